@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(oncue VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -pthread)
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+add_subdirectory(core)
+add_subdirectory(messages)
+add_subdirectory(actors)
+add_subdirectory(app)
+
+option(ONCUE_TESTS "Build the tests and benchmarks, which need GoogleTest, RapidCheck and Google Benchmark" OFF)
+if(ONCUE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

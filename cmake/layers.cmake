@@ -1,0 +1,21 @@
+# Includes point one way. The source root is on no include path: a target sees only the folders that it, or a
+# target that it links, has exposed.
+function(oncue_expose target scope folder)
+  set(root ${PROJECT_BINARY_DIR}/include/${target})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${root}/${parent})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+  target_include_directories(${target} ${scope} ${root})
+endfunction()
+
+# A static library of all the sources in and below `folder`.
+function(oncue_library target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
+  add_library(${target} STATIC ${sources})
+  oncue_expose(${target} PUBLIC ${folder})
+  target_link_libraries(${target} PUBLIC ${ARGN})
+endfunction()
+
+function(oncue_precompiled target)
+  target_precompile_headers(${target} REUSE_FROM oncue_messages)
+endfunction()

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/model/quantity.hpp"
+#include "core/model/selector.hpp"
+
+// Kueue's Configuration file, as far as oncue acts on it. The defaults are Kueue's.
+namespace oncue {
+
+enum class RequeuingTimestamp { Eviction, Creation };
+
+struct RequeuingStrategy {
+  RequeuingTimestamp timestamp = RequeuingTimestamp::Eviction;
+  std::optional<std::int32_t> backoff_limit_count;
+  std::int32_t backoff_base_seconds = 60;
+  std::int32_t backoff_max_seconds = 3600;
+};
+
+struct WaitForPodsReady {
+  Duration timeout = std::chrono::minutes(30);
+  /// Without one, `timeout`. Zero for no limit.
+  std::optional<Duration> recovery_timeout;
+  bool block_admission = false;
+  RequeuingStrategy requeuing_strategy;
+};
+
+enum class PreemptionStrategy { LessThanOrEqualToFinalShare, LessThanInitialShare };
+
+struct FairSharingSettings {
+  std::vector<PreemptionStrategy> preemption_strategies;
+};
+
+struct AdmissionFairSharing {
+  Duration usage_half_life_time{};
+  Duration usage_sampling_interval = std::chrono::minutes(5);
+  std::map<std::string, double> resource_weights;
+};
+
+enum class QuotaCheckStrategy { BlockUndeclared, IgnoreUndeclared };
+enum class TransformationStrategy { Retain, Replace };
+
+struct Transformation {
+  std::string input;
+  TransformationStrategy strategy = TransformationStrategy::Retain;
+  std::string multiply_by;
+  Resources outputs;
+};
+
+struct DeviceClassMapping {
+  std::string name;
+  std::vector<std::string> device_class_names;
+};
+
+struct ResourceSettings {
+  QuotaCheckStrategy quota_check_strategy = QuotaCheckStrategy::BlockUndeclared;
+  std::vector<std::string> exclude_resource_prefixes;
+  std::vector<Transformation> transformations;
+  std::vector<DeviceClassMapping> device_class_mappings;
+};
+
+struct WorkloadRetention {
+  std::optional<Duration> after_finished;
+  std::optional<Duration> after_deactivated_by_kueue;
+};
+
+struct RetentionPolicies {
+  WorkloadRetention workloads;
+};
+
+struct Integrations {
+  std::vector<std::string> frameworks{"batch/job"};
+  std::vector<std::string> label_keys_to_copy;
+};
+
+struct Configuration {
+  std::string namespace_ = "kueue-system";
+  bool manage_jobs_without_queue_name = false;
+  /// Without one, every namespace but kube-system and `namespace_`.
+  std::optional<LabelSelector> managed_jobs_namespace_selector;
+  Integrations integrations;
+  /// Empty when turned off.
+  std::optional<WaitForPodsReady> wait_for_pods_ready = WaitForPodsReady{};
+  std::optional<FairSharingSettings> fair_sharing;
+  std::optional<AdmissionFairSharing> admission_fair_sharing;
+  ResourceSettings resources;
+  RetentionPolicies object_retention_policies;
+};
+
+}  // namespace oncue

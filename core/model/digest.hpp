@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace oncue {
+
+/// The first five hexadecimal digits of the SHA-1 of `text`, which is how Kueue makes names unique.
+std::string short_digest(const std::string& text);
+
+}  // namespace oncue

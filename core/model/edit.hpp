@@ -1,0 +1,72 @@
+#pragma once
+
+#include <concepts>
+
+#include "core/model/all_kinds.hpp"
+
+namespace oncue {
+
+enum class Verb { Read, Create, Update, SetFinalizers, SetStatus, Delete };
+
+/// One call on the store. But for a read or a creation, it takes effect only if the stored object still has
+/// the UID and version of `object`. Fields that the model lacks stay as they are.
+struct Edit {
+  Verb verb = Verb::Read;
+  Object object;
+};
+
+/// An Edit whose verb and kind show in its type, so that the right to make it can be checked by the compiler.
+template <Verb TheVerb, class T>
+struct Action {
+  T object;
+};
+
+template <class T>
+using Create = Action<Verb::Create, T>;
+/// Writes metadata and spec.
+template <class T>
+using Update = Action<Verb::Update, T>;
+template <class T>
+using SetFinalizers = Action<Verb::SetFinalizers, T>;
+template <class T>
+using SetStatus = Action<Verb::SetStatus, T>;
+template <class T>
+using Delete = Action<Verb::Delete, T>;
+
+/// An Edit that can be made only from one of the `Allowed` actions.
+template <class... Allowed>
+class OwnedEdit {
+ public:
+  template <Verb TheVerb, class T>
+  requires(std::same_as<Action<TheVerb, T>, Allowed> || ...) OwnedEdit(Action<TheVerb, T> action)
+      : edit_{TheVerb, share(std::move(action.object))} {}
+
+  const Edit& edit() const { return edit_; }
+  /// Asks what became of the same object.
+  OwnedEdit as_read() const {
+    auto read = *this;
+    read.edit_.verb = Verb::Read;
+    return read;
+  }
+
+ private:
+  Edit edit_;
+};
+
+// The table of owners: what each actor may write.
+
+using WorkloadControllerEdit = OwnedEdit<SetStatus<Workload>, Update<Workload>, Delete<Workload>>;
+
+using JobControllerEdit = OwnedEdit<Update<Job>, SetStatus<Job>, Delete<Job>, Create<Workload>,
+                                    Update<Workload>, SetFinalizers<Workload>, Delete<Workload>>;
+
+using SchedulerEdit =
+    OwnedEdit<SetStatus<ClusterQueue>, SetStatus<LocalQueue>, SetStatus<Cohort>, SetFinalizers<ClusterQueue>,
+              SetFinalizers<ResourceFlavor>, SetFinalizers<Topology>, SetFinalizers<AdmissionCheck>>;
+
+using ProvisioningEdit = OwnedEdit<Create<ProvisioningRequest>, Delete<ProvisioningRequest>,
+                                   Create<PodTemplate>, Delete<PodTemplate>, SetStatus<AdmissionCheck>>;
+
+using StandInEdit = OwnedEdit<SetStatus<Job>, SetStatus<ProvisioningRequest>>;
+
+}  // namespace oncue

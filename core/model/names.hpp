@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+/// Labels, annotations and condition types that clients of Kueue's API match on.
+namespace oncue::names {
+
+inline constexpr auto kueue_group = "kueue.x-k8s.io";
+inline constexpr auto kueue_api_version = "kueue.x-k8s.io/v1beta2";
+inline constexpr auto in_use_finalizer = "kueue.x-k8s.io/resource-in-use";
+
+inline constexpr auto queue_label = "kueue.x-k8s.io/queue-name";
+inline constexpr auto priority_class_label = "kueue.x-k8s.io/priority-class";
+inline constexpr auto time_limit_label = "kueue.x-k8s.io/max-exec-time-seconds";
+inline constexpr auto prebuilt_workload = "kueue.x-k8s.io/prebuilt-workload-name";
+inline constexpr auto job_uid_label = "kueue.x-k8s.io/job-uid";
+inline constexpr auto pod_set_label = "kueue.x-k8s.io/podset";
+inline constexpr auto local_queue_label = "kueue.x-k8s.io/local-queue-name";
+inline constexpr auto cluster_queue_label = "kueue.x-k8s.io/cluster-queue-name";
+inline constexpr auto hostname_label = "kubernetes.io/hostname";
+inline constexpr auto namespace_name_label = "kubernetes.io/metadata.name";
+
+inline constexpr auto workload_annotation = "kueue.x-k8s.io/workload";
+inline constexpr auto gated_by_annotation = "kueue.x-k8s.io/admission-gated-by";
+inline constexpr auto min_parallelism_annotation = "kueue.x-k8s.io/job-min-parallelism";
+inline constexpr auto equal_completions_annotation = "kueue.x-k8s.io/job-completions-equal-parallelism";
+inline constexpr auto provisioning_parameter_prefix = "provreq.kueue.x-k8s.io/";
+
+inline constexpr auto active = "Active";
+inline constexpr auto quota_reserved = "QuotaReserved";
+inline constexpr auto admitted = "Admitted";
+inline constexpr auto evicted = "Evicted";
+inline constexpr auto preempted = "Preempted";
+inline constexpr auto requeued = "Requeued";
+inline constexpr auto pods_ready = "PodsReady";
+inline constexpr auto finished = "Finished";
+inline constexpr auto deactivation_target = "DeactivationTarget";
+
+}  // namespace oncue::names

@@ -1,0 +1,26 @@
+#include "core/model/object.hpp"
+
+#include "core/model/all_kinds.hpp"
+
+namespace oncue {
+
+const Metadata& metadata_of(const Object& object) {
+  return std::visit([](const auto& typed) -> const Metadata& { return typed->metadata; }, object);
+}
+
+std::string_view kind_of(const Object& object) {
+  return std::visit([]<class T>(const Ref<T>&) { return T::kind; }, object);
+}
+
+Object restamped(const Object& object, Version version, std::int64_t generation) {
+  return std::visit(
+      [&](const auto& typed) -> Object {
+        auto copy = *typed;
+        copy.metadata.resource_version = version;
+        copy.metadata.generation = generation;
+        return share(std::move(copy));
+      },
+      object);
+}
+
+}  // namespace oncue

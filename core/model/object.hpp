@@ -1,0 +1,88 @@
+#pragma once
+
+#include <variant>
+
+#include "core/model/metadata.hpp"
+
+namespace oncue {
+
+struct AdmissionCheck;
+struct ClusterQueue;
+struct Cohort;
+struct DeviceClass;
+struct Event;
+struct Job;
+struct LimitRange;
+struct LocalQueue;
+struct Namespace;
+struct OtherObject;
+struct PodTemplate;
+struct PriorityClass;
+struct ProvisioningRequest;
+struct ProvisioningRequestConfig;
+struct ResourceClaimTemplate;
+struct ResourceFlavor;
+struct RuntimeClass;
+struct Topology;
+struct Workload;
+struct WorkloadPriorityClass;
+
+using Object = std::variant<Ref<OtherObject>, Ref<AdmissionCheck>, Ref<ClusterQueue>, Ref<Cohort>,
+                            Ref<DeviceClass>, Ref<Event>, Ref<Job>, Ref<LimitRange>, Ref<LocalQueue>,
+                            Ref<Namespace>, Ref<PodTemplate>, Ref<PriorityClass>, Ref<ProvisioningRequest>,
+                            Ref<ProvisioningRequestConfig>, Ref<ResourceClaimTemplate>, Ref<ResourceFlavor>,
+                            Ref<RuntimeClass>, Ref<Topology>, Ref<Workload>, Ref<WorkloadPriorityClass>>;
+
+const Metadata& metadata_of(const Object& object);
+std::string_view kind_of(const Object& object);
+
+Object restamped(const Object& object, Version version, std::int64_t generation);
+
+/// Names an object of any kind. The kind's text must outlive it, as that of a `T::kind` does.
+struct Subject {
+  std::string_view kind;
+  Key key;
+
+  auto operator<=>(const Subject&) const = default;
+};
+
+/// The latest objects of one kind.
+template <class T>
+using Objects = std::map<Key, Ref<T>>;
+
+/// Calls `visit` with each entry of a map by Key that lies in one namespace.
+template <class Map, class Visit>
+void for_each_in(Map& map, const std::string& namespace_name, Visit visit) {
+  for (auto at = map.lower_bound({namespace_name}); at != map.end() && at->first.namespace_ == namespace_name;
+       ++at) {
+    visit(at->first, at->second);
+  }
+}
+
+/// An object as it is now, or as it was last if it is gone.
+struct Change {
+  Object object;
+  bool deleted = false;
+
+  /// Null for another kind.
+  template <class T>
+  Ref<T> as() const {
+    const auto* typed = std::get_if<Ref<T>>(&object);
+    return typed ? *typed : nullptr;
+  }
+
+  /// Brings `objects` up to date. False if they are of another kind.
+  template <class T>
+  bool apply_to(Objects<T>& objects) const {
+    const auto typed = as<T>();
+    if (!typed) return false;
+    if (deleted) {
+      objects.erase(typed->metadata.key());
+    } else {
+      objects[typed->metadata.key()] = typed;
+    }
+    return true;
+  }
+};
+
+}  // namespace oncue

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace oncue {
+
+using Duration = std::chrono::milliseconds;
+using Time = std::chrono::sys_time<Duration>;
+using Seconds = std::chrono::seconds;
+
+/// The API stores whole seconds, so a time that is written, or compared with a written one, is cut first.
+constexpr Time as_stored(Time time) { return std::chrono::floor<Seconds>(time); }
+
+/// Moves `deadline` forward to `time`, if that is sooner.
+constexpr void no_later_than(std::optional<Time>& deadline, Time time) {
+  if (!deadline || time < *deadline) deadline = time;
+}
+
+/// `base`, doubled for each try after the first, up to `longest`.
+Duration backoff(Duration base, Duration longest, std::int64_t tries);
+
+/// RFC 3339.
+std::optional<Time> parse_time(std::string_view text);
+std::string format_time(Time time);
+
+/// Go's notation, such as "1h30m" or "1.5s".
+std::optional<Duration> parse_duration(std::string_view text);
+
+/// A short, rounded span, as in kubectl's AGE column.
+std::string format_age(Duration age);
+
+}  // namespace oncue

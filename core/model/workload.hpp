@@ -1,0 +1,163 @@
+#pragma once
+
+#include "core/model/names.hpp"
+#include "core/model/pod.hpp"
+
+namespace oncue {
+
+struct SliceConstraint {
+  std::string topology;
+  std::int32_t size = 0;
+
+  auto operator<=>(const SliceConstraint&) const = default;
+};
+
+struct TopologyRequest {
+  std::string required;
+  std::string preferred;
+  std::optional<bool> unconstrained;
+  std::string pod_index_label;
+  std::string sub_group_index_label;
+  std::optional<std::int32_t> sub_group_count;
+  std::string pod_set_group_name;
+  std::string pod_set_slice_required_topology;
+  std::optional<std::int32_t> pod_set_slice_size;
+  std::vector<SliceConstraint> podset_slice_required_topology_constraints;
+
+  auto operator<=>(const TopologyRequest&) const = default;
+};
+
+struct PodSet {
+  std::string name;
+  std::int32_t count = 1;
+  std::optional<std::int32_t> min_count;
+  PodTemplateSpec template_;
+  std::optional<TopologyRequest> topology_request;
+
+  bool operator==(const PodSet&) const = default;
+};
+
+struct PriorityClassRef {
+  std::string group;
+  std::string kind;
+  std::string name;
+
+  bool operator==(const PriorityClassRef&) const = default;
+};
+
+struct WorkloadSpec {
+  std::string queue_name;
+  std::vector<PodSet> pod_sets;
+  std::optional<PriorityClassRef> priority_class_ref;
+  std::optional<std::int32_t> priority;
+  bool active = true;
+  std::optional<std::int32_t> maximum_execution_time_seconds;
+
+  bool operator==(const WorkloadSpec&) const = default;
+};
+
+struct PodSetAssignment {
+  std::string name;
+  /// The flavor of each resource.
+  std::map<std::string, std::string> flavors;
+  Resources resource_usage;
+  std::optional<std::int32_t> count;
+
+  bool operator==(const PodSetAssignment&) const = default;
+};
+
+struct Admission {
+  std::string cluster_queue;
+  std::vector<PodSetAssignment> pod_set_assignments;
+
+  bool operator==(const Admission&) const = default;
+};
+
+struct PodSetUpdate {
+  std::string name;
+  Labels labels;
+  Labels annotations;
+  Labels node_selector;
+  std::vector<Toleration> tolerations;
+
+  bool operator==(const PodSetUpdate&) const = default;
+};
+
+enum class CheckState { Pending, Ready, Retry, Rejected };
+
+struct AdmissionCheckState {
+  std::string name;
+  CheckState state = CheckState::Pending;
+  std::string message;
+  Time last_transition_time;
+  std::optional<std::int32_t> requeue_after_seconds;
+  std::optional<std::int32_t> retry_count;
+  std::vector<PodSetUpdate> pod_set_updates;
+
+  bool operator==(const AdmissionCheckState&) const = default;
+};
+
+struct RequeueState {
+  std::optional<std::int32_t> count;
+  std::optional<Time> requeue_at;
+
+  bool operator==(const RequeueState&) const = default;
+};
+
+struct ReclaimablePod {
+  std::string name;
+  std::int32_t count = 0;
+
+  bool operator==(const ReclaimablePod&) const = default;
+};
+
+struct PodSetRequest {
+  std::string name;
+  Resources resources;
+
+  bool operator==(const PodSetRequest&) const = default;
+};
+
+struct EvictionCount {
+  std::string reason;
+  std::string underlying_cause;
+  std::int32_t count = 0;
+
+  bool operator==(const EvictionCount&) const = default;
+};
+
+struct SchedulingStats {
+  std::vector<EvictionCount> evictions;
+
+  bool operator==(const SchedulingStats&) const = default;
+};
+
+struct WorkloadStatus {
+  Conditions conditions;
+  std::optional<Admission> admission;
+  std::vector<AdmissionCheckState> admission_checks;
+  RequeueState requeue_state;
+  std::vector<ReclaimablePod> reclaimable_pods;
+  std::vector<PodSetRequest> resource_requests;
+  std::optional<std::int32_t> accumulated_past_execution_time_seconds;
+  SchedulingStats scheduling_stats;
+
+  bool reserved() const { return admission && holds(conditions, names::quota_reserved); }
+  bool admitted() const { return reserved() && holds(conditions, names::admitted); }
+  bool evicted() const { return holds(conditions, names::evicted); }
+  bool finished() const { return holds(conditions, names::finished); }
+  std::int64_t eviction_count() const;
+  bool operator==(const WorkloadStatus&) const = default;
+};
+
+struct Workload {
+  static constexpr std::string_view kind = "Workload";
+  Metadata metadata;
+  WorkloadSpec spec;
+  WorkloadStatus status;
+
+  /// The pods of `pod_set` that still need quota.
+  std::int32_t pods_needed(const PodSet& pod_set) const;
+};
+
+}  // namespace oncue

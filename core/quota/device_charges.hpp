@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/quota/footprint.hpp"
+
+namespace oncue {
+
+struct DeviceCharges {
+  /// By the name under which quota is kept.
+  Resources amounts;
+  /// Extended resources that a DeviceClass backs. `amounts` takes their place.
+  std::vector<std::string> replaced;
+};
+
+/// What one pod's devices cost. `requests` are its totals, so that each resource is summed over the pod
+/// before several are mapped to one name.
+std::variant<Unmeasurable, DeviceCharges> device_charges(const PodSpec& pod, const Resources& requests,
+                                                         const std::string& namespace_name,
+                                                         const FootprintInputs& inputs,
+                                                         const std::vector<DeviceClassMapping>& mappings);
+
+}  // namespace oncue

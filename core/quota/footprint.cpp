@@ -1,0 +1,98 @@
+#include "core/quota/footprint.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+#include "core/quota/device_charges.hpp"
+#include "core/quota/pod_defaults.hpp"
+
+namespace oncue {
+namespace {
+
+void drop_excluded(Resources& requests, const std::vector<std::string>& prefixes) {
+  std::erase_if(requests, [&](const auto& request) {
+    return std::ranges::any_of(prefixes, [&](const auto& prefix) { return request.first.starts_with(prefix); });
+  });
+}
+
+/// Every transformation reads the original requests, so none feeds another.
+Resources transformed(const Resources& requests, const std::vector<Transformation>& transformations) {
+  auto kept = requests;
+  Resources made;
+  for (const auto& transformation : transformations) {
+    const auto* input = lookup(requests, transformation.input);
+    if (!input) continue;
+    const auto* factor = lookup(requests, transformation.multiply_by);
+    const auto amount = factor ? *input * *factor : *input;
+    for (const auto& [name, rate] : transformation.outputs) made[name] += amount * rate;
+    if (transformation.strategy == TransformationStrategy::Replace) kept.erase(transformation.input);
+  }
+  for (const auto& [name, amount] : made) kept[name] += std::max(amount, Quantity{});
+  return kept;
+}
+
+/// Quota counts CPU in thousandths, and all else in whole units.
+void round_up(Resources& requests) {
+  for (auto& [name, amount] : requests) {
+    amount = amount.rounded_up_to(name == "cpu" ? Quantity::thousandths(1) : Quantity::of(1));
+  }
+}
+
+std::variant<Unmeasurable, Resources> cost_of(PodSpec pod, const std::string& namespace_name,
+                                              const FootprintInputs& inputs, const ResourceSettings& settings) {
+  if (auto problem = apply_pod_defaults(pod, namespace_name, inputs)) return *problem;
+  auto requests = pod_requests(pod);
+  auto devices = device_charges(pod, requests, namespace_name, inputs, settings.device_class_mappings);
+  if (const auto* problem = std::get_if<Unmeasurable>(&devices)) return *problem;
+  const auto& charges = std::get<DeviceCharges>(devices);
+  drop_excluded(requests, settings.exclude_resource_prefixes);
+  requests = transformed(requests, settings.transformations);
+  for (const auto& name : charges.replaced) requests.erase(name);
+  add(requests, charges.amounts);
+  round_up(requests);
+  return requests;
+}
+
+}  // namespace
+
+bool FootprintInputs::observe(const Change& change) {
+  return change.apply_to(limit_ranges) || change.apply_to(runtime_classes) || change.apply_to(device_classes) ||
+         change.apply_to(claim_templates);
+}
+
+Footprint::Measurement Footprint::measure(const Workload& workload, const FootprintInputs& inputs,
+                                          const ResourceSettings& settings) {
+  Footprint footprint;
+  for (const auto& pod_set : workload.spec.pod_sets) {
+    const auto& pod = pod_set.template_.spec;
+    auto cost = cost_of(pod, workload.metadata.namespace_, inputs, settings);
+    if (const auto* problem = std::get_if<Unmeasurable>(&cost)) {
+      return Unmeasurable{fmt::format("pod set {}: {}", pod_set.name, problem->message)};
+    }
+    const auto count = workload.pods_needed(pod_set);
+    footprint.pod_sets_.push_back({.name = pod_set.name,
+                                   .count = count,
+                                   .min_count = std::min(pod_set.min_count.value_or(count), count),
+                                   .per_pod = std::get<Resources>(std::move(cost)),
+                                   .node_selector = pod.node_selector,
+                                   .affinity = pod.required_terms(),
+                                   .tolerations = pod.tolerations});
+  }
+  return share(std::move(footprint));
+}
+
+std::vector<PodSetRequest> Footprint::requests() const {
+  // The API holds nothing larger, and what is written must read back the same.
+  constexpr auto largest = Quantity::of(std::numeric_limits<std::int64_t>::max());
+  std::vector<PodSetRequest> totals;
+  for (const auto& pod_set : pod_sets_) {
+    totals.push_back({pod_set.name, pod_set.per_pod * pod_set.count});
+    for (auto& [name, amount] : totals.back().resources) amount = std::min(amount, largest);
+  }
+  return totals;
+}
+
+}  // namespace oncue

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <variant>
+
+#include "core/model/cluster.hpp"
+#include "core/model/configuration.hpp"
+#include "core/model/devices.hpp"
+#include "core/model/object.hpp"
+#include "core/model/workload.hpp"
+
+namespace oncue {
+
+/// The objects, apart from the workload, on which a footprint depends.
+struct FootprintInputs {
+  Objects<LimitRange> limit_ranges;
+  Objects<RuntimeClass> runtime_classes;
+  Objects<DeviceClass> device_classes;
+  Objects<ResourceClaimTemplate> claim_templates;
+
+  /// False if the change is of another kind.
+  bool observe(const Change& change);
+};
+
+struct PodSetFootprint {
+  std::string name;
+  std::int32_t count = 0;
+  /// Equal to `count`, unless the pod set may be admitted in part.
+  std::int32_t min_count = 0;
+  /// What one pod costs in quota.
+  Resources per_pod;
+  Labels node_selector;
+  std::vector<NodeSelectorTerm> affinity;
+  std::vector<Toleration> tolerations;
+
+  auto operator<=>(const PodSetFootprint&) const = default;
+};
+
+/// Why a workload has no footprint.
+struct Unmeasurable {
+  std::string message;
+
+  bool operator==(const Unmeasurable&) const = default;
+};
+
+/// All that the scheduler knows of a workload's size and needs. `measure` is the only way to get one, so no
+/// path can queue raw requests.
+class Footprint {
+ public:
+  using Measurement = std::variant<Unmeasurable, Ref<Footprint>>;
+
+  static Measurement measure(const Workload& workload, const FootprintInputs& inputs,
+                             const ResourceSettings& settings);
+
+  const std::vector<PodSetFootprint>& pod_sets() const { return pod_sets_; }
+  /// The totals, as `status.resourceRequests` shows them.
+  std::vector<PodSetRequest> requests() const;
+  auto operator<=>(const Footprint&) const = default;
+
+ private:
+  Footprint() = default;
+
+  std::vector<PodSetFootprint> pod_sets_;
+};
+
+}  // namespace oncue

@@ -1,0 +1,21 @@
+#include "core/quota/standing.hpp"
+
+#include <fmt/core.h>
+
+namespace oncue {
+
+constexpr std::string_view uid_mark = "(UID: ";
+
+std::string name_preemptor(const Identity& preemptor) {
+  return fmt::format("workload {} {}{}, JobUID: {})", preemptor.ticket.key.text(), uid_mark,
+                     preemptor.ticket.uid, preemptor.job_uid.empty() ? "UNKNOWN" : preemptor.job_uid);
+}
+
+std::string preemptor_named_in(const std::string& message) {
+  const auto mark = message.find(uid_mark);
+  if (mark == std::string::npos) return {};
+  const auto start = mark + uid_mark.size();
+  return message.substr(start, message.find_first_of(",)", start) - start);
+}
+
+}  // namespace oncue

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <tuple>
+
+#include "core/model/queues.hpp"
+#include "core/quota/footprint.hpp"
+
+// The words in which the workload controller and the scheduler speak of a workload.
+namespace oncue {
+
+/// What a decision is based on. The revision grows each time the workload is queued anew: for another attempt,
+/// or with another size, queue or priority.
+struct Ticket {
+  Key key;
+  std::string uid;
+  std::uint64_t revision = 0;
+
+  bool operator==(const Ticket&) const = default;
+};
+
+/// A place in the total order of workloads. The lesser rank goes first.
+struct Rank {
+  std::int32_t priority = 0;
+  Time timestamp;
+  std::uint64_t arrival = 0;
+
+  bool operator<(const Rank& other) const {
+    return std::tie(other.priority, timestamp, arrival) < std::tie(priority, other.timestamp, other.arrival);
+  }
+  bool operator==(const Rank&) const = default;
+};
+
+struct Identity {
+  Ticket ticket;
+  Key local_queue;
+  Rank rank;
+  std::string job_uid;
+  /// The UID of the workload for which this one was last preempted, until it has quota again.
+  std::string preempted_by;
+
+  bool operator==(const Identity&) const = default;
+};
+
+/// A workload that asks for quota.
+struct Applicant : Identity {
+  Ref<Footprint> footprint;
+
+  bool operator==(const Applicant& other) const {
+    return Identity::operator==(other) && *footprint == *other.footprint;
+  }
+};
+
+/// A workload that counts as pending, but has no footprint to ask for.
+struct Stalled : Identity {
+  bool operator==(const Stalled&) const = default;
+};
+
+/// A workload that holds quota.
+struct Occupant : Identity {
+  /// Less the pods that have since been reclaimed.
+  Admission admission;
+  Time reserved_at;
+  bool admitted = false;
+  bool evicted = false;
+  bool pods_ready = false;
+
+  bool operator==(const Occupant&) const = default;
+};
+
+/// What a workload's queues demand of it.
+struct Terms {
+  std::vector<std::string> checks;
+  StopPolicy stop = StopPolicy::None;
+  /// The eviction reason and message, if a queue is stopped.
+  std::string stop_reason;
+  std::string stop_message;
+
+  bool operator==(const Terms&) const = default;
+};
+
+/// Why a workload waits.
+struct Cause {
+  /// The kind of cause, the resource and the flavor, without amounts or names of other workloads. A new message
+  /// is worth a write only when this changes.
+  std::string topic;
+  std::string message;
+  std::string reason = "Pending";
+
+  bool operator==(const Cause&) const = default;
+};
+
+// The scheduler's decisions.
+
+/// The quota is already charged, and stays so until the workload is queued anew or released.
+struct Reserve {
+  Ticket ticket;
+  Admission admission;
+  Terms terms;
+};
+
+struct Unfit {
+  Ticket ticket;
+  Cause cause;
+  Terms terms;
+};
+
+struct Preempt {
+  Ticket ticket;
+  std::string reason;
+  std::string message;
+};
+
+/// The terms of a workload that holds quota: once for each reservation, and again when they change.
+struct Restate {
+  Ticket ticket;
+  Terms terms;
+};
+
+using Decision = std::variant<Reserve, Unfit, Preempt, Restate>;
+
+/// The wording that names a preemptor in a `Preempted` condition, and the UID read back from it.
+std::string name_preemptor(const Identity& preemptor);
+std::string preemptor_named_in(const std::string& message);
+
+}  // namespace oncue
