@@ -1,0 +1,221 @@
+#include "core/scheduling/flavor_choice.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+#include "core/scheduling/flavor_match.hpp"
+
+namespace oncue {
+namespace {
+
+/// What it would take to get some quota, from worst to best.
+enum class Prospect { None, Blocked, Preempt, Reclaim, Fit };
+
+struct Outlook {
+  Prospect prospect = Prospect::Fit;
+  int borrowing = 0;
+};
+
+/// What one flavor offers for the resources of one group.
+struct Offer {
+  const FlavorQuotas* flavor = nullptr;
+  /// That of the worst resource.
+  Outlook outlook;
+  int furthest_borrowing = 0;
+  std::vector<Slot> contested;
+};
+
+class FlavorChooser {
+ public:
+  FlavorChooser(const Contender& contender, Horizon horizon)
+      : contender_(contender),
+        spec_(contender.queue.spec()),
+        tree_(contender.tree()),
+        home_(contender.queue.account),
+        horizon_(horizon) {}
+
+  Nomination choose(const std::vector<std::int32_t>& counts) && {
+    nomination_.admission.cluster_queue = contender_.queue.name;
+    const auto& pod_sets = contender_.applicant.footprint->pod_sets();
+    for (std::size_t index = 0; index < pod_sets.size(); ++index) {
+      if (!assign(pod_sets[index], counts[index])) return std::move(nomination_);
+    }
+    nomination_.mode = nomination_.need.contested.empty() ? Nomination::Mode::Fit : Nomination::Mode::Blocked;
+    return std::move(nomination_);
+  }
+
+ private:
+  const ResourceGroup* group_of(const std::string& resource) const {
+    const auto at = std::ranges::find_if(
+        spec_.resource_groups, [&](const auto& group) { return contains(group.covered_resources, resource); });
+    return at == spec_.resource_groups.end() ? nullptr : &*at;
+  }
+
+  bool assign(const PodSetFootprint& pods, std::int32_t count) {
+    auto requests = pods.per_pod * count;
+    if (group_of("pods")) requests["pods"] = Quantity::of(count);
+    const bool lenient =
+        contender_.configuration.resources.quota_check_strategy == QuotaCheckStrategy::IgnoreUndeclared;
+    std::map<const ResourceGroup*, Resources> by_group;
+    for (const auto& [resource, amount] : requests) {
+      if (const auto* group = group_of(resource)) {
+        by_group[group][resource] = amount;
+      } else if (!amount.is_zero() && !lenient) {
+        complain(fmt::format("resource {} unavailable in ClusterQueue", resource));
+        explain(pods);
+        nomination_.verdict.hopeless = true;
+        return false;
+      }
+    }
+    PodSetAssignment assignment{.name = pods.name, .count = count};
+    for (const auto& [group, amounts] : by_group) {
+      const auto offer = best_offer(pods, *group, amounts);
+      if (!offer || offer->outlook.prospect != Prospect::Fit) explain(pods);
+      if (!offer) {
+        nomination_.verdict.hopeless = !release_may_help_;
+        return false;
+      }
+      accept(*offer, amounts, assignment);
+    }
+    nomination_.admission.pod_set_assignments.push_back(std::move(assignment));
+    return true;
+  }
+
+  void accept(const Offer& offer, const Resources& amounts, PodSetAssignment& assignment) {
+    for (const auto& [resource, amount] : amounts) {
+      assignment.flavors[resource] = offer.flavor->name;
+      assignment.resource_usage[resource] = amount;
+      if (!amount.is_zero()) nomination_.need.claims[*tree_.slot(offer.flavor->name, resource)] += amount;
+    }
+    nomination_.borrowing = std::max(nomination_.borrowing, offer.furthest_borrowing);
+    auto& contested = nomination_.need.contested;
+    contested.insert(contested.end(), offer.contested.begin(), offer.contested.end());
+    complaints_.clear();
+    release_may_help_ = false;
+  }
+
+  /// Walks the flavors in order, until `flavorFungibility` is content with one.
+  std::optional<Offer> best_offer(const PodSetFootprint& pods, const ResourceGroup& group,
+                                  const Resources& amounts) {
+    std::optional<Offer> best;
+    for (const auto& flavor : group.flavors) {
+      if (auto problem = mismatch(pods, *tree_.plan().flavors.at(flavor.name))) {
+        complain(std::move(*problem));
+        continue;
+      }
+      auto offer = offer_of(flavor, amounts);
+      if (offer.outlook.prospect == Prospect::None) continue;
+      if (ends_search(offer.outlook)) return offer;
+      if (!best || merit(offer.outlook) > merit(best->outlook)) best = std::move(offer);
+    }
+    return best;
+  }
+
+  bool ends_search(Outlook outlook) const {
+    const auto& rules = spec_.flavor_fungibility;
+    return outlook.prospect > Prospect::Blocked &&
+           (outlook.prospect == Prospect::Fit || rules.when_can_preempt == FungibilityPolicy::MayStopSearch) &&
+           (outlook.borrowing == 0 || rules.when_can_borrow == FungibilityPolicy::MayStopSearch);
+  }
+
+  /// What can be had at all comes first. Then `preference` says whether to borrow or to preempt.
+  std::tuple<Prospect, int, int> merit(Outlook outlook) const {
+    const auto viability = std::min(outlook.prospect, Prospect::Preempt);
+    const auto ease = static_cast<int>(outlook.prospect);
+    if (spec_.flavor_fungibility.preference == FungibilityPreference::PreemptionOverBorrowing) {
+      return {viability, -outlook.borrowing, ease};
+    }
+    return {viability, ease, -outlook.borrowing};
+  }
+
+  Offer offer_of(const FlavorQuotas& flavor, const Resources& amounts) {
+    Offer offer{.flavor = &flavor};
+    bool never = false;
+    for (const auto& [resource, amount] : amounts) {
+      if (amount.is_zero()) continue;
+      const auto slot = *tree_.slot(flavor.name, resource);
+      const auto total = value_of(nomination_.need.claims, slot) + amount;
+      Outlook outlook{Prospect::None};
+      if (const auto ceiling = tree_.planned.ceiling(home_, slot); total > ceiling) {
+        complain(fmt::format("insufficient quota for {} in flavor {}", resource, flavor.name),
+                 fmt::format(", request ({}) > maximum capacity ({})", total.text(), ceiling.text()));
+        never = never || amount > ceiling;
+      } else if (const auto free = available(slot); total > free) {
+        complain(fmt::format("insufficient unused quota for {} in flavor {}", resource, flavor.name),
+                 fmt::format(", {} more needed", (total - free).text()));
+        outlook = outlook_by_preempting(slot, total);
+        offer.contested.push_back(slot);
+      } else {
+        outlook = {Prospect::Fit, borrowing_for(slot, total)};
+      }
+      if (merit(outlook) < merit(offer.outlook)) offer.outlook = outlook;
+      offer.furthest_borrowing = std::max(offer.furthest_borrowing, outlook.borrowing);
+    }
+    release_may_help_ = release_may_help_ || !never;
+    return offer;
+  }
+
+  Quantity available(Slot slot) const {
+    const auto planned = tree_.planned.available(home_, slot);
+    return horizon_ == Horizon::Now ? std::min(planned, tree_.actual.available(home_, slot)) : planned;
+  }
+
+  int borrowing_for(Slot slot, Quantity amount) const {
+    return tree_.planned.height(tree_.planned.nearest_with_room(home_, {{slot, amount}}).value_or(0));
+  }
+
+  /// Preempting is thinkable for what the queue, or a cohort short of the root, has a right to, and beyond that
+  /// only by policy.
+  Outlook outlook_by_preempting(Slot slot, Quantity amount) const {
+    const auto& policies = spec_.preemption;
+    const bool entitled = amount <= tree_.planned.quota(home_, slot) ||
+                          tree_.planned.nearest_with_room(home_, {{slot, amount}}).value_or(0) != 0;
+    const bool bold =
+        policies.borrow_within_cohort.policy != PreemptionPolicy::Never ||
+        (contender_.configuration.fair_sharing && policies.reclaim_within_cohort != PreemptionPolicy::Never);
+    if (!entitled && !bold) return {Prospect::None};
+    const Absence absence(tree_, find_victims(contender_, {{{slot, amount}}, {slot}}));
+    const auto& victims = absence.victims();
+    const bool own =
+        std::ranges::any_of(victims, [&](const Victim& each) { return each.tenant->queue->account == home_; });
+    const auto prospect = own ? Prospect::Preempt : Prospect::Reclaim;
+    return {victims.empty() ? Prospect::Blocked : prospect, borrowing_for(slot, amount)};
+  }
+
+  void complain(std::string topic, std::string amounts = {}) {
+    complaints_.emplace_back(std::move(topic), std::move(amounts));
+  }
+
+  void explain(const PodSetFootprint& pods) {
+    auto& cause = nomination_.verdict.cause;
+    cause.message +=
+        fmt::format("{}couldn't assign flavors to pod set {}", cause.message.empty() ? "" : "; ", pods.name);
+    const char* separator = ": ";
+    for (const auto& [topic, amounts] : complaints_) {
+      cause.topic.append(topic).append(";");
+      cause.message.append(std::exchange(separator, ", ")).append(topic).append(amounts);
+    }
+  }
+
+  const Contender& contender_;
+  const ClusterQueueSpec& spec_;
+  Tree& tree_;
+  Account home_;
+  Horizon horizon_;
+  Nomination nomination_;
+  // About the resource group in hand.
+  std::vector<std::pair<std::string, std::string>> complaints_;
+  bool release_may_help_ = false;
+};
+
+}  // namespace
+
+Nomination choose_flavors(const Contender& contender, const std::vector<std::int32_t>& counts,
+                          Horizon horizon) {
+  return FlavorChooser(contender, horizon).choose(counts);
+}
+
+}  // namespace oncue

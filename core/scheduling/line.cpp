@@ -1,0 +1,86 @@
+#include "core/scheduling/line.hpp"
+
+#include <functional>
+#include <utility>
+
+namespace oncue {
+
+bool Line::Shape::operator<(const Shape& other) const {
+  return std::tie(priority, local_queue, *footprint) <
+         std::tie(other.priority, other.local_queue, *other.footprint);
+}
+
+void Line::add(const Applicant& applicant) {
+  const auto place =
+      batches_.try_emplace({applicant.rank.priority, applicant.local_queue, applicant.footprint}).first;
+  auto& batch = place->second;
+  if (!batch.members.empty()) fronts_.erase(batch.front());
+  batch.members.insert(&applicant);
+  if (!batch.parked) fronts_.insert(batch.front());
+  places_.emplace(&applicant, place);
+  unexplained_.insert(&applicant);
+}
+
+void Line::remove(const Applicant& applicant) {
+  const auto place = places_.extract(&applicant).mapped();
+  auto& batch = place->second;
+  fronts_.erase(&applicant);
+  unexplained_.erase(&applicant);
+  if (last_head_ == &applicant) last_head_ = nullptr;
+  batch.members.erase(&applicant);
+  if (batch.members.empty()) {
+    batches_.erase(place);
+  } else if (!batch.parked) {
+    fronts_.insert(batch.front());
+  }
+}
+
+bool Line::is_parked(const Applicant& applicant) const { return batch_of(applicant).parked; }
+
+const std::optional<Line::Verdict>& Line::verdict(const Applicant& applicant) const {
+  return batch_of(applicant).verdict;
+}
+
+void Line::judge(const Applicant& applicant, Verdict verdict) {
+  auto& batch = batch_of(applicant);
+  if (!batch.verdict || batch.verdict->cause.topic != verdict.cause.topic) {
+    unexplained_.insert(batch.members.begin(), batch.members.end());
+  }
+  batch.verdict = std::move(verdict);
+}
+
+void Line::park(const Applicant& applicant) {
+  auto& batch = batch_of(applicant);
+  batch.parked = true;
+  fronts_.erase(batch.front());
+}
+
+void Line::unpark(Batch& batch) {
+  batch.parked = false;
+  fronts_.insert(batch.front());
+}
+
+void Line::wake(const std::function<bool(const Applicant&, const Verdict&)>& helped) {
+  if (fronts_.size() == batches_.size()) return;
+  for (auto& [shape, batch] : batches_) {
+    if (batch.parked && helped(*batch.front(), *batch.verdict)) unpark(batch);
+  }
+}
+
+void Line::reconsider(const std::function<bool(const Applicant&)>& affected) {
+  for (auto& [shape, batch] : batches_) {
+    if (!affected(*batch.front())) continue;
+    unpark(batch);
+    batch.verdict.reset();
+    unexplained_.insert(batch.members.begin(), batch.members.end());
+  }
+}
+
+Line::Applicants Line::take_unexplained(const Applicant* head) {
+  for (const auto* applicant : {head, std::exchange(last_head_, head)}) {
+    if (applicant) unexplained_.insert(applicant);
+  }
+  return std::exchange(unexplained_, {});
+}
+
+}  // namespace oncue

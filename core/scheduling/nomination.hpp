@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/scheduling/victims.hpp"
+
+namespace oncue {
+
+/// The best that a contender can do, as things stand.
+struct Nomination {
+  enum class Mode {
+    /// No flavor will do.
+    Unfit,
+    /// Flavors were found, but their quota is taken by workloads that it may not evict.
+    Blocked,
+    Preempt,
+    Fit,
+  };
+
+  Mode mode = Mode::Unfit;
+  Admission admission;
+  Need need;
+  /// How far up the tree it reaches for quota: zero for the queue's own.
+  int borrowing = 0;
+  Victims victims;
+  /// Empty for a fit.
+  Line::Verdict verdict;
+};
+
+/// Whether the quota of workloads that are evicted, but have not stopped, counts as taken or as free.
+enum class Horizon { Now, AfterEvictions };
+
+/// Chooses flavors for as many pods as the contender can get, and victims if it needs any.
+Nomination nominate(const Contender& contender, Horizon horizon = Horizon::Now);
+
+std::int64_t pod_count(const Admission& admission);
+
+}  // namespace oncue

@@ -1,0 +1,242 @@
+#include "core/scheduling/pass.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+using Mode = Nomination::Mode;
+
+Cause plain(const char* message) { return {message, message}; }
+
+const Applicant* first_in_line(const Queue& queue, const PassContext& context) {
+  const auto& fronts = queue.line.fronts();
+  if (fronts.empty()) return nullptr;
+  if (!orders_by_usage(queue, context.configuration)) return *fronts.begin();
+  return *std::ranges::min_element(fronts, {},
+                                   [&](const Applicant* each) { return context.usage_of(each->local_queue); });
+}
+
+class Pass {
+ public:
+  Pass(Tree& tree, const PassContext& context) : tree_(tree), context_(context) {}
+
+  void run() {
+    do {
+      progressed_ = false;
+      review_preemptors();
+      play_round();
+    } while (progressed_);
+  }
+
+ private:
+  Contender contender(Queue& queue, const Applicant& applicant) const {
+    return {applicant, queue, context_.configuration, context_.usage_of};
+  }
+
+  Nomination nominate_in(Queue& queue, const Applicant& applicant, Horizon horizon) const {
+    if (const auto& known = queue.line.verdict(applicant); known && known->hopeless) return {.verdict = *known};
+    if (!welcome(queue, applicant))
+      return {.verdict = {plain("workload namespace doesn't match ClusterQueue selector"), true}};
+    return nominate(contender(queue, applicant), horizon);
+  }
+
+  bool welcome(const Queue& queue, const Applicant& applicant) const {
+    return context_.catalog.admits_namespace(*queue.object, applicant.ticket.key.namespace_);
+  }
+
+  bool fits_now(const Queue& queue, const Claims& claims) const {
+    return tree_.planned.fits(queue.account, claims) && tree_.actual.fits(queue.account, claims);
+  }
+
+  void review_preemptors() {
+    std::vector<Queue*> queues;
+    std::ranges::copy_if(tree_.queues(), std::back_inserter(queues),
+                         [](const Queue* queue) { return queue->preemptor; });
+    std::ranges::sort(queues, [](const Queue* left, const Queue* right) {
+      return left->preemptor->rank < right->preemptor->rank;
+    });
+    for (auto* queue : queues) review_preemptor(*queue);
+  }
+
+  /// Admits a preemptor whose room has come, keeps its hold while that is sound, and else decides anew.
+  void review_preemptor(Queue& queue) {
+    std::optional<Admission> held;
+    if (const auto* hold = lookup(queue.tenants, queue.preemptor->ticket.key)) held = hold->occupant.admission;
+    unseat(queue, queue.preemptor->ticket.key);
+    if (const auto* first = first_in_line(queue, context_); queue.strict() && first != queue.preemptor) {
+      if (first) tree_.precedents.record(first->ticket.uid, queue.preemptor->ticket.uid);
+      queue.preemptor = first;
+      held.reset();
+    }
+    if (queue.preemptor && !queue.closed && welcome(queue, *queue.preemptor) && advance_preemptor(queue, held))
+      return;
+    dismiss_preemptor(queue);
+    wake_all();
+  }
+
+  bool advance_preemptor(Queue& queue, std::optional<Admission> held) {
+    const auto& applicant = *queue.preemptor;
+    if (held && tree_.planned.fits(queue.account, tree_.claims(*held))) {
+      // Other work may have ended meanwhile, and made room sooner or in a better flavor.
+      auto now = nominate_in(queue, applicant, Horizon::Now);
+      if (now.mode == Mode::Fit && pod_count(now.admission) >= pod_count(*held))
+        held = std::move(now.admission);
+    } else {
+      auto fresh = nominate_in(queue, applicant, Horizon::AfterEvictions);
+      if (fresh.mode < Mode::Preempt || wants_a_hold(fresh)) return false;
+      evict(queue, applicant, fresh.victims);
+      held = std::move(fresh.admission);
+    }
+    if (fits_now(queue, tree_.claims(*held)) && context_.may_reserve()) {
+      queue.preemptor = nullptr;
+      reserve(applicant, std::move(*held));
+      wake_all();
+    } else {
+      hold(queue, applicant, std::move(*held));
+    }
+    return true;
+  }
+
+  void play_round() {
+    std::vector<Bid> bids;
+    for (auto* queue : tree_.queues()) {
+      const auto* head = queue->preemptor ? nullptr : head_of(*queue, context_);
+      if (head) bids.push_back({queue, head, nominate_in(*queue, *head, Horizon::Now)});
+    }
+    TurnOrder order(tree_, bids, context_.configuration.fair_sharing.has_value());
+    while (auto* bid = order.next()) take_turn(*bid->queue, *bid->applicant, bid->nomination);
+    for (const auto& [account, claims] : std::exchange(set_aside_, {})) tree_.planned.credit(account, claims);
+  }
+
+  void take_turn(Queue& queue, const Applicant& applicant, Nomination& nomination) {
+    if (nomination.mode < Mode::Preempt || wants_a_hold(nomination)) {
+      if (nomination.mode == Mode::Blocked) set_aside(queue, nomination);
+      queue.line.judge(applicant, std::move(nomination.verdict));
+      if (queue.strict() && welcome(queue, applicant)) return;
+      queue.line.park(applicant);
+      progressed_ = true;
+    } else if (!still_holds(queue, nomination)) {
+      queue.line.judge(applicant,
+                       {plain("The quota is kept for a workload of another ClusterQueue that goes first")});
+    } else if (nomination.mode == Mode::Preempt) {
+      evict(queue, applicant, nomination.victims);
+      hold(queue, applicant, std::move(nomination.admission));
+    } else if (context_.may_reserve()) {
+      reserve(applicant, std::move(nomination.admission));
+    } else {
+      queue.line.judge(applicant, {plain("waiting for all admitted workloads to be in PodsReady condition")});
+    }
+  }
+
+  /// What is held for a preemptor is not taken from it. A workload that could evict it waits until it runs.
+  static bool wants_a_hold(const Nomination& nomination) {
+    return std::ranges::any_of(nomination.victims, [](const Victim& victim) {
+      return victim.tenant->tenure == Tenant::Tenure::Arriving;
+    });
+  }
+
+  /// Whether the turns before have left a nomination as good as it was.
+  bool still_holds(const Queue& queue, const Nomination& nomination) const {
+    const auto& claims = nomination.need.claims;
+    if (nomination.mode == Mode::Fit) return fits_now(queue, claims);
+    const auto running = [](const Victim& victim) { return victim.tenant->tenure == Tenant::Tenure::Running; };
+    if (!std::ranges::all_of(nomination.victims, running) || tree_.planned.fits(queue.account, claims))
+      return false;
+    const Absence absence(tree_, nomination.victims);
+    return tree_.planned.fits(queue.account, claims);
+  }
+
+  /// A blocked head that could not take quota back later keeps it from the rest of the round.
+  void set_aside(const Queue& queue, const Nomination& nomination) {
+    if (queue.spec().preemption.reclaim_within_cohort == PreemptionPolicy::Any) return;
+    auto claims = nomination.need.claims;
+    auto& ledger = tree_.planned;
+    for (auto& [slot, amount] : claims) {
+      const auto room = nomination.borrowing > 0
+                            ? ledger.room_under_limit(queue.account, slot).value_or(amount)
+                            : ledger.quota(queue.account, slot) - ledger.usage(queue.account, slot);
+      amount = std::clamp(room, Quantity{}, amount);
+    }
+    ledger.charge(queue.account, claims);
+    set_aside_.emplace_back(queue.account, std::move(claims));
+  }
+
+  void evict(Queue& queue, const Applicant& applicant, const Victims& victims) {
+    for (const auto& victim : victims) {
+      context_.preempt(preemption_notice(contender(queue, applicant), victim));
+      tree_.precedents.record(applicant.ticket.uid, victim.tenant->occupant.ticket.uid);
+      start_leaving(*victim.tenant);
+      progressed_ = true;
+    }
+  }
+
+  void hold(Queue& queue, const Applicant& applicant, Admission admission) const {
+    queue.preemptor = &applicant;
+    seat(queue, {applicant, std::move(admission), as_stored(context_.now)}, Tenant::Tenure::Arriving);
+  }
+
+  void reserve(const Applicant& applicant, Admission admission) {
+    context_.reserve(applicant, std::move(admission));
+    progressed_ = true;
+  }
+
+  void wake_all() {
+    for (auto* queue : tree_.queues()) {
+      queue->line.wake([&](const Applicant& applicant, const Line::Verdict& verdict) {
+        return !verdict.hopeless || (tree_.queues().size() > 1 && welcome(*queue, applicant));
+      });
+    }
+  }
+
+  Tree& tree_;
+  const PassContext& context_;
+  std::vector<std::pair<Account, Claims>> set_aside_;
+  bool progressed_ = false;
+};
+
+}  // namespace
+
+void run_pass(Tree& tree, const PassContext& context) { Pass(tree, context).run(); }
+
+const Applicant* head_of(const Queue& queue, const PassContext& context) {
+  if (queue.closed) return nullptr;
+  return queue.preemptor ? queue.preemptor : first_in_line(queue, context);
+}
+
+Cause why_waiting(const Queue& queue, const Applicant& applicant, const Applicant* head) {
+  if (queue.closed) return *queue.closed;
+  if (&applicant == queue.preemptor)
+    return plain("Pending the preemption of other workloads, whose quota is held for it");
+  const auto& verdict = queue.line.verdict(applicant);
+  const bool speaks_for_itself = !queue.strict() || &applicant == head || queue.line.is_parked(applicant);
+  if (verdict && speaks_for_itself) return verdict->cause;
+  return {"behind",
+          fmt::format("Waiting behind workload {} in ClusterQueue {}", head->ticket.key.text(), queue.name)};
+}
+
+void dismiss_preemptor(Queue& queue) {
+  if (const auto* preemptor = std::exchange(queue.preemptor, nullptr)) unseat(queue, preemptor->ticket.key);
+}
+
+void wake_for(Tree& tree, const Resources& freed) {
+  const auto needs_freed = [&](const PodSetFootprint& pods) {
+    return std::ranges::any_of(
+        freed, [&](const auto& each) { return each.first == "pods" || pods.per_pod.contains(each.first); });
+  };
+  // Among several queues even a head that cannot fit uses up its queue's turn, and so decides who goes first.
+  const bool contested = tree.queues().size() > 1;
+  for (auto* queue : tree.queues()) {
+    queue->line.wake([&](const Applicant& applicant, const Line::Verdict& verdict) {
+      return contested ||
+             (!verdict.hopeless && std::ranges::any_of(applicant.footprint->pod_sets(), needs_freed));
+    });
+  }
+}
+
+}  // namespace oncue

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace oncue {
+
+/// Who has displaced whom, by UID, since a cohort tree's input last changed: by preempting it, or by taking
+/// over its hold.
+///
+/// This is why the tree comes to rest. A preemptor is admitted unless it is displaced, so it preempts again
+/// only after that. Endless preemption would therefore need a cycle of workloads that displace one another, and
+/// no workload may preempt one that displaced it, directly or through others.
+class Precedents {
+ public:
+  void record(const std::string& winner, const std::string& loser) { displacers_[loser].insert(winner); }
+  void clear() { displacers_.clear(); }
+
+  /// The workloads that `preemptor` must leave alone.
+  std::set<std::string> protected_from(const std::string& preemptor) const {
+    std::set<std::string> found;
+    collect(preemptor, found);
+    return found;
+  }
+
+ private:
+  void collect(const std::string& loser, std::set<std::string>& found) const {
+    const auto at = displacers_.find(loser);
+    if (at == displacers_.end()) return;
+    for (const auto& displacer : at->second) {
+      if (found.insert(displacer).second) collect(displacer, found);
+    }
+  }
+
+  std::map<std::string, std::set<std::string>> displacers_;
+};
+
+}  // namespace oncue

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <set>
+#include <utility>
+
+#include "core/model/edit.hpp"
+#include "core/scheduling/local_accounts.hpp"
+#include "core/scheduling/pass.hpp"
+
+namespace oncue {
+
+/// The scheduler, as a value: facts go in, and `decide` returns what follows from them. It keeps the books,
+/// and leaves the rules to `run_pass`.
+///
+/// `decide` must not be called before it has been told of every queue and every reservation.
+class Scheduler {
+ public:
+  explicit Scheduler(Configuration configuration);
+
+  void observe(const Change& change, Time now);
+  /// Each of these replaces all that was known of the workload, a reservation that was never stored included.
+  void update(Applicant applicant);
+  void update(Stalled stalled);
+  void update(Occupant occupant);
+  void forget(const Key& workload);
+
+  std::vector<Decision> decide(Time now);
+  /// When `decide` next has work without further input.
+  std::optional<Time> next_deadline() const { return locals_.next_sample(); }
+
+  /// The objects that may need a write, since the last call.
+  std::set<Subject> take_stale() { return std::exchange(stale_, {}); }
+  /// The write that would bring an object up to date, if any.
+  std::optional<SchedulerEdit> upkeep(const Subject& subject, Time now) const;
+
+ private:
+  struct Entry {
+    std::variant<Stalled, Applicant, Occupant> standing;
+    /// Where it waits or holds quota. Null while its LocalQueue is closed.
+    Queue* queue = nullptr;
+    /// What the workload controller was last told.
+    std::string topic;
+    std::optional<Terms> terms;
+
+    const Identity& identity() const;
+  };
+
+  // Books.
+  void replace(Entry next);
+  void enter(Entry& entry, Tenant::Tenure tenure = Tenant::Tenure::Running);
+  void leave(Entry& entry);
+  void count(const Entry& entry, int sign);
+  Queue& queue_named(const std::string& name);
+  void unsettle(Queue* queue) {
+    if (queue) unsettled_.emplace(queue->name);
+  }
+  void note_input(const Entry& entry);
+  void reroute(const Key& local_queue);
+  void replant();
+  void recall_preemptors();
+
+  // Decisions.
+  PassContext pass_context(Time now);
+  std::vector<Tree*> trees_to_pass(const PassContext& context);
+  void reserve(const Applicant& applicant, Admission admission, Time now);
+  void explain(Queue& queue, const PassContext& context);
+  void tell(Entry& entry, Cause cause);
+  void tell_terms(Entry& entry);
+
+  // Status.
+  void mark_stale(const Change& change);
+  void mark_stale(const Tree& tree);
+  void mark_terminating_stale();
+  std::optional<SchedulerEdit> upkeep(const ClusterQueue& object, Time now) const;
+  std::optional<SchedulerEdit> upkeep(const LocalQueue& object, Time now) const;
+  std::optional<SchedulerEdit> upkeep(const Cohort& object) const;
+
+  Configuration configuration_;
+  Catalog catalog_;
+  LocalAccounts locals_;
+  std::map<Key, Entry> entries_;
+  std::map<std::string, Queue> queues_;
+  /// By signature.
+  std::map<std::string, std::unique_ptr<Tree>> trees_;
+  std::map<std::string, std::pair<const Tree*, Account>> cohort_places_;
+  /// Reservations whose pods are not yet ready.
+  std::int64_t unready_ = 0;
+
+  // What has changed since the last `decide`.
+  bool started_ = false;
+  bool catalog_changed_ = false;
+  bool admission_blocked_ = false;
+  std::set<std::string> unsettled_;
+  std::set<Key> untold_;
+  std::set<Subject> stale_;
+  std::vector<Decision> decisions_;
+};
+
+}  // namespace oncue

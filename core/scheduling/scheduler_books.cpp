@@ -1,0 +1,239 @@
+// How the scheduler takes in facts.
+#include <set>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+#include "core/scheduling/scheduler.hpp"
+
+namespace oncue {
+namespace {
+
+Cause missing_queue(const std::string& name) {
+  const auto message = fmt::format("ClusterQueue {} doesn't exist", name);
+  return {message, message, "Inadmissible"};
+}
+
+bool everyone(const Applicant& /*applicant*/) { return true; }
+
+}  // namespace
+
+const Identity& Scheduler::Entry::identity() const {
+  return std::visit([](const Identity& each) -> const Identity& { return each; }, standing);
+}
+
+Scheduler::Scheduler(Configuration configuration)
+    : configuration_(std::move(configuration)), locals_(configuration_.admission_fair_sharing) {}
+
+void Scheduler::observe(const Change& change, Time now) {
+  const auto local = change.as<LocalQueue>();
+  const auto before = local ? value_of(catalog_.local_queues, local->metadata.key()) : nullptr;
+  mark_stale(change);
+  if (!catalog_.observe(change)) return;
+  if (local) {
+    if (!before || before->metadata.uid != local->metadata.uid) locals_.open(*local, now);
+    reroute(local->metadata.key());
+  } else if (const auto relabelled = change.as<Namespace>()) {
+    const auto& name = relabelled->metadata.name;
+    for_each_in(catalog_.local_queues, name, [&](const Key&, const Ref<LocalQueue>& each) {
+      auto* queue = lookup(queues_, each->spec.cluster_queue);
+      if (!queue) return;
+      queue->line.reconsider(
+          [&](const Applicant& applicant) { return applicant.ticket.key.namespace_ == name; });
+      unsettle(queue);
+    });
+  } else {
+    catalog_changed_ = true;
+  }
+}
+
+void Scheduler::update(Applicant applicant) { replace({std::move(applicant)}); }
+void Scheduler::update(Stalled stalled) { replace({std::move(stalled)}); }
+void Scheduler::update(Occupant occupant) { replace({std::move(occupant)}); }
+
+void Scheduler::forget(const Key& workload) {
+  auto* entry = lookup(entries_, workload);
+  if (!entry) return;
+  const auto local_queue = entry->identity().local_queue;
+  note_input(*entry);
+  if (const auto* occupant = std::get_if<Occupant>(&entry->standing); occupant && entry->queue->tree) {
+    wake_for(*entry->queue->tree, total_usage(occupant->admission));
+  }
+  leave(*entry);
+  untold_.erase(workload);
+  entries_.erase(workload);
+  locals_.close_if_unused(local_queue, catalog_);
+}
+
+void Scheduler::replace(Entry next) {
+  const auto key = next.identity().ticket.key;
+  auto* entry = lookup(entries_, key);
+  if (!entry) {
+    enter(entries_[key] = std::move(next));
+    note_input(entries_[key]);
+    return;
+  }
+  const auto* held = std::get_if<Occupant>(&entry->standing);
+  const auto* holding = std::get_if<Occupant>(&next.standing);
+  const auto before = entry->identity();
+  const bool same_reservation = held && holding && held->ticket == holding->ticket;
+  const bool reprioritised = before.rank.priority != next.identity().rank.priority;
+  const bool shrunk = same_reservation && held->admission != holding->admission;
+  // All but a step of the life cycle that the scheduler itself set off.
+  const bool input =
+      reprioritised || shrunk || before.ticket.uid != next.identity().ticket.uid || (!held && !holding);
+  auto tenure = Tenant::Tenure::Running;
+  if (same_reservation) {
+    tenure = entry->queue->tenants.at(key).tenure;
+    next.terms = entry->terms;
+  }
+  if (held && entry->queue->tree && (!same_reservation || input)) {
+    wake_for(*entry->queue->tree, total_usage(held->admission));
+  }
+  if (input) note_input(*entry);
+  leave(*entry);
+  enter(*entry = std::move(next), tenure);
+  if (input) note_input(*entry);
+  locals_.close_if_unused(before.local_queue, catalog_);
+}
+
+void Scheduler::note_input(const Entry& entry) {
+  if (entry.queue && entry.queue->tree) entry.queue->tree->precedents.clear();
+}
+
+Queue& Scheduler::queue_named(const std::string& name) {
+  const auto [at, added] = queues_.try_emplace(name);
+  if (added) {
+    at->second.name = name;
+    at->second.closed = missing_queue(name);
+  }
+  return at->second;
+}
+
+void Scheduler::enter(Entry& entry, Tenant::Tenure tenure) {
+  const auto& identity = entry.identity();
+  if (const auto* occupant = std::get_if<Occupant>(&entry.standing)) {
+    entry.queue = &queue_named(occupant->admission.cluster_queue);
+    seat(*entry.queue, *occupant, occupant->evicted ? Tenant::Tenure::Leaving : tenure);
+  } else if (!catalog_.closed(identity.local_queue)) {
+    entry.queue = &queue_named(catalog_.local_queues.at(identity.local_queue)->spec.cluster_queue);
+    if (const auto* applicant = std::get_if<Applicant>(&entry.standing)) entry.queue->line.add(*applicant);
+  }
+  locals_[identity.local_queue].members.insert(identity.ticket.key);
+  untold_.insert(identity.ticket.key);
+  count(entry, 1);
+}
+
+void Scheduler::leave(Entry& entry) {
+  const auto& identity = entry.identity();
+  count(entry, -1);
+  locals_[identity.local_queue].members.erase(identity.ticket.key);
+  auto* queue = std::exchange(entry.queue, nullptr);
+  if (!queue) return;
+  if (const auto* applicant = std::get_if<Applicant>(&entry.standing)) {
+    if (queue->preemptor == applicant) {
+      dismiss_preemptor(*queue);
+      if (queue->tree) wake_for(*queue->tree, {{"pods", {}}});
+    }
+    queue->line.remove(*applicant);
+  } else {
+    unseat(*queue, identity.ticket.key);
+  }
+}
+
+void Scheduler::count(const Entry& entry, int sign) {
+  const auto& local_queue = entry.identity().local_queue;
+  if (!entry.queue) return;
+  const auto* occupant = std::get_if<Occupant>(&entry.standing);
+  for (auto* tally : {&entry.queue->tally, &locals_[local_queue].tally}) {
+    if (occupant) {
+      tally->count(*occupant, sign);
+    } else {
+      tally->pending += sign;
+    }
+  }
+  if (occupant && !occupant->pods_ready) unready_ += sign;
+  stale_.insert({LocalQueue::kind, local_queue});
+  stale_.insert({ClusterQueue::kind, {.name = entry.queue->name}});
+  unsettle(entry.queue);
+}
+
+void Scheduler::reroute(const Key& local_queue) {
+  const auto members = locals_[local_queue].members;
+  const auto object = catalog_.closed(local_queue) ? nullptr : catalog_.local_queues.at(local_queue);
+  for (const auto& key : members) {
+    auto& entry = entries_.at(key);
+    untold_.insert(key);
+    unsettle(entry.queue);
+    const bool stays = entry.queue && object && entry.queue->name == object->spec.cluster_queue;
+    if (stays || std::holds_alternative<Occupant>(entry.standing)) continue;
+    leave(entry);
+    enter(entry);
+    note_input(entry);
+  }
+  locals_.close_if_unused(local_queue, catalog_);
+}
+
+/// Rebuilds the trees whose description has changed, and leaves the others, and their parked work, alone.
+void Scheduler::replant() {
+  auto forest = plan_forest(catalog_);
+  auto old_trees = std::exchange(trees_, {});
+  std::erase_if(
+      forest, [&](const TreePlan& plan) { return trees_.insert(old_trees.extract(plan.signature)).inserted; });
+  std::set<std::string> moved;
+  for (const auto& [signature, tree] : old_trees) {
+    for (auto* queue : tree->queues()) {
+      // Its hold was planned on other quota. It stays first, and is nominated anew.
+      if (queue->preemptor) unseat(*queue, queue->preemptor->ticket.key);
+      queue->tree = nullptr;
+      queue->object = nullptr;
+      queue->closed = missing_queue(queue->name);
+      moved.insert(queue->name);
+    }
+  }
+  for (auto& plan : forest) {
+    auto& tree = trees_[plan.signature];
+    tree = std::make_unique<Tree>(std::move(plan), queues_);
+    for (const auto* queue : tree->queues()) moved.insert(queue->name);
+    mark_stale(*tree);
+  }
+  mark_terminating_stale();
+  cohort_places_.clear();
+  for (const auto& [signature, tree] : trees_) {
+    const auto& members = tree->plan().members;
+    for (Account account = 0; account < members.size(); ++account) {
+      if (members[account].cohort) cohort_places_[members[account].name] = {tree.get(), account};
+    }
+  }
+  for (const auto& name : moved) {
+    auto& queue = queues_.at(name);
+    if (queue.closed) dismiss_preemptor(queue);
+    queue.line.reconsider(everyone);
+    for (const auto& [key, tenant] : queue.tenants) untold_.insert(key);
+    stale_.insert({ClusterQueue::kind, {.name = name}});
+    unsettle(&queue);
+  }
+  for (const auto& [key, local] : catalog_.local_queues) {
+    if (moved.contains(local->spec.cluster_queue)) stale_.insert({LocalQueue::kind, key});
+  }
+}
+
+/// After a restart, the `Preempted` conditions tell which applicants had already preempted.
+void Scheduler::recall_preemptors() {
+  std::map<std::string, std::vector<std::string>> victims;
+  for (const auto& [key, entry] : entries_) {
+    const auto& identity = entry.identity();
+    if (!identity.preempted_by.empty()) victims[identity.preempted_by].push_back(identity.ticket.uid);
+  }
+  for (const auto& [key, entry] : entries_) {
+    const auto* applicant = std::get_if<Applicant>(&entry.standing);
+    const auto* evicted = applicant ? lookup(victims, applicant->ticket.uid) : nullptr;
+    if (!evicted || !entry.queue || entry.queue->closed) continue;
+    auto& queue = *entry.queue;
+    if (!queue.preemptor || applicant->rank < queue.preemptor->rank) queue.preemptor = applicant;
+    for (const auto& victim : *evicted) queue.tree->precedents.record(applicant->ticket.uid, victim);
+  }
+}
+
+}  // namespace oncue

@@ -1,0 +1,109 @@
+// The status and the finalizers that the scheduler keeps up to date.
+#include <set>
+
+#include "core/model/lookup.hpp"
+#include "core/scheduling/scheduler.hpp"
+
+namespace oncue {
+namespace {
+
+/// The finalizer is there from the start, and goes once the object is both deleted and unused.
+template <class T, class InUse>
+std::optional<SchedulerEdit> guard_deletion(const T& object, InUse in_use) {
+  const bool guarded = contains(object.metadata.finalizers, names::in_use_finalizer);
+  const bool deleted = object.metadata.deletion_timestamp.has_value();
+  if (guarded != deleted || (deleted && in_use())) return std::nullopt;
+  auto next = object;
+  if (guarded) {
+    std::erase(next.metadata.finalizers, names::in_use_finalizer);
+  } else {
+    next.metadata.finalizers.emplace_back(names::in_use_finalizer);
+  }
+  return SetFinalizers<T>{std::move(next)};
+}
+
+template <class T>
+std::optional<SchedulerEdit> guard_deletion(const Objects<T>& objects, const Key& key, const Catalog& catalog) {
+  const auto object = value_of(objects, key);
+  if (!object) return std::nullopt;
+  return guard_deletion(*object, [&] { return catalog.in_use(*object); });
+}
+
+template <class T>
+std::optional<SchedulerEdit> status_write(const T& object, decltype(T::status) status) {
+  if (status == object.status) return std::nullopt;
+  return SetStatus<T>{{object.metadata, object.spec, std::move(status)}};
+}
+
+template <class T>
+void mark_terminating(const Objects<T>& objects, std::set<Subject>& stale) {
+  for (const auto& [key, object] : objects) {
+    if (object->metadata.deletion_timestamp) stale.insert({T::kind, key});
+  }
+}
+
+}  // namespace
+
+void Scheduler::mark_stale(const Change& change) {
+  if (!change.as<Namespace>()) stale_.insert({kind_of(change.object), metadata_of(change.object).key()});
+}
+
+void Scheduler::mark_stale(const Tree& tree) {
+  for (const auto& member : tree.plan().members) {
+    if (member.cohort) stale_.insert({Cohort::kind, {.name = member.name}});
+  }
+}
+
+void Scheduler::mark_terminating_stale() {
+  mark_terminating(catalog_.flavors, stale_);
+  mark_terminating(catalog_.topologies, stale_);
+  mark_terminating(catalog_.checks, stale_);
+}
+
+std::optional<SchedulerEdit> Scheduler::upkeep(const Subject& subject, Time now) const {
+  if (subject.kind == ResourceFlavor::kind) return guard_deletion(catalog_.flavors, subject.key, catalog_);
+  if (subject.kind == Topology::kind) return guard_deletion(catalog_.topologies, subject.key, catalog_);
+  if (subject.kind == AdmissionCheck::kind) return guard_deletion(catalog_.checks, subject.key, catalog_);
+  if (subject.kind == Cohort::kind) {
+    const auto cohort = value_of(catalog_.cohorts, subject.key);
+    return cohort ? upkeep(*cohort) : std::nullopt;
+  }
+  if (subject.kind == LocalQueue::kind) {
+    const auto queue = value_of(catalog_.local_queues, subject.key);
+    return queue ? upkeep(*queue, now) : std::nullopt;
+  }
+  const auto queue = value_of(catalog_.cluster_queues, subject.key);
+  return queue ? upkeep(*queue, now) : std::nullopt;
+}
+
+std::optional<SchedulerEdit> Scheduler::upkeep(const ClusterQueue& object, Time now) const {
+  const auto& queue = queues_.at(object.metadata.name);
+  if (auto edit = guard_deletion(object, [&] { return queue.tally.reserving > 0; })) return edit;
+  auto status = object.status;
+  set_condition(status.conditions, names::active, catalog_.activity(object), now, object.metadata.generation);
+  queue.tally.show(status, object.spec.resource_groups, !object.spec.cohort_name.empty());
+  status.fair_sharing.reset();
+  if (configuration_.fair_sharing) status.fair_sharing = {queue.tree->actual.share(queue.account).rounded()};
+  return status_write(object, std::move(status));
+}
+
+std::optional<SchedulerEdit> Scheduler::upkeep(const LocalQueue& object, Time now) const {
+  const auto& page = locals_.at(object.metadata.key());
+  const auto cluster = value_of(catalog_.cluster_queues, Key{.name = object.spec.cluster_queue});
+  auto status = object.status;
+  set_condition(status.conditions, names::active, catalog_.activity(object), now, object.metadata.generation);
+  page.tally.show(status, cluster ? cluster->spec.resource_groups : std::vector<ResourceGroup>{}, false);
+  if (configuration_.admission_fair_sharing)
+    status.fair_sharing = {.admission_fair_sharing_status = page.usage};
+  return status_write(object, std::move(status));
+}
+
+std::optional<SchedulerEdit> Scheduler::upkeep(const Cohort& object) const {
+  CohortStatus status;
+  if (const auto* place = lookup(cohort_places_, object.metadata.name); place && configuration_.fair_sharing) {
+    status.fair_sharing = {place->first->actual.share(place->second).rounded()};
+  }
+  return status_write(object, status);
+}
+
+}  // namespace oncue

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/model/configuration.hpp"
+#include "core/model/queues.hpp"
+
+namespace oncue {
+
+// Admission fair sharing: a LocalQueue's past use is an average that decays with a half-life.
+
+/// `past`, carried forward to `now` over a time in which the queue ran `running`.
+ConsumedUsage sampled(const ConsumedUsage& past, const Resources& running, Time now,
+                      const AdmissionFairSharing& settings);
+
+/// Charges one sampling interval of `requests` at once, so that a queue cannot rush in between two samples.
+void add_entry_penalty(ConsumedUsage& usage, const Resources& requests, const AdmissionFairSharing& settings);
+
+/// One number to compare. The queue with the least goes first.
+double weighted_usage(const ConsumedUsage& usage, Quantity queue_weight, const AdmissionFairSharing& settings);
+
+}  // namespace oncue

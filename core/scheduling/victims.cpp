@@ -1,0 +1,59 @@
+#include "core/scheduling/victims.hpp"
+
+#include <array>
+#include <functional>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/scheduling/candidates.hpp"
+
+namespace oncue {
+
+Absence::Absence(Tree& tree, const Victims& victims) : tree_(tree) {
+  for (const auto& victim : victims) add(victim);
+}
+
+Absence::~Absence() {
+  for (const auto& victim : victims_)
+    tree_.planned.charge(victim.tenant->queue->account, victim.tenant->claims);
+}
+
+void Absence::add(Victim victim) {
+  tree_.planned.credit(victim.tenant->queue->account, victim.tenant->claims);
+  victims_.push_back(victim);
+}
+
+void Absence::spare(const std::function<bool()>& enough) {
+  const auto taken = std::exchange(victims_, {});
+  for (auto victim = taken.rbegin(); victim != taken.rend(); ++victim) {
+    tree_.planned.charge(victim->tenant->queue->account, victim->tenant->claims);
+    if (!enough()) add(*victim);
+  }
+}
+
+Victims find_victims(const Contender& contender, const Need& need) {
+  const auto& policies = contender.queue.spec().preemption;
+  const bool peaceful = policies.within_cluster_queue == PreemptionPolicy::Never &&
+                        policies.reclaim_within_cohort == PreemptionPolicy::Never;
+  if (peaceful || has_room(contender, need)) return {};
+  return contender.configuration.fair_sharing ? victims_by_share(contender, need)
+                                              : victims_by_priority(contender, need);
+}
+
+Preempt preemption_notice(const Contender& preemptor, const Victim& victim) {
+  static constexpr std::array<std::pair<const char*, const char*>, 4> wording{{
+      {"InClusterQueue", "prioritization in the ClusterQueue"},
+      {"InCohortReclamation", "reclamation within the cohort"},
+      {"InCohortFairSharing", "Fair Sharing within the cohort"},
+      {"InCohortReclaimWhileBorrowing", "reclamation within the cohort while borrowing"},
+  }};
+  const auto& [reason, words] = wording.at(static_cast<std::size_t>(victim.reason));
+  const auto& tree = preemptor.tree();
+  return {victim.tenant->occupant.ticket, reason,
+          fmt::format("Preempted to accommodate {} due to {}; preemptor path: {}; preemptee path: {}",
+                      name_preemptor(preemptor.applicant), words, tree.path(preemptor.queue.account),
+                      tree.path(victim.tenant->queue->account))};
+}
+
+}  // namespace oncue

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+
+#include "core/scheduling/contender.hpp"
+
+namespace oncue {
+
+enum class PreemptionReason {
+  InClusterQueue,
+  InCohortReclamation,
+  InCohortFairSharing,
+  InCohortReclaimWhileBorrowing
+};
+
+struct Victim {
+  Tenant* tenant = nullptr;
+  PreemptionReason reason = PreemptionReason::InClusterQueue;
+};
+
+using Victims = std::vector<Victim>;
+
+struct Need {
+  Claims claims;
+  /// The slots that are short. Only a tenant that uses one of them is a candidate.
+  std::vector<Slot> contested;
+};
+
+/// The tenants that the contender may evict and must, to fit: enough of them, and none that could be spared.
+/// Empty if no such set exists, or if the evictions under way already make room.
+Victims find_victims(const Contender& contender, const Need& need);
+
+/// Takes tenants off the `planned` ledger for as long as it lives.
+class Absence {
+ public:
+  explicit Absence(Tree& tree, const Victims& victims = {});
+  Absence(const Absence&) = delete;
+  Absence& operator=(const Absence&) = delete;
+  ~Absence();
+
+  const Victims& victims() const { return victims_; }
+  void add(Victim victim);
+  /// Brings back, last taken first, each tenant without whose room `enough` stays true.
+  void spare(const std::function<bool()>& enough);
+
+ private:
+  Tree& tree_;
+  Victims victims_;
+};
+
+Preempt preemption_notice(const Contender& preemptor, const Victim& victim);
+
+}  // namespace oncue

@@ -1,0 +1,100 @@
+#include <algorithm>
+
+#include "core/scheduling/candidates.hpp"
+
+namespace oncue {
+namespace {
+
+/// Preemption without fair sharing. Candidates give way in three groups:
+///  1. borrowers of quota that belongs to the contender's side of the tree;
+///  2. other borrowers, which the contender outranks;
+///  3. the contender's own queue.
+class PrioritySearch {
+ public:
+  PrioritySearch(const Contender& contender, const Need& need)
+      : contender_(contender), need_(need), tree_(contender.tree()), home_(contender.queue.account) {
+    const auto owner = tree_.planned.nearest_with_room(home_, need.claims);
+    for (auto* queue : tree_.queues()) {
+      if (queue == &contender.queue || !overdrawn(*queue)) continue;
+      auto& group = owner && !tree_.is_within(queue->account, *owner) ? debtors_ : rivals_;
+      const auto candidates = candidates_in(*queue, contender, need);
+      group.insert(group.end(), candidates.begin(), candidates.end());
+    }
+    std::ranges::sort(debtors_, gives_way_sooner);
+    std::ranges::sort(rivals_, gives_way_sooner);
+    neighbours_ = candidates_in(contender.queue, contender, need);
+  }
+
+  /// Some rivals give way only to a contender that ends up not borrowing, so there are two ways to try.
+  Victims run() const {
+    const bool may_not_borrow = borrowing_rule().policy == PreemptionPolicy::Never;
+    const bool under_nominal = std::ranges::all_of(need_.contested, [&](Slot slot) {
+      return tree_.planned.usage(home_, slot) < tree_.planned.quota(home_, slot);
+    });
+    if ((debtors_.empty() && rivals_.empty()) || (may_not_borrow && !under_nominal)) return attempt(true);
+    const bool borrow_first = !may_not_borrow || !debtors_.empty();
+    auto victims = attempt(borrow_first);
+    return victims.empty() ? attempt(!borrow_first) : victims;
+  }
+
+ private:
+  const BorrowWithinCohort& borrowing_rule() const {
+    return contender_.queue.spec().preemption.borrow_within_cohort;
+  }
+
+  /// Whether the queue, and each cohort between it and the contender's side, is above its quota.
+  bool overdrawn(const Queue& queue) const {
+    for (auto at = queue.account; !tree_.is_within(home_, at); at = *tree_.planned.parent(at)) {
+      if (!borrows_contested(tree_, at, need_)) return false;
+    }
+    return true;
+  }
+
+  bool yields_to_a_borrower(const Tenant& rival) const {
+    const auto priority = rival.occupant.rank.priority;
+    return borrowing_rule().policy != PreemptionPolicy::Never &&
+           priority < contender_.applicant.rank.priority &&
+           priority <= borrowing_rule().max_priority_threshold.value_or(priority);
+  }
+
+  Victims attempt(bool borrowing) const {
+    const auto enough = [&] {
+      return has_room(contender_, need_) &&
+             (borrowing || tree_.planned.nearest_with_room(home_, need_.claims) == home_);
+    };
+    Absence absence(tree_);
+    for (const auto* group : {&debtors_, &rivals_, &neighbours_}) {
+      for (auto* tenant : *group) {
+        auto reason =
+            group == &neighbours_ ? PreemptionReason::InClusterQueue : PreemptionReason::InCohortReclamation;
+        if (group == &rivals_ && yields_to_a_borrower(*tenant)) {
+          reason = PreemptionReason::InCohortReclaimWhileBorrowing;
+        } else if (group == &rivals_ && borrowing) {
+          continue;
+        }
+        if (!overdrawn(*tenant->queue)) continue;
+        absence.add({tenant, reason});
+        if (!enough()) continue;
+        absence.spare(enough);
+        return absence.victims();
+      }
+    }
+    return {};
+  }
+
+  const Contender& contender_;
+  const Need& need_;
+  Tree& tree_;
+  Account home_;
+  std::vector<Tenant*> debtors_;
+  std::vector<Tenant*> rivals_;
+  std::vector<Tenant*> neighbours_;
+};
+
+}  // namespace
+
+Victims victims_by_priority(const Contender& contender, const Need& need) {
+  return PrioritySearch(contender, need).run();
+}
+
+}  // namespace oncue
