@@ -1,0 +1,96 @@
+#include "core/jobs/injection.hpp"
+
+#include <array>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+/// The API server adds these to a Job's template, and its selector relies on them.
+constexpr std::array job_labels{"controller-uid", "batch.kubernetes.io/controller-uid", "job-name"};
+constexpr auto job_name_label = "batch.kubernetes.io/job-name";
+constexpr std::size_t longest_label_value = 63;
+
+std::optional<std::string> merge(Labels& into, const Labels& more, std::string_view field) {
+  for (const auto& [key, value] : more) {
+    if (const auto& present = into.emplace(key, value).first->second; present != value) {
+      return fmt::format("{} {} cannot be both \"{}\" and \"{}\"", field, key, present, value);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> merge(PodTemplateSpec& pods, const PodSetUpdate& update) {
+  for (const auto& toleration : update.tolerations) {
+    if (!contains(pods.spec.tolerations, toleration)) pods.spec.tolerations.push_back(toleration);
+  }
+  if (auto clash = merge(pods.metadata.labels, update.labels, "label")) return clash;
+  if (auto clash = merge(pods.metadata.annotations, update.annotations, "annotation")) return clash;
+  return merge(pods.spec.node_selector, update.node_selector, "nodeSelector");
+}
+
+std::optional<std::vector<PodSetUpdate>> flavor_updates(const PodSetAssignment& assignment,
+                                                        const Objects<ResourceFlavor>& flavors) {
+  std::vector<PodSetUpdate> updates;
+  for (const auto& [resource, name] : assignment.flavors) {
+    const auto flavor = value_of(flavors, Key{.name = name});
+    if (!flavor) return std::nullopt;
+    if (named(updates, name)) continue;
+    updates.push_back(
+        {.name = name, .node_selector = flavor->spec.node_labels, .tolerations = flavor->spec.tolerations});
+  }
+  return updates;
+}
+
+std::optional<std::string> inject(PodTemplateSpec& pods, const Workload& workload, const std::string& pod_set,
+                                  const std::vector<PodSetUpdate>& of_flavors) {
+  pods.metadata.annotations[names::workload_annotation] = workload.metadata.name;
+  for (const auto& [label, value] :
+       Labels{{names::pod_set_label, pod_set},
+              {names::local_queue_label, workload.spec.queue_name},
+              {names::cluster_queue_label, workload.status.admission->cluster_queue}}) {
+    if (value.size() <= longest_label_value) pods.metadata.labels[label] = value;
+  }
+  for (const auto& update : of_flavors) {
+    if (const auto clash = merge(pods, update)) return fmt::format("in flavor {}: {}", update.name, *clash);
+  }
+  for (const auto& check : workload.status.admission_checks) {
+    const auto* update = named(check.pod_set_updates, pod_set);
+    if (const auto clash = update ? merge(pods, *update) : std::nullopt) {
+      return fmt::format("in admission check {}: {}", check.name, *clash);
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_injected(const PodTemplateSpec& pods) {
+  return pods.metadata.annotations.contains(names::workload_annotation);
+}
+
+void restore(PodTemplateSpec& pods, const PodTemplateSpec& recorded) {
+  auto metadata = as_recorded(recorded).metadata;
+  for (const auto& [label, value] : pods.metadata.labels) {
+    if (contains(job_labels, label) || label == job_name_label) metadata.labels[label] = value;
+  }
+  pods.metadata = std::move(metadata);
+  pods.spec.node_selector = recorded.spec.node_selector;
+  pods.spec.tolerations = recorded.spec.tolerations;
+  pods.spec.scheduling_gates = recorded.spec.scheduling_gates;
+}
+
+PodTemplateSpec as_recorded(PodTemplateSpec pods) {
+  for (const auto* label : job_labels) pods.metadata.labels.erase(label);
+  for (const auto* label : {names::pod_set_label, names::local_queue_label, names::cluster_queue_label}) {
+    pods.metadata.labels.erase(label);
+  }
+  pods.metadata.annotations.erase(names::workload_annotation);
+  return pods;
+}
+
+}  // namespace oncue

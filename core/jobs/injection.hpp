@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/model/object.hpp"
+#include "core/model/queues.hpp"
+#include "core/model/workload.hpp"
+
+// What admission adds to a pod template, and how it is taken out again.
+namespace oncue {
+
+/// Adds `update` to `pods`. Returns the clash if a key already has another value.
+std::optional<std::string> merge(PodTemplateSpec& pods, const PodSetUpdate& update);
+
+/// The node labels and tolerations of an assignment's flavors. Empty while one of them is unknown.
+std::optional<std::vector<PodSetUpdate>> flavor_updates(const PodSetAssignment& assignment,
+                                                        const Objects<ResourceFlavor>& flavors);
+
+/// Adds the flavors' updates, Kueue's pod labels and each check's updates. Returns the clash, if there is one.
+std::optional<std::string> inject(PodTemplateSpec& pods, const Workload& workload, const std::string& pod_set,
+                                  const std::vector<PodSetUpdate>& of_flavors);
+bool is_injected(const PodTemplateSpec& pods);
+
+/// Undoes `inject`, from the template that the Workload recorded.
+void restore(PodTemplateSpec& pods, const PodTemplateSpec& recorded);
+/// The template as a Workload records it: without the labels that tie it to one Job or one admission.
+PodTemplateSpec as_recorded(PodTemplateSpec pods);
+
+}  // namespace oncue

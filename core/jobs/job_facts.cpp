@@ -1,0 +1,82 @@
+#include "core/jobs/job_facts.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+/// Counts the indexes below `completions` in a list such as "0,3-5".
+std::int64_t count_indexes(std::string_view list, std::int64_t completions) {
+  std::int64_t count = 0;
+  while (!list.empty()) {
+    const auto range = list.substr(0, list.find(','));
+    list.remove_prefix(std::min(range.size() + 1, list.size()));
+    const auto dash = range.find('-');
+    const auto first = parse_integer(range.substr(0, dash));
+    const auto last = dash == std::string_view::npos ? first : parse_integer(range.substr(dash + 1));
+    if (first && last) count += std::max<std::int64_t>(std::min(*last, completions - 1) - *first + 1, 0);
+  }
+  return count;
+}
+
+}  // namespace
+
+bool manages_namespace(const Labels& namespace_labels, const Configuration& configuration) {
+  if (const auto& selector = configuration.managed_jobs_namespace_selector)
+    return selector->selects(namespace_labels);
+  const auto name = value_of(namespace_labels, names::namespace_name_label);
+  return name != "kube-system" && name != configuration.namespace_;
+}
+
+bool needs_admission(const Job& job, const Configuration& configuration) {
+  return contains(configuration.integrations.frameworks, "batch/job") &&
+         (configuration.manage_jobs_without_queue_name || !queue_name(job).empty());
+}
+
+std::string queue_name(const Job& job) { return value_of(job.metadata.labels, names::queue_label); }
+
+std::string prebuilt_workload_name(const Job& job) {
+  const auto annotated = value_of(job.metadata.annotations, names::prebuilt_workload);
+  return annotated.empty() ? value_of(job.metadata.labels, names::prebuilt_workload) : annotated;
+}
+
+std::optional<std::int32_t> min_parallelism(const Job& job) {
+  return parse_integer<std::int32_t>(value_of(job.metadata.annotations, names::min_parallelism_annotation));
+}
+
+std::optional<std::int32_t> time_limit(const Job& job) {
+  return parse_integer<std::int32_t>(value_of(job.metadata.labels, names::time_limit_label));
+}
+
+bool completions_follow_parallelism(const Job& job) {
+  return parse_flag(value_of(job.metadata.annotations, names::equal_completions_annotation)).value_or(false);
+}
+
+std::optional<bool> parse_flag(std::string_view text) {
+  if (contains(std::array{"true", "True", "TRUE", "t", "T", "1"}, text)) return true;
+  if (contains(std::array{"false", "False", "FALSE", "f", "F", "0"}, text)) return false;
+  return std::nullopt;
+}
+
+bool pods_are_ready(const Job& job) {
+  const auto& status = job.status;
+  return std::ssize(status.uncounted_terminated_pods.succeeded) + status.succeeded + status.ready >=
+         job.spec.pod_count();
+}
+
+std::int32_t reclaimable_pods(const Job& job) {
+  const std::int64_t completions = job.spec.completions.value_or(job.spec.parallelism);
+  std::int64_t done = job.status.succeeded;
+  if (job.spec.completion_mode == "Indexed") {
+    done = count_indexes(job.status.completed_indexes, completions) +
+           count_indexes(job.status.failed_indexes, completions);
+  }
+  if (job.spec.pod_count() <= 1) return 0;
+  const auto left = std::clamp<std::int64_t>(completions - done, 0, job.spec.pod_count());
+  return job.spec.pod_count() - static_cast<std::int32_t>(left);
+}
+
+}  // namespace oncue

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/lifecycle/reports.hpp"
+#include "core/quota/standing.hpp"
+
+namespace oncue {
+
+/// What the deciders want for a workload's present attempt, in absolute values. It is applied to the stored
+/// Workload again and again, until that shows it: so it is neither lost with a failed write, nor applied twice.
+struct Intent {
+  std::optional<Admission> admission;
+  std::optional<Cause> cause;
+  std::optional<Preempt> preemption;
+  /// Unknown until the scheduler has spoken, and nothing is admitted meanwhile.
+  std::optional<Terms> terms;
+
+  bool stopped = false;
+  std::optional<bool> pods_ready;
+  std::optional<std::vector<ReclaimablePod>> reclaimable;
+  std::map<std::string, AdmissionCheckState> verdicts;
+
+  // These two outlast the attempt.
+  std::optional<Finding> ending;
+  std::optional<std::int32_t> priority;
+};
+
+}  // namespace oncue

@@ -1,0 +1,29 @@
+#include "core/lifecycle/milestones.hpp"
+
+namespace oncue {
+
+std::vector<Notice> milestones(const WorkloadStatus& before, const WorkloadStatus& after) {
+  std::vector<Notice> notices;
+  const auto reached = [&](const char* type) {
+    return holds(before.conditions, type) ? nullptr : if_true(after.conditions, type);
+  };
+  if (const auto* reserved = reached(names::quota_reserved))
+    notices.push_back({"QuotaReserved", reserved->message});
+  if (reached(names::admitted) && after.admission) {
+    notices.push_back({"Admitted", "Admitted by ClusterQueue " + after.admission->cluster_queue});
+  }
+  if (const auto* preempted = reached(names::preempted)) notices.push_back({"Preempted", preempted->message});
+  if (const auto* evicted = reached(names::evicted))
+    notices.push_back({"EvictedDueTo" + evicted->reason, evicted->message});
+  if (const auto* finished = reached(names::finished))
+    notices.push_back({"Finished", finished->reason + ": " + finished->message});
+
+  const auto* waited = find_condition(before.conditions, names::quota_reserved);
+  const auto* waits = find_condition(after.conditions, names::quota_reserved);
+  if (waits && !after.reserved() && !before.reserved() && (!waited || waited->message != waits->message)) {
+    notices.push_back({waits->reason, waits->message, true});
+  }
+  return notices;
+}
+
+}  // namespace oncue

@@ -1,0 +1,185 @@
+#include "core/lifecycle/status_draft.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+
+void StatusDraft::set(std::string_view condition, const Finding& finding) {
+  set_condition(status.conditions, condition, finding, now_, workload_.metadata.generation);
+}
+
+std::optional<Time> StatusDraft::since(std::string_view condition) const {
+  const auto* found = if_true(status.conditions, condition);
+  return found ? std::optional(found->last_transition_time) : std::nullopt;
+}
+
+void StatusDraft::set_pods_ready(bool ready) {
+  const auto* before = find_condition(status.conditions, names::pods_ready);
+  if (ready == holds(status.conditions, names::pods_ready)) return;
+  if (!ready) return set(names::pods_ready, {false, "WaitForRecovery", "At least one pod is no longer ready"});
+  const bool recovered = before && before->reason == "WaitForRecovery";
+  set(names::pods_ready, {true, recovered ? "Recovered" : "Started", "All pods are ready"});
+}
+
+void StatusDraft::reserve(const Admission& admission) {
+  status.admission = admission;
+  set(names::quota_reserved,
+      {true, "QuotaReserved", "Quota reserved in ClusterQueue " + admission.cluster_queue});
+  for (const auto* type : {names::evicted, names::preempted}) {
+    if (const auto* past = if_true(status.conditions, type))
+      set(type, {false, "QuotaReserved", "Previously: " + past->message});
+  }
+}
+
+void StatusDraft::follow_terms(const std::optional<Terms>& terms) {
+  if (!status.reserved()) end_admission();
+  if (!terms) return;
+  auto& checks = status.admission_checks;
+  std::erase_if(checks, [&](const AdmissionCheckState& check) { return !contains(terms->checks, check.name); });
+  for (const auto& name : terms->checks) {
+    if (!named(checks, name)) checks.push_back({.name = name, .last_transition_time = as_stored(now_)});
+  }
+  const auto ready = [](const AdmissionCheckState& check) { return check.state == CheckState::Ready; };
+  if (status.reserved() && !status.evicted() && std::ranges::all_of(checks, ready) &&
+      !holds(status.conditions, names::deactivation_target)) {
+    set(names::admitted, {true, "Admitted", "The workload is admitted"});
+  }
+}
+
+void StatusDraft::end_admission() {
+  const auto admitted = since(names::admitted);
+  if (admitted) {
+    auto& seconds = status.accumulated_past_execution_time_seconds;
+    const auto ran = std::chrono::floor<Seconds>(std::max(now_ - *admitted, Duration::zero()));
+    seconds = static_cast<std::int32_t>(std::min<std::int64_t>(seconds.value_or(0) + ran.count(), INT32_MAX));
+    set(names::admitted, {false, "NoReservation", "The workload has no reservation"});
+  }
+  if (find_condition(status.conditions, names::pods_ready)) {
+    set(names::pods_ready, {false, "WaitForStart", "Not all pods are ready or succeeded"});
+  }
+}
+
+void StatusDraft::evict(const std::string& reason, const std::string& underlying_cause,
+                        const std::string& message) {
+  const bool names_cause = reason == "Deactivated" && !underlying_cause.empty();
+  set(names::evicted,
+      {true, names_cause ? fmt::format("{}DueTo{}", reason, underlying_cause) : reason, message});
+  auto& evictions = status.scheduling_stats.evictions;
+  auto counted = std::ranges::find_if(evictions, [&](const EvictionCount& each) {
+    return each.reason == reason && each.underlying_cause == underlying_cause;
+  });
+  if (counted == evictions.end()) counted = evictions.insert(counted, {reason, underlying_cause});
+  ++counted->count;
+  for (auto& check : status.admission_checks) {
+    if (check.state == CheckState::Retry) {
+      honour_delay(check);
+      check.retry_count = check.retry_count.value_or(0) + 1;
+    } else if (check.state != CheckState::Pending) {
+      check.retry_count.reset();
+    }
+    reset(check);
+  }
+}
+
+void StatusDraft::release() {
+  const auto eviction = *if_true(status.conditions, names::evicted);
+  set(names::requeued, {eviction.reason == "Preempted", eviction.reason, eviction.message});
+  withdraw_reservation({false, "Pending", eviction.message});
+}
+
+void StatusDraft::withdraw_reservation(const Finding& why) {
+  status.admission.reset();
+  set(names::quota_reserved, why);
+  for (auto& check : status.admission_checks) {
+    if (check.state == CheckState::Ready) reset(check);
+  }
+}
+
+bool StatusDraft::back_off(const RequeuingStrategy& strategy) {
+  const auto count = status.requeue_state.count.value_or(0) + 1;
+  if (count > strategy.backoff_limit_count.value_or(count)) return false;
+  status.requeue_state.count = count;
+  const auto delay =
+      backoff(Seconds(strategy.backoff_base_seconds), Seconds(strategy.backoff_max_seconds), count);
+  // Up to a hundredth more, drawn from the UID, so that workloads that failed together do not return together.
+  const auto draw = std::hash<std::string>{}(workload_.metadata.uid + std::to_string(count)) % 1000;
+  delay_until(now_ + delay + delay * static_cast<std::int64_t>(draw) / 100'000);
+  return true;
+}
+
+void StatusDraft::mark_for_deactivation(const std::string& reason, const std::string& message) {
+  set(names::deactivation_target, {true, reason, message});
+}
+
+void StatusDraft::deactivate() {
+  std::string cause;
+  std::string message = "The workload is deactivated";
+  if (const auto* target = if_true(status.conditions, names::deactivation_target)) {
+    cause = target->reason;
+    message += " due to " + target->message;
+  }
+  if (!status.evicted() || !cause.empty()) evict("Deactivated", cause, message);
+  remove_condition(status.conditions, names::deactivation_target);
+  // A reactivated workload starts with a fresh allowance.
+  status.requeue_state = {};
+  for (auto& check : status.admission_checks) {
+    if (check.state >= CheckState::Retry) reset(check);
+    check.retry_count.reset();
+  }
+}
+
+void StatusDraft::apply(const AdmissionCheckState& verdict) {
+  auto* check = named(status.admission_checks, verdict.name);
+  if (!check) return;
+  if (status.evicted()) {
+    if (verdict.state != CheckState::Retry) return;
+    honour_delay(verdict);
+    check->retry_count = verdict.retry_count;
+    return;
+  }
+  const auto before = std::exchange(*check, verdict);
+  check->retry_count = before.retry_count;
+  if (before.state == verdict.state) check->last_transition_time = before.last_transition_time;
+}
+
+std::string StatusDraft::checks_in(CheckState state) const {
+  std::vector<std::string> parts;
+  for (const auto& check : status.admission_checks) {
+    if (check.state != state) continue;
+    parts.push_back(
+        fmt::format("admission check {}{}{}", check.name, check.message.empty() ? "" : ": ", check.message));
+  }
+  return joined(parts, "; ");
+}
+
+void StatusDraft::absorb_late_retries() {
+  for (auto& check : status.admission_checks) {
+    if (check.state != CheckState::Retry) continue;
+    honour_delay(check);
+    reset(check);
+  }
+}
+
+void StatusDraft::delay_until(Time time) {
+  auto& until = status.requeue_state.requeue_at;
+  if (as_stored(time) > now_) until = std::max(as_stored(time), until.value_or(Time{}));
+}
+
+void StatusDraft::honour_delay(const AdmissionCheckState& retry) {
+  delay_until(retry.last_transition_time + Seconds(retry.requeue_after_seconds.value_or(0)));
+}
+
+void StatusDraft::reset(AdmissionCheckState& check) const {
+  if (check.state == CheckState::Pending) return;
+  check = {.name = check.name,
+           .message = "Reset to Pending for a new attempt",
+           .last_transition_time = as_stored(now_),
+           .retry_count = check.retry_count};
+}
+
+}  // namespace oncue

@@ -1,0 +1,136 @@
+#include "core/lifecycle/tracker.hpp"
+
+#include <utility>
+
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+/// A workload that failed goes to the back of the line. One that was preempted or drained keeps its place.
+Time queued_at(const Workload& workload, const Configuration& configuration) {
+  const auto& readiness = configuration.wait_for_pods_ready;
+  const bool keeps_place = readiness && readiness->requeuing_strategy.timestamp == RequeuingTimestamp::Creation;
+  const auto* eviction = if_true(workload.status.conditions, names::evicted);
+  if (eviction &&
+      (eviction->reason == "AdmissionCheck" || (eviction->reason == "PodsReadyTimeout" && !keeps_place))) {
+    return eviction->last_transition_time;
+  }
+  return workload.metadata.creation_timestamp;
+}
+
+Admission still_needed(const Workload& workload) {
+  auto admission = *workload.status.admission;
+  for (auto& assignment : admission.pod_set_assignments) {
+    const auto* pod_set = named(workload.spec.pod_sets, assignment.name);
+    if (!pod_set) continue;
+    const auto granted = assignment.count.value_or(pod_set->count);
+    const auto needed = workload.pods_needed(*pod_set);
+    assignment.count = std::min(granted, needed);
+    if (needed >= granted) continue;
+    for (auto& [resource, amount] : assignment.resource_usage) amount = amount / granted * needed;
+  }
+  return admission;
+}
+
+}  // namespace
+
+Ref<Workload> Tracker::observe(Ref<Workload> workload) {
+  const bool reserved = workload->status.reserved();
+  if (reserved != workload_->status.reserved()) {
+    attempt_began_ = workload->metadata.resource_version;
+    Intent next{.ending = intent_.ending, .priority = intent_.priority};
+    if (reserved) {
+      next.preemption = intent_.preemption;
+      next.terms = intent_.terms;
+    }
+    intent_ = std::move(next);
+  }
+  if (intent_.priority == workload->spec.priority) intent_.priority.reset();
+  if (intent_.reclaimable == workload->status.reclaimable_pods ||
+      workload->spec.pod_sets != workload_->spec.pod_sets) {
+    intent_.reclaimable.reset();
+  }
+  return std::exchange(workload_, std::move(workload));
+}
+
+void Tracker::take(const Decision& decision) {
+  if (std::visit([](const auto& each) { return each.ticket; }, decision) != ticket()) return;
+  std::visit(Visitor{[&](const Reserve& reserve) {
+                       intent_.admission = reserve.admission;
+                       intent_.terms = reserve.terms;
+                     },
+                     [&](const Unfit& unfit) {
+                       intent_.cause = unfit.cause;
+                       intent_.terms = unfit.terms;
+                     },
+                     [&](const Preempt& preempt) { intent_.preemption = preempt; },
+                     [&](const Restate& restate) { intent_.terms = restate.terms; }},
+             decision);
+}
+
+bool Tracker::is_current(const Basis& basis) const {
+  return basis.uid == workload_->metadata.uid && basis.version >= attempt_began_;
+}
+
+void Tracker::take(const JobReport& report) {
+  if (const auto* end = std::get_if<End>(&report)) {
+    if (end->basis.uid == workload_->metadata.uid) intent_.ending = {true, end->reason, end->message};
+  } else if (is_current(std::visit([](const auto& each) { return each.basis; }, report))) {
+    if (const auto* ready = std::get_if<Ready>(&report)) intent_.pods_ready = ready->pods_ready;
+    if (const auto* reclaim = std::get_if<Reclaim>(&report)) intent_.reclaimable = reclaim->pods;
+    if (std::holds_alternative<Stopped>(report)) intent_.stopped = true;
+  }
+}
+
+void Tracker::take(const Verdict& verdict) {
+  if (is_current(verdict.basis)) intent_.verdicts[verdict.check.name] = verdict.check;
+}
+
+void Tracker::take_priority(std::int32_t priority) {
+  intent_.priority = priority == workload_->spec.priority ? std::nullopt : std::optional(priority);
+}
+
+Standing Tracker::standing_of(const std::optional<Footprint::Measurement>& measurement,
+                              const Configuration& configuration) const {
+  const auto& [metadata, spec, status] = *workload_;
+  if (status.finished() || (!status.reserved() && why_withdrawn(*workload_))) return {};
+  const auto* preempted = if_true(status.conditions, names::preempted);
+  Identity identity{.ticket = ticket(),
+                    .local_queue = {metadata.namespace_, spec.queue_name},
+                    .rank = {spec.priority.value_or(0), queued_at(*workload_, configuration), arrival_},
+                    .job_uid = value_of(metadata.labels, names::job_uid_label),
+                    .preempted_by = preempted ? preemptor_named_in(preempted->message) : ""};
+  if (status.reserved()) {
+    return Occupant{std::move(identity),
+                    still_needed(*workload_),
+                    if_true(status.conditions, names::quota_reserved)->last_transition_time,
+                    status.admitted(),
+                    status.evicted(),
+                    holds(status.conditions, names::pods_ready)};
+  }
+  if (const auto* footprint = std::get_if<Ref<Footprint>>(&*measurement))
+    return Applicant{std::move(identity), *footprint};
+  return Stalled{std::move(identity)};
+}
+
+Tracker::Review Tracker::review(const FootprintInputs& inputs, const Configuration& configuration, Time now) {
+  std::optional<Footprint::Measurement> measurement;
+  if (!workload_->status.reserved() && !workload_->status.finished()) {
+    measurement = Footprint::measure(*workload_, inputs, configuration.resources);
+  }
+  const bool changed = standing_of(measurement, configuration) != standing_;
+  if (changed) {
+    if (!workload_->status.reserved()) {
+      ++revision_;
+      intent_.admission.reset();
+      intent_.cause.reset();
+      intent_.preemption.reset();
+      intent_.terms.reset();
+    }
+    standing_ = standing_of(measurement, configuration);
+  }
+  return {changed, next_transition(*workload_, intent_, measurement, configuration, now)};
+}
+
+}  // namespace oncue

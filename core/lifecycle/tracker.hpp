@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/lifecycle/transition.hpp"
+
+namespace oncue {
+
+/// A workload as the scheduler is to see it. The first alternative: it neither holds quota nor waits for any.
+using Standing = std::variant<std::monostate, Applicant, Stalled, Occupant>;
+
+/// All that the workload controller knows of one workload: the stored object, what is intended for it, and what
+/// the scheduler was last told. It drops each decision and report whose basis no longer holds.
+class Tracker {
+ public:
+  Tracker(Ref<Workload> workload, std::uint64_t arrival) : workload_(std::move(workload)), arrival_(arrival) {}
+
+  const Workload& workload() const { return *workload_; }
+  const Standing& standing() const { return standing_; }
+
+  /// Takes a newer copy of the same object, and returns the one before.
+  Ref<Workload> observe(Ref<Workload> workload);
+  void take(const Decision& decision);
+  void take(const JobReport& report);
+  void take(const Verdict& verdict);
+  void take_priority(std::int32_t priority);
+
+  struct Review {
+    /// The scheduler must be told of `standing()`. For a reservation not yet stored, that is the refusal.
+    bool standing_changed = false;
+    Transition transition;
+  };
+
+  /// Must not be called while the outcome of a write is unknown, or a stored reservation could be refused.
+  Review review(const FootprintInputs& inputs, const Configuration& configuration, Time now);
+
+ private:
+  bool is_current(const Basis& basis) const;
+  Standing standing_of(const std::optional<Footprint::Measurement>& measurement,
+                       const Configuration& configuration) const;
+  Ticket ticket() const { return {workload_->metadata.key(), workload_->metadata.uid, revision_}; }
+
+  Ref<Workload> workload_;
+  std::uint64_t arrival_;
+  std::uint64_t revision_ = 0;
+  /// The version at which it was first seen to have gained or lost quota.
+  Version attempt_began_{};
+  Intent intent_;
+  Standing standing_;
+};
+
+}  // namespace oncue

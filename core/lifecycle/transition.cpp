@@ -1,0 +1,222 @@
+#include "core/lifecycle/transition.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/lifecycle/status_draft.hpp"
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr auto time_limit_exceeded = "MaximumExecutionTimeExceeded";
+
+class StateMachine {
+ public:
+  StateMachine(const Workload& workload, const Intent& intent, const Configuration& configuration, Time now)
+      : workload_(workload),
+        intent_(intent),
+        configuration_(configuration),
+        now_(now),
+        draft_(workload, now),
+        status_(draft_.status) {}
+
+  Transition run(const std::optional<Footprint::Measurement>& measurement) && {
+    if (status_.finished()) return retire();
+    if (intent_.ending) {
+      draft_.set(names::finished, *intent_.ending);
+      return result();
+    }
+    if (auto spec = next_spec(); spec != workload_.spec) {
+      return {Update<Workload>{{workload_.metadata, std::move(spec), workload_.status}}};
+    }
+    take_job_reports();
+    take_verdicts();
+    if (workload_.spec.active) {
+      review_attempt();
+    } else {
+      draft_.deactivate();
+    }
+    if (status_.reserved() && status_.evicted() && (intent_.stopped || !status_.admitted())) draft_.release();
+    if (!status_.reserved()) wait(workload_.status.reserved() ? std::nullopt : measurement);
+    draft_.follow_terms(intent_.terms);
+    if (status_.admitted() && !status_.evicted()) plan_timeouts();
+    return result();
+  }
+
+ private:
+  Transition result() {
+    if (status_ == workload_.status) return {.review_at = review_at_};
+    return {SetStatus<Workload>{{workload_.metadata, workload_.spec, std::move(status_)}}, review_at_};
+  }
+
+  bool is_due(Time time) {
+    if (time > now_) no_later_than(review_at_, time);
+    return time <= now_;
+  }
+
+  Transition retire() {
+    const auto kept_for = configuration_.object_retention_policies.workloads.after_finished;
+    if (!kept_for || workload_.metadata.deletion_timestamp ||
+        !is_due(*draft_.since(names::finished) + *kept_for)) {
+      return {.review_at = review_at_};
+    }
+    return {Delete<Workload>{workload_}};
+  }
+
+  WorkloadSpec next_spec() const {
+    auto spec = workload_.spec;
+    if (holds(status_.conditions, names::deactivation_target)) spec.active = false;
+    if (intent_.priority) spec.priority = intent_.priority;
+    return spec;
+  }
+
+  void take_job_reports() {
+    if (intent_.reclaimable) status_.reclaimable_pods = *intent_.reclaimable;
+    if (intent_.pods_ready && status_.admitted()) draft_.set_pods_ready(*intent_.pods_ready);
+  }
+
+  void take_verdicts() {
+    for (const auto& [name, verdict] : intent_.verdicts) {
+      if (status_.reserved()) draft_.apply(verdict);
+    }
+  }
+
+  /// The one path by which an active workload loses its quota.
+  void review_attempt() {
+    if (const auto rejected = draft_.checks_in(CheckState::Rejected); !rejected.empty()) {
+      draft_.mark_for_deactivation("AdmissionCheck", "the rejection of " + rejected);
+      return;
+    }
+    if (!status_.reserved() || status_.evicted()) {
+      draft_.absorb_late_retries();
+      return;
+    }
+    if (const auto limit = time_limit(); limit && is_due(*limit)) {
+      draft_.mark_for_deactivation(time_limit_exceeded, "exceeding the maximum execution time");
+      return;
+    }
+    const auto timeout = readiness_timeout();
+    const bool unready = timeout && is_due(timeout->first);
+    if (unready && !draft_.back_off(configuration_.wait_for_pods_ready->requeuing_strategy)) {
+      draft_.mark_for_deactivation("RequeuingLimitExceeded",
+                                   "exceeding the maximum number of re-queuing retries");
+      return;
+    }
+    const auto stop = intent_.terms ? intent_.terms->stop : StopPolicy::None;
+    if (const auto retrying = draft_.checks_in(CheckState::Retry); !retrying.empty()) {
+      draft_.evict("AdmissionCheck", "", "Evicted due to a retry of " + retrying);
+    } else if (unready) {
+      draft_.evict("PodsReadyTimeout", timeout->second, "Exceeded the PodsReady timeout");
+    } else if (intent_.preemption) {
+      draft_.set(names::preempted, {true, intent_.preemption->reason, intent_.preemption->message});
+      draft_.evict("Preempted", "", intent_.preemption->message);
+    } else if (stop == StopPolicy::HoldAndDrain && status_.admitted()) {
+      draft_.evict(intent_.terms->stop_reason, "", intent_.terms->stop_message);
+    } else if (stop != StopPolicy::None && !status_.admitted()) {
+      draft_.withdraw_reservation({false, "Inadmissible", intent_.terms->stop_message});
+    }
+  }
+
+  std::optional<Time> time_limit() const {
+    const auto seconds = workload_.spec.maximum_execution_time_seconds;
+    if (!seconds || !status_.admitted()) return std::nullopt;
+    return *draft_.since(names::admitted) + Seconds(*seconds) -
+           Seconds(status_.accumulated_past_execution_time_seconds.value_or(0));
+  }
+
+  /// When the pods will have been unready for too long, and what they were waited for.
+  std::optional<std::pair<Time, const char*>> readiness_timeout() const {
+    const auto& settings = configuration_.wait_for_pods_ready;
+    if (!settings || !status_.admitted() || holds(status_.conditions, names::pods_ready)) return std::nullopt;
+    const auto* ready = find_condition(status_.conditions, names::pods_ready);
+    if (!ready || ready->reason != "WaitForRecovery") {
+      return {{*draft_.since(names::admitted) + settings->timeout, "WaitForStart"}};
+    }
+    const auto allowed = settings->recovery_timeout.value_or(settings->timeout);
+    if (allowed == Duration::zero()) return std::nullopt;
+    return {{ready->last_transition_time + allowed, "WaitForRecovery"}};
+  }
+
+  void plan_timeouts() {
+    if (const auto limit = time_limit()) is_due(*limit);
+    if (const auto timeout = readiness_timeout()) is_due(timeout->first);
+  }
+
+  /// `measurement` is empty in the transition that gives up the quota.
+  void wait(const std::optional<Footprint::Measurement>& measurement) {
+    requeue();
+    const auto* footprint = measurement ? std::get_if<Ref<Footprint>>(&*measurement) : nullptr;
+    auto cause = why_withdrawn({workload_.metadata, {.active = workload_.spec.active}, status_});
+    if (!cause && measurement && !footprint) {
+      cause = {.message = std::get<Unmeasurable>(*measurement).message, .reason = "Inadmissible"};
+    }
+    if (!cause && footprint && (intent_.admission || intent_.cause)) {
+      status_.resource_requests = (*footprint)->requests();
+      if (intent_.admission) return draft_.reserve(*intent_.admission);
+      cause = intent_.cause;
+    }
+    if (cause) draft_.set(names::quota_reserved, {false, cause->reason, cause->message});
+  }
+
+  void requeue() {
+    const auto* requeued = find_condition(status_.conditions, names::requeued);
+    const auto held_back = requeued && requeued->status == "False" ? requeued->reason : "";
+    const bool deactivated = held_back.starts_with("Deactivated");
+    if (!workload_.spec.active) {
+      if (!deactivated) draft_.set(names::requeued, {false, "Deactivated", "The workload is deactivated"});
+      return;
+    }
+    if (auto& until = status_.requeue_state.requeue_at; until) {
+      if (!is_due(*until)) return;
+      until.reset();
+    }
+    if (deactivated) {
+      if (held_back.ends_with(time_limit_exceeded)) status_.accumulated_past_execution_time_seconds.reset();
+      draft_.set(names::requeued, {true, "Reactivated", "The workload was reactivated"});
+    } else if (held_back.ends_with("QueueStopped")) {
+      if (!intent_.terms || intent_.terms->stop != StopPolicy::None) return;
+      const auto kind = held_back.substr(0, held_back.rfind("Stopped"));
+      draft_.set(names::requeued, {true, kind + "Restarted", fmt::format("The {} was restarted", kind)});
+    } else if (!held_back.empty()) {
+      draft_.set(names::requeued, {true, "BackoffFinished", "The workload backoff was finished"});
+    }
+  }
+
+  const Workload& workload_;
+  const Intent& intent_;
+  const Configuration& configuration_;
+  Time now_;
+  StatusDraft draft_;
+  WorkloadStatus& status_;
+  std::optional<Time> review_at_;
+};
+
+}  // namespace
+
+Transition next_transition(const Workload& workload, const Intent& intent,
+                           const std::optional<Footprint::Measurement>& measurement,
+                           const Configuration& configuration, Time now) {
+  return StateMachine(workload, intent, configuration, now).run(measurement);
+}
+
+std::optional<Cause> why_withdrawn(const Workload& workload) {
+  const auto& status = workload.status;
+  if (workload.metadata.deletion_timestamp) return Cause{.message = "The workload is being deleted"};
+  if (!workload.spec.active || holds(status.conditions, names::deactivation_target)) {
+    return Cause{.message = "The workload is deactivated; set spec.active to queue it again"};
+  }
+  if (const auto gates = value_of(workload.metadata.annotations, names::gated_by_annotation); !gates.empty()) {
+    return Cause{.message = "Admission is gated by: " + gates, .reason = "AdmissionGated"};
+  }
+  if (const auto until = status.requeue_state.requeue_at) {
+    return Cause{.message = "Backing off until " + format_time(*until)};
+  }
+  const auto failed = [](const AdmissionCheckState& check) { return check.state >= CheckState::Retry; };
+  if (std::ranges::any_of(status.admission_checks, failed))
+    return Cause{.message = "An admission check has failed"};
+  return std::nullopt;
+}
+
+}  // namespace oncue

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/lifecycle/intent.hpp"
+#include "core/model/edit.hpp"
+
+namespace oncue {
+
+struct Transition {
+  /// Empty if the Workload is as it should be.
+  std::optional<WorkloadControllerEdit> edit;
+  /// When time alone will call for another.
+  std::optional<Time> review_at;
+};
+
+/// The workload state machine: the one write that moves a stored Workload towards what is intended and what is
+/// due. `measurement` is needed while it holds no quota.
+Transition next_transition(const Workload& workload, const Intent& intent,
+                           const std::optional<Footprint::Measurement>& measurement,
+                           const Configuration& configuration, Time now);
+
+/// Why a workload without quota is not asking for any, if so.
+std::optional<Cause> why_withdrawn(const Workload& workload);
+
+}  // namespace oncue

@@ -1,0 +1,65 @@
+#include "core/play/stand_ins.hpp"
+
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+std::optional<Duration> duration_in(const Labels& settings, const char* name) {
+  return parse_duration(value_of(settings, name));
+}
+
+}  // namespace
+
+Act play_job(const Job& job, Time since, Time now) {
+  Act act;
+  if (job.status.ending()) return act;
+  const auto is_due = [&](Duration span) {
+    if (since + span > now) no_later_than(act.review_at, since + span);
+    return since + span <= now;
+  };
+  const auto& annotations = job.metadata.annotations;
+  const auto starting = duration_in(annotations, start_time_annotation).value_or(Duration::zero());
+  const auto running = duration_in(annotations, run_time_annotation);
+  auto status = job.status;
+  if (job.spec.suspend) {
+    status.ready = 0;
+    if (status.active > 0 && is_due(duration_in(annotations, stop_time_annotation).value_or(Duration::zero())))
+      status.active = 0;
+  } else if (status.active > 0 && running && is_due(starting + *running)) {
+    status.active = status.ready = 0;
+    status.succeeded = job.spec.completions.value_or(job.spec.parallelism);
+    status.completion_time = as_stored(now);
+    for (const auto* type : {"SuccessCriteriaMet", "Complete"}) {
+      status.conditions.push_back({type, "True", "CompletionsReached",
+                                   "Reached the expected number of succeeded pods", as_stored(now)});
+    }
+  } else {
+    status.start_time = status.start_time.value_or(as_stored(now));
+    status.active = job.spec.pod_count();
+    status.ready = is_due(starting) ? status.active : 0;
+  }
+  if (status != job.status) act.edit = SetStatus<Job>{{job.metadata, job.spec, std::move(status)}};
+  return act;
+}
+
+Act play_request(const ProvisioningRequest& request, Time now) {
+  if (!request.status.conditions.empty()) return {};
+  const auto& parameters = request.spec.parameters;
+  const auto due =
+      request.metadata.creation_timestamp + duration_in(parameters, delay_parameter).value_or(Seconds(2));
+  if (due > now) return {.review_at = due};
+  const auto rate = Quantity::parse(value_of(parameters, failure_rate_parameter)).value_or(Quantity{});
+  const auto draw = static_cast<std::int64_t>(std::hash<std::string>{}(request.metadata.uid) % 1000);
+  auto next = request;
+  if (Quantity::thousandths(draw) < rate) {
+    set_condition(next.status.conditions, "Failed",
+                  {true, "OutOfStock", "The stand-in autoscaler found no capacity"}, now, 1);
+  } else {
+    set_condition(next.status.conditions, "Provisioned", {true, "Provisioned", "The capacity is ready"}, now,
+                  1);
+  }
+  return {SetStatus<ProvisioningRequest>{std::move(next)}};
+}
+
+}  // namespace oncue

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/lifecycle/reports.hpp"
+#include "core/model/edit.hpp"
+#include "core/provisioning/requests.hpp"
+
+namespace oncue {
+
+inline constexpr auto provisioning_controller_name = "kueue.x-k8s.io/provisioning-request";
+
+struct ProvisioningInputs {
+  Objects<AdmissionCheck> checks;
+  Objects<ProvisioningRequestConfig> configs;
+  Objects<ResourceFlavor> flavors;
+
+  /// False if the change is of another kind.
+  bool observe(const Change& change);
+};
+
+/// What exists for one workload.
+struct Provisions {
+  Objects<ProvisioningRequest> requests;
+  Objects<PodTemplate> templates;
+};
+
+struct ProvisioningStep {
+  std::optional<ProvisioningEdit> edit;
+  std::vector<Verdict> verdicts;
+};
+
+/// The next thing to do for one workload, which is null if it is gone.
+ProvisioningStep next_provisioning_step(const Workload* workload, const Provisions& provisions,
+                                        const ProvisioningInputs& inputs, Time now);
+
+/// The write of `Active` that a check needs, if it names this controller.
+std::optional<ProvisioningEdit> check_upkeep(const AdmissionCheck& check, const ProvisioningInputs& inputs,
+                                             Time now);
+
+}  // namespace oncue

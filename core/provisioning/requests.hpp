@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/model/checks.hpp"
+#include "core/model/object.hpp"
+#include "core/model/queues.hpp"
+#include "core/model/workload.hpp"
+
+// The ProvisioningRequest that one check makes for one attempt of a workload.
+namespace oncue {
+
+inline constexpr auto provisioning_api_version = "autoscaling.x-k8s.io/v1";
+
+/// Pod sets that share one PodTemplate in the request.
+struct PodGroup {
+  std::vector<std::string> pod_sets;
+  std::int32_t count = 0;
+  PodTemplate pod_template;
+};
+
+struct Order {
+  ProvisioningRequest request;
+  /// Empty if no pod set needs provisioning.
+  std::vector<PodGroup> groups;
+};
+
+/// For a workload that holds quota. Empty while one of its flavors is unknown.
+std::optional<Order> order_for(const Workload& workload, const AdmissionCheckState& check,
+                               const ProvisioningConfigSpec& config, const Objects<ResourceFlavor>& flavors);
+
+/// Whether a request or a template was made for the workload's present reservation.
+bool of_this_attempt(const Metadata& made, const Workload& workload);
+
+}  // namespace oncue
