@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "core/model/configuration.hpp"
+#include "core/model/object.hpp"
+#include "core/schema/findings.hpp"
+#include "core/schema/schema.hpp"
+
+namespace oncue {
+
+/// What the rules for one object may know of the others in its namespace.
+struct Surroundings {
+  const Configuration& configuration;
+  Labels namespace_labels;
+  bool has_default_queue = false;
+};
+
+/// The stored state of an object that is being changed.
+struct Previous {
+  const Json& document;
+  const Object& object;
+};
+
+/// All that stands between a client's document and the store: defaults, the schema, and the rules that span
+/// fields. Returns the typed object, unless there are errors.
+std::optional<Object> admit_document(const Kind& kind, Json& document, const Previous* previous,
+                                     const Surroundings& surroundings, Findings& findings);
+
+}  // namespace oncue

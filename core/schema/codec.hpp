@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/model/configuration.hpp"
+#include "core/model/object.hpp"
+#include "core/schema/json.hpp"
+
+namespace oncue {
+
+/// The typed view of a document that conforms to its kind's schema.
+Object decode(std::string_view kind, const Json& document);
+Configuration decode_configuration(const Json& document);
+
+enum class Part { AllButStatus, Status, Finalizers };
+
+/// A document with just that part of the object, and without the metadata that the server sets.
+Json encode(const Object& object, Part part);
+
+}  // namespace oncue

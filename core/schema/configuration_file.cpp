@@ -1,0 +1,96 @@
+#include "core/schema/configuration_file.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+#include "core/schema/codec.hpp"
+#include "core/schema/conform.hpp"
+#include "core/schema/yaml.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr auto configuration_version = "config.kueue.x-k8s.io/v1beta2";
+
+void settle_fair_sharing(Configuration& configuration, Findings& findings) {
+  if (auto& fair = configuration.fair_sharing) {
+    auto& strategies = fair->preemption_strategies;
+    if (strategies.empty())
+      strategies = {PreemptionStrategy::LessThanOrEqualToFinalShare, PreemptionStrategy::LessThanInitialShare};
+    if (!std::ranges::is_sorted(strategies)) {
+      findings.refuse("fairSharing.preemptionStrategies", "LessThanOrEqualToFinalShare must come first");
+    }
+  }
+  if (const auto& usage = configuration.admission_fair_sharing) {
+    if (usage->usage_half_life_time <= Duration::zero()) {
+      findings.refuse("admissionFairSharing.usageHalfLifeTime",
+                      "must be above 0, or no use would be remembered");
+    }
+    if (usage->usage_sampling_interval < Seconds(1))
+      findings.refuse("admissionFairSharing.usageSamplingInterval", "must be at least 1s");
+  }
+}
+
+void check_resources(const ResourceSettings& settings, Findings& findings) {
+  if (settings.quota_check_strategy == QuotaCheckStrategy::IgnoreUndeclared &&
+      !settings.exclude_resource_prefixes.empty()) {
+    findings.refuse("resources.excludeResourcePrefixes",
+                    "cannot be set with quotaCheckStrategy IgnoreUndeclared");
+  }
+  std::set<std::string> classes;
+  for (const auto& mapping : settings.device_class_mappings) {
+    for (const auto& name : mapping.device_class_names) {
+      if (!classes.insert(name).second)
+        findings.refuse("resources.deviceClassMappings", fmt::format("{} is mapped twice; remove one", name));
+    }
+  }
+}
+
+void settle(Configuration& configuration, const Json& gates, Findings& findings) {
+  for (const auto& [gate, enabled] : gates.items()) {
+    if (gate != "DisableWaitForPodsReady") {
+      findings.not_acted_on(entry_path("featureGates", gate));
+    } else if (enabled == true) {
+      configuration.wait_for_pods_ready.reset();
+    }
+  }
+  if (auto& readiness = configuration.wait_for_pods_ready;
+      readiness && readiness->timeout == Duration::zero()) {
+    readiness->timeout = WaitForPodsReady{}.timeout;
+  }
+  auto& frameworks = configuration.integrations.frameworks;
+  if (frameworks.empty()) frameworks = Integrations{}.frameworks;
+  for (const auto& framework : frameworks) {
+    if (framework != "batch/job") findings.not_acted_on(entry_path("integrations.frameworks", framework));
+  }
+  settle_fair_sharing(configuration, findings);
+  check_resources(configuration.resources, findings);
+}
+
+}  // namespace
+
+ConfigurationFile parse_configuration(const std::string& text) {
+  auto document = parse_yaml_document(text);
+  if (member(document, "apiVersion") != configuration_version || member(document, "kind") != "Configuration") {
+    throw BadInput(fmt::format("expected apiVersion: {} and kind: Configuration", configuration_version));
+  }
+  Findings findings;
+  conform(document, type_named("Configuration"), nullptr, findings);
+  Configuration configuration;
+  if (findings.errors.empty()) {
+    configuration = decode_configuration(document);
+    settle(configuration, member(document, "featureGates"), findings);
+  }
+  std::vector<std::string> problems;
+  for (const auto& field : findings.unknown_fields)
+    problems.push_back(fmt::format("unknown field \"{}\"; check its spelling", field));
+  for (const auto& [field, message] : findings.errors)
+    problems.push_back(fmt::format("{}: {}", field, message));
+  if (!problems.empty()) throw BadInput(joined(problems, "; "));
+  return {std::move(configuration), std::move(findings.warnings)};
+}
+
+}  // namespace oncue

@@ -1,0 +1,176 @@
+#include "core/schema/conform.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+#include "core/model/quantity.hpp"
+#include "core/model/time.hpp"
+#include "core/schema/formats.hpp"
+
+namespace oncue {
+namespace {
+
+bool is_integer_within(const Json& value, std::int64_t least, std::int64_t most) {
+  if (value.is_number_unsigned()) return value.get<std::uint64_t>() <= static_cast<std::uint64_t>(most);
+  return value.is_number_integer() && value.get<std::int64_t>() >= least && value.get<std::int64_t>() <= most;
+}
+
+std::optional<Quantity> amount_of(const Json& value) {
+  return Quantity::parse(value.is_number() ? value.dump() : text_of(value));
+}
+
+/// What the value must be, if it is not.
+const char* type_problem(Scalar scalar, const Json& value) {
+  const auto unless = [](bool fine, const char* demand) { return fine ? nullptr : demand; };
+  switch (scalar) {
+    case Scalar::Any: break;
+    case Scalar::String: return unless(value.is_string(), "must be text; put it in quotes");
+    case Scalar::Boolean: return unless(value.is_boolean(), "must be true or false, without quotes");
+    case Scalar::Int32:
+      return unless(is_integer_within(value, INT32_MIN, INT32_MAX), "must be a 32-bit integer, without quotes");
+    case Scalar::Int64:
+      return unless(is_integer_within(value, INT64_MIN, INT64_MAX), "must be a 64-bit integer, without quotes");
+    case Scalar::Number: return unless(value.is_number(), "must be a number");
+    case Scalar::IntOrString:
+      return unless(value.is_string() || value.is_number_integer(), "must be an integer or text");
+    case Scalar::Quantity:
+      return unless(amount_of(value).has_value(), "must be a quantity, such as 2, 500m, 4G or 4Gi");
+    case Scalar::Time:
+    case Scalar::MicroTime:
+      return unless(parse_time(text_of(value)).has_value(), "must be a time, such as 2026-01-31T09:00:00Z");
+    case Scalar::Duration:
+      return unless(parse_duration(text_of(value)).has_value(), "must be a duration, such as 90s or 1h30m");
+  }
+  return nullptr;
+}
+
+class Conformer {
+ public:
+  explicit Conformer(Findings& findings) : findings_(findings) {}
+
+  void object(Json& value, const Type& type, const Json& before) {
+    if (!value.is_object()) return invalid(value, "must be an object");
+    for (auto at = value.begin(); at != value.end();) {
+      const bool unknown = !at->is_null() && !type.field(at.key());
+      if (unknown && member(before, at.key()) != *at) note_unknown(at.key(), type);
+      at = at->is_null() || (unknown && !type.built_in) ? value.erase(at) : std::next(at);
+    }
+    for (const auto& entry : type.fields) {
+      const auto& field = entry.second;
+      auto at = value.find(field.name);
+      if (at == value.end() && !field.default_value.is_null())
+        at = value.emplace(field.name, field.default_value).first;
+      if (at == value.end() && !field.required && !field.immutable) continue;
+      const auto& old = member(before, field.name);
+      descend(path_.empty() ? "" : ".", field.name, "", [&] {
+        if (at == value.end() && field.required) findings_.refuse(path_, "Required value");
+        if (at != value.end() && *at != old) shaped(*at, field, old, type.built_in);
+        if (field.immutable && !old.is_null() && member(value, field.name) != old) {
+          findings_.refuse(path_, "Invalid value: field is immutable; delete the object and create it anew");
+        }
+      });
+    }
+  }
+
+ private:
+  template <class Work>
+  void descend(const char* open, const std::string& step, const char* close, Work work) {
+    const auto length = path_.size();
+    path_.append(open).append(step).append(close);
+    work();
+    path_.resize(length);
+  }
+
+  void invalid(const Json& value, std::string_view demand) {
+    findings_.refuse(path_, fmt::format("Invalid value: {:.80}: {}", to_text(value), demand));
+  }
+
+  void note_unknown(const std::string& name, const Type& type) {
+    const auto path = path_.empty() ? name : path_ + "." + name;
+    if (type.built_in) {
+      findings_.warnings.push_back(
+          fmt::format("unknown field \"{}\" is kept, but oncue does not act on it", path));
+    } else {
+      findings_.unknown_fields.push_back(path);
+    }
+  }
+
+  void shaped(Json& value, const Field& field, const Json& before, bool built_in) {
+    if (field.ignored) findings_.not_acted_on(path_);
+    if (field.shape == Field::Shape::One) return single(value, field, before, built_in);
+    if (field.shape == Field::Shape::List ? !value.is_array() : !value.is_object()) {
+      return invalid(value, field.shape == Field::Shape::List ? "must be a list" : "must be a map");
+    }
+    if (field.fewest && value.size() < *field.fewest)
+      findings_.refuse(path_, fmt::format("Too few: must have at least {}", *field.fewest));
+    if (field.most && value.size() > *field.most)
+      findings_.refuse(path_, fmt::format("Too many: must have at most {}", *field.most));
+    if (field.shape == Field::Shape::List) return list(value, field, built_in);
+    for (auto at = value.begin(); at != value.end(); at = at->is_null() ? value.erase(at) : std::next(at)) {
+      if (!at->is_null()) descend("[", at.key(), "]", [&] { entry(at.key(), *at, field, built_in); });
+    }
+  }
+
+  void list(Json& items, const Field& field, bool built_in) {
+    std::set<Json> seen;
+    const bool unique = field.keys_are_unique && (field.is_set || !field.keys.empty()) && items.size() > 1;
+    for (std::size_t index = 0; index < items.size(); ++index) {
+      descend("[", std::to_string(index), "]", [&] {
+        auto& item = items[index];
+        single(item, field, nullptr, built_in);
+        if (!unique) return;
+        const auto [key, added] = seen.insert(field.is_set ? item : item_key(field, item));
+        if (!added)
+          findings_.refuse(path_, fmt::format("Duplicate value: {:.80}; remove or rename one", to_text(*key)));
+      });
+    }
+  }
+
+  void entry(const std::string& key, Json& value, const Field& field, bool built_in) {
+    single(value, field, nullptr, built_in);
+    if (field.format.empty()) return;
+    if (const auto problem = format_problem("qualifiedName", key)) invalid(key, *problem);
+    if (const auto problem = format_problem(field.format == "labels" ? "labelValue" : "", text_of(value)))
+      invalid(value, *problem);
+  }
+
+  void single(Json& value, const Field& field, const Json& before, bool built_in) {
+    if (field.type) return object(value, *field.type, before);
+    if (const auto* problem = type_problem(field.scalar, value)) return invalid(value, problem);
+    if (!field.allowed.empty() && !contains(field.allowed, text_of(value))) {
+      findings_.refuse(path_, fmt::format("Unsupported value: {:.80}: supported values: \"{}\"", to_text(value),
+                                          joined(field.allowed, "\", \"")));
+    }
+    if (const auto problem = format_problem(field.format, text_of(value))) invalid(value, *problem);
+    if (field.min && amount_of(value) < Quantity::of(*field.min))
+      invalid(value, fmt::format("must be at least {}", *field.min));
+    if (field.max && amount_of(value) > Quantity::of(*field.max))
+      invalid(value, fmt::format("must be at most {}", *field.max));
+    // Clients expect text in Kubernetes' own kinds, and an integer or text in the others.
+    if (field.scalar == Scalar::Quantity && (value.is_number_float() || (built_in && value.is_number()))) {
+      value = amount_of(value)->text();
+    }
+  }
+
+  Findings& findings_;
+  std::string path_;
+};
+
+}  // namespace
+
+void conform(Json& document, const Type& type, const Json& before, Findings& findings) {
+  Conformer(findings).object(document, type, before);
+}
+
+Json item_key(const Field& list, const Json& item) {
+  auto key = Json::object();
+  for (const auto& name : list.keys) {
+    const auto& value = member(item, name);
+    key[name] = value.is_null() ? list.type->field(name)->default_value : value;
+  }
+  return key;
+}
+
+}  // namespace oncue

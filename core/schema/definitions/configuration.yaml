@@ -1,0 +1,64 @@
+# Kueue's Configuration file. README.md in this folder explains the notation; core/model/configuration.hpp holds
+# the defaults.
+types:
+  Configuration:
+    namespace: {type: string, format: label}
+    manageJobsWithoutQueueName: {type: boolean}
+    managedJobsNamespaceSelector: {type: LabelSelector}
+    integrations: {type: Integrations}
+    waitForPodsReady: {type: WaitForPodsReady}
+    fairSharing: {type: FairSharingSettings}
+    admissionFairSharing: {type: AdmissionFairSharing}
+    resources: {type: ResourceSettings}
+    objectRetentionPolicies: {type: RetentionPolicies}
+    featureGates: {map: boolean}
+    clientConnection: &ignored {type: any, ignored: true}
+    controller: *ignored
+    health: *ignored
+    internalCertManagement: *ignored
+    leaderElection: *ignored
+    metrics: *ignored
+    multiKueue: *ignored
+    pprofBindAddress: *ignored
+    tls: *ignored
+    visibilityServer: *ignored
+    webhook: *ignored
+  Integrations:
+    frameworks: {list: string, set: true}
+    externalFrameworks: {list: string, ignored: true}
+    labelKeysToCopy: {list: string, format: qualifiedName}
+  WaitForPodsReady:
+    timeout: {type: duration}
+    recoveryTimeout: {type: duration}
+    blockAdmission: {type: boolean}
+    requeuingStrategy: {type: RequeuingStrategy}
+  RequeuingStrategy:
+    timestamp: {type: string, enum: [Eviction, Creation]}
+    backoffLimitCount: {type: int32, min: 0}
+    backoffBaseSeconds: {type: int32, min: 0}
+    backoffMaxSeconds: {type: int32, min: 0}
+  FairSharingSettings:
+    preemptionStrategies: {list: string, set: true, enum: [LessThanOrEqualToFinalShare, LessThanInitialShare]}
+  AdmissionFairSharing:
+    usageHalfLifeTime: {type: duration, required: true}
+    usageSamplingInterval: {type: duration}
+    resourceWeights: {map: number, min: 0}
+  ResourceSettings:
+    quotaCheckStrategy: {type: string, enum: [BlockUndeclared, IgnoreUndeclared]}
+    excludeResourcePrefixes: {list: string}
+    transformations: {list: Transformation, keys: [input]}
+    deviceClassMappings: {list: DeviceClassMapping, keys: [name]}
+  Transformation:
+    input: {type: string, required: true, format: qualifiedName}
+    strategy: {type: string, enum: [Retain, Replace]}
+    multiplyBy: {type: string}
+    outputs: {map: quantity}
+  DeviceClassMapping:
+    name: {type: string, required: true, format: qualifiedName}
+    deviceClassNames: {list: string, required: true, set: true, fewest: 1}
+    sources: {list: any, ignored: true}
+  RetentionPolicies:
+    workloads: {type: WorkloadRetention}
+  WorkloadRetention:
+    afterFinished: {type: duration}
+    afterDeactivatedByKueue: {type: duration}

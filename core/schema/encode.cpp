@@ -1,0 +1,107 @@
+#include "core/schema/codec.hpp"
+#include "core/schema/reflection.hpp"
+
+namespace oncue {
+namespace {
+
+// As in Kubernetes, what is empty is left out: these return null for it.
+
+template <class T>
+requires std::is_arithmetic_v<T> Json write(T value) { return value; }
+
+template <class T>
+requires std::is_enum_v<T> Json write(T value) { return boost::describe::enum_to_string(value, ""); }
+
+Json write(const std::string& value) { return value.empty() ? Json() : Json(value); }
+Json write(Time value) { return value == Time{} ? Json() : Json(format_time(value)); }
+Json write(Quantity value) { return value.text(); }
+Json write(const Metadata& metadata);
+Json write(const PodTemplateSpec& value);
+template <Described T>
+Json write(const T& value);
+
+/// For where even an empty value must appear.
+template <class T>
+Json write_present(const T& value) {
+  if constexpr (std::same_as<T, std::string>) {
+    return value;
+  } else {
+    auto json = write(value);
+    return json.is_null() ? Json::object() : std::move(json);
+  }
+}
+
+template <class T>
+Json write(const std::optional<T>& value) {
+  return value ? write_present(*value) : Json();
+}
+
+template <class T>
+Json write(const std::vector<T>& values) {
+  Json json;
+  for (const auto& value : values) json.push_back(write_present(value));
+  return json;
+}
+
+template <class T>
+Json write(const std::map<std::string, T>& values) {
+  Json json;
+  for (const auto& [key, value] : values) json[key] = write_present(value);
+  return json;
+}
+
+void put(Json& object, const std::string& name, Json value) {
+  if (!value.is_null()) object[name] = std::move(value);
+}
+
+template <class T, class Wanted>
+Json write_fields(const T& value, Wanted wanted) {
+  Json json;
+  boost::mp11::mp_for_each<FieldsOf<T>>([&]<class Member>(Member) {
+    if (wanted(api_name<Member>())) put(json, api_name<Member>(), write(value.*Member::pointer));
+  });
+  return json;
+}
+
+template <Described T>
+Json write(const T& value) {
+  return write_fields(value, [](const std::string&) { return true; });
+}
+
+Json write(const Metadata& metadata) {
+  Json json;
+  put(json, "name", write(metadata.name));
+  put(json, "namespace", write(metadata.namespace_));
+  put(json, "labels", write(metadata.labels));
+  put(json, "annotations", write(metadata.annotations));
+  put(json, "finalizers", write(metadata.finalizers));
+  put(json, "ownerReferences", write(metadata.owner_references));
+  return json;
+}
+
+Json write(const PodTemplateSpec& value) {
+  auto spec = value.verbatim.empty() ? write(value.spec) : Json::parse(value.verbatim);
+  put(spec, "nodeSelector", write(value.spec.node_selector));
+  put(spec, "tolerations", write(value.spec.tolerations));
+  put(spec, "schedulingGates", write(value.spec.scheduling_gates));
+  Json json;
+  put(json, "metadata", write(value.metadata));
+  put(json, "spec", std::move(spec));
+  return json;
+}
+
+}  // namespace
+
+Json encode(const Object& object, Part part) {
+  auto document = std::visit(
+      [&](const auto& typed) {
+        if (part == Part::Finalizers)
+          return Json{{"metadata", {{"finalizers", write(typed->metadata.finalizers)}}}};
+        return write_fields(
+            *typed, [&](const std::string& name) { return (name == "status") == (part == Part::Status); });
+      },
+      object);
+  return document.is_null() ? Json::object() : document;
+}
+
+}  // namespace oncue

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json.hpp>
+
+namespace oncue {
+
+using Json = nlohmann::json;
+
+/// Input that cannot be used. The message is for the person who gave it.
+class BadInput : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Deeper documents are refused when read, so code that walks one may recurse.
+inline constexpr int deepest_nesting = 100;
+
+/// Throws BadInput.
+Json parse_json(std::string_view text);
+/// Bytes that are not UTF-8 are replaced.
+std::string to_text(const Json& value);
+
+/// The member of that name, or null if `value` has none or is no object.
+const Json& member(const Json& value, const std::string& name);
+/// Follows a dotted path, in which `list[X]` is the item whose `type` is X. Null if it leads nowhere.
+const Json& at_path(const Json& value, std::string_view path);
+/// Empty unless it is a string.
+const std::string& text_of(const Json& value);
+
+/// The JSON merge patch that turns `before` into `after`.
+Json merge_difference(const Json& before, const Json& after);
+
+}  // namespace oncue

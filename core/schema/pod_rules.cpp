@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+#include "core/schema/rules.hpp"
+
+namespace oncue {
+namespace {
+
+void check_resources(const ResourceRequirements& resources, const std::string& path, Findings& findings) {
+  for (const auto& [name, amounts] :
+       {std::pair{".resources.requests", &resources.requests}, {".resources.limits", &resources.limits}}) {
+    if (amounts->contains("pods")) {
+      findings.refuse(entry_path(path + name, "pods"),
+                      "Invalid value: pods are counted without being requested; remove it");
+    }
+  }
+}
+
+std::vector<std::string> gates_of(const Metadata& metadata) {
+  std::vector<std::string> gates{""};
+  for (const char symbol : value_of(metadata.annotations, names::gated_by_annotation)) {
+    if (symbol == ',') gates.emplace_back();
+    if (symbol != ',' && symbol != ' ') gates.back() += symbol;
+  }
+  std::erase(gates, "");
+  return gates;
+}
+
+}  // namespace
+
+void check_tolerations(const std::vector<Toleration>& tolerations, const std::string& path,
+                       Findings& findings) {
+  for (std::size_t index = 0; index < tolerations.size(); ++index) {
+    const auto& toleration = tolerations[index];
+    const bool exists = toleration.operator_ == "Exists";
+    const auto refuse = [&](const char* field, const char* message) {
+      findings.refuse(item_path(path, index) + field, message);
+    };
+    if (exists && !toleration.value.empty())
+      refuse(".value", "Invalid value: must be empty when operator is Exists");
+    if (!exists && toleration.key.empty())
+      refuse(".operator", "Invalid value: must be Exists when key is empty");
+    if (toleration.toleration_seconds && toleration.effect != "NoExecute") {
+      refuse(".effect", "Invalid value: must be NoExecute when tolerationSeconds is set");
+    }
+  }
+}
+
+void check_pod(const PodSpec& pod, const std::string& path, Findings& findings) {
+  for (const auto& [name, containers] :
+       {std::pair{".initContainers", &pod.init_containers}, {".containers", &pod.containers}}) {
+    for (std::size_t index = 0; index < containers->size(); ++index) {
+      check_resources((*containers)[index].resources, item_path(path + name, index), findings);
+    }
+  }
+  if (pod.resources) check_resources(*pod.resources, path, findings);
+}
+
+void check_admission_annotations(const Metadata& metadata, const Metadata* before, Findings& findings) {
+  if (before && before->annotations == metadata.annotations) return;
+  const auto path = [](const char* name) { return entry_path("metadata.annotations", name); };
+  for (const auto& gate : gates_of(metadata)) {
+    if (gate.find('/') == std::string::npos) {
+      findings.refuse(path(names::gated_by_annotation),
+                      fmt::format("Invalid value: \"{}\": must be like example.com/controller", gate));
+    } else if (before && !contains(gates_of(*before), gate)) {
+      findings.refuse(path(names::gated_by_annotation),
+                      "Forbidden: gates can be removed, but not added, after creation");
+    }
+  }
+  for (const auto* name : {"kueue.x-k8s.io/elastic-job", "kueue.x-k8s.io/priority-boost"}) {
+    if (metadata.annotations.contains(name)) findings.not_acted_on(path(name));
+  }
+}
+
+}  // namespace oncue

@@ -1,0 +1,174 @@
+#pragma once
+
+#include <boost/describe.hpp>
+#include <boost/mp11.hpp>
+
+#include "core/model/all_kinds.hpp"
+#include "core/model/configuration.hpp"
+
+// The fields of each model type, for the two generic codecs.
+namespace oncue {
+
+#define ONCUE_FIELDS(Type, ...) BOOST_DESCRIBE_STRUCT(Type, (), (__VA_ARGS__))
+
+template <class T>
+using FieldsOf = boost::describe::describe_members<T, boost::describe::mod_public>;
+
+template <class T>
+concept Described = boost::describe::has_describe_members<T>::value;
+
+/// `node_labels` is "nodeLabels" in the API, and `namespace_` is "namespace".
+template <class Member>
+const std::string& api_name() {
+  static const std::string name = [] {
+    std::string text;
+    bool capital = false;
+    for (const char symbol : std::string_view(Member::name)) {
+      if (symbol != '_') text += capital ? static_cast<char>(symbol - 'a' + 'A') : symbol;
+      capital = symbol == '_';
+    }
+    return text;
+  }();
+  return name;
+}
+
+BOOST_DESCRIBE_ENUM(Operator, In, NotIn, Exists, DoesNotExist, Gt, Lt)
+BOOST_DESCRIBE_ENUM(CheckState, Pending, Ready, Retry, Rejected)
+BOOST_DESCRIBE_ENUM(QueueingStrategy, BestEffortFIFO, StrictFIFO)
+BOOST_DESCRIBE_ENUM(StopPolicy, None, Hold, HoldAndDrain)
+BOOST_DESCRIBE_ENUM(PreemptionPolicy, Never, LowerPriority, LowerOrNewerEqualPriority, Any)
+BOOST_DESCRIBE_ENUM(FungibilityPolicy, MayStopSearch, TryNextFlavor)
+BOOST_DESCRIBE_ENUM(FungibilityPreference, BorrowingOverPreemption, PreemptionOverBorrowing)
+BOOST_DESCRIBE_ENUM(AdmissionMode, NoAdmissionFairSharing, UsageBasedAdmissionFairSharing)
+BOOST_DESCRIBE_ENUM(MergePolicy, IdenticalPodTemplates, IdenticalWorkloadSchedulingRequirements)
+BOOST_DESCRIBE_ENUM(RequeuingTimestamp, Eviction, Creation)
+BOOST_DESCRIBE_ENUM(PreemptionStrategy, LessThanOrEqualToFinalShare, LessThanInitialShare)
+BOOST_DESCRIBE_ENUM(QuotaCheckStrategy, BlockUndeclared, IgnoreUndeclared)
+BOOST_DESCRIBE_ENUM(TransformationStrategy, Retain, Replace)
+
+ONCUE_FIELDS(OwnerReference, api_version, kind, name, uid, controller, block_owner_deletion)
+ONCUE_FIELDS(Metadata, name, namespace_, uid, resource_version, generation, creation_timestamp,
+             deletion_timestamp, labels, annotations, finalizers, owner_references)
+ONCUE_FIELDS(Condition, type, status, reason, message, last_transition_time, observed_generation)
+ONCUE_FIELDS(Requirement, key, operator_, values)
+ONCUE_FIELDS(LabelSelector, match_labels, match_expressions)
+ONCUE_FIELDS(Taint, key, value, effect)
+ONCUE_FIELDS(Toleration, key, operator_, value, effect, toleration_seconds)
+ONCUE_FIELDS(ResourceRequirements, requests, limits)
+ONCUE_FIELDS(Container, name, image, resources, restart_policy)
+ONCUE_FIELDS(NodeSelectorTerm, match_expressions, match_fields)
+ONCUE_FIELDS(NodeSelector, node_selector_terms)
+ONCUE_FIELDS(NodeAffinity, required_during_scheduling_ignored_during_execution)
+ONCUE_FIELDS(Affinity, node_affinity)
+ONCUE_FIELDS(PodResourceClaim, name, resource_claim_name, resource_claim_template_name)
+ONCUE_FIELDS(Gate, name)
+ONCUE_FIELDS(PodSpec, init_containers, containers, resources, overhead, runtime_class_name, priority_class_name,
+             restart_policy, node_name, node_selector, affinity, tolerations, scheduling_gates, resource_claims)
+ONCUE_FIELDS(TemplateMetadata, labels, annotations)
+ONCUE_FIELDS(JobSpec, suspend, parallelism, completions, completion_mode, template_)
+ONCUE_FIELDS(UncountedTerminatedPods, succeeded)
+ONCUE_FIELDS(JobStatus, conditions, start_time, completion_time, active, ready, succeeded, completed_indexes,
+             failed_indexes, uncounted_terminated_pods)
+ONCUE_FIELDS(Job, metadata, spec, status)
+ONCUE_FIELDS(SliceConstraint, topology, size)
+ONCUE_FIELDS(TopologyRequest, required, preferred, unconstrained, pod_index_label, sub_group_index_label,
+             sub_group_count, pod_set_group_name, pod_set_slice_required_topology, pod_set_slice_size,
+             podset_slice_required_topology_constraints)
+ONCUE_FIELDS(PodSet, name, count, min_count, template_, topology_request)
+ONCUE_FIELDS(PriorityClassRef, group, kind, name)
+ONCUE_FIELDS(WorkloadSpec, queue_name, pod_sets, priority_class_ref, priority, active,
+             maximum_execution_time_seconds)
+ONCUE_FIELDS(PodSetAssignment, name, flavors, resource_usage, count)
+ONCUE_FIELDS(Admission, cluster_queue, pod_set_assignments)
+ONCUE_FIELDS(PodSetUpdate, name, labels, annotations, node_selector, tolerations)
+ONCUE_FIELDS(AdmissionCheckState, name, state, message, last_transition_time, requeue_after_seconds,
+             retry_count, pod_set_updates)
+ONCUE_FIELDS(RequeueState, count, requeue_at)
+ONCUE_FIELDS(ReclaimablePod, name, count)
+ONCUE_FIELDS(PodSetRequest, name, resources)
+ONCUE_FIELDS(EvictionCount, reason, underlying_cause, count)
+ONCUE_FIELDS(SchedulingStats, evictions)
+ONCUE_FIELDS(WorkloadStatus, conditions, admission, admission_checks, requeue_state, reclaimable_pods,
+             resource_requests, accumulated_past_execution_time_seconds, scheduling_stats)
+ONCUE_FIELDS(Workload, metadata, spec, status)
+ONCUE_FIELDS(ResourceFlavorSpec, node_labels, node_taints, tolerations, topology_name)
+ONCUE_FIELDS(ResourceFlavor, metadata, spec)
+ONCUE_FIELDS(TopologyLevel, node_label)
+ONCUE_FIELDS(TopologySpec, levels)
+ONCUE_FIELDS(Topology, metadata, spec)
+ONCUE_FIELDS(ResourceQuota, name, nominal_quota, borrowing_limit, lending_limit)
+ONCUE_FIELDS(FlavorQuotas, name, resources)
+ONCUE_FIELDS(ResourceGroup, covered_resources, flavors)
+ONCUE_FIELDS(FlavorFungibility, when_can_borrow, when_can_preempt, preference)
+ONCUE_FIELDS(BorrowWithinCohort, policy, max_priority_threshold)
+ONCUE_FIELDS(PreemptionPolicies, within_cluster_queue, reclaim_within_cohort, borrow_within_cohort)
+ONCUE_FIELDS(CheckRule, name, on_flavors)
+ONCUE_FIELDS(AdmissionChecksStrategy, admission_checks)
+ONCUE_FIELDS(FairSharing, weight)
+ONCUE_FIELDS(AdmissionScope, admission_mode)
+ONCUE_FIELDS(ClusterQueueSpec, cohort_name, resource_groups, namespace_selector, queueing_strategy, stop_policy,
+             flavor_fungibility, preemption, admission_checks_strategy, fair_sharing, admission_scope)
+ONCUE_FIELDS(ResourceUsage, name, total, borrowed)
+ONCUE_FIELDS(FlavorUsage, name, resources)
+ONCUE_FIELDS(ConsumedUsage, consumed_resources, last_update)
+ONCUE_FIELDS(FairSharingStatus, weighted_share, admission_fair_sharing_status)
+ONCUE_FIELDS(QueueStatus, conditions, pending_workloads, reserving_workloads, admitted_workloads,
+             flavors_reservation, flavors_usage, fair_sharing)
+ONCUE_FIELDS(ClusterQueue, metadata, spec, status)
+ONCUE_FIELDS(LocalQueueSpec, cluster_queue, stop_policy, fair_sharing)
+ONCUE_FIELDS(LocalQueue, metadata, spec, status)
+ONCUE_FIELDS(CohortSpec, parent_name, resource_groups, fair_sharing)
+ONCUE_FIELDS(CohortStatus, fair_sharing)
+ONCUE_FIELDS(Cohort, metadata, spec, status)
+ONCUE_FIELDS(WorkloadPriorityClass, metadata, value)
+ONCUE_FIELDS(CheckParameters, api_group, kind, name)
+ONCUE_FIELDS(AdmissionCheckSpec, controller_name, parameters)
+ONCUE_FIELDS(AdmissionCheckStatus, conditions)
+ONCUE_FIELDS(AdmissionCheck, metadata, spec, status)
+ONCUE_FIELDS(RetryStrategy, backoff_limit_count, backoff_base_seconds, backoff_max_seconds)
+ONCUE_FIELDS(SelectorFromDetail, key, value_from_provisioning_class_detail)
+ONCUE_FIELDS(ProvisioningUpdates, node_selector)
+ONCUE_FIELDS(ProvisioningConfigSpec, provisioning_class_name, parameters, managed_resources, retry_strategy,
+             pod_set_updates, pod_set_merge_policy)
+ONCUE_FIELDS(ProvisioningRequestConfig, metadata, spec)
+ONCUE_FIELDS(TemplateReference, name)
+ONCUE_FIELDS(RequestedPods, pod_template_ref, count)
+ONCUE_FIELDS(ProvisioningRequestSpec, provisioning_class_name, parameters, pod_sets)
+ONCUE_FIELDS(ProvisioningRequestStatus, conditions, provisioning_class_details)
+ONCUE_FIELDS(ProvisioningRequest, metadata, spec, status)
+ONCUE_FIELDS(PodTemplate, metadata, template_)
+ONCUE_FIELDS(Namespace, metadata)
+ONCUE_FIELDS(PriorityClass, metadata, value, global_default)
+ONCUE_FIELDS(Overhead, pod_fixed)
+ONCUE_FIELDS(RuntimeClass, metadata, overhead)
+ONCUE_FIELDS(LimitRangeItem, type, min, max, default_, default_request)
+ONCUE_FIELDS(LimitRangeSpec, limits)
+ONCUE_FIELDS(LimitRange, metadata, spec)
+ONCUE_FIELDS(ObjectReference, api_version, kind, namespace_, name, uid)
+ONCUE_FIELDS(Event, metadata, involved_object, type, reason, message, reporting_component, first_timestamp,
+             last_timestamp, count)
+ONCUE_FIELDS(OtherObject, metadata)
+ONCUE_FIELDS(DeviceClassSpec, extended_resource_name)
+ONCUE_FIELDS(DeviceClass, metadata, spec)
+ONCUE_FIELDS(ExactDeviceRequest, device_class_name, allocation_mode, count, admin_access)
+ONCUE_FIELDS(DeviceRequest, name, exactly)
+ONCUE_FIELDS(DeviceClaim, requests)
+ONCUE_FIELDS(ResourceClaimSpec, devices)
+ONCUE_FIELDS(ResourceClaimTemplateSpec, spec)
+ONCUE_FIELDS(ResourceClaimTemplate, metadata, spec)
+ONCUE_FIELDS(RequeuingStrategy, timestamp, backoff_limit_count, backoff_base_seconds, backoff_max_seconds)
+ONCUE_FIELDS(WaitForPodsReady, timeout, recovery_timeout, block_admission, requeuing_strategy)
+ONCUE_FIELDS(FairSharingSettings, preemption_strategies)
+ONCUE_FIELDS(AdmissionFairSharing, usage_half_life_time, usage_sampling_interval, resource_weights)
+ONCUE_FIELDS(Transformation, input, strategy, multiply_by, outputs)
+ONCUE_FIELDS(DeviceClassMapping, name, device_class_names)
+ONCUE_FIELDS(ResourceSettings, quota_check_strategy, exclude_resource_prefixes, transformations,
+             device_class_mappings)
+ONCUE_FIELDS(WorkloadRetention, after_finished, after_deactivated_by_kueue)
+ONCUE_FIELDS(RetentionPolicies, workloads)
+ONCUE_FIELDS(Integrations, frameworks, label_keys_to_copy)
+ONCUE_FIELDS(Configuration, namespace_, manage_jobs_without_queue_name, managed_jobs_namespace_selector,
+             integrations, wait_for_pods_ready, fair_sharing, admission_fair_sharing, resources,
+             object_retention_policies)
+
+}  // namespace oncue

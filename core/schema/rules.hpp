@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/model/all_kinds.hpp"
+#include "core/schema/findings.hpp"
+
+// The rules of each kind that a schema cannot state. `before` is null for a new object.
+namespace oncue {
+
+void check_rules(const ResourceFlavor& flavor, const ResourceFlavor* before, Findings& findings);
+void check_rules(const Topology& topology, const Topology* before, Findings& findings);
+void check_rules(const ClusterQueue& queue, const ClusterQueue* before, Findings& findings);
+void check_rules(const Cohort& cohort, const Cohort* before, Findings& findings);
+void check_rules(const AdmissionCheck& check, const AdmissionCheck* before, Findings& findings);
+void check_rules(const Workload& workload, const Workload* before, Findings& findings);
+void check_rules(const Job& job, const Job* before, bool has_default_queue, Findings& findings);
+
+// Shared by several kinds.
+void check_tolerations(const std::vector<Toleration>& tolerations, const std::string& path, Findings& findings);
+void check_pod(const PodSpec& pod, const std::string& path, Findings& findings);
+/// The annotations of a Job or a Workload that bear on admission.
+void check_admission_annotations(const Metadata& metadata, const Metadata* before, Findings& findings);
+
+}  // namespace oncue
