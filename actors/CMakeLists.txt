@@ -1,0 +1,15 @@
+# No actor links another, so none can include another's header.
+oncue_library(oncue_actor_support actors/support oncue_messages)
+oncue_precompiled(oncue_actor_support)
+
+foreach(actor api_server job_controller provisioning_controller scheduler stand_ins workload_controller)
+  oncue_library(oncue_${actor} actors/${actor} oncue_actor_support)
+  oncue_precompiled(oncue_${actor})
+  list(APPEND actors oncue_${actor})
+endforeach()
+target_link_libraries(oncue_api_server PRIVATE SQLite::SQLite3 protobuf::libprotobuf)
+
+oncue_library(oncue_https actors/https oncue_messages OpenSSL::SSL)
+
+oncue_library(oncue_runtime actors/runtime ${actors})
+oncue_precompiled(oncue_runtime)

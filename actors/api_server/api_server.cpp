@@ -1,0 +1,197 @@
+#include "actors/api_server/api_server.hpp"
+
+#include <functional>
+#include <utility>
+
+#include "actors/api_server/discovery.hpp"
+#include "actors/api_server/reads.hpp"
+#include "actors/api_server/subscribers.hpp"
+#include "actors/api_server/watches.hpp"
+#include "actors/api_server/writes.hpp"
+#include "actors/support/alarm.hpp"
+#include "actors/support/spawn.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr Seconds bookmark_interval{30};
+/// Bounds how long the first write of a group waits for the last.
+constexpr std::size_t largest_group = 500;
+
+template <class Work>
+HttpResponse attempt(Work work) {
+  try {
+    return work();
+  } catch (const ApiError& error) {
+    return error.response();
+  } catch (const BadInput& error) {
+    return failure(400, "BadRequest", error.what());
+  } catch (const Json::exception& error) {
+    return failure(400, "BadRequest", fmt::format("the body has the wrong shape: {}", error.what()));
+  } catch (const std::exception& error) {
+    return failure(500, "InternalError", error.what());
+  }
+}
+
+class ApiServer {
+ public:
+  ApiServer(const ApiServerHandle& self, Environment environment, std::shared_ptr<Database> database,
+            std::uint64_t seed)
+      : environment_(std::move(environment)),
+        alarm_(self, environment_),
+        database_(std::move(database)),
+        registry_(*database_, environment_, seed),
+        dice_(~seed),
+        subscribers_(*database_, faults_, dice_) {
+    if (database_->find({Namespace::kind, {.name = "default"}})) return;
+    write_edit({Verb::Create, share(Namespace{{.name = "default"}})}, *database_, registry_);
+    alarm_.soon();
+  }
+
+  void on(Call call) {
+    if (call.request.method == "GET") {
+      return once_durable([this, call = std::move(call)](const auto&) { read(call); });
+    }
+    auto response = attempt([&] {
+      const auto route = Route::parse(call.request.target);
+      if (!route.kind) throw ApiError::no_such_route();
+      return write_objects(call.request, route, *database_, registry_, environment_.now());
+    });
+    once_durable([exchange = call.exchange, response = std::move(response)](const auto& problem) mutable {
+      exchange->respond(problem ? failure(500, "InternalError", "nothing was stored: " + *problem)
+                                : std::move(response));
+    });
+  }
+
+  template <class Owned>
+  void on(const Write<Owned>& write) {
+    on_edit(write.writer, write.token, write.edit.edit());
+  }
+
+  void on(Subscribe subscription) {
+    once_durable(
+        [this, subscription = std::move(subscription)](const auto&) { subscribers_.add(subscription); });
+  }
+
+  void on(const Record& record) {
+    const auto now = environment_.now();
+    const auto& [scope, name] = record.key;
+    Event event{.metadata = {.name = fmt::format("{:.200}x.{:012x}", name,
+                                                 static_cast<std::uint64_t>(database_->next_version())),
+                             .namespace_ = scope.empty() ? "default" : scope},
+                .involved_object = {find_kind(record.kind)->api_version, record.kind, scope, name, record.uid},
+                .type = record.notice.warning ? "Warning" : "Normal",
+                .reason = record.notice.reason,
+                .message = record.notice.message.substr(0, 1024),
+                .reporting_component = record.component,
+                .first_timestamp = now,
+                .last_timestamp = now};
+    // It is refused if the namespace is on its way out, and then nobody needs it.
+    carry_out({Verb::Create, share(std::move(event))});
+    registry_.collect_garbage();
+    alarm_.soon();
+  }
+
+  void on(const Faults& faults) { faults_ = faults; }
+
+  void on(const Wake& wake) {
+    alarm_.rang(wake);
+    commit();
+  }
+
+ private:
+  /// Is told why the commit failed, if it did.
+  using Sequel = std::function<void(const std::optional<std::string>&)>;
+
+  void once_durable(Sequel sequel) {
+    registry_.collect_garbage();
+    if (!database_->has_uncommitted() && sequels_.empty()) return sequel(std::nullopt);
+    sequels_.push_back(std::move(sequel));
+    if (sequels_.size() >= largest_group) return commit();
+    alarm_.soon();
+  }
+
+  void commit() {
+    std::vector<Revision> revisions;
+    std::optional<std::string> problem;
+    try {
+      revisions = database_->commit();
+    } catch (const std::exception& error) {
+      problem = error.what();
+      environment_.log->error("cannot store writes: {}", *problem);
+    }
+    const auto now = environment_.now();
+    subscribers_.publish(revisions, now);
+    watches_.publish(revisions, now);
+    if (dice_.chance(faults_.broken_watch)) watches_.close_all();
+    for (const auto& sequel : std::exchange(sequels_, {})) sequel(problem);
+    if (now >= next_bookmark_) {
+      watches_.send_bookmarks(database_->version());
+      next_bookmark_ = now + bookmark_interval;
+    }
+    if (!watches_.empty()) alarm_.at(next_bookmark_);
+    if (const auto release = subscribers_.next_release()) alarm_.at(*release);
+  }
+
+  void read(const Call& call) {
+    bool streaming = false;
+    auto response = attempt([&] {
+      const auto route = Route::parse(call.request.target);
+      if (!route.kind) return describe_server(route);
+      if (!route.flag("watch")) return read_objects(call.request, route, *database_, environment_.now());
+      watches_.open(call, route, *database_, environment_.now());
+      streaming = true;
+      alarm_.at(next_bookmark_);
+      return HttpResponse{};
+    });
+    if (!streaming) call.exchange->respond(std::move(response));
+  }
+
+  Written carry_out(const Edit& edit) {
+    try {
+      write_edit(edit, *database_, registry_);
+      return {};
+    } catch (const ApiError& error) {
+      return {.outcome = error.code() == 409 ? Outcome::Conflict : Outcome::Refused, .message = error.what()};
+    }
+  }
+
+  void on_edit(const Watcher& writer, std::uint64_t token, const Edit& edit) {
+    Written written;
+    if (edit.verb != Verb::Read && dice_.chance(faults_.conflict)) {
+      written = {.outcome = Outcome::Conflict, .message = "an injected conflict"};
+    } else if (dice_.chance(faults_.error)) {
+      if (dice_.chance(0.5)) carry_out(edit);
+      written = {.outcome = Outcome::Unknown, .message = "an injected error"};
+    } else {
+      written = carry_out(edit);
+    }
+    written.token = token;
+    const bool lost = dice_.chance(faults_.lost_reply);
+    once_durable([this, writer, object = edit.object, written, lost](const auto& problem) {
+      if (lost) return;
+      subscribers_.answer(writer, object,
+                          problem ? Written{written.token, Outcome::Unknown, {}, *problem} : written);
+    });
+  }
+
+  Environment environment_;
+  Alarm alarm_;
+  std::shared_ptr<Database> database_;
+  Registry registry_;
+  Faults faults_;
+  Dice dice_;
+  Subscribers subscribers_;
+  Watches watches_;
+  std::vector<Sequel> sequels_;
+  Time next_bookmark_;
+};
+
+}  // namespace
+
+ApiServerHandle start_api_server(const Environment& environment, const std::shared_ptr<Database>& database,
+                                 std::uint64_t seed) {
+  return spawn<ApiServer, ApiServerHandle>(environment, database, seed);
+}
+
+}  // namespace oncue

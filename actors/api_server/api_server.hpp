@@ -1,0 +1,24 @@
+#pragma once
+
+#include "actors/api_server/database.hpp"
+#include "actors/api_server/faults.hpp"
+#include "actors/support/environment.hpp"
+#include "messages/http.hpp"
+#include "messages/store.hpp"
+
+ONCUE_MESSAGE(Call)
+ONCUE_MESSAGE(Faults)
+
+namespace oncue {
+
+using ApiServerHandle =
+    Handle<Call, Subscribe, Record, Wake, Faults, Write<WorkloadControllerEdit>, Write<JobControllerEdit>,
+           Write<SchedulerEdit>, Write<ProvisioningEdit>, Write<StandInEdit>>;
+
+/// The embedded API server. It takes `database` over: nothing else may use it afterwards. The writes that
+/// arrive together are committed together, and nothing is answered or shown before that. `seed` decides UIDs,
+/// generated names and faults.
+ApiServerHandle start_api_server(const Environment& environment, const std::shared_ptr<Database>& database,
+                                 std::uint64_t seed);
+
+}  // namespace oncue

@@ -1,0 +1,113 @@
+#include "actors/api_server/database.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+#include "core/schema/codec.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr std::size_t history_bytes_for_each_kind = 32U << 20U;
+
+}  // namespace
+
+Ref<Stored> Stored::make(const Kind& kind, const Json& document, Object object) {
+  Stored stored{&kind, std::move(object), to_text(document)};
+  stored.text.shrink_to_fit();
+  stored.fields = {{"metadata.name", stored.metadata().name},
+                   {"metadata.namespace", stored.metadata().namespace_}};
+  for (const auto& path : kind.selectable) stored.fields[path] = text_of(at_path(document, path));
+  return share(std::move(stored));
+}
+
+Database::Database(std::shared_ptr<Storage> storage) : storage_(std::move(storage)) {
+  const auto state = storage_->load();
+  committed_ = version_ = state.version;
+  for (const auto& kind : all_kinds()) shelves_[kind.name].forgotten = version_;
+  for (const auto& row : state.rows) {
+    try {
+      const auto* kind = find_kind(row.kind);
+      if (!kind) throw BadInput("this release does not know the kind; use a newer oncue");
+      const auto document = parse_json(row.text);
+      replace(nullptr, Stored::make(*kind, document, decode(row.kind, document)));
+    } catch (const std::exception& error) {
+      throw BadInput(
+          fmt::format("the stored {} {} cannot be read: {}", row.kind, row.key.text(), error.what()));
+    }
+  }
+}
+
+Ref<Stored> Database::find(const Subject& subject) const { return value_of(table(subject.kind), subject.key); }
+
+std::vector<Ref<Stored>> Database::dependents(const std::string& uid) const {
+  std::vector<Ref<Stored>> found;
+  for (const auto& subject : value_of(dependents_, uid)) found.push_back(find(subject));
+  return found;
+}
+
+void Database::replace(const Ref<Stored>& before, const Ref<Stored>& after) {
+  const auto subject = (after ? after : before)->subject();
+  if (before) {
+    for (const auto& owner : before->metadata().owner_references) {
+      if (dependents_[owner.uid].erase(subject); dependents_[owner.uid].empty()) dependents_.erase(owner.uid);
+    }
+  }
+  auto& table = shelves_.at(subject.kind).table;
+  if (!after) {
+    table.erase(subject.key);
+    return;
+  }
+  table[subject.key] = after;
+  for (const auto& owner : after->metadata().owner_references) dependents_[owner.uid].insert(subject);
+}
+
+void Database::put(Ref<Stored> after, bool deleted) {
+  auto before = find(after->subject());
+  replace(before, deleted ? nullptr : after);
+  version_ = after->metadata().resource_version;
+  uncommitted_.push_back({std::move(before), std::move(after), deleted});
+}
+
+std::vector<Revision> Database::commit() {
+  auto revisions = std::exchange(uncommitted_, {});
+  if (revisions.empty()) return revisions;
+  StoredState changes{version_};
+  for (const auto& [before, after, deleted] : revisions) {
+    changes.rows.push_back({after->kind->name, after->metadata().key(), deleted ? "" : after->text});
+  }
+  try {
+    storage_->commit(changes);
+  } catch (const std::exception&) {
+    for (auto undone = revisions.rbegin(); undone != revisions.rend(); ++undone) {
+      replace(undone->deleted ? nullptr : undone->after, undone->before);
+    }
+    version_ = committed_;
+    throw;
+  }
+  committed_ = version_;
+  for (const auto& revision : revisions) remember(revision);
+  return revisions;
+}
+
+void Database::remember(const Revision& revision) {
+  auto& shelf = shelves_.at(revision.after->kind->name);
+  shelf.history.push_back(revision);
+  shelf.history_bytes += revision.after->text.size();
+  for (; shelf.history_bytes > history_bytes_for_each_kind; shelf.history.pop_front()) {
+    shelf.history_bytes -= shelf.history.front().after->text.size();
+    shelf.forgotten = shelf.history.front().version();
+  }
+}
+
+std::optional<std::vector<Revision>> Database::history(const Kind& kind, Version after) const {
+  const auto& shelf = shelves_.at(kind.name);
+  if (after < shelf.forgotten) return std::nullopt;
+  return std::vector(std::ranges::upper_bound(shelf.history, after, {}, &Revision::version),
+                     shelf.history.end());
+}
+
+}  // namespace oncue

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <deque>
+#include <random>
+#include <set>
+
+#include "actors/api_server/api_error.hpp"
+#include "actors/api_server/database.hpp"
+#include "actors/api_server/field_managers.hpp"
+#include "actors/support/environment.hpp"
+
+namespace oncue {
+
+enum class FieldValidation { Ignore, Warn, Strict };
+
+struct WriteOptions {
+  Writer writer;
+  bool dry_run = false;
+  FieldValidation validation = FieldValidation::Warn;
+  /// The document's managedFields already tell of this write.
+  bool applied = false;
+  /// Null to drop them.
+  std::vector<std::string>* warnings = nullptr;
+};
+
+enum class Propagation { Background, Foreground, Orphan };
+
+/// Throws the ApiError that a request to delete the object must get, if any.
+void check_removal(const Stored& stored, const Json& preconditions);
+
+/// Kubernetes' rules for creating, changing and deleting objects, garbage collection included. Every write to
+/// the database goes through here. A refusal is an ApiError, and changes nothing.
+class Registry {
+ public:
+  Registry(Database& database, const Environment& environment, std::uint64_t seed);
+
+  Ref<Stored> create(const Kind& kind, Json document, const WriteOptions& options);
+  /// `before` is the document of `stored`. Returns `stored` itself if nothing changes.
+  Ref<Stored> update(const Ref<Stored>& stored, const Json& before, Json document, const WriteOptions& options);
+  /// Returns the object if it lingers, and else null.
+  Ref<Stored> remove(const Ref<Stored>& stored, Propagation propagation);
+
+  /// Deletes what the writes so far have left without an owner or a namespace, and the oldest surplus Events.
+  void collect_garbage();
+
+ private:
+  Object admit(const Kind& kind, Json& document, const Stored* stored, const Json& before,
+               const WriteOptions& options);
+  Ref<Stored> save(const Kind& kind, const Json& document, Object object, bool dry_run);
+  /// A write by the server itself, which no rule refuses.
+  Ref<Stored> rewrite(const Stored& stored, Json document);
+  bool may_vanish(const Stored& stored) const;
+  std::vector<Ref<Stored>> contents_of(const std::string& namespace_name, std::size_t most) const;
+  bool is_abandoned(const Stored& stored) const;
+  void collect(const Ref<Stored>& stored);
+  void suspect_relatives(const Stored& stored);
+  std::string random_text(std::string_view alphabet, std::size_t length);
+
+  Database& database_;
+  const Environment& environment_;
+  std::mt19937_64 random_;
+  std::set<Subject> suspects_;
+  /// Oldest first.
+  std::deque<Key> events_;
+};
+
+}  // namespace oncue

@@ -1,0 +1,144 @@
+// Deletion and garbage collection. They happen in the transaction of the write that calls for them, so a crash
+// leaves none half done.
+#include <algorithm>
+
+#include "actors/api_server/registry.hpp"
+#include "core/model/cluster.hpp"
+#include "core/model/lookup.hpp"
+#include "core/schema/codec.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr auto foreground_finalizer = "foregroundDeletion";
+constexpr std::size_t most_events = 10'000;
+
+bool awaits_dependents(const Metadata& metadata) {
+  return metadata.deletion_timestamp && contains(metadata.finalizers, foreground_finalizer);
+}
+
+Subject owner_subject(const Kind& kind, const OwnerReference& owner, const Metadata& dependent) {
+  return {kind.name, {kind.namespaced ? dependent.namespace_ : "", owner.name}};
+}
+
+/// Null if the owner is of a kind that this server does not serve.
+const Kind* kind_of(const OwnerReference& owner) {
+  const auto* kind = find_kind(owner.kind);
+  return kind && owner.api_version.starts_with(kind->group.empty() ? "v1" : kind->group + "/") ? kind : nullptr;
+}
+
+template <class Unwanted>
+void erase_items(Json& metadata, const char* list, Unwanted unwanted) {
+  auto& items = metadata[list];
+  items.erase(std::remove_if(items.begin(), items.end(), unwanted), items.end());
+  if (items.empty()) metadata.erase(list);
+}
+
+}  // namespace
+
+Ref<Stored> Registry::rewrite(const Stored& stored, Json document) {
+  document["metadata"]["resourceVersion"] = version_text(database_.next_version());
+  auto next = Stored::make(*stored.kind, document, decode(stored.kind->name, document));
+  const bool gone = next->metadata().deletion_timestamp && may_vanish(*next);
+  database_.put(next, gone);
+  if (gone) suspect_relatives(*next);
+  return gone ? nullptr : next;
+}
+
+Ref<Stored> Registry::remove(const Ref<Stored>& stored, Propagation propagation) {
+  const auto& metadata = stored->metadata();
+  const bool is_namespace = stored->kind->name == Namespace::kind;
+  if (metadata.deletion_timestamp) return stored;
+  const auto dependents = database_.dependents(metadata.uid);
+  auto document = stored->document();
+  document["metadata"]["deletionTimestamp"] = format_time(environment_.now());
+  document["metadata"]["deletionGracePeriodSeconds"] = 0;
+  document["metadata"]["generation"] = metadata.generation + 1;
+  if (is_namespace) document["status"]["phase"] = "Terminating";
+  if (propagation == Propagation::Foreground && !dependents.empty())
+    document["metadata"]["finalizers"].push_back(foreground_finalizer);
+  auto lingering = rewrite(*stored, std::move(document));
+  for (const auto& dependent : dependents) {
+    if (propagation == Propagation::Orphan && dependent != stored) {
+      auto orphan = dependent->document();
+      erase_items(orphan["metadata"], "ownerReferences",
+                  [&](const Json& owner) { return owner["uid"] == metadata.uid; });
+      rewrite(*dependent, std::move(orphan));
+    }
+    suspects_.insert(dependent->subject());
+  }
+  if (lingering) suspects_.insert(lingering->subject());
+  if (is_namespace) {
+    for (const auto& content : contents_of(metadata.name, SIZE_MAX)) remove(content, Propagation::Background);
+  }
+  return lingering;
+}
+
+bool Registry::may_vanish(const Stored& stored) const {
+  return stored.metadata().finalizers.empty() &&
+         (stored.kind->name != Namespace::kind || contents_of(stored.metadata().name, 1).empty());
+}
+
+std::vector<Ref<Stored>> Registry::contents_of(const std::string& namespace_name, std::size_t most) const {
+  std::vector<Ref<Stored>> contents;
+  for (const auto& kind : all_kinds()) {
+    const auto& table = database_.table(kind.name);
+    for (auto at = table.lower_bound({namespace_name});
+         at != table.end() && at->first.namespace_ == namespace_name && contents.size() < most; ++at) {
+      contents.push_back(at->second);
+    }
+  }
+  return contents;
+}
+
+void Registry::suspect_relatives(const Stored& stored) {
+  const auto& metadata = stored.metadata();
+  for (const auto& dependent : database_.dependents(metadata.uid)) suspects_.insert(dependent->subject());
+  for (const auto& owner : metadata.owner_references) {
+    if (const auto* kind = kind_of(owner)) suspects_.insert(owner_subject(*kind, owner, metadata));
+  }
+  if (stored.kind->namespaced) suspects_.insert({Namespace::kind, {.name = metadata.namespace_}});
+}
+
+bool Registry::is_abandoned(const Stored& stored) const {
+  const auto& owners = stored.metadata().owner_references;
+  return !owners.empty() && std::ranges::all_of(owners, [&](const OwnerReference& owner) {
+    const auto* kind = kind_of(owner);
+    if (!kind) return false;
+    const auto found = database_.find(owner_subject(*kind, owner, stored.metadata()));
+    return !found || found->metadata().uid != owner.uid || awaits_dependents(found->metadata());
+  });
+}
+
+void Registry::collect(const Ref<Stored>& stored) {
+  const auto& metadata = stored->metadata();
+  if (!metadata.deletion_timestamp) {
+    const bool permanent = stored->subject() == Subject{Namespace::kind, {.name = "default"}};
+    if (!permanent && is_abandoned(*stored)) remove(stored, Propagation::Background);
+  } else if (may_vanish(*stored)) {
+    rewrite(*stored, stored->document());
+  } else if (awaits_dependents(metadata)) {
+    const auto blocks = [&](const Ref<Stored>& dependent) {
+      return std::ranges::any_of(dependent->metadata().owner_references, [&](const OwnerReference& owner) {
+        return owner.uid == metadata.uid && owner.block_owner_deletion == true && is_abandoned(*dependent);
+      });
+    };
+    if (std::ranges::any_of(database_.dependents(metadata.uid), blocks)) return;
+    auto document = stored->document();
+    erase_items(document["metadata"], "finalizers",
+                [](const Json& each) { return each == foreground_finalizer; });
+    rewrite(*stored, std::move(document));
+  }
+}
+
+void Registry::collect_garbage() {
+  for (; events_.size() > most_events; events_.pop_front()) {
+    if (const auto event = database_.find({Event::kind, events_.front()}))
+      remove(event, Propagation::Background);
+  }
+  while (!suspects_.empty()) {
+    if (const auto stored = database_.find(suspects_.extract(suspects_.begin()).value())) collect(stored);
+  }
+}
+
+}  // namespace oncue

@@ -1,0 +1,152 @@
+#include "actors/api_server/route.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "actors/api_server/api_error.hpp"
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    const auto part = text.substr(0, text.find(separator));
+    if (!part.empty()) parts.push_back(part);
+    text.remove_prefix(std::min(part.size() + 1, text.size()));
+  }
+  return parts;
+}
+
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '%') {
+      plain += text[at] == '+' ? ' ' : text[at];
+      continue;
+    }
+    const auto digits = text.substr(at + 1, 2);
+    unsigned char code = 0;
+    if (digits.size() != 2 || std::from_chars(digits.begin(), digits.end(), code, 16).ptr != digits.end()) {
+      throw ApiError::bad_request("the URL has a % that two hexadecimal digits do not follow");
+    }
+    plain += static_cast<char>(code);
+    at += 2;
+  }
+  return plain;
+}
+
+std::string escaped(const std::string& text) {
+  std::string safe;
+  for (const char symbol : text) {
+    const auto code = static_cast<unsigned char>(symbol);
+    safe += std::isalnum(code) != 0 || symbol == '-' || symbol == '.' ? std::string(1, symbol)
+                                                                      : fmt::format("%{:02X}", code);
+  }
+  return safe;
+}
+
+void find_objects(Route& route) {
+  const auto& steps = route.steps;
+  std::size_t at = !steps.empty() && steps[0] == "api" ? 2 : 3;
+  if (steps.size() <= at || (at == 3 && steps[0] != "apis")) return;
+  const auto api_version = at == 2 ? steps[1] : steps[1] + "/" + steps[2];
+  if (steps[at] == "namespaces" && steps.size() > at + 2 && steps[at + 2] != "status") {
+    route.key.namespace_ = steps[at + 1];
+    at += 2;
+  }
+  const auto kind = std::ranges::find_if(all_kinds(), [&](const Kind& each) {
+    return each.plural == steps[at] && each.api_version == api_version;
+  });
+  if (kind == all_kinds().end()) throw ApiError::no_such_route();
+  route.kind = &*kind;
+  if (steps.size() > at + 1) route.key.name = steps[at + 1];
+  route.status = steps.size() == at + 3 && steps[at + 2] == "status" && kind->has_status();
+  const bool scoped = !route.key.namespace_.empty();
+  if ((steps.size() > at + 2 && !route.status) || (scoped && !kind->namespaced) ||
+      (!scoped && kind->namespaced && !route.key.name.empty())) {
+    throw ApiError::no_such_route();
+  }
+}
+
+LabelSelector selector_in(const Route& route, const std::string& name) {
+  auto selector = LabelSelector::parse(route.parameter(name));
+  if (!selector)
+    throw ApiError::bad_request(
+        fmt::format("{} \"{}\" cannot be read; write it like a=b,c!=d", name, route.parameter(name)));
+  return std::move(*selector);
+}
+
+}  // namespace
+
+Route Route::parse(std::string_view target) {
+  const auto path = target.substr(0, target.find('?'));
+  Route route;
+  for (const auto step : split(path, '/')) route.steps.push_back(unescaped(step));
+  for (const auto pair : split(target.substr(std::min(path.size() + 1, target.size())), '&')) {
+    const auto name = pair.substr(0, pair.find('='));
+    route.query[unescaped(name)] = unescaped(pair.substr(std::min(name.size() + 1, pair.size())));
+  }
+  find_objects(route);
+  return route;
+}
+
+std::string Route::parameter(const std::string& name) const { return value_of(query, name); }
+
+bool Route::flag(const std::string& name) const {
+  return contains(std::array{"true", "True", "1"}, parameter(name));
+}
+
+std::optional<std::uint64_t> Route::number(const std::string& name) const {
+  const auto text = parameter(name);
+  const auto value = parse_integer<std::uint64_t>(text);
+  if (!value && !text.empty())
+    throw ApiError::bad_request(fmt::format("{} must be a whole number, not \"{}\"", name, text));
+  return value == 0U ? std::nullopt : value;
+}
+
+Filter::Filter(const Route& route)
+    : kind(route.kind),
+      key(route.key),
+      labels(selector_in(route, "labelSelector")),
+      fields(selector_in(route, "fieldSelector")) {
+  auto known = kind->selectable;
+  known.insert(known.begin(), {"metadata.name", "metadata.namespace"});
+  for (const auto& requirement : fields.match_expressions) {
+    if (contains(known, requirement.key)) continue;
+    throw ApiError::bad_request(
+        fmt::format("field label not supported: {}; use one of {}", requirement.key, joined(known, ", ")));
+  }
+}
+
+bool Filter::passes(const Stored& stored) const {
+  const auto& metadata = stored.metadata();
+  return (key.namespace_.empty() || key.namespace_ == metadata.namespace_) &&
+         (key.name.empty() || key.name == metadata.name) && labels.selects(metadata.labels) &&
+         fields.selects(stored.fields);
+}
+
+std::vector<Ref<Stored>> Filter::pick(const Database& database) const {
+  std::vector<Ref<Stored>> picked;
+  const auto& table = database.table(kind->name);
+  for (auto at = table.lower_bound({key.namespace_});
+       at != table.end() && (key.namespace_.empty() || at->first.namespace_ == key.namespace_); ++at) {
+    if (passes(*at->second)) picked.push_back(at->second);
+  }
+  return picked;
+}
+
+std::string group_version_path(const Kind& kind) {
+  return (kind.group.empty() ? "/api/" : "/apis/") + kind.api_version;
+}
+
+std::string path_of(const Kind& kind, const Key& key) {
+  auto path = group_version_path(kind);
+  if (kind.namespaced && !key.namespace_.empty()) path += "/namespaces/" + escaped(key.namespace_);
+  return path + "/" + kind.plural + (key.name.empty() ? "" : "/" + escaped(key.name));
+}
+
+}  // namespace oncue

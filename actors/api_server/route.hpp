@@ -1,0 +1,44 @@
+#pragma once
+
+#include "actors/api_server/database.hpp"
+#include "core/model/selector.hpp"
+#include "messages/http.hpp"
+
+namespace oncue {
+
+/// What a request's path and query name. The functions here throw ApiError.
+struct Route {
+  std::vector<std::string> steps;
+  Labels query;
+  /// Null for a path that names no objects, such as those of discovery.
+  const Kind* kind = nullptr;
+  /// The name is empty for a collection, and the namespace for all namespaces.
+  Key key;
+  bool status = false;
+
+  static Route parse(std::string_view target);
+  std::string parameter(const std::string& name) const;
+  bool flag(const std::string& name) const;
+  /// Empty if absent or zero.
+  std::optional<std::uint64_t> number(const std::string& name) const;
+};
+
+/// The objects of a kind that a route's namespace, name and selectors pick.
+struct Filter {
+  explicit Filter(const Route& route);
+  bool passes(const Stored& stored) const;
+  /// In order of key.
+  std::vector<Ref<Stored>> pick(const Database& database) const;
+
+  const Kind* kind;
+  Key key;
+  LabelSelector labels;
+  LabelSelector fields;
+};
+
+/// Such as "/apis/batch/v1".
+std::string group_version_path(const Kind& kind);
+/// The path of an object or, without a name, of its collection.
+std::string path_of(const Kind& kind, const Key& key);
+
+}  // namespace oncue

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/model/object.hpp"
+
+namespace oncue {
+
+struct StoredRow {
+  std::string kind;
+  Key key;
+  /// JSON. Empty to delete the row.
+  std::string text;
+};
+
+struct StoredState {
+  /// The last version given out, which may be that of a deletion.
+  Version version{};
+  std::vector<StoredRow> rows;
+};
+
+/// Where objects are kept between runs.
+class Storage {
+ public:
+  virtual ~Storage() = default;
+
+  virtual StoredState load() = 0;
+  /// Returns once all of `changes` is durable. If it throws, none of them was made.
+  virtual void commit(const StoredState& changes) = 0;
+};
+
+/// Throws BadInput for a file that is damaged, or of a format that this release does not know.
+std::shared_ptr<Storage> open_sqlite_storage(const std::filesystem::path& file);
+
+/// For tests and simulations.
+class MemoryStorage : public Storage {
+ public:
+  StoredState load() override {
+    StoredState state{version_};
+    for (const auto& [subject, text] : rows_) state.rows.push_back({subject.first, subject.second, text});
+    return state;
+  }
+
+  void commit(const StoredState& changes) override {
+    version_ = changes.version;
+    for (const auto& [kind, key, text] : changes.rows) {
+      rows_[{kind, key}] = text;
+      if (text.empty()) rows_.erase({kind, key});
+    }
+  }
+
+ private:
+  Version version_{};
+  std::map<std::pair<std::string, Key>, std::string> rows_;
+};
+
+}  // namespace oncue

@@ -1,0 +1,156 @@
+#include "actors/https/credentials.hpp"
+
+#include <array>
+
+#include <fmt/format.h>
+#include <openssl/pem.h>
+#include <openssl/rand.h>
+#include <openssl/x509v3.h>
+#include <unistd.h>
+
+#include "actors/https/files.hpp"
+#include "core/schema/json.hpp"
+
+namespace oncue {
+namespace {
+
+namespace fs = std::filesystem;
+using Certificate = std::unique_ptr<X509, decltype(&X509_free)>;
+using PrivateKey = std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)>;
+using Buffer = std::unique_ptr<BIO, decltype(&BIO_free)>;
+
+constexpr long day = 86'400;
+
+void require(bool done) {
+  if (!done) throw std::runtime_error("OpenSSL could not make the credentials");
+}
+
+/// A certificate and its key, kept in one file so that a crash cannot leave one without the other.
+struct KeyPair {
+  Certificate certificate{X509_new(), X509_free};
+  PrivateKey key{nullptr, EVP_PKEY_free};
+};
+
+template <class Print>
+std::string printed(Print print) {
+  const Buffer buffer(BIO_new(BIO_s_mem()), BIO_free);
+  require(print(buffer.get()) == 1);
+  std::string text(BIO_ctrl_pending(buffer.get()), '\0');
+  BIO_read(buffer.get(), text.data(), static_cast<int>(text.size()));
+  return text;
+}
+
+std::string certificate_text(const KeyPair& pair) {
+  return printed([&](BIO* buffer) { return PEM_write_bio_X509(buffer, pair.certificate.get()); });
+}
+
+std::string key_text(const KeyPair& pair) {
+  return printed([&](BIO* buffer) {
+    return PEM_write_bio_PrivateKey(buffer, pair.key.get(), nullptr, nullptr, 0, nullptr, nullptr);
+  });
+}
+
+KeyPair read_pair(const fs::path& file) {
+  const auto text = read_file(file);
+  const Buffer buffer(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free);
+  KeyPair pair;
+  pair.certificate.reset(PEM_read_bio_X509(buffer.get(), nullptr, nullptr, nullptr));
+  pair.key.reset(PEM_read_bio_PrivateKey(buffer.get(), nullptr, nullptr, nullptr));
+  if (!pair.certificate || !pair.key)
+    throw BadInput(file.string() + ": not a certificate and its key; delete it to have a new one made");
+  return pair;
+}
+
+template <std::size_t Count>
+std::array<unsigned char, Count> random_bytes() {
+  std::array<unsigned char, Count> bytes{};
+  require(RAND_bytes(bytes.data(), Count) == 1);
+  return bytes;
+}
+
+/// Self-signed if `issuer` is null.
+KeyPair issue(const fs::path& file, const char* name, const KeyPair* issuer,
+              const std::vector<std::pair<int, std::string>>& extensions) {
+  KeyPair pair;
+  pair.key.reset(EVP_EC_gen("P-256"));
+  require(pair.certificate && pair.key);
+  if (!issuer) issuer = &pair;
+  auto* certificate = pair.certificate.get();
+  X509_set_version(certificate, X509_VERSION_3);
+  ASN1_INTEGER_set_uint64(X509_get_serialNumber(certificate),
+                          std::bit_cast<std::uint64_t>(random_bytes<8>()) >> 1U);
+  X509_gmtime_adj(X509_getm_notBefore(certificate), -day);
+  X509_gmtime_adj(X509_getm_notAfter(certificate), (issuer == &pair ? 7300 : 820) * day);
+  X509_NAME_add_entry_by_txt(X509_get_subject_name(certificate), "CN", MBSTRING_ASC,
+                             reinterpret_cast<const unsigned char*>(name), -1, -1, 0);
+  X509_set_issuer_name(certificate, X509_get_subject_name(issuer->certificate.get()));
+  X509_set_pubkey(certificate, pair.key.get());
+  X509V3_CTX context{};
+  X509V3_set_ctx(&context, issuer->certificate.get(), certificate, nullptr, nullptr, 0);
+  for (const auto& [id, value] : extensions) {
+    auto* extension = X509V3_EXT_conf_nid(nullptr, &context, id, value.c_str());
+    require(extension && X509_add_ext(certificate, extension, -1) == 1);
+    X509_EXTENSION_free(extension);
+  }
+  require(X509_sign(certificate, issuer->key.get(), EVP_sha256()) > 0);
+  write_private_file(file, certificate_text(pair) + key_text(pair));
+  return pair;
+}
+
+bool still_serves(const KeyPair& server, const KeyPair& authority, const std::string& host) {
+  auto* certificate = server.certificate.get();
+  auto next_year = std::time(nullptr) + 365 * day;
+  return X509_check_ip_asc(certificate, host.c_str(), 0) == 1 &&
+         X509_verify(certificate, authority.key.get()) == 1 &&
+         X509_cmp_time(X509_get0_notAfter(certificate), &next_year) > 0;
+}
+
+std::string base64(const std::string& text) {
+  std::vector<unsigned char> encoded(text.size() / 3 * 4 + 5);
+  const auto size = EVP_EncodeBlock(encoded.data(), reinterpret_cast<const unsigned char*>(text.data()),
+                                    static_cast<int>(text.size()));
+  return {encoded.begin(), encoded.begin() + size};
+}
+
+}  // namespace
+
+Credentials load_credentials(const fs::path& folder, const std::string& host) {
+  const auto authority = fs::exists(folder / "ca.pem") ? read_pair(folder / "ca.pem")
+                                                       : issue(folder / "ca.pem", "oncue CA", nullptr,
+                                                               {{NID_basic_constraints, "critical,CA:TRUE"},
+                                                                {NID_key_usage, "critical,keyCertSign"},
+                                                                {NID_subject_key_identifier, "hash"}});
+  auto server = fs::exists(folder / "server.pem") ? read_pair(folder / "server.pem") : KeyPair{};
+  if (!server.key || !still_serves(server, authority, host)) {
+    server = issue(folder / "server.pem", "oncue", &authority,
+                   {{NID_basic_constraints, "critical,CA:FALSE"},
+                    {NID_key_usage, "critical,digitalSignature"},
+                    {NID_ext_key_usage, "serverAuth"},
+                    {NID_authority_key_identifier, "keyid"},
+                    {NID_subject_alt_name, "DNS:localhost,IP:127.0.0.1,IP:::1,IP:" + host}});
+  }
+  if (!fs::exists(folder / "token"))
+    write_private_file(folder / "token", fmt::format("{:02x}", fmt::join(random_bytes<32>(), "")));
+  auto token = read_file(folder / "token");
+  token.erase(token.find_last_not_of(" \r\n") + 1);
+  if (token.size() < 16)
+    throw BadInput((folder / "token").string() + ": the token is too short; delete it to have a new one made");
+  return {certificate_text(authority), certificate_text(server), key_text(server), std::move(token)};
+}
+
+std::string kubeconfig_for(const Credentials& credentials, const std::string& server_url) {
+  const auto only = [](const char* section, const Json& content) {
+    return Json::array({{{"name", "oncue"}, {section, content}}});
+  };
+  const Json config{
+      {"apiVersion", "v1"},
+      {"kind", "Config"},
+      {"current-context", "oncue"},
+      {"clusters", only("cluster", {{"server", server_url},
+                                    {"certificate-authority-data", base64(credentials.authority)}})},
+      {"users", only("user", {{"token", credentials.token}})},
+      {"contexts", only("context", {{"cluster", "oncue"}, {"user", "oncue"}})}};
+  return config.dump(2) + "\n";
+}
+
+}  // namespace oncue

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace oncue {
+
+/// PEM texts, and the bearer token.
+struct Credentials {
+  std::string authority;
+  std::string certificate;
+  std::string key;
+  std::string token;
+};
+
+/// Reads them from `folder`, and makes those that it lacks. The certificate is issued anew, by the same
+/// authority, if it does not name `host` or is near its end.
+Credentials load_credentials(const std::filesystem::path& folder, const std::string& host);
+
+/// In JSON, which kubectl reads as it does YAML.
+std::string kubeconfig_for(const Credentials& credentials, const std::string& server_url);
+
+}  // namespace oncue

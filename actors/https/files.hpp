@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+// These throw BadInput, which names the file.
+namespace oncue {
+
+std::string read_file(const std::filesystem::path& file);
+
+/// Only the owner can read the file, and a reader sees all of it or none.
+void write_private_file(const std::filesystem::path& file, const std::string& text);
+
+}  // namespace oncue

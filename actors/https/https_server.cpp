@@ -1,0 +1,286 @@
+#include "actors/https/https_server.hpp"
+
+#include <functional>
+#include <thread>
+#include <utility>
+
+#include <boost/asio/steady_timer.hpp>
+#include <boost/beast/core.hpp>
+#include <boost/beast/http.hpp>
+#include <boost/beast/ssl.hpp>
+#include <fmt/core.h>
+
+#include "core/schema/json.hpp"
+
+namespace oncue {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+using Error = boost::system::error_code;
+using Tcp = asio::ip::tcp;
+
+constexpr std::size_t largest_body = 3U << 20U;
+constexpr std::uint32_t largest_header = 32U << 10U;
+constexpr std::size_t largest_watch_backlog = 32U << 20U;
+constexpr std::size_t most_warnings = 50;
+constexpr Seconds handshake_limit{10};
+constexpr Seconds idle_limit{120};
+
+struct Site {
+  asio::ssl::context tls{asio::ssl::context::tls_server};
+  std::string authorization;
+  std::function<void(Call)> handle;
+};
+
+std::string warning_header(const std::string& text) {
+  std::string header = "299 - \"";
+  for (const char symbol : text.substr(0, 500)) {
+    if (symbol == '"' || symbol == '\\') header += '\\';
+    header += symbol >= ' ' && symbol <= '~' ? symbol : '?';
+  }
+  return header + '"';
+}
+
+/// One connection. The calls of Exchange come from other threads, and all else runs on the server's.
+class Connection : public Exchange, public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(Tcp::socket socket, Site& site)
+      : stream_(std::move(socket), site.tls), site_(site), deadline_(stream_.get_executor()) {}
+
+  void start() {
+    Error ignored;
+    beast::get_lowest_layer(stream_).set_option(Tcp::no_delay(true), ignored);
+    close_after(handshake_limit);
+    stream_.async_handshake(asio::ssl::stream_base::server, [self = shared_from_this()](Error error) {
+      if (!error) self->read_header();
+    });
+  }
+
+  void respond(HttpResponse response) override {
+    on_server_thread([this, response = std::move(response)]() mutable { write_response(std::move(response)); });
+  }
+
+  void begin_stream(std::optional<Duration> limit) override {
+    on_server_thread([this, limit] { open_stream(limit); });
+  }
+
+  bool send(std::string text) override {
+    if (closed_ || text.empty()) return !closed_;
+    if (backlog_.fetch_add(text.size()) > largest_watch_backlog) {
+      closed_ = true;
+      on_server_thread([this] { close(); });
+      return false;
+    }
+    on_server_thread([this, text = std::move(text)] {
+      if (ending_) return;
+      unsent_.append(fmt::format("{:x}\r\n", text.size())).append(text).append("\r\n");
+      unsent_payload_ += text.size();
+      flush();
+    });
+    return true;
+  }
+
+  void end_stream() override {
+    on_server_thread([this] { finish_stream(); });
+  }
+
+ private:
+  template <class Work>
+  void on_server_thread(Work work) {
+    asio::post(stream_.get_executor(),
+               [self = shared_from_this(), work = std::move(work)]() mutable { work(); });
+  }
+
+  void close() {
+    closed_ = true;
+    Error ignored;
+    beast::get_lowest_layer(stream_).close(ignored);
+  }
+
+  void after(Duration span, void (Connection::*action)()) {
+    deadline_.expires_after(span);
+    deadline_.async_wait([weak = weak_from_this(), action](Error error) {
+      if (const auto self = weak.lock(); self && !error) (*self.*action)();
+    });
+  }
+
+  void close_after(Duration span) { after(span, &Connection::close); }
+
+  void read_header() {
+    auto& parser = parser_.emplace();
+    parser.body_limit(largest_body);
+    parser.header_limit(largest_header);
+    close_after(idle_limit);
+    http::async_read_header(stream_, buffer_, parser, [self = shared_from_this()](Error error, std::size_t) {
+      if (error) return self->refuse(error);
+      self->read_body();
+    });
+  }
+
+  bool is_authorized() const {
+    const auto& request = parser_->get();
+    const std::string_view target = request.target();
+    const auto given = request[http::field::authorization];
+    const auto& wanted = site_.authorization;
+    return (request.method() == http::verb::get && is_health_route(target.substr(0, target.find('?')))) ||
+           (given.size() == wanted.size() && CRYPTO_memcmp(given.data(), wanted.data(), wanted.size()) == 0);
+  }
+
+  void read_body() {
+    if (!is_authorized()) return write_response(failure(401, "Unauthorized", "Unauthorized"));
+    http::async_read(stream_, buffer_, *parser_, [self = shared_from_this()](Error error, std::size_t) {
+      if (error) return self->refuse(error);
+      auto& request = self->parser_->get();
+      self->deadline_.cancel();
+      self->site_.handle(
+          {{request.method_string(), request.target(), std::move(request.body()),
+            request[http::field::content_type], request[http::field::accept], request[http::field::user_agent]},
+           self});
+    });
+  }
+
+  void refuse(Error error) {
+    if (error == http::error::body_limit) {
+      write_response(failure(413, "RequestEntityTooLarge", "the body is larger than 3 MiB"));
+    } else if (error == http::error::header_limit) {
+      write_response(failure(431, "BadRequest", "the headers are larger than 32 KiB"));
+    } else if (error != http::error::end_of_stream &&
+               error.category() == make_error_code(http::error::bad_method).category()) {
+      write_response(failure(400, "BadRequest", "this is not HTTP: " + error.message()));
+    }
+  }
+
+  void write_response(HttpResponse response) {
+    const bool reusable = parser_->is_done() && parser_->keep_alive();
+    const auto phrase = http::obsolete_reason(static_cast<http::status>(response.code));
+    sending_ = fmt::format(
+        "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nX-Content-Type-Options: nosniff\r\n{}",
+        response.code, std::string_view(phrase), response.content_type, response.body.size(),
+        reusable ? "" : "Connection: close\r\n");
+    response.warnings.resize(std::min(response.warnings.size(), most_warnings));
+    for (const auto& warning : response.warnings)
+      sending_.append("Warning: ").append(warning_header(warning)).append("\r\n");
+    sending_.append("\r\n").append(response.body);
+    close_after(idle_limit);
+    asio::async_write(stream_, asio::buffer(sending_),
+                      [self = shared_from_this(), reusable](Error error, std::size_t) {
+                        self->sending_ = std::string();
+                        if (error) return;
+                        if (reusable) return self->read_header();
+                        self->close_after(handshake_limit);
+                        self->drain();
+                      });
+  }
+
+  /// Reads until the client hangs up. Closing with its bytes unread would reset the connection, and lose the
+  /// answer.
+  void drain() {
+    stream_.async_read_some(buffer_.prepare(16U << 10U), [self = shared_from_this()](Error error, std::size_t) {
+      if (error) return self->close();
+      self->drain();
+    });
+  }
+
+  void open_stream(std::optional<Duration> limit) {
+    unsent_ =
+        "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nTransfer-Encoding: chunked\r\nConnection: "
+        "close\r\n\r\n";
+    if (limit) after(*limit, &Connection::finish_stream);
+    flush();
+    drain();
+  }
+
+  void finish_stream() {
+    if (std::exchange(ending_, true)) return;
+    closed_ = true;
+    unsent_.append("0\r\n\r\n");
+    close_after(handshake_limit);
+    flush();
+  }
+
+  void flush() {
+    if (!sending_.empty() || unsent_.empty()) return;
+    sending_ = std::exchange(unsent_, {});
+    asio::async_write(
+        stream_, asio::buffer(sending_),
+        [self = shared_from_this(), payload = std::exchange(unsent_payload_, 0)](Error error, std::size_t) {
+          if (error) return self->close();
+          self->backlog_ -= payload;
+          self->sending_.clear();
+          self->flush();
+        });
+  }
+
+  beast::ssl_stream<Tcp::socket> stream_;
+  Site& site_;
+  asio::steady_timer deadline_;
+  beast::flat_buffer buffer_;
+  std::optional<http::request_parser<http::string_body>> parser_;
+  std::string sending_;
+  std::string unsent_;
+  std::size_t unsent_payload_ = 0;
+  bool ending_ = false;
+  std::atomic<bool> closed_ = false;
+  /// The bytes of a stream that were accepted, and are not yet written.
+  std::atomic<std::size_t> backlog_ = 0;
+};
+
+}  // namespace
+
+class HttpsServer::Listener {
+ public:
+  Site site;
+  asio::io_context context{1};
+  Tcp::acceptor acceptor{context};
+  std::thread thread;
+
+  void accept() {
+    acceptor.async_accept([this](Error error, Tcp::socket socket) {
+      if (error) {
+        // Most likely there are no file handles left, and trying again at once would spin.
+        pause_.expires_after(Duration(100));
+        return pause_.async_wait([this](Error) { accept(); });
+      }
+      std::make_shared<Connection>(std::move(socket), site)->start();
+      accept();
+    });
+  }
+
+ private:
+  asio::steady_timer pause_{context};
+};
+
+HttpsServer::HttpsServer(const std::string& host, std::uint16_t port)
+    : listener_(std::make_unique<Listener>()) {
+  try {
+    listener_->acceptor = Tcp::acceptor(listener_->context, {asio::ip::make_address(host), port});
+  } catch (const boost::system::system_error& error) {
+    throw BadInput(fmt::format("cannot listen on {}:{}: {}; choose another address or port with --listen", host,
+                               port, error.code().message()));
+  }
+}
+
+HttpsServer::~HttpsServer() { stop(); }
+
+std::uint16_t HttpsServer::port() const { return listener_->acceptor.local_endpoint().port(); }
+
+void HttpsServer::start(const Credentials& credentials, std::function<void(Call)> handle) {
+  auto& site = listener_->site;
+  SSL_CTX_set_min_proto_version(site.tls.native_handle(), TLS1_2_VERSION);
+  site.tls.use_certificate_chain(asio::buffer(credentials.certificate));
+  site.tls.use_private_key(asio::buffer(credentials.key), asio::ssl::context::pem);
+  site.authorization = "Bearer " + credentials.token;
+  site.handle = std::move(handle);
+  listener_->accept();
+  listener_->thread = std::thread([this] { listener_->context.run(); });
+}
+
+void HttpsServer::stop() {
+  listener_->context.stop();
+  if (listener_->thread.joinable()) listener_->thread.join();
+  listener_->site.handle = nullptr;
+}
+
+}  // namespace oncue

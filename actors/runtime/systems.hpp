@@ -1,0 +1,52 @@
+#pragma once
+
+#include <caf/actor_system.hpp>
+#include <caf/actor_system_config.hpp>
+
+#include "actors/support/environment.hpp"
+
+// The two ways to run actors.
+namespace oncue {
+
+/// On threads, by the wall clock. Its end waits for every actor to have ended.
+class ThreadedSystem {
+ public:
+  ThreadedSystem();
+  Environment environment(Configuration configuration, std::shared_ptr<spdlog::logger> log);
+
+ private:
+  caf::actor_system_config settings_;
+  caf::actor_system system_;
+};
+
+/// One message at a time on the caller's thread, by a clock that moves only when it is told to.
+class VirtualSystem {
+ public:
+  static constexpr Time epoch{std::chrono::sys_days{std::chrono::year{2026} / 1 / 1}};
+
+  VirtualSystem();
+  VirtualSystem(const VirtualSystem&) = delete;
+  VirtualSystem& operator=(const VirtualSystem&) = delete;
+  ~VirtualSystem();
+
+  Environment environment(Configuration configuration, std::shared_ptr<spdlog::logger> log);
+  Time now() const;
+
+  /// How many actors have a message waiting.
+  std::size_t ready() const;
+  /// Lets one of them, counted from zero, handle one message.
+  void step(std::size_t choice = 0);
+  void run_until_idle();
+
+  std::optional<Time> next_timer() const;
+  /// Moves the clock, and queues the messages of the timers that fall due. It runs nothing.
+  void move_clock_to(Time time);
+  /// Lets time pass, and runs all that falls due meanwhile.
+  void run_for(Duration span);
+
+ private:
+  caf::actor_system_config settings_;
+  mutable caf::actor_system system_;
+};
+
+}  // namespace oncue

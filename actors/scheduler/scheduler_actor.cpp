@@ -1,0 +1,94 @@
+#include "actors/scheduler/scheduler_actor.hpp"
+
+#include "actors/support/agenda.hpp"
+#include "actors/support/spawn.hpp"
+#include "core/scheduling/scheduler.hpp"
+
+namespace oncue {
+namespace {
+
+class SchedulerActor {
+ public:
+  SchedulerActor(const SchedulerHandle& self, Environment environment, const Store<SchedulerEdit>& store,
+                 DecisionInbox workloads)
+      : environment_(std::move(environment)),
+        agenda_(self, environment_, store, "scheduler",
+                kinds<ClusterQueue, LocalQueue, Cohort, ResourceFlavor, Topology, AdmissionCheck, Namespace>()),
+        workloads_(std::move(workloads)),
+        scheduler_(environment_.configuration) {
+    post(workloads_, Introduce{self});
+  }
+
+  void on(const Changes& news) {
+    for (const auto& change : news.changes) scheduler_.observe(change, environment_.now());
+    synced_ = true;
+    agenda_.alarm().soon();
+  }
+
+  void on(const Written& written) {
+    if (written.outcome == Outcome::Done || written.outcome == Outcome::Conflict) {
+      scheduler_.observe(*written.current, environment_.now());
+    }
+    agenda_.settle(written);
+  }
+
+  void on(Enqueue message) { update(std::move(message.applicant)); }
+  void on(Stall message) { update(std::move(message.stalled)); }
+  void on(Charge message) { update(std::move(message.occupant)); }
+
+  void on(const Release& message) {
+    scheduler_.forget(message.workload);
+    agenda_.alarm().soon();
+  }
+
+  void on(CaughtUp /*message*/) {
+    caught_up_ = true;
+    agenda_.alarm().soon();
+  }
+
+  void on(const Wake& wake) {
+    if (!synced_ || !caught_up_) return agenda_.alarm().rang(wake);
+    const auto now = environment_.now();
+    for (auto& decision : scheduler_.decide(now)) {
+      std::visit([&](auto& each) { post(workloads_, std::move(each)); }, decision);
+    }
+    for (const auto& subject : scheduler_.take_stale()) agenda_.touch(subject);
+    std::erase_if(resting_until_, [&](const auto& entry) { return entry.second <= now; });
+    for (const auto& subject : agenda_.take_due(wake)) keep_up(subject, now);
+    if (const auto deadline = scheduler_.next_deadline()) agenda_.alarm().at(*deadline);
+  }
+
+ private:
+  template <class Standing>
+  void update(Standing standing) {
+    scheduler_.update(std::move(standing));
+    agenda_.alarm().soon();
+  }
+
+  /// A busy queue's status is written a few times a second, and not once for each admission.
+  void keep_up(const Subject& subject, Time now) {
+    constexpr Duration rest{200};
+    if (const auto* until = lookup(resting_until_, subject)) return agenda_.touch_at(subject, *until);
+    auto edit = scheduler_.upkeep(subject, now);
+    if (!edit) return;
+    if (edit->edit().verb == Verb::SetStatus) resting_until_[subject] = now + rest;
+    agenda_.write(subject, std::move(*edit));
+  }
+
+  Environment environment_;
+  Agenda<Subject, SchedulerEdit> agenda_;
+  DecisionInbox workloads_;
+  Scheduler scheduler_;
+  std::map<Subject, Time> resting_until_;
+  bool synced_ = false;
+  bool caught_up_ = false;
+};
+
+}  // namespace
+
+SchedulerHandle start_scheduler(const Environment& environment, const Store<SchedulerEdit>& store,
+                                const DecisionInbox& workloads) {
+  return spawn<SchedulerActor, SchedulerHandle>(environment, store, workloads);
+}
+
+}  // namespace oncue

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "actors/support/environment.hpp"
+#include "messages/scheduling.hpp"
+#include "messages/store.hpp"
+
+namespace oncue {
+
+using SchedulerHandle = Handle<Changes, Written, Wake, Enqueue, Stall, Charge, Release, CaughtUp>;
+
+/// Decides who gets quota and who gives way, and keeps the status of queues and cohorts.
+SchedulerHandle start_scheduler(const Environment& environment, const Store<SchedulerEdit>& store,
+                                const DecisionInbox& workloads);
+
+}  // namespace oncue

@@ -1,0 +1,72 @@
+#include "actors/stand_ins/stand_ins.hpp"
+
+#include "actors/support/agenda.hpp"
+#include "actors/support/spawn.hpp"
+#include "core/play/stand_ins.hpp"
+
+namespace oncue {
+namespace {
+
+class StandIns {
+ public:
+  StandIns(const StandInsHandle& self, Environment environment, const Store<StandInEdit>& store)
+      : environment_(std::move(environment)),
+        agenda_(self, environment_, store, "stand-ins", kinds<Job, ProvisioningRequest>()) {}
+
+  void on(const Changes& news) {
+    for (const auto& change : news.changes) observe(change);
+  }
+
+  void on(const Written& written) {
+    if (written.outcome == Outcome::Done || written.outcome == Outcome::Conflict) observe(*written.current);
+    agenda_.settle(written);
+  }
+
+  void on(const Wake& wake) {
+    for (const auto& subject : agenda_.take_due(wake)) {
+      auto act = next_act(subject);
+      if (act.edit) agenda_.write(subject, std::move(*act.edit));
+      agenda_.touch_at(subject, act.review_at);
+    }
+  }
+
+ private:
+  void observe(const Change& change) {
+    const auto key = metadata_of(change.object).key();
+    if (const auto job = change.as<Job>()) {
+      const auto before = value_of(jobs_, key);
+      const auto now = environment_.now();
+      if (!before) since_[key] = job->spec.suspend ? now : job->status.start_time.value_or(now);
+      if (before && (before->spec.suspend != job->spec.suspend || before->metadata.uid != job->metadata.uid))
+        since_[key] = now;
+      if (change.deleted) since_.erase(key);
+    }
+    change.apply_to(jobs_);
+    change.apply_to(requests_);
+    agenda_.touch({kind_of(change.object), key});
+  }
+
+  Act next_act(const Subject& subject) const {
+    if (subject.kind == Job::kind) {
+      const auto job = value_of(jobs_, subject.key);
+      return job ? play_job(*job, since_.at(subject.key), environment_.now()) : Act{};
+    }
+    const auto request = value_of(requests_, subject.key);
+    return request ? play_request(*request, environment_.now()) : Act{};
+  }
+
+  Environment environment_;
+  Agenda<Subject, StandInEdit> agenda_;
+  Objects<Job> jobs_;
+  Objects<ProvisioningRequest> requests_;
+  /// When each Job was last suspended or resumed.
+  std::map<Key, Time> since_;
+};
+
+}  // namespace
+
+StandInsHandle start_stand_ins(const Environment& environment, const Store<StandInEdit>& store) {
+  return spawn<StandIns, StandInsHandle>(environment, store);
+}
+
+}  // namespace oncue

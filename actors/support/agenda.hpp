@@ -1,0 +1,139 @@
+#pragma once
+
+#include <set>
+#include <utility>
+
+#include "actors/support/alarm.hpp"
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+
+/// A controller's link to the store, and its list of what to look at.
+///
+/// It keeps one write in flight for each subject, and many across subjects. A subject does not come up while
+/// its write is in flight, or while the outcome is unknown: that is found out by reading, and never assumed.
+/// After any write the subject comes up again, so a controller needs no retry logic of its own.
+template <class Subject, class Owned>
+class Agenda {
+ public:
+  Agenda(const Handle<Changes, Written, Wake>& self, const Environment& environment, Store<Owned> store,
+         std::string name, std::vector<std::string_view> kinds)
+      : self_(self),
+        environment_(environment),
+        store_(std::move(store)),
+        name_(std::move(name)),
+        alarm_(self, environment) {
+    post(store_, Subscribe{name_, self_, std::move(kinds)});
+  }
+
+  Alarm& alarm() { return alarm_; }
+
+  void touch(const Subject& subject) {
+    due_.insert(subject);
+    alarm_.soon();
+  }
+
+  /// Lapses if the subject comes up sooner.
+  void touch_at(const Subject& subject, std::optional<Time> time) {
+    if (time && !flights_.contains(subject)) set_timer(subject, *time);
+  }
+
+  std::vector<Subject> take_due(const Wake& wake) {
+    alarm_.rang(wake);
+    for (const auto now = environment_.now(); !timers_.empty() && timers_.begin()->first <= now;) {
+      const auto subject = timers_.begin()->second;
+      clear_timer(subject);
+      if (const auto* flight = lookup(flights_, subject)) {
+        write(subject, flight->edit.as_read());
+      } else {
+        due_.insert(subject);
+      }
+    }
+    std::vector<Subject> subjects;
+    for (const auto& subject : std::exchange(due_, {})) {
+      if (flights_.contains(subject)) continue;
+      clear_timer(subject);
+      subjects.push_back(subject);
+    }
+    if (!timers_.empty()) alarm_.at(timers_.begin()->first);
+    return subjects;
+  }
+
+  void write(const Subject& subject, Owned edit) {
+    if (const auto* earlier = lookup(flights_, subject)) subjects_.erase(earlier->token);
+    subjects_.emplace(++last_token_, subject);
+    flights_.insert_or_assign(subject, Flight{last_token_, edit});
+    set_timer(subject, environment_.now() + answer_timeout);
+    post(store_, Write<Owned>{self_, last_token_, std::move(edit)});
+  }
+
+  /// Returns the subject if its write has succeeded. The caller takes `written.current` in as any other change.
+  std::optional<Subject> settle(const Written& written) {
+    const auto* found = lookup(subjects_, written.token);
+    if (!found) return std::nullopt;
+    const auto subject = *found;
+    if (written.outcome == Outcome::Unknown) return retry_later(subject, written.message);
+    const auto edit = flights_.extract(subject).mapped().edit.edit();
+    subjects_.erase(written.token);
+    clear_timer(subject);
+    const bool moved =
+        edit.verb == Verb::Create ? written.outcome == Outcome::Done : changed_since(edit, *written.current);
+    if (!moved && edit.verb != Verb::Read) return retry_later(subject, written.message);
+    if (moved) failures_.erase(subject);
+    touch(subject);
+    return written.outcome == Outcome::Done && edit.verb != Verb::Read ? std::optional(subject) : std::nullopt;
+  }
+
+  /// Writes a line to the log, and makes an Event.
+  void announce(std::string_view kind, const Metadata& object, Notice notice) {
+    environment_.log->info("{} {}: {}: {}", kind, object.key().text(), notice.reason, notice.message);
+    post(store_, Record{"oncue-" + name_, std::string(kind), object.key(), object.uid, std::move(notice)});
+  }
+
+  static constexpr Seconds answer_timeout{5};
+
+ private:
+  struct Flight {
+    std::uint64_t token;
+    Owned edit;
+  };
+
+  static bool changed_since(const Edit& edit, const Change& current) {
+    return current.deleted ||
+           metadata_of(current.object).resource_version != metadata_of(edit.object).resource_version;
+  }
+
+  std::nullopt_t retry_later(const Subject& subject, const std::string& why) {
+    const auto failures = ++failures_[subject];
+    if (failures == 4)
+      environment_.log->warn("{}: a write keeps failing, and will be tried again: {}", name_, why);
+    set_timer(subject, environment_.now() + backoff(Duration(10), Seconds(30), failures));
+    return std::nullopt;
+  }
+
+  void set_timer(const Subject& subject, Time time) {
+    clear_timer(subject);
+    timers_.emplace(time, subject);
+    times_.emplace(subject, time);
+    alarm_.at(time);
+  }
+
+  void clear_timer(const Subject& subject) {
+    if (const auto entry = times_.extract(subject)) timers_.erase({entry.mapped(), subject});
+  }
+
+  Watcher self_;
+  const Environment& environment_;
+  Store<Owned> store_;
+  std::string name_;
+  Alarm alarm_;
+  std::set<Subject> due_;
+  std::set<std::pair<Time, Subject>> timers_;
+  std::map<Subject, Time> times_;
+  std::map<Subject, Flight> flights_;
+  std::map<std::uint64_t, Subject> subjects_;
+  std::map<Subject, std::int64_t> failures_;
+  std::uint64_t last_token_ = 0;
+};
+
+}  // namespace oncue

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "actors/support/environment.hpp"
+#include "messages/store.hpp"
+
+namespace oncue {
+
+/// Sends an actor `Wake`, and no more often than it needs.
+class Alarm {
+ public:
+  Alarm(Handle<Wake> self, const Environment& environment) : self_(std::move(self)), now_(environment.now) {}
+
+  void soon();
+  /// Only the earliest time is kept, so the actor must ask again after each `Wake`.
+  void at(Time time);
+  void rang(const Wake& wake);
+
+ private:
+  Handle<Wake> self_;
+  std::function<Time()> now_;
+  bool ringing_ = false;
+  std::optional<Time> timer_;
+};
+
+}  // namespace oncue

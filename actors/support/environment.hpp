@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include <caf/fwd.hpp>
+#include <spdlog/logger.h>
+
+#include "core/model/configuration.hpp"
+
+namespace oncue {
+
+/// What every actor is given. None knows whether its clock is real.
+struct Environment {
+  caf::actor_system* system = nullptr;
+  std::function<Time()> now;
+  std::shared_ptr<spdlog::logger> log;
+  Configuration configuration;
+};
+
+}  // namespace oncue

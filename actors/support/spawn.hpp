@@ -1,0 +1,42 @@
+#pragma once
+
+#include <caf/actor_system.hpp>
+#include <caf/typed_event_based_actor.hpp>
+
+#include "actors/support/environment.hpp"
+#include "messages/handle.hpp"
+
+namespace oncue {
+namespace detail {
+
+template <class Actor, class Self, class Message>
+void deliver(Actor& actor, Self* self, Message& message, spdlog::logger& log) {
+  try {
+    actor.on(std::move(message));
+  } catch (const std::exception& error) {
+    log.error("an actor failed: {}", error.what());
+    self->quit(caf::sec::runtime_error);
+  }
+}
+
+template <class Actor, class... Messages, class... Arguments>
+Handle<Messages...> spawn_as(const Handle<Messages...>* /*interface*/, const Environment& environment,
+                             Arguments... arguments) {
+  using Interface = Handle<Messages...>;
+  return environment.system->spawn([=](typename Interface::pointer self) -> typename Interface::behavior_type {
+    auto actor = std::make_shared<Actor>(Interface(self), environment, arguments...);
+    return {
+        [actor, self, log = environment.log](Messages& message) { deliver(*actor, self, message, *log); }...};
+  });
+}
+
+}  // namespace detail
+
+/// Runs a plain class as an actor. It is built from its own handle, the environment and `arguments`, and has an
+/// `on` for each message of `Interface`. An exception ends it, and leaves the rest to its supervisor.
+template <class Actor, class Interface, class... Arguments>
+Interface spawn(const Environment& environment, Arguments... arguments) {
+  return detail::spawn_as<Actor>(static_cast<const Interface*>(nullptr), environment, std::move(arguments)...);
+}
+
+}  // namespace oncue

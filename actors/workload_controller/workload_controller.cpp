@@ -1,0 +1,152 @@
+#include "actors/workload_controller/workload_controller.hpp"
+
+#include "actors/support/agenda.hpp"
+#include "actors/support/spawn.hpp"
+#include "core/lifecycle/milestones.hpp"
+#include "core/lifecycle/tracker.hpp"
+
+namespace oncue {
+namespace {
+
+class WorkloadController {
+ public:
+  WorkloadController(const WorkloadControllerHandle& self, Environment environment,
+                     const Store<WorkloadControllerEdit>& store)
+      : environment_(std::move(environment)),
+        agenda_(self, environment_, store, "workload-controller",
+                kinds<Workload, WorkloadPriorityClass, LimitRange, RuntimeClass, DeviceClass,
+                      ResourceClaimTemplate>()) {}
+
+  void on(const Changes& news) {
+    for (const auto& change : news.changes) observe(change);
+    synced_ = true;
+    agenda_.alarm().soon();
+  }
+
+  void on(const Written& written) {
+    if (written.current) observe(*written.current);
+    agenda_.settle(written);
+  }
+
+  void on(const Introduce& introduction) {
+    scheduler_ = introduction.scheduler;
+    caught_up_ = false;
+    agenda_.alarm().soon();
+  }
+
+  template <OneOf<Reserve, Unfit, Preempt, Restate> Message>
+  void on(Message decision) {
+    const auto key = decision.ticket.key;
+    hand_over(key, Decision{std::move(decision)});
+  }
+
+  template <OneOf<Ready, Stopped, End, Reclaim> Message>
+  void on(const Message& report) {
+    hand_over(report.basis.key, JobReport{report});
+  }
+
+  void on(const Verdict& verdict) { hand_over(verdict.basis.key, verdict); }
+
+  void on(const Wake& wake) {
+    for (const auto& key : agenda_.take_due(wake)) review(key);
+    if (!synced_ || !scheduler_ || caught_up_) return;
+    caught_up_ = true;
+    for (const auto& [key, tracker] : trackers_) tell_scheduler(key, tracker.standing());
+    post(scheduler_, CaughtUp{});
+  }
+
+ private:
+  template <class Input>
+  void hand_over(const Key& key, const Input& input) {
+    if (auto* tracker = lookup(trackers_, key)) {
+      tracker->take(input);
+      agenda_.touch(key);
+    }
+  }
+
+  void observe(const Change& change) {
+    if (auto workload = change.as<Workload>()) {
+      observe(std::move(workload), change.deleted);
+    } else if (const auto priority_class = change.as<WorkloadPriorityClass>()) {
+      const auto before = value_of(priority_classes_, priority_class->metadata.key());
+      change.apply_to(priority_classes_);
+      if (change.deleted || (before && before->value == priority_class->value)) return;
+      for (auto& [key, tracker] : trackers_) follow_class(tracker, priority_class->metadata.name);
+    } else if (inputs_.observe(change)) {
+      const auto& scope = metadata_of(change.object).namespace_;
+      for (const auto& [key, tracker] : trackers_) {
+        if (!tracker.workload().status.reserved() && (scope.empty() || scope == key.namespace_))
+          agenda_.touch(key);
+      }
+    }
+  }
+
+  void observe(Ref<Workload> workload, bool deleted) {
+    const auto key = workload->metadata.key();
+    auto* tracker = lookup(trackers_, key);
+    if (tracker && (deleted || tracker->workload().metadata.uid != workload->metadata.uid)) {
+      trackers_.erase(key);
+      tracker = nullptr;
+      tell_scheduler(key, {});
+    }
+    if (deleted || (tracker && &tracker->workload() == workload.get())) return;
+    if (tracker) {
+      const auto before = tracker->observe(workload);
+      for (auto& notice : milestones(before->status, workload->status)) {
+        agenda_.announce(Workload::kind, workload->metadata, std::move(notice));
+      }
+    } else {
+      tracker = &trackers_.try_emplace(key, workload, ++arrivals_).first->second;
+      // The job controller may have read the class just before its value changed.
+      const auto& source = workload->spec.priority_class_ref;
+      if (source && workload->metadata.generation == 1 && workload->metadata.controller())
+        follow_class(*tracker, source->name);
+    }
+    agenda_.touch(key);
+  }
+
+  void follow_class(Tracker& tracker, const std::string& name) {
+    const auto& source = tracker.workload().spec.priority_class_ref;
+    if (!source || source->kind != WorkloadPriorityClass::kind || source->name != name) return;
+    if (const auto found = value_of(priority_classes_, Key{.name = name})) tracker.take_priority(found->value);
+    agenda_.touch(tracker.workload().metadata.key());
+  }
+
+  void review(const Key& key) {
+    auto* tracker = lookup(trackers_, key);
+    if (!tracker) return;
+    auto [standing_changed, transition] =
+        tracker->review(inputs_, environment_.configuration, environment_.now());
+    if (standing_changed) tell_scheduler(key, tracker->standing());
+    if (transition.edit) agenda_.write(key, std::move(*transition.edit));
+    agenda_.touch_at(key, transition.review_at);
+  }
+
+  void tell_scheduler(const Key& key, const Standing& standing) {
+    if (!caught_up_) return;
+    std::visit(Visitor{[&](std::monostate) { post(scheduler_, Release{key}); },
+                       [&](const Applicant& applicant) { post(scheduler_, Enqueue{applicant}); },
+                       [&](const Stalled& stalled) { post(scheduler_, Stall{stalled}); },
+                       [&](const Occupant& occupant) { post(scheduler_, Charge{occupant}); }},
+               standing);
+  }
+
+  Environment environment_;
+  Agenda<Key, WorkloadControllerEdit> agenda_;
+  SchedulerInbox scheduler_;
+  FootprintInputs inputs_;
+  Objects<WorkloadPriorityClass> priority_classes_;
+  std::map<Key, Tracker> trackers_;
+  std::uint64_t arrivals_ = 0;
+  bool synced_ = false;
+  bool caught_up_ = false;
+};
+
+}  // namespace
+
+WorkloadControllerHandle start_workload_controller(const Environment& environment,
+                                                   const Store<WorkloadControllerEdit>& store) {
+  return spawn<WorkloadController, WorkloadControllerHandle>(environment, store);
+}
+
+}  // namespace oncue

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(oncue ${sources})
+oncue_expose(oncue PRIVATE app)
+oncue_precompiled(oncue)
+target_link_libraries(oncue PRIVATE oncue_runtime oncue_https CLI11::CLI11)

@@ -1,0 +1,48 @@
+#include "app/data_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "actors/https/files.hpp"
+#include "core/model/lookup.hpp"
+#include "core/schema/json.hpp"
+
+namespace oncue {
+
+DataFolder::DataFolder(const std::filesystem::path& path)
+    : path_(std::filesystem::absolute(path).lexically_normal()) {
+  // Jobs can hold secrets, so the store is for the owner alone too.
+  umask(S_IRWXG | S_IRWXO);
+  std::error_code error;
+  std::filesystem::create_directories(path_, error);
+  if (!error) lock_ = ::open((path_ / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (lock_ < 0) {
+    if (!error) error.assign(errno, std::generic_category());
+    throw BadInput(
+        fmt::format("--data {}: {}; name a folder that you can write to", path.string(), error.message()));
+  }
+  if (flock(lock_, LOCK_EX | LOCK_NB) != 0) {
+    ::close(lock_);
+    throw BadInput(
+        fmt::format("--data {}: another oncue is using this folder; stop it, or name another", path.string()));
+  }
+  std::filesystem::remove(path_ / "kubeconfig");
+}
+
+DataFolder::~DataFolder() { ::close(lock_); }
+
+std::uint16_t DataFolder::last_port() const {
+  if (!std::filesystem::exists(path_ / "port")) return 0;
+  return parse_integer<std::uint16_t>(read_file(path_ / "port")).value_or(0);
+}
+
+std::filesystem::path DataFolder::publish(const std::string& kubeconfig, std::uint16_t port) const {
+  write_private_file(path_ / "port", std::to_string(port));
+  write_private_file(path_ / "kubeconfig", kubeconfig);
+  return path_ / "kubeconfig";
+}
+
+}  // namespace oncue

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace oncue {
+
+/// The folder of one control plane, locked for as long as this lives.
+class DataFolder {
+ public:
+  /// Makes it if need be, and removes the kubeconfig of the last run, so that the file's presence means that
+  /// the API answers. Throws BadInput if another process has the folder.
+  explicit DataFolder(const std::filesystem::path& path);
+  DataFolder(const DataFolder&) = delete;
+  DataFolder& operator=(const DataFolder&) = delete;
+  ~DataFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+  /// 0 if there was no run before.
+  std::uint16_t last_port() const;
+  /// Returns the path of the kubeconfig.
+  std::filesystem::path publish(const std::string& kubeconfig, std::uint16_t port) const;
+
+ private:
+  std::filesystem::path path_;
+  int lock_ = -1;
+};
+
+}  // namespace oncue

@@ -1,0 +1,118 @@
+#include "app/manifests.hpp"
+
+#include <algorithm>
+#include <array>
+#include <future>
+
+#include "actors/api_server/route.hpp"
+#include "actors/https/files.hpp"
+#include "core/model/job.hpp"
+#include "core/model/lookup.hpp"
+#include "core/model/workload.hpp"
+#include "core/schema/yaml.hpp"
+
+namespace oncue {
+namespace {
+
+namespace fs = std::filesystem;
+
+class AwaitedExchange : public Exchange {
+ public:
+  std::promise<HttpResponse> answer;
+
+  void respond(HttpResponse response) override { answer.set_value(std::move(response)); }
+  // Nothing here opens a watch.
+  void begin_stream(std::optional<Duration> /*limit*/) override {}
+  bool send(std::string /*text*/) override { return false; }
+  void end_stream() override {}
+};
+
+bool is_work(const Kind& kind) { return kind.name == Job::kind || kind.name == Workload::kind; }
+
+std::vector<fs::path> files_at(const fs::path& path) {
+  if (!fs::is_directory(path)) return {path};
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(path)) {
+    if (contains(std::array{".yaml", ".yml", ".json"}, entry.path().extension().string()))
+      files.push_back(entry.path());
+  }
+  if (files.empty()) throw BadInput(path.string() + ": the folder has no .yaml, .yml or .json file");
+  std::ranges::sort(files);
+  return files;
+}
+
+void add_objects(const std::string& file, const Json& document, std::vector<Manifest>& manifests) {
+  const auto& name = text_of(member(document, "kind"));
+  if (name.ends_with("List") && document.contains("items")) {
+    for (const auto& item : document["items"]) add_objects(file, item, manifests);
+    return;
+  }
+  if (name.empty()) throw BadInput("a document has no kind; each must be a Kubernetes object");
+  if (name == "Configuration") throw BadInput("a Configuration goes to --config, not to -f");
+  const auto* kind = find_kind(name);
+  if (!kind) throw BadInput(fmt::format("oncue does not serve the kind \"{}\"", name));
+  if (member(document, "apiVersion") != kind->api_version) {
+    throw BadInput(fmt::format("{} \"{}\": apiVersion must be {}", name,
+                               text_of(at_path(document, "metadata.name")), kind->api_version));
+  }
+  manifests.push_back({file, kind, document});
+}
+
+HttpRequest request_for(const Manifest& manifest) {
+  Key key{text_of(at_path(manifest.document, "metadata.namespace")),
+          text_of(at_path(manifest.document, "metadata.name"))};
+  if (key.namespace_.empty()) key.namespace_ = "default";
+  const std::string query = "?fieldManager=oncue-files&fieldValidation=Strict&force=true";
+  auto document = manifest.document;
+  // What `kubectl get -o yaml` prints belongs to another store.
+  if (document["metadata"].is_object()) {
+    for (const auto* name : {"uid", "resourceVersion", "managedFields"}) document["metadata"].erase(name);
+  }
+  if (key.name.empty() || is_work(*manifest.kind))
+    return {"POST", path_of(*manifest.kind, {key.namespace_}) + query, to_text(document)};
+  return {"PATCH", path_of(*manifest.kind, key) + query, to_text(document), "application/apply-patch+yaml"};
+}
+
+}  // namespace
+
+std::vector<Manifest> read_manifests(const std::vector<std::string>& paths) {
+  std::vector<Manifest> manifests;
+  for (const auto& path : paths) {
+    for (const auto& file : files_at(path)) {
+      const auto text = read_file(file);
+      try {
+        for (const auto& document : parse_yaml(text)) add_objects(file, document, manifests);
+      } catch (const BadInput& error) {
+        throw BadInput(fmt::format("{}: {}", file.string(), error.what()));
+      }
+    }
+  }
+  std::ranges::stable_sort(manifests, {}, [](const Manifest& each) {
+    return std::pair(each.kind->name != Namespace::kind, is_work(*each.kind));
+  });
+  return manifests;
+}
+
+void apply_manifests(const std::vector<Manifest>& manifests, const ApiServerHandle& server,
+                     spdlog::logger& log) {
+  std::vector<std::future<HttpResponse>> answers;
+  const auto check = [&](std::size_t index) {
+    const auto& manifest = manifests[index];
+    const auto response = answers[index].get();
+    for (const auto& warning : response.warnings) {
+      log.warn("{}: {} \"{}\": {}", manifest.file, manifest.kind->name,
+               text_of(at_path(manifest.document, "metadata.name")), warning);
+    }
+    if (response.code < 300 || (response.code == 409 && is_work(*manifest.kind))) return;
+    throw BadInput(fmt::format("{}: {}", manifest.file, text_of(member(parse_json(response.body), "message"))));
+  };
+  // All are sent before any answer is awaited, so that they share commits.
+  for (const auto& manifest : manifests) {
+    auto exchange = std::make_shared<AwaitedExchange>();
+    answers.push_back(exchange->answer.get_future());
+    post(server, Call{request_for(manifest), std::move(exchange)});
+  }
+  for (std::size_t index = 0; index < manifests.size(); ++index) check(index);
+}
+
+}  // namespace oncue

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "actors/api_server/api_server.hpp"
+
+namespace oncue {
+
+struct Manifest {
+  std::string file;
+  const Kind* kind = nullptr;
+  Json document;
+};
+
+/// The objects in some files, and in the .yaml, .yml and .json files of some folders. Namespaces come first,
+/// and Jobs and Workloads last. Throws BadInput, which names the file.
+std::vector<Manifest> read_manifests(const std::vector<std::string>& paths);
+
+/// Applies each in turn, and then throws BadInput if any was refused. A Job or a Workload that exists is left
+/// as it is, so that a restart does not suspend what runs.
+void apply_manifests(const std::vector<Manifest>& manifests, const ApiServerHandle& server,
+                     spdlog::logger& log);
+
+}  // namespace oncue

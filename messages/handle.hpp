@@ -1,0 +1,36 @@
+#pragma once
+
+#include <concepts>
+
+#include <caf/allowed_unsafe_message_type.hpp>
+#include <caf/send.hpp>
+#include <caf/typed_actor.hpp>
+
+#include "core/model/time.hpp"
+
+// With actors/support/spawn.hpp and actors/runtime/, this is all the code that depends on CAF's version.
+namespace oncue {
+
+/// An actor's address, good for exactly these messages. It converts to a handle for fewer, and never for more.
+/// Messages go one way: an answer is a message to a handle that the question carried.
+template <class... Messages>
+using Handle = caf::typed_actor<caf::reacts_to<Messages>...>;
+
+template <class Message, class... Messages>
+concept OneOf = (std::same_as<Message, Messages> || ...);
+
+/// Messages from one actor to another arrive in the order in which they were sent.
+template <class... Messages, OneOf<Messages...> Message>
+void post(const Handle<Messages...>& receiver, Message message) {
+  caf::anon_send(receiver, std::move(message));
+}
+
+template <class... Messages, OneOf<Messages...> Message>
+void post_after(Duration delay, const Handle<Messages...>& receiver, Message message) {
+  caf::delayed_anon_send(receiver, delay, std::move(message));
+}
+
+}  // namespace oncue
+
+/// Lets a type travel between the actors of one process.
+#define ONCUE_MESSAGE(Type) CAF_ALLOW_UNSAFE_MESSAGE_TYPE(oncue::Type)

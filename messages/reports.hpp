@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/lifecycle/reports.hpp"
+#include "messages/handle.hpp"
+
+// From the job controller and the provisioning controller to the workload controller. There is no answer: the
+// sender watches the Workload, and repeats itself until that shows what it said.
+namespace oncue {
+
+/// The workload controller, as the job controller sees it.
+using JobReportInbox = Handle<Ready, Stopped, End, Reclaim>;
+
+/// The workload controller, as an admission check sees it.
+using VerdictInbox = Handle<Verdict>;
+
+inline constexpr Seconds report_repeat_interval{2};
+
+}  // namespace oncue
+
+ONCUE_MESSAGE(Ready)
+ONCUE_MESSAGE(Stopped)
+ONCUE_MESSAGE(End)
+ONCUE_MESSAGE(Reclaim)
+ONCUE_MESSAGE(Verdict)

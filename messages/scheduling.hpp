@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/quota/standing.hpp"
+#include "messages/handle.hpp"
+
+// Between the workload controller and the scheduler.
+//
+// Enqueue, Stall, Charge and Release each give a workload's whole standing as it is stored, and replace the one
+// before. So a `Reserve` is confirmed by a Charge and refused by any of the others, and silence means neither.
+// The scheduler's decisions are in core/quota/standing.hpp.
+namespace oncue {
+
+/// The only message that queues a workload.
+struct Enqueue {
+  Applicant applicant;
+};
+
+struct Stall {
+  Stalled stalled;
+};
+
+struct Charge {
+  Occupant occupant;
+};
+
+/// It neither holds quota nor waits for any.
+struct Release {
+  Key workload;
+};
+
+/// Every stored workload has been told of. The scheduler decides nothing before this.
+struct CaughtUp {};
+
+using SchedulerInbox = Handle<Enqueue, Stall, Charge, Release, CaughtUp>;
+
+/// Asks for the standing of every workload, then CaughtUp, then each change.
+struct Introduce {
+  SchedulerInbox scheduler;
+};
+
+/// The workload controller, as the scheduler sees it.
+using DecisionInbox = Handle<Introduce, Reserve, Unfit, Preempt, Restate>;
+
+}  // namespace oncue
+
+ONCUE_MESSAGE(Enqueue)
+ONCUE_MESSAGE(Stall)
+ONCUE_MESSAGE(Charge)
+ONCUE_MESSAGE(Release)
+ONCUE_MESSAGE(CaughtUp)
+ONCUE_MESSAGE(Introduce)
+ONCUE_MESSAGE(Reserve)
+ONCUE_MESSAGE(Unfit)
+ONCUE_MESSAGE(Preempt)
+ONCUE_MESSAGE(Restate)
