@@ -9,6 +9,8 @@ find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_library(CAF_CORE caf_core REQUIRED)
+# Messages are made on one thread and freed on another, which the C library's allocator does slowly.
+find_library(JEMALLOC jemalloc REQUIRED)
 
 find_program(CCACHE ccache)
 if(CCACHE)

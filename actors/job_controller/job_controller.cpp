@@ -43,7 +43,7 @@ class JobController {
     } else if (const auto workload = change.as<Workload>()) {
       observe(change, workload);
     } else if (inputs_.observe(change)) {
-      for (const auto& [key, notice] : lacking_) agenda_.touch(key);
+      for (const auto& [key, notice] : waiting_) agenda_.touch(key);
     }
   }
 
@@ -62,7 +62,7 @@ class JobController {
       agenda_.touch(*job);
     } else if (!before) {
       // It may be the prebuilt Workload that a Job waits for.
-      for_each_in(lacking_, key.namespace_, [&](const Key& job_key, const auto&) { agenda_.touch(job_key); });
+      for_each_in(waiting_, key.namespace_, [&](const Key& job_key, const auto&) { agenda_.touch(job_key); });
     }
   }
 
@@ -85,9 +85,9 @@ class JobController {
       std::visit([&](auto& each) { post(inbox_, std::move(each)); }, report);
       no_later_than(step.review_at, now + report_repeat_interval);
     }
-    const auto known = lacking_.extract(key);
-    if (step.lacks_input) {
-      lacking_[key] = step.notice;
+    const auto known = waiting_.extract(key);
+    if (step.lacks_input || (step.notice && !step.edit)) {
+      waiting_[key] = step.notice;
       if (step.notice && (!known || known.mapped() != step.notice))
         agenda_.announce(Job::kind, job->metadata, *step.notice);
     }
@@ -105,8 +105,8 @@ class JobController {
   Objects<Workload> workloads_;
   // The rest is by Job.
   std::map<Key, std::set<Key>> owned_;
-  /// Jobs that wait for another object, and what was said of that.
-  std::map<Key, std::optional<Notice>> lacking_;
+  /// Jobs that wait for another object or are otherwise stuck, and what was said of that.
+  std::map<Key, std::optional<Notice>> waiting_;
   /// Due once the write in flight has succeeded.
   std::map<Key, Notice> notices_;
 };

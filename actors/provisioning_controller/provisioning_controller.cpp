@@ -45,7 +45,10 @@ class ProvisioningController {
       Change{workload, change.deleted || !checked}.apply_to(workloads_);
       if (checked || provisions_.contains(metadata.key())) agenda_.touch(metadata.key());
     } else if (inputs_.observe(change)) {
-      for (const auto& [key, check] : inputs_.checks) agenda_.touch(key);
+      if (change.as<AdmissionCheck>()) agenda_.touch(metadata.key());
+      if (change.as<ProvisioningRequestConfig>()) {
+        for (const auto& [key, check] : inputs_.checks) agenda_.touch(key);
+      }
       for (const auto& [key, each] : workloads_) agenda_.touch(key);
     } else if (const auto* owner = metadata.controller(); owner && owner->kind == Workload::kind) {
       const Key key{metadata.namespace_, owner->name};

@@ -65,9 +65,9 @@ class SchedulerActor {
     agenda_.alarm().soon();
   }
 
-  /// A busy queue's status is written a few times a second, and not once for each admission.
+  /// A busy queue's status is written at a bounded rate, and not once for each admission.
   void keep_up(const Subject& subject, Time now) {
-    constexpr Duration rest{200};
+    constexpr Duration rest{50};
     if (const auto* until = lookup(resting_until_, subject)) return agenda_.touch_at(subject, *until);
     auto edit = scheduler_.upkeep(subject, now);
     if (!edit) return;

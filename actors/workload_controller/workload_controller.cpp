@@ -1,5 +1,7 @@
 #include "actors/workload_controller/workload_controller.hpp"
 
+#include <set>
+
 #include "actors/support/agenda.hpp"
 #include "actors/support/spawn.hpp"
 #include "core/lifecycle/milestones.hpp"
@@ -65,13 +67,14 @@ class WorkloadController {
   }
 
   void observe(const Change& change) {
-    if (auto workload = change.as<Workload>()) {
-      observe(std::move(workload), change.deleted);
+    if (const auto workload = change.as<Workload>()) {
+      observe(workload, change.deleted);
     } else if (const auto priority_class = change.as<WorkloadPriorityClass>()) {
       const auto before = value_of(priority_classes_, priority_class->metadata.key());
       change.apply_to(priority_classes_);
       if (change.deleted || (before && before->value == priority_class->value)) return;
-      for (auto& [key, tracker] : trackers_) follow_class(tracker, priority_class->metadata.name);
+      for (const auto& key : value_of(class_members_, priority_class->metadata.name))
+        follow_class(trackers_.at(key));
     } else if (inputs_.observe(change)) {
       const auto& scope = metadata_of(change.object).namespace_;
       for (const auto& [key, tracker] : trackers_) {
@@ -81,15 +84,20 @@ class WorkloadController {
     }
   }
 
-  void observe(Ref<Workload> workload, bool deleted) {
+  void observe(const Ref<Workload>& workload, bool deleted) {
     const auto key = workload->metadata.key();
     auto* tracker = lookup(trackers_, key);
+    if (tracker && !deleted && &tracker->workload() == workload.get()) return;
+    if (const auto name = tracker ? class_of(tracker->workload()) : ""; !name.empty()) {
+      if (class_members_[name].erase(key); class_members_[name].empty()) class_members_.erase(name);
+    }
     if (tracker && (deleted || tracker->workload().metadata.uid != workload->metadata.uid)) {
       trackers_.erase(key);
       tracker = nullptr;
       tell_scheduler(key, {});
     }
-    if (deleted || (tracker && &tracker->workload() == workload.get())) return;
+    if (deleted) return;
+    if (const auto name = class_of(*workload); !name.empty()) class_members_[name].insert(key);
     if (tracker) {
       const auto before = tracker->observe(workload);
       for (auto& notice : milestones(before->status, workload->status)) {
@@ -98,17 +106,19 @@ class WorkloadController {
     } else {
       tracker = &trackers_.try_emplace(key, workload, ++arrivals_).first->second;
       // The job controller may have read the class just before its value changed.
-      const auto& source = workload->spec.priority_class_ref;
-      if (source && workload->metadata.generation == 1 && workload->metadata.controller())
-        follow_class(*tracker, source->name);
+      if (workload->metadata.generation == 1 && workload->metadata.controller()) follow_class(*tracker);
     }
     agenda_.touch(key);
   }
 
-  void follow_class(Tracker& tracker, const std::string& name) {
-    const auto& source = tracker.workload().spec.priority_class_ref;
-    if (!source || source->kind != WorkloadPriorityClass::kind || source->name != name) return;
-    if (const auto found = value_of(priority_classes_, Key{.name = name})) tracker.take_priority(found->value);
+  static std::string class_of(const Workload& workload) {
+    const auto& source = workload.spec.priority_class_ref;
+    return source && source->kind == WorkloadPriorityClass::kind ? source->name : "";
+  }
+
+  void follow_class(Tracker& tracker) {
+    const auto found = value_of(priority_classes_, Key{.name = class_of(tracker.workload())});
+    if (found) tracker.take_priority(found->value);
     agenda_.touch(tracker.workload().metadata.key());
   }
 
@@ -136,6 +146,7 @@ class WorkloadController {
   SchedulerInbox scheduler_;
   FootprintInputs inputs_;
   Objects<WorkloadPriorityClass> priority_classes_;
+  std::map<std::string, std::set<Key>> class_members_;
   std::map<Key, Tracker> trackers_;
   std::uint64_t arrivals_ = 0;
   bool synced_ = false;

@@ -193,6 +193,13 @@ class JobRules {
     const auto wanted = value_of(job_.metadata.labels, names::priority_class_label);
     if (!wanted.empty() && !inputs_.workload_priority_classes.contains({.name = wanted}))
       step.lacks_input = true;
+    if (prebuilt_.empty() && workload.spec.queue_name != queue_name(job_)) {
+      step.notice = {
+          "QueueNotChanged",
+          fmt::format("A Job that was evicted or admitted stays in {}; delete Workload {} to move it",
+                      workload.spec.queue_name, workload.metadata.name),
+          true};
+    }
   }
 
   /// Retention of a Job that oncue, and not its user, deactivated.

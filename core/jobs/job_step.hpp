@@ -10,7 +10,7 @@ namespace oncue {
 struct JobStep {
   std::optional<JobControllerEdit> edit;
   std::vector<JobReport> reports;
-  /// About the Job. With an edit, it is due once that has succeeded.
+  /// About the Job. With an edit, it is due once that has succeeded. Without, it tells of a state that lasts.
   std::optional<Notice> notice;
   /// It waits for an object that is neither the Job nor one of its Workloads.
   bool lacks_input = false;

@@ -85,7 +85,9 @@ bool describes(const Workload& workload, const Job& job) {
   if (recorded.min_count != min_parallelism(job) || !same_containers(recorded.template_.spec, pods.spec))
     return false;
   const bool prebuilt = !prebuilt_workload_name(job).empty();
-  if (!prebuilt && workload.spec.queue_name != queue_name(job)) return false;
+  if (!prebuilt && workload.spec.queue_name != queue_name(job) && !workload.status.evicted() &&
+      !workload.status.admitted())
+    return false;
   if (is_injected(pods) && recorded.min_count) return job.spec.pod_count() <= recorded.count;
   if (job.spec.pod_count() != recorded.count) return false;
   return prebuilt || is_injected(pods) ||

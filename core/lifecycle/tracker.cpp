@@ -19,6 +19,15 @@ Time queued_at(const Workload& workload, const Configuration& configuration) {
   return workload.metadata.creation_timestamp;
 }
 
+/// Of the workloads that cannot ask for quota, Kueue's `pendingWorkloads` counts those with invalid requests,
+/// and those with devices that are backing off.
+bool counts_as_pending(const Workload& workload, const Footprint::Measurement& measurement) {
+  if (const auto* problem = std::get_if<Unmeasurable>(&measurement))
+    return !problem->about_devices && !why_withdrawn(workload);
+  return workload.spec.active && workload.status.requeue_state.requeue_at &&
+         std::get<Ref<Footprint>>(measurement)->has_devices();
+}
+
 Admission still_needed(const Workload& workload) {
   auto admission = *workload.status.admission;
   for (auto& assignment : admission.pod_set_assignments) {
@@ -94,7 +103,7 @@ void Tracker::take_priority(std::int32_t priority) {
 Standing Tracker::standing_of(const std::optional<Footprint::Measurement>& measurement,
                               const Configuration& configuration) const {
   const auto& [metadata, spec, status] = *workload_;
-  if (status.finished() || (!status.reserved() && why_withdrawn(*workload_))) return {};
+  if (status.finished()) return {};
   const auto* preempted = if_true(status.conditions, names::preempted);
   Identity identity{.ticket = ticket(),
                     .local_queue = {metadata.namespace_, spec.queue_name},
@@ -109,9 +118,9 @@ Standing Tracker::standing_of(const std::optional<Footprint::Measurement>& measu
                     status.evicted(),
                     holds(status.conditions, names::pods_ready)};
   }
-  if (const auto* footprint = std::get_if<Ref<Footprint>>(&*measurement))
-    return Applicant{std::move(identity), *footprint};
-  return Stalled{std::move(identity)};
+  const auto* footprint = std::get_if<Ref<Footprint>>(&*measurement);
+  if (footprint && !why_withdrawn(*workload_)) return Applicant{std::move(identity), *footprint};
+  return counts_as_pending(*workload_, *measurement) ? Standing{Stalled{std::move(identity)}} : Standing{};
 }
 
 Tracker::Review Tracker::review(const FootprintInputs& inputs, const Configuration& configuration, Time now) {

@@ -24,6 +24,7 @@ class StateMachine {
 
   Transition run(const std::optional<Footprint::Measurement>& measurement) && {
     if (status_.finished()) return retire();
+    if (workload_.metadata.deletion_timestamp && !status_.reserved()) return {};
     if (intent_.ending) {
       draft_.set(names::finished, *intent_.ending);
       return result();

@@ -8,6 +8,8 @@ namespace {
 Resources requested(const ResourceRequirements& resources) {
   auto requests = resources.requests;
   requests.insert(resources.limits.begin(), resources.limits.end());
+  // The API server rounds each container's amounts when it makes the Pod.
+  for (auto& [name, amount] : requests) amount = amount.rounded_up_to(Quantity::thousandths(1));
   return requests;
 }
 

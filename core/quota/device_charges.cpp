@@ -44,6 +44,16 @@ std::optional<std::string> charge(const DeviceRequest& request, const std::vecto
 
 }  // namespace
 
+bool uses_devices(const PodSpec& pod, const FootprintInputs& inputs) {
+  const auto requests_one = [&](const Container& container) {
+    return std::ranges::any_of(container.resources.requests, [&](const auto& request) {
+      return !request.second.is_zero() && class_backing(request.first, inputs.device_classes);
+    });
+  };
+  return !pod.resource_claims.empty() || std::ranges::any_of(pod.containers, requests_one) ||
+         std::ranges::any_of(pod.init_containers, requests_one);
+}
+
 std::variant<Unmeasurable, DeviceCharges> device_charges(const PodSpec& pod, const Resources& requests,
                                                          const std::string& namespace_name,
                                                          const FootprintInputs& inputs,

@@ -11,6 +11,10 @@ struct DeviceCharges {
   std::vector<std::string> replaced;
 };
 
+/// Whether the pod has a claim, or names a resource that a DeviceClass backs under `requests`. As in Kueue, a
+/// limit alone does not count, and is charged under the resource's own name.
+bool uses_devices(const PodSpec& pod, const FootprintInputs& inputs);
+
 /// What one pod's devices cost. `requests` are its totals, so that each resource is summed over the pod
 /// before several are mapped to one name.
 std::variant<Unmeasurable, DeviceCharges> device_charges(const PodSpec& pod, const Resources& requests,

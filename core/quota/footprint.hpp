@@ -38,6 +38,7 @@ struct PodSetFootprint {
 /// Why a workload has no footprint.
 struct Unmeasurable {
   std::string message;
+  bool about_devices = false;
 
   bool operator==(const Unmeasurable&) const = default;
 };
@@ -52,6 +53,7 @@ class Footprint {
                              const ResourceSettings& settings);
 
   const std::vector<PodSetFootprint>& pod_sets() const { return pod_sets_; }
+  bool has_devices() const { return has_devices_; }
   /// The totals, as `status.resourceRequests` shows them.
   std::vector<PodSetRequest> requests() const;
   auto operator<=>(const Footprint&) const = default;
@@ -60,6 +62,7 @@ class Footprint {
   Footprint() = default;
 
   std::vector<PodSetFootprint> pod_sets_;
+  bool has_devices_ = false;
 };
 
 }  // namespace oncue

@@ -50,7 +50,7 @@ struct Applicant : Identity {
   }
 };
 
-/// A workload that counts as pending, but has no footprint to ask for.
+/// A workload that counts as pending, but cannot ask for quota.
 struct Stalled : Identity {
   bool operator==(const Stalled&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "core/scheduling/candidates.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace oncue {
 namespace {
@@ -40,7 +41,9 @@ std::vector<Tenant*> candidates_in(Queue& queue, const Contender& contender, con
       &queue == &contender.queue ? policies.within_cluster_queue : policies.reclaim_within_cohort;
   std::vector<Tenant*> candidates;
   if (policy == PreemptionPolicy::Never || queue.closed) return candidates;
-  const auto immune = contender.tree().precedents.protected_from(contender.applicant.ticket.uid);
+  std::set<std::string> immune;
+  if (&queue != &contender.queue)
+    immune = contender.tree().precedents.protected_from(contender.applicant.ticket.uid);
   for (auto& entry : queue.tenants) {
     auto& tenant = entry.second;
     if (tenant.tenure != Tenant::Tenure::Leaving &&

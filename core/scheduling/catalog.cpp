@@ -1,6 +1,7 @@
 #include "core/scheduling/catalog.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -21,13 +22,21 @@ bool decides_alike(const T& before, const T& after) {
 }
 
 template <class T>
-bool note(const Change& change, Objects<T>& objects) {
+bool note(const Change& change, Objects<T>& objects, std::map<Subject, std::set<Subject>>& referrers) {
   const auto after = change.as<T>();
   if (!after) return false;
   const auto before = value_of(objects, after->metadata.key());
   change.apply_to(objects);
-  return change.deleted || !before || before->metadata.uid != after->metadata.uid ||
-         !decides_alike(*before, *after);
+  if (!change.deleted && before && before->metadata.uid == after->metadata.uid &&
+      decides_alike(*before, *after))
+    return false;
+  const Subject subject{T::kind, after->metadata.key()};
+  for (const auto& named : before ? references(before) : std::vector<Subject>{}) {
+    if (referrers[named].erase(subject); referrers[named].empty()) referrers.erase(named);
+  }
+  for (const auto& named : change.deleted ? std::vector<Subject>{} : references(after))
+    referrers[named].insert(subject);
+  return true;
 }
 
 /// Makes `terms` as strict as a queue's state. A queue that is missing or being deleted holds its work.
@@ -64,9 +73,27 @@ std::vector<std::string> flavor_names(const ClusterQueueSpec& spec) {
   return flavors;
 }
 
+std::vector<Subject> references(const Object& object) {
+  std::vector<Subject> found;
+  const auto add = [&](std::string_view kind, const std::string& name) {
+    if (!name.empty()) found.push_back({kind, {.name = name}});
+  };
+  const Change change{object};
+  if (const auto queue = change.as<ClusterQueue>()) {
+    add(Cohort::kind, queue->spec.cohort_name);
+    for (const auto& name : flavor_names(queue->spec)) add(ResourceFlavor::kind, name);
+    for (const auto& rule : queue->spec.admission_checks_strategy.admission_checks)
+      add(AdmissionCheck::kind, rule.name);
+  }
+  if (const auto queue = change.as<LocalQueue>()) add(ClusterQueue::kind, queue->spec.cluster_queue);
+  if (const auto cohort = change.as<Cohort>()) add(Cohort::kind, cohort->spec.parent_name);
+  if (const auto flavor = change.as<ResourceFlavor>()) add(Topology::kind, flavor->spec.topology_name);
+  return found;
+}
+
 bool Catalog::observe(const Change& change) {
-  return note(change, cluster_queues) || note(change, local_queues) || note(change, cohorts) ||
-         note(change, flavors) || note(change, topologies) || note(change, checks) || note(change, namespaces);
+  const auto in = [&](auto&... tables) { return (note(change, tables, referrers) || ...); };
+  return in(cluster_queues, local_queues, cohorts, flavors, topologies, checks, namespaces);
 }
 
 Finding Catalog::activity(const ClusterQueue& queue) const {
@@ -140,23 +167,6 @@ Terms Catalog::terms_while_holding(const Key& local_queue, const Admission& admi
                                      [&](const auto& entry) { return contains(on_flavors, entry.second); });
         });
       });
-}
-
-bool Catalog::in_use(const ResourceFlavor& flavor) const {
-  return std::ranges::any_of(cluster_queues, [&](const auto& entry) {
-    return contains(flavor_names(entry.second->spec), flavor.metadata.name);
-  });
-}
-
-bool Catalog::in_use(const Topology& topology) const {
-  return std::ranges::any_of(
-      flavors, [&](const auto& entry) { return entry.second->spec.topology_name == topology.metadata.name; });
-}
-
-bool Catalog::in_use(const AdmissionCheck& check) const {
-  return std::ranges::any_of(cluster_queues, [&](const auto& entry) {
-    return named(entry.second->spec.admission_checks_strategy.admission_checks, check.metadata.name) != nullptr;
-  });
 }
 
 }  // namespace oncue

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/model/checks.hpp"
 #include "core/model/cluster.hpp"
 #include "core/model/object.hpp"
@@ -18,6 +20,9 @@ struct Catalog {
   Objects<AdmissionCheck> checks;
   Objects<Namespace> namespaces;
 
+  /// For each object, or cohort that is only named: the objects whose specs name it.
+  std::map<Subject, std::set<Subject>> referrers;
+
   /// True if the change can alter a decision, as a write of a queue's own status cannot.
   bool observe(const Change& change);
 
@@ -32,11 +37,11 @@ struct Catalog {
   Terms terms_while_waiting(const Key& local_queue) const;
   Terms terms_while_holding(const Key& local_queue, const Admission& admission) const;
 
-  /// Whether another object still names this one.
-  bool in_use(const ResourceFlavor& flavor) const;
-  bool in_use(const Topology& topology) const;
-  bool in_use(const AdmissionCheck& check) const;
+  bool in_use(const Subject& subject) const { return referrers.contains(subject); }
 };
+
+/// The objects that an object's spec names.
+std::vector<Subject> references(const Object& object);
 
 /// In the order of declaration.
 std::vector<std::string> flavor_names(const ClusterQueueSpec& spec);

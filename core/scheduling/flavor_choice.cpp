@@ -30,11 +30,12 @@ struct Offer {
 
 class FlavorChooser {
  public:
-  FlavorChooser(const Contender& contender, Horizon horizon)
+  FlavorChooser(const Contender& contender, const SearchStarts& starts, Horizon horizon)
       : contender_(contender),
         spec_(contender.queue.spec()),
         tree_(contender.tree()),
         home_(contender.queue.account),
+        starts_(starts),
         horizon_(horizon) {}
 
   Nomination choose(const std::vector<std::int32_t>& counts) && {
@@ -71,15 +72,21 @@ class FlavorChooser {
       }
     }
     PodSetAssignment assignment{.name = pods.name, .count = count};
+    SearchStarts untried;
     for (const auto& [group, amounts] : by_group) {
-      const auto offer = best_offer(pods, *group, amounts);
+      const SearchStarts::key_type search{nomination_.admission.pod_set_assignments.size(),
+                                          group - spec_.resource_groups.data()};
+      auto next = value_of(starts_, search);
+      const auto offer = best_offer(pods, *group, amounts, next);
       if (!offer || offer->outlook.prospect != Prospect::Fit) explain(pods);
       if (!offer) {
         nomination_.verdict.hopeless = !release_may_help_;
         return false;
       }
       accept(*offer, amounts, assignment);
+      if (next < group->flavors.size()) untried[search] = next;
     }
+    nomination_.untried.merge(untried);
     nomination_.admission.pod_set_assignments.push_back(std::move(assignment));
     return true;
   }
@@ -97,11 +104,12 @@ class FlavorChooser {
     release_may_help_ = false;
   }
 
-  /// Walks the flavors in order, until `flavorFungibility` is content with one.
+  /// Walks the flavors from `next` on, until `flavorFungibility` is content with one.
   std::optional<Offer> best_offer(const PodSetFootprint& pods, const ResourceGroup& group,
-                                  const Resources& amounts) {
+                                  const Resources& amounts, std::size_t& next) {
     std::optional<Offer> best;
-    for (const auto& flavor : group.flavors) {
+    while (next < group.flavors.size()) {
+      const auto& flavor = group.flavors[next++];
       if (auto problem = mismatch(pods, *tree_.plan().flavors.at(flavor.name))) {
         complain(std::move(*problem));
         continue;
@@ -176,6 +184,9 @@ class FlavorChooser {
     const bool bold =
         policies.borrow_within_cohort.policy != PreemptionPolicy::Never ||
         (contender_.configuration.fair_sharing && policies.reclaim_within_cohort != PreemptionPolicy::Never);
+    if (contender_.queue.preemptor == &contender_.applicant && amount <= tree_.planned.available(home_, slot)) {
+      return {Prospect::Preempt, borrowing_for(slot, amount)};  // Its victims are already on their way out.
+    }
     if (!entitled && !bold) return {Prospect::None};
     const Absence absence(tree_, find_victims(contender_, {{{slot, amount}}, {slot}}));
     const auto& victims = absence.victims();
@@ -204,6 +215,7 @@ class FlavorChooser {
   const ClusterQueueSpec& spec_;
   Tree& tree_;
   Account home_;
+  const SearchStarts& starts_;
   Horizon horizon_;
   Nomination nomination_;
   // About the resource group in hand.
@@ -214,8 +226,8 @@ class FlavorChooser {
 }  // namespace
 
 Nomination choose_flavors(const Contender& contender, const std::vector<std::int32_t>& counts,
-                          Horizon horizon) {
-  return FlavorChooser(contender, horizon).choose(counts);
+                          const SearchStarts& starts, Horizon horizon) {
+  return FlavorChooser(contender, starts, horizon).choose(counts);
 }
 
 }  // namespace oncue

@@ -4,6 +4,10 @@
 
 namespace oncue {
 
+/// The flavor at which each search starts, by the positions of its pod set and resource group. Absent for the
+/// first.
+using SearchStarts = std::map<std::pair<std::size_t, std::size_t>, std::size_t>;
+
 /// The best that a contender can do, as things stand.
 struct Nomination {
   enum class Mode {
@@ -23,6 +27,8 @@ struct Nomination {
   Victims victims;
   /// Empty for a fit.
   Line::Verdict verdict;
+  /// Where the searches that stopped early would go on.
+  SearchStarts untried;
 };
 
 /// Whether the quota of workloads that are evicted, but have not stopped, counts as taken or as free.

@@ -31,6 +31,7 @@ class Pass {
       progressed_ = false;
       review_preemptors();
       play_round();
+      if (!progressed_ && std::exchange(admitted_below_a_cohort_, false)) wake_reclaimers();
     } while (progressed_);
   }
 
@@ -69,15 +70,20 @@ class Pass {
     std::optional<Admission> held;
     if (const auto* hold = lookup(queue.tenants, queue.preemptor->ticket.key)) held = hold->occupant.admission;
     unseat(queue, queue.preemptor->ticket.key);
-    if (const auto* first = first_in_line(queue, context_); queue.strict() && first != queue.preemptor) {
-      if (first) tree_.precedents.record(first->ticket.uid, queue.preemptor->ticket.uid);
+    if (const auto* first = first_in_line(queue, context_);
+        queue.strict() && first && takes_over(*first, *queue.preemptor)) {
+      tree_.precedents.record(first->ticket.uid, queue.preemptor->ticket.uid);
       queue.preemptor = first;
       held.reset();
     }
-    if (queue.preemptor && !queue.closed && welcome(queue, *queue.preemptor) && advance_preemptor(queue, held))
-      return;
+    if (!queue.closed && welcome(queue, *queue.preemptor) && advance_preemptor(queue, held)) return;
     dismiss_preemptor(queue);
     wake_all();
+  }
+
+  bool takes_over(const Applicant& head, const Applicant& preemptor) const {
+    return &head != &preemptor &&
+           !tree_.precedents.protected_from(head.ticket.uid).contains(preemptor.ticket.uid);
   }
 
   bool advance_preemptor(Queue& queue, std::optional<Admission> held) {
@@ -95,7 +101,7 @@ class Pass {
     }
     if (fits_now(queue, tree_.claims(*held)) && context_.may_reserve()) {
       queue.preemptor = nullptr;
-      reserve(applicant, std::move(*held));
+      reserve(queue, applicant, std::move(*held));
       wake_all();
     } else {
       hold(queue, applicant, std::move(*held));
@@ -128,7 +134,7 @@ class Pass {
       evict(queue, applicant, nomination.victims);
       hold(queue, applicant, std::move(nomination.admission));
     } else if (context_.may_reserve()) {
-      reserve(applicant, std::move(nomination.admission));
+      reserve(queue, applicant, std::move(nomination.admission));
     } else {
       queue.line.judge(applicant, {plain("waiting for all admitted workloads to be in PodsReady condition")});
     }
@@ -181,8 +187,20 @@ class Pass {
     seat(queue, {applicant, std::move(admission), as_stored(context_.now)}, Tenant::Tenure::Arriving);
   }
 
-  void reserve(const Applicant& applicant, Admission admission) {
+  void reserve(const Queue& queue, const Applicant& applicant, Admission admission) {
+    const auto parent = tree_.planned.parent(queue.account);
+    admitted_below_a_cohort_ = admitted_below_a_cohort_ || parent.value_or(0) != 0;
     context_.reserve(applicant, std::move(admission));
+    progressed_ = true;
+  }
+
+  /// An admission raises its branch's share, which can make that branch fair game. Kueue looks again only in a
+  /// tree of several levels.
+  void wake_reclaimers() {
+    for (auto* queue : tree_.queues()) {
+      if (queue->spec().preemption.reclaim_within_cohort == PreemptionPolicy::Never) continue;
+      queue->line.wake([&](const Applicant&, const Line::Verdict& verdict) { return !verdict.hopeless; });
+    }
     progressed_ = true;
   }
 
@@ -198,6 +216,7 @@ class Pass {
   const PassContext& context_;
   std::vector<std::pair<Account, Claims>> set_aside_;
   bool progressed_ = false;
+  bool admitted_below_a_cohort_ = false;
 };
 
 }  // namespace

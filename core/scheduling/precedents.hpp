@@ -10,8 +10,9 @@ namespace oncue {
 /// over its hold.
 ///
 /// This is why the tree comes to rest. A preemptor is admitted unless it is displaced, so it preempts again
-/// only after that. Endless preemption would therefore need a cycle of workloads that displace one another, and
-/// no workload may preempt one that displaced it, directly or through others.
+/// only after that, and endless preemption would need a cycle of workloads that displace one another.
+/// Preemption within a queue always goes down the order of rank, so it forms no cycle by itself. Every other
+/// displacement is refused if its loser has displaced its winner, directly or through others.
 class Precedents {
  public:
   void record(const std::string& winner, const std::string& loser) { displacers_[loser].insert(winner); }

@@ -57,6 +57,9 @@ class Scheduler {
   void note_input(const Entry& entry);
   void reroute(const Key& local_queue);
   void replant();
+  void uproot(const Subject& member, std::set<Subject>& loose);
+  void plant(TreePlan plan, std::set<Subject>& loose);
+  void resettle(const std::string& name);
   void recall_preemptors();
 
   // Decisions.
@@ -70,7 +73,7 @@ class Scheduler {
   // Status.
   void mark_stale(const Change& change);
   void mark_stale(const Tree& tree);
-  void mark_terminating_stale();
+
   std::optional<SchedulerEdit> upkeep(const ClusterQueue& object, Time now) const;
   std::optional<SchedulerEdit> upkeep(const LocalQueue& object, Time now) const;
   std::optional<SchedulerEdit> upkeep(const Cohort& object) const;
@@ -80,15 +83,15 @@ class Scheduler {
   LocalAccounts locals_;
   std::map<Key, Entry> entries_;
   std::map<std::string, Queue> queues_;
-  /// By signature.
-  std::map<std::string, std::unique_ptr<Tree>> trees_;
-  std::map<std::string, std::pair<const Tree*, Account>> cohort_places_;
+  /// By ClusterQueue and by cohort. A tree lives as long as it has a member.
+  std::map<Subject, std::pair<std::shared_ptr<Tree>, Account>> places_;
+  std::set<Subject> terminating_;
   /// Reservations whose pods are not yet ready.
   std::int64_t unready_ = 0;
 
   // What has changed since the last `decide`.
   bool started_ = false;
-  bool catalog_changed_ = false;
+  std::set<Subject> edited_;
   bool admission_blocked_ = false;
   std::set<std::string> unsettled_;
   std::set<Key> untold_;

@@ -44,7 +44,7 @@ void Scheduler::observe(const Change& change, Time now) {
       unsettle(queue);
     });
   } else {
-    catalog_changed_ = true;
+    edited_.insert({kind_of(change.object), metadata_of(change.object).key()});
   }
 }
 
@@ -161,6 +161,7 @@ void Scheduler::count(const Entry& entry, int sign) {
 
 void Scheduler::reroute(const Key& local_queue) {
   const auto members = locals_[local_queue].members;
+  auto stale_before = std::exchange(stale_, {});
   const auto object = catalog_.closed(local_queue) ? nullptr : catalog_.local_queues.at(local_queue);
   for (const auto& key : members) {
     auto& entry = entries_.at(key);
@@ -172,51 +173,63 @@ void Scheduler::reroute(const Key& local_queue) {
     enter(entry);
     note_input(entry);
   }
+  // As in Kueue, a ClusterQueue stops counting a stopped LocalQueue's workloads at its own next change.
+  if (!object && catalog_.local_queues.contains(local_queue)) stale_.clear();
+  stale_before.merge(stale_);
+  stale_ = std::move(stale_before);
   locals_.close_if_unused(local_queue, catalog_);
 }
 
-/// Rebuilds the trees whose description has changed, and leaves the others, and their parked work, alone.
+/// Rebuilds the trees that the edits touch, and leaves the others, and their parked work, alone.
 void Scheduler::replant() {
-  auto forest = plan_forest(catalog_);
-  auto old_trees = std::exchange(trees_, {});
-  std::erase_if(
-      forest, [&](const TreePlan& plan) { return trees_.insert(old_trees.extract(plan.signature)).inserted; });
-  std::set<std::string> moved;
-  for (const auto& [signature, tree] : old_trees) {
-    for (auto* queue : tree->queues()) {
-      // Its hold was planned on other quota. It stays first, and is nominated anew.
-      if (queue->preemptor) unseat(*queue, queue->preemptor->ticket.key);
-      queue->tree = nullptr;
-      queue->object = nullptr;
-      queue->closed = missing_queue(queue->name);
-      moved.insert(queue->name);
-    }
+  auto loose = members_affected(catalog_, std::exchange(edited_, {}));
+  std::set<Subject> settled;
+  while (!loose.empty()) {
+    const auto member = loose.extract(loose.begin()).value();
+    if (!settled.insert(member).second) continue;
+    uproot(member, loose);
+    auto plan = plan_tree(catalog_, member);
+    if (!plan) continue;
+    for (const auto& each : plan->members) settled.insert(each.subject());
+    plant(std::move(*plan), loose);
   }
-  for (auto& plan : forest) {
-    auto& tree = trees_[plan.signature];
-    tree = std::make_unique<Tree>(std::move(plan), queues_);
-    for (const auto* queue : tree->queues()) moved.insert(queue->name);
-    mark_stale(*tree);
+  for (const auto& member : settled) {
+    stale_.insert(member);
+    if (member.kind == ClusterQueue::kind) resettle(member.key.name);
   }
-  mark_terminating_stale();
-  cohort_places_.clear();
-  for (const auto& [signature, tree] : trees_) {
-    const auto& members = tree->plan().members;
-    for (Account account = 0; account < members.size(); ++account) {
-      if (members[account].cohort) cohort_places_[members[account].name] = {tree.get(), account};
-    }
+  stale_.insert(terminating_.begin(), terminating_.end());
+}
+
+void Scheduler::uproot(const Subject& member, std::set<Subject>& loose) {
+  const auto tree = value_of(places_, member).first;
+  if (!tree) return;
+  for (auto* queue : tree->queues()) {
+    // Its hold was planned on other quota. It stays first, and is nominated anew.
+    if (queue->preemptor) unseat(*queue, queue->preemptor->ticket.key);
+    queue->tree = nullptr;
+    queue->object = nullptr;
+    queue->closed = missing_queue(queue->name);
   }
-  for (const auto& name : moved) {
-    auto& queue = queues_.at(name);
-    if (queue.closed) dismiss_preemptor(queue);
-    queue.line.reconsider(everyone);
-    for (const auto& [key, tenant] : queue.tenants) untold_.insert(key);
-    stale_.insert({ClusterQueue::kind, {.name = name}});
-    unsettle(&queue);
+  for (const auto& each : tree->plan().members) {
+    places_.erase(each.subject());
+    loose.insert(each.subject());
   }
-  for (const auto& [key, local] : catalog_.local_queues) {
-    if (moved.contains(local->spec.cluster_queue)) stale_.insert({LocalQueue::kind, key});
-  }
+}
+
+void Scheduler::plant(TreePlan plan, std::set<Subject>& loose) {
+  for (const auto& member : plan.members) uproot(member.subject(), loose);
+  const auto tree = std::make_shared<Tree>(std::move(plan), queues_);
+  Account account = 0;
+  for (const auto& member : tree->plan().members) places_[member.subject()] = {tree, account++};
+}
+
+void Scheduler::resettle(const std::string& name) {
+  auto& queue = queue_named(name);
+  if (queue.closed) dismiss_preemptor(queue);
+  queue.line.reconsider(everyone);
+  for (const auto& [key, tenant] : queue.tenants) untold_.insert(key);
+  unsettle(&queue);
+  stale_.merge(value_of(catalog_.referrers, Subject{ClusterQueue::kind, {.name = name}}));
 }
 
 /// After a restart, the `Preempted` conditions tell which applicants had already preempted.

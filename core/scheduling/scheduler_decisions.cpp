@@ -10,7 +10,7 @@
 namespace oncue {
 
 std::vector<Decision> Scheduler::decide(Time now) {
-  if (std::exchange(catalog_changed_, false)) replant();
+  if (!edited_.empty()) replant();
   if (!std::exchange(started_, true)) recall_preemptors();
   for (const auto& key : locals_.sample(now)) {
     stale_.insert({LocalQueue::kind, key});

@@ -26,7 +26,7 @@ template <class T>
 std::optional<SchedulerEdit> guard_deletion(const Objects<T>& objects, const Key& key, const Catalog& catalog) {
   const auto object = value_of(objects, key);
   if (!object) return std::nullopt;
-  return guard_deletion(*object, [&] { return catalog.in_use(*object); });
+  return guard_deletion(*object, [&] { return catalog.in_use({T::kind, key}); });
 }
 
 template <class T>
@@ -35,29 +35,23 @@ std::optional<SchedulerEdit> status_write(const T& object, decltype(T::status) s
   return SetStatus<T>{{object.metadata, object.spec, std::move(status)}};
 }
 
-template <class T>
-void mark_terminating(const Objects<T>& objects, std::set<Subject>& stale) {
-  for (const auto& [key, object] : objects) {
-    if (object->metadata.deletion_timestamp) stale.insert({T::kind, key});
-  }
-}
-
 }  // namespace
 
 void Scheduler::mark_stale(const Change& change) {
-  if (!change.as<Namespace>()) stale_.insert({kind_of(change.object), metadata_of(change.object).key()});
+  if (change.as<Namespace>()) return;
+  const Subject subject{kind_of(change.object), metadata_of(change.object).key()};
+  stale_.insert(subject);
+  if (!change.deleted && metadata_of(change.object).deletion_timestamp) {
+    terminating_.insert(subject);
+  } else {
+    terminating_.erase(subject);
+  }
 }
 
 void Scheduler::mark_stale(const Tree& tree) {
   for (const auto& member : tree.plan().members) {
     if (member.cohort) stale_.insert({Cohort::kind, {.name = member.name}});
   }
-}
-
-void Scheduler::mark_terminating_stale() {
-  mark_terminating(catalog_.flavors, stale_);
-  mark_terminating(catalog_.topologies, stale_);
-  mark_terminating(catalog_.checks, stale_);
 }
 
 std::optional<SchedulerEdit> Scheduler::upkeep(const Subject& subject, Time now) const {
@@ -100,7 +94,8 @@ std::optional<SchedulerEdit> Scheduler::upkeep(const LocalQueue& object, Time no
 
 std::optional<SchedulerEdit> Scheduler::upkeep(const Cohort& object) const {
   CohortStatus status;
-  if (const auto* place = lookup(cohort_places_, object.metadata.name); place && configuration_.fair_sharing) {
+  if (const auto* place = lookup(places_, Subject{Cohort::kind, object.metadata.key()});
+      place && configuration_.fair_sharing) {
     status.fair_sharing = {place->first->actual.share(place->second).rounded()};
   }
   return status_write(object, status);

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/quota/ledger.hpp"
-#include "core/scheduling/forest.hpp"
 #include "core/scheduling/line.hpp"
 #include "core/scheduling/precedents.hpp"
 #include "core/scheduling/tally.hpp"
+#include "core/scheduling/tree_plan.hpp"
 
 namespace oncue {
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/scheduling/catalog.hpp"
 
 namespace oncue {
@@ -14,16 +16,21 @@ struct TreePlan {
     Ref<Cohort> cohort;
     /// Why this queue admits nothing, if so.
     std::optional<Cause> closed;
+
+    Subject subject() const { return {queue ? ClusterQueue::kind : Cohort::kind, {.name = name}}; }
   };
 
   /// The root comes first, and every parent before its children.
   std::vector<Member> members;
   std::map<std::string, Ref<ResourceFlavor>> flavors;
-  /// Equal for two plans that decide alike.
-  std::string signature;
 };
 
-/// A queue under a cycle of cohorts is a tree by itself too, and is closed.
-std::vector<TreePlan> plan_forest(const Catalog& catalog);
+/// The tree of a ClusterQueue or a cohort, if it has one. A queue under a cycle of cohorts is a tree by itself,
+/// and is closed.
+std::optional<TreePlan> plan_tree(const Catalog& catalog, const Subject& member);
+
+/// The ClusterQueues and cohorts that are among the edited objects, or that name them directly or through
+/// others.
+std::set<Subject> members_affected(const Catalog& catalog, const std::set<Subject>& edited);
 
 }  // namespace oncue
