@@ -33,8 +33,8 @@ std::string workload_name(const Job& job);
 PodSet pod_set_of(const Job& job);
 Workload workload_for(const Job& job, const Priority& priority, const Configuration& configuration);
 
-/// Whether the Workload still describes the Job's size, needs, queue and time limit. As in Kueue, an evicted
-/// workload keeps its queue.
+/// Whether the Workload still describes the Job's size, needs, queue and time limit. As in Kueue, one that is
+/// admitted or evicted keeps its queue.
 bool describes(const Workload& workload, const Job& job);
 
 /// The Job whose controller must look after a Workload, if any. An orphan gets a name that no Job can have.

@@ -1,0 +1,49 @@
+find_package(benchmark REQUIRED)
+find_package(GTest REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+find_library(RAPIDCHECK rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Tests compile much faster so, and the code under test is optimised all the same.
+add_compile_options(-O1)
+
+oncue_library(oncue_test_support tests/support oncue_runtime GTest::gmock)
+oncue_precompiled(oncue_test_support)
+
+oncue_library(oncue_simulation tests/simulation oncue_test_support)
+oncue_precompiled(oncue_simulation)
+
+function(oncue_test_program target)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_executable(${target} ${sources})
+  oncue_precompiled(${target})
+  target_link_libraries(${target} PRIVATE oncue_simulation CLI11::CLI11 ${JEMALLOC})
+endfunction()
+
+oncue_test_program(oncue_tests core/*.cpp protocol/*.cpp api/*.cpp plane/*.cpp)
+target_link_libraries(oncue_tests PRIVATE GTest::gtest_main ${RAPIDCHECK})
+gtest_discover_tests(oncue_tests PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=500")
+
+oncue_test_program(oncue_seeds seeds.cpp)
+add_test(NAME simulation COMMAND oncue_seeds --count 300 --require-coverage)
+
+oncue_test_program(oncue_benchmarks benchmarks/*.cpp)
+target_link_libraries(oncue_benchmarks PRIVATE benchmark::benchmark_main)
+
+# The file builds as it stands, and with each trespass switched on it must not.
+add_library(oncue_ownership OBJECT ownership/trespasses.cpp)
+target_link_libraries(oncue_ownership PRIVATE oncue_messages)
+oncue_precompiled(oncue_ownership)
+foreach(trespass RANGE 1 5)
+  add_test(NAME ownership.${trespass} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}
+           -DTRESPASS=${trespass} ${CMAKE_CURRENT_SOURCE_DIR}/ownership/trespasses.cpp)
+  set_tests_properties(ownership.${trespass} PROPERTIES
+    PASS_REGULAR_EXPRESSION "trespasses.cpp:[0-9:]+ error: (no matching function for call to .post|could not convert|cannot convert)|is not satisfied")
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS end_to_end/test_*.py)
+foreach(script ${scripts})
+  cmake_path(GET script STEM name)
+  add_test(NAME end_to_end.${name} COMMAND Python3::Interpreter -B ${script})
+  set_tests_properties(end_to_end.${name} PROPERTIES ENVIRONMENT ONCUE=$<TARGET_FILE:oncue> SKIP_RETURN_CODE 77 TIMEOUT 900)
+endforeach()

@@ -1,0 +1,99 @@
+#include <functional>
+
+#include "tests/support/plane_test.hpp"
+
+namespace oncue::test {
+namespace {
+
+using testing::HasSubstr;
+
+struct WatchedStorage : MemoryStorage {
+  int commits = 0;
+  bool full = false;
+  std::function<void()> before_commit = [] {};
+
+  void commit(const StoredState& changes) override {
+    before_commit();
+    if (full) throw std::runtime_error("the disk is full");
+    ++commits;
+    MemoryStorage::commit(changes);
+  }
+};
+
+class Durability : public ServerTest {
+ public:
+  std::shared_ptr<WatchedStorage> storage = std::make_shared<WatchedStorage>();
+
+  Durability() { start_server(storage); }
+
+  Answer watch(const std::string& query) {
+    return done(client->call({"GET", Client::path("ResourceFlavor") + "?watch=true&" + query}));
+  }
+
+  static std::string types(const Answer& watch) {
+    std::string text;
+    for (const auto& event : watch->events) text += " " + text_of(event["type"]);
+    return text;
+  }
+};
+
+TEST_F(Durability, NothingIsAnsweredOrShownBeforeItsGroupIsCommitted) {
+  const auto watcher = watch("");
+  storage->commits = 0;
+  const std::vector answers{client->create(document("ResourceFlavor", "a", Json::object())),
+                            client->create(document("ResourceFlavor", "b", Json::object())),
+                            client->call({"GET", Client::path("ResourceFlavor", "a")})};
+  storage->before_commit = [&] {
+    for (const auto& answer : answers) EXPECT_FALSE(answer->response);
+    EXPECT_EQ(types(watcher), "");
+  };
+  system.run_until_idle();
+  EXPECT_EQ(storage->commits, 1);
+  EXPECT_EQ(answers.back()->code(), 200);
+  EXPECT_EQ(types(watcher), " ADDED ADDED");
+}
+
+TEST_F(Durability, AFailedCommitIsUndoneAndSaidSo) {
+  create("ResourceFlavor", "kept");
+  const auto watcher = watch("resourceVersion=" + version_text(database->version()));
+  storage->full = true;
+  client->remove("ResourceFlavor", "kept");
+  EXPECT_THAT(done(client->create(document("ResourceFlavor", "lost", Json::object())))->message(),
+              HasSubstr("the disk is full"));
+  EXPECT_TRUE(get<ResourceFlavor>("kept") && !get<ResourceFlavor>("lost"));
+  storage->full = false;
+  create("ResourceFlavor", "lost");
+  EXPECT_EQ(types(watcher), " ADDED");
+}
+
+TEST_F(Durability, AWatchFollowsItsSelectorAndGetsBookmarks) {
+  create("ResourceFlavor", "a", yaml("metadata: {labels: {on: duty}}"));
+  const auto watcher = watch("labelSelector=on&sendInitialEvents=true&allowWatchBookmarks=true");
+  patch("ResourceFlavor", "a", "metadata: {labels: {on: leave}}");
+  patch("ResourceFlavor", "a", "metadata: {labels: null}");
+  wait(Seconds(30));
+  EXPECT_EQ(types(watcher), " ADDED BOOKMARK MODIFIED DELETED BOOKMARK");
+}
+
+TEST_F(Durability, AWatchFromBeforeARestartIsTooOld) {
+  const auto old = text_of(create("ResourceFlavor", "a")["metadata"]["resourceVersion"]);
+  must(client->remove("ResourceFlavor", "a"));
+  const auto last = database->version();
+  start_server(storage);
+  EXPECT_EQ(watch("resourceVersion=" + old)->events.at(0)["object"]["code"], 410);
+  EXPECT_EQ(database->version(), last) << "the version of a deletion is not given out again";
+}
+
+TEST_F(Durability, AWatcherThatFallsBehindIsDroppedAndTheOthersGoOn) {
+  const auto slow = watch("");
+  const auto prompt = watch("");
+  slow->refuses = true;
+  create("ResourceFlavor", "a");
+  slow->refuses = false;
+  create("ResourceFlavor", "b");
+  EXPECT_EQ(types(slow), "");
+  EXPECT_EQ(types(prompt), " ADDED ADDED");
+}
+
+}  // namespace
+}  // namespace oncue::test

@@ -1,0 +1,46 @@
+#include <benchmark/benchmark.h>
+
+#include "core/scheduling/nomination.hpp"
+#include "tests/support/standings.hpp"
+
+namespace oncue::test {
+namespace {
+
+/// Ten queues of a cohort, of which nine have filled it by borrowing. The tenth takes back a hundredth of it.
+void one_preemption_decision(benchmark::State& state, bool fair_sharing) {
+  const auto running = static_cast<int>(state.range(0));
+  Catalog catalog;
+  catalog.observe({share(make<ResourceFlavor>("standard"))});
+  for (int index = 0; index < 10; ++index) {
+    catalog.observe({share(make<ClusterQueue>(
+        std::to_string(index),
+        cpu_queue(running / 10, "{cohortName: all, preemption: {reclaimWithinCohort: Any}}")))});
+  }
+  std::map<std::string, Queue> queues;
+  const Tree tree(*plan_tree(catalog, {Cohort::kind, {.name = "all"}}), queues);
+  for (int index = 0; index < running; ++index) {
+    const auto queue = std::to_string(1 + index % 9);
+    const Rank rank{index * 7919 % 100, Time{Seconds(index)}, static_cast<std::uint64_t>(index)};
+    seat(queues.at(queue), occupant(std::to_string(index), queue, 1, rank), Tenant::Tenure::Running);
+  }
+  Configuration configuration;
+  if (fair_sharing) configuration.fair_sharing = {{PreemptionStrategy::LessThanOrEqualToFinalShare}};
+  const auto owner = applicant("owner", "0", cpu_footprint(running / 100), {});
+  const UsageOf no_usage;
+  while (state.KeepRunning()) {
+    if (std::ssize(nominate({owner, queues.at("0"), configuration, no_usage}).victims) != running / 100)
+      state.SkipWithError("wrong victims");
+  }
+}
+
+BENCHMARK_CAPTURE(one_preemption_decision, by_priority, false)
+    ->Arg(1'000)
+    ->Arg(10'000)
+    ->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(one_preemption_decision, by_share, true)
+    ->Arg(1'000)
+    ->Arg(10'000)
+    ->Unit(benchmark::kMicrosecond);
+
+}  // namespace
+}  // namespace oncue::test

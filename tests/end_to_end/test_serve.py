@@ -1,0 +1,94 @@
+import json
+import socket
+import sqlite3
+import ssl
+import stat
+import subprocess
+import urllib.error
+import urllib.request
+
+from plane import ROOT, PlaneTest, main, path
+
+
+def address(server):
+    return json.loads(server.kubeconfig.read_text())["clusters"][0]["cluster"]["server"]
+
+
+class Serve(PlaneTest):
+    def tls(self):
+        return ssl.create_default_context(cafile=self.data / "ca.pem")
+
+    def test_only_the_health_routes_are_open(self):
+        url = address(self.serve())
+        self.assertEqual(urllib.request.urlopen(url + "/readyz", context=self.tls()).read(), b"ok")
+        for route in ("/version", "/api/v1/namespaces", "/readyz/../api"):
+            with self.assertRaises(urllib.error.HTTPError) as refusal:
+                urllib.request.urlopen(url + route, context=self.tls())
+            self.assertEqual(refusal.exception.code, 401)
+
+    def test_a_restart_keeps_the_credentials_and_only_the_owner_can_read_them(self):
+        first = self.serve()
+        kubeconfig = first.kubeconfig.read_text()
+        self.assertEqual({stat.S_IMODE(file.stat().st_mode) for file in self.data.iterdir()}, {0o600})
+        self.assertEqual(first.stop(), 0)
+        self.assertEqual(self.serve().kubeconfig.read_text(), kubeconfig)
+
+    def test_a_folder_or_port_in_use_is_refused(self):
+        server = self.serve()
+        self.assertIn("another oncue is using this folder", self.refused("--data", self.data))
+        self.assertIn("Address already in use",
+                      self.refused("--data", self.folder / "other", "--listen", address(server)[len("https://"):]))
+        self.assertTrue(server.kubeconfig.exists())
+
+    def test_a_store_of_a_newer_format_is_refused_and_left_alone(self):
+        self.serve().stop()
+        store = sqlite3.connect(self.data / "store.db")
+        store.execute("PRAGMA user_version = 99")
+        store.close()
+        before = (self.data / "store.db").read_bytes()
+        self.assertIn("format 99", self.refused("--data", self.data))
+        self.assertEqual((self.data / "store.db").read_bytes(), before)
+
+    def test_a_bad_file_is_named_with_its_field(self):
+        file = self.folder / "queue.yaml"
+        file.write_text("apiVersion: kueue.x-k8s.io/v1beta2\nkind: LocalQueue\n"
+                        "metadata: {name: main}\nspec: {stopPolicy: Pause}\n")
+        self.assertRegex(self.refused("--data", self.data, "-f", file),
+                         'queue.yaml: LocalQueue "main" is invalid: spec.stopPolicy: .*"Hold"')
+
+    def test_a_json_log_keeps_a_users_text_inside_its_line(self):
+        server = self.serve("--log-format", "json", "--config", ROOT / "config" / "configuration.yaml")
+        gate = 'example.com/a"\n{"level":"forged"}'
+        server.client.call("POST", path("Workload", "default"), {
+            "metadata": {"name": "gated", "annotations": {"kueue.x-k8s.io/admission-gated-by": gate}},
+            "spec": {"podSets": [{"template": {"spec": {"containers": [{"name": "a"}]}}}]}})
+        next(server.client.watch("Event", "1"))
+        server.stop()
+        self.assertIn(f"Workload default/gated: AdmissionGated: Admission is gated by: {gate}",
+                      [json.loads(line)["message"] for line in server.log])
+
+    def test_a_watcher_that_never_reads_is_dropped(self):
+        server = self.serve()
+        port = int(address(server).rsplit(":", 1)[1])
+        watcher = self.tls().wrap_socket(socket.create_connection(("127.0.0.1", port)), server_hostname="localhost")
+        watcher.sendall(f"GET {path('ResourceFlavor')}?watch=1 HTTP/1.1\r\nHost: localhost\r\n"
+                        f"Authorization: Bearer {(self.data / 'token').read_text()}\r\n\r\n".encode())
+        self.assertIn(b"200 OK", watcher.recv(100))
+        server.client.call("POST", path("ResourceFlavor"), {"metadata": {"name": "large"}})
+        for round in range(60):
+            change = {"metadata": {"annotations": {"filler": str(round % 10) * 2**20}}}
+            self.assertEqual(server.client.call("PATCH", path("ResourceFlavor", name="large"), change)[0], 200)
+        received = sum(map(len, iter(lambda: watcher.recv(2**20), b"")))
+        self.assertLess(received, 30 * 2**20)
+
+    def test_a_body_that_is_too_large_is_refused_in_words(self):
+        status, reply = self.serve().client.call("POST", path("Namespace"), {"filler": "x" * 4 * 2**20})
+        self.assertEqual((status, reply["message"]), (413, "the body is larger than 3 MiB"))
+
+    def test_the_demo_shows_jobs_waiting_starting_and_finishing(self):
+        output = subprocess.run([ROOT / "config" / "demo" / "run"], capture_output=True, text=True, check=True).stdout
+        for phrase in ("insufficient unused quota", "Admitted by ClusterQueue", "All 5 jobs have finished", "kubectl"):
+            self.assertIn(phrase, output)
+
+
+main()

@@ -1,0 +1,64 @@
+#include <algorithm>
+#include <array>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "tests/simulation/simulation.hpp"
+
+namespace {
+
+/// What a run of many seeds must reach to be worth anything.
+constexpr std::array rare_paths{"InClusterQueue",
+                                "InCohortReclamation",
+                                "InCohortFairSharing",
+                                "InCohortReclaimWhileBorrowing",
+                                "AdmissionCheck",
+                                "PodsReadyTimeout",
+                                "ClusterQueueStopped",
+                                "LocalQueueStopped",
+                                "Deactivated",
+                                "DeactivatedDueToAdmissionCheck",
+                                "DeactivatedDueToRequeuingLimitExceeded",
+                                "DeactivatedDueToMaximumExecutionTimeExceeded"};
+
+int run(int argument_count, char** arguments) {
+  std::uint64_t first = 1;
+  std::uint64_t count = 1;
+  bool trace = false;
+  bool require_coverage = false;
+  CLI::App program{"Runs seeded simulations of the whole control plane, and stops at the first that fails."};
+  program.add_option("--seed", first, "The first seed")->capture_default_str();
+  program.add_option("--count", count, "How many seeds")->capture_default_str();
+  program.add_flag("--trace", trace, "Print what happens");
+  program.add_flag("--require-coverage", require_coverage,
+                   "Fail unless every kind of preemption and eviction was reached");
+  CLI11_PARSE(program, argument_count, arguments);
+
+  std::map<std::string, std::int64_t> counters;
+  for (auto seed = first; seed < first + count; ++seed) {
+    const auto result = oncue::test::simulate(seed);
+    if (trace) fmt::print("{}", result.trace);
+    if (result.violation) {
+      fmt::print("Seed {} failed: {}\nTo see how: build/oncue_seeds --seed {} --trace\n", seed,
+                 *result.violation, seed);
+      return 1;
+    }
+    for (const auto& [name, times] : result.counters) counters[name] += times;
+  }
+  fmt::print("{} seeds kept every invariant and came to rest. Evictions, by reason:\n", count);
+  for (const auto* name : rare_paths) fmt::print("  {:46} {}\n", name, counters[name]);
+  const bool covered = std::ranges::all_of(rare_paths, [&](const char* name) { return counters[name] > 0; });
+  return covered || !require_coverage ? 0 : 1;
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  try {
+    return run(count, arguments);
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}

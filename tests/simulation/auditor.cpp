@@ -1,0 +1,203 @@
+#include "tests/simulation/auditor.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/jobs/job_workload.hpp"
+#include "core/model/lookup.hpp"
+#include "tests/simulation/world.hpp"
+
+namespace oncue::test {
+namespace {
+
+void require(bool holds, const Metadata& subject, const char* invariant) {
+  if (!holds) throw Violation(fmt::format("{}: {}", subject.name, invariant));
+}
+
+bool holds_quota(const Workload& workload) { return workload.status.reserved() && !workload.status.finished(); }
+bool waits(const Workload& workload) {
+  return workload.spec.active && !workload.status.reserved() && !workload.status.finished();
+}
+
+Resources cost_of(const Job& job, std::int64_t pods) {
+  Resources cost{{"cpu", job.spec.template_.spec.containers.front().resources.requests.at("cpu") * pods}};
+  const auto devices = std::stoi(job.metadata.labels.at(devices_label));
+  if (devices > 0) cost[device_resource] = Quantity::of(devices * pods);
+  return cost;
+}
+
+}  // namespace
+
+Recount Auditor::recount() const {
+  Recount recount{queues_, cohorts_};
+  for (const auto& [key, workload] : workloads_) {
+    if (holds_quota(*workload)) recount.add(*workload->status.admission);
+  }
+  return recount;
+}
+
+Ref<Workload> Auditor::workload_of(const Job& job) const {
+  return value_of(workloads_, Key{job.metadata.namespace_, workload_name(job)});
+}
+
+void Auditor::check(const Revision& revision) {
+  const Change change{revision.after->object, revision.deleted};
+  const auto workload = change.as<Workload>();
+  if (workload && revision.before && !revision.deleted)
+    check_step(*std::get<Ref<Workload>>(revision.before->object), *workload);
+  change.apply_to(workloads_);
+  change.apply_to(jobs_);
+  change.apply_to(queues_);
+  change.apply_to(local_queues_);
+  change.apply_to(cohorts_);
+  change.apply_to(requests_);
+  change.apply_to(templates_);
+  if (const auto job = change.as<Job>()) {
+    require(revision.after->text.find("futureField") != std::string::npos, job->metadata,
+            "a field that oncue does not know was dropped");
+    check_running(job->metadata.key());
+  } else if (const auto owner = workload ? job_of(*workload) : std::nullopt) {
+    check_running(*owner);
+  }
+}
+
+void Auditor::check_step(const Workload& before, const Workload& after) {
+  const auto& was = before.status;
+  const auto& now = after.status;
+  require(!holds(was.conditions, foreign_condition) || holds(now.conditions, foreign_condition), after.metadata,
+          "a foreign condition was dropped");
+  require(was == now || before.spec == after.spec, after.metadata, "one write changed both spec and status");
+  if (!was.reserved() && now.reserved()) check_reservation(after);
+  if (!was.admitted() && now.admitted()) check_admission(after);
+  const auto counted = now.eviction_count() - was.eviction_count();
+  const bool deactivated = holds(was.conditions, names::deactivation_target) && !after.spec.active;
+  require(counted == (!was.evicted() && now.evicted() ? 1 : 0) || (counted == 1 && deactivated), after.metadata,
+          "an eviction was miscounted");
+  if (counted == 0) return;
+  const auto* preempted = was.evicted() ? nullptr : if_true(now.conditions, names::preempted);
+  ++counters_[(preempted ? preempted : if_true(now.conditions, names::evicted))->reason];
+}
+
+void Auditor::check_reservation(const Workload& workload) const {
+  const auto& admission = *workload.status.admission;
+  const auto& assignment = admission.pod_set_assignments.front();
+  require(recount().has_room(admission.cluster_queue, assignment.flavors.at("cpu"), assignment.resource_usage),
+          workload.metadata, "the reservation exceeds a quota or a limit");
+  require(admission.cluster_queue == workload.spec.queue_name && workload.spec.active, workload.metadata,
+          "the reservation is stale");
+  const auto job = value_of(jobs_, *job_of(workload));
+  require(!job || assignment.resource_usage == cost_of(*job, *assignment.count), workload.metadata,
+          "it is not charged what its pods cost");
+}
+
+void Auditor::check_admission(const Workload& workload) const {
+  const auto& admission = *workload.status.admission;
+  for (const auto& rule :
+       queues_.at({.name = admission.cluster_queue})->spec.admission_checks_strategy.admission_checks) {
+    if (!rule.on_flavors.empty() &&
+        !contains(rule.on_flavors, admission.pod_set_assignments.front().flavors.at("cpu")))
+      continue;
+    const auto* check = named(workload.status.admission_checks, rule.name);
+    require(check && check->state == CheckState::Ready, workload.metadata,
+            "it was admitted before a check was Ready");
+  }
+}
+
+void Auditor::check_running(const Key& job_key) const {
+  const auto job = value_of(jobs_, job_key);
+  if (!job || job->status.ending() || (job->spec.suspend && job->status.active == 0)) return;
+  const auto workload = workload_of(*job);
+  require(workload && workload->status.admitted() && !workload->status.finished(), job->metadata,
+          "it runs unadmitted");
+  const auto& assignment = workload->status.admission->pod_set_assignments.front();
+  require(job->spec.suspend ||
+              (job->spec.pod_count() == assignment.count &&
+               job->spec.template_.spec.node_selector == Labels{{"pool", assignment.flavors.at("cpu")}}),
+          job->metadata, "it runs with other pods, or on other nodes, than were admitted");
+}
+
+void Auditor::check_at_rest() const {
+  const auto counted = recount();
+  for (const auto& [key, job] : jobs_) check_job_at_rest(*job);
+  for (const auto& [key, queue] : queues_) check_queue_status(*queue, counted);
+  for (const auto& [key, workload] : workloads_) {
+    require(jobs_.contains(*job_of(*workload)), workload->metadata, "it outlived its Job");
+    require(!holds_quota(*workload) || (workload->status.admitted() && !workload->status.evicted()),
+            workload->metadata, "it is stuck between two states");
+    if (waits(*workload)) check_waiting(*workload, counted);
+  }
+  const auto check_owner = [&](const Metadata& made) {
+    const auto workload = value_of(workloads_, Key{made.namespace_, made.controller()->name});
+    require(workload && holds_quota(*workload), made, "it outlived its attempt");
+  };
+  for (const auto& [key, request] : requests_) check_owner(request->metadata);
+  for (const auto& [key, pods] : templates_) check_owner(pods->metadata);
+}
+
+void Auditor::check_job_at_rest(const Job& job) const {
+  const auto workload = workload_of(job);
+  if (job.status.ending())
+    return require(!workload || workload->status.finished(), job.metadata, "its end was not reported");
+  require(workload != nullptr, job.metadata, "it has no Workload");
+  require(job.spec.suspend != workload->status.admitted(), job.metadata, "it disagrees with its Workload");
+  require(!job.spec.suspend ||
+              (job.spec.template_.spec.node_selector.empty() && job.spec.parallelism == job.spec.completions),
+          job.metadata, "it was not restored");
+  const bool may_move = !workload->status.evicted() && !workload->status.admitted();
+  require((!may_move || workload->spec.queue_name == job.metadata.labels.at(names::queue_label)) &&
+              workload->spec.priority_class_ref->name == job.metadata.labels.at(names::priority_class_label),
+          job.metadata, "its Workload missed an edit");
+}
+
+void Auditor::check_queue_status(const ClusterQueue& queue, const Recount& recount) const {
+  const auto& name = queue.metadata.name;
+  const auto count = [&](auto chosen) {
+    return std::ranges::count_if(workloads_, [&](const auto& entry) {
+      return entry.second->spec.queue_name == name && chosen(*entry.second);
+    });
+  };
+  const bool open = local_queues_.at({"default", name})->spec.stop_policy == StopPolicy::None;
+  require(queue.status.reserving_workloads == count(holds_quota) &&
+              (!open || queue.status.pending_workloads == count(waits)),
+          queue.metadata, "it miscounts its workloads");
+  for (const auto& flavor : queue.status.flavors_reservation) {
+    for (const auto& resource : flavor.resources) {
+      require(resource.total == value_of(value_of(value_of(recount.usage, name), flavor.name), resource.name),
+              queue.metadata, "its usage differs from a recount");
+    }
+  }
+}
+
+/// Whether the queue is stopped, or StrictFIFO or a blocked head may keep quota from it.
+bool Auditor::is_held_back(const ClusterQueue& queue, const Recount& recount) const {
+  const auto& name = queue.metadata.name;
+  if (queue.spec.stop_policy != StopPolicy::None ||
+      local_queues_.at({"default", name})->spec.stop_policy != StopPolicy::None)
+    return true;
+  return std::ranges::any_of(queues_, [&](const auto& entry) {
+    const auto& other = *entry.second;
+    return other.spec.queueing_strategy == QueueingStrategy::StrictFIFO &&
+           recount.root_of(entry.first.name) == recount.root_of(name) &&
+           other.status.pending_workloads > (entry.first.name == name ? 1 : 0);
+  });
+}
+
+void Auditor::check_waiting(const Workload& workload, const Recount& recount) const {
+  const auto* reason = find_condition(workload.status.conditions, names::quota_reserved);
+  require(reason && !reason->message.empty(), workload.metadata, "it does not say why it waits");
+  require(!workload.status.requeue_state.requeue_at &&
+              reason->message.find("Pending the preemption") == std::string::npos,
+          workload.metadata, "it waits for something that is over");
+  const auto& queue = *queues_.at({.name = workload.spec.queue_name});
+  if (is_held_back(queue, recount)) return;
+  const auto& pod_set = workload.spec.pod_sets.front();
+  const auto least = cost_of(*jobs_.at(*job_of(workload)), pod_set.min_count.value_or(pod_set.count));
+  for (const auto& flavor : queue.spec.resource_groups.front().flavors) {
+    require(recount.is_overdrawn(queue.metadata.name, flavor.name, least) ||
+                !recount.has_room(queue.metadata.name, flavor.name, least),
+            workload.metadata, "it fits, but still waits");
+  }
+}
+
+}  // namespace oncue::test

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "actors/api_server/database.hpp"
+#include "tests/simulation/recount.hpp"
+
+namespace oncue::test {
+
+/// An invariant that does not hold.
+class Violation : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A condition that no part of oncue knows.
+inline constexpr auto foreign_condition = "example.com/Audited";
+
+/// Checks the invariants of docs/architecture.md against what is stored, and throws Violation.
+class Auditor {
+ public:
+  /// Takes every revision, in order.
+  void check(const Revision& revision);
+  /// For when faults and input have stopped, and so have the messages.
+  void check_at_rest() const;
+
+  const Objects<Workload>& workloads() const { return workloads_; }
+  const Objects<Job>& jobs() const { return jobs_; }
+  /// How often each kind of preemption and eviction was seen.
+  const std::map<std::string, std::int64_t>& counters() const { return counters_; }
+
+ private:
+  void check_step(const Workload& before, const Workload& after);
+  void check_reservation(const Workload& workload) const;
+  void check_admission(const Workload& workload) const;
+  void check_running(const Key& job_key) const;
+  void check_waiting(const Workload& workload, const Recount& recount) const;
+  void check_job_at_rest(const Job& job) const;
+  void check_queue_status(const ClusterQueue& queue, const Recount& recount) const;
+  bool is_held_back(const ClusterQueue& queue, const Recount& recount) const;
+  Recount recount() const;
+  Ref<Workload> workload_of(const Job& job) const;
+
+  Objects<Workload> workloads_;
+  Objects<Job> jobs_;
+  Objects<ClusterQueue> queues_;
+  Objects<LocalQueue> local_queues_;
+  Objects<Cohort> cohorts_;
+  Objects<ProvisioningRequest> requests_;
+  Objects<PodTemplate> templates_;
+  std::map<std::string, std::int64_t> counters_;
+};
+
+}  // namespace oncue::test

@@ -1,0 +1,254 @@
+#include "tests/simulation/simulation.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <set>
+#include <utility>
+
+#include <spdlog/sinks/base_sink.h>
+
+#include "actors/runtime/plane.hpp"
+#include "actors/runtime/systems.hpp"
+#include "actors/stand_ins/stand_ins.hpp"
+#include "core/model/lookup.hpp"
+#include "tests/simulation/auditor.hpp"
+#include "tests/simulation/world.hpp"
+#include "tests/support/client.hpp"
+#include "tests/support/objects.hpp"
+
+namespace oncue::test {
+namespace {
+
+constexpr std::int64_t most_steps = 300'000;
+
+class LineSink : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+ public:
+  explicit LineSink(std::function<void(const std::string&)> take) : take_(std::move(take)) {}
+
+ protected:
+  void sink_it_(const spdlog::details::log_msg& entry) override {
+    if (entry.level >= spdlog::level::err) ++errors;
+    take_({entry.payload.begin(), entry.payload.end()});
+  }
+  void flush_() override {}
+
+ public:
+  int errors = 0;
+
+ private:
+  std::function<void(const std::string&)> take_;
+};
+
+class Simulation {
+ public:
+  Simulation(std::uint64_t seed, SimulationResult& result)
+      : result_(result),
+        dice_(seed),
+        world_(draw_world(dice_)),
+        environment_(
+            system_.environment(world_.configuration, std::make_shared<spdlog::logger>("simulation", sink_))),
+        server_(start_api_server(environment_, database_, seed)),
+        plane_(environment_, *server_, [] {}),
+        stand_ins_(start_stand_ins(environment_, *server_)),
+        client_(*server_) {}
+
+  /// Quota is cut or moved only at rest, where the auditor knows which quota the scheduler has seen.
+  void run() {
+    for (const auto& object : world_.objects) send(client_.create(object));
+    send(client_.patch("AdmissionCheck", outside_check,
+                       {{"status", {{"conditions", Json::array({condition("Active")})}}}}, "/status"));
+    settle();
+    for (int phase = 0; phase < 2; ++phase) {
+      post(*server_, draw_faults());
+      Time last = system_.now();
+      for (auto count = 6 + dice_.below(14); count > 0; --count) {
+        last += Duration(dice_.chance(0.4) ? 0 : dice_.below(4000));
+        plans_.emplace(last, [this] { act(); });
+      }
+      plans_.emplace(last + Seconds(30), [this] { post(*server_, Faults{}); });
+      settle();
+      const auto queue = queue_name(dice_.below(world_.queue_count));
+      note("user: reshapes " + queue);
+      send(client_.patch("ClusterQueue", queue, {{"spec", draw_queue_spec(world_, dice_)}}));
+      settle();
+    }
+    result_.counters = auditor_.counters();
+  }
+
+ private:
+  void note(const std::string& line) {
+    const auto elapsed = (system_.now() - began_).count();
+    result_.trace += fmt::format("{:6}.{:03} {}\n", elapsed / 1000, elapsed % 1000, line);
+  }
+
+  /// For calls that must succeed.
+  void send(Answer answer) { awaited_.push_back(std::move(answer)); }
+
+  Json condition(const char* type) const {
+    return {{"type", type},
+            {"status", "True"},
+            {"reason", "Simulated"},
+            {"lastTransitionTime", format_time(system_.now())}};
+  }
+
+  Faults draw_faults() {
+    const auto rate = [&](double most) {
+      return dice_.chance(0.6) ? most * static_cast<double>(dice_.below(100)) / 100 : 0;
+    };
+    return {rate(0.3), rate(0.15), rate(0.1), rate(0.2), rate(0.01)};
+  }
+
+  void act() {
+    const auto draw = dice_.below(100);
+    const auto& workloads = auditor_.workloads();
+    if (draw < 58 || workloads.empty()) {
+      const auto name = fmt::format("job{}", ++jobs_);
+      note("user: creates " + name);
+      send(client_.create(draw_job(world_, name, dice_)));
+    } else if (draw < 65) {
+      note("the controllers crash");
+      plane_.crash_controllers();
+    } else if (draw < 74) {
+      const auto* kind = dice_.chance(0.5) ? "ClusterQueue" : "LocalQueue";
+      const auto* policy =
+          std::array{"None", "None", "Hold", "HoldAndDrain"}.at(static_cast<std::size_t>(dice_.below(4)));
+      edit(kind, queue_name(dice_.below(world_.queue_count)), {{"spec", {{"stopPolicy", policy}}}});
+    } else {
+      act_on(*std::next(workloads.begin(), dice_.below(std::ssize(workloads)))->second);
+    }
+  }
+
+  void act_on(const Workload& workload) {
+    const auto& name = workload.metadata.name;
+    const auto& job = workload.metadata.controller()->name;
+    const auto relabel = [&](const char* label, const std::string& value) {
+      edit("Job", job, {{"metadata", {{"labels", {{label, value}}}}}});
+    };
+    switch (dice_.below(7)) {
+      case 0: return edit("Workload", name, {{"spec", {{"active", !workload.spec.active}}}});
+      case 1:
+        return relabel(names::priority_class_label, priority_class_name(dice_.below(priority_class_count)));
+      case 2: return relabel(names::queue_label, queue_name(dice_.below(world_.queue_count)));
+      case 3:
+        note("user: deletes " + job);
+        client_.remove("Job", job);
+        return;
+      case 4:
+        note("user: deletes " + name);
+        if (!workload.status.finished()) client_.remove("Workload", name);
+        return;
+      default:
+        note("another controller: adds a condition to " + name);
+        client_.apply(document("Workload", name,
+                               {{"status", {{"conditions", Json::array({condition(foreign_condition)})}}}}),
+                      "/status?fieldManager=auditor&force=true");
+    }
+  }
+
+  /// It may be refused, as moving a running Job is.
+  void edit(const char* kind, const std::string& name, const Json& patch) {
+    note(fmt::format("user: patches {} {} with {}", kind, name, to_text(patch)));
+    client_.patch(kind, name, patch);
+  }
+
+  /// The outside check takes its time, and does not look whether its answer is still wanted.
+  void play_outside_check(const Workload& workload) {
+    const auto* check = named(workload.status.admission_checks, outside_check);
+    const auto& name = workload.metadata.name;
+    if (!check || check->state != CheckState::Pending || !workload.status.reserved() ||
+        !judging_.insert(name).second)
+      return;
+    Json verdict{
+        {"name", outside_check}, {"state", "Ready"}, {"lastTransitionTime", format_time(system_.now())}};
+    if (dice_.chance(0.3))
+      verdict.update(
+          {{"state", dice_.chance(0.2) ? "Rejected" : "Retry"}, {"requeueAfterSeconds", dice_.below(8)}});
+    const auto answer = [this, name, verdict] {
+      note(fmt::format("the outside check: says {} of {}", text_of(verdict["state"]), name));
+      judging_.erase(name);
+      client_.apply(document("Workload", name, {{"status", {{"admissionChecks", Json::array({verdict})}}}}),
+                    "/status?fieldManager=budget&force=true");
+    };
+    const auto due = system_.now() + Duration(dice_.below(3000));
+    plans_.emplace(due, answer);
+    if (dice_.chance(0.15)) plans_.emplace(due + Duration(dice_.below(3000)), answer);
+  }
+
+  void audit() {
+    if (sink_->errors > 0) throw Violation("an actor logged an error");
+    if (database_->version() == audited_ || database_->has_uncommitted()) return;
+    std::vector<Revision> revisions;
+    for (const auto& kind : all_kinds()) {
+      if (kind.name != Event::kind)
+        std::ranges::copy(database_->history(kind, audited_).value(), std::back_inserter(revisions));
+    }
+    std::ranges::sort(revisions, {}, &Revision::version);
+    audited_ = database_->version();
+    for (const auto& revision : revisions) {
+      note(fmt::format("  stored {} {} v{}{}", revision.after->kind->name, revision.after->metadata().name,
+                       version_text(revision.version()), revision.deleted ? ", deleted" : ""));
+      auditor_.check(revision);
+      if (const auto workload = Change{revision.after->object}.as<Workload>()) play_outside_check(*workload);
+    }
+  }
+
+  /// Runs until no message, timer or plan is left.
+  void settle() {
+    for (std::int64_t steps = 0;; ++steps) {
+      if (steps > most_steps) throw Violation("the messages do not stop");
+      if (!plans_.empty() && plans_.begin()->first <= system_.now()) {
+        plans_.extract(plans_.begin()).mapped()();
+      } else if (system_.ready() > 0) {
+        system_.step(static_cast<std::size_t>(dice_.below(static_cast<std::int64_t>(system_.ready()))));
+        // Timers race with work.
+        if (dice_.chance(0.03)) system_.move_clock_to(system_.now() + Duration(dice_.below(200)));
+        audit();
+      } else {
+        auto next = system_.next_timer();
+        if (!plans_.empty()) no_later_than(next, plans_.begin()->first);
+        if (!next) break;
+        system_.move_clock_to(*next);
+      }
+    }
+    for (const auto& answer : std::exchange(awaited_, {})) {
+      if (answer->code() >= 300) throw Violation("a valid call was refused: " + answer->message());
+    }
+    note("at rest");
+    auditor_.check_at_rest();
+  }
+
+  SimulationResult& result_;
+  Dice dice_;
+  World world_;
+  std::shared_ptr<LineSink> sink_ = std::make_shared<LineSink>([this](const std::string& line) { note(line); });
+  Time began_ = VirtualSystem::epoch;
+  VirtualSystem system_;
+  Environment environment_;
+  /// On one thread it is safe to read between two steps.
+  std::shared_ptr<Database> database_ = std::make_shared<Database>(std::make_shared<MemoryStorage>());
+  Owned<ApiServerHandle> server_;
+  Plane plane_;
+  Owned<StandInsHandle> stand_ins_;
+  Client client_;
+  Auditor auditor_;
+  Version audited_{};
+  std::multimap<Time, std::function<void()>> plans_;
+  std::vector<Answer> awaited_;
+  std::set<std::string> judging_;
+  int jobs_ = 0;
+};
+
+}  // namespace
+
+SimulationResult simulate(std::uint64_t seed) {
+  SimulationResult result;
+  try {
+    Simulation(seed, result).run();
+  } catch (const Violation& violation) {
+    result.violation = violation.what();
+  }
+  return result;
+}
+
+}  // namespace oncue::test

@@ -1,0 +1,148 @@
+#include "tests/simulation/world.hpp"
+
+#include <fmt/core.h>
+
+#include "core/play/stand_ins.hpp"
+#include "tests/support/objects.hpp"
+
+namespace oncue::test {
+namespace {
+
+const char* one_of(std::initializer_list<const char*> choices, Dice& dice) {
+  return choices.begin()[dice.below(std::ssize(choices))];
+}
+
+std::string flavor_name(std::int64_t index) { return fmt::format("flavor{}", index); }
+std::string cohort_name(std::int64_t index) { return fmt::format("cohort{}", index); }
+
+Json draw_groups(const World& world, bool has_parent, Dice& dice) {
+  Json group{{"coveredResources", {"cpu", device_resource}}};
+  for (int flavor = 0; flavor < world.flavor_count; ++flavor) {
+    Json quotas{{"name", flavor_name(flavor)}};
+    for (const auto* resource : {"cpu", device_resource}) {
+      const auto nominal = dice.below(7);
+      Json quota{{"name", resource}, {"nominalQuota", nominal}};
+      if (has_parent && dice.chance(0.2)) quota["borrowingLimit"] = dice.below(6);
+      if (has_parent && dice.chance(0.2)) quota["lendingLimit"] = dice.below(nominal + 1);
+      quotas["resources"].push_back(quota);
+    }
+    group["flavors"].push_back(quotas);
+  }
+  return Json::array({group});
+}
+
+Configuration draw_configuration(Dice& dice) {
+  Configuration configuration;
+  configuration.resources.device_class_mappings = {{device_resource, {"accelerator"}}};
+  configuration.wait_for_pods_ready = {
+      .timeout = Seconds(20),
+      .block_admission = dice.chance(0.1),
+      .requeuing_strategy = {.backoff_limit_count = 2, .backoff_base_seconds = 3}};
+  if (dice.chance(0.4)) {
+    configuration.fair_sharing = {
+        {PreemptionStrategy::LessThanOrEqualToFinalShare, PreemptionStrategy::LessThanInitialShare}};
+  }
+  return configuration;
+}
+
+std::vector<Json> fixed_objects() {
+  std::vector<Json> objects{
+      document("DeviceClass", "accelerator", yaml("spec: {extendedResourceName: example.com/accelerator}")),
+      document(
+          "ResourceClaimTemplate", "one",
+          yaml("spec: {spec: {devices: {requests: [{name: one, exactly: {deviceClassName: accelerator}}]}}}")),
+      document("AdmissionCheck", outside_check, yaml("spec: {controllerName: example.com/budget}")),
+      document("ProvisioningRequestConfig", "capacity", yaml(R"(
+        spec:
+          provisioningClassName: example.com
+          parameters: {playDelay: 2s, playFailureRate: "0.3"}
+          retryStrategy: {backoffLimitCount: 2, backoffBaseSeconds: 2})")),
+      document("AdmissionCheck", "capacity", yaml(R"(
+        spec:
+          controllerName: kueue.x-k8s.io/provisioning-request
+          parameters: {apiGroup: kueue.x-k8s.io, kind: ProvisioningRequestConfig, name: capacity})"))};
+  for (int index = 0; index < priority_class_count; ++index) {
+    objects.push_back(document("WorkloadPriorityClass", priority_class_name(index), {{"value", index * 10}}));
+  }
+  return objects;
+}
+
+}  // namespace
+
+std::string queue_name(std::int64_t index) { return fmt::format("queue{}", index); }
+std::string priority_class_name(std::int64_t index) { return fmt::format("class{}", index); }
+
+Json draw_queue_spec(const World& world, Dice& dice) {
+  const bool in_cohort = dice.chance(0.85);
+  Json spec{{"namespaceSelector", Json::object()},
+            {"cohortName", in_cohort ? Json(cohort_name(dice.below(world.cohort_count))) : Json()},
+            {"resourceGroups", draw_groups(world, in_cohort, dice)},
+            {"queueingStrategy", dice.chance(0.2) ? "StrictFIFO" : "BestEffortFIFO"},
+            {"fairSharing", {{"weight", one_of({"1", "1", "2", "500m", "0"}, dice)}}},
+            {"flavorFungibility",
+             {{"whenCanBorrow", one_of({"MayStopSearch", "TryNextFlavor"}, dice)},
+              {"whenCanPreempt", one_of({"MayStopSearch", "TryNextFlavor"}, dice)}}},
+            {"admissionChecksStrategy", nullptr}};
+  auto& preemption = spec["preemption"];
+  preemption["withinClusterQueue"] = one_of({"Never", "LowerPriority", "LowerOrNewerEqualPriority"}, dice);
+  preemption["reclaimWithinCohort"] = one_of({"Never", "LowerPriority", "Any", "Any"}, dice);
+  const bool bold = preemption["reclaimWithinCohort"] != "Never" && dice.chance(0.5);
+  preemption["borrowWithinCohort"] = {{"policy", bold ? "LowerPriority" : "Never"},
+                                      {"maxPriorityThreshold", dice.below(40)}};
+  for (const auto* check : {outside_check, "capacity"}) {
+    if (!dice.chance(0.15)) continue;
+    auto& rule = spec["admissionChecksStrategy"]["admissionChecks"].emplace_back(Json{{"name", check}});
+    if (dice.chance(0.3)) rule["onFlavors"] = {flavor_name(0)};
+  }
+  return spec;
+}
+
+World draw_world(Dice& dice) {
+  World world{draw_configuration(dice), fixed_objects(), 2 + static_cast<int>(dice.below(3)),
+              1 + static_cast<int>(dice.below(3)), 1 + static_cast<int>(dice.below(2))};
+  for (int index = 0; index < world.flavor_count; ++index) {
+    world.objects.push_back(document("ResourceFlavor", flavor_name(index),
+                                     {{"spec", {{"nodeLabels", {{"pool", flavor_name(index)}}}}}}));
+  }
+  for (int index = 0; index < world.cohort_count; ++index) {
+    auto spec = Json::object();
+    if (index > 0) spec["parentName"] = cohort_name(dice.below(index));
+    if (dice.chance(0.3)) spec["resourceGroups"] = draw_groups(world, index > 0, dice);
+    world.objects.push_back(document("Cohort", cohort_name(index), {{"spec", spec}}));
+  }
+  for (int index = 0; index < world.queue_count; ++index) {
+    world.objects.push_back(
+        document("ClusterQueue", queue_name(index), {{"spec", draw_queue_spec(world, dice)}}));
+    world.objects.push_back(document("LocalQueue", queue_name(index), leading_to(queue_name(index))));
+  }
+  return world;
+}
+
+Json draw_job(const World& world, const std::string& name, Dice& dice) {
+  static const auto plain = cpu_job("", 1, "spec: {futureField: kept}");
+  auto job = document("Job", name, plain);
+  auto& labels = job["metadata"]["labels"];
+  labels[names::queue_label] = queue_name(dice.below(world.queue_count));
+  labels[names::priority_class_label] = priority_class_name(dice.below(priority_class_count));
+  if (dice.chance(0.05)) labels[names::time_limit_label] = "15";
+
+  const auto pods = 1 + dice.below(3);
+  job["spec"]["parallelism"] = job["spec"]["completions"] = pods;
+  auto& annotations = job["metadata"]["annotations"];
+  if (pods > 1 && dice.chance(0.2)) annotations[names::min_parallelism_annotation] = "1";
+  if (dice.chance(0.5)) annotations[run_time_annotation] = fmt::format("{}s", 1 + dice.below(40));
+  annotations[stop_time_annotation] = one_of({"0s", "0s", "300ms", "8s"}, dice);
+  annotations[start_time_annotation] = dice.chance(0.07) ? "1000h" : one_of({"0s", "2s"}, dice);
+
+  auto& pod = job["spec"]["template"]["spec"];
+  auto& requests = pod["containers"][0]["resources"]["requests"];
+  requests["cpu"] = 1 + dice.below(3);
+  const bool by_claim = dice.chance(0.15);
+  const bool by_request = dice.chance(0.15);
+  if (by_claim) pod["resourceClaims"].push_back({{"name", "one"}, {"resourceClaimTemplateName", "one"}});
+  if (by_request) requests["example.com/accelerator"] = 1;
+  labels[devices_label] = std::to_string(static_cast<int>(by_claim) + static_cast<int>(by_request));
+  return job;
+}
+
+}  // namespace oncue::test

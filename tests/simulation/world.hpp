@@ -1,0 +1,32 @@
+#pragma once
+
+#include "actors/api_server/faults.hpp"
+#include "core/model/configuration.hpp"
+#include "core/schema/json.hpp"
+
+// The random input of one simulation.
+namespace oncue::test {
+
+inline constexpr auto outside_check = "budget";
+inline constexpr auto device_resource = "example.com/device";
+/// On each Job, a label that says what one of its pods should be charged in devices.
+inline constexpr auto devices_label = "simulation/devices";
+
+struct World {
+  Configuration configuration;
+  /// Flavors, cohorts, queues, classes and checks.
+  std::vector<Json> objects;
+  int queue_count = 0;
+  int cohort_count = 0;
+  int flavor_count = 0;
+};
+
+World draw_world(Dice& dice);
+Json draw_job(const World& world, const std::string& name, Dice& dice);
+Json draw_queue_spec(const World& world, Dice& dice);
+
+std::string queue_name(std::int64_t index);
+std::string priority_class_name(std::int64_t index);
+inline constexpr int priority_class_count = 4;
+
+}  // namespace oncue::test
