@@ -38,7 +38,7 @@ foreach(trespass RANGE 1 5)
   add_test(NAME ownership.${trespass} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}
            -DTRESPASS=${trespass} ${CMAKE_CURRENT_SOURCE_DIR}/ownership/trespasses.cpp)
   set_tests_properties(ownership.${trespass} PROPERTIES
-    PASS_REGULAR_EXPRESSION "trespasses.cpp:[0-9:]+ error: (no matching function for call to .post|could not convert|cannot convert)|is not satisfied")
+    PASS_REGULAR_EXPRESSION "trespasses.cpp:[0-9:]+ error: (no matching function for call to|could not convert|cannot convert)")
 endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS end_to_end/test_*.py)

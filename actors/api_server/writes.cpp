@@ -73,8 +73,7 @@ class ClientWrite {
   Json addressed(Json document) const {
     const auto agree = [](Json& holder, const char* field, const std::string& wanted) {
       if (!holder.is_object()) throw ApiError::bad_request("the body, and its metadata, must be objects");
-      if (const auto& given = member(holder, field);
-          !given.is_null() && given != wanted && !given.empty() && given != Json("")) {
+      if (const auto& given = member(holder, field); !given.is_null() && given != wanted && given != Json("")) {
         throw ApiError::bad_request(fmt::format(
             "the {} in the body ({:.80}) does not match that of the URL ({})", field, to_text(given), wanted));
       }

@@ -60,6 +60,14 @@ Ref<Workload> Tracker::observe(Ref<Workload> workload) {
       workload->spec.pod_sets != workload_->spec.pod_sets) {
     intent_.reclaimable.reset();
   }
+  // A verdict that is stored has done its work. Kept, it would overwrite a later one from someone else.
+  for (const auto& check : workload->status.admission_checks) {
+    const auto* verdict = lookup(intent_.verdicts, check.name);
+    if (verdict && verdict->state != CheckState::Retry && verdict->state == check.state &&
+        verdict->message == check.message && verdict->pod_set_updates == check.pod_set_updates) {
+      intent_.verdicts.erase(check.name);
+    }
+  }
   return std::exchange(workload_, std::move(workload));
 }
 
