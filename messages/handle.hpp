@@ -20,13 +20,15 @@ template <class Message, class... Messages>
 concept OneOf = (std::same_as<Message, Messages> || ...);
 
 /// Messages from one actor to another arrive in the order in which they were sent.
-template <class... Messages, OneOf<Messages...> Message>
-void post(const Handle<Messages...>& receiver, Message message) {
+template <class... Accepted, class Message>
+requires OneOf<caf::reacts_to<Message>, Accepted...>
+void post(const caf::typed_actor<Accepted...>& receiver, Message message) {
   caf::anon_send(receiver, std::move(message));
 }
 
-template <class... Messages, OneOf<Messages...> Message>
-void post_after(Duration delay, const Handle<Messages...>& receiver, Message message) {
+template <class... Accepted, class Message>
+requires OneOf<caf::reacts_to<Message>, Accepted...>
+void post_after(Duration delay, const caf::typed_actor<Accepted...>& receiver, Message message) {
   caf::delayed_anon_send(receiver, delay, std::move(message));
 }
 

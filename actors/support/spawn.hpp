@@ -20,8 +20,9 @@ void deliver(Actor& actor, Self* self, Message& message, spdlog::logger& log) {
 }
 
 template <class Actor, class... Messages, class... Arguments>
-Handle<Messages...> spawn_as(const Handle<Messages...>* /*interface*/, const Environment& environment,
-                             Arguments... arguments) {
+Handle<Messages...> spawn_as(const caf::typed_actor<caf::typed_mpi<caf::detail::type_list<Messages>,
+                                                                   caf::output_tuple<void>>...>* /*interface*/,
+                             const Environment& environment, Arguments... arguments) {
   using Interface = Handle<Messages...>;
   return environment.system->spawn([=](typename Interface::pointer self) -> typename Interface::behavior_type {
     auto actor = std::make_shared<Actor>(Interface(self), environment, arguments...);

@@ -17,7 +17,7 @@ class WorkloadController {
       : environment_(std::move(environment)),
         agenda_(self, environment_, store, "workload-controller",
                 kinds<Workload, WorkloadPriorityClass, LimitRange, RuntimeClass, DeviceClass,
-                      ResourceClaimTemplate>()) {}
+                      ResourceClaimTemplate, ResourceSlice>()) {}
 
   void on(const Changes& news) {
     for (const auto& change : news.changes) observe(change);

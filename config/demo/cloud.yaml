@@ -10,7 +10,7 @@ kind: ProvisioningRequestConfig
 metadata: {name: spot}
 spec:
   provisioningClassName: best-effort-atomic-scale-up.autoscaling.x-k8s.io
-  parameters: {playDelay: 2s, playFailureRate: "0.5"}
+  parameters: {playDelay: 2s, playFirstFailures: "1"}
   retryStrategy: {backoffLimitCount: 10, backoffBaseSeconds: 2, backoffMaxSeconds: 4}
 ---
 apiVersion: kueue.x-k8s.io/v1beta2

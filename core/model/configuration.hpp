@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/devices.hpp"
 #include "core/model/quantity.hpp"
 #include "core/model/selector.hpp"
 
@@ -45,9 +46,21 @@ struct Transformation {
   Resources outputs;
 };
 
+struct CounterSource {
+  std::string name;
+  std::string driver;
+  DeviceSelector device_selector;
+};
+
+struct DeviceSource {
+  CounterSource counter;
+};
+
 struct DeviceClassMapping {
   std::string name;
   std::vector<std::string> device_class_names;
+  /// Without any, whole devices are counted.
+  std::vector<DeviceSource> sources;
 };
 
 struct ResourceSettings {

@@ -6,7 +6,16 @@
 // Dynamic Resource Allocation.
 namespace oncue {
 
+struct SelectorExpression {
+  std::string expression;
+};
+
+struct DeviceSelector {
+  SelectorExpression cel;
+};
+
 struct DeviceClassSpec {
+  std::vector<DeviceSelector> selectors;
   std::string extended_resource_name;
 };
 
@@ -18,6 +27,7 @@ struct DeviceClass {
 
 struct ExactDeviceRequest {
   std::string device_class_name;
+  std::vector<DeviceSelector> selectors;
   std::string allocation_mode;
   std::int64_t count = 1;
   bool admin_access = false;
@@ -44,6 +54,46 @@ struct ResourceClaimTemplate {
   static constexpr std::string_view kind = "ResourceClaimTemplate";
   Metadata metadata;
   ResourceClaimTemplateSpec spec;
+};
+
+struct DeviceAttribute {
+  std::optional<std::int64_t> int_;
+  std::optional<bool> bool_;
+  std::optional<std::string> string;
+  std::optional<std::string> version;
+};
+
+/// Also a counter.
+struct DeviceCapacity {
+  Quantity value;
+};
+
+struct CounterUse {
+  std::map<std::string, DeviceCapacity> counters;
+};
+
+struct Device {
+  std::map<std::string, DeviceAttribute> attributes;
+  std::map<std::string, DeviceCapacity> capacity;
+  std::vector<CounterUse> consumes_counters;
+};
+
+struct ResourcePool {
+  std::string name;
+  std::int64_t generation = 0;
+  std::int64_t resource_slice_count = 0;
+};
+
+struct ResourceSliceSpec {
+  std::string driver;
+  ResourcePool pool;
+  std::vector<Device> devices;
+};
+
+struct ResourceSlice {
+  static constexpr std::string_view kind = "ResourceSlice";
+  Metadata metadata;
+  ResourceSliceSpec spec;
 };
 
 }  // namespace oncue

@@ -22,16 +22,18 @@ struct ProvisioningRequest;
 struct ProvisioningRequestConfig;
 struct ResourceClaimTemplate;
 struct ResourceFlavor;
+struct ResourceSlice;
 struct RuntimeClass;
 struct Topology;
 struct Workload;
 struct WorkloadPriorityClass;
 
-using Object = std::variant<Ref<OtherObject>, Ref<AdmissionCheck>, Ref<ClusterQueue>, Ref<Cohort>,
-                            Ref<DeviceClass>, Ref<Event>, Ref<Job>, Ref<LimitRange>, Ref<LocalQueue>,
-                            Ref<Namespace>, Ref<PodTemplate>, Ref<PriorityClass>, Ref<ProvisioningRequest>,
-                            Ref<ProvisioningRequestConfig>, Ref<ResourceClaimTemplate>, Ref<ResourceFlavor>,
-                            Ref<RuntimeClass>, Ref<Topology>, Ref<Workload>, Ref<WorkloadPriorityClass>>;
+using Object =
+    std::variant<Ref<OtherObject>, Ref<AdmissionCheck>, Ref<ClusterQueue>, Ref<Cohort>, Ref<DeviceClass>,
+                 Ref<Event>, Ref<Job>, Ref<LimitRange>, Ref<LocalQueue>, Ref<Namespace>, Ref<PodTemplate>,
+                 Ref<PriorityClass>, Ref<ProvisioningRequest>, Ref<ProvisioningRequestConfig>,
+                 Ref<ResourceClaimTemplate>, Ref<ResourceFlavor>, Ref<ResourceSlice>, Ref<RuntimeClass>,
+                 Ref<Topology>, Ref<Workload>, Ref<WorkloadPriorityClass>>;
 
 const Metadata& metadata_of(const Object& object);
 std::string_view kind_of(const Object& object);

@@ -52,7 +52,11 @@ Act play_request(const ProvisioningRequest& request, Time now) {
   const auto rate = Quantity::parse(value_of(parameters, failure_rate_parameter)).value_or(Quantity{});
   const auto draw = static_cast<std::int64_t>(std::hash<std::string>{}(request.metadata.uid) % 1000);
   auto next = request;
-  if (Quantity::thousandths(draw) < rate) {
+  // A request's name ends in the number of its attempt.
+  const auto& name = request.metadata.name;
+  const auto attempt = parse_integer(std::string_view(name).substr(name.rfind('-') + 1)).value_or(1);
+  if (Quantity::thousandths(draw) < rate ||
+      attempt <= parse_integer(value_of(parameters, failures_parameter)).value_or(0)) {
     set_condition(next.status.conditions, "Failed",
                   {true, "OutOfStock", "The stand-in autoscaler found no capacity"}, now, 1);
   } else {

@@ -11,9 +11,11 @@ namespace oncue {
 inline constexpr auto run_time_annotation = "play.oncue/run-time";
 inline constexpr auto start_time_annotation = "play.oncue/start-time";
 inline constexpr auto stop_time_annotation = "play.oncue/stop-time";
-/// Parameters of a ProvisioningRequest: a duration, and a number from 0 to 1.
+/// Parameters of a ProvisioningRequest: a duration, a number from 0 to 1, and how many attempts fail for
+/// certain.
 inline constexpr auto delay_parameter = "playDelay";
 inline constexpr auto failure_rate_parameter = "playFailureRate";
+inline constexpr auto failures_parameter = "playFirstFailures";
 
 struct Act {
   std::optional<StandInEdit> edit;

@@ -7,47 +7,11 @@
 #include "core/model/lookup.hpp"
 
 namespace oncue {
-namespace {
-
-const DeviceClassMapping* mapping_of(const std::string& device_class,
-                                     const std::vector<DeviceClassMapping>& mappings) {
-  const auto at = std::ranges::find_if(
-      mappings, [&](const auto& mapping) { return contains(mapping.device_class_names, device_class); });
-  return at == mappings.end() ? nullptr : &*at;
-}
-
-/// Where several classes back one resource, Kubernetes takes the newest, then the first by name.
-const DeviceClass* class_backing(const std::string& resource, const Objects<DeviceClass>& classes) {
-  const DeviceClass* chosen = nullptr;
-  for (const auto& [key, each] : classes) {
-    if (each->spec.extended_resource_name != resource) continue;
-    if (!chosen || each->metadata.creation_timestamp > chosen->metadata.creation_timestamp) chosen = each.get();
-  }
-  return chosen;
-}
-
-/// Returns what keeps the request from being counted, if anything.
-std::optional<std::string> charge(const DeviceRequest& request, const std::vector<DeviceClassMapping>& mappings,
-                                  Resources& amounts) {
-  if (!request.exactly) return "firstAvailable is not supported; use exactly";
-  const auto& exactly = *request.exactly;
-  if (exactly.admin_access) return "adminAccess is not supported";
-  if (exactly.allocation_mode == "All") return "allocationMode All is not supported; give a count";
-  const auto* mapping = mapping_of(exactly.device_class_name, mappings);
-  if (!mapping) {
-    return fmt::format("DeviceClass {} is not mapped; add it to resources.deviceClassMappings",
-                       exactly.device_class_name);
-  }
-  amounts[mapping->name] += Quantity::of(exactly.count);
-  return std::nullopt;
-}
-
-}  // namespace
 
 bool uses_devices(const PodSpec& pod, const FootprintInputs& inputs) {
   const auto requests_one = [&](const Container& container) {
     return std::ranges::any_of(container.resources.requests, [&](const auto& request) {
-      return !request.second.is_zero() && class_backing(request.first, inputs.device_classes);
+      return !request.second.is_zero() && inputs.devices.class_backing(request.first);
     });
   };
   return !pod.resource_claims.empty() || std::ranges::any_of(pod.containers, requests_one) ||
@@ -65,23 +29,22 @@ std::variant<Unmeasurable, DeviceCharges> device_charges(const PodSpec& pod, con
       return Unmeasurable{
           fmt::format("claim {} names a ResourceClaim, which is not supported; use a template", claim.name)};
     }
-    const auto found = value_of(inputs.claim_templates, Key{namespace_name, name});
-    if (!found) return Unmeasurable{fmt::format("ResourceClaimTemplate {} doesn't exist", name)};
-    for (const auto& request : found->spec.spec.devices.requests) {
-      if (const auto problem = charge(request, mappings, charges.amounts)) {
-        return Unmeasurable{
-            fmt::format("ResourceClaimTemplate {}, request {}: {}", name, request.name, *problem)};
-      }
-    }
+    const auto& cost = inputs.devices.cost_of({namespace_name, name}, mappings);
+    if (const auto* problem = std::get_if<std::string>(&cost)) return Unmeasurable{*problem};
+    add(charges.amounts, std::get<Resources>(cost));
   }
   for (const auto& [resource, amount] : requests) {
-    const auto* backing = amount.is_zero() ? nullptr : class_backing(resource, inputs.device_classes);
+    const auto* backing = amount.is_zero() ? nullptr : inputs.devices.class_backing(resource);
     if (!backing) continue;
     if (amount != amount.rounded_up_to(Quantity::of(1))) {
       return Unmeasurable{
           fmt::format("{} counts devices, so {} must be a whole number", resource, amount.text())};
     }
     const auto* mapping = mapping_of(backing->metadata.name, mappings);
+    if (mapping && !mapping->sources.empty()) {
+      return Unmeasurable{
+          fmt::format("{} is counted by its parts; ask for it with a ResourceClaimTemplate", resource)};
+    }
     charges.amounts[mapping ? mapping->name : resource] += amount;
     charges.replaced.push_back(resource);
   }

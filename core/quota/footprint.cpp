@@ -62,8 +62,7 @@ std::variant<Unmeasurable, Resources> cost_of(PodSpec pod, const std::string& na
 }  // namespace
 
 bool FootprintInputs::observe(const Change& change) {
-  return change.apply_to(limit_ranges) || change.apply_to(runtime_classes) || change.apply_to(device_classes) ||
-         change.apply_to(claim_templates);
+  return change.apply_to(limit_ranges) || change.apply_to(runtime_classes) || devices.observe(change);
 }
 
 Footprint::Measurement Footprint::measure(const Workload& workload, const FootprintInputs& inputs,

@@ -2,9 +2,9 @@
 
 #include <variant>
 
+#include "core/devices/device_catalog.hpp"
 #include "core/model/cluster.hpp"
 #include "core/model/configuration.hpp"
-#include "core/model/devices.hpp"
 #include "core/model/object.hpp"
 #include "core/model/workload.hpp"
 
@@ -14,8 +14,7 @@ namespace oncue {
 struct FootprintInputs {
   Objects<LimitRange> limit_ranges;
   Objects<RuntimeClass> runtime_classes;
-  Objects<DeviceClass> device_classes;
-  Objects<ResourceClaimTemplate> claim_templates;
+  DeviceCatalog devices;
 
   /// False if the change is of another kind.
   bool observe(const Change& change);

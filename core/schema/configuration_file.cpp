@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/devices/device_filter.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/conform.hpp"
@@ -40,11 +41,25 @@ void check_resources(const ResourceSettings& settings, Findings& findings) {
     findings.refuse("resources.excludeResourcePrefixes",
                     "cannot be set with quotaCheckStrategy IgnoreUndeclared");
   }
-  std::set<std::string> classes;
-  for (const auto& mapping : settings.device_class_mappings) {
+}
+
+/// A class is counted whole under one name, or by each of its counters under one name.
+void check_mappings(const std::vector<DeviceClassMapping>& mappings, Findings& findings) {
+  std::map<std::string, std::set<std::string>> counters;
+  for (const auto& mapping : mappings) {
+    const auto path = entry_path("resources.deviceClassMappings", mapping.name);
+    const auto counter = mapping.sources.empty() ? "" : mapping.sources.front().counter.name;
     for (const auto& name : mapping.device_class_names) {
-      if (!classes.insert(name).second)
-        findings.refuse("resources.deviceClassMappings", fmt::format("{} is mapped twice; remove one", name));
+      auto& seen = counters[name];
+      if (!seen.insert(counter).second || (seen.size() > 1 && seen.contains("")))
+        findings.refuse(path, fmt::format("{} is mapped twice; remove one", name));
+    }
+    for (const auto& source : mapping.sources) {
+      try {
+        DeviceFilter().add({source.counter.device_selector});
+      } catch (const expression::Error& error) {
+        findings.refuse(path + ".sources.counter.deviceSelector", error.what());
+      }
     }
   }
 }
@@ -68,6 +83,7 @@ void settle(Configuration& configuration, const Json& gates, Findings& findings)
   }
   settle_fair_sharing(configuration, findings);
   check_resources(configuration.resources, findings);
+  check_mappings(configuration.resources.device_class_mappings, findings);
 }
 
 }  // namespace

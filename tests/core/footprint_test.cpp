@@ -93,5 +93,62 @@ TEST_F(FootprintTest, AClaimThatCannotBeCountedSaysWhy) {
   EXPECT_EQ(asking("exactly: {deviceClassName: fast, count: 2}"), "devices=2");
 }
 
+class PartitionsTest : public FootprintTest {
+ public:
+  PartitionsTest() {
+    settings.device_class_mappings = {{"vram", {"part"}, {{{"memory", "gpu.example.com", {{"true"}}}}}}};
+    given<DeviceClass>("part",
+                       R"(spec: {selectors: [{cel: {expression: "device.driver == 'gpu.example.com'"}}]})");
+    slice("a", 1, 1, "[" + device("small", 10) + "," + device("small", 12) + "," + device("large", 80) + "]");
+  }
+
+  static std::string device(const std::string& profile, int gibibytes) {
+    const auto memory = "{memory: {value: " + std::to_string(gibibytes) + "Gi}}";
+    return "{name: d, attributes: {profile: {string: " + profile +
+           "}, example.com/firmware: {version: 1.10.0}}, capacity: " + memory +
+           ", consumesCounters: [{counterSet: card, counters: " + memory + "}]}";
+  }
+
+  void slice(const std::string& name, int generation, int of, const std::string& devices) {
+    given<ResourceSlice>(
+        name, "spec: {driver: gpu.example.com, pool: {name: node, generation: " + std::to_string(generation) +
+                  ", resourceSliceCount: " + std::to_string(of) + "}, devices: " + devices + "}");
+  }
+
+  std::string asking(int count, const std::string& expression) {
+    given<ResourceClaimTemplate>(
+        "claim", "spec: {spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: part, count: " +
+                     std::to_string(count) + ", selectors: [{cel: {expression: \"" + expression +
+                     "\"}}]}}]}}}");
+    return cost("{containers: [{name: a}], resourceClaims: [{name: gpu, resourceClaimTemplateName: claim}]}");
+  }
+};
+
+TEST_F(PartitionsTest, EachPartIsChargedAsTheDearestThatMatches) {
+  EXPECT_EQ(asking(2, "device.attributes['gpu.example.com'].profile == 'small'"), "vram=24Gi");
+  EXPECT_EQ(asking(1, "device.capacity['gpu.example.com'].memory.compareTo(quantity('11Gi')) < 0"),
+            "vram=10Gi");
+  EXPECT_EQ(asking(1, "device.attributes['example.com']['firmware'].isGreaterThan(semver('1.9.0'))"),
+            "vram=80Gi");
+  EXPECT_EQ(asking(1, "!(device.attributes['gpu.example.com'].profile.upperAscii() in ['LARGE', 'HUGE'])"),
+            "vram=12Gi");
+  EXPECT_EQ(asking(1, "device.attributes['other'].x == 1 || !has(device.attributes['other'].x)"), "vram=80Gi");
+}
+
+TEST_F(PartitionsTest, OnlyTheWholeNewestGenerationOfAPoolCounts) {
+  slice("b", 2, 2, "[" + device("large", 40) + "]");
+  EXPECT_THAT(asking(1, "true"), HasSubstr("0 match, and it asks for 1"));
+  slice("c", 2, 2, "[]");
+  EXPECT_EQ(asking(1, "true"), "vram=40Gi");
+}
+
+TEST_F(PartitionsTest, ASelectorThatCannotBeReadOrEvaluatedSaysWhy) {
+  EXPECT_THAT(asking(1, "device.attributes['gpu.example.com'].size > 1"), HasSubstr("no such key: size"));
+  EXPECT_THAT(asking(1, "device.driver.matches('a')"), HasSubstr("matches() is not supported"));
+  EXPECT_THAT(asking(1, "device.driver = 'a'"), HasSubstr("cannot read \"= 'a'\""));
+  EXPECT_THAT(asking(1, "device.driver"), HasSubstr("expected true or false"));
+  EXPECT_THAT(asking(1, std::string(5000, '(')), HasSubstr("nested too deeply"));
+}
+
 }  // namespace
 }  // namespace oncue::test

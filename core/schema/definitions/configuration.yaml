@@ -56,7 +56,14 @@ types:
   DeviceClassMapping:
     name: {type: string, required: true, format: qualifiedName}
     deviceClassNames: {list: string, required: true, set: true, fewest: 1}
-    sources: {list: any, ignored: true}
+    sources: {list: DeviceSource}
+  DeviceSource:
+    counter: {type: CounterSource, required: true}
+    capacity: *ignored
+  CounterSource:
+    name: {type: string, required: true, format: label}
+    driver: {type: string, required: true, format: subdomain}
+    deviceSelector: {type: DeviceSelector, required: true}
   RetentionPolicies:
     workloads: {type: WorkloadRetention}
   WorkloadRetention:
