@@ -2,7 +2,7 @@
 oncue_library(oncue_actor_support actors/support oncue_messages)
 oncue_precompiled(oncue_actor_support)
 
-foreach(actor api_server job_controller provisioning_controller scheduler stand_ins workload_controller)
+foreach(actor api_server flavor_syncer job_controller pod_releaser provisioning_controller scheduler stand_ins workload_controller)
   oncue_library(oncue_${actor} actors/${actor} oncue_actor_support)
   oncue_precompiled(oncue_${actor})
   list(APPEND actors oncue_${actor})

@@ -39,7 +39,7 @@ struct Introduce {
 };
 
 /// The workload controller, as the scheduler sees it.
-using DecisionInbox = Handle<Introduce, Reserve, Unfit, Preempt, Restate>;
+using DecisionInbox = Handle<Introduce, Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace>;
 
 }  // namespace oncue
 
@@ -53,3 +53,6 @@ ONCUE_MESSAGE(Reserve)
 ONCUE_MESSAGE(Unfit)
 ONCUE_MESSAGE(Preempt)
 ONCUE_MESSAGE(Restate)
+ONCUE_MESSAGE(Place)
+ONCUE_MESSAGE(Unplaced)
+ONCUE_MESSAGE(Displace)

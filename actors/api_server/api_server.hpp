@@ -11,9 +11,9 @@ ONCUE_MESSAGE(Faults)
 
 namespace oncue {
 
-using ApiServerHandle =
-    Handle<Call, Subscribe, Record, Wake, Faults, Write<WorkloadControllerEdit>, Write<JobControllerEdit>,
-           Write<SchedulerEdit>, Write<ProvisioningEdit>, Write<StandInEdit>>;
+using ApiServerHandle = Handle<Call, Subscribe, Record, Wake, Faults, Write<WorkloadControllerEdit>,
+                               Write<JobControllerEdit>, Write<SchedulerEdit>, Write<ProvisioningEdit>,
+                               Write<PodReleaserEdit>, Write<SyncerEdit>, Write<StandInEdit>>;
 
 /// The embedded API server. It takes `database` over: nothing else may use it afterwards. The writes that
 /// arrive together are committed together, and nothing is answered or shown before that. `seed` decides UIDs,

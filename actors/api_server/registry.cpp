@@ -7,6 +7,7 @@
 
 #include "core/model/cluster.hpp"
 #include "core/model/lookup.hpp"
+#include "core/model/nodes.hpp"
 #include "core/model/queues.hpp"
 #include "core/schema/admission.hpp"
 
@@ -93,7 +94,7 @@ Ref<Stored> Registry::create(const Kind& kind, Json document, const WriteOptions
   metadata["generation"] = 1;
   metadata["resourceVersion"] = version_text(database_.next_version());
   // A node registers itself with its status.
-  if (kind.name != "Node") document.erase("status");
+  if (kind.name != Node::kind) document.erase("status");
 
   auto object = admit(kind, document, nullptr, nullptr, options);
   if (database_.find({kind.name, key})) throw ApiError::already_exists(kind, key.name);

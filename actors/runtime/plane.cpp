@@ -4,7 +4,9 @@
 
 #include <caf/event_based_actor.hpp>
 
+#include "actors/flavor_syncer/flavor_syncer.hpp"
 #include "actors/job_controller/job_controller.hpp"
+#include "actors/pod_releaser/pod_releaser.hpp"
 #include "actors/provisioning_controller/provisioning_controller.hpp"
 #include "actors/scheduler/scheduler_actor.hpp"
 #include "actors/workload_controller/workload_controller.hpp"
@@ -44,7 +46,9 @@ class Supervisor : public caf::event_based_actor {
     children_ = {caf::actor_cast<caf::actor>(workloads),
                  caf::actor_cast<caf::actor>(start_scheduler(environment_, server_, workloads)),
                  caf::actor_cast<caf::actor>(start_job_controller(environment_, server_, workloads)),
-                 caf::actor_cast<caf::actor>(start_provisioning_controller(environment_, server_, workloads))};
+                 caf::actor_cast<caf::actor>(start_provisioning_controller(environment_, server_, workloads)),
+                 caf::actor_cast<caf::actor>(start_pod_releaser(environment_, server_)),
+                 caf::actor_cast<caf::actor>(start_flavor_syncer(environment_, server_))};
     for (const auto& child : children_) monitor(child);
     started_ = environment_.now();
   }

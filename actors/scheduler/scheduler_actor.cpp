@@ -13,16 +13,17 @@ class SchedulerActor {
                  DecisionInbox workloads)
       : environment_(std::move(environment)),
         agenda_(self, environment_, store, "scheduler",
-                kinds<ClusterQueue, LocalQueue, Cohort, ResourceFlavor, Topology, AdmissionCheck, Namespace>()),
+                kinds<ClusterQueue, LocalQueue, Cohort, ResourceFlavor, Topology, AdmissionCheck, Namespace,
+                      Node, Pod>()),
         workloads_(std::move(workloads)),
         scheduler_(environment_.configuration) {
     post(workloads_, Introduce{self});
   }
 
   void on(const Changes& news) {
-    for (const auto& change : news.changes) scheduler_.observe(change, environment_.now());
-    synced_ = true;
-    agenda_.alarm().soon();
+    bool stirred = !std::exchange(synced_, true);
+    for (const auto& change : news.changes) stirred = scheduler_.observe(change, environment_.now()) || stirred;
+    if (stirred) agenda_.alarm().soon();
   }
 
   void on(const Written& written) {

@@ -2,16 +2,26 @@
 
 #include "actors/support/agenda.hpp"
 #include "actors/support/spawn.hpp"
+#include "core/play/pods.hpp"
 #include "core/play/stand_ins.hpp"
 
 namespace oncue {
 namespace {
 
+/// An object to play. `job` is the owner of a Pod.
+struct Part {
+  std::string_view kind;
+  Key key;
+  Key job;
+
+  auto operator<=>(const Part&) const = default;
+};
+
 class StandIns {
  public:
   StandIns(const StandInsHandle& self, Environment environment, const Store<StandInEdit>& store)
       : environment_(std::move(environment)),
-        agenda_(self, environment_, store, "stand-ins", kinds<Job, ProvisioningRequest>()) {}
+        agenda_(self, environment_, store, "stand-ins", kinds<Job, ProvisioningRequest, Pod, Node>()) {}
 
   void on(const Changes& news) {
     for (const auto& change : news.changes) observe(change);
@@ -41,12 +51,39 @@ class StandIns {
         since_[key] = now;
       if (change.deleted) since_.erase(key);
     }
-    change.apply_to(jobs_);
-    change.apply_to(requests_);
-    agenda_.touch({kind_of(change.object), key});
+    if (change.apply_to(nodes_)) {
+      for (const auto& [job, pods] : pods_) touch_pods(job);
+    } else if (const auto pod = change.as<Pod>()) {
+      observe_pod(change, *pod);
+    } else {
+      if (change.apply_to(jobs_)) touch_pods(key);
+      change.apply_to(requests_);
+      agenda_.touch({kind_of(change.object), key});
+    }
   }
 
-  Act next_act(const Subject& subject) const {
+  void observe_pod(const Change& change, const Pod& pod) {
+    const auto* owner = pod.metadata.controller();
+    if (!owner || owner->kind != Job::kind) return;
+    const Key job{pod.metadata.namespace_, owner->name};
+    if (change.apply_to(pods_[job]); pods_[job].empty()) pods_.erase(job);
+    agenda_.touch({Pod::kind, pod.metadata.key(), job});
+  }
+
+  void touch_pods(const Key& job) {
+    for (const auto& entry : value_of(pods_, job)) agenda_.touch({Pod::kind, entry.first, job});
+    if (const auto object = value_of(jobs_, job)) {
+      for (const auto& key : pods_wanted(*object)) agenda_.touch({Pod::kind, key, job});
+    }
+  }
+
+  Act next_act(const Part& subject) const {
+    if (subject.kind == Pod::kind) {
+      const auto job = value_of(jobs_, subject.job);
+      const auto* pods = lookup(pods_, subject.job);
+      const auto pod = pods ? value_of(*pods, subject.key) : nullptr;
+      return {job ? play_pod(*job, subject.key, pod.get(), nodes_) : std::nullopt};
+    }
     if (subject.kind == Job::kind) {
       const auto job = value_of(jobs_, subject.key);
       return job ? play_job(*job, since_.at(subject.key), environment_.now()) : Act{};
@@ -56,9 +93,12 @@ class StandIns {
   }
 
   Environment environment_;
-  Agenda<Subject, StandInEdit> agenda_;
+  Agenda<Part, StandInEdit> agenda_;
   Objects<Job> jobs_;
   Objects<ProvisioningRequest> requests_;
+  Objects<Node> nodes_;
+  /// By Job.
+  std::map<Key, Objects<Pod>> pods_;
   /// When each Job was last suspended or resumed.
   std::map<Key, Time> since_;
 };

@@ -36,7 +36,7 @@ class WorkloadController {
     agenda_.alarm().soon();
   }
 
-  template <OneOf<Reserve, Unfit, Preempt, Restate> Message>
+  template <OneOf<Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace> Message>
   void on(Message decision) {
     const auto key = decision.ticket.key;
     hand_over(key, Decision{std::move(decision)});

@@ -8,7 +8,7 @@
 namespace oncue {
 
 using WorkloadControllerHandle = Handle<Changes, Written, Wake, Introduce, Reserve, Unfit, Preempt, Restate,
-                                        Ready, Stopped, End, Reclaim, Verdict>;
+                                        Place, Unplaced, Displace, Ready, Stopped, End, Reclaim, Verdict>;
 
 /// The only writer of Workload status. It runs the state machine of core/lifecycle for each workload.
 WorkloadControllerHandle start_workload_controller(const Environment& environment,

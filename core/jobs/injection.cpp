@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/model/lookup.hpp"
+#include "core/topology/node_needs.hpp"
 
 namespace oncue {
 namespace {
@@ -40,7 +41,10 @@ std::optional<std::vector<PodSetUpdate>> flavor_updates(const PodSetAssignment& 
   std::vector<PodSetUpdate> updates;
   for (const auto& [resource, name] : assignment.flavors) {
     const auto flavor = value_of(flavors, Key{.name = name});
-    if (!flavor) return std::nullopt;
+    // Nothing was admitted to this copy once its hold had taken effect, so it has been replaced since.
+    if (!flavor || (flavor->metadata.annotations.contains(names::hold_annotation) &&
+                    !contains(flavor->metadata.finalizers, names::in_use_finalizer)))
+      return std::nullopt;
     if (named(updates, name)) continue;
     updates.push_back(
         {.name = name, .node_selector = flavor->spec.node_labels, .tolerations = flavor->spec.tolerations});
@@ -56,6 +60,12 @@ std::optional<std::string> inject(PodTemplateSpec& pods, const Workload& workloa
               {names::local_queue_label, workload.spec.queue_name},
               {names::cluster_queue_label, workload.status.admission->cluster_queue}}) {
     if (value.size() <= longest_label_value) pods.metadata.labels[label] = value;
+  }
+  if (named(workload.status.admission->pod_set_assignments, pod_set)->topology_assignment) {
+    if (!named(pods.spec.scheduling_gates, names::topology_gate))
+      pods.spec.scheduling_gates.push_back({names::topology_gate});
+    auto& annotations = pods.metadata.annotations;
+    if (!states_closeness(annotations)) annotations[names::unconstrained_topology_annotation] = "true";
   }
   for (const auto& update : of_flavors) {
     if (const auto clash = merge(pods, update)) return fmt::format("in flavor {}: {}", update.name, *clash);
@@ -89,7 +99,8 @@ PodTemplateSpec as_recorded(PodTemplateSpec pods) {
   for (const auto* label : {names::pod_set_label, names::local_queue_label, names::cluster_queue_label}) {
     pods.metadata.labels.erase(label);
   }
-  pods.metadata.annotations.erase(names::workload_annotation);
+  if (pods.metadata.annotations.erase(names::workload_annotation) > 0)
+    std::erase(pods.spec.scheduling_gates, Gate{names::topology_gate});
   return pods;
 }
 

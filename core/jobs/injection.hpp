@@ -14,7 +14,8 @@ std::optional<std::string> merge(PodTemplateSpec& pods, const PodSetUpdate& upda
 std::optional<std::vector<PodSetUpdate>> flavor_updates(const PodSetAssignment& assignment,
                                                         const Objects<ResourceFlavor>& flavors);
 
-/// Adds the flavors' updates, Kueue's pod labels and each check's updates. Returns the clash, if there is one.
+/// Adds the flavors' updates, Kueue's pod labels, the gate of placed pods and each check's updates. Returns the
+/// clash, if there is one.
 std::optional<std::string> inject(PodTemplateSpec& pods, const Workload& workload, const std::string& pod_set,
                                   const std::vector<PodSetUpdate>& of_flavors);
 bool is_injected(const PodTemplateSpec& pods);

@@ -5,6 +5,7 @@
 #include "core/jobs/injection.hpp"
 #include "core/model/digest.hpp"
 #include "core/model/lookup.hpp"
+#include "core/topology/annotations.hpp"
 
 namespace oncue {
 namespace {
@@ -47,10 +48,13 @@ std::string workload_name(const Job& job) {
 }
 
 PodSet pod_set_of(const Job& job) {
+  auto topology = requested_topology(job.spec.template_.metadata.annotations);
+  topology.pod_index_label = names::job_index_label;
   return {.name = main_pod_set,
           .count = job.spec.pod_count(),
           .min_count = min_parallelism(job),
-          .template_ = as_recorded(job.spec.template_)};
+          .template_ = as_recorded(job.spec.template_),
+          .topology_request = std::move(topology)};
 }
 
 Workload workload_for(const Job& job, const Priority& priority, const Configuration& configuration) {

@@ -11,6 +11,10 @@ struct Intent {
   std::optional<Admission> admission;
   std::optional<Cause> cause;
   std::optional<Preempt> preemption;
+  std::optional<Admission> placement;
+  /// Why there is no placement yet, and why the one that it has cannot be kept.
+  std::optional<std::string> unplaced;
+  std::optional<std::string> displacement;
   /// Unknown until the scheduler has spoken, and nothing is admitted meanwhile.
   std::optional<Terms> terms;
 

@@ -12,6 +12,9 @@ std::vector<Notice> milestones(const WorkloadStatus& before, const WorkloadStatu
   if (reached(names::admitted) && after.admission) {
     notices.push_back({"Admitted", "Admitted by ClusterQueue " + after.admission->cluster_queue});
   }
+  if (before.admitted() && after.admitted() && before.admission != after.admission) {
+    notices.push_back({"NodeReplaced", "Its pods on a lost node were given another"});
+  }
   if (const auto* preempted = reached(names::preempted)) notices.push_back({"Preempted", preempted->message});
   if (const auto* evicted = reached(names::evicted))
     notices.push_back({"EvictedDueTo" + evicted->reason, evicted->message});

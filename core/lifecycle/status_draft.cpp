@@ -44,9 +44,8 @@ void StatusDraft::follow_terms(const std::optional<Terms>& terms) {
   for (const auto& name : terms->checks) {
     if (!named(checks, name)) checks.push_back({.name = name, .last_transition_time = as_stored(now_)});
   }
-  const auto ready = [](const AdmissionCheckState& check) { return check.state == CheckState::Ready; };
-  if (status.reserved() && !status.evicted() && std::ranges::all_of(checks, ready) &&
-      !holds(status.conditions, names::deactivation_target)) {
+  if (status.reserved() && !status.evicted() && status.checks_passed() &&
+      !status.admission->awaits_placement() && !holds(status.conditions, names::deactivation_target)) {
     set(names::admitted, {true, "Admitted", "The workload is admitted"});
   }
 }
@@ -57,6 +56,8 @@ void StatusDraft::end_admission() {
     auto& seconds = status.accumulated_past_execution_time_seconds;
     const auto ran = std::chrono::floor<Seconds>(std::max(now_ - *admitted, Duration::zero()));
     seconds = static_cast<std::int32_t>(std::min<std::int64_t>(seconds.value_or(0) + ran.count(), INT32_MAX));
+  }
+  if (find_condition(status.conditions, names::admitted)) {
     set(names::admitted, {false, "NoReservation", "The workload has no reservation"});
   }
   if (find_condition(status.conditions, names::pods_ready)) {
@@ -88,7 +89,9 @@ void StatusDraft::evict(const std::string& reason, const std::string& underlying
 
 void StatusDraft::release() {
   const auto eviction = *if_true(status.conditions, names::evicted);
-  set(names::requeued, {eviction.reason == "Preempted", eviction.reason, eviction.message});
+  const bool blameless =
+      eviction.reason == "Preempted" || eviction.reason == "NodeFailures" || eviction.reason == "FlavorDrained";
+  set(names::requeued, {blameless, eviction.reason, eviction.message});
   withdraw_reservation({false, "Pending", eviction.message});
 }
 

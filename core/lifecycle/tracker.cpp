@@ -42,6 +42,14 @@ Admission still_needed(const Workload& workload) {
   return admission;
 }
 
+void copy_sequels(const Intent& from, Intent& to) {
+  to.preemption = from.preemption;
+  to.placement = from.placement;
+  to.unplaced = from.unplaced;
+  to.displacement = from.displacement;
+  to.terms = from.terms;
+}
+
 }  // namespace
 
 Ref<Workload> Tracker::observe(Ref<Workload> workload) {
@@ -49,10 +57,8 @@ Ref<Workload> Tracker::observe(Ref<Workload> workload) {
   if (reserved != workload_->status.reserved()) {
     attempt_began_ = workload->metadata.resource_version;
     Intent next{.ending = intent_.ending, .priority = intent_.priority};
-    if (reserved) {
-      next.preemption = intent_.preemption;
-      next.terms = intent_.terms;
-    }
+    // The scheduler may have gone on from its reservation before that was stored.
+    if (reserved) copy_sequels(intent_, next);
     intent_ = std::move(next);
   }
   if (intent_.priority == workload->spec.priority) intent_.priority.reset();
@@ -82,6 +88,9 @@ void Tracker::take(const Decision& decision) {
                        intent_.terms = unfit.terms;
                      },
                      [&](const Preempt& preempt) { intent_.preemption = preempt; },
+                     [&](const Place& place) { intent_.placement = place.admission; },
+                     [&](const Unplaced& unplaced) { intent_.unplaced = unplaced.message; },
+                     [&](const Displace& displace) { intent_.displacement = displace.message; },
                      [&](const Restate& restate) { intent_.terms = restate.terms; }},
              decision);
 }
@@ -109,7 +118,7 @@ void Tracker::take_priority(std::int32_t priority) {
 }
 
 Standing Tracker::standing_of(const std::optional<Footprint::Measurement>& measurement,
-                              const Configuration& configuration) const {
+                              const FootprintInputs& inputs, const Configuration& configuration) const {
   const auto& [metadata, spec, status] = *workload_;
   if (status.finished()) return {};
   const auto* preempted = if_true(status.conditions, names::preempted);
@@ -124,7 +133,9 @@ Standing Tracker::standing_of(const std::optional<Footprint::Measurement>& measu
                     if_true(status.conditions, names::quota_reserved)->last_transition_time,
                     status.admitted(),
                     status.evicted(),
-                    holds(status.conditions, names::pods_ready)};
+                    holds(status.conditions, names::pods_ready),
+                    status.checks_passed(),
+                    needs_while_reserved(*workload_, inputs)};
   }
   const auto* footprint = std::get_if<Ref<Footprint>>(&*measurement);
   if (footprint && !why_withdrawn(*workload_)) return Applicant{std::move(identity), *footprint};
@@ -136,16 +147,15 @@ Tracker::Review Tracker::review(const FootprintInputs& inputs, const Configurati
   if (!workload_->status.reserved() && !workload_->status.finished()) {
     measurement = Footprint::measure(*workload_, inputs, configuration.resources);
   }
-  const bool changed = standing_of(measurement, configuration) != standing_;
+  const bool changed = standing_of(measurement, inputs, configuration) != standing_;
   if (changed) {
     if (!workload_->status.reserved()) {
       ++revision_;
       intent_.admission.reset();
       intent_.cause.reset();
-      intent_.preemption.reset();
-      intent_.terms.reset();
+      copy_sequels({}, intent_);
     }
-    standing_ = standing_of(measurement, configuration);
+    standing_ = standing_of(measurement, inputs, configuration);
   }
   return {changed, next_transition(*workload_, intent_, measurement, configuration, now)};
 }

@@ -34,7 +34,7 @@ class Tracker {
 
  private:
   bool is_current(const Basis& basis) const;
-  Standing standing_of(const std::optional<Footprint::Measurement>& measurement,
+  Standing standing_of(const std::optional<Footprint::Measurement>& measurement, const FootprintInputs& inputs,
                        const Configuration& configuration) const;
   Ticket ticket() const { return {workload_->metadata.key(), workload_->metadata.uid, revision_}; }
 

@@ -34,6 +34,7 @@ class StateMachine {
     }
     take_job_reports();
     take_verdicts();
+    take_placement();
     if (workload_.spec.active) {
       review_attempt();
     } else {
@@ -84,6 +85,14 @@ class StateMachine {
     }
   }
 
+  void take_placement() {
+    if (!status_.reserved() || status_.evicted()) return;
+    if (intent_.placement) status_.admission->place_like(*intent_.placement);
+    if (intent_.unplaced && status_.admission->awaits_placement()) {
+      draft_.set(names::admitted, {false, "PendingDelayedTopologyRequests", *intent_.unplaced});
+    }
+  }
+
   /// The one path by which an active workload loses its quota.
   void review_attempt() {
     if (const auto rejected = draft_.checks_in(CheckState::Rejected); !rejected.empty()) {
@@ -113,6 +122,8 @@ class StateMachine {
     } else if (intent_.preemption) {
       draft_.set(names::preempted, {true, intent_.preemption->reason, intent_.preemption->message});
       draft_.evict("Preempted", "", intent_.preemption->message);
+    } else if (intent_.displacement) {
+      draft_.evict("NodeFailures", "", *intent_.displacement);
     } else if (stop == StopPolicy::HoldAndDrain && status_.admitted()) {
       draft_.evict(intent_.terms->stop_reason, "", intent_.terms->stop_message);
     } else if (stop != StopPolicy::None && !status_.admitted()) {

@@ -3,8 +3,10 @@
 // For the files that handle any alternative of Object.
 #include "core/model/checks.hpp"
 #include "core/model/cluster.hpp"
+#include "core/model/declaration.hpp"
 #include "core/model/devices.hpp"
 #include "core/model/job.hpp"
+#include "core/model/nodes.hpp"
 #include "core/model/object.hpp"
 #include "core/model/queues.hpp"
 #include "core/model/workload.hpp"

@@ -67,6 +67,16 @@ using SchedulerEdit =
 using ProvisioningEdit = OwnedEdit<Create<ProvisioningRequest>, Delete<ProvisioningRequest>,
                                    Create<PodTemplate>, Delete<PodTemplate>, SetStatus<AdmissionCheck>>;
 
-using StandInEdit = OwnedEdit<SetStatus<Job>, SetStatus<ProvisioningRequest>>;
+using PodReleaserEdit = OwnedEdit<Update<Pod>, Delete<Pod>>;
+
+using SyncerEdit =
+    OwnedEdit<Create<KaiwoQueueConfig>, SetStatus<KaiwoQueueConfig>, Update<Node>, Create<Topology>,
+              Update<Topology>, Delete<Topology>, Create<ResourceFlavor>, Update<ResourceFlavor>,
+              Delete<ResourceFlavor>, Create<ClusterQueue>, Update<ClusterQueue>, Delete<ClusterQueue>,
+              Create<LocalQueue>, Delete<LocalQueue>, Create<WorkloadPriorityClass>,
+              Update<WorkloadPriorityClass>, Delete<WorkloadPriorityClass>>;
+
+using StandInEdit = OwnedEdit<SetStatus<Job>, SetStatus<ProvisioningRequest>, Create<Pod>, Update<Pod>,
+                              SetStatus<Pod>, Delete<Pod>>;
 
 }  // namespace oncue

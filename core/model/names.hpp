@@ -26,6 +26,25 @@ inline constexpr auto min_parallelism_annotation = "kueue.x-k8s.io/job-min-paral
 inline constexpr auto equal_completions_annotation = "kueue.x-k8s.io/job-completions-equal-parallelism";
 inline constexpr auto provisioning_parameter_prefix = "provreq.kueue.x-k8s.io/";
 
+inline constexpr auto required_topology_annotation = "kueue.x-k8s.io/podset-required-topology";
+inline constexpr auto preferred_topology_annotation = "kueue.x-k8s.io/podset-preferred-topology";
+inline constexpr auto unconstrained_topology_annotation = "kueue.x-k8s.io/podset-unconstrained-topology";
+inline constexpr auto slice_topology_annotation = "kueue.x-k8s.io/podset-slice-required-topology";
+inline constexpr auto slice_size_annotation = "kueue.x-k8s.io/podset-slice-size";
+inline constexpr auto slice_constraints_annotation =
+    "kueue.x-k8s.io/podset-slice-required-topology-constraints";
+inline constexpr auto pod_set_group_annotation = "kueue.x-k8s.io/podset-group-name";
+inline constexpr auto topology_gate = "kueue.x-k8s.io/topology";
+inline constexpr auto job_index_label = "batch.kubernetes.io/job-completion-index";
+
+/// On a ResourceFlavor or a Topology: nothing more is admitted to it, and the in-use finalizer goes once
+/// nothing runs on it. The value says what becomes of the work that does.
+inline constexpr auto hold_annotation = "oncue/hold";
+inline constexpr auto waiting_hold = "wait";
+inline constexpr auto drain_hold = "drain";
+
+inline constexpr auto provisioning_controller = "kueue.x-k8s.io/provisioning-request";
+
 inline constexpr auto active = "Active";
 inline constexpr auto quota_reserved = "QuotaReserved";
 inline constexpr auto admitted = "Admitted";

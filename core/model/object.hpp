@@ -12,10 +12,14 @@ struct Cohort;
 struct DeviceClass;
 struct Event;
 struct Job;
+struct KaiwoConfig;
+struct KaiwoQueueConfig;
 struct LimitRange;
 struct LocalQueue;
 struct Namespace;
+struct Node;
 struct OtherObject;
+struct Pod;
 struct PodTemplate;
 struct PriorityClass;
 struct ProvisioningRequest;
@@ -30,10 +34,11 @@ struct WorkloadPriorityClass;
 
 using Object =
     std::variant<Ref<OtherObject>, Ref<AdmissionCheck>, Ref<ClusterQueue>, Ref<Cohort>, Ref<DeviceClass>,
-                 Ref<Event>, Ref<Job>, Ref<LimitRange>, Ref<LocalQueue>, Ref<Namespace>, Ref<PodTemplate>,
-                 Ref<PriorityClass>, Ref<ProvisioningRequest>, Ref<ProvisioningRequestConfig>,
-                 Ref<ResourceClaimTemplate>, Ref<ResourceFlavor>, Ref<ResourceSlice>, Ref<RuntimeClass>,
-                 Ref<Topology>, Ref<Workload>, Ref<WorkloadPriorityClass>>;
+                 Ref<Event>, Ref<Job>, Ref<KaiwoConfig>, Ref<KaiwoQueueConfig>, Ref<LimitRange>,
+                 Ref<LocalQueue>, Ref<Namespace>, Ref<Node>, Ref<Pod>, Ref<PodTemplate>, Ref<PriorityClass>,
+                 Ref<ProvisioningRequest>, Ref<ProvisioningRequestConfig>, Ref<ResourceClaimTemplate>,
+                 Ref<ResourceFlavor>, Ref<ResourceSlice>, Ref<RuntimeClass>, Ref<Topology>, Ref<Workload>,
+                 Ref<WorkloadPriorityClass>>;
 
 const Metadata& metadata_of(const Object& object);
 std::string_view kind_of(const Object& object);

@@ -10,6 +10,7 @@ struct Taint {
   std::string key;
   std::string value;
   std::string effect;
+  Time time_added;
 
   bool operator==(const Taint&) const = default;
 };

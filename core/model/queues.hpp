@@ -221,6 +221,7 @@ struct WorkloadPriorityClass {
   static constexpr std::string_view kind = "WorkloadPriorityClass";
   Metadata metadata;
   std::int32_t value = 0;
+  std::string description;
 };
 
 }  // namespace oncue

@@ -4,6 +4,30 @@
 
 namespace oncue {
 
+bool Admission::awaits_placement() const {
+  return std::ranges::any_of(pod_set_assignments, &PodSetAssignment::awaits_placement);
+}
+
+bool Admission::has_topology() const {
+  return std::ranges::any_of(pod_set_assignments, [](const PodSetAssignment& each) {
+    return each.topology_assignment || each.delayed_topology_request;
+  });
+}
+
+void Admission::place_like(const Admission& other) {
+  for (auto& assignment : pod_set_assignments) {
+    if (const auto* model = named(other.pod_set_assignments, assignment.name)) {
+      assignment.topology_assignment = model->topology_assignment;
+      assignment.delayed_topology_request = model->delayed_topology_request;
+    }
+  }
+}
+
+bool WorkloadStatus::checks_passed() const {
+  return std::ranges::all_of(admission_checks,
+                             [](const AdmissionCheckState& check) { return check.state == CheckState::Ready; });
+}
+
 std::int64_t WorkloadStatus::eviction_count() const {
   std::int64_t total = 0;
   for (const auto& evictions : scheduling_stats.evictions) total += evictions.count;

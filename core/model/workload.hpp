@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/names.hpp"
+#include "core/model/placement.hpp"
 #include "core/model/pod.hpp"
 
 namespace oncue {
@@ -56,13 +57,18 @@ struct WorkloadSpec {
   bool operator==(const WorkloadSpec&) const = default;
 };
 
+enum class DelayedTopology { Pending, Ready };
+
 struct PodSetAssignment {
   std::string name;
   /// The flavor of each resource.
   std::map<std::string, std::string> flavors;
   Resources resource_usage;
   std::optional<std::int32_t> count;
+  std::optional<TopologyAssignment> topology_assignment;
+  std::optional<DelayedTopology> delayed_topology_request;
 
+  bool awaits_placement() const { return delayed_topology_request == DelayedTopology::Pending; }
   bool operator==(const PodSetAssignment&) const = default;
 };
 
@@ -70,6 +76,11 @@ struct Admission {
   std::string cluster_queue;
   std::vector<PodSetAssignment> pod_set_assignments;
 
+  bool awaits_placement() const;
+  /// Whether any pod set is placed, or is yet to be.
+  bool has_topology() const;
+  /// Takes the placements of another admission of the same pod sets.
+  void place_like(const Admission& other);
   bool operator==(const Admission&) const = default;
 };
 
@@ -146,6 +157,7 @@ struct WorkloadStatus {
   bool admitted() const { return reserved() && holds(conditions, names::admitted); }
   bool evicted() const { return holds(conditions, names::evicted); }
   bool finished() const { return holds(conditions, names::finished); }
+  bool checks_passed() const;
   std::int64_t eviction_count() const;
   bool operator==(const WorkloadStatus&) const = default;
 };

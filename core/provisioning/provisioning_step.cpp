@@ -89,7 +89,7 @@ class Planner {
  private:
   void serve(const Workload& workload, const AdmissionCheckState& check) {
     const auto object = value_of(inputs_.checks, Key{.name = check.name});
-    if (object && object->spec.controller_name != provisioning_controller_name) return;
+    if (object && object->spec.controller_name != names::provisioning_controller) return;
     const auto config = object ? config_of(*object, inputs_) : nullptr;
     const auto order = config ? order_for(workload, check, config->spec, inputs_.flavors) : std::nullopt;
     if (!order) {
@@ -164,7 +164,7 @@ ProvisioningStep next_provisioning_step(const Workload* workload, const Provisio
 
 std::optional<ProvisioningEdit> check_upkeep(const AdmissionCheck& check, const ProvisioningInputs& inputs,
                                              Time now) {
-  if (check.spec.controller_name != provisioning_controller_name) return std::nullopt;
+  if (check.spec.controller_name != names::provisioning_controller) return std::nullopt;
   Finding finding{true, "Active", "The admission check is active"};
   if (!config_of(check, inputs)) {
     finding = {false, "BadParametersRef", "spec.parameters must name a ProvisioningRequestConfig that exists"};

@@ -6,8 +6,6 @@
 
 namespace oncue {
 
-inline constexpr auto provisioning_controller_name = "kueue.x-k8s.io/provisioning-request";
-
 struct ProvisioningInputs {
   Objects<AdmissionCheck> checks;
   Objects<ProvisioningRequestConfig> configs;

@@ -41,8 +41,10 @@ void round_up(Resources& requests) {
   }
 }
 
-std::variant<Unmeasurable, Resources> cost_of(PodSpec pod, const std::string& namespace_name, bool with_devices,
-                                              const FootprintInputs& inputs, const ResourceSettings& settings) {
+/// Gives `pod` its defaults.
+std::variant<Unmeasurable, Resources> cost_of(PodSpec& pod, const std::string& namespace_name,
+                                              bool with_devices, const FootprintInputs& inputs,
+                                              const ResourceSettings& settings) {
   const auto invalid = apply_pod_defaults(pod, namespace_name, inputs);
   auto requests = pod_requests(pod);
   auto devices = with_devices
@@ -71,7 +73,7 @@ Footprint::Measurement Footprint::measure(const Workload& workload, const Footpr
   footprint.has_devices_ = std::ranges::any_of(
       workload.spec.pod_sets, [&](const PodSet& each) { return uses_devices(each.template_.spec, inputs); });
   for (const auto& pod_set : workload.spec.pod_sets) {
-    const auto& pod = pod_set.template_.spec;
+    auto pod = pod_set.template_.spec;
     auto cost = cost_of(pod, workload.metadata.namespace_, footprint.has_devices_, inputs, settings);
     if (const auto* problem = std::get_if<Unmeasurable>(&cost)) {
       return Unmeasurable{fmt::format("pod set {}: {}", pod_set.name, problem->message),
@@ -81,12 +83,30 @@ Footprint::Measurement Footprint::measure(const Workload& workload, const Footpr
     footprint.pod_sets_.push_back({.name = pod_set.name,
                                    .count = count,
                                    .min_count = std::min(pod_set.min_count.value_or(count), count),
-                                   .per_pod = std::get<Resources>(std::move(cost)),
-                                   .node_selector = pod.node_selector,
-                                   .affinity = pod.required_terms(),
-                                   .tolerations = pod.tolerations});
+                                   .per_pod = std::get<Resources>(std::move(cost))});
+    footprint.needs_.push_back(NodeNeeds::of(pod, pod_set.topology_request));
   }
   return share(std::move(footprint));
+}
+
+std::vector<NodeNeeds> needs_while_reserved(const Workload& workload, const FootprintInputs& inputs) {
+  std::vector<NodeNeeds> needs;
+  const auto& admission = workload.status.admission;
+  if (!admission || !admission->has_topology()) return needs;
+  for (const auto& assignment : admission->pod_set_assignments) {
+    const auto& pod_set = *named(workload.spec.pod_sets, assignment.name);
+    auto pod = pod_set.template_.spec;
+    // A bound that was set since the admission does not make the pods any smaller.
+    apply_pod_defaults(pod, workload.metadata.namespace_, inputs);
+    for (const auto& check : workload.status.admission_checks) {
+      const auto* update = named(check.pod_set_updates, pod_set.name);
+      if (!update) continue;
+      pod.node_selector.insert(update->node_selector.begin(), update->node_selector.end());
+      pod.tolerations.insert(pod.tolerations.end(), update->tolerations.begin(), update->tolerations.end());
+    }
+    needs.push_back(NodeNeeds::of(pod, pod_set.topology_request));
+  }
+  return needs;
 }
 
 std::vector<PodSetRequest> Footprint::requests() const {

@@ -7,6 +7,7 @@
 #include "core/model/configuration.hpp"
 #include "core/model/object.hpp"
 #include "core/model/workload.hpp"
+#include "core/topology/node_needs.hpp"
 
 namespace oncue {
 
@@ -27,9 +28,6 @@ struct PodSetFootprint {
   std::int32_t min_count = 0;
   /// What one pod costs in quota.
   Resources per_pod;
-  Labels node_selector;
-  std::vector<NodeSelectorTerm> affinity;
-  std::vector<Toleration> tolerations;
 
   auto operator<=>(const PodSetFootprint&) const = default;
 };
@@ -52,6 +50,8 @@ class Footprint {
                              const ResourceSettings& settings);
 
   const std::vector<PodSetFootprint>& pod_sets() const { return pod_sets_; }
+  /// One for each pod set.
+  const std::vector<NodeNeeds>& needs() const { return needs_; }
   bool has_devices() const { return has_devices_; }
   /// The totals, as `status.resourceRequests` shows them.
   std::vector<PodSetRequest> requests() const;
@@ -61,7 +61,12 @@ class Footprint {
   Footprint() = default;
 
   std::vector<PodSetFootprint> pod_sets_;
+  std::vector<NodeNeeds> needs_;
   bool has_devices_ = false;
 };
+
+/// What the pods of a workload that holds quota ask of their nodes, with what its checks have added. One for
+/// each entry of the admission, or none if nothing is placed.
+std::vector<NodeNeeds> needs_while_reserved(const Workload& workload, const FootprintInputs& inputs);
 
 }  // namespace oncue

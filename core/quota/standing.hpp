@@ -63,6 +63,9 @@ struct Occupant : Identity {
   bool admitted = false;
   bool evicted = false;
   bool pods_ready = false;
+  bool checks_passed = false;
+  /// One for each entry of the admission, or none if that has no topology.
+  std::vector<NodeNeeds> needs;
 
   bool operator==(const Occupant&) const = default;
 };
@@ -116,7 +119,26 @@ struct Restate {
   Terms terms;
 };
 
-using Decision = std::variant<Reserve, Unfit, Preempt, Restate>;
+/// New placements for a workload that holds quota: after provisioning, or in place of lost nodes. The room is
+/// already booked.
+struct Place {
+  Ticket ticket;
+  Admission admission;
+};
+
+/// Its checks have passed, but there is no room on the nodes yet.
+struct Unplaced {
+  Ticket ticket;
+  std::string message;
+};
+
+/// It has lost a node that nothing can replace, and must be evicted.
+struct Displace {
+  Ticket ticket;
+  std::string message;
+};
+
+using Decision = std::variant<Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace>;
 
 /// The wording that names a preemptor in a `Preempted` condition, and the UID read back from it.
 std::string name_preemptor(const Identity& preemptor);

@@ -21,7 +21,8 @@ bool allows(PreemptionPolicy policy, const Rank& preemptor, const Rank& candidat
 }  // namespace
 
 bool has_room(const Contender& contender, const Need& need) {
-  return contender.tree().planned.fits(contender.queue.account, need.claims);
+  return contender.tree().planned.fits(contender.queue.account, need.claims) &&
+         (!need.placeable || need.placeable());
 }
 
 bool borrows_contested(const Tree& tree, Account account, const Need& need) {

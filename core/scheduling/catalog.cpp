@@ -17,7 +17,9 @@ bool decides_alike(const T& before, const T& after) {
   } else if constexpr (std::same_as<T, AdmissionCheck>) {
     return holds(before.status.conditions, names::active) == holds(after.status.conditions, names::active);
   } else {
-    return before.spec == after.spec && before.metadata.deletion_timestamp == after.metadata.deletion_timestamp;
+    return before.spec == after.spec &&
+           before.metadata.deletion_timestamp == after.metadata.deletion_timestamp &&
+           hold_of(before.metadata) == hold_of(after.metadata);
   }
 }
 
@@ -65,10 +67,24 @@ Terms terms_of(const Ref<LocalQueue>& local, const Ref<ClusterQueue>& cluster, A
 
 }  // namespace
 
+StopPolicy hold_of(const Metadata& metadata) {
+  const auto* hold = lookup(metadata.annotations, names::hold_annotation);
+  if (!hold) return StopPolicy::None;
+  return *hold == names::drain_hold ? StopPolicy::HoldAndDrain : StopPolicy::Hold;
+}
+
 std::vector<std::string> flavor_names(const ClusterQueueSpec& spec) {
   std::vector<std::string> flavors;
   for (const auto& group : spec.resource_groups) {
     for (const auto& flavor : group.flavors) flavors.push_back(flavor.name);
+  }
+  return flavors;
+}
+
+std::set<std::string> flavor_names(const Admission& admission) {
+  std::set<std::string> flavors;
+  for (const auto& assignment : admission.pod_set_assignments) {
+    for (const auto& [resource, flavor] : assignment.flavors) flavors.insert(flavor);
   }
   return flavors;
 }
@@ -160,13 +176,24 @@ Terms Catalog::terms_while_waiting(const Key& local_queue) const {
 
 Terms Catalog::terms_while_holding(const Key& local_queue, const Admission& admission) const {
   const auto cluster = value_of(cluster_queues, Key{.name = admission.cluster_queue});
-  return terms_of(
-      value_of(local_queues, local_queue), cluster, [&](const std::vector<std::string>& on_flavors) {
-        return std::ranges::any_of(admission.pod_set_assignments, [&](const PodSetAssignment& assignment) {
-          return std::ranges::any_of(assignment.flavors,
-                                     [&](const auto& entry) { return contains(on_flavors, entry.second); });
-        });
+  const auto used = flavor_names(admission);
+  auto terms =
+      terms_of(value_of(local_queues, local_queue), cluster, [&](const std::vector<std::string>& on_flavors) {
+        return std::ranges::any_of(used, [&](const auto& name) { return contains(on_flavors, name); });
       });
+  for (const auto& name : used) {
+    if (terms.stop == StopPolicy::HoldAndDrain || hold_on(name) != StopPolicy::HoldAndDrain) continue;
+    terms = {terms.checks, StopPolicy::HoldAndDrain, "FlavorDrained",
+             fmt::format("Flavor {} is being replaced", name)};
+  }
+  return terms;
+}
+
+StopPolicy Catalog::hold_on(const std::string& flavor) const {
+  const auto object = value_of(flavors, Key{.name = flavor});
+  if (!object) return StopPolicy::None;
+  const auto topology = value_of(topologies, Key{.name = object->spec.topology_name});
+  return std::max(hold_of(object->metadata), topology ? hold_of(topology->metadata) : StopPolicy::None);
 }
 
 }  // namespace oncue

@@ -37,6 +37,8 @@ struct Catalog {
   Terms terms_while_waiting(const Key& local_queue) const;
   Terms terms_while_holding(const Key& local_queue, const Admission& admission) const;
 
+  /// The hold on a flavor, or on its topology.
+  StopPolicy hold_on(const std::string& flavor) const;
   bool in_use(const Subject& subject) const { return referrers.contains(subject); }
 };
 
@@ -45,5 +47,9 @@ std::vector<Subject> references(const Object& object);
 
 /// In the order of declaration.
 std::vector<std::string> flavor_names(const ClusterQueueSpec& spec);
+std::set<std::string> flavor_names(const Admission& admission);
+
+/// What the hold annotation of a flavor or a topology asks for.
+StopPolicy hold_of(const Metadata& metadata);
 
 }  // namespace oncue

@@ -14,6 +14,7 @@ using UsageOf = std::function<double(const Key& local_queue)>;
 struct Contender {
   const Applicant& applicant;
   Queue& queue;
+  Fleet& fleet;
   const Configuration& configuration;
   const UsageOf& usage_of;
 

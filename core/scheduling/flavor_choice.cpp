@@ -28,74 +28,111 @@ struct Offer {
   std::vector<Slot> contested;
 };
 
+/// What the pod sets that share their flavors ask of one resource group, by their positions.
+using Asks = std::map<std::size_t, Resources>;
+
 class FlavorChooser {
  public:
-  FlavorChooser(const Contender& contender, const SearchStarts& starts, Horizon horizon)
+  FlavorChooser(const Contender& contender, const SearchStarts& starts, const Barred& barred, Horizon horizon)
       : contender_(contender),
+        pod_sets_(contender.applicant.footprint->pod_sets()),
+        needs_(contender.applicant.footprint->needs()),
         spec_(contender.queue.spec()),
         tree_(contender.tree()),
         home_(contender.queue.account),
         starts_(starts),
+        barred_(barred),
         horizon_(horizon) {}
 
   Nomination choose(const std::vector<std::int32_t>& counts) && {
     nomination_.admission.cluster_queue = contender_.queue.name;
-    const auto& pod_sets = contender_.applicant.footprint->pod_sets();
-    for (std::size_t index = 0; index < pod_sets.size(); ++index) {
-      if (!assign(pod_sets[index], counts[index])) return std::move(nomination_);
+    for (std::size_t index = 0; index < pod_sets_.size(); ++index) {
+      nomination_.admission.pod_set_assignments.push_back(
+          {.name = pod_sets_[index].name, .count = counts[index]});
+    }
+    for (std::size_t index = 0; index < pod_sets_.size(); ++index) {
+      const auto party = party_of(index);
+      if (party.front() == index && !assign(party, counts)) return std::move(nomination_);
     }
     nomination_.mode = nomination_.need.contested.empty() ? Nomination::Mode::Fit : Nomination::Mode::Blocked;
     return std::move(nomination_);
   }
 
  private:
+  /// The pod set, and the others of its group.
+  std::vector<std::size_t> party_of(std::size_t member) const {
+    std::vector<std::size_t> party;
+    for (std::size_t index = 0; index < needs_.size(); ++index) {
+      if (index == member || needs_[index].shares_group_with(needs_[member])) party.push_back(index);
+    }
+    return party;
+  }
+
   const ResourceGroup* group_of(const std::string& resource) const {
     const auto at = std::ranges::find_if(
         spec_.resource_groups, [&](const auto& group) { return contains(group.covered_resources, resource); });
     return at == spec_.resource_groups.end() ? nullptr : &*at;
   }
 
-  bool assign(const PodSetFootprint& pods, std::int32_t count) {
-    auto requests = pods.per_pod * count;
+  bool give_up(std::size_t member, std::string why) {
+    complain(std::move(why));
+    explain(pod_sets_[member]);
+    nomination_.verdict.hopeless = true;
+    return false;
+  }
+
+  bool sort_by_group(std::size_t member, std::int32_t count, std::map<const ResourceGroup*, Asks>& by_group) {
+    auto requests = pod_sets_[member].per_pod * count;
     if (group_of("pods")) requests["pods"] = Quantity::of(count);
     const bool lenient =
         contender_.configuration.resources.quota_check_strategy == QuotaCheckStrategy::IgnoreUndeclared;
-    std::map<const ResourceGroup*, Resources> by_group;
     for (const auto& [resource, amount] : requests) {
       if (const auto* group = group_of(resource)) {
-        by_group[group][resource] = amount;
+        by_group[group][member][resource] = amount;
       } else if (!amount.is_zero() && !lenient) {
-        complain(fmt::format("resource {} unavailable in ClusterQueue", resource));
-        explain(pods);
-        nomination_.verdict.hopeless = true;
-        return false;
+        return give_up(member, fmt::format("resource {} unavailable in ClusterQueue", resource));
       }
     }
-    PodSetAssignment assignment{.name = pods.name, .count = count};
+    return true;
+  }
+
+  bool assign(const std::vector<std::size_t>& party, const std::vector<std::int32_t>& counts) {
+    std::map<const ResourceGroup*, Asks> by_group;
+    for (const auto member : party) {
+      if (!sort_by_group(member, counts[member], by_group)) return false;
+    }
+    const auto first = party.front();
     SearchStarts untried;
-    for (const auto& [group, amounts] : by_group) {
-      const SearchStarts::key_type search{nomination_.admission.pod_set_assignments.size(),
-                                          group - spec_.resource_groups.data()};
+    int placed = 0;
+    for (const auto& [group, asks] : by_group) {
+      const SearchStarts::key_type search{first, group - spec_.resource_groups.data()};
       auto next = value_of(starts_, search);
-      const auto offer = best_offer(pods, *group, amounts, next);
-      if (!offer || offer->outlook.prospect != Prospect::Fit) explain(pods);
+      const auto offer = best_offer(party, *group, asks, next);
+      if (!offer || offer->outlook.prospect != Prospect::Fit) explain(pod_sets_[first]);
       if (!offer) {
         nomination_.verdict.hopeless = !release_may_help_;
         return false;
       }
-      accept(*offer, amounts, assignment);
+      accept(*offer, asks);
+      if (contender_.fleet.domains(offer->flavor->name)) ++placed;
       if (next < group->flavors.size()) untried[search] = next;
     }
+    if (placed > 1) return give_up(first, "its resources lie in more than one flavor with a topology");
+    if (placed == 0 && needs_[first].topology) {
+      return give_up(first, "it asks for a topology, but requests nothing of a flavor that has one");
+    }
     nomination_.untried.merge(untried);
-    nomination_.admission.pod_set_assignments.push_back(std::move(assignment));
     return true;
   }
 
-  void accept(const Offer& offer, const Resources& amounts, PodSetAssignment& assignment) {
-    for (const auto& [resource, amount] : amounts) {
-      assignment.flavors[resource] = offer.flavor->name;
-      assignment.resource_usage[resource] = amount;
-      if (!amount.is_zero()) nomination_.need.claims[*tree_.slot(offer.flavor->name, resource)] += amount;
+  void accept(const Offer& offer, const Asks& asks) {
+    for (const auto& [member, amounts] : asks) {
+      auto& assignment = nomination_.admission.pod_set_assignments[member];
+      for (const auto& [resource, amount] : amounts) {
+        assignment.flavors[resource] = offer.flavor->name;
+        assignment.resource_usage[resource] = amount;
+        if (!amount.is_zero()) nomination_.need.claims[*tree_.slot(offer.flavor->name, resource)] += amount;
+      }
     }
     nomination_.borrowing = std::max(nomination_.borrowing, offer.furthest_borrowing);
     auto& contested = nomination_.need.contested;
@@ -104,13 +141,28 @@ class FlavorChooser {
     release_may_help_ = false;
   }
 
+  std::optional<std::string> unsuitable(const std::vector<std::size_t>& party, const std::string& flavor) {
+    if (tree_.plan().held_flavors.contains(flavor)) return fmt::format("flavor {} is being replaced", flavor);
+    for (const auto member : party) {
+      if (barred_.contains({member, flavor})) return "no room on the nodes of flavor " + flavor;
+      const auto& needs = needs_[member];
+      auto problem =
+          topology_mismatch(needs, flavor, contender_.fleet.domains(flavor), contender_.queue.only_topology);
+      if (!problem) problem = mismatch(needs, *tree_.plan().flavors.at(flavor));
+      if (problem) return problem;
+    }
+    return std::nullopt;
+  }
+
   /// Walks the flavors from `next` on, until `flavorFungibility` is content with one.
-  std::optional<Offer> best_offer(const PodSetFootprint& pods, const ResourceGroup& group,
-                                  const Resources& amounts, std::size_t& next) {
+  std::optional<Offer> best_offer(const std::vector<std::size_t>& party, const ResourceGroup& group,
+                                  const Asks& asks, std::size_t& next) {
+    Resources amounts;
+    for (const auto& [member, asked] : asks) add(amounts, asked);
     std::optional<Offer> best;
     while (next < group.flavors.size()) {
       const auto& flavor = group.flavors[next++];
-      if (auto problem = mismatch(pods, *tree_.plan().flavors.at(flavor.name))) {
+      if (auto problem = unsuitable(party, flavor.name)) {
         complain(std::move(*problem));
         continue;
       }
@@ -212,10 +264,13 @@ class FlavorChooser {
   }
 
   const Contender& contender_;
+  const std::vector<PodSetFootprint>& pod_sets_;
+  const std::vector<NodeNeeds>& needs_;
   const ClusterQueueSpec& spec_;
   Tree& tree_;
   Account home_;
   const SearchStarts& starts_;
+  const Barred& barred_;
   Horizon horizon_;
   Nomination nomination_;
   // About the resource group in hand.
@@ -226,8 +281,8 @@ class FlavorChooser {
 }  // namespace
 
 Nomination choose_flavors(const Contender& contender, const std::vector<std::int32_t>& counts,
-                          const SearchStarts& starts, Horizon horizon) {
-  return FlavorChooser(contender, starts, horizon).choose(counts);
+                          const SearchStarts& starts, const Barred& barred, Horizon horizon) {
+  return FlavorChooser(contender, starts, barred, horizon).choose(counts);
 }
 
 }  // namespace oncue

@@ -29,6 +29,8 @@ struct Nomination {
   Line::Verdict verdict;
   /// Where the searches that stopped early would go on.
   SearchStarts untried;
+  /// It is blocked only by workloads that are already on their way out.
+  bool room_is_coming = false;
 };
 
 /// Whether the quota of workloads that are evicted, but have not stopped, counts as taken or as free.

@@ -37,7 +37,7 @@ class Pass {
 
  private:
   Contender contender(Queue& queue, const Applicant& applicant) const {
-    return {applicant, queue, context_.configuration, context_.usage_of};
+    return {applicant, queue, context_.fleet, context_.configuration, context_.usage_of};
   }
 
   Nomination nominate_in(Queue& queue, const Applicant& applicant, Horizon horizon) const {
@@ -51,8 +51,13 @@ class Pass {
     return context_.catalog.admits_namespace(*queue.object, applicant.ticket.key.namespace_);
   }
 
-  bool fits_now(const Queue& queue, const Claims& claims) const {
-    return tree_.planned.fits(queue.account, claims) && tree_.actual.fits(queue.account, claims);
+  /// Whether there is quota and room for an admission, whose claims are given.
+  bool fits(const Queue& queue, const Applicant& applicant, const Admission& admission, const Claims& claims,
+            View view) const {
+    return tree_.planned.fits(queue.account, claims) &&
+           (view != View::Now || tree_.actual.fits(queue.account, claims)) &&
+           (!queue.has_topology ||
+            placements_fit(context_.fleet, admission, applicant.footprint->needs(), view));
   }
 
   void review_preemptors() {
@@ -77,6 +82,7 @@ class Pass {
       held.reset();
     }
     if (!queue.closed && welcome(queue, *queue.preemptor) && advance_preemptor(queue, held)) return;
+    context_.fleet.room_grew |= queue.has_topology;
     dismiss_preemptor(queue);
     wake_all();
   }
@@ -88,7 +94,8 @@ class Pass {
 
   bool advance_preemptor(Queue& queue, std::optional<Admission> held) {
     const auto& applicant = *queue.preemptor;
-    if (held && tree_.planned.fits(queue.account, tree_.claims(*held))) {
+    const auto before = held;
+    if (held && fits(queue, applicant, *held, tree_.claims(*held), View::Planned)) {
       // Other work may have ended meanwhile, and made room sooner or in a better flavor.
       auto now = nominate_in(queue, applicant, Horizon::Now);
       if (now.mode == Mode::Fit && pod_count(now.admission) >= pod_count(*held))
@@ -99,7 +106,8 @@ class Pass {
       evict(queue, applicant, fresh.victims);
       held = std::move(fresh.admission);
     }
-    if (fits_now(queue, tree_.claims(*held)) && context_.may_reserve()) {
+    context_.fleet.room_grew |= queue.has_topology && held != before;
+    if (fits(queue, applicant, *held, tree_.claims(*held), View::Now) && context_.may_reserve()) {
       queue.preemptor = nullptr;
       reserve(queue, applicant, std::move(*held));
       wake_all();
@@ -118,16 +126,17 @@ class Pass {
     TurnOrder order(tree_, bids, context_.configuration.fair_sharing.has_value());
     while (auto* bid = order.next()) take_turn(*bid->queue, *bid->applicant, bid->nomination);
     for (const auto& [account, claims] : std::exchange(set_aside_, {})) tree_.planned.credit(account, claims);
+    room_set_aside_.clear();
   }
 
   void take_turn(Queue& queue, const Applicant& applicant, Nomination& nomination) {
     if (nomination.mode < Mode::Preempt || wants_a_hold(nomination)) {
-      if (nomination.mode == Mode::Blocked) set_aside(queue, nomination);
+      if (nomination.mode == Mode::Blocked) set_aside(queue, applicant, nomination);
       queue.line.judge(applicant, std::move(nomination.verdict));
       if (queue.strict() && welcome(queue, applicant)) return;
       queue.line.park(applicant);
       progressed_ = true;
-    } else if (!still_holds(queue, nomination)) {
+    } else if (!still_holds(queue, applicant, nomination)) {
       queue.line.judge(applicant,
                        {plain("The quota is kept for a workload of another ClusterQueue that goes first")});
     } else if (nomination.mode == Mode::Preempt) {
@@ -147,19 +156,26 @@ class Pass {
     });
   }
 
-  /// Whether the turns before have left a nomination as good as it was.
-  bool still_holds(const Queue& queue, const Nomination& nomination) const {
-    const auto& claims = nomination.need.claims;
-    if (nomination.mode == Mode::Fit) return fits_now(queue, claims);
+  /// Whether the turns before have left a nomination as good as it was. If they took its nodes, it looks for
+  /// others.
+  bool still_holds(const Queue& queue, const Applicant& applicant, Nomination& nomination) const {
+    const auto fits_in = [&](View view) {
+      return fits(queue, applicant, nomination.admission, nomination.need.claims, view);
+    };
+    if (nomination.mode == Mode::Fit) {
+      return fits_in(View::Now) ||
+             (queue.has_topology &&
+              !place(context_.fleet, nomination.admission, applicant.footprint->needs(), View::Now) &&
+              fits_in(View::Now));
+    }
     const auto running = [](const Victim& victim) { return victim.tenant->tenure == Tenant::Tenure::Running; };
-    if (!std::ranges::all_of(nomination.victims, running) || tree_.planned.fits(queue.account, claims))
-      return false;
+    if (!std::ranges::all_of(nomination.victims, running) || fits_in(View::Planned)) return false;
     const Absence absence(tree_, nomination.victims);
-    return tree_.planned.fits(queue.account, claims);
+    return fits_in(View::Planned);
   }
 
   /// A blocked head that could not take quota back later keeps it from the rest of the round.
-  void set_aside(const Queue& queue, const Nomination& nomination) {
+  void set_aside(const Queue& queue, const Applicant& applicant, const Nomination& nomination) {
     if (queue.spec().preemption.reclaim_within_cohort == PreemptionPolicy::Any) return;
     auto claims = nomination.need.claims;
     auto& ledger = tree_.planned;
@@ -171,6 +187,10 @@ class Pass {
     }
     ledger.charge(queue.account, claims);
     set_aside_.emplace_back(queue.account, std::move(claims));
+    if (queue.has_topology) {
+      room_set_aside_.push_back(
+          book(context_.fleet, nomination.admission, applicant.footprint->needs(), {.planned = true}));
+    }
   }
 
   void evict(Queue& queue, const Applicant& applicant, const Victims& victims) {
@@ -184,7 +204,8 @@ class Pass {
 
   void hold(Queue& queue, const Applicant& applicant, Admission admission) const {
     queue.preemptor = &applicant;
-    seat(queue, {applicant, std::move(admission), as_stored(context_.now)}, Tenant::Tenure::Arriving);
+    seat(queue, context_.fleet, as_occupant(applicant, std::move(admission), context_.now),
+         Tenant::Tenure::Arriving);
   }
 
   void reserve(const Queue& queue, const Applicant& applicant, Admission admission) {
@@ -215,6 +236,7 @@ class Pass {
   Tree& tree_;
   const PassContext& context_;
   std::vector<std::pair<Account, Claims>> set_aside_;
+  std::vector<Booking> room_set_aside_;
   bool progressed_ = false;
   bool admitted_below_a_cohort_ = false;
 };
@@ -222,6 +244,12 @@ class Pass {
 }  // namespace
 
 void run_pass(Tree& tree, const PassContext& context) { Pass(tree, context).run(); }
+
+Occupant as_occupant(const Applicant& applicant, Admission admission, Time now) {
+  Occupant occupant{applicant, std::move(admission), as_stored(now)};
+  if (occupant.admission.has_topology()) occupant.needs = applicant.footprint->needs();
+  return occupant;
+}
 
 const Applicant* head_of(const Queue& queue, const PassContext& context) {
   if (queue.closed) return nullptr;

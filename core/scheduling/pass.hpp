@@ -10,6 +10,7 @@ namespace oncue {
 struct PassContext {
   const Configuration& configuration;
   const Catalog& catalog;
+  Fleet& fleet;
   UsageOf usage_of;
   Time now;
   /// False while `blockAdmission` waits for another workload's pods.
@@ -22,6 +23,9 @@ struct PassContext {
 /// Decides all that can be decided in one tree, in rounds. In each, the head of every queue is nominated on the
 /// same state, and the heads then take turns.
 void run_pass(Tree& tree, const PassContext& context);
+
+/// The applicant, as it stands once it has that admission.
+Occupant as_occupant(const Applicant& applicant, Admission admission, Time now);
 
 /// The applicant whose turn it is in an open queue, or null.
 const Applicant* head_of(const Queue& queue, const PassContext& context);

@@ -17,7 +17,8 @@ class Scheduler {
  public:
   explicit Scheduler(Configuration configuration);
 
-  void observe(const Change& change, Time now);
+  /// False if nothing can follow from the change, as from a node's heartbeat.
+  bool observe(const Change& change, Time now);
   /// Each of these replaces all that was known of the workload, a reservation that was never stored included.
   void update(Applicant applicant);
   void update(Stalled stalled);
@@ -50,6 +51,8 @@ class Scheduler {
   void enter(Entry& entry, Tenant::Tenure tenure = Tenant::Tenure::Running);
   void leave(Entry& entry);
   void count(const Entry& entry, int sign);
+  void count_flavors(const Admission& admission, int sign);
+  void give_back(const Entry& entry);
   Queue& queue_named(const std::string& name);
   void unsettle(Queue* queue) {
     if (queue) unsettled_.emplace(queue->name);
@@ -64,13 +67,25 @@ class Scheduler {
 
   // Decisions.
   PassContext pass_context(Time now);
+  void run_passes(const PassContext& context);
   std::vector<Tree*> trees_to_pass(const PassContext& context);
   void reserve(const Applicant& applicant, Admission admission, Time now);
   void explain(Queue& queue, const PassContext& context);
   void tell(Entry& entry, Cause cause);
   void tell_terms(Entry& entry);
 
+  // Placements.
+  void follow_fleet();
+  void offer_room();
+  void check_placements();
+  void place_provisioned(Entry& entry);
+  void replace_lost_hosts(Entry& entry, Tenant& tenant);
+  void move(Entry& entry, Admission admission);
+
   // Status.
+  bool bears_work(const Subject& subject) const;
+  template <class T>
+  std::optional<SchedulerEdit> guard(const Objects<T>& objects, const Key& key) const;
   void mark_stale(const Change& change);
   void mark_stale(const Tree& tree);
 
@@ -80,12 +95,17 @@ class Scheduler {
 
   Configuration configuration_;
   Catalog catalog_;
+  Fleet fleet_;
   LocalAccounts locals_;
   std::map<Key, Entry> entries_;
   std::map<std::string, Queue> queues_;
   /// By ClusterQueue and by cohort. A tree lives as long as it has a member.
   std::map<Subject, std::pair<std::shared_ptr<Tree>, Account>> places_;
   std::set<Subject> terminating_;
+  /// The reservations in each flavor.
+  std::map<std::string, std::int64_t> flavor_users_;
+  /// Those that have passed their checks, and wait for nodes.
+  std::set<Key> unplaced_;
   /// Reservations whose pods are not yet ready.
   std::int64_t unready_ = 0;
 
@@ -95,6 +115,8 @@ class Scheduler {
   bool admission_blocked_ = false;
   std::set<std::string> unsettled_;
   std::set<Key> untold_;
+  /// Reservations whose placement may need work.
+  std::set<Key> unchecked_;
   std::set<Subject> stale_;
   std::vector<Decision> decisions_;
 };

@@ -26,11 +26,12 @@ const Identity& Scheduler::Entry::identity() const {
 Scheduler::Scheduler(Configuration configuration)
     : configuration_(std::move(configuration)), locals_(configuration_.admission_fair_sharing) {}
 
-void Scheduler::observe(const Change& change, Time now) {
+bool Scheduler::observe(const Change& change, Time now) {
+  if (const bool moved = fleet_.observe(change); change.as<Node>() || change.as<Pod>()) return moved;
   const auto local = change.as<LocalQueue>();
   const auto before = local ? value_of(catalog_.local_queues, local->metadata.key()) : nullptr;
   mark_stale(change);
-  if (!catalog_.observe(change)) return;
+  if (!catalog_.observe(change)) return true;
   if (local) {
     if (!before || before->metadata.uid != local->metadata.uid) locals_.open(*local, now);
     reroute(local->metadata.key());
@@ -46,6 +47,11 @@ void Scheduler::observe(const Change& change, Time now) {
   } else {
     edited_.insert({kind_of(change.object), metadata_of(change.object).key()});
   }
+  // What runs on a flavor need not be in a queue that still names it.
+  if (hold_of(metadata_of(change.object)) == StopPolicy::HoldAndDrain) {
+    for (const auto& entry : entries_) untold_.insert(entry.first);
+  }
+  return true;
 }
 
 void Scheduler::update(Applicant applicant) { replace({std::move(applicant)}); }
@@ -57,11 +63,10 @@ void Scheduler::forget(const Key& workload) {
   if (!entry) return;
   const auto local_queue = entry->identity().local_queue;
   note_input(*entry);
-  if (const auto* occupant = std::get_if<Occupant>(&entry->standing); occupant && entry->queue->tree) {
-    wake_for(*entry->queue->tree, total_usage(occupant->admission));
-  }
+  give_back(*entry);
   leave(*entry);
   untold_.erase(workload);
+  unplaced_.erase(workload);
   entries_.erase(workload);
   locals_.close_if_unused(local_queue, catalog_);
 }
@@ -75,9 +80,11 @@ void Scheduler::replace(Entry next) {
     return;
   }
   const auto* held = std::get_if<Occupant>(&entry->standing);
-  const auto* holding = std::get_if<Occupant>(&next.standing);
+  auto* holding = std::get_if<Occupant>(&next.standing);
   const auto before = entry->identity();
   const bool same_reservation = held && holding && held->ticket == holding->ticket;
+  // The placement is the scheduler's own, and its latest may not be stored yet.
+  if (same_reservation) holding->admission.place_like(held->admission);
   const bool reprioritised = before.rank.priority != next.identity().rank.priority;
   const bool shrunk = same_reservation && held->admission != holding->admission;
   // All but a step of the life cycle that the scheduler itself set off.
@@ -87,15 +94,22 @@ void Scheduler::replace(Entry next) {
   if (same_reservation) {
     tenure = entry->queue->tenants.at(key).tenure;
     next.terms = entry->terms;
+    next.topic = entry->topic;
   }
-  if (held && entry->queue->tree && (!same_reservation || input)) {
-    wake_for(*entry->queue->tree, total_usage(held->admission));
-  }
+  if (!same_reservation || input) give_back(*entry);
   if (input) note_input(*entry);
   leave(*entry);
   enter(*entry = std::move(next), tenure);
   if (input) note_input(*entry);
   locals_.close_if_unused(before.local_queue, catalog_);
+}
+
+/// Wakes those that could use what a workload holds.
+void Scheduler::give_back(const Entry& entry) {
+  const auto* occupant = std::get_if<Occupant>(&entry.standing);
+  if (!occupant) return;
+  if (entry.queue->tree) wake_for(*entry.queue->tree, total_usage(occupant->admission));
+  fleet_.room_grew |= !occupant->needs.empty();
 }
 
 void Scheduler::note_input(const Entry& entry) {
@@ -115,7 +129,8 @@ void Scheduler::enter(Entry& entry, Tenant::Tenure tenure) {
   const auto& identity = entry.identity();
   if (const auto* occupant = std::get_if<Occupant>(&entry.standing)) {
     entry.queue = &queue_named(occupant->admission.cluster_queue);
-    seat(*entry.queue, *occupant, occupant->evicted ? Tenant::Tenure::Leaving : tenure);
+    seat(*entry.queue, fleet_, *occupant, occupant->evicted ? Tenant::Tenure::Leaving : tenure);
+    if (!occupant->needs.empty()) unchecked_.insert(identity.ticket.key);
   } else if (!catalog_.closed(identity.local_queue)) {
     entry.queue = &queue_named(catalog_.local_queues.at(identity.local_queue)->spec.cluster_queue);
     if (const auto* applicant = std::get_if<Applicant>(&entry.standing)) entry.queue->line.add(*applicant);
@@ -135,6 +150,7 @@ void Scheduler::leave(Entry& entry) {
     if (queue->preemptor == applicant) {
       dismiss_preemptor(*queue);
       if (queue->tree) wake_for(*queue->tree, {{"pods", {}}});
+      fleet_.room_grew |= queue->has_topology;
     }
     queue->line.remove(*applicant);
   } else {
@@ -153,10 +169,21 @@ void Scheduler::count(const Entry& entry, int sign) {
       tally->pending += sign;
     }
   }
+  if (occupant) count_flavors(occupant->admission, sign);
   if (occupant && !occupant->pods_ready) unready_ += sign;
   stale_.insert({LocalQueue::kind, local_queue});
   stale_.insert({ClusterQueue::kind, {.name = entry.queue->name}});
   unsettle(entry.queue);
+}
+
+void Scheduler::count_flavors(const Admission& admission, int sign) {
+  for (const auto& name : flavor_names(admission)) {
+    if ((flavor_users_[name] += sign) > 0) continue;
+    flavor_users_.erase(name);
+    if (catalog_.hold_on(name) == StopPolicy::None) continue;
+    stale_.insert({ResourceFlavor::kind, {.name = name}});
+    stale_.insert({Topology::kind, {.name = catalog_.flavors.at({.name = name})->spec.topology_name}});
+  }
 }
 
 void Scheduler::reroute(const Key& local_queue) {
@@ -206,6 +233,7 @@ void Scheduler::uproot(const Subject& member, std::set<Subject>& loose) {
   for (auto* queue : tree->queues()) {
     // Its hold was planned on other quota. It stays first, and is nominated anew.
     if (queue->preemptor) unseat(*queue, queue->preemptor->ticket.key);
+    fleet_.room_grew |= queue->preemptor && queue->has_topology;
     queue->tree = nullptr;
     queue->object = nullptr;
     queue->closed = missing_queue(queue->name);

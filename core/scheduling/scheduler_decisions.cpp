@@ -18,6 +18,18 @@ std::vector<Decision> Scheduler::decide(Time now) {
       unsettle(lookup(queues_, local->spec.cluster_queue));
   }
   const auto context = pass_context(now);
+  follow_fleet();
+  // A hold that ends in one tree may free nodes for another.
+  do {
+    if (std::exchange(fleet_.room_grew, false)) offer_room();
+    check_placements();
+    run_passes(context);
+  } while (fleet_.room_grew);
+  for (const auto& key : std::exchange(untold_, {})) tell_terms(entries_.at(key));
+  return std::exchange(decisions_, {});
+}
+
+void Scheduler::run_passes(const PassContext& context) {
   for (auto* tree : trees_to_pass(context)) {
     run_pass(*tree, context);
     for (auto* queue : tree->queues()) explain(*queue, context);
@@ -29,8 +41,6 @@ std::vector<Decision> Scheduler::decide(Time now) {
     explain(queue, context);
     if (queue.tenants.empty() && queue.tally.pending == 0) queues_.erase(name);
   }
-  for (const auto& key : std::exchange(untold_, {})) tell_terms(entries_.at(key));
-  return std::exchange(decisions_, {});
 }
 
 PassContext Scheduler::pass_context(Time now) {
@@ -38,6 +48,7 @@ PassContext Scheduler::pass_context(Time now) {
   const bool one_at_a_time = readiness && readiness->block_admission;
   return {.configuration = configuration_,
           .catalog = catalog_,
+          .fleet = fleet_,
           .usage_of = [this](const Key& queue) { return locals_.weighted_usage(queue, catalog_); },
           .now = now,
           .may_reserve =
@@ -77,7 +88,8 @@ void Scheduler::reserve(const Applicant& applicant, Admission admission, Time no
   if (orders_by_usage(*entry.queue, configuration_))
     locals_.charge_entry(applicant.local_queue, admission, now);
   decisions_.emplace_back(Reserve{applicant.ticket, admission, terms});
-  Occupant occupant{applicant, std::move(admission), as_stored(now), terms.checks.empty()};
+  auto occupant = as_occupant(applicant, std::move(admission), now);
+  occupant.admitted = occupant.checks_passed = terms.checks.empty();
   leave(entry);
   enter(entry = {.standing = std::move(occupant), .terms = std::move(terms)});
 }

@@ -7,12 +7,10 @@
 namespace oncue {
 namespace {
 
-/// The finalizer is there from the start, and goes once the object is both deleted and unused.
-template <class T, class InUse>
-std::optional<SchedulerEdit> guard_deletion(const T& object, InUse in_use) {
+template <class T>
+std::optional<SchedulerEdit> set_guard(const T& object, bool wanted) {
   const bool guarded = contains(object.metadata.finalizers, names::in_use_finalizer);
-  const bool deleted = object.metadata.deletion_timestamp.has_value();
-  if (guarded != deleted || (deleted && in_use())) return std::nullopt;
+  if (guarded == wanted || (wanted && object.metadata.deletion_timestamp)) return std::nullopt;
   auto next = object;
   if (guarded) {
     std::erase(next.metadata.finalizers, names::in_use_finalizer);
@@ -20,13 +18,6 @@ std::optional<SchedulerEdit> guard_deletion(const T& object, InUse in_use) {
     next.metadata.finalizers.emplace_back(names::in_use_finalizer);
   }
   return SetFinalizers<T>{std::move(next)};
-}
-
-template <class T>
-std::optional<SchedulerEdit> guard_deletion(const Objects<T>& objects, const Key& key, const Catalog& catalog) {
-  const auto object = value_of(objects, key);
-  if (!object) return std::nullopt;
-  return guard_deletion(*object, [&] { return catalog.in_use({T::kind, key}); });
 }
 
 template <class T>
@@ -54,10 +45,29 @@ void Scheduler::mark_stale(const Tree& tree) {
   }
 }
 
+/// Whether anything holds quota in a flavor, or in a flavor of a topology.
+bool Scheduler::bears_work(const Subject& subject) const {
+  if (subject.kind == ResourceFlavor::kind) return flavor_users_.contains(subject.key.name);
+  return std::ranges::any_of(value_of(catalog_.referrers, subject), [&](const Subject& each) {
+    return each.kind == ResourceFlavor::kind && bears_work(each);
+  });
+}
+
+/// The finalizer is there from the start. It goes once the object is deleted and nothing names it, or is on
+/// hold and nothing runs on it.
+template <class T>
+std::optional<SchedulerEdit> Scheduler::guard(const Objects<T>& objects, const Key& key) const {
+  const auto object = value_of(objects, key);
+  if (!object) return std::nullopt;
+  if (!std::same_as<T, AdmissionCheck> && hold_of(object->metadata) != StopPolicy::None)
+    return set_guard(*object, bears_work({T::kind, key}));
+  return set_guard(*object, !object->metadata.deletion_timestamp || catalog_.in_use({T::kind, key}));
+}
+
 std::optional<SchedulerEdit> Scheduler::upkeep(const Subject& subject, Time now) const {
-  if (subject.kind == ResourceFlavor::kind) return guard_deletion(catalog_.flavors, subject.key, catalog_);
-  if (subject.kind == Topology::kind) return guard_deletion(catalog_.topologies, subject.key, catalog_);
-  if (subject.kind == AdmissionCheck::kind) return guard_deletion(catalog_.checks, subject.key, catalog_);
+  if (subject.kind == ResourceFlavor::kind) return guard(catalog_.flavors, subject.key);
+  if (subject.kind == Topology::kind) return guard(catalog_.topologies, subject.key);
+  if (subject.kind == AdmissionCheck::kind) return guard(catalog_.checks, subject.key);
   if (subject.kind == Cohort::kind) {
     const auto cohort = value_of(catalog_.cohorts, subject.key);
     return cohort ? upkeep(*cohort) : std::nullopt;
@@ -72,7 +82,8 @@ std::optional<SchedulerEdit> Scheduler::upkeep(const Subject& subject, Time now)
 
 std::optional<SchedulerEdit> Scheduler::upkeep(const ClusterQueue& object, Time now) const {
   const auto& queue = queues_.at(object.metadata.name);
-  if (auto edit = guard_deletion(object, [&] { return queue.tally.reserving > 0; })) return edit;
+  if (auto edit = set_guard(object, !object.metadata.deletion_timestamp || queue.tally.reserving > 0))
+    return edit;
   auto status = object.status;
   set_condition(status.conditions, names::active, catalog_.activity(object), now, object.metadata.generation);
   queue.tally.show(status, object.spec.resource_groups, !object.spec.cohort_name.empty());

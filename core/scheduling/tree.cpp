@@ -25,6 +25,8 @@ Tree::Tree(TreePlan plan, std::map<std::string, Queue>& queues)
     queue.account = account;
     queue.object = member.queue;
     queue.closed = member.closed;
+    queue.has_topology = !member.placed_flavors.empty();
+    queue.only_topology = member.placed_flavors.size() == flavor_names(member.queue->spec).size();
     queues_.push_back(queue_at_[account] = &queue);
   }
   actual = planned = Ledger(accounts);
@@ -97,9 +99,10 @@ void Tree::credit(const Tenant& tenant) {
   if (tenant.tenure != Tenant::Tenure::Arriving) actual.credit(tenant.queue->account, tenant.claims);
 }
 
-Tenant& seat(Queue& queue, Occupant occupant, Tenant::Tenure tenure) {
+Tenant& seat(Queue& queue, Fleet& fleet, Occupant occupant, Tenant::Tenure tenure) {
   auto& tenant = queue.tenants[occupant.ticket.key];
   tenant = {.occupant = std::move(occupant), .tenure = tenure, .queue = &queue};
+  book_anew(tenant, fleet);
   if (queue.tree) {
     tenant.claims = queue.tree->claims(tenant.occupant.admission);
     queue.tree->charge(tenant);
@@ -113,10 +116,19 @@ void unseat(Queue& queue, const Key& key) {
 }
 
 void start_leaving(Tenant& tenant) {
-  auto& tree = *tenant.queue->tree;
-  tree.credit(tenant);
+  auto* tree = tenant.queue->tree;
+  if (tree) tree->credit(tenant);
   tenant.tenure = Tenant::Tenure::Leaving;
-  tree.charge(tenant);
+  if (tree) tree->charge(tenant);
+  tenant.booking.set_planned(false);
+}
+
+void book_anew(Tenant& tenant, Fleet& fleet) {
+  if (tenant.occupant.needs.empty()) return;
+  // The old room is given back first, so that the new may lie where it did.
+  tenant.booking = {};
+  tenant.booking = book(fleet, tenant.occupant.admission, tenant.occupant.needs,
+                        {tenant.tenure != Tenant::Tenure::Leaving, tenant.tenure != Tenant::Tenure::Arriving});
 }
 
 }  // namespace oncue

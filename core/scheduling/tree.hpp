@@ -5,6 +5,7 @@
 #include "core/scheduling/precedents.hpp"
 #include "core/scheduling/tally.hpp"
 #include "core/scheduling/tree_plan.hpp"
+#include "core/topology/gangs.hpp"
 
 namespace oncue {
 
@@ -25,6 +26,8 @@ struct Tenant {
   Tenure tenure = Tenure::Running;
   Queue* queue = nullptr;
   Claims claims;
+  /// Its room on nodes, which counts in the same two ledgers.
+  Booking booking;
 };
 
 /// One ClusterQueue. It outlives the trees that it belongs to, and also exists while workloads name a
@@ -42,6 +45,9 @@ struct Queue {
   Account account = 0;
   Ref<ClusterQueue> object;
   std::optional<Cause> closed;
+  /// Whether some of its flavors have a topology, and whether all do.
+  bool has_topology = false;
+  bool only_topology = false;
 
   const ClusterQueueSpec& spec() const { return object->spec; }
   bool strict() const { return spec().queueing_strategy == QueueingStrategy::StrictFIFO; }
@@ -93,9 +99,11 @@ class Tree {
 };
 
 /// Adds a tenant to its queue, and to the queue's tree if it has one.
-Tenant& seat(Queue& queue, Occupant occupant, Tenant::Tenure tenure);
+Tenant& seat(Queue& queue, Fleet& fleet, Occupant occupant, Tenant::Tenure tenure);
 /// Does nothing if the queue has no such tenant.
 void unseat(Queue& queue, const Key& key);
 void start_leaving(Tenant& tenant);
+/// For when the nodes of its domains have changed.
+void book_anew(Tenant& tenant, Fleet& fleet);
 
 }  // namespace oncue

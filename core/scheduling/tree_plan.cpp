@@ -12,6 +12,14 @@ namespace {
 
 Cause closed_because(const std::string& message) { return {message, message, "Inadmissible"}; }
 
+bool is_provisioned(const Catalog& catalog, const ClusterQueue& queue, const std::string& flavor) {
+  return std::ranges::any_of(queue.spec.admission_checks_strategy.admission_checks, [&](const CheckRule& rule) {
+    const auto check = value_of(catalog.checks, Key{.name = rule.name});
+    return check && check->spec.controller_name == names::provisioning_controller &&
+           (rule.on_flavors.empty() || contains(rule.on_flavors, flavor));
+  });
+}
+
 void add_queue(TreePlan& plan, const Catalog& catalog, const Ref<ClusterQueue>& queue,
                std::optional<std::size_t> parent) {
   auto& member = plan.members.emplace_back(
@@ -20,8 +28,13 @@ void add_queue(TreePlan& plan, const Catalog& catalog, const Ref<ClusterQueue>& 
     member.closed =
         closed_because(fmt::format("ClusterQueue {} is inactive. {}", member.name, activity.message));
   }
-  for (const auto& name : flavor_names(queue->spec))
-    plan.flavors.emplace(name, value_of(catalog.flavors, Key{.name = name}));
+  for (const auto& name : flavor_names(queue->spec)) {
+    const auto flavor = plan.flavors[name] = value_of(catalog.flavors, Key{.name = name});
+    if (catalog.hold_on(name) != StopPolicy::None) plan.held_flavors.insert(name);
+    if (!flavor || flavor->spec.topology_name.empty()) continue;
+    member.placed_flavors.insert(name);
+    if (is_provisioned(catalog, *queue, name)) member.provisioned_flavors.insert(name);
+  }
 }
 
 void add_cohort(TreePlan& plan, const Catalog& catalog, const Key& key, std::optional<std::size_t> parent) {

@@ -16,6 +16,9 @@ struct TreePlan {
     Ref<Cohort> cohort;
     /// Why this queue admits nothing, if so.
     std::optional<Cause> closed;
+    /// Of its flavors: those with a topology, and those whose nodes a check provisions.
+    std::set<std::string> placed_flavors;
+    std::set<std::string> provisioned_flavors;
 
     Subject subject() const { return {queue ? ClusterQueue::kind : Cohort::kind, {.name = name}}; }
   };
@@ -23,6 +26,7 @@ struct TreePlan {
   /// The root comes first, and every parent before its children.
   std::vector<Member> members;
   std::map<std::string, Ref<ResourceFlavor>> flavors;
+  std::set<std::string> held_flavors;
 };
 
 /// The tree of a ClusterQueue or a cohort, if it has one. A queue under a cycle of cohorts is a tree by itself,

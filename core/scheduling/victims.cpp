@@ -15,19 +15,24 @@ Absence::Absence(Tree& tree, const Victims& victims) : tree_(tree) {
 }
 
 Absence::~Absence() {
-  for (const auto& victim : victims_)
-    tree_.planned.charge(victim.tenant->queue->account, victim.tenant->claims);
+  for (const auto& victim : victims_) bring_back(*victim.tenant);
+}
+
+void Absence::bring_back(Tenant& tenant) {
+  tree_.planned.charge(tenant.queue->account, tenant.claims);
+  tenant.booking.set_planned(true);
 }
 
 void Absence::add(Victim victim) {
   tree_.planned.credit(victim.tenant->queue->account, victim.tenant->claims);
+  victim.tenant->booking.set_planned(false);
   victims_.push_back(victim);
 }
 
 void Absence::spare(const std::function<bool()>& enough) {
   const auto taken = std::exchange(victims_, {});
   for (auto victim = taken.rbegin(); victim != taken.rend(); ++victim) {
-    tree_.planned.charge(victim->tenant->queue->account, victim->tenant->claims);
+    bring_back(*victim->tenant);
     if (!enough()) add(*victim);
   }
 }

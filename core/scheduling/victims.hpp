@@ -24,13 +24,15 @@ struct Need {
   Claims claims;
   /// The slots that are short. Only a tenant that uses one of them is a candidate.
   std::vector<Slot> contested;
+  /// Whether the pods could be placed, once the evictions under way are over. Empty if they need not be.
+  std::function<bool()> placeable;
 };
 
 /// The tenants that the contender may evict and must, to fit: enough of them, and none that could be spared.
 /// Empty if no such set exists, or if the evictions under way already make room.
 Victims find_victims(const Contender& contender, const Need& need);
 
-/// Takes tenants off the `planned` ledger for as long as it lives.
+/// Takes tenants off the `planned` ledgers of quota and nodes for as long as it lives.
 class Absence {
  public:
   explicit Absence(Tree& tree, const Victims& victims = {});
@@ -44,6 +46,8 @@ class Absence {
   void spare(const std::function<bool()>& enough);
 
  private:
+  void bring_back(Tenant& tenant);
+
   Tree& tree_;
   Victims victims_;
 };

@@ -50,7 +50,7 @@ void complete(const Kind& kind, Json& document, bool is_new, const Surroundings&
   } else if (kind.name == Namespace::kind) {
     document["metadata"]["labels"][names::namespace_name_label] = at_path(document, "metadata.name");
     document["status"]["phase"] = document["metadata"].contains("deletionTimestamp") ? "Terminating" : "Active";
-  } else if (kind.name == "Pod") {
+  } else if (kind.name == Pod::kind) {
     default_to(document["status"], "phase", "Pending");
   } else if (kind.name == LimitRange::kind && at_path(document, "spec.limits").is_array()) {
     for (auto& item : document["spec"]["limits"]) default_limit_range(item);

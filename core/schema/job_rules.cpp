@@ -106,9 +106,10 @@ void check_annotations(const Job& job, const Job* before, Findings& findings) {
     }
   }
   check_admission_annotations(job.metadata, before ? &before->metadata : nullptr, findings);
-  for (const auto& [name, value] : job.spec.template_.metadata.annotations) {
-    if (!before && name.starts_with("kueue.x-k8s.io/podset-"))
-      findings.not_acted_on(entry_path("spec.template.metadata.annotations", name));
+  const auto& of_pods = job.spec.template_.metadata.annotations;
+  if (!before || before->spec.template_.metadata.annotations != of_pods ||
+      before->spec.pod_count() != job.spec.pod_count()) {
+    check_topology_annotations(of_pods, job.spec.pod_count(), "spec.template.metadata.annotations", findings);
   }
 }
 

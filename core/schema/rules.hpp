@@ -12,11 +12,18 @@ void check_rules(const ClusterQueue& queue, const ClusterQueue* before, Findings
 void check_rules(const Cohort& cohort, const Cohort* before, Findings& findings);
 void check_rules(const AdmissionCheck& check, const AdmissionCheck* before, Findings& findings);
 void check_rules(const Workload& workload, const Workload* before, Findings& findings);
+void check_rules(const KaiwoQueueConfig& declaration, const KaiwoQueueConfig* before, Findings& findings);
+void check_rules(const KaiwoConfig& settings, const KaiwoConfig* before, Findings& findings);
 void check_rules(const Job& job, const Job* before, bool has_default_queue, Findings& findings);
 
 // Shared by several kinds.
 void check_tolerations(const std::vector<Toleration>& tolerations, const std::string& path, Findings& findings);
 void check_pod(const PodSpec& pod, const std::string& path, Findings& findings);
+void check_topology_requests(const std::vector<PodSet>& pod_sets, Findings& findings);
+/// Those of a template for `pods` pods.
+void check_topology_annotations(const Labels& annotations, std::int32_t pods, const std::string& path,
+                                Findings& findings);
+void check_placements(const Admission& admission, Findings& findings);
 /// The annotations of a Job or a Workload that bear on admission.
 void check_admission_annotations(const Metadata& metadata, const Metadata* before, Findings& findings);
 

@@ -21,6 +21,7 @@ void check_spec(const WorkloadSpec& spec, Findings& findings) {
   if (std::ranges::count_if(spec.pod_sets, [](const PodSet& each) { return each.min_count.has_value(); }) > 1) {
     findings.refuse("spec.podSets", "Invalid value: at most one pod set can have a minCount");
   }
+  check_topology_requests(spec.pod_sets, findings);
   const auto& source = spec.priority_class_ref;
   if (source && !spec.priority)
     findings.refuse("spec.priority", "Required value: must be set with priorityClassRef");
@@ -40,6 +41,7 @@ void check_status(const Workload& workload, Findings& findings) {
     findings.refuse("status.admission.podSetAssignments",
                     "Invalid value: must have one entry for each of spec.podSets");
   }
+  if (status.admission) check_placements(*status.admission, findings);
   for (const auto& check : status.admission_checks) {
     for (const auto& update : check.pod_set_updates) {
       const auto path = entry_path("status.admissionChecks", check.name) + ".podSetUpdates";
@@ -84,7 +86,9 @@ void check_while_reserved(const Workload& workload, const Workload& before, Find
         "spec.maximumExecutionTimeSeconds");
   fixed(keeps_priority_source(spec.priority_class_ref, before.spec.priority_class_ref),
         "spec.priorityClassRef");
-  fixed(workload.status.admission == before.status.admission, "status.admission");
+  auto moved = *before.status.admission;
+  moved.place_like(*workload.status.admission);
+  fixed(workload.status.admission == moved, "status.admission");
   for (const auto& check : workload.status.admission_checks) {
     const auto* old = named(before.status.admission_checks, check.name);
     if (old && old->state == CheckState::Ready && check.state == CheckState::Ready &&

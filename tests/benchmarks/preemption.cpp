@@ -16,19 +16,20 @@ void one_preemption_decision(benchmark::State& state, bool fair_sharing) {
         std::to_string(index),
         cpu_queue(running / 10, "{cohortName: all, preemption: {reclaimWithinCohort: Any}}")))});
   }
+  Fleet fleet;
   std::map<std::string, Queue> queues;
   const Tree tree(*plan_tree(catalog, {Cohort::kind, {.name = "all"}}), queues);
   for (int index = 0; index < running; ++index) {
     const auto queue = std::to_string(1 + index % 9);
     const Rank rank{index * 7919 % 100, Time{Seconds(index)}, static_cast<std::uint64_t>(index)};
-    seat(queues.at(queue), occupant(std::to_string(index), queue, 1, rank), Tenant::Tenure::Running);
+    seat(queues.at(queue), fleet, occupant(std::to_string(index), queue, 1, rank), Tenant::Tenure::Running);
   }
   Configuration configuration;
   if (fair_sharing) configuration.fair_sharing = {{PreemptionStrategy::LessThanOrEqualToFinalShare}};
   const auto owner = applicant("owner", "0", cpu_footprint(running / 100), {});
   const UsageOf no_usage;
   while (state.KeepRunning()) {
-    if (std::ssize(nominate({owner, queues.at("0"), configuration, no_usage}).victims) != running / 100)
+    if (std::ssize(nominate({owner, queues.at("0"), fleet, configuration, no_usage}).victims) != running / 100)
       state.SkipWithError("wrong victims");
   }
 }

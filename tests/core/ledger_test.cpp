@@ -18,6 +18,7 @@ std::vector<ResourceGroup> draw_quota(bool has_parent) {
 /// A random cohort tree, filled at random with as much as fits.
 struct RandomTree {
   Catalog catalog;
+  Fleet fleet;
   std::map<std::string, Queue> queues;
   std::optional<Tree> tree;
   int queue_count = draw(2, 4);
@@ -42,7 +43,7 @@ struct RandomTree {
       auto& queue = any_queue();
       auto tenant = occupant(std::to_string(arrival), queue.name, draw(1, 3), {draw(0, 3), {}, arrival});
       if (tree->actual.fits(queue.account, tree->claims(tenant.admission)))
-        seat(queue, std::move(tenant), Tenant::Tenure::Running);
+        seat(queue, fleet, std::move(tenant), Tenant::Tenure::Running);
     }
   }
 
@@ -110,7 +111,8 @@ TEST(Victims, AreEnoughAndNoneCanBeSpared) {
     const UsageOf no_usage;
     const auto claims = world.tree->claims(cpu_admission(queue.name, cores));
     std::vector<const Tenant*> victims;
-    for (const auto& victim : find_victims({preemptor, queue, configuration, no_usage}, {claims, {Slot{}}}))
+    for (const auto& victim :
+         find_victims({preemptor, queue, world.fleet, configuration, no_usage}, {claims, {Slot{}}}))
       victims.push_back(victim.tenant);
     RC_ASSERT(world.tree->planned.available(queue.account, {}) ==
               world.tree->actual.available(queue.account, {}));

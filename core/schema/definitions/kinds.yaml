@@ -157,3 +157,17 @@ kinds:
     shortNames: [prc]
     about: How a provisioning check asks the autoscaler for room.
     columns: [*age]
+  - kind: KaiwoQueueConfig
+    apiVersion: kaiwo.silogen.ai/v1alpha1
+    plural: kaiwoqueueconfigs
+    about: Declares flavors, topologies, queues and priority classes, which oncue then keeps so. It must be named kaiwo.
+    columns:
+      - {name: Status, path: status.status}
+      - {name: Reason, path: "status.conditions[Ready].reason"}
+      - *age
+      - {name: Message, path: "status.conditions[Ready].message", wide: true}
+  - kind: KaiwoConfig
+    apiVersion: config.kaiwo.silogen.ai/v1alpha1
+    plural: kaiwoconfigs
+    about: Settings for finding flavors from the nodes. It must be named kaiwo.
+    columns: [*age]

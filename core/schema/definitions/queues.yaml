@@ -15,11 +15,11 @@ types:
     nodeLabels: {map: string, format: labels, most: 8, about: "Labels of the nodes. Admitted pods get them as a node selector."}
     nodeTaints: {list: Taint, most: 8, about: "Taints of the nodes. Only pods that tolerate them can use the flavor."}
     tolerations: {list: Toleration, most: 8, about: "Tolerations that admitted pods are given."}
-    topologyName: {type: string, format: subdomain, ignored: true, about: "The Topology of the nodes."}
+    topologyName: {type: string, format: subdomain, about: "The Topology of the nodes. With one, workloads are placed on them."}
 
   Topology:
     metadata: {type: ObjectMeta}
-    spec: {type: TopologySpec, required: true, ignored: true, about: "The levels."}
+    spec: {type: TopologySpec, required: true, about: "The levels."}
   TopologySpec:
     levels: {list: TopologyLevel, required: true, immutable: true, fewest: 1, most: 16, about: "From the widest to the narrowest."}
   TopologyLevel:

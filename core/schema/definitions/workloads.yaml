@@ -17,7 +17,7 @@ types:
     count: {type: int32, default: 1, min: 0, about: "How many pods."}
     minCount: {type: int32, min: 1, about: "The fewest that it will accept, if not all fit."}
     template: {type: PodTemplateSpec, required: true, about: "One pod."}
-    topologyRequest: {type: TopologyRequest, ignored: true, about: "How close together the pods must be."}
+    topologyRequest: {type: TopologyRequest, about: "How close together the pods must be."}
   TopologyRequest:
     required: {type: string, about: "The level at which one domain must hold all the pods."}
     preferred: {type: string, about: "The level at which one domain should hold them."}
@@ -57,8 +57,8 @@ types:
     flavors: {map: string, about: "The flavor of each resource."}
     resourceUsage: {map: quantity, min: 0, about: "The amount of each resource."}
     count: {type: int32, min: 0, about: "The pods admitted."}
-    topologyAssignment: {type: TopologyAssignment, ignored: true, about: "Where the pods go."}
-    delayedTopologyRequest: {type: string, enum: [Pending, Ready], ignored: true, about: "Pending while placement waits for provisioning."}
+    topologyAssignment: {type: TopologyAssignment, about: "Where the pods go."}
+    delayedTopologyRequest: {type: string, enum: [Pending, Ready], about: "Pending while placement waits for provisioning."}
   TopologyAssignment:
     levels: {list: string, required: true, fewest: 1, most: 16, about: "The node labels that name a domain."}
     slices: {list: AssignmentSlice, default: [], most: 1000, about: "The domains, in runs."}

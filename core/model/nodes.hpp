@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/model/pod.hpp"
+
+namespace oncue {
+
+struct NodeSpec {
+  bool unschedulable = false;
+  std::vector<Taint> taints;
+
+  bool operator==(const NodeSpec&) const = default;
+};
+
+struct NodeStatus {
+  Resources capacity;
+  Resources allocatable;
+  Conditions conditions;
+};
+
+struct Node {
+  static constexpr std::string_view kind = "Node";
+  Metadata metadata;
+  NodeSpec spec;
+  NodeStatus status;
+
+  bool ready() const { return holds(status.conditions, "Ready"); }
+  bool takes_pods() const { return ready() && !spec.unschedulable; }
+  /// Whether the two copies differ in no more than a heartbeat would change.
+  bool is_like(const Node& other) const {
+    return metadata.labels == other.metadata.labels && spec == other.spec && ready() == other.ready() &&
+           status.allocatable == other.status.allocatable && status.capacity == other.status.capacity;
+  }
+};
+
+struct PodStatus {
+  std::string phase;
+};
+
+struct Pod {
+  static constexpr std::string_view kind = "Pod";
+  Metadata metadata;
+  PodSpec spec;
+  PodStatus status;
+
+  bool ended() const { return status.phase == "Succeeded" || status.phase == "Failed"; }
+};
+
+}  // namespace oncue

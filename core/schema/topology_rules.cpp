@@ -1,0 +1,170 @@
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+#include "core/schema/formats.hpp"
+#include "core/schema/rules.hpp"
+#include "core/topology/annotations.hpp"
+#include "core/topology/node_needs.hpp"
+
+namespace oncue {
+namespace {
+
+/// Where the parts of a request were written: in fields, or in annotations.
+struct RequestPaths {
+  std::string whole;
+  std::string slice_topology;
+  std::string slice_size;
+  std::string constraints;
+  std::string group;
+};
+
+void check_layers(const std::vector<SliceConstraint>& layers, std::int32_t pods, const std::string& path,
+                  Findings& findings) {
+  if (layers.size() > 3) findings.refuse(path, "Too many: must have at most 3 layers");
+  std::set<std::string> seen;
+  for (const auto& [level, size] : layers) {
+    if (const auto problem = format_problem("qualifiedName", level)) {
+      findings.refuse(path, fmt::format("Invalid value: \"{}\": the level {}", level, *problem));
+    }
+    if (!seen.insert(level).second) findings.refuse(path, fmt::format("Duplicate value: \"{}\"", level));
+    if (size < 1 || pods % size != 0) {
+      return findings.refuse(path, fmt::format("Invalid value: {} pods cannot be cut into slices of {}; give a "
+                                               "size that divides them evenly",
+                                               pods, size));
+    }
+    pods = size;
+  }
+}
+
+void check_request(const TopologyRequest& request, std::int32_t pods, const RequestPaths& paths,
+                   Findings& findings) {
+  const bool names_level = !request.required.empty() || !request.preferred.empty();
+  if ((!request.required.empty() && !request.preferred.empty()) ||
+      (names_level && request.unconstrained.value_or(false))) {
+    findings.refuse(paths.whole,
+                    "Invalid value: ask for only one of a required, a preferred and an "
+                    "unconstrained topology");
+  }
+  const bool sliced = !request.pod_set_slice_required_topology.empty();
+  const bool layered = !request.podset_slice_required_topology_constraints.empty();
+  if (sliced && !request.pod_set_slice_size) {
+    return findings.refuse(paths.slice_size, "Required value: slices need a size as well as a level");
+  }
+  if (!sliced && request.pod_set_slice_size) {
+    return findings.refuse(paths.slice_topology, "Required value: slices need a level as well as a size");
+  }
+  if (sliced && layered) {
+    return findings.refuse(paths.constraints, "Forbidden: give either layers, or one level and size");
+  }
+  check_layers(slice_layers(request), pods, layered ? paths.constraints : paths.slice_size, findings);
+  if (!request.pod_set_group_name.empty() && (sliced || layered || !names_level)) {
+    findings.refuse(paths.group, "Forbidden: a group needs a required or preferred topology, and no slices");
+  }
+}
+
+void check_groups(const std::vector<PodSet>& pod_sets, Findings& findings) {
+  std::map<std::string, std::vector<std::pair<std::int32_t, TopologyRequest>>> groups;
+  for (const auto& pod_set : pod_sets) {
+    const auto& request = pod_set.topology_request;
+    if (request && !request->pod_set_group_name.empty()) {
+      groups[request->pod_set_group_name].emplace_back(pod_set.count, *request);
+    }
+  }
+  for (const auto& [name, members] : groups) {
+    const auto& [one_count, one] = members.front();
+    const auto& [other_count, other] = members.back();
+    if (members.size() > 2 || (members.size() == 2 && std::min(one_count, other_count) > 1)) {
+      findings.refuse("spec.podSets", fmt::format("Invalid value: group \"{}\" must be one leader pod and one "
+                                                  "pod set of workers",
+                                                  name));
+    } else if (one.required != other.required || one.preferred != other.preferred) {
+      findings.refuse("spec.podSets", fmt::format("Invalid value: the pod sets of group \"{}\" must ask for "
+                                                  "the same topology",
+                                                  name));
+    }
+  }
+}
+
+void check_slice(const AssignmentSlice& slice, std::size_t levels, const std::string& path,
+                 Findings& findings) {
+  const auto once = [&](bool universal, std::optional<std::size_t> individual, const char* field) {
+    if (universal ? !individual : individual == slice.domain_count) return;
+    findings.refuse(path + field, "Invalid value: give either universal, or one individual for each domain");
+  };
+  if (slice.values_per_level.size() != levels) {
+    findings.refuse(path + ".valuesPerLevel", "Invalid value: must have one entry for each level");
+  }
+  bool distinct = slice.domain_count == 1;
+  for (const auto& [universal, each] : slice.values_per_level) {
+    once(universal.has_value(), each ? std::optional(each->roots.size()) : std::nullopt, ".valuesPerLevel");
+    distinct = distinct || each;
+  }
+  if (!distinct)
+    findings.refuse(path + ".domainCount", "Invalid value: must be 1 when every level is universal");
+  const auto& counts = slice.pod_counts;
+  once(counts.universal.has_value(),
+       counts.individual.empty() ? std::nullopt : std::optional(counts.individual.size()), ".podCounts");
+}
+
+}  // namespace
+
+void check_topology_requests(const std::vector<PodSet>& pod_sets, Findings& findings) {
+  for (std::size_t index = 0; index < pod_sets.size(); ++index) {
+    const auto& request = pod_sets[index].topology_request;
+    if (!request) continue;
+    const auto path = item_path("spec.podSets", index) + ".topologyRequest";
+    check_request(*request, pod_sets[index].count,
+                  {path, path + ".podSetSliceRequiredTopology", path + ".podSetSliceSize",
+                   path + ".podsetSliceRequiredTopologyConstraints", path + ".podSetGroupName"},
+                  findings);
+  }
+  check_groups(pod_sets, findings);
+}
+
+void check_topology_annotations(const Labels& annotations, std::int32_t pods, const std::string& path,
+                                Findings& findings) {
+  const auto request = requested_topology(annotations);
+  const auto errors = findings.errors.size();
+  const auto expect = [&](const char* name, bool readable, std::string_view form) {
+    const auto* text = lookup(annotations, name);
+    if (text && !readable)
+      findings.refuse(entry_path(path, name), fmt::format("Invalid value: \"{}\": {}", *text, form));
+  };
+  for (const auto* name : {names::required_topology_annotation, names::preferred_topology_annotation,
+                           names::slice_topology_annotation}) {
+    expect(name, !format_problem("qualifiedName", value_of(annotations, name)),
+           "must be the key of a node label");
+  }
+  expect(names::unconstrained_topology_annotation, request.unconstrained.has_value(),
+         R"(must be "true" or "false")");
+  expect(names::slice_size_annotation, request.pod_set_slice_size.has_value(), "must be a whole number");
+  expect(names::slice_constraints_annotation, !request.podset_slice_required_topology_constraints.empty(),
+         R"(must be like [{"topology": "rack", "size": 8}])");
+  expect(names::pod_set_group_annotation, !parse_integer(request.pod_set_group_name), "must not be a number");
+  if (findings.errors.size() > errors) return;
+  auto stated = request;
+  // Among annotations even "false" rules out the other two.
+  if (stated.unconstrained) stated.unconstrained = true;
+  check_request(
+      stated, pods,
+      {path, entry_path(path, names::slice_topology_annotation), entry_path(path, names::slice_size_annotation),
+       entry_path(path, names::slice_constraints_annotation),
+       entry_path(path, names::pod_set_group_annotation)},
+      findings);
+}
+
+void check_placements(const Admission& admission, Findings& findings) {
+  for (const auto& assignment : admission.pod_set_assignments) {
+    const auto& placed = assignment.topology_assignment;
+    if (!placed) continue;
+    const auto path =
+        entry_path("status.admission.podSetAssignments", assignment.name) + ".topologyAssignment.slices";
+    for (std::size_t index = 0; index < placed->slices.size(); ++index) {
+      check_slice(placed->slices[index], placed->levels.size(), item_path(path, index), findings);
+    }
+  }
+}
+
+}  // namespace oncue

@@ -1,0 +1,21 @@
+#include "core/topology/annotations.hpp"
+
+#include "core/jobs/job_facts.hpp"
+#include "core/model/lookup.hpp"
+#include "core/schema/slice_constraints.hpp"
+
+namespace oncue {
+
+TopologyRequest requested_topology(const Labels& annotations) {
+  const auto text = [&](const char* name) { return value_of(annotations, name); };
+  return {.required = text(names::required_topology_annotation),
+          .preferred = text(names::preferred_topology_annotation),
+          .unconstrained = parse_flag(text(names::unconstrained_topology_annotation)),
+          .pod_set_group_name = text(names::pod_set_group_annotation),
+          .pod_set_slice_required_topology = text(names::slice_topology_annotation),
+          .pod_set_slice_size = parse_integer<std::int32_t>(text(names::slice_size_annotation)),
+          .podset_slice_required_topology_constraints =
+              parse_slice_constraints(text(names::slice_constraints_annotation))};
+}
+
+}  // namespace oncue

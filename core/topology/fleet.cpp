@@ -1,0 +1,142 @@
+#include "core/topology/fleet.hpp"
+
+#include <utility>
+
+#include "core/model/lookup.hpp"
+#include "core/topology/node_needs.hpp"
+
+namespace oncue {
+namespace {
+
+std::string host_of(const Node& node) { return value_of(node.metadata.labels, names::hostname_label); }
+
+bool is_placed(const Pod& pod) {
+  const auto& annotations = pod.metadata.annotations;
+  return annotations.contains(names::workload_annotation) && states_closeness(annotations);
+}
+
+template <class T>
+bool reshapes(const Change& change, Objects<T>& objects) {
+  const auto after = change.as<T>();
+  if (!after) return false;
+  const auto before = value_of(objects, after->metadata.key());
+  change.apply_to(objects);
+  return change.deleted || !before || before->spec != after->spec;
+}
+
+}  // namespace
+
+bool Fleet::observe(const Change& change) {
+  if (const auto node = change.as<Node>()) return observe_node(node, change.deleted);
+  if (const auto pod = change.as<Pod>()) return observe_pod(*pod, change.deleted);
+  const auto& name = metadata_of(change.object).name;
+  if (reshapes(change, flavors_)) {
+    plant(name);
+    return true;
+  }
+  if (!reshapes(change, topologies_)) return false;
+  for (const auto& [key, flavor] : flavors_) {
+    if (flavor->spec.topology_name == name) plant(key.name);
+  }
+  return true;
+}
+
+void Fleet::plant(const std::string& flavor) {
+  const auto object = value_of(flavors_, Key{.name = flavor});
+  const auto topology = object ? value_of(topologies_, Key{.name = object->spec.topology_name}) : nullptr;
+  if (trees_.erase(flavor) == 0 && !topology) return;
+  news_.reshaped = room_grew = true;
+  if (!topology) return;
+  auto& tree = trees_.try_emplace(flavor, object, *topology).first->second;
+  for (NodeIndex index = 0; index < ledger.rows().size(); ++index) {
+    if (const auto& node = ledger[index].node) tree.insert(index, *node);
+  }
+}
+
+bool Fleet::observe_node(const Ref<Node>& node, bool deleted) {
+  const auto touch = [&](std::optional<std::string> value) {
+    if (value) news_.touched.insert(std::move(*value));
+  };
+  if (const auto index = ledger.find(node->metadata.name)) {
+    const auto before = ledger[*index].node;
+    if (!deleted && before->is_like(*node)) return false;
+    for (auto& [flavor, tree] : trees_) touch(tree.erase(*index, *before));
+    if (const auto host = host_of(*before); !host.empty()) {
+      auto& nodes = hosts_.at(host);
+      if (nodes.erase(std::ranges::find(nodes, *index)); nodes.empty()) hosts_.erase(host);
+      touch(host);
+    }
+    if (deleted) ledger.remove(node->metadata.name);
+  }
+  room_grew = true;
+  if (deleted) return true;
+  const auto index = ledger.put(node);
+  for (auto& [flavor, tree] : trees_) touch(tree.insert(index, *node));
+  if (const auto host = host_of(*node); !host.empty()) {
+    hosts_[host].push_back(index);
+    touch(host);
+  }
+  return true;
+}
+
+bool Fleet::observe_pod(const Pod& pod, bool deleted) {
+  Resident now;
+  if (!deleted && !pod.ended() && !pod.spec.node_name.empty()) {
+    now.node = pod.spec.node_name;
+    if (!is_placed(pod)) {
+      now.requests = NodeNeeds::of(pod.spec, {}).requests;
+    } else if (!pod.metadata.deletion_timestamp) {
+      now.workload = pod.metadata.annotations.at(names::workload_annotation);
+    }
+  }
+  const auto key = pod.metadata.key();
+  const auto before = value_of(residents_, key);
+  if (before == now) return false;
+  count(key, before, -1);
+  count(key, now, 1);
+  residents_.erase(key);
+  if (!now.node.empty()) residents_.emplace(key, std::move(now));
+  return !trees_.empty();
+}
+
+void Fleet::count(const Key& pod, const Resident& resident, int sign) {
+  if (!resident.requests.empty()) {
+    ledger.count_other_pod(resident.node, resident.requests, sign);
+    room_grew = room_grew || sign < 0;
+  }
+  if (resident.workload.empty()) return;
+  const std::pair place(resident.node, Key{pod.namespace_, resident.workload});
+  if ((placed_pods_[place] += sign) > 0) return;
+  placed_pods_.erase(place);
+  const auto index = ledger.find(resident.node);
+  if (index && (ledger[*index].tainted || !ledger[*index].takes_pods)) {
+    news_.touched.insert(host_of(*ledger[*index].node));
+  }
+}
+
+Fleet::News Fleet::take_news() {
+  ledger.recycle();
+  return std::exchange(news_, {});
+}
+
+const DomainTree* Fleet::domains(const std::string& flavor) const { return lookup(trees_, flavor); }
+
+NodeIndexes Fleet::nodes_of(const std::string& flavor, const Placement& placement,
+                            const DomainPath& path) const {
+  const auto* tree = domains(flavor);
+  const auto* domain = tree ? tree->find(tree->full_path(path)) : nullptr;
+  if (domain && !domain->nodes.empty()) return domain->nodes;
+  // A node that has left the flavor still runs what was placed on it.
+  return placement.by_host() ? value_of(hosts_, path.back()) : NodeIndexes{};
+}
+
+bool Fleet::is_lost(const std::string& host, const Key& workload,
+                    const std::vector<Toleration>& tolerations) const {
+  return std::ranges::none_of(value_of(hosts_, host), [&](NodeIndex index) {
+    const auto& node = *ledger[index].node;
+    return (node.ready() && !repelling_taint(node.spec.taints, tolerations)) ||
+           placed_pods_.contains({node.metadata.name, workload});
+  });
+}
+
+}  // namespace oncue

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <set>
+
+#include "core/model/object.hpp"
+#include "core/topology/domain_tree.hpp"
+
+namespace oncue {
+
+/// The cluster's nodes: the room on each, and a tree of them for each flavor that has a topology. An event
+/// updates both in place.
+class Fleet {
+ public:
+  /// What has happened since the last call.
+  struct News {
+    /// The values of the lowest domains in which a node, or a pod on an ailing node, changed.
+    std::set<std::string> touched;
+    /// A flavor or a topology changed, which may touch any domain.
+    bool reshaped = false;
+  };
+
+  Fleet() = default;
+  Fleet(const Fleet&) = delete;
+  Fleet& operator=(const Fleet&) = delete;
+
+  /// Reads Nodes, Pods, ResourceFlavors and Topologies. True for a change that a decision may follow from.
+  bool observe(const Change& change);
+  /// What was booked in a touched domain must be booked anew before the next call of `observe`.
+  News take_news();
+
+  /// Null unless the flavor and its topology exist.
+  const DomainTree* domains(const std::string& flavor) const;
+  /// The nodes that the pods placed in a domain may run on.
+  NodeIndexes nodes_of(const std::string& flavor, const Placement& placement, const DomainPath& path) const;
+  /// Whether a host is gone, or takes no pods with these tolerations and has none left of the workload.
+  bool is_lost(const std::string& host, const Key& workload, const std::vector<Toleration>& tolerations) const;
+
+  NodeLedger ledger;
+  /// Set whenever room may have come free. Whoever acts on it clears it.
+  bool room_grew = false;
+
+ private:
+  /// A Pod that is bound to a node, and has not ended.
+  struct Resident {
+    std::string node;
+    /// Empty for a pod that oncue placed, because its workload is charged for it.
+    Resources requests;
+    /// The name of that workload, until the pod is deleted.
+    std::string workload;
+
+    bool operator==(const Resident&) const = default;
+  };
+
+  bool observe_node(const Ref<Node>& node, bool deleted);
+  bool observe_pod(const Pod& pod, bool deleted);
+  void count(const Key& pod, const Resident& resident, int sign);
+  void plant(const std::string& flavor);
+
+  Objects<ResourceFlavor> flavors_;
+  Objects<Topology> topologies_;
+  std::map<std::string, DomainTree> trees_;
+  std::unordered_map<std::string, NodeIndexes> hosts_;
+  std::map<Key, Resident> residents_;
+  /// By node and workload.
+  std::map<std::pair<std::string, Key>, int> placed_pods_;
+  News news_;
+};
+
+}  // namespace oncue

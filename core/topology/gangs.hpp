@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/topology/booking.hpp"
+#include "core/topology/node_needs.hpp"
+
+// Placing a whole admission. `needs` has an entry for each of its pod sets, in the same order.
+namespace oncue {
+
+/// A pod set, or a group's leader and workers, that is placed in one search. Members are positions in the
+/// admission.
+struct Gang {
+  const DomainTree* tree = nullptr;
+  std::size_t workers = 0;
+  std::optional<std::size_t> leader;
+
+  std::vector<std::size_t> members() const {
+    return leader ? std::vector{workers, *leader} : std::vector{workers};
+  }
+};
+
+/// Those whose flavor has a topology.
+std::vector<Gang> gangs_of(const Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs);
+
+/// Why a gang found no room.
+struct Shortage {
+  Gang gang;
+  /// The kind of shortage, without amounts.
+  std::string topic;
+  std::string message;
+};
+
+/// What becomes of the placements that an admission has. Those that are kept must be booked.
+enum class Existing { Replace, Keep };
+
+/// Gives a placement to each gang that is not delayed. After a shortage only some have one.
+std::optional<Shortage> place(Fleet& fleet, Admission& admission, const std::vector<NodeNeeds>& needs,
+                              View view, Existing existing = Existing::Replace);
+
+/// Whether the placements that an admission has would fit, if they were booked now.
+bool placements_fit(Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs, View view);
+
+Booking book(Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs,
+             Booking::Presence presence);
+
+}  // namespace oncue
