@@ -11,5 +11,8 @@ target_link_libraries(oncue_api_server PRIVATE SQLite::SQLite3 protobuf::libprot
 
 oncue_library(oncue_https actors/https oncue_messages OpenSSL::SSL)
 
+oncue_library(oncue_api_client actors/api_client oncue_https)
+target_compile_definitions(oncue_api_client PRIVATE BOOST_PROCESS_USE_STD_FS)
+
 oncue_library(oncue_runtime actors/runtime ${actors})
 oncue_precompiled(oncue_runtime)

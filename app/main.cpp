@@ -1,15 +1,29 @@
 #include <CLI/CLI.hpp>
 
 #include "app/serve.hpp"
+#include "app/sync.hpp"
 
 namespace {
 
-int run(int count, char** arguments) {
-  CLI::App program{"oncue decides when batch jobs may start on a shared cluster. It speaks Kueue's API.",
-                   "oncue"};
-  program.require_subcommand(1);
+void add_cluster_options(CLI::App& command, oncue::ClusterOptions& options) {
+  command.add_option("--kubeconfig", options.kubeconfig, "By default, the cluster that kubectl would use")
+      ->type_name("FILE");
+  command.add_option("--context", options.context, "By default, the current one")->type_name("NAME");
+}
 
-  oncue::ServeOptions options;
+CLI::App* add_sync(CLI::App& program, oncue::SyncOptions& options) {
+  auto* sync = program.add_subcommand("sync", "Show what the flavor syncer would do with a declaration");
+  sync->add_flag("--dry-run")
+      ->description("Change nothing. To carry the plan out, apply the file with kubectl")
+      ->required();
+  sync->add_option("-f,--filename", options.files, "A KaiwoQueueConfig or a KaiwoConfig; may be repeated")
+      ->required()
+      ->type_name("FILE");
+  add_cluster_options(*sync, options.cluster);
+  return sync;
+}
+
+CLI::App* add_serve(CLI::App& program, oncue::ServeOptions& options) {
   auto* serve =
       program.add_subcommand("serve", "Run the whole control plane, with its own API server, in this process");
   serve->add_option("--data", options.data, "The folder for the store, the credentials and the kubeconfig")
@@ -30,13 +44,23 @@ int run(int count, char** arguments) {
   serve->footer(
       "Example:\n  oncue serve --data ./plane -f config/demo --play &\n  kubectl --kubeconfig "
       "./plane/kubeconfig get workloads");
+  return serve;
+}
 
+int run(int count, char** arguments) {
+  CLI::App program{"oncue decides when batch jobs may start on a shared cluster. It speaks Kueue's API.",
+                   "oncue"};
+  program.require_subcommand(1);
+  oncue::ServeOptions serve_options;
+  oncue::SyncOptions sync_options;
+  const auto* serve = add_serve(program, serve_options);
+  add_sync(program, sync_options);
   try {
     program.parse(count, arguments);
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : 2;
   }
-  return oncue::serve(options);
+  return serve->parsed() ? oncue::serve(serve_options) : oncue::show_sync_plan(sync_options);
 }
 
 }  // namespace

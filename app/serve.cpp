@@ -40,12 +40,12 @@ std::string url_of(const std::string& host, std::uint16_t port) {
 
 /// With no port given, that of the last run is tried first, so that a restart keeps the kubeconfig as it was.
 std::unique_ptr<HttpsServer> listen_on(const Address& address, const DataFolder& folder) {
+  if (address.port != 0) return std::make_unique<HttpsServer>(address.host, address.port);
   try {
-    if (address.port == 0) return std::make_unique<HttpsServer>(address.host, folder.last_port());
+    return std::make_unique<HttpsServer>(address.host, folder.last_port());
   } catch (const BadInput&) {
-    // Another program has it now.
+    return std::make_unique<HttpsServer>(address.host, 0);
   }
-  return std::make_unique<HttpsServer>(address.host, address.port);
 }
 
 Configuration read_configuration(const std::string& file, spdlog::logger& log) {

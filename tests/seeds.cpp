@@ -13,6 +13,11 @@ constexpr std::array rare_paths{"InClusterQueue",
                                 "InCohortReclamation",
                                 "InCohortFairSharing",
                                 "InCohortReclaimWhileBorrowing",
+                                "NodeFailures",
+                                "NodeReplaced",
+                                "FlavorDrained",
+                                "ResourceFlavorReplaced",
+                                "TopologyReplaced",
                                 "AdmissionCheck",
                                 "PodsReadyTimeout",
                                 "ClusterQueueStopped",
@@ -32,7 +37,7 @@ int run(int argument_count, char** arguments) {
   program.add_option("--count", count, "How many seeds")->capture_default_str();
   program.add_flag("--trace", trace, "Print what happens");
   program.add_flag("--require-coverage", require_coverage,
-                   "Fail unless every kind of preemption and eviction was reached");
+                   "Fail unless every kind of preemption, eviction and replacement was reached");
   CLI11_PARSE(program, argument_count, arguments);
 
   std::map<std::string, std::int64_t> counters;
@@ -46,7 +51,7 @@ int run(int argument_count, char** arguments) {
     }
     for (const auto& [name, times] : result.counters) counters[name] += times;
   }
-  fmt::print("{} seeds kept every invariant and came to rest. Evictions, by reason:\n", count);
+  fmt::print("{} seeds kept every invariant and came to rest. Evictions and replacements:\n", count);
   for (const auto* name : rare_paths) fmt::print("  {:46} {}\n", name, counters[name]);
   const bool covered = std::ranges::all_of(rare_paths, [&](const char* name) { return counters[name] > 0; });
   return covered || !require_coverage ? 0 : 1;

@@ -1,6 +1,7 @@
 #include "actors/api_server/database.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include <fmt/core.h>
@@ -82,8 +83,8 @@ std::vector<Revision> Database::commit() {
   try {
     storage_->commit(changes);
   } catch (const std::exception&) {
-    for (auto undone = revisions.rbegin(); undone != revisions.rend(); ++undone) {
-      replace(undone->deleted ? nullptr : undone->after, undone->before);
+    for (const auto& undone : std::views::reverse(revisions)) {
+      replace(undone.deleted ? nullptr : undone.after, undone.before);
     }
     version_ = committed_;
     throw;

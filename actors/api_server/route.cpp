@@ -39,16 +39,6 @@ std::string unescaped(std::string_view text) {
   return plain;
 }
 
-std::string escaped(const std::string& text) {
-  std::string safe;
-  for (const char symbol : text) {
-    const auto code = static_cast<unsigned char>(symbol);
-    safe += std::isalnum(code) != 0 || symbol == '-' || symbol == '.' ? std::string(1, symbol)
-                                                                      : fmt::format("%{:02X}", code);
-  }
-  return safe;
-}
-
 void find_objects(Route& route) {
   const auto& steps = route.steps;
   std::size_t at = !steps.empty() && steps[0] == "api" ? 2 : 3;
@@ -137,16 +127,6 @@ std::vector<Ref<Stored>> Filter::pick(const Database& database) const {
     if (passes(*at->second)) picked.push_back(at->second);
   }
   return picked;
-}
-
-std::string group_version_path(const Kind& kind) {
-  return (kind.group.empty() ? "/api/" : "/apis/") + kind.api_version;
-}
-
-std::string path_of(const Kind& kind, const Key& key) {
-  auto path = group_version_path(kind);
-  if (kind.namespaced && !key.namespace_.empty()) path += "/namespaces/" + escaped(key.namespace_);
-  return path + "/" + kind.plural + (key.name.empty() ? "" : "/" + escaped(key.name));
 }
 
 }  // namespace oncue

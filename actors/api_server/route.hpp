@@ -2,6 +2,7 @@
 
 #include "actors/api_server/database.hpp"
 #include "core/model/selector.hpp"
+#include "core/schema/paths.hpp"
 #include "messages/http.hpp"
 
 namespace oncue {
@@ -35,10 +36,5 @@ struct Filter {
   LabelSelector labels;
   LabelSelector fields;
 };
-
-/// Such as "/apis/batch/v1".
-std::string group_version_path(const Kind& kind);
-/// The path of an object or, without a name, of its collection.
-std::string path_of(const Kind& kind, const Key& key);
 
 }  // namespace oncue

@@ -8,6 +8,7 @@
 #include <openssl/x509v3.h>
 #include <unistd.h>
 
+#include "actors/https/base64.hpp"
 #include "actors/https/files.hpp"
 #include "core/schema/json.hpp"
 
@@ -105,13 +106,6 @@ bool still_serves(const KeyPair& server, const KeyPair& authority, const std::st
          X509_cmp_time(X509_get0_notAfter(certificate), &next_year) > 0;
 }
 
-std::string base64(const std::string& text) {
-  std::vector<unsigned char> encoded(text.size() / 3 * 4 + 5);
-  const auto size = EVP_EncodeBlock(encoded.data(), reinterpret_cast<const unsigned char*>(text.data()),
-                                    static_cast<int>(text.size()));
-  return {encoded.begin(), encoded.begin() + size};
-}
-
 }  // namespace
 
 Credentials load_credentials(const fs::path& folder, const std::string& host) {
@@ -147,7 +141,7 @@ std::string kubeconfig_for(const Credentials& credentials, const std::string& se
       {"kind", "Config"},
       {"current-context", "oncue"},
       {"clusters", only("cluster", {{"server", server_url},
-                                    {"certificate-authority-data", base64(credentials.authority)}})},
+                                    {"certificate-authority-data", to_base64(credentials.authority)}})},
       {"users", only("user", {{"token", credentials.token}})},
       {"contexts", only("context", {{"cluster", "oncue"}, {"user", "oncue"}})}};
   return config.dump(2) + "\n";

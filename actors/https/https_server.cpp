@@ -51,7 +51,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
 
   void start() {
     Error ignored;
-    beast::get_lowest_layer(stream_).set_option(Tcp::no_delay(true), ignored);
+    (void)beast::get_lowest_layer(stream_).set_option(Tcp::no_delay(true), ignored);
     close_after(handshake_limit);
     stream_.async_handshake(asio::ssl::stream_base::server, [self = shared_from_this()](Error error) {
       if (!error) self->read_header();
@@ -96,7 +96,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
   void close() {
     closed_ = true;
     Error ignored;
-    beast::get_lowest_layer(stream_).close(ignored);
+    (void)beast::get_lowest_layer(stream_).close(ignored);
   }
 
   void after(Duration span, void (Connection::*action)()) {

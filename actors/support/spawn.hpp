@@ -22,7 +22,7 @@ void deliver(Actor& actor, Self* self, Message& message, spdlog::logger& log) {
 template <class Actor, class... Messages, class... Arguments>
 Handle<Messages...> spawn_as(const caf::typed_actor<caf::typed_mpi<caf::detail::type_list<Messages>,
                                                                    caf::output_tuple<void>>...>* /*interface*/,
-                             const Environment& environment, Arguments... arguments) {
+                             const Environment& environment, const Arguments&... arguments) {
   using Interface = Handle<Messages...>;
   return environment.system->spawn([=](typename Interface::pointer self) -> typename Interface::behavior_type {
     auto actor = std::make_shared<Actor>(Interface(self), environment, arguments...);
@@ -36,8 +36,8 @@ Handle<Messages...> spawn_as(const caf::typed_actor<caf::typed_mpi<caf::detail::
 /// Runs a plain class as an actor. It is built from its own handle, the environment and `arguments`, and has an
 /// `on` for each message of `Interface`. An exception ends it, and leaves the rest to its supervisor.
 template <class Actor, class Interface, class... Arguments>
-Interface spawn(const Environment& environment, Arguments... arguments) {
-  return detail::spawn_as<Actor>(static_cast<const Interface*>(nullptr), environment, std::move(arguments)...);
+Interface spawn(const Environment& environment, const Arguments&... arguments) {
+  return detail::spawn_as<Actor>(static_cast<const Interface*>(nullptr), environment, arguments...);
 }
 
 }  // namespace oncue

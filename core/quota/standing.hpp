@@ -66,6 +66,9 @@ struct Occupant : Identity {
   bool checks_passed = false;
   /// One for each entry of the admission, or none if that has no topology.
   std::vector<NodeNeeds> needs;
+  /// Only the scheduler sets these: the admissions that may still be the stored one, though it has placed the
+  /// workload anew. Their hosts stay booked, because a lost node can come back.
+  std::vector<Admission> superseded;
 
   bool operator==(const Occupant&) const = default;
 };

@@ -57,7 +57,7 @@ class Scheduler {
   void unsettle(Queue* queue) {
     if (queue) unsettled_.emplace(queue->name);
   }
-  void note_input(const Entry& entry);
+  static void note_input(const Entry& entry);
   void reroute(const Key& local_queue);
   void replant();
   void uproot(const Subject& member, std::set<Subject>& loose);

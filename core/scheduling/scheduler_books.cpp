@@ -15,12 +15,20 @@ Cause missing_queue(const std::string& name) {
   return {message, message, "Inadmissible"};
 }
 
+/// The placement is the scheduler's own, and its latest may not be stored yet.
+void keep_placement(const Occupant& known, Occupant& told) {
+  if (known.needs.empty()) return;
+  const auto stored = told.admission;
+  told.admission.place_like(known.admission);
+  if (told.admission != stored) told.superseded = known.superseded;
+}
+
 bool everyone(const Applicant& /*applicant*/) { return true; }
 
 }  // namespace
 
 const Identity& Scheduler::Entry::identity() const {
-  return std::visit([](const Identity& each) -> const Identity& { return each; }, standing);
+  return *std::visit([](const Identity& each) { return &each; }, standing);
 }
 
 Scheduler::Scheduler(Configuration configuration)
@@ -83,8 +91,7 @@ void Scheduler::replace(Entry next) {
   auto* holding = std::get_if<Occupant>(&next.standing);
   const auto before = entry->identity();
   const bool same_reservation = held && holding && held->ticket == holding->ticket;
-  // The placement is the scheduler's own, and its latest may not be stored yet.
-  if (same_reservation) holding->admission.place_like(held->admission);
+  if (same_reservation) keep_placement(*held, *holding);
   const bool reprioritised = before.rank.priority != next.identity().rank.priority;
   const bool shrunk = same_reservation && held->admission != holding->admission;
   // All but a step of the life cycle that the scheduler itself set off.
@@ -96,7 +103,7 @@ void Scheduler::replace(Entry next) {
     next.terms = entry->terms;
     next.topic = entry->topic;
   }
-  if (!same_reservation || input) give_back(*entry);
+  if (!same_reservation || input || held->superseded != holding->superseded) give_back(*entry);
   if (input) note_input(*entry);
   leave(*entry);
   enter(*entry = std::move(next), tenure);
@@ -178,7 +185,8 @@ void Scheduler::count(const Entry& entry, int sign) {
 
 void Scheduler::count_flavors(const Admission& admission, int sign) {
   for (const auto& name : flavor_names(admission)) {
-    if ((flavor_users_[name] += sign) > 0) continue;
+    flavor_users_[name] += sign;
+    if (flavor_users_[name] > 0) continue;
     flavor_users_.erase(name);
     if (catalog_.hold_on(name) == StopPolicy::None) continue;
     stale_.insert({ResourceFlavor::kind, {.name = name}});

@@ -82,7 +82,8 @@ void Scheduler::replace_lost_hosts(Entry& entry, Tenant& tenant) {
 void Scheduler::move(Entry& entry, Admission admission) {
   decisions_.emplace_back(Place{entry.identity().ticket, admission});
   leave(entry);
-  std::get<Occupant>(entry.standing).admission = std::move(admission);
+  auto& occupant = std::get<Occupant>(entry.standing);
+  occupant.superseded.push_back(std::exchange(occupant.admission, std::move(admission)));
   enter(entry);
 }
 

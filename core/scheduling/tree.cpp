@@ -128,7 +128,8 @@ void book_anew(Tenant& tenant, Fleet& fleet) {
   // The old room is given back first, so that the new may lie where it did.
   tenant.booking = {};
   tenant.booking = book(fleet, tenant.occupant.admission, tenant.occupant.needs,
-                        {tenant.tenure != Tenant::Tenure::Leaving, tenant.tenure != Tenant::Tenure::Arriving});
+                        {tenant.tenure != Tenant::Tenure::Leaving, tenant.tenure != Tenant::Tenure::Arriving},
+                        tenant.occupant.superseded);
 }
 
 }  // namespace oncue

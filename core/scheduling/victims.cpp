@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <ranges>
 #include <utility>
 
 #include <fmt/core.h>
@@ -31,9 +32,9 @@ void Absence::add(Victim victim) {
 
 void Absence::spare(const std::function<bool()>& enough) {
   const auto taken = std::exchange(victims_, {});
-  for (auto victim = taken.rbegin(); victim != taken.rend(); ++victim) {
-    bring_back(*victim->tenant);
-    if (!enough()) add(*victim);
+  for (const auto& victim : std::views::reverse(taken)) {
+    bring_back(*victim.tenant);
+    if (!enough()) add(victim);
   }
 }
 

@@ -57,24 +57,25 @@ class Conformer {
       if (unknown && member(before, at.key()) != *at) note_unknown(at.key(), type);
       at = at->is_null() || (unknown && !type.built_in) ? value.erase(at) : std::next(at);
     }
-    for (const auto& entry : type.fields) {
-      const auto& field = entry.second;
-      auto at = value.find(field.name);
-      if (at == value.end() && !field.default_value.is_null())
-        at = value.emplace(field.name, field.default_value).first;
-      if (at == value.end() && !field.required && !field.immutable) continue;
-      const auto& old = member(before, field.name);
-      descend(path_.empty() ? "" : ".", field.name, "", [&] {
-        if (at == value.end() && field.required) findings_.refuse(path_, "Required value");
-        if (at != value.end() && *at != old) shaped(*at, field, old, type.built_in);
-        if (field.immutable && !old.is_null() && member(value, field.name) != old) {
-          findings_.refuse(path_, "Invalid value: field is immutable; delete the object and create it anew");
-        }
-      });
-    }
+    for (const auto& entry : type.fields) member_of(value, entry.second, before, type.built_in);
   }
 
  private:
+  void member_of(Json& value, const Field& field, const Json& before, bool built_in) {
+    auto at = value.find(field.name);
+    if (at == value.end() && !field.default_value.is_null())
+      at = value.emplace(field.name, field.default_value).first;
+    if (at == value.end() && !field.required && !field.immutable) return;
+    const auto& old = member(before, field.name);
+    descend(path_.empty() ? "" : ".", field.name, "", [&] {
+      if (at == value.end() && field.required) findings_.refuse(path_, "Required value");
+      if (at != value.end() && *at != old) shaped(*at, field, old, built_in);
+      if (field.immutable && !old.is_null() && member(value, field.name) != old) {
+        findings_.refuse(path_, "Invalid value: field is immutable; delete the object and create it anew");
+      }
+    });
+  }
+
   template <class Work>
   void descend(const char* open, const std::string& step, const char* close, Work work) {
     const auto length = path_.size();

@@ -62,12 +62,12 @@ void read(const Json& json, PodTemplateSpec& value) {
 
 Object decode(std::string_view kind, const Json& document) {
   std::optional<Object> object;
-  const auto read_as = [&]<class T>(Ref<T>) {
+  const auto read_as = [&]<class T>(const Ref<T>&) {
     T value;
     read(document, value);
     object = share(std::move(value));
   };
-  boost::mp11::mp_for_each<Object>([&]<class T>(Ref<T> tag) {
+  boost::mp11::mp_for_each<Object>([&]<class T>(const Ref<T>& tag) {
     if (T::kind == kind) read_as(tag);
   });
   if (!object) read_as(Ref<OtherObject>{});

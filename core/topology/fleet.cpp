@@ -106,7 +106,8 @@ void Fleet::count(const Key& pod, const Resident& resident, int sign) {
   }
   if (resident.workload.empty()) return;
   const std::pair place(resident.node, Key{pod.namespace_, resident.workload});
-  if ((placed_pods_[place] += sign) > 0) return;
+  placed_pods_[place] += sign;
+  if (placed_pods_[place] > 0) return;
   placed_pods_.erase(place);
   const auto index = ledger.find(resident.node);
   if (index && (ledger[*index].tainted || !ledger[*index].takes_pods)) {

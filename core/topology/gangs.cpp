@@ -105,13 +105,21 @@ bool placements_fit(Fleet& fleet, const Admission& admission, const std::vector<
 }
 
 Booking book(Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs,
-             Booking::Presence presence) {
+             Booking::Presence presence, const std::vector<Admission>& earlier) {
   Booking booking(fleet, presence);
   const auto gangs = gangs_of(fleet, admission, needs);
   for (std::size_t index = 0; index < needs.size(); ++index) {
     const auto& placed = admission.pod_set_assignments[index].topology_assignment;
     if (!placed) continue;
-    booking.add({flavor_of(gangs, index), needs[index].requests, expand(*placed)},
+    auto placement = expand(*placed);
+    for (const auto& each : earlier) {
+      for (auto& domain :
+           expand(each.pod_set_assignments[index].topology_assignment.value_or(*placed)).domains) {
+        if (std::ranges::count(placement.domains, domain.path, &Placement::Entry::path) == 0)
+          placement.domains.push_back(std::move(domain));
+      }
+    }
+    booking.add({flavor_of(gangs, index), needs[index].requests, std::move(placement)},
                 presence.actual ? View::Now : View::Planned);
   }
   return booking;

@@ -39,7 +39,8 @@ std::optional<Shortage> place(Fleet& fleet, Admission& admission, const std::vec
 /// Whether the placements that an admission has would fit, if they were booked now.
 bool placements_fit(Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs, View view);
 
+/// Books the placements of an admission, and the domains of `earlier` ones that it has left.
 Booking book(Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs,
-             Booking::Presence presence);
+             Booking::Presence presence, const std::vector<Admission>& earlier = {});
 
 }  // namespace oncue

@@ -10,7 +10,7 @@ class Api : public ServerTest {
  public:
   Api() { start_server(); }
 
-  Json owned_by(const Json& owner, const std::string& more = "{}") {
+  static Json owned_by(const Json& owner, const std::string& more = "{}") {
     return merged({{"metadata",
                     {{"ownerReferences", Json::array({{{"apiVersion", owner["apiVersion"]},
                                                        {"kind", owner["kind"]},

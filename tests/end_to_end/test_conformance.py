@@ -1,4 +1,4 @@
-"""Replays each family of recorded scenarios, apart from those in waivers.txt and unsupported.txt."""
+"""Replays each family of recorded scenarios, apart from those in waivers.txt."""
 import subprocess
 import sys
 
@@ -13,11 +13,11 @@ class Conformance(PlaneTest):
     def replay(self, configuration):
         suffixes = [] if configuration == "default" else [configuration]
         files = [file for file in sorted((CONFORMANCE / "scenarios").iterdir())
-                 if file.name.split(".")[1:-2] == suffixes and not file.name.startswith("topology")]
+                 if file.name.split(".")[1:-2] == suffixes]
         server = self.serve("--config", CONFORMANCE / "configs" / f"{configuration}.yaml")
         result = subprocess.run(
             [sys.executable, "-B", CONFORMANCE / "replay", "--reasons", "--kubeconfig", server.kubeconfig, *files,
-             "--skip", *names_in("waivers.txt"), *names_in("unsupported.txt")], capture_output=True, text=True)
+             "--skip", *names_in("waivers.txt")], capture_output=True, text=True)
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         print(f"{configuration}: {result.stdout.strip()}")
 

@@ -30,7 +30,7 @@ constexpr auto high = "{kueue.x-k8s.io/priority-class: high}";
 
 TEST(Simulation, ASeedGivesTheSameTraceTwice) {
   const auto trace = simulate(7).trace;
-  EXPECT_THAT(trace, HasSubstr("Admitted"));
+  EXPECT_THAT(trace, HasSubstr("CreatedWorkload"));
   EXPECT_EQ(simulate(7).trace, trace);
   EXPECT_NE(simulate(8).trace, trace);
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/flavors/pools.hpp"
 #include "core/jobs/job_workload.hpp"
 #include "core/model/lookup.hpp"
 #include "tests/simulation/world.hpp"
@@ -11,13 +12,15 @@
 namespace oncue::test {
 namespace {
 
-void require(bool holds, const Metadata& subject, const char* invariant) {
-  if (!holds) throw Violation(fmt::format("{}: {}", subject.name, invariant));
-}
-
 bool holds_quota(const Workload& workload) { return workload.status.reserved() && !workload.status.finished(); }
 bool waits(const Workload& workload) {
   return workload.spec.active && !workload.status.reserved() && !workload.status.finished();
+}
+
+/// A plain flavor loses that label as it gains a topology, whatever runs on it.
+Labels without_worker(Labels labels) {
+  labels.erase(worker_label);
+  return labels;
 }
 
 Resources cost_of(const Job& job, std::int64_t pods) {
@@ -28,6 +31,12 @@ Resources cost_of(const Job& job, std::int64_t pods) {
 }
 
 }  // namespace
+
+std::map<std::string, std::int64_t> Auditor::counters() const {
+  auto all = site_.counters();
+  all.insert(counters_.begin(), counters_.end());
+  return all;
+}
 
 Recount Auditor::recount() const {
   Recount recount{queues_, cohorts_};
@@ -53,6 +62,7 @@ void Auditor::check(const Revision& revision) {
   change.apply_to(cohorts_);
   change.apply_to(requests_);
   change.apply_to(templates_);
+  site_.check(change);
   if (const auto job = change.as<Job>()) {
     require(revision.after->text.find("futureField") != std::string::npos, job->metadata,
             "a field that oncue does not know was dropped");
@@ -70,6 +80,7 @@ void Auditor::check_step(const Workload& before, const Workload& after) {
   require(was == now || before.spec == after.spec, after.metadata, "one write changed both spec and status");
   if (!was.reserved() && now.reserved()) check_reservation(after);
   if (!was.admitted() && now.admitted()) check_admission(after);
+  if (was.reserved() && now.reserved() && was.admission != now.admission) ++counters_["NodeReplaced"];
   const auto counted = now.eviction_count() - was.eviction_count();
   const bool deactivated = holds(was.conditions, names::deactivation_target) && !after.spec.active;
   require(counted == (!was.evicted() && now.evicted() ? 1 : 0) || (counted == 1 && deactivated), after.metadata,
@@ -111,13 +122,14 @@ void Auditor::check_running(const Key& job_key) const {
   require(workload && workload->status.admitted() && !workload->status.finished(), job->metadata,
           "it runs unadmitted");
   const auto& assignment = workload->status.admission->pod_set_assignments.front();
-  require(job->spec.suspend ||
-              (job->spec.pod_count() == assignment.count &&
-               job->spec.template_.spec.node_selector == Labels{{"pool", assignment.flavors.at("cpu")}}),
+  require(job->spec.suspend || (job->spec.pod_count() == assignment.count &&
+                                without_worker(job->spec.template_.spec.node_selector) ==
+                                    without_worker(site_.labels_of(assignment.flavors.at("cpu")))),
           job->metadata, "it runs with other pods, or on other nodes, than were admitted");
 }
 
 void Auditor::check_at_rest() const {
+  site_.check_at_rest();
   const auto counted = recount();
   for (const auto& [key, job] : jobs_) check_job_at_rest(*job);
   for (const auto& [key, queue] : queues_) check_queue_status(*queue, counted);
@@ -192,10 +204,12 @@ void Auditor::check_waiting(const Workload& workload, const Recount& recount) co
   const auto& queue = *queues_.at({.name = workload.spec.queue_name});
   if (is_held_back(queue, recount)) return;
   const auto& pod_set = workload.spec.pod_sets.front();
-  const auto least = cost_of(*jobs_.at(*job_of(workload)), pod_set.min_count.value_or(pod_set.count));
+  const auto pods = pod_set.min_count.value_or(pod_set.count);
+  const auto least = cost_of(*jobs_.at(*job_of(workload)), pods);
   for (const auto& flavor : queue.spec.resource_groups.front().flavors) {
     require(recount.is_overdrawn(queue.metadata.name, flavor.name, least) ||
-                !recount.has_room(queue.metadata.name, flavor.name, least),
+                !recount.has_room(queue.metadata.name, flavor.name, least) ||
+                !site_.has_room(flavor.name, workload, pods),
             workload.metadata, "it fits, but still waits");
   }
 }

@@ -2,14 +2,10 @@
 
 #include "actors/api_server/database.hpp"
 #include "tests/simulation/recount.hpp"
+#include "tests/simulation/site_auditor.hpp"
+#include "tests/simulation/violation.hpp"
 
 namespace oncue::test {
-
-/// An invariant that does not hold.
-class Violation : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// A condition that no part of oncue knows.
 inline constexpr auto foreign_condition = "example.com/Audited";
@@ -24,8 +20,8 @@ class Auditor {
 
   const Objects<Workload>& workloads() const { return workloads_; }
   const Objects<Job>& jobs() const { return jobs_; }
-  /// How often each kind of preemption and eviction was seen.
-  const std::map<std::string, std::int64_t>& counters() const { return counters_; }
+  /// How often each kind of preemption, eviction and replacement was seen.
+  std::map<std::string, std::int64_t> counters() const;
 
  private:
   void check_step(const Workload& before, const Workload& after);
@@ -40,6 +36,7 @@ class Auditor {
   Ref<Workload> workload_of(const Job& job) const;
 
   Objects<Workload> workloads_;
+  SiteAuditor site_{workloads_};
   Objects<Job> jobs_;
   Objects<ClusterQueue> queues_;
   Objects<LocalQueue> local_queues_;

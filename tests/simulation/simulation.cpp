@@ -13,6 +13,7 @@
 #include "actors/stand_ins/stand_ins.hpp"
 #include "core/model/lookup.hpp"
 #include "tests/simulation/auditor.hpp"
+#include "tests/simulation/site.hpp"
 #include "tests/simulation/world.hpp"
 #include "tests/support/client.hpp"
 #include "tests/support/objects.hpp"
@@ -65,6 +66,8 @@ class Simulation {
       for (auto count = 6 + dice_.below(14); count > 0; --count) {
         last += Duration(dice_.chance(0.4) ? 0 : dice_.below(4000));
         plans_.emplace(last, [this] { act(); });
+        if (world_.has_site && dice_.chance(0.5))
+          plans_.emplace(last + Duration(dice_.below(500)), [this] { act_on_site(); });
       }
       plans_.emplace(last + Seconds(30), [this] { post(*server_, Faults{}); });
       settle();
@@ -119,6 +122,24 @@ class Simulation {
     }
   }
 
+  void act_on_site() {
+    const auto index = dice_.below(most_nodes);
+    const auto name = node_name(index);
+    switch (dice_.below(7)) {
+      case 0: return edit("KaiwoQueueConfig", "kaiwo", draw_declaration(dice_));
+      case 1: return edit("Node", name, {{"spec", {{"unschedulable", dice_.chance(0.5)}}}});
+      case 2: {
+        const Json ready{{"type", "Ready"}, {"status", dice_.chance(0.5) ? "True" : "Unknown"}};
+        return edit("Node", name, {{"status", {{"conditions", Json::array({ready})}}}}, "/status");
+      }
+      case 3:
+        note("user: deletes " + name);
+        client_.remove("Node", name);
+        return;
+      default: note("user: creates " + name + ", unless it exists"); client_.create(site_node(index));
+    }
+  }
+
   void act_on(const Workload& workload) {
     const auto& name = workload.metadata.name;
     const auto& job = workload.metadata.controller()->name;
@@ -147,9 +168,9 @@ class Simulation {
   }
 
   /// It may be refused, as moving a running Job is.
-  void edit(const char* kind, const std::string& name, const Json& patch) {
+  void edit(const char* kind, const std::string& name, const Json& patch, const char* suffix = "") {
     note(fmt::format("user: patches {} {} with {}", kind, name, to_text(patch)));
-    client_.patch(kind, name, patch);
+    client_.patch(kind, name, patch, suffix);
   }
 
   /// The outside check takes its time, and does not look whether its answer is still wanted.

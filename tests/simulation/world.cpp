@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/play/stand_ins.hpp"
+#include "tests/simulation/site.hpp"
 #include "tests/support/objects.hpp"
 
 namespace oncue::test {
@@ -115,6 +116,11 @@ World draw_world(Dice& dice) {
         document("ClusterQueue", queue_name(index), {{"spec", draw_queue_spec(world, dice)}}));
     world.objects.push_back(document("LocalQueue", queue_name(index), leading_to(queue_name(index))));
   }
+  world.has_site = dice.chance(0.4);
+  if (world.has_site) {
+    for (int index = 0; index < most_nodes; ++index) world.objects.push_back(site_node(index));
+    world.objects.push_back(document("KaiwoQueueConfig", "kaiwo", draw_declaration(dice)));
+  }
   return world;
 }
 
@@ -142,6 +148,7 @@ Json draw_job(const World& world, const std::string& name, Dice& dice) {
   if (by_claim) pod["resourceClaims"].push_back({{"name", "one"}, {"resourceClaimTemplateName", "one"}});
   if (by_request) requests["example.com/accelerator"] = 1;
   labels[devices_label] = std::to_string(static_cast<int>(by_claim) + static_cast<int>(by_request));
+  if (world.has_site && dice.chance(0.7)) aim_at_site(job, dice);
   return job;
 }
 

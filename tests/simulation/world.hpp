@@ -19,6 +19,8 @@ struct World {
   int queue_count = 0;
   int cohort_count = 0;
   int flavor_count = 0;
+  /// Whether it also has nodes and a declaration.
+  bool has_site = false;
 };
 
 World draw_world(Dice& dice);

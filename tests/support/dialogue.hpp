@@ -48,7 +48,7 @@ class Probe;
 
 /// Stands in for an actor, and keeps what it is sent for the test to take.
 template <class... Messages>
-class Probe<Handle<Messages...>> {
+class Probe<caf::typed_actor<caf::typed_mpi<caf::detail::type_list<Messages>, caf::output_tuple<void>>...>> {
  public:
   explicit Probe(Dialogue& dialogue)
       : handle(dialogue.started(spawn<Keeper, Handle<Messages...>>(dialogue.environment, inbox_))) {}

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "actors/api_client/kubeconfig.hpp"
+#include "messages/http.hpp"
+
+namespace oncue {
+
+/// When calls have to wait for a connection or for the rate limit, the more urgent go first.
+enum class Urgency { High, Normal, Low };
+
+struct ClientLimits {
+  /// Calls a second. Below zero there is no limit.
+  double rate = -1;
+  double burst = 1;
+};
+
+/// An answer whose code is this never came, and its body says why. The call may still have taken effect.
+inline constexpr int no_answer = 0;
+
+/// What went wrong, from a Status object or from `no_answer`.
+std::string problem_in(const HttpResponse& response);
+
+struct ApiCall {
+  HttpRequest request;
+  std::function<void(HttpResponse)> on_answer;
+  Urgency urgency = Urgency::Normal;
+  /// Asked at the last moment. If it says no, nothing is sent, and there is `no_answer`.
+  std::function<bool()> may_send;
+  /// For a watch: takes the lines that have arrived, and returns whether to go on. `on_answer` then comes at
+  /// the end, without a body if all went well.
+  std::function<bool(std::vector<std::string>)> on_lines;
+  /// The longest silence to bear.
+  Duration patience = Seconds(30);
+};
+
+/// Calls a Kubernetes API server, over connections that it keeps open. It renews credentials, and waits and
+/// repeats a call that is answered with 429. Every callback runs on its one thread.
+class ApiClient {
+ public:
+  /// Throws BadInput if the credentials are of no use.
+  ApiClient(ClusterAccess access, ClientLimits limits);
+  ApiClient(const ApiClient&) = delete;
+  ApiClient& operator=(const ApiClient&) = delete;
+  ~ApiClient();
+
+  void send(ApiCall call);
+  /// Blocks, and so is not for callbacks.
+  HttpResponse call(HttpRequest request);
+  void after(Duration delay, std::function<void()> work);
+  /// No callback runs once this has returned.
+  void stop();
+
+ private:
+  class Engine;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace oncue

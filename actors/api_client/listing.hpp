@@ -1,0 +1,14 @@
+#pragma once
+
+#include "actors/api_client/api_client.hpp"
+#include "core/schema/paths.hpp"
+
+namespace oncue {
+
+/// The request for one page of a collection. `token` is empty for the first.
+HttpRequest page_request(const std::string& collection, const std::string& token);
+
+/// Every item of a collection, or none if the server does not have it. Blocks. Throws BadInput.
+std::vector<Json> list_all(ApiClient& client, const std::string& collection);
+
+}  // namespace oncue

@@ -1,0 +1,107 @@
+#include "app/sync.hpp"
+
+#include <fmt/core.h>
+
+#include "actors/api_client/listing.hpp"
+#include "app/manifests.hpp"
+#include "core/flavors/sync_plan.hpp"
+#include "core/model/lookup.hpp"
+#include "core/scheduling/catalog.hpp"
+#include "core/schema/admission.hpp"
+#include "core/schema/codec.hpp"
+
+namespace oncue {
+namespace {
+
+/// The object as it would be once applied. It keeps the UID of the one that exists, and so what that owns.
+Object as_applied(Manifest manifest, const SyncInputs& inputs, std::vector<std::string>& warnings) {
+  const auto& kind = *manifest.kind;
+  const auto name = text_of(at_path(manifest.document, "metadata.name"));
+  if ((kind.name != KaiwoQueueConfig::kind && kind.name != KaiwoConfig::kind) || name != declaration_name) {
+    throw BadInput(
+        fmt::format(R"({}: {} "{}" declares nothing; give a KaiwoQueueConfig or a KaiwoConfig named "{}")",
+                    manifest.file, kind.name, name, declaration_name));
+  }
+  manifest.document["metadata"]["uid"] = inputs.declaration() ? inputs.declaration()->metadata.uid : "new";
+  const Configuration defaults;
+  Findings findings;
+  const auto object = admit_document(kind, manifest.document, nullptr, {defaults}, findings);
+  for (const auto& path : findings.unknown_fields) findings.refuse(path, "unknown field");
+  if (!object || !findings.errors.empty()) {
+    const auto& [field, message] = findings.errors.front();
+    throw BadInput(fmt::format("{}: {}: {}", manifest.file, field, message));
+  }
+  warnings.insert(warnings.end(), findings.warnings.begin(), findings.warnings.end());
+  return *object;
+}
+
+/// Those that hold quota in a flavor, or in a flavor of a topology.
+std::vector<std::string> workloads_on(const Subject& subject, const SyncInputs& inputs,
+                                      const Objects<Workload>& workloads) {
+  const auto is_hit = [&](const std::string& name) {
+    const auto flavor = value_of(inputs.flavors, Key{.name = name});
+    return subject.key.name == (subject.kind == Topology::kind && flavor ? flavor->spec.topology_name : name);
+  };
+  std::vector<std::string> found;
+  for (const auto& [key, workload] : workloads) {
+    const auto& status = workload->status;
+    if (status.reserved() && !status.finished() &&
+        std::ranges::any_of(flavor_names(*status.admission), is_hit)) {
+      found.push_back(key.text());
+    }
+  }
+  return found;
+}
+
+void print_steps(const SyncPlan& plan, const SyncInputs& inputs, const Objects<Workload>& workloads) {
+  const bool drain =
+      value_of(inputs.declaration()->metadata.annotations, replacement_annotation) == names::drain_hold;
+  std::set<Subject> replaced;
+  for (const auto& step : plan.steps) {
+    const auto subject = step.subject();
+    if (step.replaces_because.empty()) {
+      fmt::print("{}{}\n", step.text(), step.awaits.empty() ? "" : ", after waiting for " + step.awaits);
+      continue;
+    }
+    if (replaced.insert(subject).second) {
+      fmt::print("REPLACE {} {}, because {}\n", subject.kind, subject.key.text(), step.replaces_because);
+      for (const auto& name : workloads_on(subject, inputs, workloads)) {
+        fmt::print("  {} Workload {}\n", drain ? "evicts" : "waits for", name);
+      }
+    }
+    fmt::print("  {}\n", step.text());
+  }
+}
+
+}  // namespace
+
+int show_sync_plan(const SyncOptions& options) {
+  const auto manifests = read_manifests(options.files);
+  ApiClient client(find_cluster(options.cluster.kubeconfig, options.cluster.context), {});
+  SyncInputs inputs;
+  Objects<Workload> workloads;
+  auto kinds = SyncInputs::kinds();
+  kinds.push_back(Workload::kind);
+  for (const auto kind : kinds) {
+    for (const auto& item : list_all(client, path_of(*find_kind(kind), {}))) {
+      if (const Change change{decode(kind, item)}; !change.apply_to(workloads)) inputs.observe(change);
+    }
+  }
+  std::vector<std::string> warnings;
+  for (const auto& manifest : manifests) inputs.observe({as_applied(manifest, inputs, warnings)});
+  if (!inputs.declaration() && inputs.discovery().dynamically_update_default_cluster_queue) {
+    inputs.observe({share(KaiwoQueueConfig{{.name = declaration_name, .uid = "new"}})});
+  }
+  if (!inputs.declaration())
+    throw BadInput("neither the files nor the cluster have a KaiwoQueueConfig, and discovery is off");
+
+  const auto plan = plan_sync(inputs);
+  print_steps(plan, inputs, workloads);
+  warnings.insert(warnings.end(), plan.warnings.begin(), plan.warnings.end());
+  for (const auto& warning : warnings) fmt::print("warning: {}\n", warning);
+  for (const auto& obstacle : plan.obstacles) fmt::print("error: {}\n", obstacle.message);
+  if (plan.steps.empty() && plan.obstacles.empty()) fmt::print("Nothing to do: all is as declared.\n");
+  return plan.obstacles.empty() ? 0 : 1;
+}
+
+}  // namespace oncue

@@ -1,0 +1,27 @@
+#include "core/schema/paths.hpp"
+
+#include <fmt/core.h>
+
+namespace oncue {
+
+std::string percent_encoded(std::string_view text) {
+  std::string safe;
+  for (const char symbol : text) {
+    const auto code = static_cast<unsigned char>(symbol);
+    safe += std::isalnum(code) != 0 || symbol == '-' || symbol == '.' ? std::string(1, symbol)
+                                                                      : fmt::format("%{:02X}", code);
+  }
+  return safe;
+}
+
+std::string group_version_path(const Kind& kind) {
+  return (kind.group.empty() ? "/api/" : "/apis/") + kind.api_version;
+}
+
+std::string path_of(const Kind& kind, const Key& key) {
+  auto path = group_version_path(kind);
+  if (kind.namespaced && !key.namespace_.empty()) path += "/namespaces/" + percent_encoded(key.namespace_);
+  return path + "/" + kind.plural + (key.name.empty() ? "" : "/" + percent_encoded(key.name));
+}
+
+}  // namespace oncue

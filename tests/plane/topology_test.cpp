@@ -1,0 +1,221 @@
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+#include "tests/support/nodes.hpp"
+#include "tests/support/plane_test.hpp"
+
+namespace oncue::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr auto one_rack = "{required-topology: rack}";
+
+/// Rack a has two nodes of 4 cores, and rack b three. The queue "main" has more quota than that.
+class Topologies : public PlaneTest {
+ public:
+  void SetUp() override {
+    start_plane();
+    create("Topology", "racks", racks_and_hosts());
+    must(client->patch("ResourceFlavor", "standard", placed_flavor()));
+    for (const std::string name : {"a1", "a2", "b1", "b2", "b3"})
+      create("Node", name, node_in(name.substr(0, 1), name, 4));
+    create_queue("main", cpu_queue(100, "preemption: {withinClusterQueue: LowerPriority}"));
+    create("WorkloadPriorityClass", "high", yaml("value: 100"));
+  }
+
+  void submit(const std::string& name, int pods, int cores, const std::string& annotations = "{}",
+              const std::string& more = "{}") {
+    create("Job", name, merged(gang_job("main", pods, cores, annotations), more));
+  }
+
+  /// A second flavor, and a queue of the same name that has only that.
+  void add_flavor(const std::string& name, const Json& body) {
+    create("ResourceFlavor", name, body);
+    auto queue = cpu_queue(100);
+    queue["spec"]["resourceGroups"][0]["flavors"][0]["name"] = name;
+    create_queue(name, queue);
+  }
+
+  std::string where(const std::string& job) const { return placement_of(*workload_of(job)); }
+
+  /// The node of each Pod, in the order of their names.
+  std::string pod_nodes() const {
+    std::vector<std::string> nodes;
+    for (const auto& [key, stored] : database->table(Pod::kind))
+      nodes.push_back(std::get<Ref<Pod>>(stored->object)->spec.node_name);
+    return joined(nodes, " ");
+  }
+};
+
+constexpr auto urgent = "metadata: {labels: {kueue.x-k8s.io/priority-class: high}}";
+
+TEST_F(Topologies, PodsAreGatedAndThenReleasedByRank) {
+  submit("gang", 5, 2, one_rack);
+  EXPECT_EQ(where("gang"), "b1:2 b2:2 b3:1");
+  EXPECT_EQ(get<Job>("gang")->spec.template_.spec.scheduling_gates, std::vector{Gate{names::topology_gate}});
+  EXPECT_EQ(pod_nodes(), "b1 b1 b2 b2 b3");
+  patch("Workload", workload_of("gang")->metadata.name, "spec: {active: false}");
+  EXPECT_THAT(get<Job>("gang")->spec.template_.spec.scheduling_gates, testing::IsEmpty());
+  EXPECT_EQ(pod_nodes(), "");
+}
+
+TEST_F(Topologies, AWaitingGangSaysHowManyPodsTheBestDomainHoldsAndStartsWhenANodeComes) {
+  submit("gang", 4, 4, one_rack);
+  EXPECT_THAT(why_waiting("gang"), HasSubstr("allows to fit only 3 out of 4 pod(s) in one rack"));
+  create("Node", "b4", node_in("b", "b4", 4));
+  EXPECT_EQ(where("gang"), "b1:1 b2:1 b3:1 b4:1");
+}
+
+TEST_F(Topologies, CordonsTaintsReadinessAndOtherPodsCount) {
+  patch("Node", "a1", "spec: {unschedulable: true}");
+  patch("Node", "a2", "spec: {taints: [{key: repair, effect: NoSchedule}]}");
+  patch("Node", "b1", "status: {conditions: [{type: Ready, status: 'False'}]}", "/status");
+  create("Pod", "daemon", merged(pod_template("{cpu: 1}"), "spec: {nodeName: b2}"));
+  submit("first", 1, 4);
+  submit("second", 1, 4);
+  EXPECT_EQ(where("first") + " " + where("second"), "b3:1 nowhere");
+  patch("Pod", "daemon", "status: {phase: Succeeded}", "/status");
+  EXPECT_EQ(where("second"), "b2:1");
+}
+
+TEST_F(Topologies, ANodeInTwoFlavorsIsCountedOnceWhateverTheirLevels) {
+  create("Topology", "coarse", yaml("spec: {levels: [{nodeLabel: rack}]}"));
+  add_flavor("by-rack", yaml("spec: {nodeLabels: {pool: standard}, topologyName: coarse}"));
+  create("Job", "wide", gang_job("by-rack", 3, 4, one_rack));
+  submit("narrow", 2, 4, one_rack);
+  submit("late", 1, 4);
+  create("Job", "later", gang_job("by-rack", 1, 4));
+  EXPECT_EQ(where("wide") + " " + where("narrow"), "b:3 a1:1 a2:1");
+  EXPECT_EQ(running(), "narrow wide");
+  restart_controllers();
+  EXPECT_EQ(running(), "narrow wide");
+  must(client->remove("Job", "later"));
+  must(client->remove("Job", "wide"));
+  EXPECT_EQ(where("late"), "b1:1");
+}
+
+TEST_F(Topologies, AHostIsKnownByItsLabelWhichNodesMayShare) {
+  create("Node", "left-half", node_in("c", "big", 10));
+  create("Node", "right-half", node_in("c", "big", 10));
+  submit("gang", 4, 5, "{required-topology: kubernetes.io/hostname}");
+  EXPECT_EQ(where("gang"), "big:4");
+}
+
+TEST_F(Topologies, PreemptionProvesThePlacementFirst) {
+  submit("in-a", 2, 4, one_rack);
+  submit("in-b", 1, 4, one_rack);
+  submit("too-big", 4, 4, one_rack, urgent);
+  EXPECT_EQ(running(), "in-a in-b");
+  submit("urgent", 3, 4, one_rack, urgent);
+  EXPECT_EQ(running(), "in-a urgent");
+  EXPECT_EQ(workload_of("in-a")->status.eviction_count(), 0);
+}
+
+TEST_F(Topologies, WhatIsFreedOnTheNodesIsHeldForThePreemptorAgainstOtherTrees) {
+  add_flavor("same-nodes", placed_flavor());
+  submit("in-a", 2, 4, one_rack, urgent);
+  submit("quick", 1, 4, one_rack);
+  submit("slow", 2, 4, one_rack, "metadata: {annotations: {play.oncue/stop-time: 1m}}");
+  create("Job", "outsider", gang_job("same-nodes", 1, 4));
+  submit("urgent", 3, 4, one_rack, urgent);
+  EXPECT_EQ(running(), "in-a");
+  wait(std::chrono::minutes(1));
+  EXPECT_EQ(running(), "in-a urgent");
+}
+
+TEST_F(Topologies, WhereAFlavorHasTheQuotaButNotTheNodesTheSearchGoesOn) {
+  create("ResourceFlavor", "large", yaml("spec: {nodeLabels: {pool: large}, topologyName: racks}"));
+  create("Node", "c1", merged(node_in("c", "c1", 16), "metadata: {labels: {pool: large}}"));
+  for (const auto* when : {"MayStopSearch", "TryNextFlavor"}) {
+    auto queue = cpu_queue(100, fmt::format("flavorFungibility: {{whenCanPreempt: {}}}", when));
+    auto& flavors = queue["spec"]["resourceGroups"][0]["flavors"];
+    flavors.push_back(merged(flavors[0], "name: large"));
+    must(client->patch("ClusterQueue", "main", queue));
+    submit("gang", 4, 4, one_rack);
+    EXPECT_EQ(where("gang"), "c1:4");
+    must(client->remove("Job", "gang"));
+  }
+}
+
+TEST_F(Topologies, ALostNodeIsReplacedInsideItsRackOrTheWorkloadIsEvicted) {
+  submit("filler", 2, 4, one_rack);
+  submit("gang", 2, 4, one_rack);
+  must(client->remove("Job", "filler"));
+  must(client->remove("Node", "b1"));
+  EXPECT_EQ(where("gang") + ", " + pod_nodes(), "b2:1 b3:1, b3 b2");
+  EXPECT_EQ(workload_of("gang")->status.eviction_count(), 0);
+  patch("Node", "b2", "status: {conditions: [{type: Ready, status: Unknown}]}", "/status");
+  EXPECT_EQ(workload_of("gang")->status.scheduling_stats.evictions,
+            (std::vector{EvictionCount{"NodeFailures", "", 1}}));
+  EXPECT_EQ(where("gang"), "a1:1 a2:1");
+}
+
+TEST_F(Topologies, ATaintedNodeIsKeptWhileThePodsRunOnIt) {
+  submit("gang", 1, 4);
+  patch("Node", "a1", "spec: {taints: [{key: repair, effect: NoSchedule}]}");
+  EXPECT_EQ(where("gang"), "a1:1");
+  must(client->remove("Pod", database->table(Pod::kind).begin()->first.name));
+  EXPECT_EQ(where("gang") + ", " + pod_nodes(), "a2:1, a2");
+}
+
+TEST_F(Topologies, ABrokenSliceIsMadeWholeWhereTheRestOfItIs) {
+  submit("gang", 4, 4, "{slice-required-topology: rack, slice-size: '2'}");
+  EXPECT_EQ(where("gang"), "a1:1 a2:1 b1:1 b2:1");
+  create("Node", "a3", node_in("a", "a3", 8));
+  must(client->remove("Node", "a1"));
+  EXPECT_EQ(where("gang"), "a2:1 a3:1 b1:1 b2:1");
+}
+
+TEST_F(Topologies, AGroupSharesAFlavorAndADomain) {
+  auto workload = cpu_workload("main", 4);
+  auto& pod_sets = workload["spec"]["podSets"];
+  pod_sets[0] = merged(pod_sets[0], "{name: leader, topologyRequest: {required: rack, podSetGroupName: ring}}");
+  pod_sets.push_back(merged(pod_sets[0], "{name: workers, count: 2}"));
+  create("Workload", "ring", workload);
+  EXPECT_EQ(placement_of(*get<Workload>("ring"), 0) + ", " + placement_of(*get<Workload>("ring"), 1),
+            "b1:1, b2:1 b3:1");
+}
+
+TEST_F(Topologies, PlacementWaitsForProvisioningAndChargesOnce) {
+  create("ProvisioningRequestConfig", "cloud", yaml("spec: {provisioningClassName: example.com}"));
+  create("AdmissionCheck", "cloud", yaml(R"(
+    spec:
+      controllerName: kueue.x-k8s.io/provisioning-request
+      parameters: {apiGroup: kueue.x-k8s.io, kind: ProvisioningRequestConfig, name: cloud})"));
+  must(client->patch("ClusterQueue", "main",
+                     cpu_queue(16, "admissionChecksStrategy: {admissionChecks: [{name: cloud}]}")));
+  submit("gang", 2, 8, one_rack);
+  wait(Seconds(5));
+  EXPECT_THAT(message_of(workload_of("gang")->status.conditions, names::admitted),
+              HasSubstr("only 0 out of 2"));
+  create("Node", "c1", node_in("c", "c1", 16));
+  wait(Seconds(1));
+  EXPECT_EQ(running() + " " + where("gang"), "gang c1:2");
+  EXPECT_EQ(get<ClusterQueue>("main")->status.flavors_reservation.at(0).resources.at(0).total,
+            Quantity::of(16));
+}
+
+TEST_F(Topologies, PartialAdmissionGoesByWholeSlices) {
+  submit("gang", 8, 4, "{slice-required-topology: rack, slice-size: '2'}",
+         "metadata: {annotations: {kueue.x-k8s.io/job-min-parallelism: '1'}}");
+  EXPECT_EQ(where("gang"), "a1:1 a2:1 b1:1 b2:1");
+  EXPECT_EQ(get<Job>("gang")->spec.parallelism, 4);
+}
+
+TEST_F(Topologies, AShapeThatCannotBeIsRefused) {
+  const auto refusal = [&](const char* annotations) {
+    return done(client->create(document("Job", "odd", gang_job("main", 7, 1, annotations))))->message();
+  };
+  EXPECT_THAT(refusal("{slice-required-topology: rack, slice-size: '3'}"),
+              HasSubstr("podset-slice-size]: Invalid value: 7 pods cannot be cut into slices of 3"));
+  EXPECT_THAT(
+      refusal(
+          R"({slice-required-topology-constraints: '[{"topology":"rack","size":7},{"topology":"host","size":2}]'})"),
+      HasSubstr("7 pods cannot be cut into slices of 2"));
+  EXPECT_THAT(refusal("{slice-required-topology-constraints: rack}"), HasSubstr("must be like"));
+  EXPECT_THAT(refusal("{required-topology: rack, preferred-topology: rack}"), HasSubstr("only one of"));
+}
+
+}  // namespace
+}  // namespace oncue::test

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tests/simulation/world.hpp"
+
+// The part of a world that has nodes: a declared queue, whose two flavors share them.
+namespace oncue::test {
+
+inline constexpr auto declared_queue = "declared";
+inline constexpr int most_nodes = 6;
+
+/// A node keeps its size, so that no change of one can overfill it.
+Json site_node(std::int64_t index);
+std::string node_name(std::int64_t index);
+/// The body of a KaiwoQueueConfig. Any two have the same quota.
+Json draw_declaration(Dice& dice);
+/// Sends a Job to the declared queue, mostly with a topology request.
+void aim_at_site(Json& job, Dice& dice);
+
+}  // namespace oncue::test

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/flavors/sync_inputs.hpp"
+
+namespace oncue::test {
+
+/// The invariants of placement and of the flavor syncer, worked out from what is stored. Throws Violation.
+class SiteAuditor {
+ public:
+  explicit SiteAuditor(const Objects<Workload>& workloads) : workloads_(workloads) {}
+
+  /// Takes every change, in order, once the workloads have it.
+  void check(const Change& change);
+  void check_at_rest() const;
+
+  /// Whether a pod set that has the quota could also be admitted to a flavor.
+  bool has_room(const std::string& flavor, const Workload& workload, std::int32_t pods) const;
+  const Labels& labels_of(const std::string& flavor) const {
+    return seen_.flavors.at({.name = flavor})->spec.node_labels;
+  }
+  /// How often a flavor and a topology were deleted to be replaced.
+  const std::map<std::string, std::int64_t>& counters() const { return counters_; }
+
+ private:
+  /// Cores, by host.
+  std::map<std::string, Quantity> placed() const;
+  bool is_used(const std::string& flavor) const;
+  void check_placement(const Workload& workload) const;
+  void check_removal(const Change& change);
+  void check_pods(const Workload& workload) const;
+
+  const Objects<Workload>& workloads_;
+  SyncInputs seen_;
+  Objects<Pod> pods_;
+  std::map<std::string, std::int64_t> counters_;
+};
+
+}  // namespace oncue::test
