@@ -1,5 +1,7 @@
 #include <CLI/CLI.hpp>
 
+#include "app/attach.hpp"
+#include "app/deployment.hpp"
 #include "app/serve.hpp"
 #include "app/sync.hpp"
 
@@ -9,6 +11,42 @@ void add_cluster_options(CLI::App& command, oncue::ClusterOptions& options) {
   command.add_option("--kubeconfig", options.kubeconfig, "By default, the cluster that kubectl would use")
       ->type_name("FILE");
   command.add_option("--context", options.context, "By default, the current one")->type_name("NAME");
+}
+
+void add_configuration(CLI::App& command, std::string& file) {
+  command.add_option("--config", file, "Kueue's Configuration file (v1beta2)")->type_name("FILE");
+}
+
+void add_log_format(CLI::App& command, std::string& format) {
+  command.add_option("--log-format", format, "How to write the log")
+      ->check(CLI::IsMember({"text", "json"}))
+      ->capture_default_str();
+}
+
+CLI::App* add_attach(CLI::App& program, oncue::AttachOptions& options) {
+  auto* attach = program.add_subcommand("attach", "Run the control plane on a real cluster, in Kueue's place");
+  add_cluster_options(*attach, options.cluster);
+  add_configuration(*attach, options.configuration);
+  attach->add_flag("--install", options.install, "Apply oncue's namespace, definitions and webhooks first");
+  attach
+      ->add_option("--webhook-listen", options.webhook_listen,
+                   "Serve the webhooks here, and point the cluster at this address")
+      ->type_name("HOST:PORT");
+  attach->add_flag("--ignore-unsupported", options.ignore_unsupported,
+                   "Go on though objects in the cluster depend on what oncue does not do");
+  add_log_format(*attach, options.log_format);
+  return attach;
+}
+
+CLI::App* add_manifests(CLI::App& program, oncue::ManifestOptions& options) {
+  auto* manifests =
+      program.add_subcommand("manifests", "Print all that runs oncue inside a cluster, for kubectl apply");
+  add_configuration(*manifests, options.configuration);
+  manifests->add_option("--image", options.image, "The image that you built from the Containerfile")
+      ->capture_default_str();
+  manifests->add_flag("--no-definitions", options.without_definitions,
+                      "Leave out the CustomResourceDefinitions, for a cluster that has Kueue's");
+  return manifests;
 }
 
 CLI::App* add_sync(CLI::App& program, oncue::SyncOptions& options) {
@@ -31,16 +69,13 @@ CLI::App* add_serve(CLI::App& program, oncue::ServeOptions& options) {
       ->type_name("DIR");
   serve->add_option("--listen", options.listen, "Where to serve HTTPS. By default, a free port on 127.0.0.1")
       ->type_name("ADDRESS:PORT");
-  serve->add_option("--config", options.configuration, "Kueue's Configuration file (v1beta2)")
-      ->type_name("FILE");
+  add_configuration(*serve, options.configuration);
   serve
       ->add_option("-f,--filename", options.manifests,
                    "A file or folder of YAML or JSON to apply at start; may be repeated")
       ->type_name("PATH");
   serve->add_flag("--play", options.play, "Stand in for the Job controller, the nodes and the autoscaler");
-  serve->add_option("--log-format", options.log_format, "How to write the log")
-      ->check(CLI::IsMember({"text", "json"}))
-      ->capture_default_str();
+  add_log_format(*serve, options.log_format);
   serve->footer(
       "Example:\n  oncue serve --data ./plane -f config/demo --play &\n  kubectl --kubeconfig "
       "./plane/kubeconfig get workloads");
@@ -52,15 +87,23 @@ int run(int count, char** arguments) {
                    "oncue"};
   program.require_subcommand(1);
   oncue::ServeOptions serve_options;
+  oncue::AttachOptions attach_options;
+  oncue::ManifestOptions manifest_options;
   oncue::SyncOptions sync_options;
   const auto* serve = add_serve(program, serve_options);
-  add_sync(program, sync_options);
+  const auto* attach = add_attach(program, attach_options);
+  const auto* sync = add_sync(program, sync_options);
+  add_manifests(program, manifest_options);
   try {
     program.parse(count, arguments);
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : 2;
   }
-  return serve->parsed() ? oncue::serve(serve_options) : oncue::show_sync_plan(sync_options);
+  if (serve->parsed()) return oncue::serve(serve_options);
+  if (attach->parsed()) return oncue::attach(attach_options);
+  if (sync->parsed()) return oncue::show_sync_plan(sync_options);
+  oncue::print_manifests(manifest_options);
+  return 0;
 }
 
 }  // namespace

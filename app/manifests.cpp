@@ -9,6 +9,7 @@
 #include "core/model/job.hpp"
 #include "core/model/lookup.hpp"
 #include "core/model/workload.hpp"
+#include "core/schema/versions.hpp"
 #include "core/schema/yaml.hpp"
 
 namespace oncue {
@@ -51,11 +52,12 @@ void add_objects(const std::string& file, const Json& document, std::vector<Mani
   if (name == "Configuration") throw BadInput("a Configuration goes to --config, not to -f");
   const auto* kind = find_kind(name);
   if (!kind) throw BadInput(fmt::format("oncue does not serve the kind \"{}\"", name));
-  if (member(document, "apiVersion") != kind->api_version) {
+  const auto& version = member(document, "apiVersion");
+  if (version != kind->api_version && !(kind->older && version == kind->older->api_version)) {
     throw BadInput(fmt::format("{} \"{}\": apiVersion must be {}", name,
                                text_of(at_path(document, "metadata.name")), kind->api_version));
   }
-  manifests.push_back({file, kind, document});
+  manifests.push_back({file, kind, converted(document, kind->api_version)});
 }
 
 HttpRequest request_for(const Manifest& manifest) {

@@ -19,3 +19,20 @@ endfunction()
 function(oncue_precompiled target)
   target_precompile_headers(${target} REUSE_FROM oncue_messages)
 endfunction()
+
+# Gives `target` a function of the name `name`, which returns the texts of some files.
+function(oncue_embed target name)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  foreach(file ${ARGN})
+    file(READ ${file} text)
+    string(APPEND texts "R\"yaml(${text})yaml\",\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${name}.cpp @ONLY CONTENT [[
+#include <string_view>
+#include <vector>
+namespace oncue {
+std::vector<std::string_view> @name@() { return {@texts@}; }
+}
+]])
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+endfunction()

@@ -63,9 +63,17 @@ struct Record {
   Notice notice;
 };
 
+/// `serial` tells it from the other Events of the object.
+Event event_for(const Record& record, Time now, std::uint64_t serial);
+
 /// The store, as an actor sees it that may make only the `Owned` edits.
 template <class Owned>
 using Store = Handle<Subscribe, Write<Owned>, Record>;
+
+/// What every store takes, wherever its objects live.
+using StoreHandle =
+    Handle<Subscribe, Record, Write<WorkloadControllerEdit>, Write<JobControllerEdit>, Write<SchedulerEdit>,
+           Write<ProvisioningEdit>, Write<PodReleaserEdit>, Write<SyncerEdit>>;
 
 /// From an actor to itself: look at what is due. It queues behind the messages already waiting, so a burst of
 /// them is dealt with at once.

@@ -24,6 +24,11 @@ oncue_test_program(oncue_tests core/*.cpp protocol/*.cpp api/*.cpp plane/*.cpp)
 target_link_libraries(oncue_tests PRIVATE GTest::gtest_main ${RAPIDCHECK})
 gtest_discover_tests(oncue_tests PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=500")
 
+# end_to_end/test_attach.py runs these again, through the cluster store.
+oncue_test_program(oncue_store_tests store/*.cpp)
+target_link_libraries(oncue_store_tests PRIVATE GTest::gtest_main)
+gtest_discover_tests(oncue_store_tests)
+
 oncue_test_program(oncue_seeds seeds.cpp)
 add_test(NAME simulation COMMAND oncue_seeds --count 300 --require-coverage)
 

@@ -278,10 +278,14 @@ ApiClient::~ApiClient() { stop(); }
 
 void ApiClient::send(ApiCall call) { engine_->submit(std::move(call)); }
 
-HttpResponse ApiClient::call(HttpRequest request) {
+HttpResponse ApiClient::call(HttpRequest request, Duration patience) {
   std::promise<HttpResponse> answer;
-  send({std::move(request), [&](HttpResponse response) { answer.set_value(std::move(response)); },
-        Urgency::High});
+  send({std::move(request),
+        [&](HttpResponse response) { answer.set_value(std::move(response)); },
+        Urgency::High,
+        {},
+        {},
+        patience});
   return answer.get_future().get();
 }
 

@@ -48,7 +48,7 @@ class ApiClient {
 
   void send(ApiCall call);
   /// Blocks, and so is not for callbacks.
-  HttpResponse call(HttpRequest request);
+  HttpResponse call(HttpRequest request, Duration patience = Seconds(90));
   void after(Duration delay, std::function<void()> work);
   /// No callback runs once this has returned.
   void stop();

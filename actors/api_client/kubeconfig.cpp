@@ -5,8 +5,8 @@
 #include <boost/algorithm/string.hpp>
 #include <fmt/core.h>
 
-#include "actors/https/base64.hpp"
 #include "actors/https/files.hpp"
+#include "core/model/base64.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/yaml.hpp"
 
@@ -141,6 +141,7 @@ ClusterAccess from_service_account() {
   set_url(access, fmt::format("https://{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]",
                               variable("KUBERNETES_SERVICE_PORT")));
   access.authority = read_file(folder / "ca.crt");
+  access.from_inside = true;
   access.token_file = folder / "token";
   return access;
 }

@@ -74,18 +74,7 @@ class ApiServer {
   }
 
   void on(const Record& record) {
-    const auto now = environment_.now();
-    const auto& [scope, name] = record.key;
-    Event event{.metadata = {.name = fmt::format("{:.200}x.{:012x}", name,
-                                                 static_cast<std::uint64_t>(database_->next_version())),
-                             .namespace_ = scope.empty() ? "default" : scope},
-                .involved_object = {find_kind(record.kind)->api_version, record.kind, scope, name, record.uid},
-                .type = record.notice.warning ? "Warning" : "Normal",
-                .reason = record.notice.reason,
-                .message = record.notice.message.substr(0, 1024),
-                .reporting_component = record.component,
-                .first_timestamp = now,
-                .last_timestamp = now};
+    auto event = event_for(record, environment_.now(), static_cast<std::uint64_t>(database_->next_version()));
     // It is refused if the namespace is on its way out, and then nobody needs it.
     carry_out({Verb::Create, share(std::move(event))});
     registry_.collect_garbage();

@@ -3,17 +3,14 @@
 #include "actors/api_server/database.hpp"
 #include "actors/api_server/faults.hpp"
 #include "actors/support/environment.hpp"
-#include "messages/http.hpp"
+#include "messages/calls.hpp"
 #include "messages/store.hpp"
 
-ONCUE_MESSAGE(Call)
 ONCUE_MESSAGE(Faults)
 
 namespace oncue {
 
-using ApiServerHandle = Handle<Call, Subscribe, Record, Wake, Faults, Write<WorkloadControllerEdit>,
-                               Write<JobControllerEdit>, Write<SchedulerEdit>, Write<ProvisioningEdit>,
-                               Write<PodReleaserEdit>, Write<SyncerEdit>, Write<StandInEdit>>;
+using ApiServerHandle = StoreHandle::extend_with<Handle<Call, Wake, Faults, Write<StandInEdit>>>;
 
 /// The embedded API server. It takes `database` over: nothing else may use it afterwards. The writes that
 /// arrive together are committed together, and nothing is answered or shown before that. `seed` decides UIDs,

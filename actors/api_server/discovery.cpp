@@ -36,7 +36,10 @@ Json resource_list(const std::vector<const Kind*>& kinds) {
 /// By path.
 std::map<std::string, std::string> print_pages() {
   std::map<std::string, std::vector<const Kind*>> by_path;
-  for (const auto& kind : all_kinds()) by_path[group_version_path(kind)].push_back(&kind);
+  for (const auto& kind : all_kinds()) {
+    by_path[group_version_path(kind)].push_back(&kind);
+    if (kind.older) by_path[group_version_path(*kind.older)].push_back(kind.older.get());
+  }
   std::map<std::string, std::string> pages;
   Json groups{{"apiVersion", "v1"}, {"kind", "APIGroupList"}};
   Json openapi_index;
@@ -47,9 +50,12 @@ std::map<std::string, std::string> print_pages() {
     openapi_index["paths"][path.substr(1)]["serverRelativeURL"] =
         address + "?hash=" + short_digest(pages[address]);
     const auto& kind = *kinds.front();
-    if (kind.group.empty()) continue;
+    if (kind.group.empty() || &kind != find_kind(kind.name)) continue;
     const Json version{{"groupVersion", kind.api_version}, {"version", kind.version}};
     Json group{{"name", kind.group}, {"versions", Json::array({version})}, {"preferredVersion", version}};
+    if (kind.older)
+      group["versions"].push_back(
+          {{"groupVersion", kind.older->api_version}, {"version", kind.older->version}});
     groups["groups"].push_back(group);
     group.update({{"apiVersion", "v1"}, {"kind", "APIGroup"}});
     pages["/apis/" + kind.group] = to_text(group);

@@ -1,57 +1,21 @@
 #include "actors/api_server/discovery.hpp"
 #include "core/model/lookup.hpp"
+#include "core/schema/value_schemas.hpp"
 
 namespace oncue {
 namespace {
-
-Json scalar_schema(Scalar scalar) {
-  switch (scalar) {
-    case Scalar::Any: return {{"type", "object"}, {"x-kubernetes-preserve-unknown-fields", true}};
-    case Scalar::Boolean: return {{"type", "boolean"}};
-    case Scalar::Int32: return {{"type", "integer"}, {"format", "int32"}};
-    case Scalar::Int64: return {{"type", "integer"}, {"format", "int64"}};
-    case Scalar::Number: return {{"type", "number"}};
-    case Scalar::Quantity:
-    case Scalar::IntOrString:
-      return {{"x-kubernetes-int-or-string", true}, {"type", "string"}, {"format", "int-or-string"}};
-    case Scalar::Time:
-    case Scalar::MicroTime: return {{"type", "string"}, {"format", "date-time"}};
-    case Scalar::String:
-    case Scalar::Duration: break;
-  }
-  return {{"type", "string"}};
-}
 
 std::string component_name(const Type& type) { return "oncue." + type.name; }
 Json reference_to(const Type& type) { return {{"$ref", "#/components/schemas/" + component_name(type)}}; }
 
 void add_component(const Type& type, Json& components);
 
-Json list_schema(const Field& field, const Json& item, bool built_in) {
-  Json schema{{"type", "array"}, {"items", item}, {"x-kubernetes-list-type", field.is_set ? "set" : "atomic"}};
-  if (!field.keys.empty())
-    schema.update({{"x-kubernetes-list-type", "map"}, {"x-kubernetes-list-map-keys", field.keys}});
-  if (built_in && !field.keys.empty()) schema["x-kubernetes-patch-merge-key"] = field.keys.front();
-  if (built_in && (field.is_set || !field.keys.empty())) {
-    schema["x-kubernetes-patch-strategy"] = field.name == "volumes" ? "merge,retainKeys" : "merge";
-  }
-  if (field.fewest) schema["minItems"] = *field.fewest;
-  if (field.most) schema["maxItems"] = *field.most;
-  return schema;
-}
-
 Json field_schema(const Field& field, bool built_in, Json& components) {
   auto schema =
       field.type ? Json{{"allOf", Json::array({reference_to(*field.type)})}} : scalar_schema(field.scalar);
   if (field.type) add_component(*field.type, components);
-  if (!field.allowed.empty()) schema["enum"] = field.allowed;
   if (field.min) schema["minimum"] = *field.min;
-  if (field.shape == Field::Shape::List) schema = list_schema(field, schema, built_in);
-  if (field.shape == Field::Shape::Map) schema = {{"type", "object"}, {"additionalProperties", schema}};
-  if (!field.default_value.is_null()) schema["default"] = field.default_value;
-  if (!field.about.empty())
-    schema["description"] = field.about + (field.ignored ? " oncue does not act on it." : "");
-  return schema;
+  return shaped_schema(field, std::move(schema), built_in);
 }
 
 void add_component(const Type& type, Json& components) {

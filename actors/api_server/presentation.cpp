@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/model/job.hpp"
+#include "core/schema/versions.hpp"
 
 namespace oncue {
 namespace {
@@ -48,12 +49,16 @@ Json column_definitions(const Kind& kind) {
 }  // namespace
 
 Presentation::Presentation(const HttpRequest& request, const Route& route)
-    : kind_(route.kind),
+    : kind_(route.served),
       as_table_(request.accept.find("as=Table") != std::string::npos),
       with_whole_objects_(route.parameter("includeObject") == "Object") {}
 
+std::string Presentation::text_for(const Stored& stored) const {
+  return stored.kind == kind_ ? stored.text : to_text(converted(stored.document(), kind_->api_version));
+}
+
 std::string Presentation::one(const Ref<Stored>& stored, Time now) const {
-  if (!as_table_) return stored->text;
+  if (!as_table_) return text_for(*stored);
   return list({stored}, {{"resourceVersion", version_text(stored->metadata().resource_version)}}, now);
 }
 
@@ -61,14 +66,14 @@ std::string Presentation::list(const std::vector<Ref<Stored>>& items, const Json
   if (!as_table_) {
     auto text = fmt::format(R"({{"apiVersion":"{}","kind":"{}List","metadata":{},"items":[)",
                             kind_->api_version, kind_->name, to_text(metadata));
-    for (const auto& item : items) text.append(&item == items.data() ? "" : ",").append(item->text);
+    for (const auto& item : items) text.append(&item == items.data() ? "" : ",").append(text_for(*item));
     return text.append("]}");
   }
   Json table{
       {"apiVersion", "meta.k8s.io/v1"}, {"kind", "Table"}, {"metadata", metadata}, {"rows", Json::array()}};
   table["columnDefinitions"] = column_definitions(*kind_);
   for (const auto& item : items) {
-    auto document = item->document();
+    auto document = converted(item->document(), kind_->api_version);
     auto cells = Json::array({item->metadata().name});
     for (const auto& column : kind_->columns) cells.push_back(cell(column, *item, document, now));
     if (!with_whole_objects_) {

@@ -12,7 +12,12 @@ class Presentation {
   std::string one(const Ref<Stored>& stored, Time now) const;
   std::string list(const std::vector<Ref<Stored>>& items, const Json& metadata, Time now) const;
 
+  /// In the version that was asked for.
+  const Kind& kind() const { return *kind_; }
+
  private:
+  std::string text_for(const Stored& stored) const;
+
   const Kind* kind_;
   bool as_table_;
   bool with_whole_objects_;

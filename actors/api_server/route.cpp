@@ -49,10 +49,12 @@ void find_objects(Route& route) {
     at += 2;
   }
   const auto kind = std::ranges::find_if(all_kinds(), [&](const Kind& each) {
-    return each.plural == steps[at] && each.api_version == api_version;
+    return each.plural == steps[at] &&
+           (each.api_version == api_version || (each.older && each.older->api_version == api_version));
   });
   if (kind == all_kinds().end()) throw ApiError::no_such_route();
   route.kind = &*kind;
+  route.served = kind->api_version == api_version ? route.kind : kind->older.get();
   if (steps.size() > at + 1) route.key.name = steps[at + 1];
   route.status = steps.size() == at + 3 && steps[at + 2] == "status" && kind->has_status();
   const bool scoped = !route.key.namespace_.empty();

@@ -13,6 +13,8 @@ struct Route {
   Labels query;
   /// Null for a path that names no objects, such as those of discovery.
   const Kind* kind = nullptr;
+  /// The same kind, in the version that the path names.
+  const Kind* served = nullptr;
   /// The name is empty for a collection, and the namespace for all namespaces.
   Key key;
   bool status = false;

@@ -61,7 +61,7 @@ void Watches::open(const Call& call, const Route& route, const Database& databas
     return call.exchange->end_stream();
   }
   text = watch.events(*backlog, now);
-  if (asks_for_state) append_bookmark(text, *route.kind, database.version(), true);
+  if (asks_for_state) append_bookmark(text, *route.served, database.version(), true);
   if (call.exchange->send(std::move(text))) watches_.push_back(std::move(watch));
 }
 
@@ -75,7 +75,7 @@ void Watches::publish(const std::vector<Revision>& revisions, Time now) {
 void Watches::send_bookmarks(Version version) {
   watches_.remove_if([&](const Watch& watch) {
     std::string text;
-    if (watch.wants_bookmarks) append_bookmark(text, *watch.filter.kind, version, false);
+    if (watch.wants_bookmarks) append_bookmark(text, watch.presentation.kind(), version, false);
     return !watch.exchange->send(std::move(text));
   });
 }

@@ -7,7 +7,8 @@
 #include "actors/api_server/strategic_merge.hpp"
 #include "core/model/job.hpp"
 #include "core/model/lookup.hpp"
-#include "core/schema/codec.hpp"
+#include "core/schema/patches.hpp"
+#include "core/schema/versions.hpp"
 #include "core/schema/yaml.hpp"
 
 namespace oncue {
@@ -79,7 +80,7 @@ class ClientWrite {
       }
       holder[field] = wanted;
     };
-    agree(document, "apiVersion", kind_.api_version);
+    agree(document, "apiVersion", route_.served->api_version);
     agree(document, "kind", kind_.name);
     auto& metadata = document["metadata"];
     if (metadata.is_null()) metadata = Json::object();
@@ -87,7 +88,7 @@ class ClientWrite {
     agree(metadata, "namespace", route_.key.namespace_);
     if (!kind_.namespaced) metadata.erase("namespace");
     if (!route_.key.name.empty()) agree(metadata, "name", route_.key.name);
-    return document;
+    return converted(std::move(document), kind_.api_version);
   }
 
   Ref<Stored> existing() const {
@@ -96,9 +97,11 @@ class ClientWrite {
     return stored;
   }
 
+  void answer_with(const Ref<Stored>& stored) { response_.body = Presentation({}, route_).one(stored, now_); }
+
   void create(Json document) {
     response_.code = 201;
-    response_.body = registry_.create(kind_, std::move(document), options_)->text;
+    answer_with(registry_.create(kind_, std::move(document), options_));
   }
 
   void replace() {
@@ -109,7 +112,7 @@ class ClientWrite {
           kind_, route_.key.name,
           {{"metadata.resourceVersion", "Required value: must be specified for an update"}});
     }
-    response_.body = registry_.update(stored, stored->document(), std::move(document), options_)->text;
+    answer_with(registry_.update(stored, stored->document(), std::move(document), options_));
   }
 
   void patch() {
@@ -118,8 +121,9 @@ class ClientWrite {
       return create(applied(Json::object()));
     const auto stored = existing();
     const auto before = stored->document();
-    auto document = applying ? applied(before) : patched(before);
-    response_.body = registry_.update(stored, before, addressed(std::move(document)), options_)->text;
+    auto document =
+        applying ? applied(before) : addressed(patched(converted(before, route_.served->api_version)));
+    answer_with(registry_.update(stored, before, std::move(document), options_));
   }
 
   Json applied(const Json& live) {
@@ -181,8 +185,8 @@ class ClientWrite {
       if (const auto lingering = current ? registry_.remove(current, propagation) : nullptr) target = lingering;
     }
     const Json metadata{{"resourceVersion", version_text(database_.version())}};
-    response_.body =
-        route_.key.name.empty() ? Presentation({}, route_).list(left, metadata, now_) : left.front()->text;
+    if (!route_.key.name.empty()) return answer_with(left.front());
+    response_.body = Presentation({}, route_).list(left, metadata, now_);
   }
 
   const HttpRequest& request_;
@@ -208,10 +212,7 @@ void write_edit(const Edit& edit, const Database& database, Registry& registry) 
   const auto& kind = *find_kind(kind_of(edit.object));
   const auto& metadata = metadata_of(edit.object);
   if (edit.verb == Verb::Create) {
-    auto document = encode(edit.object, Part::AllButStatus);
-    document["apiVersion"] = kind.api_version;
-    document["kind"] = kind.name;
-    registry.create(kind, std::move(document), {});
+    registry.create(kind, new_document(edit.object), {});
     return;
   }
   const auto stored = database.find({kind.name, metadata.key()});
@@ -222,13 +223,10 @@ void write_edit(const Edit& edit, const Database& database, Registry& registry) 
     registry.remove(stored, Propagation::Background);
     return;
   }
-  // Only what differs between the two typed views is written, so what the model lacks stays as it is.
   const bool status = edit.verb == Verb::SetStatus;
-  const auto of_metadata = edit.verb == Verb::SetFinalizers ? Part::Finalizers : Part::AllButStatus;
-  const auto part = status ? Part::Status : of_metadata;
   const auto before = stored->document();
   auto document = before;
-  document.merge_patch(merge_difference(encode(stored->object, part), encode(edit.object, part)));
+  document.merge_patch(patch_for(stored->object, edit));
   registry.update(stored, before, std::move(document),
                   {.writer = {edit.verb == Verb::Update ? "kueue" : "", status}});
 }

@@ -8,8 +8,8 @@
 #include <openssl/x509v3.h>
 #include <unistd.h>
 
-#include "actors/https/base64.hpp"
 #include "actors/https/files.hpp"
+#include "core/model/base64.hpp"
 #include "core/schema/json.hpp"
 
 namespace oncue {
@@ -51,14 +51,13 @@ std::string key_text(const KeyPair& pair) {
   });
 }
 
-KeyPair read_pair(const fs::path& file) {
-  const auto text = read_file(file);
+KeyPair parse_pair(const std::string& text, const std::string& source) {
   const Buffer buffer(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free);
   KeyPair pair;
   pair.certificate.reset(PEM_read_bio_X509(buffer.get(), nullptr, nullptr, nullptr));
   pair.key.reset(PEM_read_bio_PrivateKey(buffer.get(), nullptr, nullptr, nullptr));
   if (!pair.certificate || !pair.key)
-    throw BadInput(file.string() + ": not a certificate and its key; delete it to have a new one made");
+    throw BadInput(source + ": not a certificate and its key; delete it to have a new one made");
   return pair;
 }
 
@@ -70,7 +69,7 @@ std::array<unsigned char, Count> random_bytes() {
 }
 
 /// Self-signed if `issuer` is null.
-KeyPair issue(const fs::path& file, const char* name, const KeyPair* issuer,
+KeyPair issue(const char* name, const KeyPair* issuer,
               const std::vector<std::pair<int, std::string>>& extensions) {
   KeyPair pair;
   pair.key.reset(EVP_EC_gen("P-256"));
@@ -94,9 +93,22 @@ KeyPair issue(const fs::path& file, const char* name, const KeyPair* issuer,
     X509_EXTENSION_free(extension);
   }
   require(X509_sign(certificate, issuer->key.get(), EVP_sha256()) > 0);
-  write_private_file(file, certificate_text(pair) + key_text(pair));
   return pair;
 }
+
+KeyPair issue_for(const KeyPair& authority, const std::string& host) {
+  const std::unique_ptr<ASN1_OCTET_STRING, decltype(&ASN1_OCTET_STRING_free)> address(
+      a2i_IPADDRESS(host.c_str()), ASN1_OCTET_STRING_free);
+  return issue("oncue", &authority,
+               {{NID_basic_constraints, "critical,CA:FALSE"},
+                {NID_key_usage, "critical,digitalSignature"},
+                {NID_ext_key_usage, "serverAuth"},
+                {NID_authority_key_identifier, "keyid"},
+                {NID_subject_alt_name,
+                 fmt::format("DNS:localhost,IP:127.0.0.1,IP:::1,{}:{}", address ? "IP" : "DNS", host)}});
+}
+
+KeyPair read_pair(const fs::path& file) { return parse_pair(read_file(file), file); }
 
 bool still_serves(const KeyPair& server, const KeyPair& authority, const std::string& host) {
   auto* certificate = server.certificate.get();
@@ -108,20 +120,27 @@ bool still_serves(const KeyPair& server, const KeyPair& authority, const std::st
 
 }  // namespace
 
+std::string new_authority() {
+  const auto pair = issue("oncue CA", nullptr,
+                          {{NID_basic_constraints, "critical,CA:TRUE"},
+                           {NID_key_usage, "critical,keyCertSign"},
+                           {NID_subject_key_identifier, "hash"}});
+  return certificate_text(pair) + key_text(pair);
+}
+
+Credentials issue_credentials(const std::string& authority, const std::string& host) {
+  const auto issuer = parse_pair(authority, "the Secret of the webhooks' authority");
+  const auto server = issue_for(issuer, host);
+  return {certificate_text(issuer), certificate_text(server), key_text(server)};
+}
+
 Credentials load_credentials(const fs::path& folder, const std::string& host) {
-  const auto authority = fs::exists(folder / "ca.pem") ? read_pair(folder / "ca.pem")
-                                                       : issue(folder / "ca.pem", "oncue CA", nullptr,
-                                                               {{NID_basic_constraints, "critical,CA:TRUE"},
-                                                                {NID_key_usage, "critical,keyCertSign"},
-                                                                {NID_subject_key_identifier, "hash"}});
+  if (!fs::exists(folder / "ca.pem")) write_private_file(folder / "ca.pem", new_authority());
+  const auto authority = read_pair(folder / "ca.pem");
   auto server = fs::exists(folder / "server.pem") ? read_pair(folder / "server.pem") : KeyPair{};
   if (!server.key || !still_serves(server, authority, host)) {
-    server = issue(folder / "server.pem", "oncue", &authority,
-                   {{NID_basic_constraints, "critical,CA:FALSE"},
-                    {NID_key_usage, "critical,digitalSignature"},
-                    {NID_ext_key_usage, "serverAuth"},
-                    {NID_authority_key_identifier, "keyid"},
-                    {NID_subject_alt_name, "DNS:localhost,IP:127.0.0.1,IP:::1,IP:" + host}});
+    server = issue_for(authority, host);
+    write_private_file(folder / "server.pem", certificate_text(server) + key_text(server));
   }
   if (!fs::exists(folder / "token"))
     write_private_file(folder / "token", fmt::format("{:02x}", fmt::join(random_bytes<32>(), "")));

@@ -17,6 +17,11 @@ struct Credentials {
 /// authority, if it does not name `host` or is near its end.
 Credentials load_credentials(const std::filesystem::path& folder, const std::string& host);
 
+/// A new certificate authority and its key, in one PEM text.
+std::string new_authority();
+/// A new certificate of that authority, for a name or an address. Throws BadInput.
+Credentials issue_credentials(const std::string& authority, const std::string& host);
+
 /// In JSON, which kubectl reads as it does YAML.
 std::string kubeconfig_for(const Credentials& credentials, const std::string& server_url);
 

@@ -21,7 +21,6 @@ namespace http = beast::http;
 using Error = boost::system::error_code;
 using Tcp = asio::ip::tcp;
 
-constexpr std::size_t largest_body = 3U << 20U;
 constexpr std::uint32_t largest_header = 32U << 10U;
 constexpr std::size_t largest_watch_backlog = 32U << 20U;
 constexpr std::size_t most_warnings = 50;
@@ -29,7 +28,8 @@ constexpr Seconds handshake_limit{10};
 constexpr Seconds idle_limit{120};
 
 struct Site {
-  asio::ssl::context tls{asio::ssl::context::tls_server};
+  std::atomic<std::shared_ptr<asio::ssl::context>> tls;
+  std::size_t largest_body = 0;
   std::string authorization;
   std::function<void(Call)> handle;
 };
@@ -47,7 +47,7 @@ std::string warning_header(const std::string& text) {
 class Connection : public Exchange, public std::enable_shared_from_this<Connection> {
  public:
   Connection(Tcp::socket socket, Site& site)
-      : stream_(std::move(socket), site.tls), site_(site), deadline_(stream_.get_executor()) {}
+      : stream_(std::move(socket), *site.tls.load()), site_(site), deadline_(stream_.get_executor()) {}
 
   void start() {
     Error ignored;
@@ -110,7 +110,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
 
   void read_header() {
     auto& parser = parser_.emplace();
-    parser.body_limit(largest_body);
+    parser.body_limit(site_.largest_body);
     parser.header_limit(largest_header);
     close_after(idle_limit);
     http::async_read_header(stream_, buffer_, parser, [self = shared_from_this()](Error error, std::size_t) {
@@ -124,7 +124,8 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
     const std::string_view target = request.target();
     const auto given = request[http::field::authorization];
     const auto& wanted = site_.authorization;
-    return (request.method() == http::verb::get && is_health_route(target.substr(0, target.find('?')))) ||
+    return wanted.empty() ||
+           (request.method() == http::verb::get && is_health_route(target.substr(0, target.find('?')))) ||
            (given.size() == wanted.size() && CRYPTO_memcmp(given.data(), wanted.data(), wanted.size()) == 0);
   }
 
@@ -143,7 +144,8 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
 
   void refuse(Error error) {
     if (error == http::error::body_limit) {
-      write_response(failure(413, "RequestEntityTooLarge", "the body is larger than 3 MiB"));
+      write_response(failure(413, "RequestEntityTooLarge",
+                             fmt::format("the body is larger than {} MiB", site_.largest_body >> 20U)));
     } else if (error == http::error::header_limit) {
       write_response(failure(431, "BadRequest", "the headers are larger than 32 KiB"));
     } else if (error != http::error::end_of_stream &&
@@ -252,13 +254,14 @@ class HttpsServer::Listener {
   asio::steady_timer pause_{context};
 };
 
-HttpsServer::HttpsServer(const std::string& host, std::uint16_t port)
+HttpsServer::HttpsServer(const std::string& host, std::uint16_t port, std::size_t largest_body)
     : listener_(std::make_unique<Listener>()) {
+  listener_->site.largest_body = largest_body;
   try {
     listener_->acceptor = Tcp::acceptor(listener_->context, {asio::ip::make_address(host), port});
   } catch (const boost::system::system_error& error) {
-    throw BadInput(fmt::format("cannot listen on {}:{}: {}; choose another address or port with --listen", host,
-                               port, error.code().message()));
+    throw BadInput(fmt::format("cannot listen on {}:{}: {}; choose another address or port", host, port,
+                               error.code().message()));
   }
 }
 
@@ -266,12 +269,19 @@ HttpsServer::~HttpsServer() { stop(); }
 
 std::uint16_t HttpsServer::port() const { return listener_->acceptor.local_endpoint().port(); }
 
-void HttpsServer::start(const Credentials& credentials, std::function<void(Call)> handle) {
+void HttpsServer::show(const Credentials& credentials) try {
+  auto tls = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_server);
+  SSL_CTX_set_min_proto_version(tls->native_handle(), TLS1_2_VERSION);
+  tls->use_certificate_chain(asio::buffer(credentials.certificate));
+  tls->use_private_key(asio::buffer(credentials.key), asio::ssl::context::pem);
+  listener_->site.tls = std::move(tls);
+} catch (const boost::system::system_error& error) {
+  throw BadInput(fmt::format("the server's certificate or key cannot be used: {}", error.what()));
+}
+
+void HttpsServer::start(const std::string& token, std::function<void(Call)> handle) {
   auto& site = listener_->site;
-  SSL_CTX_set_min_proto_version(site.tls.native_handle(), TLS1_2_VERSION);
-  site.tls.use_certificate_chain(asio::buffer(credentials.certificate));
-  site.tls.use_private_key(asio::buffer(credentials.key), asio::ssl::context::pem);
-  site.authorization = "Bearer " + credentials.token;
+  site.authorization = token.empty() ? "" : "Bearer " + token;
   site.handle = std::move(handle);
   listener_->accept();
   listener_->thread = std::thread([this] { listener_->context.run(); });

@@ -19,7 +19,7 @@ using Crash = caf::atom_constant<caf::atom("crash")>;
 
 class Supervisor : public caf::event_based_actor {
  public:
-  Supervisor(caf::actor_config& settings, Environment environment, ApiServerHandle server,
+  Supervisor(caf::actor_config& settings, Environment environment, StoreHandle server,
              std::function<void()> on_fatal)
       : event_based_actor(settings),
         environment_(std::move(environment)),
@@ -69,7 +69,7 @@ class Supervisor : public caf::event_based_actor {
   }
 
   Environment environment_;
-  ApiServerHandle server_;
+  StoreHandle server_;
   std::function<void()> on_fatal_;
   std::vector<caf::actor> children_;
   Time started_;
@@ -78,7 +78,7 @@ class Supervisor : public caf::event_based_actor {
 
 }  // namespace
 
-Plane::Plane(const Environment& environment, const ApiServerHandle& server, std::function<void()> on_fatal)
+Plane::Plane(const Environment& environment, const StoreHandle& server, std::function<void()> on_fatal)
     : supervisor_(environment.system->spawn<Supervisor>(environment, server, std::move(on_fatal))) {}
 
 Plane::~Plane() { caf::anon_send_exit(supervisor_, caf::exit_reason::user_shutdown); }

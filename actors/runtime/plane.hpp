@@ -2,18 +2,19 @@
 
 #include <functional>
 
-#include "actors/api_server/api_server.hpp"
+#include "actors/support/environment.hpp"
+#include "messages/store.hpp"
 
 namespace oncue {
 
-/// The controllers, wired to an API server and supervised.
+/// The controllers, wired to a store and supervised.
 ///
 /// When one fails they all restart, after a backoff, and rebuild their state from the store. The new ones start
 /// only once the old have ended, so the store has every write of the old before it tells the new of anything.
 class Plane {
  public:
-  /// `on_fatal` is called if the API server itself ends.
-  Plane(const Environment& environment, const ApiServerHandle& server, std::function<void()> on_fatal);
+  /// `on_fatal` is called if the store itself ends.
+  Plane(const Environment& environment, const StoreHandle& server, std::function<void()> on_fatal);
   Plane(const Plane&) = delete;
   Plane& operator=(const Plane&) = delete;
   ~Plane();

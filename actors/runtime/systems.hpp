@@ -13,6 +13,8 @@ class ThreadedSystem {
  public:
   ThreadedSystem();
   Environment environment(Configuration configuration, std::shared_ptr<spdlog::logger> log);
+  /// Returns once every actor has ended.
+  void await_actors() const { system_.await_all_actors_done(); }
 
  private:
   caf::actor_system_config settings_;

@@ -29,38 +29,44 @@ bool borrows_contested(const Tree& tree, Account account, const Need& need) {
   return std::ranges::any_of(need.contested, [&](Slot slot) { return tree.planned.borrows(account, slot); });
 }
 
-bool gives_way_sooner(const Tenant* left, const Tenant* right) {
-  const auto& one = left->occupant;
-  const auto& other = right->occupant;
-  return std::tie(one.rank.priority, other.reserved_at, other.rank.arrival) <
-         std::tie(other.rank.priority, one.reserved_at, one.rank.arrival);
+Candidates::Candidates(Queue& queue, const Contender& contender, const Need& need, bool by_usage)
+    : next_(queue.weakest_first.begin()),
+      end_(queue.closed ? next_ : queue.weakest_first.end()),
+      rank_(&contender.applicant.rank),
+      need_(&need) {
+  const auto& policies = contender.queue.spec().preemption;
+  const bool own = &queue == &contender.queue;
+  policy_ = own ? policies.within_cluster_queue : policies.reclaim_within_cohort;
+  if (!own) immune_ = contender.tree().precedents.protected_from(contender.applicant.ticket.uid);
+  if (!find_next() || !by_usage || !orders_by_usage(queue, contender.configuration)) return;
+  while (find_next()) {
+  }
+  found_.sort([&](const Tenant* left, const Tenant* right) {
+    return contender.usage_of(left->occupant.local_queue) > contender.usage_of(right->occupant.local_queue);
+  });
 }
 
-std::vector<Tenant*> candidates_in(Queue& queue, const Contender& contender, const Need& need) {
-  const auto& policies = contender.queue.spec().preemption;
-  const auto policy =
-      &queue == &contender.queue ? policies.within_cluster_queue : policies.reclaim_within_cohort;
-  std::vector<Tenant*> candidates;
-  if (policy == PreemptionPolicy::Never || queue.closed) return candidates;
-  std::set<std::string> immune;
-  if (&queue != &contender.queue)
-    immune = contender.tree().precedents.protected_from(contender.applicant.ticket.uid);
-  for (auto& entry : queue.tenants) {
-    auto& tenant = entry.second;
-    if (tenant.tenure != Tenant::Tenure::Leaving &&
-        allows(policy, contender.applicant.rank, tenant.occupant.rank) &&
-        std::ranges::any_of(need.contested, [&](Slot slot) { return tenant.claims.contains(slot); }) &&
-        !immune.contains(tenant.occupant.ticket.uid)) {
-      candidates.push_back(&tenant);
+Tenant* Candidates::pop() {
+  if (found_.empty()) return nullptr;
+  auto* tenant = found_.front();
+  found_.pop_front();
+  if (found_.empty()) find_next();
+  return tenant;
+}
+
+bool Candidates::find_next() {
+  while (policy_ != PreemptionPolicy::Never && next_ != end_) {
+    auto* tenant = *next_++;
+    const auto& occupant = tenant->occupant;
+    if (policy_ != PreemptionPolicy::Any && occupant.rank.priority > rank_->priority) next_ = end_;
+    if (tenant->tenure != Tenant::Tenure::Leaving && allows(policy_, *rank_, occupant.rank) &&
+        std::ranges::any_of(need_->contested, [&](Slot slot) { return tenant->claims.contains(slot); }) &&
+        !immune_.contains(occupant.ticket.uid)) {
+      found_.push_back(tenant);
+      return true;
     }
   }
-  std::ranges::sort(candidates, gives_way_sooner);
-  if (orders_by_usage(queue, contender.configuration)) {
-    std::ranges::stable_sort(candidates, std::greater{}, [&](const Tenant* tenant) {
-      return contender.usage_of(tenant->occupant.local_queue);
-    });
-  }
-  return candidates;
+  return false;
 }
 
 }  // namespace oncue

@@ -11,6 +11,13 @@ std::uint32_t number(std::map<std::string, std::uint32_t>& numbers, const std::s
 
 }  // namespace
 
+bool GivesWaySooner::operator()(const Tenant* left, const Tenant* right) const {
+  const auto& one = left->occupant;
+  const auto& other = right->occupant;
+  return std::tie(one.rank.priority, other.reserved_at, other.rank.arrival, other.ticket.key) <
+         std::tie(other.rank.priority, one.reserved_at, one.rank.arrival, one.ticket.key);
+}
+
 Tree::Tree(TreePlan plan, std::map<std::string, Queue>& queues)
     : plan_(std::move(plan)), queue_at_(plan_.members.size()), children_(plan_.members.size()) {
   std::vector<AccountTerms> accounts;
@@ -100,8 +107,10 @@ void Tree::credit(const Tenant& tenant) {
 }
 
 Tenant& seat(Queue& queue, Fleet& fleet, Occupant occupant, Tenant::Tenure tenure) {
+  unseat(queue, occupant.ticket.key);
   auto& tenant = queue.tenants[occupant.ticket.key];
   tenant = {.occupant = std::move(occupant), .tenure = tenure, .queue = &queue};
+  queue.weakest_first.insert(&tenant);
   book_anew(tenant, fleet);
   if (queue.tree) {
     tenant.claims = queue.tree->claims(tenant.occupant.admission);
@@ -112,7 +121,9 @@ Tenant& seat(Queue& queue, Fleet& fleet, Occupant occupant, Tenant::Tenure tenur
 
 void unseat(Queue& queue, const Key& key) {
   const auto node = queue.tenants.extract(key);
-  if (node && queue.tree) queue.tree->credit(node.mapped());
+  if (!node) return;
+  queue.weakest_first.erase(&node.mapped());
+  if (queue.tree) queue.tree->credit(node.mapped());
 }
 
 void start_leaving(Tenant& tenant) {

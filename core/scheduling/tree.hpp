@@ -30,12 +30,19 @@ struct Tenant {
   Booking booking;
 };
 
+/// Lowest priority first, then the one that got its quota last.
+struct GivesWaySooner {
+  bool operator()(const Tenant* left, const Tenant* right) const;
+};
+
 /// One ClusterQueue. It outlives the trees that it belongs to, and also exists while workloads name a
 /// ClusterQueue that does not.
 struct Queue {
   std::string name;
   Line line;
   std::map<Key, Tenant> tenants;
+  /// The same tenants, in the order in which they give way.
+  std::set<Tenant*, GivesWaySooner> weakest_first;
   Tally tally;
   /// The applicant that has preempted, and stays first until it is admitted. Null if there is none.
   const Applicant* preemptor = nullptr;

@@ -5,6 +5,36 @@
 namespace oncue {
 namespace {
 
+/// The candidates of several queues, merged into one order.
+class Group {
+ public:
+  void add(Candidates candidates) {
+    if (candidates.empty()) return;
+    queues_.push_back(std::move(candidates));
+    std::ranges::push_heap(queues_, later);
+  }
+
+  bool empty() const { return queues_.empty(); }
+
+  /// Null if there is none left.
+  Tenant* pop() {
+    if (empty()) return nullptr;
+    std::ranges::pop_heap(queues_, later);
+    auto first = std::move(queues_.back());
+    queues_.pop_back();
+    auto* tenant = first.pop();
+    add(std::move(first));
+    return tenant;
+  }
+
+ private:
+  static bool later(const Candidates& left, const Candidates& right) {
+    return GivesWaySooner{}(right.front(), left.front());
+  }
+
+  std::vector<Candidates> queues_;
+};
+
 /// Preemption without fair sharing. Candidates give way in three groups:
 ///  1. borrowers of quota that belongs to the contender's side of the tree;
 ///  2. other borrowers, which the contender outranks;
@@ -17,12 +47,9 @@ class PrioritySearch {
     for (auto* queue : tree_.queues()) {
       if (queue == &contender.queue || !overdrawn(*queue)) continue;
       auto& group = owner && !tree_.is_within(queue->account, *owner) ? debtors_ : rivals_;
-      const auto candidates = candidates_in(*queue, contender, need);
-      group.insert(group.end(), candidates.begin(), candidates.end());
+      group.add({*queue, contender, need, false});
     }
-    std::ranges::sort(debtors_, gives_way_sooner);
-    std::ranges::sort(rivals_, gives_way_sooner);
-    neighbours_ = candidates_in(contender.queue, contender, need);
+    neighbours_.add({contender.queue, contender, need, true});
   }
 
   /// Some rivals give way only to a contender that ends up not borrowing, so there are two ways to try.
@@ -64,7 +91,8 @@ class PrioritySearch {
     };
     Absence absence(tree_);
     for (const auto* group : {&debtors_, &rivals_, &neighbours_}) {
-      for (auto* tenant : *group) {
+      auto left = *group;
+      while (auto* tenant = left.pop()) {
         auto reason =
             group == &neighbours_ ? PreemptionReason::InClusterQueue : PreemptionReason::InCohortReclamation;
         if (group == &rivals_ && yields_to_a_borrower(*tenant)) {
@@ -86,9 +114,9 @@ class PrioritySearch {
   const Need& need_;
   Tree& tree_;
   Account home_;
-  std::vector<Tenant*> debtors_;
-  std::vector<Tenant*> rivals_;
-  std::vector<Tenant*> neighbours_;
+  Group debtors_;
+  Group rivals_;
+  Group neighbours_;
 };
 
 }  // namespace

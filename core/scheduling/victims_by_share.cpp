@@ -1,5 +1,3 @@
-#include <deque>
-
 #include "core/scheduling/candidates.hpp"
 
 namespace oncue {
@@ -19,8 +17,7 @@ class ShareSearch {
         absence_(tree_) {
     for (auto* queue : tree_.queues()) {
       if (queue->account != home_ && !borrows_contested(tree_, queue->account, need)) continue;
-      const auto found = candidates_in(*queue, contender, need);
-      candidates_[queue->account].assign(found.begin(), found.end());
+      candidates_[queue->account] = {*queue, contender, need, true};
     }
   }
 
@@ -39,15 +36,15 @@ class ShareSearch {
     const bool within_nominal = !borrows_contested(tree_, home_, need_);
     while (const auto target = next_target(0)) {
       auto& line = candidates_[*target];
-      auto* tenant = line.front();
-      line.pop_front();
+      auto* tenant = line.pop();
       if (*target == home_ || within_nominal) {
         const auto reason =
             *target == home_ ? PreemptionReason::InClusterQueue : PreemptionReason::InCohortReclamation;
         if (take(tenant, reason)) return true;
         continue;
       }
-      for (; tenant && !is_fair(strategy, *tenant); tenant = pop(line)) passed_over_[*target].push_back(tenant);
+      for (; tenant && !is_fair(strategy, *tenant); tenant = line.pop())
+        passed_over_[*target].push_back(tenant);
       if (tenant && take(tenant, PreemptionReason::InCohortFairSharing)) return true;
     }
     return false;
@@ -58,18 +55,11 @@ class ShareSearch {
     candidates_ = passed_over_;
     while (const auto target = next_target(0)) {
       auto* tenant = candidates_[*target].front();
-      candidates_[*target].clear();
+      candidates_[*target] = {};
       if (!is_fair(PreemptionStrategy::LessThanInitialShare, *tenant)) continue;
       if (take(tenant, PreemptionReason::InCohortFairSharing)) return true;
     }
     return false;
-  }
-
-  static Tenant* pop(std::deque<Tenant*>& line) {
-    if (line.empty()) return nullptr;
-    auto* tenant = line.front();
-    line.pop_front();
-    return tenant;
   }
 
   /// True once the contender fits.
@@ -114,15 +104,15 @@ class ShareSearch {
 
   bool offers_sooner(Account left, Account right) const {
     if (left == home_ || right == home_) return right == home_;
-    return gives_way_sooner(candidates_[left].front(), candidates_[right].front());
+    return GivesWaySooner{}(candidates_[left].front(), candidates_[right].front());
   }
 
   const Contender& contender_;
   const Need& need_;
   Tree& tree_;
   Account home_;
-  std::vector<std::deque<Tenant*>> candidates_;
-  std::vector<std::deque<Tenant*>> passed_over_;
+  std::vector<Candidates> candidates_;
+  std::vector<Candidates> passed_over_;
   Absence absence_;
 };
 

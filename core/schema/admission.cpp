@@ -24,11 +24,7 @@ void default_new_job(Json& document, const Surroundings& surroundings) {
     labels["job-name"] = labels["batch.kubernetes.io/job-name"] = member(metadata, "name");
     spec["selector"]["matchLabels"]["batch.kubernetes.io/controller-uid"] = member(metadata, "uid");
   }
-  if (!manages_namespace(surroundings.namespace_labels, surroundings.configuration)) return;
-  if (surroundings.has_default_queue) default_to(metadata["labels"], names::queue_label, "default");
-  const Job named_queue{
-      {.labels = {{names::queue_label, text_of(member(member(metadata, "labels"), names::queue_label))}}}};
-  if (needs_admission(named_queue, surroundings.configuration)) spec["suspend"] = true;
+  queue_new_job(document, surroundings);
 }
 
 void default_limit_range(Json& item) {
@@ -66,6 +62,15 @@ void check_name(const Kind& kind, const std::string& name, Findings& findings) {
 }
 
 }  // namespace
+
+void queue_new_job(Json& document, const Surroundings& surroundings) {
+  auto& metadata = document["metadata"];
+  if (!manages_namespace(surroundings.namespace_labels, surroundings.configuration)) return;
+  if (surroundings.has_default_queue) default_to(metadata["labels"], names::queue_label, "default");
+  const Job named_queue{
+      {.labels = {{names::queue_label, text_of(member(member(metadata, "labels"), names::queue_label))}}}};
+  if (needs_admission(named_queue, surroundings.configuration)) document["spec"]["suspend"] = true;
+}
 
 std::optional<Object> admit_document(const Kind& kind, Json& document, const Previous* previous,
                                      const Surroundings& surroundings, Findings& findings) {

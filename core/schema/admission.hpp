@@ -22,6 +22,9 @@ struct Previous {
   const Object& object;
 };
 
+/// Gives a new Job its default queue, and suspends it if it must wait.
+void queue_new_job(Json& document, const Surroundings& surroundings);
+
 /// All that stands between a client's document and the store: defaults, the schema, and the rules that span
 /// fields. Returns the typed object, unless there are errors.
 std::optional<Object> admit_document(const Kind& kind, Json& document, const Previous* previous,

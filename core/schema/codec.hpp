@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/model/cluster_settings.hpp"
 #include "core/model/configuration.hpp"
 #include "core/model/object.hpp"
+#include "core/model/placement.hpp"
 #include "core/schema/json.hpp"
 
 namespace oncue {
@@ -9,10 +11,13 @@ namespace oncue {
 /// The typed view of a document that conforms to its kind's schema.
 Object decode(std::string_view kind, const Json& document);
 Configuration decode_configuration(const Json& document);
+ClusterSettings decode_cluster_settings(const Json& document);
+TopologyAssignment decode_assignment(const Json& document);
 
 enum class Part { AllButStatus, Status, Finalizers };
 
 /// A document with just that part of the object, and without the metadata that the server sets.
 Json encode(const Object& object, Part part);
+Json encode(const TopologyAssignment& assignment);
 
 }  // namespace oncue

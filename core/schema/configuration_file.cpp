@@ -86,6 +86,19 @@ void settle(Configuration& configuration, const Json& gates, Findings& findings)
   check_mappings(configuration.resources.device_class_mappings, findings);
 }
 
+void settle(ClusterSettings& settings, const std::string& home, Findings& findings) {
+  if (settings.client_connection.qps == 0) settings.client_connection.qps = ClientConnection{}.qps;
+  if (settings.webhook.host.empty()) settings.webhook.host = WebhookSettings{}.host;
+  auto& election = settings.leader_election;
+  if (election.resource_namespace.empty()) election.resource_namespace = home;
+  if (election.retry_period <= Duration::zero() || election.renew_deadline <= election.retry_period ||
+      election.lease_duration < election.renew_deadline + Seconds(1)) {
+    findings.refuse(
+        "leaderElection",
+        "retryPeriod must be above 0, renewDeadline above that, and leaseDuration at least 1s more");
+  }
+}
+
 }  // namespace
 
 ConfigurationFile parse_configuration(const std::string& text) {
@@ -96,9 +109,12 @@ ConfigurationFile parse_configuration(const std::string& text) {
   Findings findings;
   conform(document, type_named("Configuration"), nullptr, findings);
   Configuration configuration;
+  ClusterSettings cluster;
   if (findings.errors.empty()) {
     configuration = decode_configuration(document);
     settle(configuration, member(document, "featureGates"), findings);
+    cluster = decode_cluster_settings(document);
+    settle(cluster, configuration.namespace_, findings);
   }
   std::vector<std::string> problems;
   for (const auto& field : findings.unknown_fields)
@@ -106,7 +122,9 @@ ConfigurationFile parse_configuration(const std::string& text) {
   for (const auto& [field, message] : findings.errors)
     problems.push_back(fmt::format("{}: {}", field, message));
   if (!problems.empty()) throw BadInput(joined(problems, "; "));
-  return {std::move(configuration), std::move(findings.warnings)};
+  std::vector<std::string> sections{"clientConnection", "leaderElection", "webhook", "internalCertManagement"};
+  std::erase_if(sections, [&](const std::string& name) { return !document.contains(name); });
+  return {std::move(configuration), std::move(findings.warnings), std::move(cluster), std::move(sections)};
 }
 
 }  // namespace oncue

@@ -58,26 +58,25 @@ void read(const Json& json, PodTemplateSpec& value) {
   value.verbatim = to_text(rest);
 }
 
+template <class T>
+T read_new(const Json& json) {
+  T value;
+  read(json, value);
+  return value;
+}
+
 }  // namespace
 
 Object decode(std::string_view kind, const Json& document) {
   std::optional<Object> object;
-  const auto read_as = [&]<class T>(const Ref<T>&) {
-    T value;
-    read(document, value);
-    object = share(std::move(value));
-  };
-  boost::mp11::mp_for_each<Object>([&]<class T>(const Ref<T>& tag) {
-    if (T::kind == kind) read_as(tag);
+  boost::mp11::mp_for_each<Object>([&]<class T>(const Ref<T>&) {
+    if (T::kind == kind) object = share(read_new<T>(document));
   });
-  if (!object) read_as(Ref<OtherObject>{});
-  return *object;
+  return object ? *object : share(read_new<OtherObject>(document));
 }
 
-Configuration decode_configuration(const Json& document) {
-  Configuration configuration;
-  read(document, configuration);
-  return configuration;
-}
+Configuration decode_configuration(const Json& document) { return read_new<Configuration>(document); }
+ClusterSettings decode_cluster_settings(const Json& document) { return read_new<ClusterSettings>(document); }
+TopologyAssignment decode_assignment(const Json& document) { return read_new<TopologyAssignment>(document); }
 
 }  // namespace oncue

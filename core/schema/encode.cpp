@@ -104,4 +104,6 @@ Json encode(const Object& object, Part part) {
   return document.is_null() ? Json::object() : document;
 }
 
+Json encode(const TopologyAssignment& assignment) { return write(assignment); }
+
 }  // namespace oncue

@@ -145,12 +145,15 @@ void check_queueing_edit(const Job& job, const Job& before, bool has_default_que
 
 }  // namespace
 
-void check_rules(const Job& job, const Job* before, bool has_default_queue, Findings& findings) {
+void check_queueing(const Job& job, const Job* before, bool has_default_queue, Findings& findings) {
   check_labels(job, findings);
   check_annotations(job, before, findings);
-  if (!before) return check_pods(job, findings);
-  check_edit(job, *before, findings);
-  check_queueing_edit(job, *before, has_default_queue, findings);
+  if (before) check_queueing_edit(job, *before, has_default_queue, findings);
+}
+
+void check_rules(const Job& job, const Job* before, bool has_default_queue, Findings& findings) {
+  check_queueing(job, before, has_default_queue, findings);
+  before ? check_edit(job, *before, findings) : check_pods(job, findings);
 }
 
 }  // namespace oncue

@@ -4,6 +4,7 @@
 #include <boost/mp11.hpp>
 
 #include "core/model/all_kinds.hpp"
+#include "core/model/cluster_settings.hpp"
 #include "core/model/configuration.hpp"
 
 // The fields of each model type, for the two generic codecs.
@@ -205,5 +206,11 @@ ONCUE_FIELDS(Integrations, frameworks, label_keys_to_copy)
 ONCUE_FIELDS(Configuration, namespace_, manage_jobs_without_queue_name, managed_jobs_namespace_selector,
              integrations, wait_for_pods_ready, fair_sharing, admission_fair_sharing, resources,
              object_retention_policies)
+ONCUE_FIELDS(ClientConnection, qps, burst)
+ONCUE_FIELDS(LeaderElection, leader_elect, resource_name, resource_namespace, lease_duration, renew_deadline,
+             retry_period)
+ONCUE_FIELDS(WebhookSettings, host, port, cert_dir)
+ONCUE_FIELDS(CertificateManagement, enable)
+ONCUE_FIELDS(ClusterSettings, client_connection, leader_election, webhook, internal_cert_management)
 
 }  // namespace oncue

@@ -16,6 +16,9 @@ void check_rules(const KaiwoQueueConfig& declaration, const KaiwoQueueConfig* be
 void check_rules(const KaiwoConfig& settings, const KaiwoConfig* before, Findings& findings);
 void check_rules(const Job& job, const Job* before, bool has_default_queue, Findings& findings);
 
+/// Those of a Job's rules that are not Kubernetes' own.
+void check_queueing(const Job& job, const Job* before, bool has_default_queue, Findings& findings);
+
 // Shared by several kinds.
 void check_tolerations(const std::vector<Toleration>& tolerations, const std::string& path, Findings& findings);
 void check_pod(const PodSpec& pod, const std::string& path, Findings& findings);

@@ -1,6 +1,8 @@
 #include "core/schema/schema.hpp"
 
 #include "core/model/lookup.hpp"
+#include "core/model/names.hpp"
+#include "core/schema/versions.hpp"
 #include "core/schema/yaml.hpp"
 
 namespace oncue {
@@ -21,6 +23,7 @@ class Definitions {
  public:
   Definitions() {
     std::vector<Json> files;
+    std::map<std::string, Json> likenesses;
     for (const auto text : definition_files()) files.push_back(parse_yaml_document(std::string(text)));
     for (const auto& file : files) {
       for (const auto& [name, fields] : member(file, "types").items()) {
@@ -28,12 +31,21 @@ class Definitions {
       }
     }
     for (const auto& file : files) {
-      for (const auto& [name, fields] : member(file, "types").items()) read_fields(types.at(name), fields);
+      for (const auto& [name, fields] : member(file, "types").items()) {
+        if (fields.contains("$like")) likenesses[name] = fields;
+        read_fields(types.at(name), fields);
+      }
+    }
+    for (const auto& [name, rows] : likenesses) {
+      for (const auto& field : types.at(text_of(rows["$like"])).fields) {
+        if (!rows.contains(field.first)) types.at(name).fields.insert(field);
+      }
     }
     for (auto& [name, type] : types) flatten(type);
     for (const auto& file : files) {
       for (const auto& row : member(file, "kinds")) kinds.push_back(read_kind(row));
     }
+    for (auto& kind : kinds) add_older_version(kind);
     add_header(types.at("Configuration"));
   }
 
@@ -61,6 +73,7 @@ class Definitions {
 
   void read_fields(Type& type, const Json& rows) const {
     for (const auto& [name, row] : rows.items()) {
+      if (!row.is_object()) continue;
       Field field{.name = name,
                   .about = text_of(member(row, "about")),
                   .required = row.contains("required"),
@@ -95,6 +108,21 @@ class Definitions {
     type.fields["apiVersion"] = {
         .name = "apiVersion", .about = "The group and version of the API.", .scalar = Scalar::String};
     type.fields["kind"] = {.name = "kind", .about = "The kind of object.", .scalar = Scalar::String};
+  }
+
+  void add_older_version(Kind& kind) {
+    if (kind.api_version != names::kueue_api_version) return;
+    auto older = kind;
+    older.api_version = older_api_version;
+    older.version = "v1beta1";
+    if (auto* type = lookup(types, "v1beta1." + kind.name)) {
+      add_header(*type);
+      older.type = type;
+    }
+    for (auto& column : older.columns) {
+      if (column.path == "spec.cohortName") column.path = "spec.cohort";
+    }
+    kind.older = std::make_shared<const Kind>(std::move(older));
   }
 
   Kind read_kind(const Json& row) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -89,6 +90,8 @@ struct Kind {
   std::vector<std::string> selectable;
   std::vector<Column> columns;
   const Type* type = nullptr;
+  /// The same kind in v1beta1, if it is one of Kueue's.
+  std::shared_ptr<const Kind> older;
 
   bool has_status() const { return type->field("status") != nullptr; }
   /// Such as "jobs.batch".

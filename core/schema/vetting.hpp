@@ -7,4 +7,7 @@ namespace oncue {
 /// Why the API server would refuse to create an object, if it would.
 std::optional<std::string> why_refused(const Object& object);
 
+/// Why the rules could not safely work with a stored object, if so. Far less is asked than of a new one.
+std::optional<std::string> why_unusable(const Object& object);
+
 }  // namespace oncue

@@ -21,7 +21,6 @@ void check_spec(const WorkloadSpec& spec, Findings& findings) {
   if (std::ranges::count_if(spec.pod_sets, [](const PodSet& each) { return each.min_count.has_value(); }) > 1) {
     findings.refuse("spec.podSets", "Invalid value: at most one pod set can have a minCount");
   }
-  check_topology_requests(spec.pod_sets, findings);
   const auto& source = spec.priority_class_ref;
   if (source && !spec.priority)
     findings.refuse("spec.priority", "Required value: must be set with priorityClassRef");
@@ -104,6 +103,8 @@ void check_while_reserved(const Workload& workload, const Workload& before, Find
 void check_rules(const Workload& workload, const Workload* before, Findings& findings) {
   check_admission_annotations(workload.metadata, before ? &before->metadata : nullptr, findings);
   if (!before || before->spec != workload.spec) check_spec(workload.spec, findings);
+  if (!before || before->spec.pod_sets != workload.spec.pod_sets)
+    check_topology_requests(workload.spec.pod_sets, findings);
   check_status(workload, findings);
   if (before) check_reclaimable(workload, *before, findings);
   if (before && before->status.reserved()) check_while_reserved(workload, *before, findings);

@@ -82,7 +82,33 @@ class Converter {
   std::size_t values_left_;
 };
 
+void emit(YAML::Emitter& out, const Json& value) {
+  if (value.is_object()) {
+    out << (value.empty() ? YAML::Flow : YAML::Block) << YAML::BeginMap;
+    for (const auto& [name, each] : value.items()) {
+      out << YAML::Key << name << YAML::Value;
+      emit(out, each);
+    }
+    out << YAML::EndMap;
+  } else if (value.is_array()) {
+    out << (value.empty() || value.front().is_primitive() ? YAML::Flow : YAML::Block) << YAML::BeginSeq;
+    for (const auto& each : value) emit(out, each);
+    out << YAML::EndSeq;
+  } else if (value.is_string()) {
+    // Always quoted, so that no text can be taken for a number or a boolean.
+    out << YAML::DoubleQuoted << text_of(value);
+  } else {
+    out << value.dump();
+  }
+}
+
 }  // namespace
+
+std::string to_yaml(const Json& document) {
+  YAML::Emitter out;
+  emit(out, document);
+  return out.c_str();
+}
 
 std::vector<Json> parse_yaml(const std::string& text) {
   if (const auto start = text.find_first_not_of(" \t\r\n");

@@ -13,4 +13,6 @@ std::vector<Json> parse_yaml(const std::string& text);
 /// For a text that must hold exactly one.
 Json parse_yaml_document(const std::string& text);
 
+std::string to_yaml(const Json& document);
+
 }  // namespace oncue

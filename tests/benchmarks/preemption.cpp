@@ -6,7 +6,8 @@
 namespace oncue::test {
 namespace {
 
-/// Ten queues of a cohort, of which nine have filled it by borrowing. The tenth takes back a hundredth of it.
+/// Ten queues of a cohort, of which nine have filled it by borrowing. The tenth takes back a hundredth of it,
+/// so the victims too grow tenfold.
 void one_preemption_decision(benchmark::State& state, bool fair_sharing) {
   const auto running = static_cast<int>(state.range(0));
   Catalog catalog;

@@ -1,4 +1,6 @@
 """Starts the real program for a test."""
+import gzip
+import json
 import os
 import shutil
 import subprocess
@@ -14,6 +16,32 @@ ONCUE = os.environ.get("ONCUE", str(ROOT / "build" / "oncue"))
 sys.path.insert(0, str(CONFORMANCE))
 
 from kube import Client, path  # noqa: E402
+
+
+def states(client, kind):
+    """Yields the objects of a kind, by name, as they are and after each change."""
+    listing = client.call("GET", path(kind))[1]
+    objects = {item["metadata"]["name"]: item for item in listing["items"]}
+    yield objects
+    for event in client.watch(kind, listing["metadata"]["resourceVersion"]):
+        name = event["object"]["metadata"]["name"]
+        objects[name] = event["object"]
+        if event["type"] == "DELETED":
+            del objects[name]
+        yield objects
+
+
+def until(client, kind, wanted):
+    return next(filter(wanted, states(client, kind)))
+
+
+def is_true(item, condition):
+    conditions = item.get("status", {}).get("conditions", [])
+    return any(each["type"] == condition and each["status"] == "True" for each in conditions)
+
+
+def waived():
+    return [line.split()[0] for line in (CONFORMANCE / "waivers.txt").read_text().splitlines() if line.strip()]
 
 
 class Server:
@@ -42,14 +70,7 @@ class Server:
         return self.client.call("GET", path(kind))[1]["items"]
 
     def until(self, kind, wanted):
-        """Returns the objects of a kind, by name, once `wanted` holds of them."""
-        listing = self.client.call("GET", path(kind))[1]
-        objects = {item["metadata"]["name"]: item for item in listing["items"]}
-        events = self.client.watch(kind, listing["metadata"]["resourceVersion"])
-        while not wanted(objects):
-            item = next(events)["object"]
-            objects[item["metadata"]["name"]] = item
-        return objects
+        return until(self.client, kind, wanted)
 
 
 class PlaneTest(unittest.TestCase):
@@ -62,6 +83,14 @@ class PlaneTest(unittest.TestCase):
         self.addCleanup(server.stop)
         return server
 
+    def scenario_files(self, configuration):
+        suffixes = [] if configuration == "default" else [configuration]
+        return [file for file in sorted((CONFORMANCE / "scenarios").iterdir())
+                if file.name.split(".")[1:-2] == suffixes]
+
+    def scenario_names(self, files):
+        return [json.loads(line)["name"] for file in files for line in gzip.decompress(file.read_bytes()).splitlines()]
+
     def refused(self, *options):
         result = subprocess.run([ONCUE, "serve", *options], capture_output=True, text=True, timeout=60)
         self.assertEqual(result.returncode, 1, result.stderr)
@@ -71,6 +100,6 @@ class PlaneTest(unittest.TestCase):
 def main(needs=()):
     for tool in needs:
         if not shutil.which(tool):
-            print(f"{tool} is missing. Install micromamba, and ./dev test will fetch it from conda-forge.")
+            print(f"{tool} is missing. With micromamba installed, ./dev test installs all that the tests need.")
             sys.exit(1 if os.environ.get("CI") else 77)
     unittest.main(warnings="ignore")

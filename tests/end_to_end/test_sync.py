@@ -2,13 +2,9 @@
 import json
 import subprocess
 
-from plane import ONCUE, ROOT, PlaneTest, main
+from plane import ONCUE, ROOT, PlaneTest, is_true, main
 
 EXAMPLE = ROOT / "config" / "topology"
-
-
-def is_true(item, kind):
-    return any(each["type"] == kind and each["status"] == "True" for each in item.get("status", {}).get("conditions", []))
 
 
 class Sync(PlaneTest):

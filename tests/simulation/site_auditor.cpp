@@ -56,9 +56,10 @@ std::map<std::string, Quantity> SiteAuditor::placed() const {
   return cores;
 }
 
-bool SiteAuditor::is_used(const std::string& flavor) const {
+bool SiteAuditor::is_used(const std::string& flavor, bool placed_only) const {
   return std::ranges::any_of(workloads_, [&](const auto& entry) {
-    return holds_quota(*entry.second) && assignment_of(*entry.second).flavors.at("cpu") == flavor;
+    return holds_quota(*entry.second) && assignment_of(*entry.second).flavors.at("cpu") == flavor &&
+           (!placed_only || !hosts_of(*entry.second).empty());
   });
 }
 
@@ -75,7 +76,8 @@ void SiteAuditor::check_removal(const Change& change) {
   if (!change.as<ResourceFlavor>() && !change.as<Topology>()) return;
   for (const auto& [key, flavor] : seen_.flavors) {
     const auto& hit = change.as<Topology>() ? flavor->spec.topology_name : key.name;
-    require(hit != removed.name || !is_used(key.name), removed, "it was deleted under running work");
+    require(hit != removed.name || !is_used(key.name, change.as<Topology>() != nullptr), removed,
+            "it was deleted under running work");
   }
   if (removed.annotations.contains(names::hold_annotation))
     ++counters_[std::string(kind_of(change.object)) + "Replaced"];

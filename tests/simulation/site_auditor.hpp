@@ -24,7 +24,7 @@ class SiteAuditor {
  private:
   /// Cores, by host.
   std::map<std::string, Quantity> placed() const;
-  bool is_used(const std::string& flavor) const;
+  bool is_used(const std::string& flavor, bool placed_only = false) const;
   void check_placement(const Workload& workload) const;
   void check_removal(const Change& change);
   void check_pods(const Workload& workload) const;

@@ -12,17 +12,36 @@ types:
     resources: {type: ResourceSettings}
     objectRetentionPolicies: {type: RetentionPolicies}
     featureGates: {map: boolean}
-    clientConnection: &ignored {type: any, ignored: true}
-    controller: *ignored
+    clientConnection: {type: ClientConnection}
+    leaderElection: {type: LeaderElection}
+    webhook: {type: WebhookSettings}
+    internalCertManagement: {type: CertificateManagement}
+    controller: &ignored {type: any, ignored: true}
     health: *ignored
-    internalCertManagement: *ignored
-    leaderElection: *ignored
     metrics: *ignored
     multiKueue: *ignored
     pprofBindAddress: *ignored
     tls: *ignored
     visibilityServer: *ignored
-    webhook: *ignored
+  ClientConnection:
+    qps: {type: number}
+    burst: {type: int32, min: 1}
+  LeaderElection:
+    leaderElect: {type: boolean}
+    resourceName: {type: string, format: subdomain}
+    resourceNamespace: {type: string}
+    resourceLock: {type: string, enum: [leases]}
+    leaseDuration: {type: duration}
+    renewDeadline: {type: duration}
+    retryPeriod: {type: duration}
+  WebhookSettings:
+    host: {type: string}
+    port: {type: int32, min: 1, max: 65535}
+    certDir: {type: string}
+  CertificateManagement:
+    enable: {type: boolean}
+    webhookServiceName: *ignored
+    webhookSecretName: *ignored
   Integrations:
     frameworks: {list: string, set: true}
     externalFrameworks: {list: string, ignored: true}

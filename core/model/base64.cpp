@@ -1,4 +1,4 @@
-#include "actors/https/base64.hpp"
+#include "core/model/base64.hpp"
 
 #include <vector>
 

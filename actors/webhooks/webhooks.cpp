@@ -1,0 +1,72 @@
+#include "actors/webhooks/webhooks.hpp"
+
+#include "actors/support/spawn.hpp"
+#include "core/model/lookup.hpp"
+#include "core/schema/reviews.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr std::size_t most_early_calls = 1000;
+
+class Webhooks {
+ public:
+  Webhooks(const WebhooksHandle& self, Environment environment, const Handle<Subscribe>& store)
+      : environment_(std::move(environment)) {
+    post(store, Subscribe{"webhooks", self, kinds<Namespace, LocalQueue>()});
+  }
+
+  void on(const Changes& news) {
+    for (const auto& change : news.changes) {
+      if (!change.apply_to(namespaces_)) change.apply_to(local_queues_);
+    }
+    synced_ = true;
+    for (auto& call : std::exchange(early_, {})) on(std::move(call));
+  }
+
+  static void on(const Written& /*written*/) {}
+
+  void on(Call call) {
+    const auto& target = call.request.target;
+    const auto path = target.substr(0, target.find('?'));
+    // Reading the LocalQueues may itself need conversions, so those never wait.
+    const bool needs_surroundings = path == "/mutate" || path == "/validate";
+    if (needs_surroundings && !synced_) {
+      if (early_.size() < most_early_calls) return early_.push_back(std::move(call));
+      return call.exchange->respond(failure(503, "ServiceUnavailable", "oncue has not read the cluster yet"));
+    }
+    try {
+      call.exchange->respond(answer(path, call.request.body));
+    } catch (const std::exception& error) {
+      call.exchange->respond(failure(400, "BadRequest", error.what()));
+    }
+  }
+
+ private:
+  HttpResponse answer(const std::string& path, const std::string& body) const {
+    if (is_health_route(path)) return {.body = "ok", .content_type = "text/plain"};
+    if (path == "/convert") return {.body = to_text(conversion_review(parse_json(body)))};
+    if (path != "/mutate" && path != "/validate") return failure(404, "NotFound", "there is no such webhook");
+    const auto review = parse_json(body);
+    const auto& name = text_of(at_path(review, "request.namespace"));
+    const auto home = value_of(namespaces_, Key{.name = name});
+    const Surroundings surroundings{environment_.configuration,
+                                    home ? home->metadata.labels : Labels{{names::namespace_name_label, name}},
+                                    local_queues_.contains({name, "default"})};
+    return {.body = to_text((path == "/mutate" ? mutating_review : validating_review)(review, surroundings))};
+  }
+
+  Environment environment_;
+  Objects<Namespace> namespaces_;
+  Objects<LocalQueue> local_queues_;
+  bool synced_ = false;
+  std::vector<Call> early_;
+};
+
+}  // namespace
+
+WebhooksHandle start_webhooks(const Environment& environment, const Handle<Subscribe>& store) {
+  return spawn<Webhooks, WebhooksHandle>(environment, store);
+}
+
+}  // namespace oncue

@@ -1,0 +1,204 @@
+#include "app/attach.hpp"
+
+#include <future>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "actors/api_client/listing.hpp"
+#include "actors/cluster/cluster_store.hpp"
+#include "actors/cluster/elector.hpp"
+#include "actors/cluster/requests.hpp"
+#include "actors/runtime/plane.hpp"
+#include "actors/runtime/systems.hpp"
+#include "actors/webhooks/webhooks.hpp"
+#include "app/logging.hpp"
+#include "app/webhook_site.hpp"
+#include "core/schema/unsupported.hpp"
+
+namespace oncue {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// A standby asks this often, so that it follows a leader that resigns at once.
+constexpr Duration standby_poll{250};
+constexpr std::chrono::minutes upkeep_interval{1};
+constexpr auto store_failure = "the link to the cluster failed";
+constexpr std::string_view identity_prefix = "oncue_";
+
+std::string new_identity() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  return fmt::format("{}{}_{:016x}", identity_prefix, host.data(), random_seed());
+}
+
+std::vector<std::string> unsupported_objects(ApiClient& client) {
+  std::vector<std::string> found;
+  for (const auto kind : kinds_with_unsupported_uses()) {
+    for (const auto& item : list_all(client, path_of(*find_kind(kind), {}))) {
+      const Key key{text_of(at_path(item, "metadata.namespace")), text_of(at_path(item, "metadata.name"))};
+      if (const auto use = unsupported_use(kind, item); !use.empty())
+        found.push_back(fmt::format("{} {}: {}", kind, key.text(), use));
+    }
+  }
+  return found;
+}
+
+/// One replica. The members are in the order in which they must outlive one another.
+class Replica {
+ public:
+  Replica(const AttachOptions& options, const StopSignals& signals)
+      : options_(options),
+        signals_(signals),
+        log_(make_logger(options.log_format == "json")),
+        file_(read_configuration(options.configuration, *log_)),
+        access_(find_cluster(options.cluster.kubeconfig, options.cluster.context)),
+        client_(std::make_unique<ApiClient>(
+            access_, ClientLimits{file_.cluster.client_connection.qps,
+                                  static_cast<double>(file_.cluster.client_connection.burst)})),
+        own_client_(access_, {}),
+        installer_(own_client_, *log_, options.install),
+        elector_(own_client_, election(), new_identity()),
+        site_(options.webhook_listen, access_, file_),
+        environment_(system_.environment(file_.configuration, log_)) {}
+
+  Replica(const Replica&) = delete;
+  Replica& operator=(const Replica&) = delete;
+  ~Replica() {
+    site_.server().stop();
+    client_->stop();
+    if (upkeep_.valid()) upkeep_.wait();
+    plane_.reset();
+    webhooks_.reset();
+    store_.reset();
+    // The store uses the client to its end, and the client holds handles, which must go before the system.
+    system_.await_actors();
+    client_.reset();
+  }
+
+  void run() {
+    start();
+    log_->info("attached to {}, with the webhooks on port {}", access_.url, site_.server().port());
+    do {
+      follow_lease();
+      if (Clock::now() >= next_upkeep_) start_upkeep();
+    } while (!signals_.wait(plane_ ? election().retry_period : std::min(standby_poll, election().retry_period),
+                            store_failure));
+    log_->info("stopping");
+    hand_over();
+  }
+
+ private:
+  const LeaderElection& election() const { return file_.cluster.leader_election; }
+
+  /// Nothing is changed before the objects are checked, unless they cannot be read without oncue's conversions.
+  void start() {
+    std::optional<std::vector<std::string>> unsupported;
+    try {
+      unsupported = unsupported_objects(own_client_);
+    } catch (const BadInput& error) {
+      log_->warn("{}", error.what());
+    }
+    if (unsupported) refuse_if_any(*unsupported);
+    installer_.ensure_namespace(file_.configuration.namespace_);
+    site_.renew(installer_);
+    // An address leads to one replica, and that is the leader.
+    const bool points = site_.route().url.empty() || !election().leader_elect ||
+                        !elector_.holder().starts_with(identity_prefix);
+    if (points) installer_.ensure_definitions(site_.route());
+    store_.emplace(start_cluster_store(environment_, client_.get()));
+    webhooks_.emplace(start_webhooks(environment_, **store_));
+    site_.server().start("", [handle = **webhooks_](Call call) { post(handle, std::move(call)); });
+    if (!unsupported) refuse_if_any(unsupported_objects(own_client_));
+    if (points) installer_.ensure_webhooks(site_.route());
+  }
+
+  void refuse_if_any(const std::vector<std::string>& unsupported) const {
+    for (const auto& line : unsupported) log_->warn("{}", line);
+    if (unsupported.empty() || options_.ignore_unsupported) return;
+    throw BadInput(
+        "the objects above depend on what oncue does not do; remove them, or give --ignore-unsupported");
+  }
+
+  void follow_lease() {
+    const bool leads = !election().leader_elect || elector_.try_to_lead();
+    if (const auto& problem = elector_.problem();
+        std::exchange(lease_problem_, problem) != problem && !problem.empty()) {
+      log_->warn("cannot take or renew the lease: {}", problem);
+    }
+    if (leads && !plane_) {
+      log_->info("leading");
+      post(**store_, Lead{[term = elector_.term(), elected = election().leader_elect, stopping = stopping_] {
+        return !*stopping && (!elected || term());
+      }});
+      plane_.emplace(environment_, **store_, StopSignals::fail);
+      next_upkeep_ = {};
+    } else if (!leads && (plane_ || !said_standby_)) {
+      log_->log(plane_ ? spdlog::level::warn : spdlog::level::info, "{}standing by",
+                plane_ ? "lost the lease; " : "");
+      plane_.reset();
+    }
+    said_standby_ = true;
+  }
+
+  /// On a thread of its own, so that a slow server cannot keep the lease from being renewed.
+  void start_upkeep() {
+    if (upkeep_.valid() && upkeep_.wait_for(Duration::zero()) != std::future_status::ready) return;
+    next_upkeep_ = Clock::now() + upkeep_interval;
+    upkeep_ = std::async(std::launch::async, [this, leads = plane_.has_value()] {
+      try {
+        site_.renew(installer_);
+        if (!leads) return;
+        installer_.ensure_webhooks(site_.route());
+        installer_.remove_kueues_hooks();
+        installer_.ensure_definitions(site_.route());
+      } catch (const std::exception& error) {
+        log_->warn("{}", error.what());
+      }
+    });
+  }
+
+  /// The lease is given up only once no write of ours can still land. Otherwise it is left to run out.
+  void hand_over() {
+    if (!plane_) return;
+    *stopping_ = true;
+    plane_.reset();
+    const auto flushed = std::make_shared<std::promise<void>>();
+    auto done = flushed->get_future();
+    post(**store_, Flush{[flushed] { flushed->set_value(); }});
+    if (done.wait_for(write_limit) == std::future_status::ready && election().leader_elect) elector_.resign();
+  }
+
+  const AttachOptions& options_;
+  const StopSignals& signals_;
+  std::shared_ptr<spdlog::logger> log_;
+  ConfigurationFile file_;
+  ClusterAccess access_;
+  std::unique_ptr<ApiClient> client_;
+  /// For the lease and the installer, which must not wait behind the controllers' calls.
+  ApiClient own_client_;
+  Installer installer_;
+  Elector elector_;
+  WebhookSite site_;
+  ThreadedSystem system_;
+  Environment environment_;
+  std::optional<Owned<ClusterStoreHandle>> store_;
+  std::optional<Owned<WebhooksHandle>> webhooks_;
+  std::optional<Plane> plane_;
+  std::shared_ptr<std::atomic<bool>> stopping_ = std::make_shared<std::atomic<bool>>();
+  std::string lease_problem_;
+  bool said_standby_ = false;
+  Clock::time_point next_upkeep_;
+  std::future<void> upkeep_;
+};
+
+}  // namespace
+
+int attach(const AttachOptions& options) {
+  const StopSignals signals;
+  Replica(options, signals).run();
+  return 0;
+}
+
+}  // namespace oncue

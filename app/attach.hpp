@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/cluster_options.hpp"
+
+namespace oncue {
+
+struct AttachOptions {
+  ClusterOptions cluster;
+  std::string configuration;
+  std::string webhook_listen;
+  std::string log_format = "text";
+  bool install = false;
+  bool ignore_unsupported = false;
+};
+
+/// Runs the control plane on a real cluster until a signal stops it. Throws if it cannot start.
+int attach(const AttachOptions& options);
+
+}  // namespace oncue

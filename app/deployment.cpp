@@ -1,0 +1,115 @@
+#include "app/deployment.hpp"
+
+#include <fmt/core.h>
+
+#include "actors/https/files.hpp"
+#include "app/logging.hpp"
+#include "app/startup.hpp"
+#include "core/model/base64.hpp"
+#include "core/model/digest.hpp"
+#include "core/model/lookup.hpp"
+#include "core/model/names.hpp"
+#include "core/schema/custom_resources.hpp"
+#include "core/schema/yaml.hpp"
+
+namespace oncue {
+namespace {
+
+Json rule(const Kind& kind, std::vector<std::string> resources, std::vector<std::string> operations) {
+  return {{"apiGroups", Json::array({kind.group})},
+          {"apiVersions", Json::array({kind.version})},
+          {"resources", std::move(resources)},
+          {"operations", std::move(operations)},
+          {"scope", "*"}};
+}
+
+Json configuration(const char* kind, const char* path, Json rules, const WebhookRoute& route) {
+  // An outage of oncue must not block its own repair.
+  const Json elsewhere{{"key", names::namespace_name_label},
+                       {"operator", "NotIn"},
+                       {"values", Json::array({"kube-system", route.namespace_name})}};
+  const Json hook{{"name", fmt::format("{}.oncue.kueue.x-k8s.io", path + 1)},
+                  {"admissionReviewVersions", Json::array({"v1"})},
+                  {"clientConfig", route.client_config(path)},
+                  {"failurePolicy", "Fail"},
+                  {"sideEffects", "None"},
+                  {"namespaceSelector", {{"matchExpressions", Json::array({elsewhere})}}},
+                  {"rules", std::move(rules)}};
+  return {{"apiVersion", "admissionregistration.k8s.io/v1"},
+          {"kind", kind},
+          {"metadata", {{"name", deployment_name}}},
+          {"webhooks", Json::array({hook})}};
+}
+
+void fill_in(Json& value, const std::map<std::string, Json>& words) {
+  if (const auto* word = lookup(words, text_of(value))) {
+    value = *word;
+  } else if (value.is_structured()) {
+    for (auto& each : value) fill_in(each, words);
+  }
+}
+
+}  // namespace
+
+Json WebhookRoute::client_config(const char* path) const {
+  Json config;
+  if (url.empty()) {
+    config["service"] = {
+        {"namespace", namespace_name}, {"name", deployment_name}, {"path", path}, {"port", 443}};
+  } else {
+    config["url"] = url + path;
+  }
+  if (!authority.empty()) config["caBundle"] = to_base64(authority);
+  return config;
+}
+
+Json WebhookRoute::conversion() const {
+  return {{"strategy", "Webhook"},
+          {"webhook",
+           {{"clientConfig", client_config("/convert")}, {"conversionReviewVersions", Json::array({"v1"})}}}};
+}
+
+std::vector<Json> definitions(const WebhookRoute& route) {
+  std::vector<Json> all;
+  for (const auto* kind : custom_kinds()) {
+    auto& definition = all.emplace_back(definition_of(*kind));
+    definition["metadata"]["labels"][maker_label] = deployment_name;
+    if (needs_conversion(*kind)) definition["spec"]["conversion"] = route.conversion();
+  }
+  return all;
+}
+
+std::vector<Json> webhook_configurations(const WebhookRoute& route) {
+  const auto& job = *find_kind("Job");
+  auto validated = Json::array({rule(job, {job.plural}, {"CREATE", "UPDATE"}),
+                                rule(*find_kind("Workload"), {"workloads/status"}, {"UPDATE"})});
+  for (const auto* kind : custom_kinds())
+    validated.push_back(rule(*kind, {kind->plural}, {"CREATE", "UPDATE"}));
+  return {configuration("MutatingWebhookConfiguration", "/mutate",
+                        Json::array({rule(job, {job.plural}, {"CREATE"})}), route),
+          configuration("ValidatingWebhookConfiguration", "/validate", std::move(validated), route)};
+}
+
+void print_manifests(const ManifestOptions& options) {
+  const auto file = read_configuration(options.configuration, *make_logger(false));
+  const auto text = options.configuration.empty() ? default_configuration : read_file(options.configuration);
+  const WebhookRoute route{file.configuration.namespace_};
+  auto documents = definitions(route);
+  auto definition_names = Json::array();
+  for (const auto& each : documents) definition_names.push_back(each["metadata"]["name"]);
+  if (options.without_definitions) documents.clear();
+  const std::map<std::string, Json> words{{"NAMESPACE", route.namespace_name},
+                                          {"LEASE", file.cluster.leader_election.resource_name},
+                                          {"LEASE_NAMESPACE", file.cluster.leader_election.resource_namespace},
+                                          {"DEFINITIONS", definition_names},
+                                          {"CONFIGURATION", text},
+                                          {"CONFIGURATION_DIGEST", short_digest(text)},
+                                          {"IMAGE", options.image},
+                                          {"PORT", file.cluster.webhook.port}};
+  for (auto& document : parse_yaml(std::string(deployment_files().front())))
+    fill_in(documents.emplace_back(std::move(document)), words);
+  std::ranges::move(webhook_configurations(route), std::back_inserter(documents));
+  for (const auto& document : documents) fmt::print("---\n{}\n", to_yaml(document));
+}
+
+}  // namespace oncue

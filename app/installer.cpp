@@ -1,0 +1,173 @@
+#include "app/installer.hpp"
+
+#include <thread>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <fmt/core.h>
+
+#include "actors/api_client/listing.hpp"
+#include "actors/https/credentials.hpp"
+#include "core/model/base64.hpp"
+#include "core/schema/custom_resources.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr auto definitions_path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+constexpr auto registration_path = "/apis/admissionregistration.k8s.io/v1/";
+
+std::string last_step(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+[[noreturn]] void refuse_missing(const Json& object) {
+  throw BadInput(fmt::format("the cluster has no {} {}; give --install, or apply what `oncue manifests` prints",
+                             text_of(object["kind"]), text_of(at_path(object, "metadata.name"))));
+}
+
+/// Whether `stored` has all that `wanted` says. The server adds its defaults to what it is given.
+bool covers(const Json& stored, const Json& wanted) {
+  if (wanted.is_array())
+    return stored.is_array() && std::equal(stored.begin(), stored.end(), wanted.begin(), wanted.end(), covers);
+  if (!wanted.is_object()) return stored == wanted;
+  const auto items = wanted.items();
+  return stored.is_object() && std::all_of(items.begin(), items.end(), [&](const auto& item) {
+           return covers(member(stored, item.key()), item.value());
+         });
+}
+
+/// Keeps an authority that someone else has filled in.
+void point(Json& client_config, Json wanted) {
+  if (!wanted.contains("caBundle") && client_config.contains("caBundle"))
+    wanted["caBundle"] = client_config["caBundle"];
+  client_config = std::move(wanted);
+}
+
+bool is_kueues(const Json& configuration) {
+  const auto& hooks = member(configuration, "webhooks");
+  return std::any_of(hooks.begin(), hooks.end(), [](const Json& hook) {
+    return member(hook, "name") == "mworkload.kb.io" || member(hook, "name") == "vworkload.kb.io";
+  });
+}
+
+}  // namespace
+
+Json Installer::ensure(const std::string& collection, const std::string& name,
+                       const std::function<Json(Json)>& revise) {
+  constexpr int most_conflicts = 10;
+  for (int conflicts = 0;; ++conflicts) {
+    const auto path = collection + "/" + percent_encoded(name);
+    const auto found = client_.call({"GET", path});
+    if (found.code != 200 && found.code != 404)
+      throw BadInput(fmt::format("cannot get {} {}: {}", last_step(collection), name, problem_in(found)));
+    auto stored = found.code == 200 ? parse_json(found.body) : Json();
+    const auto wanted = revise(stored);
+    if (wanted == stored) return stored;
+    const auto* verb = stored.is_null() ? "create" : "update";
+    const auto written =
+        client_.call({stored.is_null() ? "POST" : "PUT",
+                      (stored.is_null() ? collection : path) + "?fieldManager=oncue", to_text(wanted)});
+    if (written.code == 200 || written.code == 201) {
+      log_.info("{}d {} {}", verb, last_step(collection), name);
+      return parse_json(written.body);
+    }
+    if (written.code != 409 || conflicts == most_conflicts) {
+      throw BadInput(
+          fmt::format("cannot {} {} {}: {}", verb, last_step(collection), name, problem_in(written)));
+    }
+  }
+}
+
+void Installer::ensure_namespace(const std::string& name) {
+  ensure("/api/v1/namespaces", name, [&](Json stored) {
+    if (!stored.is_null()) return stored;
+    Json wanted{{"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", {{"name", name}}}};
+    if (!install_) refuse_missing(wanted);
+    return wanted;
+  });
+}
+
+std::string Installer::shared_authority(const std::string& namespace_name) {
+  constexpr auto name = "oncue-authority";
+  constexpr auto entry = "ca.pem";
+  const auto secret =
+      ensure(fmt::format("/api/v1/namespaces/{}/secrets", namespace_name), name, [&](Json stored) {
+        if (stored.is_null())
+          stored = {{"apiVersion", "v1"}, {"kind", "Secret"}, {"metadata", {{"name", name}}}};
+        if (!member(stored, "data").contains(entry)) stored["data"][entry] = to_base64(new_authority());
+        return stored;
+      });
+  return from_base64(text_of(secret["data"][entry])).value_or("");
+}
+
+void Installer::ensure_definitions(const WebhookRoute& route) {
+  std::vector<std::string> new_ones;
+  for (const auto& ours : definitions(route)) {
+    const auto& name = text_of(at_path(ours, "metadata.name"));
+    ensure(definitions_path, name, [&](Json stored) {
+      const bool optional = at_path(ours, "spec.group") != "kueue.x-k8s.io";
+      if (stored.is_null() && !install_ && !optional) refuse_missing(ours);
+      if (stored.is_null() && install_) new_ones.push_back(name);
+      if (stored.is_null()) return install_ ? ours : stored;
+      if (install_) {
+        const bool made_here = member(at_path(stored, "metadata.labels"), maker_label) == deployment_name;
+        const auto versions = (made_here ? united(ours, stored) : united(stored, ours))["spec"]["versions"];
+        if (!covers(stored["spec"]["versions"], versions)) stored["spec"]["versions"] = versions;
+      }
+      auto& conversion = stored["spec"]["conversion"];
+      if (ours["spec"].contains("conversion") || (!optional && member(conversion, "strategy") == "Webhook")) {
+        auto client_config = at_path(conversion, "webhook.clientConfig");
+        point(client_config, route.client_config("/convert"));
+        conversion = route.conversion();
+        conversion["webhook"]["clientConfig"] = std::move(client_config);
+      }
+      return stored;
+    });
+  }
+  for (const auto& name : new_ones) {
+    for (int tries = 0; tries < 100; ++tries) {
+      const auto stored =
+          Json::parse(client_.call({"GET", fmt::format("{}/{}", definitions_path, name)}).body, nullptr, false);
+      if (at_path(stored, "status.conditions[Established].status") == "True") break;
+      std::this_thread::sleep_for(Duration(100));
+    }
+  }
+}
+
+void Installer::ensure_webhooks(const WebhookRoute& route) {
+  for (const auto& ours : webhook_configurations(route)) {
+    ensure(registration_path + boost::to_lower_copy(text_of(ours["kind"])) + "s", deployment_name,
+           [&](Json stored) {
+             if (stored.is_null() && !install_) refuse_missing(ours);
+             if (stored.is_null()) return ours;
+             const auto& wanted = ours["webhooks"][0];
+             for (auto& hook : stored["webhooks"]) {
+               if (hook["name"] != wanted["name"]) continue;
+               point(hook["clientConfig"], wanted["clientConfig"]);
+               if (install_) hook["rules"] = wanted["rules"];
+             }
+             return stored;
+           });
+  }
+}
+
+void Installer::remove(const std::string& collection, const std::string& name) {
+  const auto response = client_.call({"DELETE", collection + "/" + percent_encoded(name)});
+  if (response.code == 200 || response.code == 202)
+    return log_.info("deleted Kueue's {} {}", last_step(collection), name);
+  if (response.code == 404) return;
+  log_.warn("Kueue's hook may block the cluster; run `kubectl delete {} {}`. oncue could not: {}",
+            last_step(collection), name, problem_in(response));
+}
+
+void Installer::remove_kueues_hooks() {
+  for (const auto* plural : {"mutatingwebhookconfigurations", "validatingwebhookconfigurations"}) {
+    const auto collection = std::string(registration_path) + plural;
+    for (const auto& configuration : list_all(client_, collection)) {
+      if (is_kueues(configuration)) remove(collection, text_of(at_path(configuration, "metadata.name")));
+    }
+  }
+  for (const auto* name : {"v1beta1.visibility.kueue.x-k8s.io", "v1beta2.visibility.kueue.x-k8s.io"}) {
+    remove("/apis/apiregistration.k8s.io/v1/apiservices", name);
+  }
+}
+
+}  // namespace oncue

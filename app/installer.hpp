@@ -1,0 +1,37 @@
+#pragma once
+
+#include <spdlog/logger.h>
+
+#include "actors/api_client/api_client.hpp"
+#include "app/deployment.hpp"
+
+namespace oncue {
+
+/// Sets a cluster up for oncue. It reads first, and writes only what differs. Each call blocks, and throws
+/// BadInput.
+class Installer {
+ public:
+  /// Without `install` it creates nothing, and changes no more than how the webhooks are reached.
+  Installer(ApiClient& client, spdlog::logger& log, bool install)
+      : client_(client), log_(log), install_(install) {}
+
+  void ensure_namespace(const std::string& name);
+  /// The certificate authority that the replicas share, with its key. The first to ask makes it.
+  std::string shared_authority(const std::string& namespace_name);
+  /// It never drops a version or a field from a definition that is there.
+  void ensure_definitions(const WebhookRoute& route);
+  void ensure_webhooks(const WebhookRoute& route);
+  /// Kueue's webhooks and APIServices would block Pods and namespaces once it has stopped.
+  void remove_kueues_hooks();
+
+ private:
+  /// `revise` gets the stored object, or null, and returns what it should be. Returns what is then stored.
+  Json ensure(const std::string& collection, const std::string& name, const std::function<Json(Json)>& revise);
+  void remove(const std::string& collection, const std::string& name);
+
+  ApiClient& client_;
+  spdlog::logger& log_;
+  bool install_;
+};
+
+}  // namespace oncue

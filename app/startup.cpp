@@ -1,0 +1,67 @@
+#include "app/startup.hpp"
+
+#include <random>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "actors/https/files.hpp"
+#include "core/model/lookup.hpp"
+#include "core/schema/json.hpp"
+
+namespace oncue {
+
+Address Address::parse(const char* option, const std::string& text) {
+  if (text.empty()) return {};
+  const auto colon = text.rfind(':');
+  const auto port = parse_integer<std::uint16_t>(text.substr(colon + 1));
+  if (colon == std::string::npos || colon == 0 || !port)
+    throw BadInput(fmt::format("{} {}: write it like 127.0.0.1:6443", option, text));
+  auto host = text.substr(0, colon);
+  std::erase_if(host, [](char symbol) { return symbol == '[' || symbol == ']'; });
+  return {host == "localhost" ? Address{}.host : host, *port};
+}
+
+std::string Address::url() const {
+  if (is_wildcard()) return Address{.port = port}.url();
+  return fmt::format("https://{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", port);
+}
+
+ConfigurationFile read_configuration(const std::string& file, spdlog::logger& log) {
+  const auto text = file.empty() ? default_configuration : read_file(file);
+  try {
+    auto parsed = parse_configuration(text);
+    for (const auto& warning : parsed.warnings) log.warn("{}: {}", file, warning);
+    return parsed;
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format("{}: {}", file, error.what()));
+  }
+}
+
+StopSignals::StopSignals() {
+  sigemptyset(&signals_);
+  for (const int each : {SIGTERM, SIGINT, SIGUSR1}) sigaddset(&signals_, each);
+  pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+bool StopSignals::wait(std::optional<Duration> limit, const char* failure) const {
+  int received = 0;
+  if (limit) {
+    const timespec span{limit->count() / 1000, limit->count() % 1000 * 1'000'000};
+    received = sigtimedwait(&signals_, nullptr, &span);
+  } else {
+    sigwait(&signals_, &received);
+  }
+  if (received == SIGUSR1) throw std::runtime_error(failure);
+  return received > 0;
+}
+
+void StopSignals::fail() { kill(getpid(), SIGUSR1); }
+
+std::uint64_t random_seed() {
+  std::random_device device;
+  return std::uint64_t{device()} << 32U | device();
+}
+
+}  // namespace oncue

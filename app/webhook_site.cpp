@@ -1,0 +1,47 @@
+#include "app/webhook_site.hpp"
+
+#include <fmt/core.h>
+
+#include "actors/https/files.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr std::size_t largest_review = std::size_t{64} << 20U;
+
+Address address_for(const std::string& listen, const ClusterAccess& access, const WebhookSettings& settings) {
+  if (!listen.empty()) return Address::parse("--webhook-listen", listen);
+  if (access.from_inside) return {settings.host, static_cast<std::uint16_t>(settings.port)};
+  if (access.host == "localhost" || access.host == "::1" || access.host.starts_with("127.")) return {};
+  throw BadInput(
+      "outside the cluster, give --webhook-listen with an address of this machine that the API server can "
+      "reach");
+}
+
+}  // namespace
+
+WebhookSite::WebhookSite(const std::string& listen, const ClusterAccess& access, const ConfigurationFile& file)
+    : settings_(file.cluster),
+      address_(address_for(listen, access, settings_.webhook)),
+      server_(std::make_unique<HttpsServer>(address_.host, address_.port, largest_review)),
+      route_{file.configuration.namespace_} {
+  address_.port = server_->port();
+  if (!address_.is_wildcard()) route_.url = address_.url();
+}
+
+void WebhookSite::renew(Installer& installer) {
+  Credentials credentials;
+  if (settings_.internal_cert_management.enable) {
+    const auto host = address_.is_wildcard() ? fmt::format("{}.{}.svc", deployment_name, route_.namespace_name)
+                                             : address_.host;
+    credentials = issue_credentials(installer.shared_authority(route_.namespace_name), host);
+  } else {
+    const std::filesystem::path folder = settings_.webhook.cert_dir;
+    credentials = {std::filesystem::exists(folder / "ca.crt") ? read_file(folder / "ca.crt") : "",
+                   read_file(folder / "tls.crt"), read_file(folder / "tls.key")};
+  }
+  route_.authority = credentials.authority;
+  server_->show(credentials);
+}
+
+}  // namespace oncue

@@ -1,0 +1,156 @@
+# What `oncue manifests` prints besides the definitions and the webhooks. It fills in the words in capitals.
+apiVersion: v1
+kind: Namespace
+metadata: {name: NAMESPACE}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: oncue, namespace: NAMESPACE}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: oncue}
+rules:
+  # What admission depends on.
+  - {apiGroups: [""], resources: [namespaces, limitranges], verbs: &watch [get, list, watch]}
+  - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: *watch}
+  - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: *watch}
+  - {apiGroups: [resource.k8s.io], resources: [deviceclasses, resourceclaimtemplates, resourceslices], verbs: *watch}
+  - {apiGroups: [kueue.x-k8s.io], resources: [cohorts, provisioningrequestconfigs], verbs: *watch}
+  - {apiGroups: [config.kaiwo.silogen.ai], resources: [kaiwoconfigs], verbs: *watch}
+  # What the actors own.
+  - {apiGroups: [""], resources: [events], verbs: [create]}
+  - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch, patch]}
+  - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch, delete]}
+  - {apiGroups: [""], resources: [podtemplates], verbs: &make [get, list, watch, create, delete]}
+  - {apiGroups: [autoscaling.x-k8s.io], resources: [provisioningrequests], verbs: *make}
+  - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, patch, delete]}
+  - {apiGroups: [batch], resources: [jobs/status], verbs: [patch]}
+  - {apiGroups: [kueue.x-k8s.io], resources: [admissionchecks], verbs: [get, list, watch, patch]}
+  - {apiGroups: [kueue.x-k8s.io], resources: [localqueues], verbs: *make}
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [workloads, clusterqueues, resourceflavors, topologies, workloadpriorityclasses]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [workloads/status, clusterqueues/status, localqueues/status, cohorts/status, admissionchecks/status]
+    verbs: [patch]
+  - {apiGroups: [kaiwo.silogen.ai], resources: [kaiwoqueueconfigs], verbs: [get, list, watch, create]}
+  - {apiGroups: [kaiwo.silogen.ai], resources: [kaiwoqueueconfigs/status], verbs: [patch]}
+  # Some clusters ask for this of whoever names an owner.
+  - apiGroups: [batch, kueue.x-k8s.io, kaiwo.silogen.ai]
+    resources: [jobs/finalizers, workloads/finalizers, clusterqueues/finalizers, kaiwoqueueconfigs/finalizers]
+    verbs: [update]
+  # To keep the webhooks' address and certificate current, and to remove Kueue's.
+  - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], resourceNames: DEFINITIONS, verbs: [get, update]}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: &webhooks [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [oncue]
+    verbs: [get, update]
+  - {apiGroups: [admissionregistration.k8s.io], resources: *webhooks, verbs: [list]}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: *webhooks
+    resourceNames:
+      - kueue-mutating-webhook-configuration
+      - kueue-validating-webhook-configuration
+    verbs: [delete]
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    resourceNames: [v1beta1.visibility.kueue.x-k8s.io, v1beta2.visibility.kueue.x-k8s.io]
+    verbs: [delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: oncue}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: oncue}
+subjects: [{kind: ServiceAccount, name: oncue, namespace: NAMESPACE}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: oncue-lease, namespace: LEASE_NAMESPACE}
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [LEASE], verbs: [get, update]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: oncue-lease, namespace: LEASE_NAMESPACE}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: oncue-lease}
+subjects: [{kind: ServiceAccount, name: oncue, namespace: NAMESPACE}]
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: oncue-authority, namespace: NAMESPACE}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: oncue-authority, namespace: NAMESPACE}
+rules:
+  - {apiGroups: [""], resources: [secrets], resourceNames: [oncue-authority], verbs: [get, update]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: oncue-authority, namespace: NAMESPACE}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: oncue-authority}
+subjects: [{kind: ServiceAccount, name: oncue, namespace: NAMESPACE}]
+---
+# Bind it in a team's namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: oncue-user}
+rules:
+  - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, update, patch, delete]}
+  - {apiGroups: [kueue.x-k8s.io], resources: [localqueues, workloads], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: oncue-admin}
+rules:
+  - apiGroups: [kueue.x-k8s.io, kaiwo.silogen.ai, config.kaiwo.silogen.ai]
+    resources: ["*"]
+    verbs: &all [get, list, watch, create, update, patch, delete, deletecollection]
+  - {apiGroups: [batch], resources: [jobs], verbs: *all}
+  - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: oncue, namespace: NAMESPACE}
+data: {configuration.yaml: CONFIGURATION}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: oncue, namespace: NAMESPACE}
+spec:
+  selector: {app.kubernetes.io/name: oncue}
+  ports: [{name: https, port: 443, targetPort: https}]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: oncue, namespace: NAMESPACE}
+spec:
+  replicas: 2
+  selector: {matchLabels: {app.kubernetes.io/name: oncue}}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: oncue}
+      annotations: {oncue/configuration: CONFIGURATION_DIGEST}
+    spec:
+      serviceAccountName: oncue
+      securityContext: {runAsNonRoot: true, runAsUser: 65532, seccompProfile: {type: RuntimeDefault}}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector: {matchLabels: {app.kubernetes.io/name: oncue}}
+      containers:
+        - name: oncue
+          image: IMAGE
+          args: [attach, --config, /etc/oncue/configuration.yaml, --log-format, json]
+          ports: [{name: https, containerPort: PORT}]
+          startupProbe: {httpGet: {path: /healthz, port: https, scheme: HTTPS}, periodSeconds: 2, failureThreshold: 150}
+          livenessProbe: {httpGet: {path: /healthz, port: https, scheme: HTTPS}, timeoutSeconds: 5}
+          readinessProbe: {httpGet: {path: /readyz, port: https, scheme: HTTPS}, timeoutSeconds: 5}
+          resources: {requests: {cpu: 250m, memory: 256Mi}}
+          securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
+          volumeMounts: [{name: configuration, mountPath: /etc/oncue, readOnly: true}]
+      volumes: [{name: configuration, configMap: {name: oncue}}]

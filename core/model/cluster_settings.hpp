@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/model/time.hpp"
+
+// The parts of Kueue's Configuration that only matter beside a real cluster. The defaults are Kueue's.
+namespace oncue {
+
+struct ClientConnection {
+  /// Below zero there is no limit.
+  double qps = 300;
+  std::int32_t burst = 500;
+};
+
+struct LeaderElection {
+  bool leader_elect = true;
+  std::string resource_name = "c1f6bfd2.kueue.x-k8s.io";
+  /// Empty for oncue's own.
+  std::string resource_namespace;
+  Duration lease_duration = Seconds(15);
+  Duration renew_deadline = Seconds(10);
+  Duration retry_period = Seconds(2);
+};
+
+struct WebhookSettings {
+  std::string host = "0.0.0.0";
+  std::int32_t port = 9443;
+  std::string cert_dir = "/tmp/k8s-webhook-server/serving-certs";
+};
+
+struct CertificateManagement {
+  bool enable = true;
+};
+
+struct ClusterSettings {
+  ClientConnection client_connection;
+  LeaderElection leader_election;
+  WebhookSettings webhook;
+  CertificateManagement internal_cert_management;
+};
+
+}  // namespace oncue

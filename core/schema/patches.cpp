@@ -1,0 +1,60 @@
+#include "core/schema/patches.hpp"
+
+#include <array>
+
+#include "core/model/lookup.hpp"
+#include "core/schema/codec.hpp"
+#include "core/schema/conform.hpp"
+
+namespace oncue {
+namespace {
+
+/// With the empty values that `encode` leaves out, but that Kueue's own definitions require.
+Json status_with_defaults(const Object& object) {
+  auto document = encode(object, Part::Status);
+  Findings ignored;
+  if (!document.contains("status")) document["status"] = Json::object();
+  conform(document["status"], *find_kind(kind_of(object))->type->field("status")->type, nullptr, ignored);
+  return document;
+}
+
+Json with_header(Json document, std::string_view kind) {
+  document["apiVersion"] = find_kind(kind)->api_version;
+  document["kind"] = kind;
+  return document;
+}
+
+}  // namespace
+
+Json new_document(const Object& object) {
+  return with_header(encode(object, Part::AllButStatus), kind_of(object));
+}
+
+Json patch_for(const Object& before, const Edit& edit) {
+  if (edit.verb != Verb::SetStatus) {
+    const auto part = edit.verb == Verb::SetFinalizers ? Part::Finalizers : Part::AllButStatus;
+    return merge_difference(encode(before, part), encode(edit.object, part));
+  }
+  const auto after = encode(edit.object, Part::Status);
+  auto patch = merge_difference(encode(before, Part::Status), after);
+  const Change change{edit.object};
+  if (!change.as<ClusterQueue>() && !change.as<LocalQueue>() && !change.as<Cohort>()) return patch;
+  // A count of zero looks like none in the typed view, so a queue's status is written whole.
+  patch.update(status_with_defaults(edit.object), true);
+  return patch;
+}
+
+Json applied_status(const Workload& workload) {
+  constexpr std::array own{names::quota_reserved, names::admitted,           names::evicted,
+                           names::preempted,      names::requeued,           names::pods_ready,
+                           names::finished,       names::deactivation_target};
+  auto status = workload.status;
+  std::erase_if(status.conditions, [&](const Condition& each) { return !contains(own, each.type); });
+  status.reclaimable_pods.clear();
+  auto document =
+      with_header(status_with_defaults(share(Workload{.status = std::move(status)})), Workload::kind);
+  document["metadata"] = {{"name", workload.metadata.name}, {"namespace", workload.metadata.namespace_}};
+  return document;
+}
+
+}  // namespace oncue

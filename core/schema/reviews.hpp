@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/schema/admission.hpp"
+
+// The answers of the webhooks, by the same rules as the embedded API server has. Each takes and returns a whole
+// review.
+namespace oncue {
+
+/// Gives a new Job its default queue, and suspends it if it must wait.
+Json mutating_review(const Json& review, const Surroundings& surroundings);
+Json validating_review(const Json& review, const Surroundings& surroundings);
+Json conversion_review(const Json& review);
+
+}  // namespace oncue

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/schema/schema.hpp"
+
+// What the OpenAPI documents and the CustomResourceDefinitions have in common.
+namespace oncue {
+
+Json scalar_schema(Scalar scalar);
+/// The schema of a field, from that of one of its values.
+Json shaped_schema(const Field& field, Json schema, bool built_in);
+
+}  // namespace oncue

@@ -1,0 +1,208 @@
+"""Starts etcd, kube-apiserver and `oncue attach` on loopback for a test."""
+import http.client
+import json
+import secrets
+import signal
+import socket
+import subprocess
+import threading
+import time
+import urllib.request
+
+from plane import ONCUE, Client, PlaneTest, until
+
+TOOLS = ["etcd", "kube-apiserver", "kubectl", "openssl"]
+SHORT_LEASE = {"leaderElection": {"leaseDuration": "4s", "renewDeadline": "3s", "retryPeriod": "300ms"}}
+REQUEST_DEFINITION = {
+    "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+    "metadata": {"name": "provisioningrequests.autoscaling.x-k8s.io"},
+    "spec": {
+        "group": "autoscaling.x-k8s.io", "scope": "Namespaced",
+        "names": {"kind": "ProvisioningRequest", "plural": "provisioningrequests"},
+        "versions": [{
+            "name": "v1", "served": True, "storage": True, "subresources": {"status": {}},
+            "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}}]}}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def make_certificate(folder):
+    folder.mkdir(exist_ok=True)
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "2", "-subj", "/CN=test",
+                    "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", folder / "tls.key", "-out",
+                    folder / "tls.crt"], check=True, capture_output=True)
+    return folder / "tls.crt", folder / "tls.key"
+
+
+def write_kubeconfig(file, cluster, user):
+    file.write_text(json.dumps({
+        "apiVersion": "v1", "kind": "Config", "current-context": "test",
+        "clusters": [{"name": "test", "cluster": cluster}], "users": [{"name": "test", "user": user}],
+        "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}]}))
+    return file
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder = folder
+        self.processes = {}
+        self.certificate, self.key = make_certificate(folder)
+        self.port, self.etcd = free_port(), f"http://127.0.0.1:{free_port()}"
+        token, peer = secrets.token_hex(16), f"http://127.0.0.1:{free_port()}"
+        (folder / "tokens.csv").write_text(f"{token},admin,admin,system:masters\n")
+        self.kubeconfig = self.kubeconfig_for("admin", token)
+        self.client = Client(self.kubeconfig)
+        self.start("etcd", f"--data-dir={folder}/etcd", f"--listen-client-urls={self.etcd}",
+                   f"--advertise-client-urls={self.etcd}", f"--listen-peer-urls={peer}",
+                   f"--initial-advertise-peer-urls={peer}", f"--initial-cluster=default={peer}")
+
+    def kubeconfig_for(self, name, token):
+        cluster = {"server": f"https://127.0.0.1:{self.port}", "certificate-authority": str(self.certificate)}
+        return write_kubeconfig(self.folder / f"{name}.kubeconfig", cluster, {"token": token})
+
+    def start(self, program, *arguments):
+        with (self.folder / f"{program}.log").open("a") as log:
+            self.processes[program] = subprocess.Popen([program, *arguments], stdout=log, stderr=log)
+
+    def start_api_server(self):
+        self.start("kube-apiserver", f"--etcd-servers={self.etcd}", f"--secure-port={self.port}",
+                   "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
+                   f"--tls-cert-file={self.certificate}", f"--tls-private-key-file={self.key}",
+                   f"--token-auth-file={self.folder}/tokens.csv", "--authorization-mode=RBAC",
+                   f"--service-account-key-file={self.key}", f"--service-account-signing-key-file={self.key}",
+                   "--service-account-issuer=https://127.0.0.1", "--service-cluster-ip-range=10.0.0.0/24",
+                   "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
+                   "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
+                   "--feature-gates=DRAExtendedResource=true")
+        self.until_accepted("GET", "/readyz")
+
+    def until_accepted(self, *request):
+        """A server that is starting, or taking up new webhooks, has no event to wait on."""
+        deadline, answer = time.monotonic() + 180, None
+        while time.monotonic() < deadline:
+            try:
+                answer = self.client.call(*request)
+                if answer[0] < 300:
+                    return answer[1]
+            except (OSError, http.client.HTTPException) as error:
+                answer = error
+            time.sleep(0.1)
+        raise TimeoutError(answer)
+
+    def kill(self, program):
+        process = self.processes.pop(program)
+        process.kill()
+        process.wait()
+
+    def stop(self):
+        for program in list(self.processes):
+            self.kill(program)
+
+    def compact(self):
+        revision = self.client.call("GET", "/api/v1/namespaces")[1]["metadata"]["resourceVersion"]
+        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+            f"{self.etcd}/v3/kv/compaction", json.dumps({"revision": revision}).encode()).close()
+
+    def kubectl(self, *arguments, text=None):
+        command = ["kubectl", "--kubeconfig", self.kubeconfig, "--cache-dir", self.folder / "cache", *arguments]
+        result = subprocess.run(command, input=text, capture_output=True, text=True)
+        if result.returncode:
+            raise AssertionError(result.stderr)
+        return result.stdout
+
+    def apply(self, *objects):
+        self.kubectl("apply", "--server-side", "-f", "-", text="\n".join(map(json.dumps, objects)))
+
+    def apply_manifests(self, *options):
+        """Returns a kubeconfig with no more than the rights that they give."""
+        manifests = subprocess.run([ONCUE, "manifests", *options], capture_output=True, text=True, check=True).stdout
+        self.kubectl("apply", "--server-side", "-f", "-", text=manifests)
+        self.kubectl("wait", "--for=condition=Established", "crd", "--all")
+        return self.kubeconfig_for("oncue", self.kubectl("create", "token", "-n", "kueue-system", "oncue").strip())
+
+    def until(self, kind, wanted):
+        return until(self.client, kind, wanted)
+
+
+class Replica:
+    def __init__(self, kubeconfig, *options):
+        self.process = subprocess.Popen([ONCUE, "attach", "--kubeconfig", kubeconfig, *options],
+                                        stderr=subprocess.PIPE, text=True)
+        self.log, self._read, self._ended = [], 0, False
+        self._news = threading.Condition()
+        self._reader = threading.Thread(target=self._follow)
+        self._reader.start()
+
+    def _follow(self):
+        for line in self.process.stderr:
+            with self._news:
+                self.log.append(line)
+                self._news.notify_all()
+        with self._news:
+            self._ended = True
+            self._news.notify_all()
+
+    def until_it_says(self, words):
+        """Returns the next line of the log that has them."""
+        with self._news:
+            while self._news.wait_for(lambda: self._read < len(self.log) or self._ended, 120):
+                if self._read == len(self.log):
+                    break
+                self._read += 1
+                if words in self.log[self._read - 1]:
+                    return self.log[self._read - 1]
+        raise AssertionError(f"it never said {words!r}:\n{''.join(self.log[-40:])}")
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.process.send_signal(signal.SIGCONT)
+        code = self.process.wait()
+        self._reader.join()
+        self.process.stderr.close()
+        return code
+
+
+class ClusterTest(PlaneTest):
+    def setUp(self):
+        super().setUp()
+        self.cluster = Cluster(self.folder)
+        self.addCleanup(self.cluster.stop)
+        self.cluster.start_api_server()
+
+    def configuration(self, settings):
+        file = self.folder / f"{secrets.token_hex(4)}.json"
+        file.write_text(json.dumps({"apiVersion": "config.kueue.x-k8s.io/v1beta2", "kind": "Configuration"} | settings))
+        return file
+
+    def attach(self, kubeconfig, *options):
+        replica = Replica(kubeconfig, *options)
+        self.addCleanup(replica.stop)
+        return replica
+
+    def lead(self, kubeconfig, *options):
+        replica = self.attach(kubeconfig, *options)
+        replica.until_it_says("leading")
+        self.cluster.until_accepted("POST", "/apis/batch/v1/namespaces/default/jobs?dryRun=All", job("probe"))
+        return replica
+
+
+def job(name):
+    container = {"name": "main", "image": "busybox", "resources": {"requests": {"cpu": "1"}}}
+    return {"apiVersion": "batch/v1", "kind": "Job",
+            "metadata": {"name": name, "namespace": "default", "labels": {"kueue.x-k8s.io/queue-name": "main"}},
+            "spec": {"template": {"spec": {"restartPolicy": "Never", "containers": [container]}}}}
+
+
+def kueue_object(kind, name, spec, version="v1beta2"):
+    return {"apiVersion": f"kueue.x-k8s.io/{version}", "kind": kind, "metadata": {"name": name}, "spec": spec}
+
+
+def queues(cores, version="v1beta2", **more):
+    quota = {"name": "standard", "resources": [{"name": "cpu", "nominalQuota": cores}]}
+    spec = {"namespaceSelector": {}, "resourceGroups": [{"coveredResources": ["cpu"], "flavors": [quota]}]} | more
+    return [kueue_object("ResourceFlavor", "standard", {}, version), kueue_object("ClusterQueue", "main", spec, version),
+            kueue_object("LocalQueue", "main", {"clusterQueue": "main"}, version)]
