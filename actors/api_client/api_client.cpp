@@ -192,7 +192,8 @@ class ApiClient::Engine {
   /// False if a watcher had enough before the end.
   static awaitable<bool> read_body(Connection& connection, Parser& parser, const ApiCall& call) {
     const bool by_line = call.on_lines && parser.get().result_int() == 200;
-    parser.eager(true);
+    // An eager parser would hold one event back until the next began.
+    parser.eager(!by_line);
     while (!parser.is_done()) {
       connection.allow(call.patience);
       co_await http::async_read_some(connection.stream, connection.buffer, parser, use_awaitable);
