@@ -204,5 +204,6 @@ def kueue_object(kind, name, spec, version="v1beta2"):
 def queues(cores, version="v1beta2", **more):
     quota = {"name": "standard", "resources": [{"name": "cpu", "nominalQuota": cores}]}
     spec = {"namespaceSelector": {}, "resourceGroups": [{"coveredResources": ["cpu"], "flavors": [quota]}]} | more
-    return [kueue_object("ResourceFlavor", "standard", {}, version), kueue_object("ClusterQueue", "main", spec, version),
+    return [kueue_object("ResourceFlavor", "standard", {}, version),
+            kueue_object("ClusterQueue", "main", spec, version),
             kueue_object("LocalQueue", "main", {"clusterQueue": "main"}, version)]

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from cluster import REQUEST_DEFINITION, TOOLS, ClusterTest, job, kueue_object, make_certificate, queues
-from plane import CONFORMANCE, ONCUE, is_true, main, waived
+from plane import CONFORMANCE, ONCUE, is_true, main, path, waived
 
 # Set it to 1 to replay every scenario, which takes about half an hour.
 SAMPLING = int(os.environ.get("ONCUE_SAMPLING", "20"))
@@ -52,8 +52,8 @@ class WithTheGeneratedRights(ClusterTest):
         self.cluster.apply(REQUEST_DEFINITION)
         self.cluster.kubectl("wait", "--for=condition=Established", "crd", "--all")
         (name,) = self.cluster.until("ProvisioningRequest", bool)
-        self.cluster.kubectl("patch", "provisioningrequest", name, "--subresource=status", "--type=merge", "-p", json.dumps(
-            {"status": {"conditions": [{"type": "Provisioned", "status": "True", "reason": "Done"}]}}))
+        done = {"status": {"conditions": [{"type": "Provisioned", "status": "True", "reason": "Done"}]}}
+        self.cluster.client.call("PATCH", path("ProvisioningRequest", "default", name, "status"), done)
         replica.until_it_says("Started")
 
 

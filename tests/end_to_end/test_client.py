@@ -83,7 +83,8 @@ class ApiClient(PlaneTest):
         self.assertEqual(self.call(plugin(
             "import json, os; print(json.dumps({'status': {'token': os.environ['WHO'] + str(os.getpid())}}))")), "")
         self.assertEqual((len(set(self.tokens())), self.tokens()[0][:9]), (2, "Bearer me"))
-        self.assertRegex(self.call(plugin("print('{secret')")), "^oncue: the credential plugin .* no ExecCredential[a-z ]*$")
+        self.assertRegex(self.call(plugin("print('{secret')")),
+                         "^oncue: the credential plugin .* no ExecCredential[a-z ]*$")
 
     def test_the_first_of_several_files_wins_and_a_context_can_be_chosen(self):
         first = self.folder / "first"

@@ -34,7 +34,8 @@ class Failover(ClusterTest):
         running = [name for name, each in jobs.items() if not each["spec"]["suspend"] and not is_true(each, "Complete")]
         self.peak = max(self.peak, len(running))
         for name in set(running) - self.completed:
-            if self.cluster.client.call("PATCH", path("Job", "default", name, "status"), {"status": COMPLETE})[0] != 200:
+            code, _ = self.cluster.client.call("PATCH", path("Job", "default", name, "status"), {"status": COMPLETE})
+            if code != 200:
                 raise OSError
             self.completed.add(name)
         return len(self.completed) == JOBS

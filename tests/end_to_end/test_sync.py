@@ -27,9 +27,15 @@ class Sync(PlaneTest):
     def kubectl(self, *arguments):
         return self.run_against_server("kubectl", "--cache-dir", self.folder / "cache", *arguments)
 
+    def plan(self):
+        return self.run_against_server(ONCUE, "sync", "--dry-run", "-f", self.edited)
+
+    def until_status(self, field, value):
+        self.kubectl("wait", "kaiwoqueueconfig/kaiwo", "--for", f"jsonpath={{.status.{field}}}={value}")
+
     def until_in_step(self, generation):
-        self.kubectl("wait", "kaiwoqueueconfig/kaiwo", "--for", f"jsonpath={{.status.conditions[0].observedGeneration}}={generation}")
-        self.kubectl("wait", "kaiwoqueueconfig/kaiwo", "--for", "jsonpath={.status.status}=READY")
+        self.until_status("conditions[0].observedGeneration", generation)
+        self.until_status("status", "READY")
         self.kubectl("wait", "resourceflavor/gpu", "--for", "jsonpath={.metadata.finalizers[0]}")
         self.kubectl("wait", "clusterqueue/training", "localqueue/training", "--for", "condition=Active")
 
@@ -38,7 +44,7 @@ class Sync(PlaneTest):
         flavor = json.loads(self.kubectl("get", "resourceflavor/gpu", "-o", "json"))
         self.assertEqual(flavor["spec"], {"nodeLabels": {"example.com/pool": "gpu", "kaiwo/worker": "true"}})
         self.assertNotIn("deletionTimestamp", flavor["metadata"])
-        self.assertEqual(self.run_against_server(ONCUE, "sync", "--dry-run", "-f", self.edited), "Nothing to do: all is as declared.\n")
+        self.assertEqual(self.plan(), "Nothing to do: all is as declared.\n")
 
     def test_with_nothing_running(self):
         self.kubectl("apply", "-f", self.edited)
@@ -46,12 +52,12 @@ class Sync(PlaneTest):
 
     def test_with_a_job_running_and_a_kill_meanwhile(self):
         self.kubectl("apply", "-f", EXAMPLE / "job.yaml")
-        pods = self.server.until("Pod", lambda pods: [pod["status"]["phase"] for pod in pods.values()] == ["Running"] * 4)
+        pods = self.server.until("Pod", lambda all: [pod["status"]["phase"] for pod in all.values()] == ["Running"] * 4)
         self.assertEqual([pods[name]["spec"]["nodeName"] for name in sorted(pods)], ["b1", "b1", "b2", "b2"])
-        self.assertRegex(self.run_against_server(ONCUE, "sync", "--dry-run", "-f", self.edited),
-                         "^REPLACE ResourceFlavor gpu, because its topologyName cannot change\n  waits for Workload default/job-gang-")
+        self.assertRegex(self.plan(), "^REPLACE ResourceFlavor gpu, because its topologyName cannot change\n"
+                                      "  waits for Workload default/job-gang-")
         self.kubectl("apply", "-f", self.edited)
-        self.kubectl("wait", "kaiwoqueueconfig/kaiwo", "--for", "jsonpath={.status.conditions[0].reason}=Waiting")
+        self.until_status("conditions[0].reason", "Waiting")
         self.server.stop(kill=True)
         self.start()
         self.assertTrue(is_true(self.server.items("Workload")[0], "Admitted"))
