@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "actors/api_client/listing.hpp"
 #include "actors/cluster/cluster_store.hpp"
 #include "actors/cluster/elector.hpp"
 #include "actors/cluster/requests.hpp"
@@ -13,8 +12,8 @@
 #include "actors/runtime/systems.hpp"
 #include "actors/webhooks/webhooks.hpp"
 #include "app/logging.hpp"
+#include "app/preflight.hpp"
 #include "app/webhook_site.hpp"
-#include "core/schema/unsupported.hpp"
 
 namespace oncue {
 namespace {
@@ -31,18 +30,6 @@ std::string new_identity() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
   return fmt::format("{}{}_{:016x}", identity_prefix, host.data(), random_seed());
-}
-
-std::vector<std::string> unsupported_objects(ApiClient& client) {
-  std::vector<std::string> found;
-  for (const auto kind : kinds_with_unsupported_uses()) {
-    for (const auto& item : list_all(client, path_of(*find_kind(kind), {}))) {
-      const Key key{text_of(at_path(item, "metadata.namespace")), text_of(at_path(item, "metadata.name"))};
-      if (const auto use = unsupported_use(kind, item); !use.empty())
-        found.push_back(fmt::format("{} {}: {}", kind, key.text(), use));
-    }
-  }
-  return found;
 }
 
 /// One replica. The members are in the order in which they must outlive one another.
@@ -81,44 +68,61 @@ class Replica {
     start();
     log_->info("attached to {}, with the webhooks on port {}", access_.url, site_.server().port());
     do {
-      follow_lease();
+      if (!cleared_ && Clock::now() >= next_check_) check_again();
+      if (cleared_) follow_lease();
       if (Clock::now() >= next_upkeep_) start_upkeep();
     } while (!signals_.wait(plane_ ? election().retry_period : std::min(standby_poll, election().retry_period),
                             store_failure));
     log_->info("stopping");
     hand_over();
+    // The Service goes on sending reviews here for a while.
+    if (access_.from_inside) signals_.wait(Seconds(5), store_failure);
   }
 
  private:
   const LeaderElection& election() const { return file_.cluster.leader_election; }
+  bool lease_is_free() { return !election().leader_elect || elector_.is_free(); }
 
-  /// Nothing is changed before the objects are checked, unless they cannot be read without oncue's conversions.
+  /// While another leads, the conversions are its to serve, and so are webhooks that lead to one address.
   void start() {
-    std::optional<std::vector<std::string>> unsupported;
-    try {
-      unsupported = unsupported_objects(own_client_);
-    } catch (const BadInput& error) {
-      log_->warn("{}", error.what());
-    }
-    if (unsupported) refuse_if_any(*unsupported);
+    check_objects();
     installer_.ensure_namespace(file_.configuration.namespace_);
     site_.renew(installer_);
-    // An address leads to one replica, and that is the leader.
-    const bool points = site_.route().url.empty() || !election().leader_elect ||
-                        !elector_.holder().starts_with(identity_prefix);
-    if (points) installer_.ensure_definitions(site_.route());
+    const bool free = lease_is_free();
+    if (free) installer_.ensure_definitions(site_.route());
     store_.emplace(start_cluster_store(environment_, client_.get()));
     webhooks_.emplace(start_webhooks(environment_, **store_));
     site_.server().start("", [handle = **webhooks_](Call call) { post(handle, std::move(call)); });
-    if (!unsupported) refuse_if_any(unsupported_objects(own_client_));
-    if (points) installer_.ensure_webhooks(site_.route());
+    if (free || site_.route().url.empty()) installer_.ensure_webhooks(site_.route());
   }
 
-  void refuse_if_any(const std::vector<std::string>& unsupported) const {
-    for (const auto& line : unsupported) log_->warn("{}", line);
-    if (unsupported.empty() || options_.ignore_unsupported) return;
-    throw BadInput(
-        "the objects above depend on what oncue does not do; remove them, or give --ignore-unsupported");
+  /// In a pod the webhooks are already installed, and to exit would block every Job. So it only holds back from
+  /// the lease. What turns up once oncue has taken over must not keep its replicas from starting.
+  void check_objects() {
+    std::vector<std::string> hindrances;
+    bool known = true;
+    try {
+      hindrances = find_hindrances(own_client_, election().resource_namespace);
+    } catch (const BadInput& error) {
+      hindrances = {error.what()};
+      known = false;
+    }
+    cleared_ = hindrances.empty() || (known && options_.ignore_unsupported) ||
+               (election().leader_elect && elector_.holder().starts_with(identity_prefix));
+    if (std::exchange(hindrances_, hindrances) == hindrances) return;
+    for (const auto& line : hindrances) log_->warn("{}", line);
+    if (cleared_ || !known) return;
+    constexpr auto advice =
+        "oncue cannot take over what is listed above; mend that, or give --ignore-unsupported";
+    if (!access_.from_inside) throw BadInput(advice);
+    log_->error(advice);
+  }
+
+  /// Objects that are stored in an older version can be read only once the conversions are oncue's.
+  void check_again() {
+    next_check_ = Clock::now() + election().retry_period;
+    if (lease_is_free()) installer_.ensure_definitions(site_.route());
+    check_objects();
   }
 
   void follow_lease() {
@@ -151,8 +155,8 @@ class Replica {
         site_.renew(installer_);
         if (!leads) return;
         installer_.ensure_webhooks(site_.route());
-        installer_.remove_kueues_hooks();
         installer_.ensure_definitions(site_.route());
+        installer_.remove_kueues_hooks();
       } catch (const std::exception& error) {
         log_->warn("{}", error.what());
       }
@@ -188,6 +192,10 @@ class Replica {
   std::optional<Plane> plane_;
   std::shared_ptr<std::atomic<bool>> stopping_ = std::make_shared<std::atomic<bool>>();
   std::string lease_problem_;
+  std::vector<std::string> hindrances_;
+  /// Whether it may compete for the lease.
+  bool cleared_ = false;
+  Clock::time_point next_check_;
   bool said_standby_ = false;
   Clock::time_point next_upkeep_;
   std::future<void> upkeep_;

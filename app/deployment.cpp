@@ -98,7 +98,11 @@ void print_manifests(const ManifestOptions& options) {
   auto definition_names = Json::array();
   for (const auto& each : documents) definition_names.push_back(each["metadata"]["name"]);
   if (options.without_definitions) documents.clear();
-  const std::map<std::string, Json> words{{"NAMESPACE", route.namespace_name},
+  Json arguments{"attach", "--config", "/etc/oncue/configuration.yaml", "--log-format", "json"};
+  if (options.ignore_unsupported) arguments.push_back("--ignore-unsupported");
+  const std::map<std::string, Json> words{{"ARGUMENTS", arguments},
+                                          {"CERTIFICATE_FOLDER", file.cluster.webhook.cert_dir},
+                                          {"NAMESPACE", route.namespace_name},
                                           {"LEASE", file.cluster.leader_election.resource_name},
                                           {"LEASE_NAMESPACE", file.cluster.leader_election.resource_namespace},
                                           {"DEFINITIONS", definition_names},

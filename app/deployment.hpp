@@ -32,6 +32,7 @@ struct ManifestOptions {
   std::string configuration;
   std::string image = "oncue:latest";
   bool without_definitions = false;
+  bool ignore_unsupported = false;
 };
 
 /// Prints everything, as YAML. Throws BadInput.

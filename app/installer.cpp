@@ -8,6 +8,7 @@
 #include "actors/api_client/listing.hpp"
 #include "actors/https/credentials.hpp"
 #include "core/model/base64.hpp"
+#include "core/model/names.hpp"
 #include "core/schema/custom_resources.hpp"
 
 namespace oncue {
@@ -41,6 +42,10 @@ void point(Json& client_config, Json wanted) {
   client_config = std::move(wanted);
 }
 
+bool is_established(const Json& definition) {
+  return at_path(definition, "status.conditions[Established].status") == "True";
+}
+
 bool is_kueues(const Json& configuration) {
   const auto& hooks = member(configuration, "webhooks");
   return std::any_of(hooks.begin(), hooks.end(), [](const Json& hook) {
@@ -48,7 +53,31 @@ bool is_kueues(const Json& configuration) {
   });
 }
 
+void add_what_it_lacks(Json& stored, const Json& ours) {
+  const bool made_here = member(at_path(stored, "metadata.labels"), maker_label) == deployment_name;
+  const auto versions = (made_here ? united(ours, stored) : united(stored, ours))["spec"]["versions"];
+  if (!covers(stored["spec"]["versions"], versions)) stored["spec"]["versions"] = versions;
+}
+
+void take_conversion(Json& stored, const WebhookRoute& route) {
+  auto& conversion = stored["spec"]["conversion"];
+  auto client_config = at_path(conversion, "webhook.clientConfig");
+  point(client_config, route.client_config("/convert"));
+  conversion = route.conversion();
+  conversion["webhook"]["clientConfig"] = std::move(client_config);
+  // Or cert-manager would put Kueue's authority back.
+  if (!route.authority.empty() && stored["metadata"].contains("annotations")) {
+    stored["metadata"]["annotations"].erase("cert-manager.io/inject-ca-from");
+  }
+}
+
 }  // namespace
+
+std::vector<Json> kueues_webhooks(ApiClient& client, const std::string& plural) {
+  auto found = list_all(client, registration_path + plural);
+  std::erase_if(found, std::not_fn(is_kueues));
+  return found;
+}
 
 Json Installer::ensure(const std::string& collection, const std::string& name,
                        const std::function<Json(Json)>& revise) {
@@ -99,36 +128,26 @@ std::string Installer::shared_authority(const std::string& namespace_name) {
 }
 
 void Installer::ensure_definitions(const WebhookRoute& route) {
-  std::vector<std::string> new_ones;
   for (const auto& ours : definitions(route)) {
     const auto& name = text_of(at_path(ours, "metadata.name"));
-    ensure(definitions_path, name, [&](Json stored) {
-      const bool optional = at_path(ours, "spec.group") != "kueue.x-k8s.io";
-      if (stored.is_null() && !install_ && !optional) refuse_missing(ours);
-      if (stored.is_null() && install_) new_ones.push_back(name);
+    const bool needed = at_path(ours, "spec.group") == names::kueue_group;
+    const auto result = ensure(definitions_path, name, [&](Json stored) {
+      if (stored.is_null() && !install_ && needed) refuse_missing(ours);
       if (stored.is_null()) return install_ ? ours : stored;
-      if (install_) {
-        const bool made_here = member(at_path(stored, "metadata.labels"), maker_label) == deployment_name;
-        const auto versions = (made_here ? united(ours, stored) : united(stored, ours))["spec"]["versions"];
-        if (!covers(stored["spec"]["versions"], versions)) stored["spec"]["versions"] = versions;
-      }
-      auto& conversion = stored["spec"]["conversion"];
-      if (ours["spec"].contains("conversion") || (!optional && member(conversion, "strategy") == "Webhook")) {
-        auto client_config = at_path(conversion, "webhook.clientConfig");
-        point(client_config, route.client_config("/convert"));
-        conversion = route.conversion();
-        conversion["webhook"]["clientConfig"] = std::move(client_config);
-      }
+      if (install_) add_what_it_lacks(stored, ours);
+      const bool converts = needed && at_path(stored, "spec.conversion.strategy") == "Webhook";
+      if (converts || ours["spec"].contains("conversion")) take_conversion(stored, route);
       return stored;
     });
+    if (!result.is_null() && !is_established(result)) await_established(name);
   }
-  for (const auto& name : new_ones) {
-    for (int tries = 0; tries < 100; ++tries) {
-      const auto stored =
-          Json::parse(client_.call({"GET", fmt::format("{}/{}", definitions_path, name)}).body, nullptr, false);
-      if (at_path(stored, "status.conditions[Established].status") == "True") break;
-      std::this_thread::sleep_for(Duration(100));
-    }
+}
+
+void Installer::await_established(const std::string& definition) {
+  for (int tries = 0; tries < 500; ++tries) {
+    const auto found = client_.call({"GET", fmt::format("{}/{}", definitions_path, definition)});
+    if (is_established(Json::parse(found.body, nullptr, false))) return;
+    std::this_thread::sleep_for(Duration(20));
   }
 }
 
@@ -160,9 +179,8 @@ void Installer::remove(const std::string& collection, const std::string& name) {
 
 void Installer::remove_kueues_hooks() {
   for (const auto* plural : {"mutatingwebhookconfigurations", "validatingwebhookconfigurations"}) {
-    const auto collection = std::string(registration_path) + plural;
-    for (const auto& configuration : list_all(client_, collection)) {
-      if (is_kueues(configuration)) remove(collection, text_of(at_path(configuration, "metadata.name")));
+    for (const auto& configuration : kueues_webhooks(client_, plural)) {
+      remove(std::string(registration_path) + plural, text_of(at_path(configuration, "metadata.name")));
     }
   }
   for (const auto* name : {"v1beta1.visibility.kueue.x-k8s.io", "v1beta2.visibility.kueue.x-k8s.io"}) {

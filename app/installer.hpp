@@ -7,6 +7,9 @@
 
 namespace oncue {
 
+/// Kueue's webhook configurations of one resource, whatever their names. Blocks. Throws BadInput.
+std::vector<Json> kueues_webhooks(ApiClient& client, const std::string& plural);
+
 /// Sets a cluster up for oncue. It reads first, and writes only what differs. Each call blocks, and throws
 /// BadInput.
 class Installer {
@@ -27,6 +30,7 @@ class Installer {
  private:
   /// `revise` gets the stored object, or null, and returns what it should be. Returns what is then stored.
   Json ensure(const std::string& collection, const std::string& name, const std::function<Json(Json)>& revise);
+  void await_established(const std::string& definition);
   void remove(const std::string& collection, const std::string& name);
 
   ApiClient& client_;

@@ -46,6 +46,7 @@ CLI::App* add_manifests(CLI::App& program, oncue::ManifestOptions& options) {
       ->capture_default_str();
   manifests->add_flag("--no-definitions", options.without_definitions,
                       "Leave out the CustomResourceDefinitions, for a cluster that has Kueue's");
+  manifests->add_flag("--ignore-unsupported", options.ignore_unsupported, "Give the replicas that option");
   return manifests;
 }
 

@@ -13,6 +13,8 @@
 namespace oncue {
 namespace {
 
+constexpr auto last_applied_annotation = "kubectl.kubernetes.io/last-applied-configuration";
+
 /// The object as it would be once applied. It keeps the UID of the one that exists, and so what that owns.
 Object as_applied(Manifest manifest, const SyncInputs& inputs, std::vector<std::string>& warnings) {
   const auto& kind = *manifest.kind;
@@ -23,6 +25,13 @@ Object as_applied(Manifest manifest, const SyncInputs& inputs, std::vector<std::
                     manifest.file, kind.name, name, declaration_name));
   }
   manifest.document["metadata"]["uid"] = inputs.declaration() ? inputs.declaration()->metadata.uid : "new";
+  // kubectl keeps an annotation that it did not apply itself.
+  const auto live = inputs.declaration() ? inputs.declaration()->metadata.annotations : Labels{};
+  if (live.contains(replacement_annotation) &&
+      value_of(live, last_applied_annotation).find(replacement_annotation) == std::string::npos) {
+    manifest.document["metadata"]["annotations"].emplace(replacement_annotation,
+                                                         live.at(replacement_annotation));
+  }
   const Configuration defaults;
   Findings findings;
   const auto object = admit_document(kind, manifest.document, nullptr, {defaults}, findings);

@@ -129,6 +129,7 @@ kind: Deployment
 metadata: {name: oncue, namespace: NAMESPACE}
 spec:
   replicas: 2
+  minReadySeconds: 15
   selector: {matchLabels: {app.kubernetes.io/name: oncue}}
   template:
     metadata:
@@ -145,12 +146,16 @@ spec:
       containers:
         - name: oncue
           image: IMAGE
-          args: [attach, --config, /etc/oncue/configuration.yaml, --log-format, json]
+          args: ARGUMENTS
           ports: [{name: https, containerPort: PORT}]
           startupProbe: {httpGet: {path: /healthz, port: https, scheme: HTTPS}, periodSeconds: 2, failureThreshold: 150}
           livenessProbe: {httpGet: {path: /healthz, port: https, scheme: HTTPS}, timeoutSeconds: 5}
           readinessProbe: {httpGet: {path: /readyz, port: https, scheme: HTTPS}, timeoutSeconds: 5}
           resources: {requests: {cpu: 250m, memory: 256Mi}}
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
-          volumeMounts: [{name: configuration, mountPath: /etc/oncue, readOnly: true}]
-      volumes: [{name: configuration, configMap: {name: oncue}}]
+          volumeMounts:
+            - {name: configuration, mountPath: /etc/oncue, readOnly: true}
+            - {name: certificate, mountPath: CERTIFICATE_FOLDER, readOnly: true}
+      volumes:
+        - {name: configuration, configMap: {name: oncue}}
+        - {name: certificate, secret: {secretName: oncue-certificate, optional: true}}

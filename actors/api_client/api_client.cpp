@@ -63,6 +63,9 @@ struct Connection {
   void allow(Duration span) { stream.next_layer().expires_after(span); }
 };
 
+bool is_withdrawn(const ApiCall& call) { return call.may_send && !call.may_send(); }
+HttpResponse withdrawal() { return {withdrawn, "this replica does not lead"}; }
+
 using Parser = http::response_parser<http::string_body>;
 
 /// Cuts the whole lines off the front of `text`.
@@ -113,6 +116,11 @@ class ApiClient::Engine {
   void dispatch() {
     for (auto& calls : waiting_) {
       while (!calls.empty()) {
+        if (is_withdrawn(calls.front())) {
+          calls.front().on_answer(withdrawal());
+          calls.pop_front();
+          continue;
+        }
         if (in_flight_ >= most_in_flight || !take_token()) return;
         ++in_flight_;
         asio::co_spawn(context_, serve(std::move(calls.front())), [this](const std::exception_ptr&) {
@@ -166,7 +174,7 @@ class ApiClient::Engine {
   awaitable<HttpResponse> exchange(const ApiCall& call, int tries, std::optional<Duration>& again) {
     if (std::chrono::system_clock::now() >= proof_.stale_at) renew_proof();
     auto connection = co_await connect();
-    if (call.may_send && !call.may_send()) throw std::runtime_error("the call was withdrawn");
+    if (is_withdrawn(call)) co_return withdrawal();
     const auto request = message_for(call.request);
     connection->allow(call.patience);
     co_await http::async_write(connection->stream, request, use_awaitable);
@@ -267,7 +275,7 @@ class ApiClient::Engine {
 };
 
 std::string problem_in(const HttpResponse& response) {
-  if (response.code == no_answer) return response.body;
+  if (response.code == no_answer || response.code == withdrawn) return response.body;
   const auto message = text_of(member(Json::parse(response.body, nullptr, false), "message"));
   return message.empty() ? fmt::format("the server answered {}", response.code) : message;
 }

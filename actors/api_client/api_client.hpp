@@ -19,15 +19,17 @@ struct ClientLimits {
 
 /// An answer whose code is this never came, and its body says why. The call may still have taken effect.
 inline constexpr int no_answer = 0;
+/// `may_send` said no, so the call has had no effect.
+inline constexpr int withdrawn = 1;
 
-/// What went wrong, from a Status object or from `no_answer`.
+/// What went wrong, from a Status object or from an answer that is not the server's.
 std::string problem_in(const HttpResponse& response);
 
 struct ApiCall {
   HttpRequest request;
   std::function<void(HttpResponse)> on_answer;
   Urgency urgency = Urgency::Normal;
-  /// Asked at the last moment. If it says no, nothing is sent, and there is `no_answer`.
+  /// Asked at the last moment. If it says no, the answer is `withdrawn`.
   std::function<bool()> may_send;
   /// For a watch: takes the lines that have arrived, and returns whether to go on. `on_answer` then comes at
   /// the end, without a body if all went well.

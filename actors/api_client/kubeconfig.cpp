@@ -41,7 +41,8 @@ struct Entry {
 
   void refuse_any(std::initializer_list<const char*> names, const char* advice) const {
     for (const auto* name : names) {
-      if (!member(fields, name).empty() && member(fields, name) != "") {
+      if (const auto& value = member(fields, name);
+          value.is_string() ? !text_of(value).empty() : !value.empty()) {
         throw BadInput(fmt::format("{}: oncue does not support \"{}\"; {}", file.string(), name, advice));
       }
     }

@@ -150,6 +150,7 @@ Object Registry::admit(const Kind& kind, Json& document, const Stored* stored, c
   auto object = admit_document(kind, document, previous ? &*previous : nullptr, surroundings, findings);
 
   std::vector<std::string> unknown;
+  unknown.reserve(findings.unknown_fields.size());
   for (const auto& path : findings.unknown_fields) unknown.push_back(fmt::format("unknown field \"{}\"", path));
   if (!unknown.empty() && options.validation == FieldValidation::Strict) {
     throw ApiError::bad_request(

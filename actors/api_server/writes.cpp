@@ -148,11 +148,10 @@ class ClientWrite {
   }
 
   void run_json_patch(Json& document, const Json& operations) const {
-    constexpr std::size_t most_copies = 8;  // Each can double the document.
+    constexpr int most_copies = 8;  // Each can double the document.
     const auto copies = std::count_if(operations.begin(), operations.end(),
                                       [](const Json& each) { return member(each, "op") == "copy"; });
-    if (static_cast<std::size_t>(copies) > most_copies)
-      throw BadInput("a JSON patch may have at most 8 copy operations");
+    if (copies > most_copies) throw BadInput("a JSON patch may have at most 8 copy operations");
     try {
       document.patch_inplace(operations);
     } catch (const Json::exception& error) {

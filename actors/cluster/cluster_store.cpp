@@ -218,7 +218,7 @@ class ClusterStore {
     task.result.message = problem_in(response);
     if (code == 409 || (task.edit.verb != Verb::Create && says_absent(response, subject.key))) {
       task.result.outcome = Outcome::Conflict;
-    } else if (code >= 400 && code < 500 && code != 408) {
+    } else if (code == withdrawn || (code >= 400 && code < 500 && code != 408)) {
       task.result.outcome = Outcome::Refused;
       return finish(subject);
     } else {

@@ -55,6 +55,12 @@ bool Elector::write(Json spec) {
   return written;
 }
 
+bool Elector::is_free_as_read() const {
+  const auto& spec = member(lease_, "spec");
+  return text_of(member(spec, "holderIdentity")).empty() ||
+         Clock::now() - seen_at_ >= Seconds(number_in(spec, "leaseDurationSeconds"));
+}
+
 std::string Elector::holder() { return read() ? text_of(at_path(lease_, "spec.holderIdentity")) : ""; }
 
 bool Elector::try_to_lead() {
@@ -71,9 +77,7 @@ bool Elector::try_to_lead() {
     std::exchange(deadline_, nullptr)->store({});
     return false;
   }
-  if (holder != identity_ && !holder.empty() &&
-      Clock::now() - seen_at_ < Seconds(number_in(spec, "leaseDurationSeconds")))
-    return false;
+  if (holder != identity_ && !is_free_as_read()) return false;
   if (holder != identity_) {
     spec["leaseTransitions"] = lease_.is_object() ? number_in(spec, "leaseTransitions") + 1 : 0;
     spec["acquireTime"] = micro_time();

@@ -19,6 +19,8 @@ class Elector {
 
   /// Who holds the lease now. Empty if nobody does, or it cannot be read.
   std::string holder();
+  /// Whether nobody holds it, or it has run out.
+  bool is_free() { return read() && is_free_as_read(); }
   /// Takes the lease or renews it, if it can. True while a term lasts.
   bool try_to_lead();
   /// Says, on any thread, whether the present term still lasts. Once false it stays so.
@@ -33,6 +35,7 @@ class Elector {
   using Deadline = std::atomic<Clock::time_point>;
 
   bool read();
+  bool is_free_as_read() const;
   bool write(Json spec);
 
   ApiClient& client_;

@@ -1,6 +1,7 @@
 #include "actors/cluster/mirror.hpp"
 
 #include <set>
+#include <stdexcept>
 
 #include "core/model/lookup.hpp"
 
@@ -20,6 +21,9 @@ void Mirror::put(const Object& object, std::vector<Change>& changes) {
 }
 
 std::vector<Change> Mirror::listed(const std::vector<Object>& objects, Version version) {
+  if (version == Version{}) return {};
+  if (version < seen_through_)
+    throw std::runtime_error("the cluster's history has gone back, as after a restore of etcd");
   std::vector<Change> changes;
   std::set<std::string> present;
   for (const auto& object : objects) {

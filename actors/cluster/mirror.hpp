@@ -12,7 +12,8 @@ class Mirror {
   /// Null if there is none.
   const Object* find(const Key& key) const;
 
-  /// All that existed at a version. What is missing was deleted while nobody watched.
+  /// All that existed at a version. What is missing was deleted while nobody watched. A kind that the
+  /// server lacks has no version. Throws if the version is older than what is known.
   std::vector<Change> listed(const std::vector<Object>& objects, Version version);
   std::vector<Change> watched(const Change& change);
   std::vector<Change> answered(const Object& object);

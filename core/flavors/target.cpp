@@ -58,6 +58,7 @@ T as_declared(T object) {
   object.metadata = {.name = object.metadata.name,
                      .labels = object.metadata.labels,
                      .annotations = object.metadata.annotations};
+  object.metadata.annotations.erase(names::hold_annotation);
   return object;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
 
 #include "core/model/names.hpp"
 
@@ -56,7 +57,7 @@ Placement expand(const TopologyAssignment& assignment) {
   Placement placement{assignment.levels};
   for (const auto& slice : assignment.slices) {
     const auto& counts = slice.pod_counts;
-    for (std::size_t index = 0; index < static_cast<std::size_t>(slice.domain_count); ++index) {
+    for (std::size_t index = 0; std::cmp_less(index, slice.domain_count); ++index) {
       auto& domain = placement.domains.emplace_back();
       domain.pods = counts.universal ? *counts.universal : counts.individual[index];
       for (const auto& [universal, each] : slice.values_per_level) {

@@ -36,7 +36,7 @@ std::optional<chrono::minutes> parse_zone(std::string_view zone) {
 
 Duration backoff(Duration base, Duration longest, std::int64_t tries) {
   for (; tries > 1 && base > Duration::zero() && base < longest; --tries) base *= 2;
-  return std::min(base, longest);
+  return std::max(std::min(base, longest), Duration::zero());
 }
 
 std::optional<Time> parse_time(std::string_view text) {

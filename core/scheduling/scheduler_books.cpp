@@ -188,7 +188,9 @@ void Scheduler::count_flavors(const Admission& admission, int sign) {
     flavor_users_[name] += sign;
     if (flavor_users_[name] > 0) continue;
     flavor_users_.erase(name);
-    if (catalog_.hold_on(name) == StopPolicy::None) continue;
+    if (catalog_.hold_on(name) == StopPolicy::None &&
+        !terminating_.contains({ResourceFlavor::kind, {.name = name}}))
+      continue;
     stale_.insert({ResourceFlavor::kind, {.name = name}});
     stale_.insert({Topology::kind, {.name = catalog_.flavors.at({.name = name})->spec.topology_name}});
   }

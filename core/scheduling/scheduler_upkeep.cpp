@@ -61,7 +61,9 @@ std::optional<SchedulerEdit> Scheduler::guard(const Objects<T>& objects, const K
   if (!object) return std::nullopt;
   if (!std::same_as<T, AdmissionCheck> && hold_of(object->metadata) != StopPolicy::None)
     return set_guard(*object, bears_work({T::kind, key}));
-  return set_guard(*object, !object->metadata.deletion_timestamp || catalog_.in_use({T::kind, key}));
+  // The room of placed work is booked through its flavor.
+  const bool places = std::same_as<T, ResourceFlavor> && fleet_.domains(key.name) && bears_work({T::kind, key});
+  return set_guard(*object, !object->metadata.deletion_timestamp || catalog_.in_use({T::kind, key}) || places);
 }
 
 std::optional<SchedulerEdit> Scheduler::upkeep(const Subject& subject, Time now) const {

@@ -117,6 +117,7 @@ ConfigurationFile parse_configuration(const std::string& text) {
     settle(cluster, configuration.namespace_, findings);
   }
   std::vector<std::string> problems;
+  problems.reserve(findings.unknown_fields.size() + findings.errors.size());
   for (const auto& field : findings.unknown_fields)
     problems.push_back(fmt::format("unknown field \"{}\"; check its spelling", field));
   for (const auto& [field, message] : findings.errors)

@@ -145,6 +145,8 @@ class Conformer {
                                           joined(field.allowed, "\", \"")));
     }
     if (const auto problem = format_problem(field.format, text_of(value))) invalid(value, *problem);
+    if (field.longest && text_of(value).size() > *field.longest)
+      findings_.refuse(path_, fmt::format("Too long: may not be more than {} bytes", *field.longest));
     if (field.min && amount_of(value) < Quantity::of(*field.min))
       invalid(value, fmt::format("must be at least {}", *field.min));
     if (field.max && amount_of(value) > Quantity::of(*field.max))

@@ -1,6 +1,8 @@
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/core.h>
 
 #include "core/model/lookup.hpp"
+#include "core/schema/formats.hpp"
 #include "core/schema/rules.hpp"
 
 namespace oncue {
@@ -16,14 +18,20 @@ void check_resources(const ResourceRequirements& resources, const std::string& p
   }
 }
 
+bool is_gate(std::string_view gate) {
+  const auto slash = gate.find('/');
+  return gate.size() <= 63 && slash != std::string_view::npos && slash + 1 < gate.size() &&
+         gate.find(' ') == std::string_view::npos && !format_problem("subdomain", gate.substr(0, slash));
+}
+
 std::vector<std::string> gates_of(const Metadata& metadata) {
   std::vector<std::string> gates{""};
   for (const char symbol : value_of(metadata.annotations, names::gated_by_annotation)) {
     if (symbol == ',') gates.emplace_back();
-    if (symbol != ',' && symbol != ' ') gates.back() += symbol;
+    if (symbol != ',') gates.back() += symbol;
   }
-  std::erase(gates, "");
-  return gates;
+  for (auto& gate : gates) boost::trim(gate);
+  return gates == std::vector<std::string>{""} ? std::vector<std::string>{} : gates;
 }
 
 }  // namespace
@@ -36,6 +44,8 @@ void check_tolerations(const std::vector<Toleration>& tolerations, const std::st
     const auto refuse = [&](const char* field, const char* message) {
       findings.refuse(item_path(path, index) + field, message);
     };
+    if (!toleration.key.empty() && format_problem("qualifiedName", toleration.key))
+      refuse(".key", "Invalid value: must be like the key of a label");
     if (exists && !toleration.value.empty())
       refuse(".value", "Invalid value: must be empty when operator is Exists");
     if (!exists && toleration.key.empty())
@@ -59,10 +69,13 @@ void check_pod(const PodSpec& pod, const std::string& path, Findings& findings) 
 void check_admission_annotations(const Metadata& metadata, const Metadata* before, Findings& findings) {
   if (before && before->annotations == metadata.annotations) return;
   const auto path = [](const char* name) { return entry_path("metadata.annotations", name); };
-  for (const auto& gate : gates_of(metadata)) {
-    if (gate.find('/') == std::string::npos) {
+  const auto gates = gates_of(metadata);
+  for (const auto& gate : gates) {
+    if (!is_gate(gate) || std::ranges::count(gates, gate) > 1) {
       findings.refuse(path(names::gated_by_annotation),
-                      fmt::format("Invalid value: \"{}\": must be like example.com/controller", gate));
+                      fmt::format("Invalid value: \"{}\": each must be like example.com/controller, have at "
+                                  "most 63 characters, and be named once",
+                                  gate));
     } else if (before && !contains(gates_of(*before), gate)) {
       findings.refuse(path(names::gated_by_annotation),
                       "Forbidden: gates can be removed, but not added, after creation");

@@ -83,6 +83,7 @@ class Definitions {
                   .min = number<std::int64_t>(member(row, "min")),
                   .max = number<std::int64_t>(member(row, "max")),
                   .format = text_of(member(row, "format")),
+                  .longest = number<std::size_t>(member(row, "longest")),
                   .fewest = number<std::size_t>(member(row, "fewest")),
                   .most = number<std::size_t>(member(row, "most")),
                   .keys = strings(row.contains("keys") ? row["keys"] : member(row, "mergeKey")),

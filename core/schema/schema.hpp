@@ -44,6 +44,7 @@ struct Field {
   std::optional<std::int64_t> min;
   std::optional<std::int64_t> max;
   std::string format;
+  std::optional<std::size_t> longest;
   std::optional<std::size_t> fewest;
   std::optional<std::size_t> most;
 

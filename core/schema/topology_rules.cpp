@@ -13,11 +13,9 @@ namespace {
 
 /// Where the parts of a request were written: in fields, or in annotations.
 struct RequestPaths {
-  std::string whole;
   std::string slice_topology;
   std::string slice_size;
   std::string constraints;
-  std::string group;
 };
 
 void check_layers(const std::vector<SliceConstraint>& layers, std::int32_t pods, const std::string& path,
@@ -38,52 +36,49 @@ void check_layers(const std::vector<SliceConstraint>& layers, std::int32_t pods,
   }
 }
 
-void check_request(const TopologyRequest& request, std::int32_t pods, const RequestPaths& paths,
-                   Findings& findings) {
-  const bool names_level = !request.required.empty() || !request.preferred.empty();
-  if ((!request.required.empty() && !request.preferred.empty()) ||
-      (names_level && request.unconstrained.value_or(false))) {
-    findings.refuse(paths.whole,
-                    "Invalid value: ask for only one of a required, a preferred and an "
-                    "unconstrained topology");
-  }
+void check_slices(const TopologyRequest& request, std::int32_t pods, const RequestPaths& paths,
+                  Findings& findings) {
   const bool sliced = !request.pod_set_slice_required_topology.empty();
-  const bool layered = !request.podset_slice_required_topology_constraints.empty();
   if (sliced && !request.pod_set_slice_size) {
     return findings.refuse(paths.slice_size, "Required value: slices need a size as well as a level");
   }
   if (!sliced && request.pod_set_slice_size) {
     return findings.refuse(paths.slice_topology, "Required value: slices need a level as well as a size");
   }
-  if (sliced && layered) {
-    return findings.refuse(paths.constraints, "Forbidden: give either layers, or one level and size");
-  }
+  const bool layered = !request.podset_slice_required_topology_constraints.empty();
   check_layers(slice_layers(request), pods, layered ? paths.constraints : paths.slice_size, findings);
-  if (!request.pod_set_group_name.empty() && (sliced || layered || !names_level)) {
-    findings.refuse(paths.group, "Forbidden: a group needs a required or preferred topology, and no slices");
+}
+
+/// As in Kueue, a Workload's fields may overlap where a job's annotations may not.
+void check_overlaps(const TopologyRequest& request, const std::string& path, Findings& findings) {
+  const bool names_level = !request.required.empty() || !request.preferred.empty();
+  if ((!request.required.empty() && !request.preferred.empty()) || (names_level && request.unconstrained)) {
+    findings.refuse(path,
+                    "Invalid value: ask for only one of a required, a preferred and an unconstrained topology");
+  }
+  if (!request.pod_set_slice_required_topology.empty() &&
+      !request.podset_slice_required_topology_constraints.empty()) {
+    findings.refuse(entry_path(path, names::slice_constraints_annotation),
+                    "Forbidden: give either layers, or one level and size");
+  }
+  if (!request.pod_set_group_name.empty() && (!slice_layers(request).empty() || !names_level)) {
+    findings.refuse(entry_path(path, names::pod_set_group_annotation),
+                    "Forbidden: a group needs a required or preferred topology, and no slices");
   }
 }
 
 void check_groups(const std::vector<PodSet>& pod_sets, Findings& findings) {
-  std::map<std::string, std::vector<std::pair<std::int32_t, TopologyRequest>>> groups;
+  std::map<std::string, std::vector<std::int32_t>> groups;
   for (const auto& pod_set : pod_sets) {
     const auto& request = pod_set.topology_request;
-    if (request && !request->pod_set_group_name.empty()) {
-      groups[request->pod_set_group_name].emplace_back(pod_set.count, *request);
-    }
+    if (request && !request->pod_set_group_name.empty())
+      groups[request->pod_set_group_name].push_back(pod_set.count);
   }
-  for (const auto& [name, members] : groups) {
-    const auto& [one_count, one] = members.front();
-    const auto& [other_count, other] = members.back();
-    if (members.size() > 2 || (members.size() == 2 && std::min(one_count, other_count) > 1)) {
-      findings.refuse("spec.podSets", fmt::format("Invalid value: group \"{}\" must be one leader pod and one "
-                                                  "pod set of workers",
-                                                  name));
-    } else if (one.required != other.required || one.preferred != other.preferred) {
-      findings.refuse("spec.podSets", fmt::format("Invalid value: the pod sets of group \"{}\" must ask for "
-                                                  "the same topology",
-                                                  name));
-    }
+  for (const auto& [name, counts] : groups) {
+    if (counts.size() == 1 || (counts.size() == 2 && std::ranges::min(counts) <= 1)) continue;
+    findings.refuse(
+        "spec.podSets",
+        fmt::format("Invalid value: group \"{}\" must be one leader pod and one pod set of workers", name));
   }
 }
 
@@ -115,10 +110,10 @@ void check_topology_requests(const std::vector<PodSet>& pod_sets, Findings& find
     const auto& request = pod_sets[index].topology_request;
     if (!request) continue;
     const auto path = item_path("spec.podSets", index) + ".topologyRequest";
-    check_request(*request, pod_sets[index].count,
-                  {path, path + ".podSetSliceRequiredTopology", path + ".podSetSliceSize",
-                   path + ".podsetSliceRequiredTopologyConstraints", path + ".podSetGroupName"},
-                  findings);
+    check_slices(*request, pod_sets[index].count,
+                 {path + ".podSetSliceRequiredTopology", path + ".podSetSliceSize",
+                  path + ".podsetSliceRequiredTopologyConstraints"},
+                 findings);
   }
   check_groups(pod_sets, findings);
 }
@@ -134,8 +129,10 @@ void check_topology_annotations(const Labels& annotations, std::int32_t pods, co
   };
   for (const auto* name : {names::required_topology_annotation, names::preferred_topology_annotation,
                            names::slice_topology_annotation}) {
-    expect(name, !format_problem("qualifiedName", value_of(annotations, name)),
-           "must be the key of a node label");
+    expect(name,
+           !format_problem("qualifiedName", value_of(annotations, name)) &&
+               value_of(annotations, name).size() <= 63,
+           "must be the key of a node label, of at most 63 characters");
   }
   expect(names::unconstrained_topology_annotation, request.unconstrained.has_value(),
          R"(must be "true" or "false")");
@@ -144,14 +141,11 @@ void check_topology_annotations(const Labels& annotations, std::int32_t pods, co
          R"(must be like [{"topology": "rack", "size": 8}])");
   expect(names::pod_set_group_annotation, !parse_integer(request.pod_set_group_name), "must not be a number");
   if (findings.errors.size() > errors) return;
-  auto stated = request;
-  // Among annotations even "false" rules out the other two.
-  if (stated.unconstrained) stated.unconstrained = true;
-  check_request(
-      stated, pods,
-      {path, entry_path(path, names::slice_topology_annotation), entry_path(path, names::slice_size_annotation),
-       entry_path(path, names::slice_constraints_annotation),
-       entry_path(path, names::pod_set_group_annotation)},
+  check_overlaps(request, path, findings);
+  check_slices(
+      request, pods,
+      {entry_path(path, names::slice_topology_annotation), entry_path(path, names::slice_size_annotation),
+       entry_path(path, names::slice_constraints_annotation)},
       findings);
 }
 

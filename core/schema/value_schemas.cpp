@@ -38,6 +38,7 @@ Json scalar_schema(Scalar scalar) {
 
 Json shaped_schema(const Field& field, Json schema, bool built_in) {
   if (!field.allowed.empty()) schema["enum"] = field.allowed;
+  if (field.longest) schema["maxLength"] = *field.longest;
   if (field.shape == Field::Shape::List) schema = list_schema(field, schema, built_in);
   if (field.shape == Field::Shape::Map) schema = {{"type", "object"}, {"additionalProperties", schema}};
   if (!field.default_value.is_null()) schema["default"] = field.default_value;

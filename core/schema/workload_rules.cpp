@@ -30,6 +30,21 @@ void check_spec(const WorkloadSpec& spec, Findings& findings) {
   }
 }
 
+void check_admission(const Admission& admission, Findings& findings) {
+  check_placements(admission, findings);
+  for (const auto& assignment : admission.pod_set_assignments) {
+    const auto pods = assignment.count.value_or(0);
+    for (const auto& [resource, amount] : assignment.resource_usage) {
+      const auto unit = resource == "cpu" ? Quantity::thousandths(1) : Quantity::of(1);
+      if (pods == 0 || amount.rounded_up_to(unit).billionths() % (unit * pods).billionths() == 0) continue;
+      findings.refuse(
+          entry_path(entry_path("status.admission.podSetAssignments", assignment.name) + ".resourceUsage",
+                     resource),
+          "Invalid value: must be a multiple of count");
+    }
+  }
+}
+
 void check_status(const Workload& workload, Findings& findings) {
   const auto& [metadata, spec, status] = workload;
   if (holds(status.conditions, names::quota_reserved) && !status.admission) {
@@ -40,7 +55,6 @@ void check_status(const Workload& workload, Findings& findings) {
     findings.refuse("status.admission.podSetAssignments",
                     "Invalid value: must have one entry for each of spec.podSets");
   }
-  if (status.admission) check_placements(*status.admission, findings);
   for (const auto& check : status.admission_checks) {
     for (const auto& update : check.pod_set_updates) {
       const auto path = entry_path("status.admissionChecks", check.name) + ".podSetUpdates";
@@ -81,7 +95,8 @@ void check_while_reserved(const Workload& workload, const Workload& before, Find
   fixed(spec.pod_sets == before.spec.pod_sets, "spec.podSets");
   if (!workload.status.reserved()) return;
   fixed(spec.queue_name == before.spec.queue_name, "spec.queueName");
-  fixed(spec.maximum_execution_time_seconds == before.spec.maximum_execution_time_seconds,
+  fixed(!workload.status.admitted() || !before.status.admitted() ||
+            spec.maximum_execution_time_seconds == before.spec.maximum_execution_time_seconds,
         "spec.maximumExecutionTimeSeconds");
   fixed(keeps_priority_source(spec.priority_class_ref, before.spec.priority_class_ref),
         "spec.priorityClassRef");
@@ -106,6 +121,8 @@ void check_rules(const Workload& workload, const Workload* before, Findings& fin
   if (!before || before->spec.pod_sets != workload.spec.pod_sets)
     check_topology_requests(workload.spec.pod_sets, findings);
   check_status(workload, findings);
+  const auto& admission = workload.status.admission;
+  if (admission && (!before || admission != before->status.admission)) check_admission(*admission, findings);
   if (before) check_reclaimable(workload, *before, findings);
   if (before && before->status.reserved()) check_while_reserved(workload, *before, findings);
 }

@@ -1,26 +1,30 @@
 #include "core/topology/booking.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "core/topology/gauge.hpp"
 
 namespace oncue {
 
-void Booking::add(Lodging lodging, View view) {
-  for (const auto& [path, pods] : lodging.placement.domains) {
-    const auto nodes = fleet_->nodes_of(lodging.flavor, lodging.placement, path);
-    for (const auto& [resource, amount] : lodging.per_pod) {
-      auto* column = fleet_->ledger.column(resource);
-      if (column && !nodes.empty()) spread(*column, nodes, amount * pods, view);
+void Booking::add(const std::string& flavor, const NodeNeeds& needs, const Placement& placement, View view) {
+  const auto* tree = fleet_->domains(flavor);
+  const auto gauge = tree ? std::optional<Gauge>(std::in_place, *fleet_, *tree, needs, view) : std::nullopt;
+  for (const auto& [path, pods] : placement.domains) {
+    domains_.push_back(path.back());
+    auto nodes = fleet_->nodes_of(flavor, placement, path);
+    const auto is_closed = [&](NodeIndex node) { return gauge && !gauge->allows(node); };
+    if (!std::ranges::all_of(nodes, is_closed))
+      nodes.erase(std::ranges::remove_if(nodes, is_closed).begin(), nodes.end());
+    for (const auto& [resource, amount] : needs.requests) {
+      if (auto* column = fleet_->ledger.column(resource)) spread(*column, nodes, amount * pods, view);
     }
   }
-  lodgings_.push_back(std::move(lodging));
 }
 
-void Booking::spread(NodeLedger::Column& column, NodeIndexes nodes, Quantity amount, View view) {
-  const auto closed =
-      std::ranges::remove_if(nodes, [&](NodeIndex node) { return !fleet_->ledger[node].takes_pods; });
-  if (closed.size() < nodes.size()) nodes.erase(closed.begin(), closed.end());
+void Booking::spread(NodeLedger::Column& column, const NodeIndexes& nodes, Quantity amount, View view) {
   for (const auto node : nodes) {
-    const auto share = node == nodes.back() ? amount : std::clamp(column[node].free(view), Quantity{}, amount);
+    const auto share = node == nodes.back() ? amount : std::clamp(column.free(node, view), Quantity{}, amount);
     if (share.is_zero()) continue;
     apply(entries_.emplace_back(Entry{&column, node, share}), 1);
     amount -= share;
@@ -34,27 +38,21 @@ void Booking::set_planned(bool planned) {
 }
 
 bool Booking::is_touched_by(const Fleet::News& news) const {
-  const auto touched = [&](const Placement::Entry& domain) {
-    return news.touched.contains(domain.path.back());
-  };
-  return std::ranges::any_of(lodgings_, [&](const Lodging& lodging) {
-    return news.reshaped || std::ranges::any_of(lodging.placement.domains, touched);
-  });
+  return std::ranges::any_of(domains_,
+                             [&](const auto& value) { return news.reshaped || news.touched.contains(value); });
 }
 
 void Booking::swap(Booking& other) noexcept {
   std::swap(fleet_, other.fleet_);
   std::swap(presence_, other.presence_);
-  lodgings_.swap(other.lodgings_);
+  domains_.swap(other.domains_);
   entries_.swap(other.entries_);
 }
 
 void Booking::apply(const Entry& entry, int sign) const {
-  auto& cell = (*entry.column)[entry.node];
-  const auto change = sign > 0 ? entry.amount : -entry.amount;
-  if (presence_.planned) cell.planned += change;
-  if (presence_.actual) cell.actual += change;
-  if (presence_.trial) cell.capacity -= change;
+  const auto change = [&](bool counted) { return counted ? entry.amount * sign : Quantity{}; };
+  entry.column->add(entry.node,
+                    {-change(presence_.trial), change(presence_.planned), change(presence_.actual)});
 }
 
 void Booking::apply(int sign) const {

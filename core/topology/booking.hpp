@@ -1,15 +1,9 @@
 #pragma once
 
 #include "core/topology/fleet.hpp"
+#include "core/topology/node_needs.hpp"
 
 namespace oncue {
-
-/// Pods of one size that are placed in a flavor.
-struct Lodging {
-  std::string flavor;
-  Resources per_pod;
-  Placement placement;
-};
 
 /// Room that is taken on nodes for as long as this lives.
 ///
@@ -34,7 +28,7 @@ class Booking {
   ~Booking() { apply(-1); }
 
   /// `view` says which room to fill first, where a domain has several nodes.
-  void add(Lodging lodging, View view);
+  void add(const std::string& flavor, const NodeNeeds& needs, const Placement& placement, View view);
   void set_planned(bool planned);
 
   bool is_touched_by(const Fleet::News& news) const;
@@ -47,13 +41,14 @@ class Booking {
   };
 
   void swap(Booking& other) noexcept;
-  void spread(NodeLedger::Column& column, NodeIndexes nodes, Quantity amount, View view);
+  void spread(NodeLedger::Column& column, const NodeIndexes& nodes, Quantity amount, View view);
   void apply(const Entry& entry, int sign) const;
   void apply(int sign) const;
 
   Fleet* fleet_ = nullptr;
   Presence presence_;
-  std::vector<Lodging> lodgings_;
+  /// The values of the lowest domains that it lies in.
+  std::vector<std::string> domains_;
   std::vector<Entry> entries_;
 };
 

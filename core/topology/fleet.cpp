@@ -48,8 +48,8 @@ void Fleet::plant(const std::string& flavor) {
   news_.reshaped = room_grew = true;
   if (!topology) return;
   auto& tree = trees_.try_emplace(flavor, object, *topology).first->second;
-  for (NodeIndex index = 0; index < ledger.rows().size(); ++index) {
-    if (const auto& node = ledger[index].node) tree.insert(index, *node);
+  for (NodeIndex index = 0; index < ledger.size(); ++index) {
+    if (const auto& node = ledger.node(index)) tree.insert(index, *node);
   }
 }
 
@@ -58,7 +58,7 @@ bool Fleet::observe_node(const Ref<Node>& node, bool deleted) {
     if (value) news_.touched.insert(std::move(*value));
   };
   if (const auto index = ledger.find(node->metadata.name)) {
-    const auto before = ledger[*index].node;
+    const auto before = ledger.node(*index);
     if (!deleted && before->is_like(*node)) return false;
     for (auto& [flavor, tree] : trees_) touch(tree.erase(*index, *before));
     if (const auto host = host_of(*before); !host.empty()) {
@@ -110,8 +110,8 @@ void Fleet::count(const Key& pod, const Resident& resident, int sign) {
   if (placed_pods_[place] > 0) return;
   placed_pods_.erase(place);
   const auto index = ledger.find(resident.node);
-  if (index && (ledger[*index].tainted || !ledger[*index].takes_pods)) {
-    news_.touched.insert(host_of(*ledger[*index].node));
+  if (index && (ledger.marks(*index).tainted || !ledger.marks(*index).takes_pods)) {
+    news_.touched.insert(host_of(*ledger.node(*index)));
   }
 }
 
@@ -134,7 +134,7 @@ NodeIndexes Fleet::nodes_of(const std::string& flavor, const Placement& placemen
 bool Fleet::is_lost(const std::string& host, const Key& workload,
                     const std::vector<Toleration>& tolerations) const {
   return std::ranges::none_of(value_of(hosts_, host), [&](NodeIndex index) {
-    const auto& node = *ledger[index].node;
+    const auto& node = *ledger.node(index);
     return (node.ready() && !repelling_taint(node.spec.taints, tolerations)) ||
            placed_pods_.contains({node.metadata.name, workload});
   });

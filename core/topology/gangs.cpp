@@ -1,5 +1,6 @@
 #include "core/topology/gangs.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
@@ -76,10 +77,10 @@ std::optional<Shortage> place(Fleet& fleet, Admission& admission, const std::vec
     for (const auto member : gang.members()) {
       std::map<DomainPath, std::int32_t> leader;
       if (packing.leader) leader[*packing.leader] = 1;
-      auto placement = gang.tree->placement_of(member == gang.workers ? packing.workers : leader);
+      const auto placement = gang.tree->placement_of(member == gang.workers ? packing.workers : leader);
       assignments[member].topology_assignment = compact(placement);
       if (&gang == &gangs.back()) continue;
-      earlier.add({gang.tree->flavor().metadata.name, needs[member].requests, std::move(placement)}, view);
+      earlier.add(gang.tree->flavor().metadata.name, needs[member], placement, view);
     }
   }
   return std::nullopt;
@@ -92,13 +93,13 @@ bool placements_fit(Fleet& fleet, const Admission& admission, const std::vector<
       const auto& assignment = admission.pod_set_assignments[member];
       if (assignment.awaits_placement()) continue;
       if (!assignment.topology_assignment) return false;
-      auto placement = expand(*assignment.topology_assignment);
+      const auto placement = expand(*assignment.topology_assignment);
       const Gauge gauge(fleet, *gang.tree, needs[member], view);
       for (const auto& [path, pods] : placement.domains) {
         const auto* domain = gang.tree->find(gang.tree->full_path(path));
         if (!domain || gauge.pods_in(*domain) < pods) return false;
       }
-      earlier.add({gang.tree->flavor().metadata.name, needs[member].requests, std::move(placement)}, view);
+      earlier.add(gang.tree->flavor().metadata.name, needs[member], placement, view);
     }
   }
   return true;
@@ -119,8 +120,7 @@ Booking book(Fleet& fleet, const Admission& admission, const std::vector<NodeNee
           placement.domains.push_back(std::move(domain));
       }
     }
-    booking.add({flavor_of(gangs, index), needs[index].requests, std::move(placement)},
-                presence.actual ? View::Now : View::Planned);
+    booking.add(flavor_of(gangs, index), needs[index], placement, presence.actual ? View::Now : View::Planned);
   }
   return booking;
 }

@@ -13,16 +13,20 @@ Gauge::Gauge(Fleet& fleet, const DomainTree& tree, const NodeNeeds& needs, View 
       by_host_(tree.ends_in_hosts()),
       choosy_(!needs.selector.empty() || !needs.affinity.empty()),
       tolerations_(tolerations_in(tree.flavor(), needs)) {
+  for (const auto& label : needs.selector) {
+    if (tree.level_of(label.first)) chosen_domains_.insert(label);
+  }
   for (const auto& [resource, amount] : needs.requests) {
     if (!amount.is_zero()) demands_.push_back({&resource, fleet.ledger.column(resource), amount});
   }
 }
 
 bool Gauge::allows(NodeIndex index) const {
-  const auto& row = ledger_[index];
-  if (!row.takes_pods || !by_host_) return row.takes_pods;
-  return (!row.tainted || !repelling_taint(row.node->spec.taints, tolerations_)) &&
-         (!choosy_ || needs_.selects(*row.node));
+  const auto marks = ledger_.marks(index);
+  if (!marks.takes_pods || (!choosy_ && !marks.tainted)) return marks.takes_pods;
+  const auto& node = *ledger_.node(index);
+  if (!by_host_) return has_labels(node.metadata.labels, chosen_domains_);
+  return !repelling_taint(node.spec.taints, tolerations_) && needs_.selects(node);
 }
 
 std::int64_t Gauge::pods_in(const Domain& domain, const Resources* beside) const {
@@ -34,7 +38,7 @@ std::int64_t Gauge::pods_in(const Domain& domain, const Resources* beside) const
   for (const auto& [resource, column, amount] : demands_) {
     if (!column) return 0;
     auto free = beside ? -value_of(*beside, *resource) : Quantity{};
-    for (const auto index : open) free += (*column)[index].free(view_);
+    for (const auto index : open) free += column->free(index, view_);
     if (free < amount) return 0;
     most = std::min(most, free.billionths() / amount.billionths());
   }

@@ -13,6 +13,7 @@ class Gauge {
  public:
   Gauge(Fleet& fleet, const DomainTree& tree, const NodeNeeds& needs, View view);
 
+  bool allows(NodeIndex index) const;
   /// With `beside`, once a pod with those requests has taken its room.
   std::int64_t pods_in(const Domain& domain, const Resources* beside = nullptr) const;
 
@@ -23,13 +24,13 @@ class Gauge {
     Quantity amount;
   };
 
-  bool allows(NodeIndex index) const;
-
   const NodeLedger& ledger_;
   const NodeNeeds& needs_;
   View view_;
   bool by_host_;
   bool choosy_;
+  /// The part of the selector that names domains, which counts at every level.
+  Labels chosen_domains_;
   std::vector<Toleration> tolerations_;
   std::vector<Demand> demands_;
 };

@@ -4,6 +4,17 @@
 
 namespace oncue {
 
+void NodeLedger::Column::add(NodeIndex node, const Cell& change) {
+  auto& cell = cells_[node];
+  cell = {cell.capacity + change.capacity, cell.planned + change.planned, cell.actual + change.actual};
+  free_now_[node] = cell.capacity - std::max(cell.planned, cell.actual);
+}
+
+void NodeLedger::Column::resize(std::size_t nodes) {
+  cells_.resize(nodes);
+  free_now_.resize(nodes);
+}
+
 std::optional<NodeIndex> NodeLedger::find(const std::string& name) const {
   const auto* index = lookup(indexes_, name);
   return index ? std::optional(*index) : std::nullopt;
@@ -12,14 +23,16 @@ std::optional<NodeIndex> NodeLedger::find(const std::string& name) const {
 NodeLedger::Column* NodeLedger::column(const std::string& resource) { return lookup(columns_, resource); }
 
 NodeIndex NodeLedger::put(const Ref<Node>& node) {
-  const auto [at, added] = indexes_.try_emplace(node->metadata.name, static_cast<NodeIndex>(rows_.size()));
+  const auto [at, added] = indexes_.try_emplace(node->metadata.name, static_cast<NodeIndex>(size()));
   if (added && spare_.empty()) {
-    rows_.emplace_back();
+    nodes_.emplace_back();
+    marks_.emplace_back();
   } else if (added) {
     at->second = spare_.back();
     spare_.pop_back();
   }
-  rows_[at->second] = {node, node->takes_pods(), !node->spec.taints.empty()};
+  nodes_[at->second] = node;
+  marks_[at->second] = {node->takes_pods(), !node->spec.taints.empty()};
   for (const auto& [resource, amount] : node->status.allocatable) columns_.try_emplace(resource);
   refresh_capacity(at->second);
   return at->second;
@@ -27,7 +40,8 @@ NodeIndex NodeLedger::put(const Ref<Node>& node) {
 
 void NodeLedger::remove(const std::string& name) {
   const auto entry = indexes_.extract(name);
-  rows_[entry.mapped()] = {};
+  nodes_[entry.mapped()] = nullptr;
+  marks_[entry.mapped()] = {};
   removed_.push_back(entry.mapped());
 }
 
@@ -44,12 +58,13 @@ void NodeLedger::count_other_pod(const std::string& node, const Resources& reque
 }
 
 void NodeLedger::refresh_capacity(NodeIndex index) {
-  const auto& node = *rows_[index].node;
+  const auto& node = *nodes_[index];
   const auto* taken = lookup(other_pods_, node.metadata.name);
   for (auto& [resource, column] : columns_) {
-    column.resize(rows_.size());
-    column[index].capacity =
+    column.resize(size());
+    const auto capacity =
         value_of(node.status.allocatable, resource) - (taken ? value_of(*taken, resource) : Quantity{});
+    column.add(index, {capacity - column.free(index, View::Empty)});
   }
 }
 

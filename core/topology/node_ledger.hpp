@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <unordered_map>
 
 #include "core/model/nodes.hpp"
@@ -26,32 +25,41 @@ class NodeLedger {
     Quantity capacity;
     Quantity planned;
     Quantity actual;
-
-    Quantity free(View view) const {
-      if (view == View::Empty) return capacity;
-      return capacity - (view == View::Now ? std::max(planned, actual) : planned);
-    }
   };
-  /// One resource, by node.
-  using Column = std::vector<Cell>;
 
-  struct Row {
-    /// Null once the node is gone.
-    Ref<Node> node;
-    // Copied out, so that a search over all nodes seldom has to follow the pointer.
+  /// One resource, by node.
+  class Column {
+   public:
+    Quantity free(NodeIndex node, View view) const {
+      if (view == View::Now) return free_now_[node];
+      return cells_[node].capacity - (view == View::Planned ? cells_[node].planned : Quantity{});
+    }
+    void add(NodeIndex node, const Cell& change);
+    void resize(std::size_t nodes);
+
+   private:
+    std::vector<Cell> cells_;
+    /// Kept apart, because most searches read only this, and read it for every node.
+    std::vector<Quantity> free_now_;
+  };
+
+  /// What a search must know of every node, in little memory.
+  struct Marks {
     bool takes_pods = false;
     bool tainted = false;
   };
 
   std::optional<NodeIndex> find(const std::string& name) const;
-  const Row& operator[](NodeIndex index) const { return rows_[index]; }
-  const std::vector<Row>& rows() const { return rows_; }
+  /// Null once it is gone.
+  const Ref<Node>& node(NodeIndex index) const { return nodes_[index]; }
+  Marks marks(NodeIndex index) const { return marks_[index]; }
+  std::size_t size() const { return nodes_.size(); }
   /// Null if no node has ever offered the resource.
   Column* column(const std::string& resource);
 
   NodeIndex put(const Ref<Node>& node);
   void remove(const std::string& name);
-  /// Lets new nodes take the rows of those removed so far. Nothing may be booked on them any more.
+  /// Lets new nodes take the indexes of those removed so far. Nothing may be booked on them any more.
   void recycle();
 
   /// Counts a pod that oncue did not place in or, with a `sign` of -1, out. The node need not exist yet.
@@ -60,7 +68,8 @@ class NodeLedger {
  private:
   void refresh_capacity(NodeIndex index);
 
-  std::vector<Row> rows_;
+  std::vector<Ref<Node>> nodes_;
+  std::vector<Marks> marks_;
   std::unordered_map<std::string, NodeIndex> indexes_;
   std::map<std::string, Column> columns_;
   std::map<std::string, Resources> other_pods_;

@@ -10,7 +10,7 @@ NodeNeeds NodeNeeds::of(const PodSpec& pod, const std::optional<TopologyRequest>
   NodeNeeds needs{pod_requests(pod), pod.node_selector, pod.required_terms(), pod.tolerations};
   needs.requests["pods"] = Quantity::of(1);
   if (request && (!request->required.empty() || !request->preferred.empty() ||
-                  request->unconstrained.value_or(false) || !slice_layers(request).empty())) {
+                  request->unconstrained.has_value() || !slice_layers(request).empty())) {
     needs.topology = {.required = request->required,
                       .preferred = request->preferred,
                       .pod_set_group_name = request->pod_set_group_name,
@@ -45,8 +45,8 @@ bool states_closeness(const Labels& annotations) {
 
 std::vector<SliceConstraint> slice_layers(const std::optional<TopologyRequest>& request) {
   if (!request) return {};
-  if (request->pod_set_slice_required_topology.empty())
-    return request->podset_slice_required_topology_constraints;
+  const auto& layers = request->podset_slice_required_topology_constraints;
+  if (!layers.empty() || request->pod_set_slice_required_topology.empty()) return layers;
   return {{request->pod_set_slice_required_topology, request->pod_set_slice_size.value_or(1)}};
 }
 

@@ -1,5 +1,6 @@
 #include "core/topology/packing.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <span>
 
@@ -41,6 +42,7 @@ class Packer {
         sites_(lowest_ + 1),
         beside_leader_(lowest_ + 1) {
     if (request.leader) leader_.emplace(fleet, request.tree, *request.leader, view);
+    if (request.within.empty()) sites_.back().reserve(fleet.ledger.size());
     survey_children(request.tree.root(), 0, 0);
   }
 

@@ -17,6 +17,8 @@ struct Mending {
   /// On hosts that have left the flavor, but still run them.
   std::vector<Placement::Entry> strayed;
   std::int32_t missing = 0;
+  /// The pods of its placement that the workload no longer needs.
+  std::int32_t spare = 0;
 };
 
 class Mender {
@@ -50,8 +52,7 @@ class Mender {
     if (!packing.fits) return false;
     for (const auto& [path, pods] : packing.workers) mending.kept[path] += pods;
     mending.missing -= request.count;
-    found_.add({tree_.flavor().metadata.name, request.workers.requests, tree_.placement_of(packing.workers)},
-               View::Now);
+    found_.add(tree_.flavor().metadata.name, request.workers, tree_.placement_of(packing.workers), View::Now);
     return true;
   }
 
@@ -66,6 +67,7 @@ Mending survey(const Fleet& fleet, const Key& workload, const DomainTree& tree, 
   Mending mending;
   for (const auto& domain : placement.domains) {
     const auto& host = domain.path.back();
+    mending.spare += domain.pods;
     if (fleet.is_lost(host, workload, tolerations)) {
       mending.missing += domain.pods;
       if (!contains(lost_hosts, host)) lost_hosts.push_back(host);
@@ -101,9 +103,11 @@ Repair repair(Fleet& fleet, const Key& workload, Admission admission, const std:
       if (!placed || !tree.ends_in_hosts()) continue;
       mendings.push_back(survey(fleet, workload, tree, expand(*placed), needs[member], result.lost_hosts));
       mendings.back().member = member;
+      mendings.back().spare -= admission.pod_set_assignments[member].count.value_or(0);
     }
     for (auto& mending : mendings) {
       if (mending.missing == 0) continue;
+      mending.missing -= std::clamp(mending.spare, 0, mending.missing);
       const auto asked = shape_in(tree, needs[mending.member].topology);
       const auto* shape = std::get_if<Shape>(&asked);
       if (!shape ||

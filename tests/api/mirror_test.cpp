@@ -26,8 +26,8 @@ std::string told(const std::vector<Change>& changes) {
 TEST(Mirror, AStaleWatchNeverUndoesANewerWrite) {
   Mirror mirror;
   EXPECT_EQ(told(mirror.answered(at(5))), "+first@5 ");
-  EXPECT_EQ(told(mirror.watched({at(4)})), "");
   EXPECT_EQ(told(mirror.listed({}, Version{3})), "");
+  EXPECT_EQ(told(mirror.watched({at(4)})), "");
   EXPECT_EQ(told(mirror.watched({at(6)})), "+first@6 ");
 }
 
@@ -51,6 +51,7 @@ TEST(Mirror, ANewListShowsWhatWasDeletedMeanwhile) {
   Mirror mirror;
   mirror.listed({at(1), at(2, "other", "two")}, Version{2});
   EXPECT_EQ(told(mirror.listed({at(1)}, Version{9})), "-other@2 ");
+  EXPECT_THROW(mirror.listed({at(1)}, Version{5}), std::runtime_error);
 }
 
 }  // namespace

@@ -16,6 +16,14 @@ namespace {
 
 bool toss() { return draw(0, 1) == 1; }
 
+DeclaredFlavor draw_flavor(const char* name, const std::vector<Topology>& topologies) {
+  DeclaredFlavor flavor{.name = name, .node_labels = {{"pool", toss() ? "x" : "y"}}};
+  if (toss()) flavor.tolerations = {{"spot", "Exists"}};
+  if (!topologies.empty() && toss())
+    flavor.topology_name = (toss() ? topologies.front() : topologies.back()).metadata.name;
+  return flavor;
+}
+
 Declaration draw_declaration() {
   Declaration declared;
   for (const auto* name : {"a", "b"}) {
@@ -25,12 +33,7 @@ Declaration draw_declaration() {
   for (const auto* name : {"a", "b", "c"}) {
     if (toss()) declared.workload_priority_classes.push_back({{.name = name}, draw(1, 2)});
     if (draw(0, 3) == 0) continue;
-    DeclaredFlavor flavor{.name = name, .node_labels = {{"pool", toss() ? "x" : "y"}}};
-    if (toss()) flavor.tolerations = {{"spot", "Exists"}};
-    if (!declared.topologies.empty() && toss()) {
-      flavor.topology_name = (toss() ? declared.topologies.front() : declared.topologies.back()).metadata.name;
-    }
-    declared.resource_flavors.push_back(flavor);
+    declared.resource_flavors.push_back(draw_flavor(name, declared.topologies));
     group.flavors.push_back({name, {{"cpu", Quantity::of(draw(1, 2))}}});
   }
   for (const auto* name : {"a", "b"}) {
@@ -103,8 +106,8 @@ class Cluster {
   }
 
   template <class T>
-  void disturb(Objects<T> objects) {
-    for (const auto& [key, object] : objects) {
+  void disturb(const Objects<T>& objects) {
+    for (const auto& [key, object] : Objects<T>(objects)) {
       auto next = *object;
       const auto fate = draw(0, 9);
       if (fate == 0) {
@@ -124,8 +127,8 @@ class Cluster {
   }
 
   template <class T>
-  void release(Objects<T> objects) {
-    for (const auto& [key, object] : objects) {
+  void release(const Objects<T>& objects) {
+    for (const auto& [key, object] : Objects<T>(objects)) {
       auto next = *object;
       next.metadata.finalizers.clear();
       if (next.metadata.deletion_timestamp) {

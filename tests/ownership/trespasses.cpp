@@ -4,10 +4,12 @@
 #include "messages/store.hpp"
 
 namespace oncue {
+namespace {
 
-void act_as_each_owner(const JobReportInbox& as_job_controller, const DecisionInbox& as_scheduler,
-                       const VerdictInbox& as_check, const Store<SchedulerEdit>& scheduler_store,
-                       const Store<JobControllerEdit>& job_store) {
+[[maybe_unused]] void act_as_each_owner(const JobReportInbox& as_job_controller,
+                                        const DecisionInbox& as_scheduler, const VerdictInbox& as_check,
+                                        const Store<SchedulerEdit>& scheduler_store,
+                                        const Store<JobControllerEdit>& job_store) {
   post(as_job_controller, Stopped{});
   post(as_scheduler, Reserve{});
   post(as_check, Verdict{});
@@ -27,4 +29,5 @@ void act_as_each_owner(const JobReportInbox& as_job_controller, const DecisionIn
 #endif
 }
 
+}  // namespace
 }  // namespace oncue

@@ -102,6 +102,47 @@ TEST_F(Topologies, AHostIsKnownByItsLabelWhichNodesMayShare) {
   EXPECT_EQ(where("gang"), "big:4");
 }
 
+TEST_F(Topologies, RoomOnASharedHostIsBookedWhereThePodsMayRun) {
+  create("Node", "closed-half",
+         merged(node_in("c", "big", 10), "spec: {taints: [{key: repair, effect: NoSchedule}]}"));
+  create("Node", "open-half", node_in("c", "big", 10));
+  submit("first", 1, 10);
+  submit("second", 1, 10);
+  EXPECT_EQ(running(), "first");
+}
+
+TEST_F(Topologies, ASelectorThatNamesADomainCountsAtEveryLevel) {
+  create("Topology", "coarse", yaml("spec: {levels: [{nodeLabel: rack}]}"));
+  add_flavor("by-rack", yaml("spec: {nodeLabels: {pool: standard}, topologyName: coarse}"));
+  create("Job", "choosy",
+         merged(gang_job("by-rack", 1, 4), "spec: {template: {spec: {nodeSelector: {rack: b}}}}"));
+  EXPECT_EQ(where("choosy"), "b:1");
+}
+
+TEST_F(Topologies, PodsThatLookPlacedNeverRunInAPlainFlavor) {
+  add_flavor("plain", Json::object());
+  create("Job", "odd", gang_job("plain", 1, 4, "{unconstrained-topology: 'false'}"));
+  EXPECT_THAT(why_waiting("odd"), HasSubstr("does not support TopologyAwareScheduling"));
+}
+
+TEST_F(Topologies, AFlavorOutlivesTheWorkThatIsPlacedInIt) {
+  submit("gang", 1, 4);
+  patch("ClusterQueue", "main", "spec: {resourceGroups: []}");
+  must(client->remove("ResourceFlavor", "standard"));
+  must(client->remove("Node", "a1"));
+  EXPECT_EQ(where("gang"), "a2:1");
+  must(client->remove("Job", "gang"));
+  EXPECT_FALSE(get<ResourceFlavor>("standard"));
+}
+
+TEST_F(Topologies, AHostWhosePodsAreNoLongerNeededIsNotReplaced) {
+  submit("gang", 2, 4, one_rack);
+  patch("Job", "gang", "status: {succeeded: 1, completedIndexes: '0'}", "/status");
+  must(client->remove("Node", "a1"));
+  EXPECT_EQ(where("gang"), "a2:1");
+  EXPECT_EQ(workload_of("gang")->status.eviction_count(), 0);
+}
+
 TEST_F(Topologies, PreemptionProvesThePlacementFirst) {
   submit("in-a", 2, 4, one_rack);
   submit("in-b", 1, 4, one_rack);

@@ -113,9 +113,9 @@ TEST_F(ProvisioningController, NeedsNoRequestForPodsWithoutAManagedResource) {
 
 TEST_F(ProvisioningController, MergesAlikePodSetsAndUpdatesEachOfThem) {
   start("podSetMergePolicy: IdenticalPodTemplates");
-  work.spec.pod_sets.emplace_back(PodSet(work.spec.pod_sets.front())).name = "workers";
+  work.spec.pod_sets.emplace_back(work.spec.pod_sets.front()).name = "workers";
   auto& assignments = work.status.admission->pod_set_assignments;
-  assignments.emplace_back(PodSetAssignment(assignments.front())).name = "workers";
+  assignments.emplace_back(assignments.front()).name = "workers";
   store.show(work);
   take_request();
   EXPECT_EQ(request.spec.pod_sets, (std::vector<RequestedPods>{{{"ppt-work-capacity-1-main"}, 2}}));

@@ -9,8 +9,8 @@ types:
     parameters: {type: CheckParameters, about: "An object with the controller's settings."}
   CheckParameters:
     apiGroup: {type: string, required: true, format: subdomain, about: "Its group."}
-    kind: {type: string, required: true, about: "Its kind."}
-    name: {type: string, required: true, format: subdomain, about: "Its name."}
+    kind: {type: string, required: true, format: labelValue, about: "Its kind."}
+    name: {type: string, required: true, format: label, about: "Its name."}
   AdmissionCheckStatus:
     conditions: {list: Condition, keys: [type], most: 16, about: "A queue that names the check admits only while Active is True."}
 
@@ -19,15 +19,15 @@ types:
     spec: {type: ProvisioningConfigSpec, required: true, about: "The settings."}
   ProvisioningConfigSpec:
     provisioningClassName: {type: string, required: true, format: subdomain, about: "The autoscaler's way of provisioning."}
-    parameters: {map: string, most: 100, about: "Passed on. A Job's provreq.kueue.x-k8s.io/ annotations override them."}
+    parameters: {map: string, most: 100, longest: 255, about: "Passed on. A Job's provreq.kueue.x-k8s.io/ annotations override them."}
     managedResources: {list: string, set: true, most: 100, about: "Only pod sets that ask for one of these are provisioned. Without any, all."}
     retryStrategy: {type: RetryStrategy, default: {}, about: "What follows a failure."}
     podSetUpdates: {type: ProvisioningUpdates, about: "What to add to the pods from the autoscaler's answer."}
     podSetMergePolicy: {type: string, enum: [IdenticalPodTemplates, IdenticalWorkloadSchedulingRequirements], about: "Which pod sets share an entry of the request."}
   RetryStrategy:
-    backoffLimitCount: {type: int32, default: 3, min: 0, about: "The retries before the check is Rejected."}
-    backoffBaseSeconds: {type: int32, default: 60, min: 0, about: "The first delay. Each later one is twice as long."}
-    backoffMaxSeconds: {type: int32, default: 1800, min: 0, about: "The longest delay."}
+    backoffLimitCount: {type: int32, default: 3, about: "The retries before the check is Rejected."}
+    backoffBaseSeconds: {type: int32, default: 60, about: "The first delay. Each later one is twice as long."}
+    backoffMaxSeconds: {type: int32, default: 1800, about: "The longest delay."}
   ProvisioningUpdates:
     nodeSelector: {list: SelectorFromDetail, keys: [key], most: 8, about: "Node labels to require."}
   SelectorFromDetail:

@@ -125,4 +125,4 @@ types:
   WorkloadPriorityClass:
     metadata: {type: ObjectMeta}
     value: {type: int32, required: true, about: "Higher goes first. A change reaches the workloads that use the class."}
-    description: {type: string, about: "When to use it."}
+    description: {type: string, longest: 2048, about: "When to use it."}

@@ -19,18 +19,18 @@ types:
     template: {type: PodTemplateSpec, required: true, about: "One pod."}
     topologyRequest: {type: TopologyRequest, about: "How close together the pods must be."}
   TopologyRequest:
-    required: {type: string, about: "The level at which one domain must hold all the pods."}
-    preferred: {type: string, about: "The level at which one domain should hold them."}
+    required: {type: string, longest: 63, about: "The level at which one domain must hold all the pods."}
+    preferred: {type: string, longest: 63, about: "The level at which one domain should hold them."}
     unconstrained: {type: boolean, about: "Place the pods wherever there is room."}
     podIndexLabel: {type: string, about: "The pod label that holds a pod's rank."}
     subGroupIndexLabel: {type: string, about: "The pod label that holds the index of its subgroup."}
     subGroupCount: {type: int32, about: "How many subgroups there are."}
-    podSetGroupName: {type: string, about: "Pod sets of one group share a flavor and a domain."}
-    podSetSliceRequiredTopology: {type: string, about: "The level at which one domain must hold each slice."}
+    podSetGroupName: {type: string, longest: 256, about: "Pod sets of one group share a flavor and a domain."}
+    podSetSliceRequiredTopology: {type: string, longest: 63, about: "The level at which one domain must hold each slice."}
     podSetSliceSize: {type: int32, min: 1, about: "The pods in a slice."}
     podsetSliceRequiredTopologyConstraints: {list: SliceConstraint, most: 3, about: "Slices within slices, from the largest."}
   SliceConstraint:
-    topology: {type: string, required: true, about: "The level."}
+    topology: {type: string, longest: 63, required: true, about: "The level."}
     size: {type: int32, required: true, min: 1, about: "The pods in a slice."}
   PriorityClassRef:
     group: {type: string, required: true, enum: [kueue.x-k8s.io, scheduling.k8s.io], about: "The group of the class."}

@@ -1,0 +1,30 @@
+#include "app/preflight.hpp"
+
+#include <fmt/core.h>
+
+#include "actors/api_client/listing.hpp"
+#include "app/installer.hpp"
+#include "core/schema/unsupported.hpp"
+
+namespace oncue {
+
+std::vector<std::string> find_hindrances(ApiClient& client, const std::string& lease_namespace) {
+  std::vector<std::string> found;
+  for (const auto kind : kinds_with_unsupported_uses()) {
+    for (const auto& item : list_all(client, path_of(*find_kind(kind), {}))) {
+      const Key key{text_of(at_path(item, "metadata.namespace")), text_of(at_path(item, "metadata.name"))};
+      if (const auto use = unsupported_use(kind, item); !use.empty())
+        found.push_back(fmt::format("{} {}: {}", kind, key.text(), use));
+    }
+  }
+  for (const auto& hooks : kueues_webhooks(client, "validatingwebhookconfigurations")) {
+    const auto& home = text_of(at_path(hooks["webhooks"][0], "clientConfig.service.namespace"));
+    if (home.empty() || home == lease_namespace) continue;
+    found.push_back(fmt::format(
+        "Kueue runs in namespace {0}, so its lease is not oncue's; set `namespace: {0}` in the configuration",
+        home));
+  }
+  return found;
+}
+
+}  // namespace oncue
