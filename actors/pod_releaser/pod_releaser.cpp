@@ -23,46 +23,69 @@ class PodReleaser {
   }
 
   void on(const Wake& wake) {
+    const auto due = agenda_.take_due(wake);
+    for (const auto& subject : due) {
+      if (subject.kind == Workload::kind) confirm(subject);
+    }
     for (const auto& key : std::exchange(unplanned_, {})) plan(key);
-    for (const auto& key : agenda_.take_due(wake)) {
-      const auto* owner = lookup(owners_, key);
+    for (const auto& subject : due) {
+      const auto* owner = subject.kind == Pod::kind ? lookup(owners_, subject.key) : nullptr;
       const auto workload = owner ? value_of(workloads_, *owner) : nullptr;
       if (!workload) continue;
       const auto& crew = crews_.at(*owner);
-      if (auto edit = release_step(*workload, *crew.pods.at(key), crew.destinations)) {
-        agenda_.write(key, std::move(*edit));
-      }
+      const auto pod = value_of(crew.pods, subject.key);
+      if (auto edit = pod ? release_step(*workload, *pod, crew.destinations) : std::nullopt)
+        agenda_.write(subject, std::move(*edit));
     }
   }
 
  private:
-  /// The Pods of one workload.
+  /// The Pods of one workload. News of the Workload may lag behind theirs, and so tell of an earlier admission.
+  /// A Pod therefore counts only once the Workload has been read after it was first seen.
   struct Crew {
+    Objects<Pod> unread;
+    Objects<Pod> being_read;
     Objects<Pod> pods;
     Destinations destinations;
   };
+
+  /// The subject comes up only with no read of it in flight.
+  void confirm(const Subject& workload) {
+    auto* crew = lookup(crews_, workload.key);
+    if (!crew) return;
+    for (const auto& entry : crew->being_read) agenda_.touch({Pod::kind, entry.first});
+    crew->pods.merge(crew->being_read);
+    unplanned_.insert(workload.key);
+    crew->being_read = std::exchange(crew->unread, {});
+    if (crew->being_read.empty()) return;
+    agenda_.write(workload, Read<Workload>{{{workload.key.name, workload.key.namespace_}}});
+  }
 
   void observe(const Change& change) {
     const auto key = metadata_of(change.object).key();
     if (change.apply_to(workloads_)) {
       if (const auto* crew = lookup(crews_, key)) {
-        for (const auto& entry : crew->pods) agenda_.touch(entry.first);
+        for (const auto& entry : crew->pods) agenda_.touch({Pod::kind, entry.first});
         unplanned_.insert(key);
       }
       return;
     }
+    const auto pod = change.as<Pod>();
+    const auto owner = change.deleted ? std::nullopt : placing_workload(*pod);
+    bool counts = false;
     if (const auto before = owners_.extract(key)) {
-      crews_.at(before.mapped()).pods.erase(key);
+      auto& crew = crews_.at(before.mapped());
+      const auto known = crew.pods.extract(key);
+      counts = known && known.mapped()->metadata.uid == pod->metadata.uid && owner == before.mapped();
+      crew.unread.erase(key);
+      crew.being_read.erase(key);
       unplanned_.insert(before.mapped());
       agenda_.alarm().soon();
     }
-    const auto pod = change.as<Pod>();
-    if (const auto owner = change.deleted ? std::nullopt : placing_workload(*pod)) {
-      owners_[key] = *owner;
-      crews_[*owner].pods[key] = pod;
-      unplanned_.insert(*owner);
-      agenda_.touch(key);
-    }
+    if (!owner) return;
+    owners_[key] = *owner;
+    (counts ? crews_[*owner].pods : crews_[*owner].unread)[key] = pod;
+    agenda_.touch(counts ? Subject{Pod::kind, key} : Subject{Workload::kind, *owner});
   }
 
   void plan(const Key& key) {
@@ -72,13 +95,13 @@ class PodReleaser {
     if (workload) crew.destinations = plan_release(*workload, crew.pods, promised);
     for (const auto& [pod_key, pod] : crew.pods) {
       const auto& uid = pod->metadata.uid;
-      if (crew.destinations.contains(uid) && !promised.contains(uid)) agenda_.touch(pod_key);
+      if (crew.destinations.contains(uid) && !promised.contains(uid)) agenda_.touch({Pod::kind, pod_key});
     }
-    if (crew.pods.empty()) crews_.erase(key);
+    if (crew.pods.empty() && crew.unread.empty() && crew.being_read.empty()) crews_.erase(key);
   }
 
   Environment environment_;
-  Agenda<Key, PodReleaserEdit> agenda_;
+  Agenda<Subject, PodReleaserEdit> agenda_;
   Objects<Workload> workloads_;
   std::map<Key, Crew> crews_;
   /// The workload of each Pod.

@@ -22,6 +22,8 @@ struct Action {
 };
 
 template <class T>
+using Read = Action<Verb::Read, T>;
+template <class T>
 using Create = Action<Verb::Create, T>;
 /// Writes metadata and spec.
 template <class T>
@@ -67,7 +69,7 @@ using SchedulerEdit =
 using ProvisioningEdit = OwnedEdit<Create<ProvisioningRequest>, Delete<ProvisioningRequest>,
                                    Create<PodTemplate>, Delete<PodTemplate>, SetStatus<AdmissionCheck>>;
 
-using PodReleaserEdit = OwnedEdit<Update<Pod>, Delete<Pod>>;
+using PodReleaserEdit = OwnedEdit<Read<Workload>, Update<Pod>, Delete<Pod>>;
 
 using SyncerEdit =
     OwnedEdit<Create<KaiwoQueueConfig>, SetStatus<KaiwoQueueConfig>, Update<Node>, Create<Topology>,

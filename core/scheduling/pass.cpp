@@ -108,7 +108,7 @@ class Pass {
     }
     context_.fleet.room_grew |= queue.has_topology && held != before;
     if (fits(queue, applicant, *held, tree_.claims(*held), View::Now) && context_.may_reserve()) {
-      queue.preemptor = nullptr;
+      dismiss_preemptor(queue);
       reserve(queue, applicant, std::move(*held));
       wake_all();
     } else {
@@ -117,7 +117,22 @@ class Pass {
     return true;
   }
 
+  /// All that a victim has freed is kept until its preemptor is in, so that what is left over goes to the same
+  /// workload whichever victim stops first.
+  std::vector<Queue::Vacated> freed_for_preemptors() const {
+    std::vector<Queue::Vacated> freed;
+    for (const auto* queue : tree_.queues()) {
+      std::ranges::copy_if(queue->vacated, std::back_inserter(freed), [&](const Queue::Vacated& each) {
+        const auto* tenant = lookup(tree_.queue_at(each.account)->tenants, each.victim.key);
+        return !tenant || tenant->occupant.ticket != each.victim;
+      });
+    }
+    return freed;
+  }
+
   void play_round() {
+    const auto freed = freed_for_preemptors();
+    for (const auto& each : freed) tree_.actual.charge(each.account, each.claims);
     std::vector<Bid> bids;
     for (auto* queue : tree_.queues()) {
       const auto* head = queue->preemptor ? nullptr : head_of(*queue, context_);
@@ -127,6 +142,7 @@ class Pass {
     while (auto* bid = order.next()) take_turn(*bid->queue, *bid->applicant, bid->nomination);
     for (const auto& [account, claims] : std::exchange(set_aside_, {})) tree_.planned.credit(account, claims);
     room_set_aside_.clear();
+    for (const auto& each : freed) tree_.actual.credit(each.account, each.claims);
   }
 
   void take_turn(Queue& queue, const Applicant& applicant, Nomination& nomination) {
@@ -197,6 +213,8 @@ class Pass {
     for (const auto& victim : victims) {
       context_.preempt(preemption_notice(contender(queue, applicant), victim));
       tree_.precedents.record(applicant.ticket.uid, victim.tenant->occupant.ticket.uid);
+      queue.vacated.push_back(
+          {victim.tenant->occupant.ticket, victim.tenant->queue->account, victim.tenant->claims});
       start_leaving(*victim.tenant);
       progressed_ = true;
     }
@@ -268,6 +286,7 @@ Cause why_waiting(const Queue& queue, const Applicant& applicant, const Applican
 }
 
 void dismiss_preemptor(Queue& queue) {
+  queue.vacated.clear();
   if (const auto* preemptor = std::exchange(queue.preemptor, nullptr)) unseat(queue, preemptor->ticket.key);
 }
 

@@ -212,6 +212,7 @@ void Scheduler::reroute(const Key& local_queue) {
   }
   // As in Kueue, a ClusterQueue stops counting a stopped LocalQueue's workloads at its own next change.
   if (!object && catalog_.local_queues.contains(local_queue)) stale_.clear();
+  if (object) stale_.insert({ClusterQueue::kind, {.name = object->spec.cluster_queue}});
   stale_before.merge(stale_);
   stale_ = std::move(stale_before);
   locals_.close_if_unused(local_queue, catalog_);
@@ -244,6 +245,7 @@ void Scheduler::uproot(const Subject& member, std::set<Subject>& loose) {
     // Its hold was planned on other quota. It stays first, and is nominated anew.
     if (queue->preemptor) unseat(*queue, queue->preemptor->ticket.key);
     fleet_.room_grew |= queue->preemptor && queue->has_topology;
+    queue->vacated.clear();
     queue->tree = nullptr;
     queue->object = nullptr;
     queue->closed = missing_queue(queue->name);

@@ -46,6 +46,13 @@ struct Queue {
   Tally tally;
   /// The applicant that has preempted, and stays first until it is admitted. Null if there is none.
   const Applicant* preemptor = nullptr;
+  /// What its victims held, by the account that they were in.
+  struct Vacated {
+    Ticket victim;
+    Account account = 0;
+    Claims claims;
+  };
+  std::vector<Vacated> vacated;
 
   // Set by the tree.
   Tree* tree = nullptr;

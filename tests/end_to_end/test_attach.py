@@ -7,7 +7,7 @@ import sys
 from cluster import REQUEST_DEFINITION, TOOLS, ClusterTest, job, kueue_object, make_certificate, queues
 from plane import CONFORMANCE, ONCUE, is_true, main, path, waived
 
-# Set it to 1 to replay every scenario, which takes about half an hour.
+# Set it to 1 to replay every scenario, which takes about a quarter of an hour.
 SAMPLING = int(os.environ.get("ONCUE_SAMPLING", "20"))
 
 
@@ -27,10 +27,10 @@ class WithTheGeneratedRights(ClusterTest):
 
     def replay(self, configuration):
         files = self.scenario_files(configuration)
-        names = [name for name in self.scenario_names(files) if name not in waived()]
+        skipped = waived() + [name for index, name in enumerate(self.scenario_names(files)) if index % SAMPLING]
         result = subprocess.run(
             [sys.executable, "-B", CONFORMANCE / "replay", "--reasons", "--parallel", "16", "--kubeconfig",
-             self.cluster.kubeconfig, *files, "--only", *names[::SAMPLING]], capture_output=True, text=True)
+             self.cluster.kubeconfig, *files, "--skip", *skipped], capture_output=True, text=True)
         print(f"{configuration}: {result.stdout.strip()}", flush=True)
         self.assertEqual(result.returncode, 0, result.stderr)
 

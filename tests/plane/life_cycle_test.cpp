@@ -35,6 +35,29 @@ TEST(Simulation, ASeedGivesTheSameTraceTwice) {
   EXPECT_NE(simulate(8).trace, trace);
 }
 
+TEST_F(LifeCycle, AQueueStopsCountingWorkThatWentWhileItsLocalQueueWasStopped) {
+  start();
+  submit("large", 5);
+  wait(Seconds(1));
+  patch("LocalQueue", "main", "spec: {stopPolicy: Hold}");
+  must(client->remove("Job", "large"));
+  patch("LocalQueue", "main", "spec: {stopPolicy: None}");
+  wait(Seconds(1));
+  EXPECT_EQ(get<ClusterQueue>("main")->status.pending_workloads, 0);
+}
+
+TEST_F(LifeCycle, WhatAPreemptorLeavesOverWaitsForItsLastVictim) {
+  start("{cohortName: all, preemption: {withinClusterQueue: LowerPriority}}");
+  create_queue("other", cpu_queue(0, "cohortName: all"));
+  submit("quick", 2);
+  submit("slow", 2, "{}", "{play.oncue/stop-time: 1m}");
+  create("Job", "borrower", cpu_job("other", 1));
+  submit("urgent", 3, high);
+  EXPECT_EQ(running(), "");
+  wait(minutes(1));
+  EXPECT_EQ(running(), "borrower urgent");
+}
+
 TEST_F(LifeCycle, ARestartInTheMiddleOfAPreemptionChangesNothing) {
   start();
   submit("quick", 2);
