@@ -50,5 +50,6 @@ file(GLOB scripts CONFIGURE_DEPENDS end_to_end/test_*.py)
 foreach(script ${scripts})
   cmake_path(GET script STEM name)
   add_test(NAME end_to_end.${name} COMMAND Python3::Interpreter -B ${script})
-  set_tests_properties(end_to_end.${name} PROPERTIES ENVIRONMENT ONCUE=$<TARGET_FILE:oncue> SKIP_RETURN_CODE 77 TIMEOUT 3600)
+  set_tests_properties(end_to_end.${name} PROPERTIES ENVIRONMENT ONCUE=$<TARGET_FILE:oncue> SKIP_RETURN_CODE 77
+                       TIMEOUT 3600 RUN_SERIAL ON)
 endforeach()
