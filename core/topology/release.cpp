@@ -104,7 +104,7 @@ const TopologyAssignment* placement_for(const Workload& workload, const std::str
 
 bool is_stranded(const Pod& pod, const TopologyAssignment& placed) {
   const auto path = path_in(pod.spec.node_selector, placed.levels);
-  return pod.spec.node_name.empty() && !path.empty() &&
+  return !path.empty() &&
          std::ranges::none_of(expand(placed).domains, [&](const auto& domain) { return domain.path == path; });
 }
 

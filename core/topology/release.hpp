@@ -15,8 +15,8 @@ using Destinations = std::map<std::string, Labels>;
 /// first domain with room. What was `promised` stands, because its write may be under way.
 Destinations plan_release(const Workload& workload, const Objects<Pod>& pods, const Destinations& promised);
 
-/// Releases a gated pod to its destination. Deletes a released one that has no node yet, and whose domain is no
-/// longer in the placement, so that its owner makes another.
+/// Releases a gated pod to its destination. Deletes a released one whose domain is no longer in the
+/// placement, so that its owner makes another. It may have started there, if a lost node has come back.
 std::optional<PodReleaserEdit> release_step(const Workload& workload, const Pod& pod,
                                             const Destinations& destinations);
 
