@@ -161,12 +161,13 @@ class ClusterStore {
 
   Mirror& mirror_of(const Subject& subject) { return kinds_.at(subject.kind).mirror; }
 
-  void send(const Subject& subject, HttpRequest request, Urgency urgency, std::function<bool()> may_send) {
-    client_.send({std::move(request),
-                  [self = self_, subject](HttpResponse response) {
-                    post(self, Answered{subject, std::move(response)});
-                  },
-                  urgency, std::move(may_send)});
+  /// A call whose answer comes back as `Answered`.
+  ApiCall call_about(const Subject& subject, HttpRequest request, Urgency urgency,
+                     std::function<bool()> may_send = {}) const {
+    const auto answer = [self = self_, subject](HttpResponse response) {
+      post(self, Answered{subject, std::move(response)});
+    };
+    return {std::move(request), answer, urgency, std::move(may_send)};
   }
 
   void begin(const Subject& subject) {
@@ -179,20 +180,15 @@ class ClusterStore {
       task.result.outcome = Outcome::Conflict;
       return finish(subject);
     }
-    send(subject, write_request(edit, stored), urgency_of(edit, stored), task.may_send);
+    client_.send(call_about(subject, write_request(edit, stored), urgency_of(edit, stored), task.may_send));
   }
 
   void read(const Subject& subject, Task& task, Duration delay = {}) {
     const auto* known = mirror_of(subject).find(subject.key);
     task.stage = Stage::Reading;
     task.known_uid = known ? metadata_of(*known).uid : "";
-    client_.after(delay, [&client = client_, self = self_, subject, request = read_request(task.edit.object)] {
-      client.send({request,
-                   [self, subject](HttpResponse response) {
-                     post(self, Answered{subject, std::move(response)});
-                   },
-                   Urgency::High});
-    });
+    auto call = call_about(subject, read_request(task.edit.object), Urgency::High);
+    client_.after(delay, [&client = client_, call = std::move(call)] { client.send(call); });
   }
 
   std::optional<Object> take_in(const Subject& subject, const HttpResponse& response) {
@@ -212,7 +208,8 @@ class ClusterStore {
       if (!result) return read(subject, task);
       auto mending = task.stage == Stage::Writing ? mending_request(task.edit, *result) : std::nullopt;
       task.stage = Stage::Mending;
-      return mending ? send(subject, std::move(*mending), Urgency::High, task.may_send) : finish(subject);
+      if (!mending) return finish(subject);
+      return client_.send(call_about(subject, std::move(*mending), Urgency::High, task.may_send));
     }
     if (task.stage == Stage::Mending) return read(subject, task);
     task.result.message = problem_in(response);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/model/lookup.hpp"
-
 namespace oncue {
 
 NodeNeeds NodeNeeds::of(const PodSpec& pod, const std::optional<TopologyRequest>& request) {
@@ -50,11 +48,6 @@ std::vector<SliceConstraint> slice_layers(const std::optional<TopologyRequest>& 
   return {{request->pod_set_slice_required_topology, request->pod_set_slice_size.value_or(1)}};
 }
 
-bool has_labels(const Labels& labels, const Labels& wanted) {
-  return std::ranges::all_of(wanted, [&](const auto& label) {
-    const auto* value = lookup(labels, label.first);
-    return value && *value == label.second;
-  });
-}
+bool has_labels(const Labels& labels, const Labels& wanted) { return std::ranges::includes(labels, wanted); }
 
 }  // namespace oncue
