@@ -2,8 +2,8 @@
 oncue_library(oncue_actor_support actors/support oncue_messages)
 oncue_precompiled(oncue_actor_support)
 
-foreach(actor api_server cluster flavor_syncer job_controller pod_releaser provisioning_controller scheduler stand_ins
-              webhooks workload_controller)
+foreach(actor api_server cluster flavor_syncer hub job_controller link pod_releaser provisioning_controller
+              roster_keeper scheduler stand_ins webhooks workload_controller)
   oncue_library(oncue_${actor} actors/${actor} oncue_actor_support)
   oncue_precompiled(oncue_${actor})
   list(APPEND actors oncue_${actor})
@@ -16,5 +16,7 @@ oncue_library(oncue_api_client actors/api_client oncue_https)
 target_compile_definitions(oncue_api_client PRIVATE BOOST_PROCESS_USE_STD_FS)
 target_link_libraries(oncue_cluster PUBLIC oncue_api_client)
 
-oncue_library(oncue_runtime actors/runtime ${actors})
+oncue_library(oncue_tunnels actors/tunnels oncue_https)
+
+oncue_library(oncue_runtime actors/runtime ${actors} ${CAF_IO})
 oncue_precompiled(oncue_runtime)

@@ -3,7 +3,6 @@
 #include <future>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "actors/cluster/cluster_store.hpp"
 #include "actors/cluster/elector.hpp"
@@ -11,8 +10,11 @@
 #include "actors/runtime/plane.hpp"
 #include "actors/runtime/systems.hpp"
 #include "actors/webhooks/webhooks.hpp"
+#include "app/chore.hpp"
 #include "app/logging.hpp"
+#include "app/peer_site.hpp"
 #include "app/preflight.hpp"
+#include "app/roles.hpp"
 #include "app/webhook_site.hpp"
 
 namespace oncue {
@@ -22,15 +24,10 @@ using Clock = std::chrono::steady_clock;
 
 /// A standby asks this often, so that it follows a leader that resigns at once.
 constexpr Duration standby_poll{250};
-constexpr std::chrono::minutes upkeep_interval{1};
 constexpr auto store_failure = "the link to the cluster failed";
 constexpr std::string_view identity_prefix = "oncue_";
 
-std::string new_identity() {
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  return fmt::format("{}{}_{:016x}", identity_prefix, host.data(), random_seed());
-}
+std::string new_identity() { return fmt::format("{}{}_{:016x}", identity_prefix, host_name(), random_seed()); }
 
 /// One replica. The members are in the order in which they must outlive one another.
 class Replica {
@@ -40,6 +37,7 @@ class Replica {
         signals_(signals),
         log_(make_logger(options.log_format == "json")),
         file_(read_configuration(options.configuration, *log_)),
+        staffing_(options.hub, file_.configuration, *log_),
         access_(find_cluster(options.cluster.kubeconfig, options.cluster.context)),
         client_(std::make_unique<ApiClient>(
             access_, ClientLimits{file_.cluster.client_connection.qps,
@@ -48,14 +46,20 @@ class Replica {
         installer_(own_client_, *log_, options.install),
         elector_(own_client_, election(), new_identity()),
         site_(options.webhook_listen, access_, file_),
-        environment_(system_.environment(file_.configuration, log_)) {}
+        system_(!options.hub.peers.empty()),
+        environment_(system_.environment(file_.configuration, log_)) {
+    environment_.on_failure = [](const std::exception&) { StopSignals::fail(); };
+    if (!options.hub.peers.empty()) peers_.emplace(environment_, options.hub, options.join_file);
+  }
 
   Replica(const Replica&) = delete;
   Replica& operator=(const Replica&) = delete;
   ~Replica() {
     site_.server().stop();
     client_->stop();
-    if (upkeep_.valid()) upkeep_.wait();
+    upkeep_.finish();
+    listing_.finish();
+    peers_.reset();
     plane_.reset();
     webhooks_.reset();
     store_.reset();
@@ -70,7 +74,8 @@ class Replica {
     do {
       if (!cleared_ && Clock::now() >= next_check_) check_again();
       if (cleared_) follow_lease();
-      if (Clock::now() >= next_upkeep_) start_upkeep();
+      upkeep_.start_if_due([this, leads = plane_.has_value()] { keep_up(leads); });
+      if (peers_) listing_.start_if_due([this] { list_replicas(); });
     } while (!signals_.wait(plane_ ? election().retry_period : std::min(standby_poll, election().retry_period),
                             store_failure));
     log_->info("stopping");
@@ -92,7 +97,14 @@ class Replica {
     if (free) installer_.ensure_definitions(site_.route());
     store_.emplace(start_cluster_store(environment_, client_.get()));
     webhooks_.emplace(start_webhooks(environment_, **store_));
-    site_.server().start("", [handle = **webhooks_](Call call) { post(handle, std::move(call)); });
+    // A replica that is not ready gets no reviews, so a vacant role must not make it so.
+    site_.server().start("", staffing_.in_front_of(**webhooks_, 200));
+    staffing_.forget_vacancies();
+    if (peers_) {
+      peers_->start(installer_.shared_authority(file_.configuration.namespace_, "peers.pem"),
+                    "the entry peers.pem of the Secret oncue-authority");
+      list_replicas();
+    }
     if (free || site_.route().url.empty()) installer_.ensure_webhooks(site_.route());
   }
 
@@ -132,42 +144,54 @@ class Replica {
       log_->warn("cannot take or renew the lease: {}", problem);
     }
     if (leads && !plane_) {
-      log_->info("leading");
-      post(**store_, Lead{[term = elector_.term(), elected = election().leader_elect, stopping = stopping_] {
-        return !*stopping && (!elected || term());
-      }});
-      plane_.emplace(environment_, **store_, StopSignals::fail);
-      next_upkeep_ = {};
+      lead();
     } else if (!leads && (plane_ || !said_standby_)) {
       log_->log(plane_ ? spdlog::level::warn : spdlog::level::info, "{}standing by",
                 plane_ ? "lost the lease; " : "");
-      plane_.reset();
+      stop_leading();
     }
     said_standby_ = true;
   }
 
-  /// On a thread of its own, so that a slow server cannot keep the lease from being renewed.
-  void start_upkeep() {
-    if (upkeep_.valid() && upkeep_.wait_for(Duration::zero()) != std::future_status::ready) return;
-    next_upkeep_ = Clock::now() + upkeep_interval;
-    upkeep_ = std::async(std::launch::async, [this, leads = plane_.has_value()] {
-      try {
-        site_.renew(installer_);
-        if (!leads) return;
-        installer_.ensure_webhooks(site_.route());
-        installer_.ensure_definitions(site_.route());
-        installer_.remove_kueues_hooks();
-      } catch (const std::exception& error) {
-        log_->warn("{}", error.what());
-      }
-    });
+  void lead() {
+    log_->info("leading");
+    const auto still_leading = [term = elector_.term(), elected = election().leader_elect,
+                                stopping = stopping_] { return !*stopping && (!elected || term()); };
+    post(**store_, Lead{still_leading});
+    const auto call = [&client = *client_, still_leading](HttpRequest request,
+                                                          std::function<void(HttpResponse)> take) {
+      client.send({std::move(request), std::move(take), Urgency::High, still_leading});
+    };
+    // The rights that an earlier release installed lack the roster's Lease, and one process can do without it.
+    plane_.emplace(environment_, **store_, RosterHome{call, election().resource_namespace, !peers_},
+                   staffing_.settings());
+    if (peers_) peers_->lead_to(plane_->hub());
+    upkeep_.make_due();
+  }
+
+  void stop_leading() {
+    if (peers_) peers_->lead_to(HubInbox());
+    plane_.reset();
+    staffing_.forget_vacancies();
+  }
+
+  void keep_up(bool leads) {
+    site_.renew(installer_);
+    if (!leads) return;
+    installer_.ensure_webhooks(site_.route());
+    installer_.ensure_definitions(site_.route());
+    installer_.remove_kueues_hooks();
+  }
+
+  void list_replicas() {
+    peers_->list(installer_.shared_addresses(file_.configuration.namespace_, peers_->address()));
   }
 
   /// The lease is given up only once no write of ours can still land. Otherwise it is left to run out.
   void hand_over() {
     if (!plane_) return;
     *stopping_ = true;
-    plane_.reset();
+    stop_leading();
     const auto flushed = std::make_shared<std::promise<void>>();
     auto done = flushed->get_future();
     post(**store_, Flush{[flushed] { flushed->set_value(); }});
@@ -178,6 +202,7 @@ class Replica {
   const StopSignals& signals_;
   std::shared_ptr<spdlog::logger> log_;
   ConfigurationFile file_;
+  Staffing staffing_;
   ClusterAccess access_;
   std::unique_ptr<ApiClient> client_;
   /// For the lease and the installer, which must not wait behind the controllers' calls.
@@ -190,6 +215,7 @@ class Replica {
   std::optional<Owned<ClusterStoreHandle>> store_;
   std::optional<Owned<WebhooksHandle>> webhooks_;
   std::optional<Plane> plane_;
+  std::optional<PeerSite> peers_;
   std::shared_ptr<std::atomic<bool>> stopping_ = std::make_shared<std::atomic<bool>>();
   std::string lease_problem_;
   std::vector<std::string> hindrances_;
@@ -197,8 +223,8 @@ class Replica {
   bool cleared_ = false;
   Clock::time_point next_check_;
   bool said_standby_ = false;
-  Clock::time_point next_upkeep_;
-  std::future<void> upkeep_;
+  Chore upkeep_{std::chrono::minutes(1), log_};
+  Chore listing_{Seconds(1), log_};
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cluster_options.hpp"
+#include "app/hub_options.hpp"
 
 namespace oncue {
 
@@ -8,6 +9,8 @@ struct AttachOptions {
   ClusterOptions cluster;
   std::string configuration;
   std::string webhook_listen;
+  HubOptions hub;
+  std::string join_file;
   std::string log_format = "text";
   bool install = false;
   bool ignore_unsupported = false;

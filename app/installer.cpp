@@ -1,5 +1,7 @@
 #include "app/installer.hpp"
 
+#include <iterator>
+#include <sstream>
 #include <thread>
 
 #include <boost/algorithm/string/case_conv.hpp>
@@ -8,6 +10,7 @@
 #include "actors/api_client/listing.hpp"
 #include "actors/https/credentials.hpp"
 #include "core/model/base64.hpp"
+#include "core/model/lookup.hpp"
 #include "core/model/names.hpp"
 #include "core/schema/custom_resources.hpp"
 
@@ -114,17 +117,37 @@ void Installer::ensure_namespace(const std::string& name) {
   });
 }
 
-std::string Installer::shared_authority(const std::string& namespace_name) {
+std::string Installer::ensure_entry(const std::string& namespace_name, const char* entry,
+                                    const std::function<std::string(std::string)>& revise) {
   constexpr auto name = "oncue-authority";
-  constexpr auto entry = "ca.pem";
-  const auto secret =
-      ensure(fmt::format("/api/v1/namespaces/{}/secrets", namespace_name), name, [&](Json stored) {
-        if (stored.is_null())
-          stored = {{"apiVersion", "v1"}, {"kind", "Secret"}, {"metadata", {{"name", name}}}};
-        if (!member(stored, "data").contains(entry)) stored["data"][entry] = to_base64(new_authority());
-        return stored;
-      });
-  return from_base64(text_of(secret["data"][entry])).value_or("");
+  const auto text_in = [&](const Json& secret) {
+    return from_base64(text_of(member(member(secret, "data"), entry))).value_or("");
+  };
+  return text_in(ensure(fmt::format("/api/v1/namespaces/{}/secrets", namespace_name), name, [&](Json stored) {
+    if (stored.is_null()) stored = {{"apiVersion", "v1"}, {"kind", "Secret"}, {"metadata", {{"name", name}}}};
+    const auto wanted = to_base64(revise(text_in(stored)));
+    stored["data"][entry] = wanted;
+    return stored;
+  }));
+}
+
+std::string Installer::shared_authority(const std::string& namespace_name, const char* entry) {
+  return ensure_entry(namespace_name, entry,
+                      [](const std::string& stored) { return stored.empty() ? new_authority() : stored; });
+}
+
+std::vector<std::string> Installer::shared_addresses(const std::string& namespace_name,
+                                                     const std::string& own) {
+  constexpr std::size_t most_addresses = 8;
+  std::vector<std::string> addresses;
+  ensure_entry(namespace_name, "peer-addresses", [&](const std::string& stored) {
+    std::istringstream lines(stored);
+    addresses.assign(std::istream_iterator<std::string>(lines), {});
+    if (!contains(addresses, own)) addresses.insert(addresses.begin(), own);
+    addresses.resize(std::min(addresses.size(), most_addresses));
+    return joined(addresses, "\n");
+  });
+  return addresses;
 }
 
 void Installer::ensure_definitions(const WebhookRoute& route) {

@@ -19,8 +19,10 @@ class Installer {
       : client_(client), log_(log), install_(install) {}
 
   void ensure_namespace(const std::string& name);
-  /// The certificate authority that the replicas share, with its key. The first to ask makes it.
-  std::string shared_authority(const std::string& namespace_name);
+  /// A certificate authority that the replicas share, with its key. The first to ask makes it.
+  std::string shared_authority(const std::string& namespace_name, const char* entry);
+  /// Adds one to the addresses at which the latest replicas listen for nodes, and returns them all.
+  std::vector<std::string> shared_addresses(const std::string& namespace_name, const std::string& own);
   /// It never drops a version or a field from a definition that is there.
   void ensure_definitions(const WebhookRoute& route);
   void ensure_webhooks(const WebhookRoute& route);
@@ -30,6 +32,10 @@ class Installer {
  private:
   /// `revise` gets the stored object, or null, and returns what it should be. Returns what is then stored.
   Json ensure(const std::string& collection, const std::string& name, const std::function<Json(Json)>& revise);
+  /// The same for one entry of the Secret that the replicas share. `revise` gets an empty text if there is
+  /// none.
+  std::string ensure_entry(const std::string& namespace_name, const char* entry,
+                           const std::function<std::string(std::string)>& revise);
   void await_established(const std::string& definition);
   void remove(const std::string& collection, const std::string& name);
 

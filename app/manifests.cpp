@@ -17,17 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class AwaitedExchange : public Exchange {
- public:
-  std::promise<HttpResponse> answer;
-
-  void respond(HttpResponse response) override { answer.set_value(std::move(response)); }
-  // Nothing here opens a watch.
-  void begin_stream(std::optional<Duration> /*limit*/) override {}
-  bool send(std::string /*text*/) override { return false; }
-  void end_stream() override {}
-};
-
 bool is_work(const Kind& kind) { return kind.name == Job::kind || kind.name == Workload::kind; }
 
 std::vector<fs::path> files_at(const fs::path& path) {
@@ -110,9 +99,10 @@ void apply_manifests(const std::vector<Manifest>& manifests, const ApiServerHand
   };
   // All are sent before any answer is awaited, so that they share commits.
   for (const auto& manifest : manifests) {
-    auto exchange = std::make_shared<AwaitedExchange>();
-    answers.push_back(exchange->answer.get_future());
-    post(server, Call{request_for(manifest), std::move(exchange)});
+    const auto answer = std::make_shared<std::promise<HttpResponse>>();
+    answers.push_back(answer->get_future());
+    caller_of(server)(request_for(manifest),
+                      [answer](HttpResponse response) { answer->set_value(std::move(response)); });
   }
   for (std::size_t index = 0; index < manifests.size(); ++index) check(index);
 }

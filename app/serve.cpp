@@ -9,22 +9,11 @@
 #include "app/data_folder.hpp"
 #include "app/logging.hpp"
 #include "app/manifests.hpp"
+#include "app/peer_site.hpp"
+#include "app/roles.hpp"
 #include "app/startup.hpp"
 
 namespace oncue {
-namespace {
-
-/// With no port given, that of the last run is tried first, so that a restart keeps the kubeconfig as it was.
-std::unique_ptr<HttpsServer> listen_on(const Address& address, const DataFolder& folder) {
-  if (address.port != 0) return std::make_unique<HttpsServer>(address.host, address.port);
-  try {
-    return std::make_unique<HttpsServer>(address.host, folder.last_port());
-  } catch (const BadInput&) {
-    return std::make_unique<HttpsServer>(address.host, 0);
-  }
-}
-
-}  // namespace
 
 int serve(const ServeOptions& options) {
   const StopSignals signals;
@@ -34,29 +23,38 @@ int serve(const ServeOptions& options) {
   for (const auto& section : file.cluster_sections)
     log->warn("{}: {} is accepted, but only `oncue attach` acts on it", options.configuration, section);
   const auto manifests = read_manifests(options.manifests);
+  const Staffing staffing(options.hub, file.configuration, *log);
 
   const DataFolder folder(options.data);
-  const auto front = listen_on(address, folder);
+  const auto front = listen_on<HttpsServer>(address, folder.last_port());
   const auto credentials = load_credentials(folder.path(), address.host);
   auto database = std::make_shared<Database>(open_sqlite_storage(folder.path() / "store.db"));
 
-  ThreadedSystem system;
-  const auto environment = system.environment(std::move(file.configuration), log);
+  ThreadedSystem system(!options.hub.peers.empty());
+  auto environment = system.environment(std::move(file.configuration), log);
+  environment.on_failure = [](const std::exception&) { StopSignals::fail(); };
   const Owned server(start_api_server(environment, std::exchange(database, nullptr), random_seed()));
   apply_manifests(manifests, *server, *log);
-  const Plane plane(environment, *server, StopSignals::fail);
+  const Plane plane(environment, *server, {caller_of(*server), "default"}, staffing.settings());
+  std::optional<PeerSite> peers;
+  if (!options.hub.peers.empty()) {
+    const auto authority = folder.path() / "peers.pem";
+    peers.emplace(environment, options.hub, folder.path() / "join");
+    peers->start(load_authority(authority), authority);
+    peers->lead_to(plane.hub());
+  }
   std::optional<Owned<StandInsHandle>> stand_ins;
   if (options.play) stand_ins.emplace(start_stand_ins(environment, *server));
 
   // The front must let go of the API server's handle before the actor system ends.
   const std::shared_ptr<void> stop_front(nullptr, [&](void*) { front->stop(); });
   front->show(credentials);
-  front->start(credentials.token, [handle = *server](Call call) { post(handle, std::move(call)); });
+  front->start(credentials.token, staffing.in_front_of(*server, 503));
   const auto url = Address{address.host, front->port()}.url();
   const auto kubeconfig = folder.publish(kubeconfig_for(credentials, url), front->port());
   log->info("serving {}; to use it: export KUBECONFIG={}", url, kubeconfig.string());
 
-  signals.wait(std::nullopt, "the API server failed; all that it acknowledged is stored");
+  signals.wait(std::nullopt, "the API server or the hub failed; all that was acknowledged is stored");
   log->info("stopping");
   return 0;
 }

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "app/hub_options.hpp"
+
 namespace oncue {
 
 struct ServeOptions {
@@ -10,6 +12,7 @@ struct ServeOptions {
   std::string listen;
   std::string configuration;
   std::vector<std::string> manifests;
+  HubOptions hub;
   bool play = false;
   std::string log_format = "text";
 };

@@ -1,5 +1,6 @@
 #include "app/startup.hpp"
 
+#include <array>
 #include <random>
 
 #include <fmt/core.h>
@@ -22,9 +23,16 @@ Address Address::parse(const char* option, const std::string& text) {
   return {host == "localhost" ? Address{}.host : host, *port};
 }
 
-std::string Address::url() const {
-  if (is_wildcard()) return Address{.port = port}.url();
-  return fmt::format("https://{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", port);
+std::string Address::text() const {
+  return fmt::format("{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", port);
+}
+
+std::string Address::url() const { return "https://" + (is_wildcard() ? Address{.port = port} : *this).text(); }
+
+std::string host_name() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  return host.data();
 }
 
 ConfigurationFile read_configuration(const std::string& file, spdlog::logger& log) {

@@ -5,6 +5,7 @@
 #include <spdlog/logger.h>
 
 #include "core/schema/configuration_file.hpp"
+#include "core/schema/json.hpp"
 
 // What the long-running commands have in common.
 namespace oncue {
@@ -16,9 +17,23 @@ struct Address {
   /// Reads the value of `option`. Throws BadInput.
   static Address parse(const char* option, const std::string& text);
   bool is_wildcard() const { return host == "0.0.0.0" || host == "::"; }
+  std::string text() const;
   /// For a wildcard, that of loopback.
   std::string url() const;
 };
+
+/// With no port given, that of the last run is tried first, so that a restart leaves clients' files true.
+template <class Server>
+std::unique_ptr<Server> listen_on(const Address& address, std::uint16_t last_port) {
+  if (address.port != 0) return std::make_unique<Server>(address.host, address.port);
+  try {
+    return std::make_unique<Server>(address.host, last_port);
+  } catch (const BadInput&) {
+    return std::make_unique<Server>(address.host, 0);
+  }
+}
+
+std::string host_name();
 
 /// The defaults, if `file` is empty. It logs the warnings. Throws BadInput, which names the file.
 ConfigurationFile read_configuration(const std::string& file, spdlog::logger& log);

@@ -34,7 +34,8 @@ void WebhookSite::renew(Installer& installer) {
   if (settings_.internal_cert_management.enable) {
     const auto host = address_.is_wildcard() ? fmt::format("{}.{}.svc", deployment_name, route_.namespace_name)
                                              : address_.host;
-    credentials = issue_credentials(installer.shared_authority(route_.namespace_name), host);
+    credentials = issue_credentials(installer.shared_authority(route_.namespace_name, "ca.pem"),
+                                    "the Secret of the webhooks' authority", host);
   } else {
     const std::filesystem::path folder = settings_.webhook.cert_dir;
     credentials = {std::filesystem::exists(folder / "ca.crt") ? read_file(folder / "ca.crt") : "",

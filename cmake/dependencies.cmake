@@ -9,6 +9,7 @@ find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_library(CAF_CORE caf_core REQUIRED)
+find_library(CAF_IO caf_io REQUIRED)
 # Messages are made on one thread and freed on another, which the C library's allocator does slowly.
 find_library(JEMALLOC jemalloc REQUIRED)
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -47,6 +48,11 @@ struct Call {
   HttpRequest request;
   std::shared_ptr<Exchange> exchange;
 };
+
+/// Makes a call that is no watch. The answer may come on any thread.
+using Caller = std::function<void(HttpRequest, std::function<void(HttpResponse)>)>;
+/// A caller that needs no network: it hands its calls to `handle`.
+Caller calling(std::function<void(Call)> handle);
 
 /// These routes need no token.
 inline bool is_health_route(std::string_view path) {

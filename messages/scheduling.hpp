@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/lookup.hpp"
 #include "core/quota/standing.hpp"
 #include "messages/handle.hpp"
 
@@ -31,7 +32,22 @@ struct Release {
 /// Every stored workload has been told of. The scheduler decides nothing before this.
 struct CaughtUp {};
 
+/// From the hub. The scheduler decides nothing until the next CaughtUp, by which it has the workloads too.
+struct Reassign {
+  Reassignment reassignment;
+};
+
 using SchedulerInbox = Handle<Enqueue, Stall, Charge, Release, CaughtUp>;
+
+/// Calls `send` with the message that gives a standing.
+template <class Send>
+void as_message(const Key& workload, const Standing& standing, Send send) {
+  std::visit(Visitor{[&](std::monostate) { send(Release{workload}); },
+                     [&](const Applicant& applicant) { send(Enqueue{applicant}); },
+                     [&](const Stalled& stalled) { send(Stall{stalled}); },
+                     [&](const Occupant& occupant) { send(Charge{occupant}); }},
+             standing);
+}
 
 /// Asks for the standing of every workload, then CaughtUp, then each change.
 struct Introduce {
@@ -48,6 +64,7 @@ ONCUE_MESSAGE(Stall)
 ONCUE_MESSAGE(Charge)
 ONCUE_MESSAGE(Release)
 ONCUE_MESSAGE(CaughtUp)
+ONCUE_MESSAGE(Reassign)
 ONCUE_MESSAGE(Introduce)
 ONCUE_MESSAGE(Reserve)
 ONCUE_MESSAGE(Unfit)

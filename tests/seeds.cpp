@@ -25,7 +25,11 @@ constexpr std::array rare_paths{"InClusterQueue",
                                 "Deactivated",
                                 "DeactivatedDueToAdmissionCheck",
                                 "DeactivatedDueToRequeuingLimitExceeded",
-                                "DeactivatedDueToMaximumExecutionTimeExceeded"};
+                                "DeactivatedDueToMaximumExecutionTimeExceeded",
+                                "NodeKilled",
+                                "NodeCutOff",
+                                "FrameFromAnOldEpoch",
+                                "HubRestarted"};
 
 int run(int argument_count, char** arguments) {
   std::uint64_t first = 1;
@@ -37,7 +41,7 @@ int run(int argument_count, char** arguments) {
   program.add_option("--count", count, "How many seeds")->capture_default_str();
   program.add_flag("--trace", trace, "Print what happens");
   program.add_flag("--require-coverage", require_coverage,
-                   "Fail unless every kind of preemption, eviction and replacement was reached");
+                   "Fail unless every kind of preemption, eviction, replacement and fault was reached");
   CLI11_PARSE(program, argument_count, arguments);
 
   std::map<std::string, std::int64_t> counters;
@@ -51,7 +55,7 @@ int run(int argument_count, char** arguments) {
     }
     for (const auto& [name, times] : result.counters) counters[name] += times;
   }
-  fmt::print("{} seeds kept every invariant and came to rest. Evictions and replacements:\n", count);
+  fmt::print("{} seeds kept every invariant and came to rest. Evictions, replacements and faults:\n", count);
   for (const auto* name : rare_paths) fmt::print("  {:46} {}\n", name, counters[name]);
   const bool covered = std::ranges::all_of(rare_paths, [&](const char* name) { return counters[name] > 0; });
   return covered || !require_coverage ? 0 : 1;

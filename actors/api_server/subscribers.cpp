@@ -43,7 +43,7 @@ void Subscribers::publish(Subscriber& subscriber, const std::vector<Revision>& r
 
 void Subscribers::answer(const Watcher& writer, const Object& object, Written written) {
   if (written.outcome != Outcome::Unknown) {
-    const auto stored = database_.find({kind_of(object), metadata_of(object).key()});
+    const auto stored = database_.find(subject_of(object));
     written.current = stored ? Change{stored->object} : Change{object, true};
   }
   post(writer, std::move(written));

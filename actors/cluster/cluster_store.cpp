@@ -16,8 +16,6 @@ namespace {
 constexpr int most_waiting_events = 1000;
 constexpr Duration reread_delay{500};
 
-Subject subject_of(const Object& object) { return {kind_of(object), metadata_of(object).key()}; }
-
 /// A 404 also comes from a server that does not have the route, and that says nothing of the object.
 bool says_absent(const HttpResponse& response, const Key& key) {
   return response.code == 404 &&
@@ -37,7 +35,7 @@ class ClusterStore {
     const Reflector::Listener listener{[self](Listed news) { post(self, std::move(news)); },
                                        [self](Watched news) { post(self, std::move(news)); }};
     for (const auto& kind : all_kinds()) {
-      if (kind.name != Event::kind)
+      if (is_read_by_controllers(kind.name))
         kinds_[kind.name].reflector = std::make_shared<Reflector>(client_, kind, environment_.log, listener);
     }
     read_afresh();

@@ -20,7 +20,7 @@ class FlavorSyncer {
 
   void on(const Written& written) {
     if (written.current) {
-      const Subject subject{kind_of(written.current->object), metadata_of(written.current->object).key()};
+      const auto subject = subject_of(written.current->object);
       inputs_.observe(*written.current);
       if (written.outcome == Outcome::Refused) refusals_[subject] = written.message;
       outdated_ = true;

@@ -56,7 +56,7 @@ KeyPair parse_pair(const std::string& text, const std::string& source) {
   KeyPair pair;
   pair.certificate.reset(PEM_read_bio_X509(buffer.get(), nullptr, nullptr, nullptr));
   pair.key.reset(PEM_read_bio_PrivateKey(buffer.get(), nullptr, nullptr, nullptr));
-  if (!pair.certificate || !pair.key)
+  if (!pair.certificate || !pair.key || X509_check_private_key(pair.certificate.get(), pair.key.get()) != 1)
     throw BadInput(source + ": not a certificate and its key; delete it to have a new one made");
   return pair;
 }
@@ -113,7 +113,8 @@ KeyPair read_pair(const fs::path& file) { return parse_pair(read_file(file), fil
 bool still_serves(const KeyPair& server, const KeyPair& authority, const std::string& host) {
   auto* certificate = server.certificate.get();
   auto next_year = std::time(nullptr) + 365 * day;
-  return X509_check_ip_asc(certificate, host.c_str(), 0) == 1 &&
+  return (X509_check_ip_asc(certificate, host.c_str(), 0) == 1 ||
+          X509_check_host(certificate, host.c_str(), 0, 0, nullptr) == 1) &&
          X509_verify(certificate, authority.key.get()) == 1 &&
          X509_cmp_time(X509_get0_notAfter(certificate), &next_year) > 0;
 }
@@ -128,15 +129,30 @@ std::string new_authority() {
   return certificate_text(pair) + key_text(pair);
 }
 
-Credentials issue_credentials(const std::string& authority, const std::string& host) {
-  const auto issuer = parse_pair(authority, "the Secret of the webhooks' authority");
+std::string load_authority(const fs::path& file) {
+  if (!fs::exists(file)) write_private_file(file, new_authority());
+  return read_file(file);
+}
+
+Credentials issue_credentials(const std::string& authority, const std::string& source,
+                              const std::string& host) {
+  const auto issuer = parse_pair(authority, source);
   const auto server = issue_for(issuer, host);
   return {certificate_text(issuer), certificate_text(server), key_text(server)};
 }
 
+Credentials issue_client_credentials(const std::string& authority, const std::string& source) {
+  const auto issuer = parse_pair(authority, source);
+  const auto client = issue("oncue node", &issuer,
+                            {{NID_basic_constraints, "critical,CA:FALSE"},
+                             {NID_key_usage, "critical,digitalSignature"},
+                             {NID_ext_key_usage, "clientAuth"},
+                             {NID_authority_key_identifier, "keyid"}});
+  return {certificate_text(issuer), certificate_text(client), key_text(client)};
+}
+
 Credentials load_credentials(const fs::path& folder, const std::string& host) {
-  if (!fs::exists(folder / "ca.pem")) write_private_file(folder / "ca.pem", new_authority());
-  const auto authority = read_pair(folder / "ca.pem");
+  const auto authority = parse_pair(load_authority(folder / "ca.pem"), folder / "ca.pem");
   auto server = fs::exists(folder / "server.pem") ? read_pair(folder / "server.pem") : KeyPair{};
   if (!server.key || !still_serves(server, authority, host)) {
     server = issue_for(authority, host);

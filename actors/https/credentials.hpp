@@ -19,8 +19,13 @@ Credentials load_credentials(const std::filesystem::path& folder, const std::str
 
 /// A new certificate authority and its key, in one PEM text.
 std::string new_authority();
-/// A new certificate of that authority, for a name or an address. Throws BadInput.
-Credentials issue_credentials(const std::string& authority, const std::string& host);
+/// Reads one from a file, which it makes if there is none.
+std::string load_authority(const std::filesystem::path& file);
+/// A new certificate of that authority, for a server's name or address. `source` says where the authority came
+/// from. Throws BadInput.
+Credentials issue_credentials(const std::string& authority, const std::string& source, const std::string& host);
+/// The same for a client, which cannot pass for a server with it.
+Credentials issue_client_credentials(const std::string& authority, const std::string& source);
 
 /// In JSON, which kubectl reads as it does YAML.
 std::string kubeconfig_for(const Credentials& credentials, const std::string& server_url);

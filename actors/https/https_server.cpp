@@ -10,6 +10,7 @@
 #include <boost/beast/ssl.hpp>
 #include <fmt/core.h>
 
+#include "actors/https/acceptor.hpp"
 #include "core/schema/json.hpp"
 
 namespace oncue {
@@ -233,41 +234,22 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
 
 class HttpsServer::Listener {
  public:
+  Listener(const std::string& host, std::uint16_t port) : acceptor(context, host, port) {}
+
   Site site;
   asio::io_context context{1};
-  Tcp::acceptor acceptor{context};
+  Acceptor acceptor;
   std::thread thread;
-
-  void accept() {
-    acceptor.async_accept([this](Error error, Tcp::socket socket) {
-      if (error) {
-        // Most likely there are no file handles left, and trying again at once would spin.
-        pause_.expires_after(Duration(100));
-        return pause_.async_wait([this](Error) { accept(); });
-      }
-      std::make_shared<Connection>(std::move(socket), site)->start();
-      accept();
-    });
-  }
-
- private:
-  asio::steady_timer pause_{context};
 };
 
 HttpsServer::HttpsServer(const std::string& host, std::uint16_t port, std::size_t largest_body)
-    : listener_(std::make_unique<Listener>()) {
+    : listener_(std::make_unique<Listener>(host, port)) {
   listener_->site.largest_body = largest_body;
-  try {
-    listener_->acceptor = Tcp::acceptor(listener_->context, {asio::ip::make_address(host), port});
-  } catch (const boost::system::system_error& error) {
-    throw BadInput(fmt::format("cannot listen on {}:{}: {}; choose another address or port", host, port,
-                               error.code().message()));
-  }
 }
 
 HttpsServer::~HttpsServer() { stop(); }
 
-std::uint16_t HttpsServer::port() const { return listener_->acceptor.local_endpoint().port(); }
+std::uint16_t HttpsServer::port() const { return listener_->acceptor.port(); }
 
 void HttpsServer::show(const Credentials& credentials) try {
   auto tls = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_server);
@@ -283,7 +265,8 @@ void HttpsServer::start(const std::string& token, std::function<void(Call)> hand
   auto& site = listener_->site;
   site.authorization = token.empty() ? "" : "Bearer " + token;
   site.handle = std::move(handle);
-  listener_->accept();
+  listener_->acceptor.start(
+      [&site](Tcp::socket socket) { std::make_shared<Connection>(std::move(socket), site)->start(); });
   listener_->thread = std::thread([this] { listener_->context.run(); });
 }
 

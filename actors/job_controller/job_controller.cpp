@@ -31,7 +31,7 @@ class JobController {
   }
 
   void on(const Wake& wake) {
-    for (const auto& key : agenda_.take_due(wake)) review(key);
+    agenda_.look_at_due(wake, [this](const Key& key) { review(key); });
   }
 
  private:

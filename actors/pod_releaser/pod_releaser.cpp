@@ -27,15 +27,10 @@ class PodReleaser {
     for (const auto& subject : due) {
       if (subject.kind == Workload::kind) confirm(subject);
     }
-    for (const auto& key : std::exchange(unplanned_, {})) plan(key);
+    for (const auto& key : std::exchange(unplanned_, {}))
+      agenda_.look_at({Workload::kind, key}, [this](const Subject& workload) { plan(workload.key); });
     for (const auto& subject : due) {
-      const auto* owner = subject.kind == Pod::kind ? lookup(owners_, subject.key) : nullptr;
-      const auto workload = owner ? value_of(workloads_, *owner) : nullptr;
-      if (!workload) continue;
-      const auto& crew = crews_.at(*owner);
-      const auto pod = value_of(crew.pods, subject.key);
-      if (auto edit = pod ? release_step(*workload, *pod, crew.destinations) : std::nullopt)
-        agenda_.write(subject, std::move(*edit));
+      if (subject.kind == Pod::kind) agenda_.look_at(subject, [this](const Subject& pod) { release(pod); });
     }
   }
 
@@ -86,6 +81,16 @@ class PodReleaser {
     owners_[key] = *owner;
     (counts ? crews_[*owner].pods : crews_[*owner].unread)[key] = pod;
     agenda_.touch(counts ? Subject{Pod::kind, key} : Subject{Workload::kind, *owner});
+  }
+
+  void release(const Subject& subject) {
+    const auto* owner = lookup(owners_, subject.key);
+    const auto workload = owner ? value_of(workloads_, *owner) : nullptr;
+    if (!workload) return;
+    const auto& crew = crews_.at(*owner);
+    const auto pod = value_of(crew.pods, subject.key);
+    if (auto edit = pod ? release_step(*workload, *pod, crew.destinations) : std::nullopt)
+      agenda_.write(subject, std::move(*edit));
   }
 
   void plan(const Key& key) {

@@ -28,13 +28,8 @@ class ProvisioningController {
   }
 
   void on(const Wake& wake) {
-    for (const auto& key : agenda_.take_due(wake)) {
-      if (key.namespace_.empty()) {
-        review_check(key);
-      } else {
-        review_workload(key);
-      }
-    }
+    agenda_.look_at_due(
+        wake, [this](const Key& key) { key.namespace_.empty() ? review_check(key) : review_workload(key); });
   }
 
  private:

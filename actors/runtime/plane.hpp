@@ -1,44 +1,38 @@
 #pragma once
 
-#include <functional>
-
-#include "actors/support/environment.hpp"
-#include "messages/store.hpp"
+#include "actors/hub/hub.hpp"
+#include "actors/roster_keeper/roster_keeper.hpp"
+#include "actors/runtime/crew.hpp"
+#include "actors/runtime/owned.hpp"
 
 namespace oncue {
 
-/// The controllers, wired to a store and supervised.
-///
-/// When one fails they all restart, after a backoff, and rebuild their state from the store. The new ones start
-/// only once the old have ended, so the store has every write of the old before it tells the new of anything.
+struct PlaneSettings {
+  /// The name of this process, and the roles that it runs itself.
+  Offer home{"hub", all_roles()};
+  Split split;
+  /// Is shown each new roster, on any thread.
+  std::function<void(const RosterRecord&)> on_roster;
+};
+
+/// The hub, wired to a store, with the controllers that run in its own process.
 class Plane {
  public:
-  /// `on_fatal` is called if the store itself ends.
-  Plane(const Environment& environment, const StoreHandle& server, std::function<void()> on_fatal);
+  Plane(const Environment& environment, const StoreHandle& store, const RosterHome& roster_home,
+        const PlaneSettings& settings = {});
   Plane(const Plane&) = delete;
   Plane& operator=(const Plane&) = delete;
   ~Plane();
 
-  /// Ends the controllers, as a failure would.
-  void crash_controllers();
+  /// For the links of other nodes.
+  HubInbox hub() const { return *hub_; }
+  /// Ends those of this process's controllers, as an exception would.
+  void crash(const Roles& roles = all_roles());
 
  private:
-  caf::actor supervisor_;
-};
-
-/// Ends an actor when it goes out of scope. An actor holds its own handle, and so would never end by itself.
-template <class Interface>
-class Owned {
- public:
-  explicit Owned(Interface handle) : handle_(std::move(handle)) {}
-  Owned(const Owned&) = delete;
-  Owned& operator=(const Owned&) = delete;
-  ~Owned() { caf::anon_send_exit(handle_, caf::exit_reason::user_shutdown); }
-
-  const Interface& operator*() const { return handle_; }
-
- private:
-  Interface handle_;
+  Owned<RosterKeeperHandle> keeper_;
+  Owned<HubHandle> hub_;
+  std::shared_ptr<Crew> crew_;
 };
 
 }  // namespace oncue

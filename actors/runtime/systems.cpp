@@ -2,12 +2,15 @@
 
 #include <caf/scheduler/test_coordinator.hpp>
 
+#include "actors/runtime/network.hpp"
+
 namespace oncue {
 namespace {
 
 using Coordinator = caf::scheduler::test_coordinator;
 
-caf::actor_system_config& for_threads(caf::actor_system_config& settings) {
+caf::actor_system_config& for_threads(caf::actor_system_config& settings, bool networked) {
+  if (networked) add_network(settings);
   // Work stealing spins while it waits. The API server blocks one thread while it commits.
   settings.set("scheduler.policy", caf::atom("sharing"));
   settings.set("scheduler.max-threads", 4);
@@ -28,7 +31,9 @@ Time as_time(caf::actor_clock::time_point point) {
 
 }  // namespace
 
-ThreadedSystem::ThreadedSystem() : system_(for_threads(settings_)) {}
+ThreadedSystem::ThreadedSystem(bool networked) : system_(for_threads(settings_, networked)) {
+  close_services(system_);
+}
 
 Environment ThreadedSystem::environment(Configuration configuration, std::shared_ptr<spdlog::logger> log) {
   return {&system_, [] { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); },

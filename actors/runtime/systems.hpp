@@ -11,7 +11,8 @@ namespace oncue {
 /// On threads, by the wall clock. Its end waits for every actor to have ended.
 class ThreadedSystem {
  public:
-  ThreadedSystem();
+  /// With `networked` it can have links to other processes. It opens no port either way.
+  explicit ThreadedSystem(bool networked = false);
   Environment environment(Configuration configuration, std::shared_ptr<spdlog::logger> log);
   /// Returns once every actor has ended.
   void await_actors() const { system_.await_all_actors_done(); }

@@ -2,6 +2,7 @@
 
 #include "actors/support/agenda.hpp"
 #include "actors/support/spawn.hpp"
+#include "core/model/blame.hpp"
 #include "core/scheduling/scheduler.hpp"
 
 namespace oncue {
@@ -22,7 +23,10 @@ class SchedulerActor {
 
   void on(const Changes& news) {
     bool stirred = !std::exchange(synced_, true);
-    for (const auto& change : news.changes) stirred = scheduler_.observe(change, environment_.now()) || stirred;
+    for (const auto& change : news.changes) {
+      const auto [kind, key] = subject_of(change.object);
+      stirred = blaming(kind, key, [&] { return scheduler_.observe(change, environment_.now()); }) || stirred;
+    }
     if (stirred) agenda_.alarm().soon();
   }
 
@@ -42,6 +46,11 @@ class SchedulerActor {
     agenda_.alarm().soon();
   }
 
+  void on(const Reassign& message) {
+    caught_up_ = false;
+    scheduler_.reassign(message.reassignment, environment_.now());
+  }
+
   void on(CaughtUp /*message*/) {
     caught_up_ = true;
     agenda_.alarm().soon();
@@ -55,14 +64,15 @@ class SchedulerActor {
     }
     for (const auto& subject : scheduler_.take_stale()) agenda_.touch(subject);
     std::erase_if(resting_until_, [&](const auto& entry) { return entry.second <= now; });
-    for (const auto& subject : agenda_.take_due(wake)) keep_up(subject, now);
+    agenda_.look_at_due(wake, [&](const Subject& subject) { keep_up(subject, now); });
     if (const auto deadline = scheduler_.next_deadline()) agenda_.alarm().at(*deadline);
   }
 
  private:
   template <class Standing>
   void update(Standing standing) {
-    scheduler_.update(std::move(standing));
+    const auto key = standing.ticket.key;
+    blaming(Workload::kind, key, [&] { scheduler_.update(std::move(standing)); });
     agenda_.alarm().soon();
   }
 

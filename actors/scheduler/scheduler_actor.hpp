@@ -6,7 +6,7 @@
 
 namespace oncue {
 
-using SchedulerHandle = Handle<Changes, Written, Wake, Enqueue, Stall, Charge, Release, CaughtUp>;
+using SchedulerHandle = Handle<Changes, Written, Wake, Enqueue, Stall, Charge, Release, Reassign, CaughtUp>;
 
 /// Decides who gets quota and who gives way, and keeps the status of queues and cohorts.
 SchedulerHandle start_scheduler(const Environment& environment, const Store<SchedulerEdit>& store,

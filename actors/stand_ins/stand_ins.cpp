@@ -14,6 +14,7 @@ struct Part {
   Key key;
   Key job;
 
+  std::string text() const { return Subject{kind, key}.text(); }
   auto operator<=>(const Part&) const = default;
 };
 
@@ -33,11 +34,11 @@ class StandIns {
   }
 
   void on(const Wake& wake) {
-    for (const auto& subject : agenda_.take_due(wake)) {
+    agenda_.look_at_due(wake, [this](const Part& subject) {
       auto act = next_act(subject);
       if (act.edit) agenda_.write(subject, std::move(*act.edit));
       agenda_.touch_at(subject, act.review_at);
-    }
+    });
   }
 
  private:

@@ -59,6 +59,25 @@ class Agenda {
     return subjects;
   }
 
+  /// Calls `look` with each subject that is due. One over which it throws comes up again after a backoff, and
+  /// holds up no other.
+  template <class Look>
+  void look_at_due(const Wake& wake, Look look) {
+    for (const auto& subject : take_due(wake)) look_at(subject, look);
+  }
+
+  template <class Look>
+  void look_at(const Subject& subject, Look look) {
+    try {
+      look(subject);
+    } catch (const std::exception& error) {
+      const auto failures = ++failures_[subject];
+      environment_.log->error("{} failed on {}, and will try it again: {}", name_, subject.text(),
+                              error.what());
+      touch_at(subject, environment_.now() + backoff(Seconds(1), std::chrono::minutes(5), failures));
+    }
+  }
+
   void write(const Subject& subject, Owned edit) {
     if (const auto* earlier = lookup(flights_, subject)) subjects_.erase(earlier->token);
     subjects_.emplace(++last_token_, subject);

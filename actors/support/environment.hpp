@@ -16,6 +16,8 @@ struct Environment {
   std::function<Time()> now;
   std::shared_ptr<spdlog::logger> log;
   Configuration configuration;
+  /// Called on the thread of an actor that has thrown, just before it ends. It may be empty.
+  std::function<void(const std::exception&)> on_failure;
 };
 
 }  // namespace oncue

@@ -9,12 +9,13 @@
 namespace oncue {
 namespace detail {
 
-template <class Actor, class Self, class Message>
-void deliver(Actor& actor, Self* self, Message& message, spdlog::logger& log) {
+template <class Self, class Work>
+void guarded(Self* self, const Environment& environment, Work work) {
   try {
-    actor.on(std::move(message));
+    work();
   } catch (const std::exception& error) {
-    log.error("an actor failed: {}", error.what());
+    environment.log->error("an actor failed: {}", error.what());
+    if (environment.on_failure) environment.on_failure(error);
     self->quit(caf::sec::runtime_error);
   }
 }
@@ -25,16 +26,20 @@ Handle<Messages...> spawn_as(const caf::typed_actor<caf::typed_mpi<caf::detail::
                              const Environment& environment, const Arguments&... arguments) {
   using Interface = Handle<Messages...>;
   return environment.system->spawn([=](typename Interface::pointer self) -> typename Interface::behavior_type {
-    auto actor = std::make_shared<Actor>(Interface(self), environment, arguments...);
-    return {
-        [actor, self, log = environment.log](Messages& message) { deliver(*actor, self, message, *log); }...};
+    const auto around = std::make_shared<const Environment>(environment);
+    std::shared_ptr<Actor> actor;
+    guarded(self, *around,
+            [&] { actor = std::make_shared<Actor>(Interface(self), environment, arguments...); });
+    return {[actor, self, around](Messages& message) {
+      guarded(self, *around, [&] { actor->on(std::move(message)); });
+    }...};
   });
 }
 
 }  // namespace detail
 
 /// Runs a plain class as an actor. It is built from its own handle, the environment and `arguments`, and has an
-/// `on` for each message of `Interface`. An exception ends it, and leaves the rest to its supervisor.
+/// `on` for each message of `Interface`. An exception ends it, and leaves the rest to `on_failure`.
 template <class Actor, class Interface, class... Arguments>
 Interface spawn(const Environment& environment, const Arguments&... arguments) {
   return detail::spawn_as<Actor>(static_cast<const Interface*>(nullptr), environment, arguments...);

@@ -50,7 +50,7 @@ class WorkloadController {
   void on(const Verdict& verdict) { hand_over(verdict.basis.key, verdict); }
 
   void on(const Wake& wake) {
-    for (const auto& key : agenda_.take_due(wake)) review(key);
+    agenda_.look_at_due(wake, [this](const Key& key) { review(key); });
     if (!synced_ || !scheduler_ || caught_up_) return;
     caught_up_ = true;
     for (const auto& [key, tracker] : trackers_) tell_scheduler(key, tracker.standing());
@@ -125,20 +125,16 @@ class WorkloadController {
   void review(const Key& key) {
     auto* tracker = lookup(trackers_, key);
     if (!tracker) return;
-    auto [standing_changed, transition] =
-        tracker->review(inputs_, environment_.configuration, environment_.now());
-    if (standing_changed) tell_scheduler(key, tracker->standing());
+    const auto& configuration = environment_.configuration;
+    // The scheduler is told first, so that its books are right even if no transition can be found.
+    if (tracker->take_stock(inputs_, configuration)) tell_scheduler(key, tracker->standing());
+    auto transition = tracker->next_step(configuration, environment_.now());
     if (transition.edit) agenda_.write(key, std::move(*transition.edit));
     agenda_.touch_at(key, transition.review_at);
   }
 
   void tell_scheduler(const Key& key, const Standing& standing) {
-    if (!caught_up_) return;
-    std::visit(Visitor{[&](std::monostate) { post(scheduler_, Release{key}); },
-                       [&](const Applicant& applicant) { post(scheduler_, Enqueue{applicant}); },
-                       [&](const Stalled& stalled) { post(scheduler_, Stall{stalled}); },
-                       [&](const Occupant& occupant) { post(scheduler_, Charge{occupant}); }},
-               standing);
+    if (caught_up_) as_message(key, standing, [this](auto message) { post(scheduler_, std::move(message)); });
   }
 
   Environment environment_;

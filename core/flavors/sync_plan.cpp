@@ -33,9 +33,7 @@ Finding readiness(const SyncPlan& plan) {
 
 }  // namespace
 
-Subject SyncStep::subject() const {
-  return {kind_of(edit.edit().object), metadata_of(edit.edit().object).key()};
-}
+Subject SyncStep::subject() const { return subject_of(edit.edit().object); }
 
 std::string SyncStep::text() const {
   return fmt::format("{} {} {}", action, subject().kind, subject().key.text());

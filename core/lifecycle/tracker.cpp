@@ -117,8 +117,7 @@ void Tracker::take_priority(std::int32_t priority) {
   intent_.priority = priority == workload_->spec.priority ? std::nullopt : std::optional(priority);
 }
 
-Standing Tracker::standing_of(const std::optional<Footprint::Measurement>& measurement,
-                              const FootprintInputs& inputs, const Configuration& configuration) const {
+Standing Tracker::standing_of(const FootprintInputs& inputs, const Configuration& configuration) const {
   const auto& [metadata, spec, status] = *workload_;
   if (status.finished()) return {};
   const auto* preempted = if_true(status.conditions, names::preempted);
@@ -137,27 +136,33 @@ Standing Tracker::standing_of(const std::optional<Footprint::Measurement>& measu
                     status.checks_passed(),
                     needs_while_reserved(*workload_, inputs)};
   }
-  const auto* footprint = std::get_if<Ref<Footprint>>(&*measurement);
+  const auto* footprint = std::get_if<Ref<Footprint>>(&*measurement_);
   if (footprint && !why_withdrawn(*workload_)) return Applicant{std::move(identity), *footprint};
-  return counts_as_pending(*workload_, *measurement) ? Standing{Stalled{std::move(identity)}} : Standing{};
+  return counts_as_pending(*workload_, *measurement_) ? Standing{Stalled{std::move(identity)}} : Standing{};
 }
 
-Tracker::Review Tracker::review(const FootprintInputs& inputs, const Configuration& configuration, Time now) {
-  std::optional<Footprint::Measurement> measurement;
+bool Tracker::take_stock(const FootprintInputs& inputs, const Configuration& configuration) {
+  measurement_.reset();
   if (!workload_->status.reserved() && !workload_->status.finished()) {
-    measurement = Footprint::measure(*workload_, inputs, configuration.resources);
+    measurement_ = Footprint::measure(*workload_, inputs, configuration.resources);
   }
-  const bool changed = standing_of(measurement, inputs, configuration) != standing_;
-  if (changed) {
-    if (!workload_->status.reserved()) {
-      ++revision_;
-      intent_.admission.reset();
-      intent_.cause.reset();
-      copy_sequels({}, intent_);
-    }
-    standing_ = standing_of(measurement, inputs, configuration);
+  if (standing_of(inputs, configuration) == standing_) {
+    // The scheduler keeps the footprint that it was told of, so this shares that one.
+    if (const auto* applicant = std::get_if<Applicant>(&standing_)) measurement_ = applicant->footprint;
+    return false;
   }
-  return {changed, next_transition(*workload_, intent_, measurement, configuration, now)};
+  if (!workload_->status.reserved()) {
+    ++revision_;
+    intent_.admission.reset();
+    intent_.cause.reset();
+    copy_sequels({}, intent_);
+  }
+  standing_ = standing_of(inputs, configuration);
+  return true;
+}
+
+Transition Tracker::next_step(const Configuration& configuration, Time now) const {
+  return next_transition(*workload_, intent_, measurement_, configuration, now);
 }
 
 }  // namespace oncue

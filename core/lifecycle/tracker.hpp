@@ -4,9 +4,6 @@
 
 namespace oncue {
 
-/// A workload as the scheduler is to see it. The first alternative: it neither holds quota nor waits for any.
-using Standing = std::variant<std::monostate, Applicant, Stalled, Occupant>;
-
 /// All that the workload controller knows of one workload: the stored object, what is intended for it, and what
 /// the scheduler was last told. It drops each decision and report whose basis no longer holds.
 class Tracker {
@@ -23,19 +20,15 @@ class Tracker {
   void take(const Verdict& verdict);
   void take_priority(std::int32_t priority);
 
-  struct Review {
-    /// The scheduler must be told of `standing()`. For a reservation not yet stored, that is the refusal.
-    bool standing_changed = false;
-    Transition transition;
-  };
-
-  /// Must not be called while the outcome of a write is unknown, or a stored reservation could be refused.
-  Review review(const FootprintInputs& inputs, const Configuration& configuration, Time now);
+  /// True if the scheduler must be told of `standing()`. For a reservation not yet stored, that is the refusal.
+  /// It must not be called while the outcome of a write is unknown, or a stored reservation could be refused.
+  bool take_stock(const FootprintInputs& inputs, const Configuration& configuration);
+  /// Follows `take_stock`.
+  Transition next_step(const Configuration& configuration, Time now) const;
 
  private:
   bool is_current(const Basis& basis) const;
-  Standing standing_of(const std::optional<Footprint::Measurement>& measurement, const FootprintInputs& inputs,
-                       const Configuration& configuration) const;
+  Standing standing_of(const FootprintInputs& inputs, const Configuration& configuration) const;
   Ticket ticket() const { return {workload_->metadata.key(), workload_->metadata.uid, revision_}; }
 
   Ref<Workload> workload_;
@@ -45,6 +38,8 @@ class Tracker {
   Version attempt_began_{};
   Intent intent_;
   Standing standing_;
+  /// Empty while it holds quota, and once it has finished.
+  std::optional<Footprint::Measurement> measurement_;
 };
 
 }  // namespace oncue

@@ -80,7 +80,8 @@ struct RetentionPolicies {
 };
 
 struct Integrations {
-  std::vector<std::string> frameworks{"batch/job"};
+  // With braces here, GCC 12 crashes on the serialiser.
+  std::vector<std::string> frameworks = std::vector<std::string>(1, "batch/job");
   std::vector<std::string> label_keys_to_copy;
 };
 
@@ -97,5 +98,9 @@ struct Configuration {
   ResourceSettings resources;
   RetentionPolicies object_retention_policies;
 };
+
+inline bool admits_one_at_a_time(const Configuration& configuration) {
+  return configuration.wait_for_pods_ready && configuration.wait_for_pods_ready->block_admission;
+}
 
 }  // namespace oncue

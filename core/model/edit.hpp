@@ -52,6 +52,9 @@ class OwnedEdit {
   }
 
  private:
+  friend struct WireFields;
+  OwnedEdit() = default;
+
   Edit edit_;
 };
 

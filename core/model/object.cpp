@@ -1,5 +1,7 @@
 #include "core/model/object.hpp"
 
+#include <boost/mp11/algorithm.hpp>
+
 #include "core/model/all_kinds.hpp"
 
 namespace oncue {
@@ -10,6 +12,12 @@ const Metadata& metadata_of(const Object& object) {
 
 std::string_view kind_of(const Object& object) {
   return std::visit([]<class T>(const Ref<T>&) { return T::kind; }, object);
+}
+
+bool is_read_by_controllers(std::string_view kind) {
+  bool modelled = false;
+  boost::mp11::mp_for_each<Object>([&]<class T>(const Ref<T>&) { modelled = modelled || T::kind == kind; });
+  return modelled && kind != Event::kind;
 }
 
 Object restamped(const Object& object, Version version, std::int64_t generation) {

@@ -43,6 +43,9 @@ using Object =
 const Metadata& metadata_of(const Object& object);
 std::string_view kind_of(const Object& object);
 
+/// False for a kind that is only written, or that the model lacks.
+bool is_read_by_controllers(std::string_view kind);
+
 Object restamped(const Object& object, Version version, std::int64_t generation);
 
 /// Names an object of any kind. The kind's text must outlive it, as that of a `T::kind` does.
@@ -50,8 +53,11 @@ struct Subject {
   std::string_view kind;
   Key key;
 
+  std::string text() const { return std::string(kind) + " " + key.text(); }
   auto operator<=>(const Subject&) const = default;
 };
+
+inline Subject subject_of(const Object& object) { return {kind_of(object), metadata_of(object).key()}; }
 
 /// The latest objects of one kind.
 template <class T>

@@ -19,6 +19,7 @@ class Quantity {
   constexpr Quantity() = default;
   static constexpr Quantity of(std::int64_t units) { return Quantity(units * one); }
   static constexpr Quantity thousandths(std::int64_t count) { return Quantity(count * (one / 1000)); }
+  static constexpr Quantity of_billionths(Billionths count) { return Quantity(count); }
   static constexpr Quantity unbounded() { return Quantity(limit); }
 
   /// Reads Kubernetes' notation. As there, a finer amount rounds up and a larger one stops at 2^63 - 1.

@@ -58,6 +58,7 @@ class Footprint {
   auto operator<=>(const Footprint&) const = default;
 
  private:
+  friend struct WireFields;
   Footprint() = default;
 
   std::vector<PodSetFootprint> pod_sets_;

@@ -6,6 +6,13 @@ namespace oncue {
 
 constexpr std::string_view uid_mark = "(UID: ";
 
+void keep_placement(const Occupant& known, Occupant& told) {
+  if (known.needs.empty()) return;
+  const auto stored = told.admission;
+  told.admission.place_like(known.admission);
+  if (told.admission != stored) told.superseded = known.superseded;
+}
+
 std::string name_preemptor(const Identity& preemptor) {
   return fmt::format("workload {} {}{}, JobUID: {})", preemptor.ticket.key.text(), uid_mark,
                      preemptor.ticket.uid, preemptor.job_uid.empty() ? "UNKNOWN" : preemptor.job_uid);

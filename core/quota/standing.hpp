@@ -73,6 +73,20 @@ struct Occupant : Identity {
   bool operator==(const Occupant&) const = default;
 };
 
+/// A workload as the scheduler is to see it. The first alternative: it neither holds quota nor waits for any.
+using Standing = std::variant<std::monostate, Applicant, Stalled, Occupant>;
+
+/// For news of the same reservation. The placement is the scheduler's own, and its latest may not be stored
+/// yet.
+void keep_placement(const Occupant& known, Occupant& told);
+
+/// With several schedulers: the queues, cohorts, flavors, topologies and checks that are now another's, and
+/// those that no longer are. A scheduler owns all that it is not told of.
+struct Reassignment {
+  std::vector<Subject> foreign;
+  std::vector<Subject> own;
+};
+
 /// What a workload's queues demand of it.
 struct Terms {
   std::vector<std::string> checks;
@@ -102,6 +116,7 @@ struct Reserve {
   Ticket ticket;
   Admission admission;
   Terms terms;
+  Time time;
 };
 
 struct Unfit {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/model/blame.hpp"
 #include "core/model/lookup.hpp"
 
 namespace oncue {
@@ -44,7 +45,8 @@ class Pass {
     if (const auto& known = queue.line.verdict(applicant); known && known->hopeless) return {.verdict = *known};
     if (!welcome(queue, applicant))
       return {.verdict = {plain("workload namespace doesn't match ClusterQueue selector"), true}};
-    return nominate(contender(queue, applicant), horizon);
+    return blaming(Workload::kind, applicant.ticket.key,
+                   [&] { return nominate(contender(queue, applicant), horizon); });
   }
 
   bool welcome(const Queue& queue, const Applicant& applicant) const {

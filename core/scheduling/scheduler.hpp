@@ -19,6 +19,7 @@ class Scheduler {
 
   /// False if nothing can follow from the change, as from a node's heartbeat.
   bool observe(const Change& change, Time now);
+  void reassign(const Reassignment& change, Time now);
   /// Each of these replaces all that was known of the workload, a reservation that was never stored included.
   void update(Applicant applicant);
   void update(Stalled stalled);
@@ -102,6 +103,8 @@ class Scheduler {
   /// By ClusterQueue and by cohort. A tree lives as long as it has a member.
   std::map<Subject, std::pair<std::shared_ptr<Tree>, Account>> places_;
   std::set<Subject> terminating_;
+  /// What other schedulers keep up to date.
+  std::set<Subject> foreign_;
   /// The reservations in each flavor.
   std::map<std::string, std::int64_t> flavor_users_;
   /// Those that have passed their checks, and wait for nodes.
@@ -112,6 +115,7 @@ class Scheduler {
   // What has changed since the last `decide`.
   bool started_ = false;
   std::set<Subject> edited_;
+  std::set<std::string> gained_;
   bool admission_blocked_ = false;
   std::set<std::string> unsettled_;
   std::set<Key> untold_;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/model/blame.hpp"
 #include "core/model/lookup.hpp"
 #include "core/scheduling/scheduler.hpp"
 
@@ -13,14 +14,6 @@ namespace {
 Cause missing_queue(const std::string& name) {
   const auto message = fmt::format("ClusterQueue {} doesn't exist", name);
   return {message, message, "Inadmissible"};
-}
-
-/// The placement is the scheduler's own, and its latest may not be stored yet.
-void keep_placement(const Occupant& known, Occupant& told) {
-  if (known.needs.empty()) return;
-  const auto stored = told.admission;
-  told.admission.place_like(known.admission);
-  if (told.admission != stored) told.superseded = known.superseded;
 }
 
 bool everyone(const Applicant& /*applicant*/) { return true; }
@@ -53,13 +46,25 @@ bool Scheduler::observe(const Change& change, Time now) {
       unsettle(queue);
     });
   } else {
-    edited_.insert({kind_of(change.object), metadata_of(change.object).key()});
+    edited_.insert(subject_of(change.object));
   }
   // What runs on a flavor need not be in a queue that still names it.
   if (hold_of(metadata_of(change.object)) == StopPolicy::HoldAndDrain) {
     for (const auto& entry : entries_) untold_.insert(entry.first);
   }
   return true;
+}
+
+void Scheduler::reassign(const Reassignment& change, Time now) {
+  foreign_.insert(change.foreign.begin(), change.foreign.end());
+  for (const auto& subject : change.own) {
+    foreign_.erase(subject);
+    stale_.insert(subject);
+    if (subject.kind == ClusterQueue::kind) gained_.insert(subject.key.name);
+    const auto local =
+        subject.kind == LocalQueue::kind ? value_of(catalog_.local_queues, subject.key) : nullptr;
+    if (local) locals_.open(*local, now);
+  }
 }
 
 void Scheduler::update(Applicant applicant) { replace({std::move(applicant)}); }
@@ -226,7 +231,7 @@ void Scheduler::replant() {
     const auto member = loose.extract(loose.begin()).value();
     if (!settled.insert(member).second) continue;
     uproot(member, loose);
-    auto plan = plan_tree(catalog_, member);
+    auto plan = blaming(member.kind, member.key, [&] { return plan_tree(catalog_, member); });
     if (!plan) continue;
     for (const auto& each : plan->members) settled.insert(each.subject());
     plant(std::move(*plan), loose);
@@ -272,7 +277,8 @@ void Scheduler::resettle(const std::string& name) {
   stale_.merge(value_of(catalog_.referrers, Subject{ClusterQueue::kind, {.name = name}}));
 }
 
-/// After a restart, the `Preempted` conditions tell which applicants had already preempted.
+/// After a restart, or in a queue that it has gained, the `Preempted` conditions tell which applicants had
+/// already preempted.
 void Scheduler::recall_preemptors() {
   std::map<std::string, std::vector<std::string>> victims;
   for (const auto& [key, entry] : entries_) {
@@ -282,7 +288,8 @@ void Scheduler::recall_preemptors() {
   for (const auto& [key, entry] : entries_) {
     const auto* applicant = std::get_if<Applicant>(&entry.standing);
     const auto* evicted = applicant ? lookup(victims, applicant->ticket.uid) : nullptr;
-    if (!evicted || !entry.queue || entry.queue->closed) continue;
+    if (!evicted || !entry.queue || entry.queue->closed || (started_ && !gained_.contains(entry.queue->name)))
+      continue;
     auto& queue = *entry.queue;
     if (!queue.preemptor || applicant->rank < queue.preemptor->rank) queue.preemptor = applicant;
     for (const auto& victim : *evicted) queue.tree->precedents.record(applicant->ticket.uid, victim);

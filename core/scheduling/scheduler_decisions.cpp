@@ -11,7 +11,9 @@ namespace oncue {
 
 std::vector<Decision> Scheduler::decide(Time now) {
   if (!edited_.empty()) replant();
-  if (!std::exchange(started_, true)) recall_preemptors();
+  if (!started_ || !gained_.empty()) recall_preemptors();
+  started_ = true;
+  gained_.clear();
   for (const auto& key : locals_.sample(now)) {
     stale_.insert({LocalQueue::kind, key});
     if (const auto local = value_of(catalog_.local_queues, key))
@@ -44,8 +46,7 @@ void Scheduler::run_passes(const PassContext& context) {
 }
 
 PassContext Scheduler::pass_context(Time now) {
-  const auto& readiness = configuration_.wait_for_pods_ready;
-  const bool one_at_a_time = readiness && readiness->block_admission;
+  const bool one_at_a_time = admits_one_at_a_time(configuration_);
   return {.configuration = configuration_,
           .catalog = catalog_,
           .fleet = fleet_,
@@ -87,7 +88,7 @@ void Scheduler::reserve(const Applicant& applicant, Admission admission, Time no
   auto terms = catalog_.terms_while_holding(applicant.local_queue, admission);
   if (orders_by_usage(*entry.queue, configuration_))
     locals_.charge_entry(applicant.local_queue, admission, now);
-  decisions_.emplace_back(Reserve{applicant.ticket, admission, terms});
+  decisions_.emplace_back(Reserve{applicant.ticket, admission, terms, now});
   auto occupant = as_occupant(applicant, std::move(admission), now);
   occupant.admitted = occupant.checks_passed = terms.checks.empty();
   leave(entry);

@@ -30,7 +30,7 @@ std::optional<SchedulerEdit> status_write(const T& object, decltype(T::status) s
 
 void Scheduler::mark_stale(const Change& change) {
   if (change.as<Namespace>()) return;
-  const Subject subject{kind_of(change.object), metadata_of(change.object).key()};
+  const auto subject = subject_of(change.object);
   stale_.insert(subject);
   if (!change.deleted && metadata_of(change.object).deletion_timestamp) {
     terminating_.insert(subject);
@@ -67,6 +67,7 @@ std::optional<SchedulerEdit> Scheduler::guard(const Objects<T>& objects, const K
 }
 
 std::optional<SchedulerEdit> Scheduler::upkeep(const Subject& subject, Time now) const {
+  if (foreign_.contains(subject)) return std::nullopt;
   if (subject.kind == ResourceFlavor::kind) return guard(catalog_.flavors, subject.key);
   if (subject.kind == Topology::kind) return guard(catalog_.topologies, subject.key);
   if (subject.kind == AdmissionCheck::kind) return guard(catalog_.checks, subject.key);

@@ -18,6 +18,7 @@ KINDS = {
     "Node": ("/api/v1", "nodes", False),
     "Pod": ("/api/v1", "pods", True),
     "LimitRange": ("/api/v1", "limitranges", True),
+    "Lease": ("/apis/coordination.k8s.io/v1", "leases", True),
     "Job": ("/apis/batch/v1", "jobs", True),
     "PriorityClass": ("/apis/scheduling.k8s.io/v1", "priorityclasses", False),
     "RuntimeClass": ("/apis/node.k8s.io/v1", "runtimeclasses", False),

@@ -2,14 +2,12 @@
 import http.client
 import json
 import secrets
-import signal
 import socket
 import subprocess
-import threading
 import time
 import urllib.request
 
-from plane import ONCUE, Client, PlaneTest, until
+from plane import ONCUE, Client, PlaneTest, Process, until
 
 TOOLS = ["etcd", "kube-apiserver", "kubectl", "openssl"]
 SHORT_LEASE = {"leaderElection": {"leaseDuration": "4s", "renewDeadline": "3s", "retryPeriod": "300ms"}}
@@ -128,44 +126,6 @@ class Cluster:
         return until(self.client, kind, wanted)
 
 
-class Replica:
-    def __init__(self, kubeconfig, *options):
-        self.process = subprocess.Popen([ONCUE, "attach", "--kubeconfig", kubeconfig, *options],
-                                        stderr=subprocess.PIPE, text=True)
-        self.log, self._read, self._ended = [], 0, False
-        self._news = threading.Condition()
-        self._reader = threading.Thread(target=self._follow)
-        self._reader.start()
-
-    def _follow(self):
-        for line in self.process.stderr:
-            with self._news:
-                self.log.append(line)
-                self._news.notify_all()
-        with self._news:
-            self._ended = True
-            self._news.notify_all()
-
-    def until_it_says(self, words):
-        """Returns the next line of the log that has them."""
-        with self._news:
-            while self._news.wait_for(lambda: self._read < len(self.log) or self._ended, 120):
-                if self._read == len(self.log):
-                    break
-                self._read += 1
-                if words in self.log[self._read - 1]:
-                    return self.log[self._read - 1]
-        raise AssertionError(f"it never said {words!r}:\n{''.join(self.log[-40:])}")
-
-    def stop(self, how=signal.SIGTERM):
-        self.process.send_signal(how)
-        self.process.send_signal(signal.SIGCONT)
-        code = self.process.wait()
-        self._reader.join()
-        self.process.stderr.close()
-        return code
-
-
 class ClusterTest(PlaneTest):
     def setUp(self):
         super().setUp()
@@ -179,7 +139,7 @@ class ClusterTest(PlaneTest):
         return file
 
     def attach(self, kubeconfig, *options):
-        replica = Replica(kubeconfig, *options)
+        replica = Process(ONCUE, "attach", "--kubeconfig", kubeconfig, *options)
         self.addCleanup(replica.stop)
         return replica
 

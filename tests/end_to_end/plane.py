@@ -1,8 +1,13 @@
 """Starts the real program for a test."""
+import contextlib
 import gzip
+import http.client
 import json
 import os
+import re
 import shutil
+import signal
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -44,27 +49,59 @@ def waived():
     return [line.split()[0] for line in (CONFORMANCE / "waivers.txt").read_text().splitlines() if line.strip()]
 
 
-class Server:
-    def __init__(self, data, *options):
-        self.kubeconfig = Path(data) / "kubeconfig"
-        self.process = subprocess.Popen([ONCUE, "serve", "--data", data, *options], stderr=subprocess.PIPE, text=True)
-        self.log = []
-        for line in self.process.stderr:
-            self.log.append(line)
-            if "serving https" in line:
-                break
-        else:
-            raise RuntimeError("".join(self.log))
-        self._reader = threading.Thread(target=lambda: self.log.extend(self.process.stderr))
+class Process:
+    def __init__(self, *command):
+        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        self.log, self._read, self._ended = [], 0, False
+        self._news = threading.Condition()
+        self._reader = threading.Thread(target=self._follow)
         self._reader.start()
-        self.client = Client(self.kubeconfig)
 
-    def stop(self, kill=False):
-        self.process.kill() if kill else self.process.terminate()
+    def _follow(self):
+        for line in self.process.stderr:
+            with self._news:
+                self.log.append(line)
+                self._news.notify_all()
+        with self._news:
+            self._ended = True
+            self._news.notify_all()
+
+    def until_it_says(self, words):
+        """Returns the next line of the log that has them."""
+        with self._news:
+            while self._news.wait_for(lambda: self._read < len(self.log) or self._ended, 120):
+                if self._read == len(self.log):
+                    break
+                self._read += 1
+                if words in self.log[self._read - 1]:
+                    return self.log[self._read - 1]
+        raise AssertionError(f"it never said {words!r}:\n{''.join(self.log[-40:])}")
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.process.send_signal(signal.SIGCONT)
         code = self.process.wait()
         self._reader.join()
         self.process.stderr.close()
         return code
+
+
+class Server(Process):
+    def __init__(self, data, *options):
+        super().__init__(ONCUE, "serve", "--data", data, *options)
+        self.url = re.search(r"https://[^;]*", self.until_it_says("serving https")).group()
+        self.kubeconfig = Path(data) / "kubeconfig"
+        self.client = Client(self.kubeconfig)
+
+    def stop(self, kill=False):
+        return super().stop(signal.SIGKILL if kill else signal.SIGTERM)
+
+    def readiness(self):
+        tls = ssl.create_default_context(cafile=self.kubeconfig.with_name("ca.pem"))
+        with contextlib.closing(http.client.HTTPSConnection(self.url.removeprefix("https://"), context=tls)) as server:
+            server.request("GET", "/readyz")
+            response = server.getresponse()
+            return response.status, response.read().decode()
 
     def items(self, kind):
         return self.client.call("GET", path(kind))[1]["items"]
@@ -90,6 +127,18 @@ class PlaneTest(unittest.TestCase):
 
     def scenario_names(self, files):
         return [json.loads(line)["name"] for file in files for line in gzip.decompress(file.read_bytes()).splitlines()]
+
+    def start_replay(self, server, files):
+        replay = subprocess.Popen(
+            [sys.executable, "-B", CONFORMANCE / "replay", "--reasons", "--kubeconfig", server.kubeconfig, *files,
+             "--skip", *waived()], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self.addCleanup(replay.kill)
+        return replay
+
+    def finish_replay(self, replay):
+        output = replay.communicate()[0]
+        self.assertEqual(replay.returncode, 0, output)
+        print(f"{self._testMethodName}: {output.strip()}")
 
     def refused(self, *options):
         result = subprocess.run([ONCUE, "serve", *options], capture_output=True, text=True, timeout=60)

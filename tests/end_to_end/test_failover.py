@@ -5,6 +5,7 @@ import threading
 
 from cluster import SHORT_LEASE, TOOLS, ClusterTest, job, queues
 from plane import is_true, main, path, states
+from spread import SpreadTest, all_held, seconds_to_admit
 
 QUOTA = 5
 JOBS = 120
@@ -12,7 +13,7 @@ COMPLETE = {"startTime": "2026-01-01T00:00:00Z", "completionTime": "2026-01-01T0
             "conditions": [{"type": kind, "status": "True"} for kind in ("SuccessCriteriaMet", "Complete")]}
 
 
-class Failover(ClusterTest):
+class Failover(ClusterTest, SpreadTest):
     def follow(self, kind, look):
         """Shows `look` every state that a watch sees, across restarts of the server, until it returns true."""
         while not self.over.is_set():
@@ -83,6 +84,26 @@ class Failover(ClusterTest):
         self.cluster.start_api_server()
         self.until_more_finish(JOBS)
         self.assertEqual((self.peak, self.evicted), (QUOTA, False))
+
+    def test_nodes_follow_the_leader(self):
+        rights = self.cluster.apply_manifests()
+        options = rights, "--config", self.configuration(SHORT_LEASE), "--peers", "127.0.0.1:0", "--remote", "scheduler"
+        first = self.attach(*options, "--join-file", self.folder / "first")
+        first.until_it_says("leading")
+        second = self.attach(*options, "--join-file", self.folder / "second")
+        second.until_it_says("standing by")
+        node = self.join("node", "scheduler", file=self.folder / "second")
+        before = all_held(self.cluster.client)
+        self.cluster.until_accepted("POST", "/apis/batch/v1/namespaces/default/jobs?dryRun=All", job("probe"))
+        self.cluster.apply(*queues(QUOTA))
+        seconds_to_admit(self.cluster.client, "before")
+        first.stop(signal.SIGKILL)
+        node.until_it_says("lost the hub")
+        node.until_it_says("holding scheduler")
+        self.cluster.until_accepted("POST", "/apis/batch/v1/namespaces/default/jobs?dryRun=All", job("probe"))
+        seconds_to_admit(self.cluster.client, "after")
+        self.assertGreater(all_held(self.cluster.client)["scheduler"]["epoch"], before["scheduler"]["epoch"])
+        self.assertRegex(self.nodes(self.cluster.kubeconfig), r"scheduler +active +node")
 
 
 main(needs=TOOLS)

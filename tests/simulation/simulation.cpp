@@ -12,7 +12,9 @@
 #include "actors/runtime/systems.hpp"
 #include "actors/stand_ins/stand_ins.hpp"
 #include "core/model/lookup.hpp"
+#include "core/roles/division.hpp"
 #include "tests/simulation/auditor.hpp"
+#include "tests/simulation/network.hpp"
 #include "tests/simulation/site.hpp"
 #include "tests/simulation/world.hpp"
 #include "tests/support/client.hpp"
@@ -50,12 +52,16 @@ class Simulation {
         environment_(
             system_.environment(world_.configuration, std::make_shared<spdlog::logger>("simulation", sink_))),
         server_(start_api_server(environment_, database_, seed)),
-        plane_(environment_, *server_, [] {}),
+        network_(
+            environment_, dice_,
+            [this](Duration delay, auto plan) { plans_.emplace(system_.now() + delay, std::move(plan)); },
+            world_.nodes),
         stand_ins_(start_stand_ins(environment_, *server_)),
         client_(*server_) {}
 
   /// Quota is cut or moved only at rest, where the auditor knows which quota the scheduler has seen.
   void run() {
+    start_hub();
     for (const auto& object : world_.objects) send(client_.create(object));
     send(client_.patch("AdmissionCheck", outside_check,
                        {{"status", {{"conditions", Json::array({condition("Active")})}}}}, "/status"));
@@ -66,6 +72,8 @@ class Simulation {
       for (auto count = 6 + dice_.below(14); count > 0; --count) {
         last += Duration(dice_.chance(0.4) ? 0 : dice_.below(4000));
         plans_.emplace(last, [this] { act(); });
+        if (!world_.nodes.empty() && dice_.chance(0.5))
+          plans_.emplace(last + Duration(dice_.below(300)), [this] { act_on_roles(); });
         if (world_.has_site && dice_.chance(0.5))
           plans_.emplace(last + Duration(dice_.below(500)), [this] { act_on_site(); });
       }
@@ -76,13 +84,35 @@ class Simulation {
       send(client_.patch("ClusterQueue", queue, {{"spec", draw_queue_spec(world_, dice_)}}));
       settle();
     }
-    result_.counters = auditor_.counters();
+    result_.counters.merge(auditor_.counters());
+    result_.counters.insert(network_.counters().begin(), network_.counters().end());
   }
 
  private:
   void note(const std::string& line) {
     const auto elapsed = (system_.now() - began_).count();
     result_.trace += fmt::format("{:6}.{:03} {}\n", elapsed / 1000, elapsed % 1000, line);
+  }
+
+  void start_hub() {
+    plane_.emplace(environment_, *server_, RosterHome{caller_of(*server_), "default"}, world_.settings);
+    network_.lead_to(plane_->hub());
+  }
+
+  void act_on_roles() {
+    const auto draw = dice_.below(10);
+    if (draw < 5) return note(network_.strike());
+    if (draw == 5) {
+      note("the hub restarts");
+      ++result_.counters["HubRestarted"];
+      plane_.reset();
+      // Its process would take all of its actors with it.
+      system_.run_until_idle();
+      return start_hub();
+    }
+    const Json label{{"metadata", {{"labels", {{scheduler_label, std::to_string(dice_.below(3))}}}}}};
+    if (draw < 9) return edit("Cohort", cohort_name(dice_.below(world_.cohort_count)), label);
+    edit("ClusterQueue", queue_name(dice_.below(world_.queue_count)), label);
   }
 
   /// For calls that must succeed.
@@ -110,8 +140,9 @@ class Simulation {
       note("user: creates " + name);
       send(client_.create(draw_job(world_, name, dice_)));
     } else if (draw < 65) {
-      note("the controllers crash");
-      plane_.crash_controllers();
+      note("controllers crash");
+      plane_->crash(dice_.chance(0.5) ? all_roles()
+                                      : Roles{static_cast<Role>(dice_.below(std::ssize(all_roles())))});
     } else if (draw < 74) {
       const auto* kind = dice_.chance(0.5) ? "ClusterQueue" : "LocalQueue";
       const auto* policy =
@@ -249,7 +280,8 @@ class Simulation {
   /// On one thread it is safe to read between two steps.
   std::shared_ptr<Database> database_ = std::make_shared<Database>(std::make_shared<MemoryStorage>());
   Owned<ApiServerHandle> server_;
-  Plane plane_;
+  std::optional<Plane> plane_;
+  Network network_;
   Owned<StandInsHandle> stand_ins_;
   Client client_;
   Auditor auditor_;

@@ -14,7 +14,6 @@ const char* one_of(std::initializer_list<const char*> choices, Dice& dice) {
 }
 
 std::string flavor_name(std::int64_t index) { return fmt::format("flavor{}", index); }
-std::string cohort_name(std::int64_t index) { return fmt::format("cohort{}", index); }
 
 Json draw_groups(const World& world, bool has_parent, Dice& dice) {
   Json group{{"coveredResources", {"cpu", device_resource}}};
@@ -46,6 +45,19 @@ Configuration draw_configuration(Dice& dice) {
   return configuration;
 }
 
+/// The first node offers every role, so none stays vacant.
+void spread(World& world, Dice& dice) {
+  const auto some_roles = [&](double share) {
+    auto roles = all_roles();
+    std::erase_if(roles, [&](Role) { return !dice.chance(share); });
+    return roles;
+  };
+  const auto parts = [&] { return static_cast<std::uint32_t>(1 + dice.below(3)); };
+  world.settings = {{"hub", some_roles(0.2)}, {parts(), parts(), parts()}};
+  world.nodes = {{"node1", all_roles()}, {"node2", some_roles(0.6)}, {"node3", some_roles(0.3)}};
+  std::erase_if(world.nodes, [](const Offer& offer) { return offer.roles.empty(); });
+}
+
 std::vector<Json> fixed_objects() {
   std::vector<Json> objects{
       document("DeviceClass", "accelerator", yaml("spec: {extendedResourceName: example.com/accelerator}")),
@@ -71,6 +83,7 @@ std::vector<Json> fixed_objects() {
 }  // namespace
 
 std::string queue_name(std::int64_t index) { return fmt::format("queue{}", index); }
+std::string cohort_name(std::int64_t index) { return fmt::format("cohort{}", index); }
 std::string priority_class_name(std::int64_t index) { return fmt::format("class{}", index); }
 
 Json draw_queue_spec(const World& world, Dice& dice) {
@@ -107,8 +120,9 @@ World draw_world(Dice& dice) {
   }
   for (int index = 0; index < world.cohort_count; ++index) {
     auto spec = Json::object();
-    if (index > 0) spec["parentName"] = cohort_name(dice.below(index));
-    if (dice.chance(0.3)) spec["resourceGroups"] = draw_groups(world, index > 0, dice);
+    const bool has_parent = index > 0 && dice.chance(0.75);
+    if (has_parent) spec["parentName"] = cohort_name(dice.below(index));
+    if (dice.chance(0.3)) spec["resourceGroups"] = draw_groups(world, has_parent, dice);
     world.objects.push_back(document("Cohort", cohort_name(index), {{"spec", spec}}));
   }
   for (int index = 0; index < world.queue_count; ++index) {
@@ -116,6 +130,7 @@ World draw_world(Dice& dice) {
         document("ClusterQueue", queue_name(index), {{"spec", draw_queue_spec(world, dice)}}));
     world.objects.push_back(document("LocalQueue", queue_name(index), leading_to(queue_name(index))));
   }
+  if (dice.chance(0.6)) spread(world, dice);
   world.has_site = dice.chance(0.4);
   if (world.has_site) {
     for (int index = 0; index < most_nodes; ++index) world.objects.push_back(site_node(index));

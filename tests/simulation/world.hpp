@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actors/api_server/faults.hpp"
+#include "actors/runtime/plane.hpp"
 #include "core/model/configuration.hpp"
 #include "core/schema/json.hpp"
 
@@ -21,6 +22,9 @@ struct World {
   int flavor_count = 0;
   /// Whether it also has nodes and a declaration.
   bool has_site = false;
+  PlaneSettings settings;
+  /// Those beside the hub's own.
+  std::vector<Offer> nodes;
 };
 
 World draw_world(Dice& dice);
@@ -28,6 +32,7 @@ Json draw_job(const World& world, const std::string& name, Dice& dice);
 Json draw_queue_spec(const World& world, Dice& dice);
 
 std::string queue_name(std::int64_t index);
+std::string cohort_name(std::int64_t index);
 std::string priority_class_name(std::int64_t index);
 inline constexpr int priority_class_count = 4;
 

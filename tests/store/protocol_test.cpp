@@ -7,7 +7,7 @@
 
 #include "actors/api_server/api_server.hpp"
 #include "actors/cluster/cluster_store.hpp"
-#include "actors/runtime/plane.hpp"
+#include "actors/runtime/owned.hpp"
 #include "actors/runtime/systems.hpp"
 #include "actors/support/spawn.hpp"
 #include "core/model/lookup.hpp"

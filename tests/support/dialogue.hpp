@@ -6,7 +6,7 @@
 #include <boost/core/demangle.hpp>
 #include <gmock/gmock.h>
 
-#include "actors/runtime/plane.hpp"
+#include "actors/runtime/owned.hpp"
 #include "actors/runtime/systems.hpp"
 #include "actors/support/spawn.hpp"
 #include "tests/support/client.hpp"

@@ -34,7 +34,7 @@ Json ServerTest::patch(std::string_view kind, const std::string& name, const std
 
 void PlaneTest::start_plane() {
   start_server();
-  plane.emplace(environment, server, [] {});
+  plane.emplace(environment, server, RosterHome{caller_of(server), "default"}, settings);
   started(start_stand_ins(environment, server));
   create("ResourceFlavor", "standard");
 }
@@ -45,7 +45,7 @@ void PlaneTest::create_queue(const std::string& name, const Json& body) {
 }
 
 void PlaneTest::restart_controllers() {
-  plane->crash_controllers();
+  plane->crash();
   wait(Seconds(1));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "actors/runtime/plane.hpp"
 #include "tests/support/dialogue.hpp"
 
 namespace oncue::test {
@@ -31,6 +32,8 @@ class ServerTest : public Dialogue {
 /// A fixture with the whole control plane, the stand-ins included, and the flavor "standard".
 class PlaneTest : public ServerTest {
  public:
+  /// Set it before the plane is started.
+  PlaneSettings settings;
   std::optional<Plane> plane;
 
   void start_plane();

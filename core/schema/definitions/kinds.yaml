@@ -44,6 +44,12 @@ kinds:
     namespaced: true
     about: Defaults and bounds for the resources of a namespace's pods.
     columns: [*age]
+  - kind: Lease
+    apiVersion: coordination.k8s.io/v1
+    plural: leases
+    namespaced: true
+    about: Says who holds something. oncue keeps its roles and their epochs in one.
+    columns: [{name: Holder, path: spec.holderIdentity}, *age]
   - kind: Job
     apiVersion: batch/v1
     plural: jobs

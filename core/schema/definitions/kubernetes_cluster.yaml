@@ -113,3 +113,12 @@ types:
   Scheduling:
     nodeSelector: {map: string, number: 1}
     tolerations: {list: Toleration, number: 2}
+  Lease:
+    metadata: {type: ObjectMeta, number: 1}
+    spec: {type: LeaseSpec, number: 2}
+  LeaseSpec:
+    holderIdentity: {type: string, number: 1}
+    leaseDurationSeconds: {type: int32, number: 2}
+    acquireTime: {type: microTime, number: 3}
+    renewTime: {type: microTime, number: 4}
+    leaseTransitions: {type: int32, number: 5, keepZero: true}

@@ -1,0 +1,166 @@
+#include "actors/runtime/network.hpp"
+
+#include <atomic>
+
+#include <caf/io/basp_broker.hpp>
+#include <caf/io/middleman.hpp>
+#include <caf/io/scribe.hpp>
+
+namespace oncue {
+namespace {
+
+/// CAF finds what is published by a port's number, though here there is no port.
+constexpr std::uint16_t door_number = 1;
+constexpr Seconds answer_limit{2};
+
+/// CAF names a node after its machine and its process ID, which two containers can share.
+class RandomIdentity : public caf::actor_system::module {
+ public:
+  explicit RandomIdentity(caf::actor_system& system) : system_(system) {}
+
+  void init(caf::actor_system_config& /*settings*/) override {
+    caf::node_id::default_data::host_id_type host{};
+    std::random_device random;
+    for (auto& byte : host) byte = static_cast<std::uint8_t>(random());
+    const_cast<caf::node_id&>(system_.node()) = caf::make_node_id(1, host);
+  }
+  void start() override {}
+  void stop() override {}
+  /// Modules are set up in this order, so it comes after the I/O module and before any actor.
+  id_t id() const override { return network_manager; }
+  void* subtype_ptr() override { return this; }
+
+ private:
+  caf::actor_system& system_;
+};
+
+caf::actor broker_of(caf::actor_system& system) {
+  return system.middleman().named_broker<caf::io::basp_broker>(caf::atom("BASP"));
+}
+
+caf::io::scribe_ptr scribe_for(caf::actor_system& system, int socket) {
+  return system.middleman().backend().new_scribe(socket);
+}
+
+}  // namespace
+
+void add_network(caf::actor_system_config& settings) {
+  settings.load<caf::io::middleman>();
+  settings.module_factories.emplace_back([](caf::actor_system& system) { return new RandomIdentity(system); });
+  settings.add_message_type<Frame>("Frame");
+  // The tunnels drop a peer that falls silent. CAF's own limit would also drop one in the midst of a long
+  // frame.
+  settings.set("middleman.heartbeat-interval", caf::timespan(Duration(250)));
+  settings.set("middleman.workers", 0);
+}
+
+void close_services(caf::actor_system& system) {
+  system.registry().erase(caf::atom("ConfigServ"));
+  system.registry().erase(caf::atom("SpawnServ"));
+}
+
+struct Gateway::Links : std::enable_shared_from_this<Links> {
+  explicit Links(Environment around) : environment(std::move(around)) {}
+
+  /// Returns the hub's end of a new link, or null.
+  caf::strong_actor_ptr open(const Handle<Frame>& peer) {
+    std::unique_lock lock(mutex);
+    if (!hub || !peer) return nullptr;
+    const auto node = ++last_number;
+    const auto close = [weak = weak_from_this(), node](const std::string& why) {
+      if (const auto self = weak.lock()) self->close(node, why);
+    };
+    const auto link = start_link(environment, {[peer](Frame frame) { post(peer, std::move(frame)); },
+                                               [to = hub, node](Parcel parcel) {
+                                                 post(to, FromNode{node, std::move(parcel)});
+                                               },
+                                               close});
+    by_node.try_emplace(node, link);
+    post(hub, Connect{node, [link](Parcel parcel) { post(link, std::move(parcel)); }});
+    lock.unlock();
+    peer->attach_functor([close] { close("its connection has closed, or has been silent"); });
+    return caf::actor_cast<caf::strong_actor_ptr>(link);
+  }
+
+  void close(LinkNumber node, const std::string& why) {
+    const std::scoped_lock lock(mutex);
+    if (by_node.erase(node) > 0) post(hub, Disconnect{node, why});
+  }
+
+  Environment environment;
+  std::mutex mutex;
+  HubInbox hub;
+  LinkNumber last_number = 0;
+  std::map<LinkNumber, Owned<LinkHandle>> by_node;
+};
+
+Gateway::Gateway(const Environment& environment)
+    : system_(*environment.system),
+      links_(std::make_shared<Links>(environment)),
+      door_(system_.spawn([links = links_](caf::event_based_actor* self) -> caf::behavior {
+        self->set_default_handler(caf::drop);
+        return [links](const caf::strong_actor_ptr& peer) {
+          return links->open(caf::actor_cast<Handle<Frame>>(peer));
+        };
+      })) {}
+
+Gateway::~Gateway() { lead_to(HubInbox()); }
+
+void Gateway::lead_to(const HubInbox& hub) {
+  const std::scoped_lock lock(links_->mutex);
+  links_->by_node.clear();
+  links_->hub = hub;
+}
+
+void Gateway::admit(int socket) const {
+  caf::anon_send(broker_of(system_), caf::publish_atom::value, scribe_for(system_, socket), door_number,
+                 caf::actor_cast<caf::strong_actor_ptr>(*door_), std::set<std::string>());
+}
+
+struct Membership::State {
+  /// These two are set before the link is told of anything that would make it use them.
+  Handle<Frame> peer;
+  std::optional<Crew> crew;
+  std::atomic<bool> lost = false;
+  std::atomic<Ref<Directory>> directory = share(Directory{});
+};
+
+Membership::Membership(const Environment& environment, int socket, const Offer& offer)
+    : state_(std::make_shared<State>()),
+      link_(start_link(environment, {[state = state_](Frame frame) { post(state->peer, std::move(frame)); },
+                                     [state = state_](Parcel parcel) {
+                                       auto* directory = std::get_if<Directory>(&parcel.letter);
+                                       if (!directory) return state->crew->take(std::move(parcel));
+                                       state->directory = share(std::move(*directory));
+                                     },
+                                     [state = state_](const std::string&) { state->lost = true; }})) {
+  auto& system = *environment.system;
+  state_->crew.emplace(environment, [link = *link_](Parcel parcel) { post(link, std::move(parcel)); });
+  const caf::scoped_actor self(system);
+  caf::strong_actor_ptr found;
+  const auto fail = [&](const caf::error&) { found = nullptr; };
+  self->request(broker_of(system), answer_limit, caf::connect_atom::value, scribe_for(system, socket),
+                door_number)
+      .receive([&](const caf::node_id&, const caf::strong_actor_ptr& door,
+                   const std::set<std::string>&) { found = door; },
+               fail);
+  if (found) {
+    self->request(caf::actor_cast<caf::actor>(found), answer_limit,
+                  caf::actor_cast<caf::strong_actor_ptr>(*link_))
+        .receive([&](const caf::strong_actor_ptr& link) { found = link; }, fail);
+  }
+  state_->lost = !found;
+  if (!found) return;
+  state_->peer = caf::actor_cast<Handle<Frame>>(found);
+  state_->peer->attach_functor([weak = std::weak_ptr(state_)] {
+    if (const auto state = weak.lock()) state->lost = true;
+  });
+  post(*link_, Parcel{.letter = offer});
+}
+
+Membership::~Membership() { state_->crew->disband(); }
+
+bool Membership::is_lost() const { return state_->lost; }
+Directory Membership::directory() const { return *state_->directory.load(); }
+
+}  // namespace oncue

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace oncue {
+
+/// Each is one controller. `Pods` goes wherever `Jobs` does.
+enum class Role : std::uint8_t { Workloads, Scheduler, Jobs, Pods, Provisioning, Flavors };
+using Roles = std::set<Role>;
+
+Roles all_roles();
+std::string_view name_of(Role role);
+/// The roles that a user means by a name. Empty if there is no such name.
+Roles roles_named(std::string_view name);
+
+/// A role, or one of the parts that it is split into. One actor at a time holds it.
+struct Seat {
+  Role role = Role::Workloads;
+  std::uint32_t part = 0;
+  std::uint32_t parts = 1;
+
+  /// Such as "jobs", or "scheduler/1".
+  std::string text() const;
+  auto operator<=>(const Seat&) const = default;
+};
+
+/// Into how many parts each role is split.
+struct Split {
+  static constexpr std::uint32_t most_parts = 64;
+
+  std::uint32_t schedulers = 1;
+  std::uint32_t workloads = 1;
+  std::uint32_t jobs = 1;
+
+  std::vector<Seat> seats() const;
+};
+
+/// Spreads names evenly over the parts, and alike on every machine.
+std::uint32_t part_of(std::string_view name, std::uint32_t parts);
+
+}  // namespace oncue

@@ -1,0 +1,236 @@
+#include "messages/wire.hpp"
+
+#include <boost/mp11.hpp>
+#include <boost/pfr/core.hpp>
+#include <caf/binary_deserializer.hpp>
+#include <caf/binary_serializer.hpp>
+
+#include "core/model/digest.hpp"
+#include "core/model/lookup.hpp"
+#include "core/schema/schema.hpp"
+
+namespace oncue {
+
+/// The fields of each type. Those of a plain struct are found by the compiler, so none can be left out.
+struct WireFields {
+  static auto of(Footprint& value) { return std::tie(value.pod_sets_, value.needs_, value.has_devices_); }
+  template <class... Allowed>
+  static auto of(OwnedEdit<Allowed...>& value) {
+    return std::tie(value.edit_);
+  }
+  static auto of(Stalled& value) { return std::tie(static_cast<Identity&>(value)); }
+  static auto of(Applicant& value) { return std::tie(static_cast<Identity&>(value), value.footprint); }
+  static auto of(Occupant& value) {
+    return std::tie(static_cast<Identity&>(value), value.admission, value.reserved_at, value.admitted,
+                    value.evicted, value.pods_ready, value.checks_passed, value.needs, value.superseded);
+  }
+  static auto of(Subscribe& value) { return std::tie(value.name, value.kinds); }
+  static auto of(Introduce& /*value*/) { return std::tie(); }
+  template <class Owned>
+  static auto of(Write<Owned>& value) {
+    return std::tie(value.token, value.edit);
+  }
+  template <class T>
+  static auto of(T& value) {
+    return boost::pfr::structure_tie(value);
+  }
+
+  template <class T>
+  static T blank() {
+    if constexpr (requires { T::edit.edit(); }) {
+      return {.edit = decltype(T::edit)()};
+    } else {
+      return T();
+    }
+  }
+};
+
+namespace {
+
+namespace mp11 = boost::mp11;
+
+/// Raise it when a letter keeps its shape and changes its meaning.
+constexpr int meaning = 1;
+
+template <class T>
+concept Sequence = requires(T values) {
+  values.insert(values.end(), std::declval<typename T::value_type>());
+};
+
+template <class T>
+using FieldTypes = mp11::mp_transform<std::remove_reference_t, decltype(WireFields::of(std::declval<T&>()))>;
+
+class Writer {
+ public:
+  explicit Writer(std::vector<char>& bytes) : sink_(nullptr, bytes) {}
+
+  template <class T>
+  void put(const T& value) {
+    if constexpr (std::is_arithmetic_v<T> || std::same_as<T, std::string>) {
+      (void)sink_(value);
+    } else if constexpr (std::is_enum_v<T>) {
+      put(static_cast<std::underlying_type_t<T>>(value));
+    } else if constexpr (Sequence<T>) {
+      put(static_cast<std::uint32_t>(value.size()));
+      for (const auto& each : value) put(each);
+    } else {
+      std::apply([this](const auto&... fields) { (this->put(fields), ...); },
+                 WireFields::of(const_cast<T&>(value)));
+    }
+  }
+
+  template <class First, class Second>
+  void put(const std::pair<First, Second>& value) {
+    put(value.first);
+    put(value.second);
+  }
+  template <class T>
+  void put(const std::optional<T>& value) {
+    put(value.has_value());
+    if (value) put(*value);
+  }
+  template <class T>
+  void put(const Ref<T>& value) {
+    put(value != nullptr);
+    if (value) put(*value);
+  }
+  template <class... Ts>
+  void put(const std::variant<Ts...>& value) {
+    put(static_cast<std::uint8_t>(value.index()));
+    std::visit([this](const auto& each) { this->put(each); }, value);
+  }
+  void put(std::string_view kind) { put(std::string(kind)); }
+  void put(Duration value) { put(std::int64_t{value.count()}); }
+  void put(Time value) { put(value.time_since_epoch()); }
+  void put(Quantity value) {
+    const auto bits = static_cast<__uint128_t>(value.billionths());
+    put(std::pair(static_cast<std::uint64_t>(bits >> 64U), static_cast<std::uint64_t>(bits)));
+  }
+
+ private:
+  caf::binary_serializer sink_;
+};
+
+class Reader {
+ public:
+  explicit Reader(const std::vector<char>& bytes) : source_(nullptr, bytes) {}
+
+  bool done() const { return source_.remaining() == 0; }
+
+  template <class T>
+  T take() {
+    auto value = WireFields::blank<T>();
+    get(value);
+    return value;
+  }
+
+ private:
+  static void require(bool sound) {
+    if (!sound) throw BadInput("a node sent a message that cannot be read");
+  }
+
+  template <class T>
+  void get(T& value) {
+    if constexpr (std::is_arithmetic_v<T> || std::same_as<T, std::string>) {
+      require(!source_(value));
+    } else if constexpr (std::is_enum_v<T>) {
+      value = static_cast<T>(take<std::underlying_type_t<T>>());
+    } else if constexpr (Sequence<T>) {
+      value.clear();
+      for (auto count = take<std::uint32_t>(); count > 0; --count)
+        value.insert(value.end(), take<typename T::value_type>());
+    } else {
+      std::apply([this](auto&... fields) { (this->get(fields), ...); }, WireFields::of(value));
+    }
+  }
+
+  template <class T>
+  void get(std::map<std::string, T>& values) {
+    for (auto count = take<std::uint32_t>(); count > 0; --count)
+      get(values.try_emplace(values.end(), take<std::string>())->second);
+  }
+  template <class First, class Second>
+  void get(std::pair<First, Second>& value) {
+    get(value.first);
+    get(value.second);
+  }
+  template <class T>
+  void get(std::optional<T>& value) {
+    value = take<bool>() ? std::optional(take<T>()) : std::nullopt;
+  }
+  template <class T>
+  void get(Ref<T>& value) {
+    if (take<bool>()) value = share(take<T>());
+  }
+  template <class... Ts>
+  void get(std::variant<Ts...>& value) {
+    const auto index = take<std::uint8_t>();
+    require(index < sizeof...(Ts));
+    mp11::mp_with_index<sizeof...(Ts)>(index, [&](auto which) {
+      value.template emplace<which>(take<mp11::mp_at<mp11::mp_list<Ts...>, decltype(which)>>());
+    });
+  }
+  /// The only views in a letter are the names of kinds, whose text lives for good.
+  void get(std::string_view& name) {
+    const auto* kind = find_kind(take<std::string>());
+    require(kind != nullptr);
+    name = kind->name;
+  }
+  void get(Duration& value) { value = Duration(take<std::int64_t>()); }
+  void get(Time& value) { value = Time(take<Duration>()); }
+  void get(Quantity& value) {
+    const auto [high, low] = take<std::pair<std::uint64_t, std::uint64_t>>();
+    value = Quantity::of_billionths(static_cast<Quantity::Billionths>(__uint128_t{high} << 64U | low));
+  }
+
+  caf::binary_deserializer source_;
+};
+
+template <class T>
+void describe(std::string& shape);
+
+template <class List>
+void describe_each(std::string& shape, char opening) {
+  shape += opening;
+  mp11::mp_for_each<mp11::mp_transform<mp11::mp_identity, mp11::mp_rename<List, mp11::mp_list>>>(
+      [&]<class T>(mp11::mp_identity<T>) { describe<std::remove_const_t<T>>(shape); });
+  shape += ')';
+}
+
+template <class T>
+void describe(std::string& shape) {
+  if constexpr (std::is_scalar_v<T> || OneOf<T, std::string, std::string_view, Time, Duration, Quantity>) {
+    shape += std::is_scalar_v<T> || std::same_as<T, Quantity> ? std::to_string(sizeof(T)) + "," : "s";
+  } else if constexpr (requires { typename T::value_type; }) {
+    describe_each<mp11::mp_list<typename T::value_type>>(shape, Sequence<T> ? '*' : '?');
+  } else if constexpr (requires { typename T::element_type; }) {
+    describe_each<mp11::mp_list<typename T::element_type>>(shape, '?');
+  } else if constexpr (requires { typename T::first_type; }) {
+    describe_each<T>(shape, '(');
+  } else if constexpr (requires(T value) { value.valueless_by_exception(); }) {
+    describe_each<T>(shape, '|');
+  } else {
+    describe_each<FieldTypes<T>>(shape, '(');
+  }
+}
+
+}  // namespace
+
+void append_parcel(std::vector<char>& bytes, const Parcel& parcel) { Writer(bytes).put(parcel); }
+
+std::vector<Parcel> read_parcels(const std::vector<char>& bytes) {
+  std::vector<Parcel> parcels;
+  for (Reader reader(bytes); !reader.done();) parcels.push_back(reader.take<Parcel>());
+  return parcels;
+}
+
+const std::string& protocol_version() {
+  static const auto version = [] {
+    std::string shape;
+    describe<Parcel>(shape);
+    return std::to_string(meaning) + "." + short_digest(shape);
+  }();
+  return version;
+}
+
+}  // namespace oncue

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <list>
+
+#include "actors/api_server/faults.hpp"
+#include "actors/link/link.hpp"
+#include "actors/runtime/plane.hpp"
+
+namespace oncue::test {
+
+/// Nodes, with their real links and serialiser, on wires that delay frames and can be cut.
+class Network {
+ public:
+  /// Runs something after a while. What is due at the same time runs in the order in which it was planned.
+  using Planner = std::function<void(Duration, std::function<void()>)>;
+
+  Network(const Environment& environment, Dice& dice, Planner after, std::vector<Offer> nodes);
+  Network(const Network&) = delete;
+  Network& operator=(const Network&) = delete;
+  ~Network();
+
+  /// Ends every connection. The nodes then join this hub, each in its own time.
+  void lead_to(const HubInbox& hub);
+  /// Kills a node, cuts one off, or crashes a controller on one. Returns what it did.
+  std::string strike();
+
+  const std::map<std::string, std::int64_t>& counters() const { return counters_; }
+
+ private:
+  struct Connection;
+  using Wire = std::shared_ptr<Connection>;
+
+  void connect_later(const Offer& offer);
+  std::function<void(Frame)> wire(const Wire& connection, bool to_hub);
+  void give_up(const Wire& connection);
+  void end(const Wire& connection);
+
+  const Environment& environment_;
+  Dice& dice_;
+  Planner after_;
+  std::vector<Offer> nodes_;
+  HubInbox hub_;
+  std::int64_t hubs_ = 0;
+  LinkNumber last_number_ = 0;
+  std::list<Wire> connections_;
+  std::map<std::string, std::int64_t> counters_;
+};
+
+}  // namespace oncue::test
