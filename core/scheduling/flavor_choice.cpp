@@ -220,7 +220,8 @@ class FlavorChooser {
 
   Quantity available(Slot slot) const {
     const auto planned = tree_.planned.available(home_, slot);
-    return horizon_ == Horizon::Now ? std::min(planned, tree_.actual.available(home_, slot)) : planned;
+    return horizon_ == Horizon::AfterEvictions ? planned
+                                               : std::min(planned, tree_.actual.available(home_, slot));
   }
 
   int borrowing_for(Slot slot, Quantity amount) const {
@@ -230,6 +231,7 @@ class FlavorChooser {
   /// Preempting is thinkable for what the queue, or a cohort short of the root, has a right to, and beyond that
   /// only by policy.
   Outlook outlook_by_preempting(Slot slot, Quantity amount) const {
+    if (horizon_ == Horizon::NowWithoutPreempting) return {Prospect::None};
     const auto& policies = spec_.preemption;
     const bool entitled = amount <= tree_.planned.quota(home_, slot) ||
                           tree_.planned.nearest_with_room(home_, {{slot, amount}}).value_or(0) != 0;

@@ -1,5 +1,6 @@
 #include "core/scheduling/nomination.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "core/scheduling/flavor_choice.hpp"
@@ -94,7 +95,15 @@ Nomination nominate(const Contender& contender, Horizon horizon) {
     if (viable(next)) return next;
     starts = std::move(next.untried);
   }
-  return first;
+  // Each resource is judged alone, so a search can end on a preemption that they do not allow together.
+  const bool may_have_passed_a_fit =
+      horizon == Horizon::Now && !first.verdict.hopeless &&
+      contender.queue.spec().preemption != PreemptionPolicies{} &&
+      std::ranges::any_of(contender.queue.spec().resource_groups,
+                          [](const auto& group) { return group.flavors.size() > 1; });
+  auto peaceful =
+      may_have_passed_a_fit ? nominate_largest(contender, {}, Horizon::NowWithoutPreempting) : Nomination{};
+  return std::move(peaceful.mode == Mode::Fit ? peaceful : first);
 }
 
 std::int64_t pod_count(const Admission& admission) {

@@ -34,7 +34,7 @@ struct Nomination {
 };
 
 /// Whether the quota of workloads that are evicted, but have not stopped, counts as taken or as free.
-enum class Horizon { Now, AfterEvictions };
+enum class Horizon { Now, NowWithoutPreempting, AfterEvictions };
 
 /// Chooses flavors for as many pods as the contender can get, and victims if it needs any.
 Nomination nominate(const Contender& contender, Horizon horizon = Horizon::Now);

@@ -43,7 +43,7 @@ std::optional<Shortage> find_site(const Contender& contender, Nomination& nomina
   };
   const bool has_quota = nomination.mode == Mode::Fit;
   if (has_quota) {
-    const auto shortage = place_in(horizon == Horizon::Now ? View::Now : View::Planned);
+    const auto shortage = place_in(horizon == Horizon::AfterEvictions ? View::Planned : View::Now);
     if (!shortage) return std::nullopt;
     contest(contender.tree(), shortage->gang, nomination);
     blame(*shortage, nomination);

@@ -27,7 +27,7 @@ class Conformance(SpreadTest):
             self.data = self.folder / configuration
             server = self.spread(configuration, "--split", "scheduler=2,workloads=2,jobs=2")
             self.join("other", "scheduler", "workloads", "jobs")
-            holders(server.client, lambda roles: roles["scheduler/0"]["node"] == "other")
+            holders(server.client, lambda roles: roles["scheduler/0"]["node"] != roles["scheduler/1"]["node"])
             self.finish_replay(self.start_replay(server, self.scenario_files(configuration)))
 
     def test_the_scheduler_and_the_workload_controller_are_killed_part_way(self):

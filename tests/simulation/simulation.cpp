@@ -62,7 +62,10 @@ class Simulation {
   /// Quota is cut or moved only at rest, where the auditor knows which quota the scheduler has seen.
   void run() {
     start_hub();
-    for (const auto& object : world_.objects) send(client_.create(object));
+    for (const auto& object : world_.objects) {
+      note("user: creates " + to_text(object));
+      send(client_.create(object));
+    }
     send(client_.patch("AdmissionCheck", outside_check,
                        {{"status", {{"conditions", Json::array({condition("Active")})}}}}, "/status"));
     settle();
@@ -80,8 +83,9 @@ class Simulation {
       plans_.emplace(last + Seconds(30), [this] { post(*server_, Faults{}); });
       settle();
       const auto queue = queue_name(dice_.below(world_.queue_count));
-      note("user: reshapes " + queue);
-      send(client_.patch("ClusterQueue", queue, {{"spec", draw_queue_spec(world_, dice_)}}));
+      const auto spec = draw_queue_spec(world_, dice_);
+      note(fmt::format("user: reshapes {} to {}", queue, to_text(spec)));
+      send(client_.patch("ClusterQueue", queue, {{"spec", spec}}));
       settle();
     }
     result_.counters.merge(auditor_.counters());
@@ -137,8 +141,9 @@ class Simulation {
     const auto& workloads = auditor_.workloads();
     if (draw < 58 || workloads.empty()) {
       const auto name = fmt::format("job{}", ++jobs_);
-      note("user: creates " + name);
-      send(client_.create(draw_job(world_, name, dice_)));
+      const auto job = draw_job(world_, name, dice_);
+      note("user: creates " + to_text(job));
+      send(client_.create(job));
     } else if (draw < 65) {
       note("controllers crash");
       plane_->crash(dice_.chance(0.5) ? all_roles()
@@ -267,6 +272,9 @@ class Simulation {
       if (answer->code() >= 300) throw Violation("a valid call was refused: " + answer->message());
     }
     note("at rest");
+    for (const auto& [key, stored] : database_->table(ClusterQueue::kind))
+      note(fmt::format("  {} has reserved {}", key.name,
+                       to_text(at_path(stored->document(), "status.flavorsReservation"))));
     auditor_.check_at_rest();
   }
 
