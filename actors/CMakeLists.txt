@@ -1,9 +1,9 @@
 # No actor links another, so none can include another's header.
-oncue_library(oncue_actor_support actors/support oncue_messages)
+oncue_library(oncue_actor_support actors/support oncue_messages prometheus-cpp::core)
 oncue_precompiled(oncue_actor_support)
 
-foreach(actor api_server cluster flavor_syncer hub job_controller link pod_releaser provisioning_controller
-              roster_keeper scheduler stand_ins webhooks workload_controller)
+foreach(actor api_server cluster flavor_syncer hub job_controller link observer pod_releaser
+              provisioning_controller roster_keeper scheduler stand_ins webhooks workload_controller)
   oncue_library(oncue_${actor} actors/${actor} oncue_actor_support)
   oncue_precompiled(oncue_${actor})
   list(APPEND actors oncue_${actor})
@@ -20,3 +20,6 @@ oncue_library(oncue_tunnels actors/tunnels oncue_https)
 
 oncue_library(oncue_runtime actors/runtime ${actors} ${CAF_IO})
 oncue_precompiled(oncue_runtime)
+
+oncue_library(oncue_rehearsal actors/rehearsal oncue_runtime)
+oncue_precompiled(oncue_rehearsal)

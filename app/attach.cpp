@@ -11,7 +11,9 @@
 #include "actors/runtime/systems.hpp"
 #include "actors/webhooks/webhooks.hpp"
 #include "app/chore.hpp"
+#include "app/doorkeeper.hpp"
 #include "app/logging.hpp"
+#include "app/observing.hpp"
 #include "app/peer_site.hpp"
 #include "app/preflight.hpp"
 #include "app/roles.hpp"
@@ -42,6 +44,7 @@ class Replica {
         client_(std::make_unique<ApiClient>(
             access_, ClientLimits{file_.cluster.client_connection.qps,
                                   static_cast<double>(file_.cluster.client_connection.burst)})),
+        review_client_(std::make_unique<ApiClient>(access_, ClientLimits{50, 100})),
         own_client_(access_, {}),
         installer_(own_client_, *log_, options.install),
         elector_(own_client_, election(), new_identity()),
@@ -49,28 +52,32 @@ class Replica {
         system_(!options.hub.peers.empty()),
         environment_(system_.environment(file_.configuration, log_)) {
     environment_.on_failure = [](const std::exception&) { StopSignals::fail(); };
+    environment_.meters = new_meters();
     if (!options.hub.peers.empty()) peers_.emplace(environment_, options.hub, options.join_file);
   }
 
   Replica(const Replica&) = delete;
   Replica& operator=(const Replica&) = delete;
   ~Replica() {
-    site_.server().stop();
+    site_.stop();
+    review_client_->stop();
     client_->stop();
     upkeep_.finish();
     listing_.finish();
     peers_.reset();
     plane_.reset();
     webhooks_.reset();
+    observer_.reset();
     store_.reset();
     // The store uses the client to its end, and the client holds handles, which must go before the system.
     system_.await_actors();
     client_.reset();
+    review_client_.reset();
   }
 
   void run() {
     start();
-    log_->info("attached to {}, with the webhooks on port {}", access_.url, site_.server().port());
+    log_->info("attached to {}, with the webhooks on port {}", access_.url, site_.port());
     do {
       if (!cleared_ && Clock::now() >= next_check_) check_again();
       if (cleared_) follow_lease();
@@ -92,13 +99,19 @@ class Replica {
   void start() {
     check_objects();
     installer_.ensure_namespace(file_.configuration.namespace_);
-    site_.renew(installer_);
+    const auto proxy = FrontProxy::of(own_client_);
+    site_.renew(installer_, proxy.authority);
     const bool free = lease_is_free();
     if (free) installer_.ensure_definitions(site_.route());
     store_.emplace(start_cluster_store(environment_, client_.get()));
     webhooks_.emplace(start_webhooks(environment_, **store_));
+    observer_.emplace(start_observer(environment_, **store_, observer_settings([this] {
+                                       if (!election().leader_elect) return "standalone";
+                                       return leads_ ? "leader" : "follower";
+                                     })));
     // A replica that is not ready gets no reviews, so a vacant role must not make it so.
-    site_.server().start("", staffing_.in_front_of(**webhooks_, 200));
+    site_.start(doorkeeper(*review_client_, proxy.names, posting_to(**observer_)),
+                staffing_.in_front_of(**webhooks_, 200));
     staffing_.forget_vacancies();
     if (peers_) {
       peers_->start(installer_.shared_authority(file_.configuration.namespace_, "peers.pem"),
@@ -155,6 +168,7 @@ class Replica {
 
   void lead() {
     log_->info("leading");
+    leads_ = true;
     const auto still_leading = [term = elector_.term(), elected = election().leader_elect,
                                 stopping = stopping_] { return !*stopping && (!elected || term()); };
     post(**store_, Lead{still_leading});
@@ -163,24 +177,27 @@ class Replica {
       client.send({std::move(request), std::move(take), Urgency::High, still_leading});
     };
     // The rights that an earlier release installed lack the roster's Lease, and one process can do without it.
-    plane_.emplace(environment_, **store_, RosterHome{call, election().resource_namespace, !peers_},
+    plane_.emplace(environment_, **store_, RosterHome{call, election().resource_namespace, file_.text, !peers_},
                    staffing_.settings());
     if (peers_) peers_->lead_to(plane_->hub());
     upkeep_.make_due();
   }
 
   void stop_leading() {
+    leads_ = false;
     if (peers_) peers_->lead_to(HubInbox());
     plane_.reset();
     staffing_.forget_vacancies();
   }
 
   void keep_up(bool leads) {
-    site_.renew(installer_);
+    const auto proxy = FrontProxy::of(own_client_);
+    site_.renew(installer_, proxy.authority);
     if (!leads) return;
     installer_.ensure_webhooks(site_.route());
     installer_.ensure_definitions(site_.route());
     installer_.remove_kueues_hooks();
+    installer_.ensure_visibility(site_.route(), !proxy.authority.empty());
   }
 
   void list_replicas() {
@@ -205,6 +222,8 @@ class Replica {
   Staffing staffing_;
   ClusterAccess access_;
   std::unique_ptr<ApiClient> client_;
+  /// For asking who calls the observer.
+  std::unique_ptr<ApiClient> review_client_;
   /// For the lease and the installer, which must not wait behind the controllers' calls.
   ApiClient own_client_;
   Installer installer_;
@@ -214,6 +233,8 @@ class Replica {
   Environment environment_;
   std::optional<Owned<ClusterStoreHandle>> store_;
   std::optional<Owned<WebhooksHandle>> webhooks_;
+  std::optional<Owned<ObserverHandle>> observer_;
+  std::atomic<bool> leads_ = false;
   std::optional<Plane> plane_;
   std::optional<PeerSite> peers_;
   std::shared_ptr<std::atomic<bool>> stopping_ = std::make_shared<std::atomic<bool>>();

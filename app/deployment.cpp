@@ -4,6 +4,7 @@
 
 #include "actors/https/files.hpp"
 #include "app/logging.hpp"
+#include "app/output.hpp"
 #include "app/startup.hpp"
 #include "core/model/base64.hpp"
 #include "core/model/digest.hpp"
@@ -90,7 +91,7 @@ std::vector<Json> webhook_configurations(const WebhookRoute& route) {
           configuration("ValidatingWebhookConfiguration", "/validate", std::move(validated), route)};
 }
 
-void print_manifests(const ManifestOptions& options) {
+int print_manifests(const ManifestOptions& options) {
   const auto file = read_configuration(options.configuration, *make_logger(false));
   const auto text = options.configuration.empty() ? default_configuration : read_file(options.configuration);
   const WebhookRoute route{file.configuration.namespace_};
@@ -100,20 +101,23 @@ void print_manifests(const ManifestOptions& options) {
   if (options.without_definitions) documents.clear();
   Json arguments{"attach", "--config", "/etc/oncue/configuration.yaml", "--log-format", "json"};
   if (options.ignore_unsupported) arguments.push_back("--ignore-unsupported");
-  const std::map<std::string, Json> words{{"ARGUMENTS", arguments},
-                                          {"CERTIFICATE_FOLDER", file.cluster.webhook.cert_dir},
-                                          {"NAMESPACE", route.namespace_name},
-                                          {"LEASE", file.cluster.leader_election.resource_name},
-                                          {"LEASE_NAMESPACE", file.cluster.leader_election.resource_namespace},
-                                          {"DEFINITIONS", definition_names},
-                                          {"CONFIGURATION", text},
-                                          {"CONFIGURATION_DIGEST", short_digest(text)},
-                                          {"IMAGE", options.image},
-                                          {"PORT", file.cluster.webhook.port}};
+  const std::map<std::string, Json> words{
+      {"ARGUMENTS", arguments},
+      {"CERTIFICATE_FOLDER", file.cluster.webhook.cert_dir},
+      {"NAMESPACE", route.namespace_name},
+      {"LEASE", file.cluster.leader_election.resource_name},
+      {"LEASE_NAMESPACE", file.cluster.leader_election.resource_namespace},
+      {"DEFINITIONS", definition_names},
+      {"CONFIGURATION", text},
+      {"CONFIGURATION_DIGEST", short_digest(text)},
+      {"IMAGE", options.image},
+      {"PORT", file.cluster.webhook.port},
+      {"METRICS_PORT", metrics_address(file.cluster, true).value_or(Address{.port = 8443}).port}};
   for (auto& document : parse_yaml(std::string(deployment_files().front())))
     fill_in(documents.emplace_back(std::move(document)), words);
   std::ranges::move(webhook_configurations(route), std::back_inserter(documents));
-  for (const auto& document : documents) fmt::print("---\n{}\n", to_yaml(document));
+  print_documents(documents, options.output);
+  return 0;
 }
 
 }  // namespace oncue

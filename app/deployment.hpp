@@ -8,6 +8,8 @@ namespace oncue {
 
 /// The name of the Service, and of both webhook configurations.
 inline constexpr auto deployment_name = "oncue";
+/// Leads to an oncue that runs outside the cluster.
+inline constexpr auto outside_service = "oncue-outside";
 /// Marks the definitions that oncue made, and may therefore rewrite.
 inline constexpr auto maker_label = "app.kubernetes.io/managed-by";
 
@@ -31,12 +33,13 @@ std::vector<Json> webhook_configurations(const WebhookRoute& route);
 struct ManifestOptions {
   std::string configuration;
   std::string image = "oncue:latest";
+  std::string output;
   bool without_definitions = false;
   bool ignore_unsupported = false;
 };
 
-/// Prints everything, as YAML. Throws BadInput.
-void print_manifests(const ManifestOptions& options);
+/// Prints everything. Throws BadInput.
+int print_manifests(const ManifestOptions& options);
 
 /// The text of config/deployment.yaml. The build generates this function.
 std::vector<std::string_view> deployment_files();

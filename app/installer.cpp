@@ -9,15 +9,18 @@
 
 #include "actors/api_client/listing.hpp"
 #include "actors/https/credentials.hpp"
+#include "app/startup.hpp"
 #include "core/model/base64.hpp"
 #include "core/model/lookup.hpp"
 #include "core/model/names.hpp"
 #include "core/schema/custom_resources.hpp"
+#include "core/schema/visibility.hpp"
 
 namespace oncue {
 namespace {
 
 constexpr auto definitions_path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+constexpr auto api_services_path = "/apis/apiregistration.k8s.io/v1/apiservices";
 constexpr auto registration_path = "/apis/admissionregistration.k8s.io/v1/";
 
 std::string last_step(const std::string& path) { return path.substr(path.rfind('/') + 1); }
@@ -206,9 +209,57 @@ void Installer::remove_kueues_hooks() {
       remove(std::string(registration_path) + plural, text_of(at_path(configuration, "metadata.name")));
     }
   }
-  for (const auto* name : {"v1beta1.visibility.kueue.x-k8s.io", "v1beta2.visibility.kueue.x-k8s.io"}) {
-    remove("/apis/apiregistration.k8s.io/v1/apiservices", name);
+}
+
+/// An apply needs no right to create any but the named object.
+void Installer::apply(const std::string& collection, const Json& object) {
+  const auto name = key_in(object).name;
+  const auto path = collection + "/" + name;
+  if (covers(member(Json::parse(client_.call({"GET", path}).body, nullptr, false), "spec"), object["spec"]))
+    return;
+  auto forced = object;
+  if (object["kind"] == "APIService") forced["spec"]["insecureSkipTLSVerify"] = false;
+  const auto response = client_.call(
+      {"PATCH", path + "?fieldManager=oncue&force=true", to_text(forced), "application/apply-patch+yaml"});
+  if (response.code / 100 != 2)
+    throw BadInput(fmt::format("{} {} was refused, with code {}", last_step(collection), name, response.code));
+  log_.info("applied {} {}", last_step(collection), name);
+}
+
+void Installer::register_visibility(const WebhookRoute& route) {
+  Json service{{"namespace", route.namespace_name}, {"name", deployment_name}, {"port", 443}};
+  if (!route.url.empty()) {
+    const auto [host, port] = Address::parse("the address", last_step(route.url));
+    service.update({{"name", outside_service}, {"port", port}});
+    apply(fmt::format("/api/v1/namespaces/{}/services", route.namespace_name),
+          {{"apiVersion", "v1"},
+           {"kind", "Service"},
+           {"metadata", {{"name", outside_service}}},
+           {"spec", {{"type", "ExternalName"}, {"externalName", host}}}});
   }
+  for (const auto version : visibility_versions) {
+    apply(api_services_path, {{"apiVersion", "apiregistration.k8s.io/v1"},
+                              {"kind", "APIService"},
+                              {"metadata", {{"name", fmt::format("{}.{}", version, visibility_group)}}},
+                              {"spec",
+                               {{"group", visibility_group},
+                                {"version", version},
+                                {"groupPriorityMinimum", 100},
+                                {"versionPriority", 100},
+                                {"service", service},
+                                {"caBundle", to_base64(route.authority)}}}});
+  }
+}
+
+void Installer::ensure_visibility(const WebhookRoute& route, bool has_front_proxy) try {
+  if (!has_front_proxy) throw BadInput("the cluster has no front proxy, or oncue may not read its settings");
+  if (route.authority.empty()) throw BadInput("certDir has no ca.crt");
+  register_visibility(route);
+} catch (const BadInput& error) {
+  if (std::exchange(visibility_problem_, error.what()) != error.what())
+    log_.warn("the visibility API is not served: {}", error.what());
+  for (const auto version : visibility_versions)
+    remove(api_services_path, fmt::format("{}.{}", version, visibility_group));
 }
 
 }  // namespace oncue

@@ -26,8 +26,11 @@ class Installer {
   /// It never drops a version or a field from a definition that is there.
   void ensure_definitions(const WebhookRoute& route);
   void ensure_webhooks(const WebhookRoute& route);
-  /// Kueue's webhooks and APIServices would block Pods and namespaces once it has stopped.
+  /// Kueue's webhooks would block Pods once it has stopped.
   void remove_kueues_hooks();
+  /// Has the cluster pass the visibility API on to oncue. Where that cannot be, it removes the APIServices,
+  /// because one that leads nowhere blocks the deletion of namespaces.
+  void ensure_visibility(const WebhookRoute& route, bool has_front_proxy);
 
  private:
   /// `revise` gets the stored object, or null, and returns what it should be. Returns what is then stored.
@@ -36,12 +39,15 @@ class Installer {
   /// none.
   std::string ensure_entry(const std::string& namespace_name, const char* entry,
                            const std::function<std::string(std::string)>& revise);
+  void register_visibility(const WebhookRoute& route);
+  void apply(const std::string& collection, const Json& object);
   void await_established(const std::string& definition);
   void remove(const std::string& collection, const std::string& name);
 
   ApiClient& client_;
   spdlog::logger& log_;
   bool install_;
+  std::string visibility_problem_;
 };
 
 }  // namespace oncue

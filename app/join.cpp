@@ -61,15 +61,16 @@ class JoinedNode {
 
   /// The file is read each time, so that new credentials need no restart.
   void try_each_address() {
-    auto [addresses, credentials] = JoinFile::read(path_);
-    std::ranges::copy_if(others_, std::back_inserter(addresses),
-                         [&](const auto& each) { return !contains(addresses, each); });
+    const auto [written, credentials] = JoinFile::read(path_);
+    auto addresses = others_;
+    std::ranges::copy_if(written, std::back_inserter(addresses),
+                         [&](const auto& each) { return !contains(others_, each); });
     for (const auto& address : addresses) {
       const auto call = dial(address, credentials);
       const auto& [answer, message, elsewhere] = call->greeting();
       if (answer == Greeting::Answer::Welcome) return work_for(address, call->socket());
       const auto problem = fmt::format("cannot join the hub at {}: {}", address, message);
-      if (answer == Greeting::Answer::Refused && !has_joined_ && address == addresses.front())
+      if (answer == Greeting::Answer::Refused && !has_joined_ && address == written.front())
         throw BadInput(problem);
       if (!elsewhere.empty()) others_ = elsewhere;
       complain(address, problem);

@@ -6,9 +6,12 @@
 
 #include "actors/api_server/route.hpp"
 #include "actors/https/files.hpp"
+#include "app/output.hpp"
+#include "core/model/digest.hpp"
 #include "core/model/job.hpp"
 #include "core/model/lookup.hpp"
 #include "core/model/workload.hpp"
+#include "core/schema/admission.hpp"
 #include "core/schema/versions.hpp"
 #include "core/schema/yaml.hpp"
 
@@ -16,8 +19,6 @@ namespace oncue {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_work(const Kind& kind) { return kind.name == Job::kind || kind.name == Workload::kind; }
 
 std::vector<fs::path> files_at(const fs::path& path) {
   if (!fs::is_directory(path)) return {path};
@@ -50,8 +51,7 @@ void add_objects(const std::string& file, const Json& document, std::vector<Mani
 }
 
 HttpRequest request_for(const Manifest& manifest) {
-  Key key{text_of(at_path(manifest.document, "metadata.namespace")),
-          text_of(at_path(manifest.document, "metadata.name"))};
+  auto key = key_in(manifest.document);
   if (key.namespace_.empty()) key.namespace_ = "default";
   const std::string query = "?fieldManager=oncue-files&fieldValidation=Strict&force=true";
   auto document = manifest.document;
@@ -66,11 +66,40 @@ HttpRequest request_for(const Manifest& manifest) {
 
 }  // namespace
 
+bool is_work(const Kind& kind) { return kind.name == Job::kind || kind.name == Workload::kind; }
+
+Object admit_manifest(Manifest manifest, const ClusterView& view, const std::string& default_namespace,
+                      Time now) {
+  auto& [file, kind, document] = manifest;
+  auto& metadata = document["metadata"];
+  if (!metadata.is_object())
+    throw BadInput(fmt::format("{}: a {} has no metadata; give it a name", file, kind->name));
+  if (metadata.contains("generateName")) metadata.emplace("name", text_of(metadata["generateName"]) + "new");
+  kind->namespaced ? (void)metadata.emplace("namespace", default_namespace) : (void)metadata.erase("namespace");
+  const auto key = key_in(document);
+  metadata.erase("resourceVersion");
+  metadata.emplace("uid", short_digest(kind->name + key.text()) + short_digest(key.text()) + "-new");
+  if (member(metadata, "creationTimestamp").is_null()) metadata["creationTimestamp"] = format_time(now);
+  const auto home = value_of(view.catalog.namespaces, Key{.name = key.namespace_});
+  const Surroundings surroundings{
+      view.configuration, home ? home->metadata.labels : Labels{{names::namespace_name_label, key.namespace_}},
+      view.catalog.local_queues.contains({key.namespace_, "default"})};
+  Findings findings;
+  const auto object = admit_document(*kind, document, nullptr, surroundings, findings);
+  for (const auto& path : findings.unknown_fields) findings.refuse(path, "unknown field; check its spelling");
+  const auto place = fmt::format("{}: {} \"{}\"", file, kind->name, key.name);
+  if (!findings.errors.empty())
+    throw BadInput(
+        fmt::format("{}: {}: {}", place, findings.errors.front().field, findings.errors.front().message));
+  for (const auto& warning : findings.warnings) warn(fmt::format("{}: {}", place, warning));
+  return *object;
+}
+
 std::vector<Manifest> read_manifests(const std::vector<std::string>& paths) {
   std::vector<Manifest> manifests;
   for (const auto& path : paths) {
     for (const auto& file : files_at(path)) {
-      const auto text = read_file(file);
+      const auto text = read_file(file == "-" ? "/dev/stdin" : file);
       try {
         for (const auto& document : parse_yaml(text)) add_objects(file, document, manifests);
       } catch (const BadInput& error) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "actors/api_client/listing.hpp"
-#include "app/table.hpp"
+#include "app/output.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/roster_record.hpp"
 
@@ -30,7 +30,7 @@ std::string listed(const std::vector<std::string>& names) { return names.empty()
 int show_nodes(const NodesOptions& options) {
   const auto roster = find_roster(options);
   if (options.output == "json") {
-    fmt::print("{}\n", roster.json().dump(2));
+    print_json(roster.json());
     return 0;
   }
   Table roles{{"ROLE", "STATE", "NODE", "EPOCH", "STANDBY"}};

@@ -18,6 +18,10 @@ std::uint16_t last_port_in(const std::filesystem::path& join_file) try {
 PeerSite::PeerSite(const Environment& environment, const HubOptions& options, std::filesystem::path join_file)
     : log_(environment.log), path_(std::move(join_file)), gateway_(environment) {
   const auto bound = Address::parse("--peers", options.peers);
+  if (!options.advertise.empty() &&
+      (bound.port == 0 || Address::parse("--advertise", options.advertise).port == 0))
+    throw BadInput(
+        "--advertise: nodes could not know a port that is left to chance; give one here, and in --peers");
   listener_ = listen_on<PeerListener>(bound, last_port_in(path_));
   address_ = options.advertise.empty()
                  ? Address{bound.is_wildcard() ? host_name() : bound.host, listener_->port()}.text()
@@ -31,7 +35,7 @@ void PeerSite::start(const std::string& authority, const std::string& source) {
     return hub_ ? Greeting{Greeting::Answer::Welcome}
                 : Greeting{Greeting::Answer::Later, "it does not lead", file_.addresses};
   };
-  listener_->start(issue_credentials(authority, source, "localhost"),
+  listener_->start(issue_credentials(authority, source, {}),
                    {protocol_version(), greet, [this](int socket) { gateway_.admit(socket); },
                     [this](const std::string& complaint) { log_->warn("{}", complaint); }});
   file_.write(path_);

@@ -12,7 +12,7 @@ std::vector<std::string> find_hindrances(ApiClient& client, const std::string& l
   std::vector<std::string> found;
   for (const auto kind : kinds_with_unsupported_uses()) {
     for (const auto& item : list_all(client, path_of(*find_kind(kind), {}))) {
-      const Key key{text_of(at_path(item, "metadata.namespace")), text_of(at_path(item, "metadata.name"))};
+      const auto key = key_in(item);
       if (const auto use = unsupported_use(kind, item); !use.empty())
         found.push_back(fmt::format("{} {}: {}", kind, key.text(), use));
     }

@@ -42,9 +42,8 @@ Roles parse_roles(const char* option, const std::vector<std::string>& names) {
 
 Staffing::Staffing(const HubOptions& options, const Configuration& configuration, spdlog::logger& log)
     : settings_{{"hub@" + host_name(), all_roles()}, parse_split(options.split)} {
-  settings_.on_roster = [vacancies = vacancies_](const RosterRecord& roster) {
-    const auto vacant = roster.vacancies();
-    *vacancies = vacant.empty() ? nullptr : share(joined(vacant, ", "));
+  settings_.on_vacancies = [vacancies = vacancies_](const std::string& vacant) {
+    *vacancies = vacant.empty() ? nullptr : share(vacant);
   };
   std::vector<std::string_view> remote;
   for (const auto role : parse_roles("--remote", options.remote)) {
@@ -60,7 +59,7 @@ Staffing::Staffing(const HubOptions& options, const Configuration& configuration
 std::function<void(Call)> Staffing::in_front_of(const Handle<Call>& server, int code) const {
   return [server, code, vacancies = vacancies_](Call call) {
     const auto& target = call.request.target;
-    const auto vacant = target == "/readyz" || target.starts_with("/readyz?") ? vacancies->load() : nullptr;
+    const auto vacant = is_below(target, "/readyz") ? vacancies->load() : nullptr;
     if (!vacant) return post(server, std::move(call));
     call.exchange->respond({code, "work waits, because no node holds: " + *vacant, "text/plain"});
   };

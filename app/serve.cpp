@@ -9,6 +9,7 @@
 #include "app/data_folder.hpp"
 #include "app/logging.hpp"
 #include "app/manifests.hpp"
+#include "app/observing.hpp"
 #include "app/peer_site.hpp"
 #include "app/roles.hpp"
 #include "app/startup.hpp"
@@ -33,9 +34,11 @@ int serve(const ServeOptions& options) {
   ThreadedSystem system(!options.hub.peers.empty());
   auto environment = system.environment(std::move(file.configuration), log);
   environment.on_failure = [](const std::exception&) { StopSignals::fail(); };
+  environment.meters = new_meters();
   const Owned server(start_api_server(environment, std::exchange(database, nullptr), random_seed()));
   apply_manifests(manifests, *server, *log);
-  const Plane plane(environment, *server, {caller_of(*server), "default"}, staffing.settings());
+  const Owned observer(start_observer(environment, *server, observer_settings([] { return "standalone"; })));
+  const Plane plane(environment, *server, {caller_of(*server), "default", file.text}, staffing.settings());
   std::optional<PeerSite> peers;
   if (!options.hub.peers.empty()) {
     const auto authority = folder.path() / "peers.pem";
@@ -49,7 +52,7 @@ int serve(const ServeOptions& options) {
   // The front must let go of the API server's handle before the actor system ends.
   const std::shared_ptr<void> stop_front(nullptr, [&](void*) { front->stop(); });
   front->show(credentials);
-  front->start(credentials.token, staffing.in_front_of(*server, 503));
+  front->start(credentials.token, routing(posting_to(*observer), staffing.in_front_of(*server, 503)));
   const auto url = Address{address.host, front->port()}.url();
   const auto kubeconfig = folder.publish(kubeconfig_for(credentials, url), front->port());
   log->info("serving {}; to use it: export KUBECONFIG={}", url, kubeconfig.string());

@@ -35,15 +35,26 @@ std::string host_name() {
   return host.data();
 }
 
-ConfigurationFile read_configuration(const std::string& file, spdlog::logger& log) {
+std::optional<Address> metrics_address(const ClusterSettings& settings, bool in_pod) {
+  auto text = settings.metrics.bind_address;
+  if (text.empty() && in_pod) text = ":8443";
+  if (text.empty() || text == "0") return std::nullopt;
+  return Address::parse("metrics.bindAddress", text.starts_with(':') ? "0.0.0.0" + text : text);
+}
+
+ConfigurationFile parse_configuration_file(const std::string& file) {
   const auto text = file.empty() ? default_configuration : read_file(file);
   try {
-    auto parsed = parse_configuration(text);
-    for (const auto& warning : parsed.warnings) log.warn("{}: {}", file, warning);
-    return parsed;
+    return parse_configuration(text);
   } catch (const BadInput& error) {
     throw BadInput(fmt::format("{}: {}", file, error.what()));
   }
+}
+
+ConfigurationFile read_configuration(const std::string& file, spdlog::logger& log) {
+  auto parsed = parse_configuration_file(file);
+  for (const auto& warning : parsed.warnings) log.warn("{}: {}", file, warning);
+  return parsed;
 }
 
 StopSignals::StopSignals() {

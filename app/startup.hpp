@@ -35,7 +35,12 @@ std::unique_ptr<Server> listen_on(const Address& address, std::uint16_t last_por
 
 std::string host_name();
 
-/// The defaults, if `file` is empty. It logs the warnings. Throws BadInput, which names the file.
+/// Where `attach` serves metrics on a port of their own, if it does. Throws BadInput.
+std::optional<Address> metrics_address(const ClusterSettings& settings, bool in_pod);
+
+/// The defaults, if `file` is empty. Throws BadInput, which names the file.
+ConfigurationFile parse_configuration_file(const std::string& file);
+/// The same, and it logs the warnings.
 ConfigurationFile read_configuration(const std::string& file, spdlog::logger& log);
 
 /// Must be made before any thread starts, so that all of them leave the signals to it.

@@ -4,6 +4,7 @@
 
 #include "actors/api_client/listing.hpp"
 #include "app/manifests.hpp"
+#include "app/output.hpp"
 #include "core/flavors/sync_plan.hpp"
 #include "core/model/lookup.hpp"
 #include "core/scheduling/catalog.hpp"
@@ -62,24 +63,29 @@ std::vector<std::string> workloads_on(const Subject& subject, const SyncInputs& 
   return found;
 }
 
-void print_steps(const SyncPlan& plan, const SyncInputs& inputs, const Objects<Workload>& workloads) {
+std::vector<std::string> steps_in_words(const SyncPlan& plan, const SyncInputs& inputs,
+                                        const Objects<Workload>& workloads) {
   const bool drain =
       value_of(inputs.declaration()->metadata.annotations, replacement_annotation) == names::drain_hold;
   std::set<Subject> replaced;
+  std::vector<std::string> lines;
   for (const auto& step : plan.steps) {
     const auto subject = step.subject();
     if (step.replaces_because.empty()) {
-      fmt::print("{}{}\n", step.text(), step.awaits.empty() ? "" : ", after waiting for " + step.awaits);
+      lines.push_back(
+          fmt::format("{}{}", step.text(), step.awaits.empty() ? "" : ", after waiting for " + step.awaits));
       continue;
     }
     if (replaced.insert(subject).second) {
-      fmt::print("REPLACE {} {}, because {}\n", subject.kind, subject.key.text(), step.replaces_because);
+      lines.push_back(
+          fmt::format("REPLACE {} {}, because {}", subject.kind, subject.key.text(), step.replaces_because));
       for (const auto& name : workloads_on(subject, inputs, workloads)) {
-        fmt::print("  {} Workload {}\n", drain ? "evicts" : "waits for", name);
+        lines.push_back(fmt::format("  {} Workload {}", drain ? "evicts" : "waits for", name));
       }
     }
-    fmt::print("  {}\n", step.text());
+    lines.push_back(fmt::format("  {}", step.text()));
   }
+  return lines;
 }
 
 }  // namespace
@@ -105,11 +111,19 @@ int show_sync_plan(const SyncOptions& options) {
     throw BadInput("neither the files nor the cluster have a KaiwoQueueConfig, and discovery is off");
 
   const auto plan = plan_sync(inputs);
-  print_steps(plan, inputs, workloads);
+  const auto steps = steps_in_words(plan, inputs, workloads);
   warnings.insert(warnings.end(), plan.warnings.begin(), plan.warnings.end());
-  for (const auto& warning : warnings) fmt::print("warning: {}\n", warning);
-  for (const auto& obstacle : plan.obstacles) fmt::print("error: {}\n", obstacle.message);
-  if (plan.steps.empty() && plan.obstacles.empty()) fmt::print("Nothing to do: all is as declared.\n");
+  std::vector<std::string> errors;
+  errors.reserve(plan.obstacles.size());
+  for (const auto& obstacle : plan.obstacles) errors.push_back(obstacle.message);
+  if (options.output == "json") {
+    print_json({{"steps", steps}, {"warnings", warnings}, {"errors", errors}});
+  } else {
+    for (const auto& step : steps) fmt::print("{}\n", printable(step));
+    for (const auto& warning : warnings) fmt::print("warning: {}\n", printable(warning));
+    for (const auto& error : errors) fmt::print("error: {}\n", printable(error));
+    if (steps.empty() && errors.empty()) fmt::print("Nothing to do: all is as declared.\n");
+  }
   return plan.obstacles.empty() ? 0 : 1;
 }
 

@@ -9,6 +9,7 @@ namespace oncue {
 struct SyncOptions {
   ClusterOptions cluster;
   std::vector<std::string> files;
+  std::string output;
 };
 
 /// Prints what the flavor syncer would do if the files were applied, and changes nothing. Returns 1 if the

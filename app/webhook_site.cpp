@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "actors/https/files.hpp"
+#include "app/observing.hpp"
 
 namespace oncue {
 namespace {
@@ -27,22 +28,40 @@ WebhookSite::WebhookSite(const std::string& listen, const ClusterAccess& access,
       route_{file.configuration.namespace_} {
   address_.port = server_->port();
   if (!address_.is_wildcard()) route_.url = address_.url();
+  if (const auto address = metrics_address(settings_, access.from_inside))
+    metrics_ = std::make_unique<HttpsServer>(address->host, address->port);
 }
 
-void WebhookSite::renew(Installer& installer) {
+void WebhookSite::start(const std::function<void(Call)>& observer, const std::function<void(Call)>& webhooks) {
+  server_->start("", routing(observer, webhooks));
+  const auto refuse = [](const Call& call) {
+    call.exchange->respond(failure(404, "NotFound", "there is no such page"));
+  };
+  if (metrics_) metrics_->start("", routing(observer, refuse));
+}
+
+void WebhookSite::stop() {
+  server_->stop();
+  if (metrics_) metrics_->stop();
+}
+
+void WebhookSite::renew(Installer& installer, const std::string& client_authority) {
   Credentials credentials;
   if (settings_.internal_cert_management.enable) {
-    const auto host = address_.is_wildcard() ? fmt::format("{}.{}.svc", deployment_name, route_.namespace_name)
-                                             : address_.host;
+    // The cluster reaches the visibility API through a Service, and checks that name.
+    const auto service = fmt::format("{}.{}.svc", address_.is_wildcard() ? deployment_name : outside_service,
+                                     route_.namespace_name);
     credentials = issue_credentials(installer.shared_authority(route_.namespace_name, "ca.pem"),
-                                    "the Secret of the webhooks' authority", host);
+                                    "the Secret of the webhooks' authority",
+                                    {service, address_.is_wildcard() ? service : address_.host});
   } else {
     const std::filesystem::path folder = settings_.webhook.cert_dir;
     credentials = {std::filesystem::exists(folder / "ca.crt") ? read_file(folder / "ca.crt") : "",
                    read_file(folder / "tls.crt"), read_file(folder / "tls.key")};
   }
   route_.authority = credentials.authority;
-  server_->show(credentials);
+  server_->show(credentials, client_authority);
+  if (metrics_) metrics_->show(credentials);
 }
 
 }  // namespace oncue

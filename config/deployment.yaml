@@ -56,7 +56,11 @@ rules:
   - apiGroups: [apiregistration.k8s.io]
     resources: [apiservices]
     resourceNames: [v1beta1.visibility.kueue.x-k8s.io, v1beta2.visibility.kueue.x-k8s.io]
-    verbs: [delete]
+    verbs: [get, create, patch, delete]
+  # To ask who reads the metrics or the dashboard, and whether they may.
+  - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [extension-apiserver-authentication], verbs: [get]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -101,6 +105,7 @@ metadata: {name: oncue-user}
 rules:
   - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, update, patch, delete]}
   - {apiGroups: [kueue.x-k8s.io], resources: [localqueues, workloads], verbs: [get, list, watch]}
+  - {apiGroups: [visibility.kueue.x-k8s.io], resources: [localqueues/pendingworkloads], verbs: [get]}
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -111,7 +116,17 @@ rules:
     resources: ["*"]
     verbs: &all [get, list, watch, create, update, patch, delete, deletecollection]
   - {apiGroups: [batch], resources: [jobs], verbs: *all}
-  - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [events, namespaces, limitranges, nodes], verbs: [get, list, watch]}
+  - {apiGroups: [visibility.kueue.x-k8s.io], resources: ["*"], verbs: [get]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [oncue-roles], verbs: [get, list]}
+  - {nonResourceURLs: [/dashboard, /metrics], verbs: [get]}
+---
+# Bind it to Prometheus.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: oncue-metrics-reader}
+rules:
+  - {nonResourceURLs: [/metrics], verbs: [get]}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -123,7 +138,7 @@ kind: Service
 metadata: {name: oncue, namespace: NAMESPACE}
 spec:
   selector: {app.kubernetes.io/name: oncue}
-  ports: [{name: https, port: 443, targetPort: https}]
+  ports: [{name: https, port: 443, targetPort: https}, {name: metrics, port: 8443, targetPort: metrics}]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -148,7 +163,7 @@ spec:
         - name: oncue
           image: IMAGE
           args: ARGUMENTS
-          ports: [{name: https, containerPort: PORT}]
+          ports: [{name: https, containerPort: PORT}, {name: metrics, containerPort: METRICS_PORT}]
           startupProbe: {httpGet: {path: /healthz, port: https, scheme: HTTPS}, periodSeconds: 2, failureThreshold: 150}
           livenessProbe: {httpGet: {path: /healthz, port: https, scheme: HTTPS}, timeoutSeconds: 5}
           readinessProbe: {httpGet: {path: /readyz, port: https, scheme: HTTPS}, timeoutSeconds: 5}

@@ -8,8 +8,10 @@ ONCUE_MESSAGE(Call)
 
 namespace oncue {
 
-inline Caller caller_of(const Handle<Call>& server) {
-  return calling([server](Call call) { post(server, std::move(call)); });
+inline std::function<void(Call)> posting_to(const Handle<Call>& server) {
+  return [server](Call call) { post(server, std::move(call)); };
 }
+
+inline Caller caller_of(const Handle<Call>& server) { return calling(posting_to(server)); }
 
 }  // namespace oncue

@@ -27,6 +27,18 @@ Caller calling(std::function<void(Call)> handle) {
   };
 }
 
+bool is_below(std::string_view target, std::string_view path) {
+  return target.starts_with(path) &&
+         (target.size() == path.size() || target[path.size()] == '/' || target[path.size()] == '?');
+}
+
+HttpResponse unauthorized(std::string_view target) {
+  auto response = failure(401, "Unauthorized", "Unauthorized");
+  if (is_below(target, dashboard_path))
+    response.headers["WWW-Authenticate"] = R"(Basic realm="oncue: any name, and a token as the password")";
+  return response;
+}
+
 HttpResponse failure(int code, const std::string& reason, const std::string& message) {
   return {code, to_text({{"apiVersion", "v1"},
                          {"kind", "Status"},

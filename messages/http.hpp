@@ -20,6 +20,9 @@ struct HttpRequest {
   std::string content_type = "application/json";
   std::string accept;
   std::string user_agent;
+  /// As the HTTPS front received them: the caller's token, and the name in a certificate that it trusts.
+  std::string token;
+  std::optional<std::string> client_name;
 };
 
 struct HttpResponse {
@@ -27,6 +30,8 @@ struct HttpResponse {
   std::string body;
   std::string content_type = "application/json";
   std::vector<std::string> warnings;
+  /// Never users' text.
+  std::map<std::string, std::string> headers;
 };
 
 /// The way back to one client. It gets either one `respond`, or `begin_stream` and what follows. No call
@@ -58,6 +63,13 @@ Caller calling(std::function<void(Call)> handle);
 inline bool is_health_route(std::string_view path) {
   return path == "/healthz" || path == "/livez" || path == "/readyz";
 }
+
+inline constexpr auto dashboard_path = "/dashboard";
+
+/// Whether a target is that path, or below it.
+bool is_below(std::string_view target, std::string_view path);
+/// For the dashboard it makes a browser ask for the token, as a password.
+HttpResponse unauthorized(std::string_view target);
 
 /// A Kubernetes Status object that reports a failure.
 HttpResponse failure(int code, const std::string& reason, const std::string& message);

@@ -7,7 +7,7 @@ include(GoogleTest)
 # Tests compile much faster so, and the code under test is optimised all the same.
 add_compile_options(-O1)
 
-oncue_library(oncue_test_support tests/support oncue_runtime GTest::gmock)
+oncue_library(oncue_test_support tests/support oncue_rehearsal GTest::gmock)
 oncue_precompiled(oncue_test_support)
 
 oncue_library(oncue_simulation tests/simulation oncue_test_support)

@@ -118,6 +118,7 @@ ClusterAccess from_files(const Merged& merged, const std::string& wanted) {
   if (!cluster.text("tls-server-name").empty()) access.server_name = cluster.text("tls-server-name");
   access.authority = cluster.content("certificate-authority");
   access.skip_verification = member(cluster.fields, "insecure-skip-tls-verify") == true;
+  if (!context.text("namespace").empty()) access.namespace_name = context.text("namespace");
   if (context.text("user").empty()) return access;
 
   const auto& user = merged.at("user", context.text("user"));

@@ -29,6 +29,8 @@ struct ClusterAccess {
   /// Empty for the system's authorities.
   std::string authority;
   bool skip_verification = false;
+  /// That of the context.
+  std::string namespace_name = "default";
   /// We run in one of its pods.
   bool from_inside = false;
 

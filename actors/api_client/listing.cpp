@@ -14,8 +14,10 @@ std::vector<Json> list_all(ApiClient& client, const std::string& collection) {
   do {
     const auto response = client.call(page_request(collection, token));
     if (response.code == 404) break;
-    if (response.code != 200)
-      throw BadInput(fmt::format("cannot list {}: {}", collection, problem_in(response)));
+    if (response.code != 200) {
+      const auto problem = fmt::format("cannot list {}: {}", collection, problem_in(response));
+      response.code == 403 ? throw Forbidden(problem) : throw BadInput(problem);
+    }
     auto page = parse_json(response.body);
     for (auto& item : page["items"]) items.push_back(std::move(item));
     token = text_of(at_path(page, "metadata.continue"));

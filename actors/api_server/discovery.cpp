@@ -5,6 +5,7 @@
 #include "actors/api_server/api_error.hpp"
 #include "core/model/digest.hpp"
 #include "core/model/lookup.hpp"
+#include "core/schema/visibility.hpp"
 
 namespace oncue {
 namespace {
@@ -60,6 +61,7 @@ std::map<std::string, std::string> print_pages() {
     group.update({{"apiVersion", "v1"}, {"kind", "APIGroup"}});
     pages["/apis/" + kind.group] = to_text(group);
   }
+  groups["groups"].push_back(visibility_discovery());
   pages["/apis"] = to_text(groups);
   pages["/openapi/v3"] = to_text(openapi_index);
   pages["/api"] = R"({"kind":"APIVersions","versions":["v1"],"serverAddressByClientCIDRs":[]})";

@@ -10,6 +10,7 @@
 #include "core/model/nodes.hpp"
 #include "core/model/queues.hpp"
 #include "core/schema/admission.hpp"
+#include "core/schema/paths.hpp"
 
 namespace oncue {
 namespace {
@@ -140,8 +141,7 @@ Ref<Stored> Registry::update(const Ref<Stored>& stored, const Json& before, Json
 
 Object Registry::admit(const Kind& kind, Json& document, const Stored* stored, const Json& before,
                        const WriteOptions& options) {
-  const auto name = text_of(at_path(document, "metadata.name"));
-  const auto scope = text_of(at_path(document, "metadata.namespace"));
+  const auto [scope, name] = key_in(document);
   const auto home = database_.find({Namespace::kind, {.name = scope}});
   const Surroundings surroundings{environment_.configuration, home ? home->metadata().labels : Labels{},
                                   database_.find({LocalQueue::kind, {scope, "default"}}) != nullptr};

@@ -1,7 +1,6 @@
 #include "actors/api_server/route.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
@@ -10,34 +9,6 @@
 
 namespace oncue {
 namespace {
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  while (!text.empty()) {
-    const auto part = text.substr(0, text.find(separator));
-    if (!part.empty()) parts.push_back(part);
-    text.remove_prefix(std::min(part.size() + 1, text.size()));
-  }
-  return parts;
-}
-
-std::string unescaped(std::string_view text) {
-  std::string plain;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '%') {
-      plain += text[at] == '+' ? ' ' : text[at];
-      continue;
-    }
-    const auto digits = text.substr(at + 1, 2);
-    unsigned char code = 0;
-    if (digits.size() != 2 || std::from_chars(digits.begin(), digits.end(), code, 16).ptr != digits.end()) {
-      throw ApiError::bad_request("the URL has a % that two hexadecimal digits do not follow");
-    }
-    plain += static_cast<char>(code);
-    at += 2;
-  }
-  return plain;
-}
 
 void find_objects(Route& route) {
   const auto& steps = route.steps;
@@ -75,29 +46,9 @@ LabelSelector selector_in(const Route& route, const std::string& name) {
 }  // namespace
 
 Route Route::parse(std::string_view target) {
-  const auto path = target.substr(0, target.find('?'));
-  Route route;
-  for (const auto step : split(path, '/')) route.steps.push_back(unescaped(step));
-  for (const auto pair : split(target.substr(std::min(path.size() + 1, target.size())), '&')) {
-    const auto name = pair.substr(0, pair.find('='));
-    route.query[unescaped(name)] = unescaped(pair.substr(std::min(name.size() + 1, pair.size())));
-  }
+  Route route{RequestTarget::parse(target)};
   find_objects(route);
   return route;
-}
-
-std::string Route::parameter(const std::string& name) const { return value_of(query, name); }
-
-bool Route::flag(const std::string& name) const {
-  return contains(std::array{"true", "True", "1"}, parameter(name));
-}
-
-std::optional<std::uint64_t> Route::number(const std::string& name) const {
-  const auto text = parameter(name);
-  const auto value = parse_integer<std::uint64_t>(text);
-  if (!value && !text.empty())
-    throw ApiError::bad_request(fmt::format("{} must be a whole number, not \"{}\"", name, text));
-  return value == 0U ? std::nullopt : value;
 }
 
 Filter::Filter(const Route& route)

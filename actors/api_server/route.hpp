@@ -3,14 +3,13 @@
 #include "actors/api_server/database.hpp"
 #include "core/model/selector.hpp"
 #include "core/schema/paths.hpp"
+#include "core/schema/request_target.hpp"
 #include "messages/http.hpp"
 
 namespace oncue {
 
-/// What a request's path and query name. The functions here throw ApiError.
-struct Route {
-  std::vector<std::string> steps;
-  Labels query;
+/// What a request's path and query name. The functions here throw ApiError or BadInput.
+struct Route : RequestTarget {
   /// Null for a path that names no objects, such as those of discovery.
   const Kind* kind = nullptr;
   /// The same kind, in the version that the path names.
@@ -20,10 +19,6 @@ struct Route {
   bool status = false;
 
   static Route parse(std::string_view target);
-  std::string parameter(const std::string& name) const;
-  bool flag(const std::string& name) const;
-  /// Empty if absent or zero.
-  std::optional<std::uint64_t> number(const std::string& name) const;
 };
 
 /// The objects of a kind that a route's namespace, name and selectors pick.

@@ -49,7 +49,8 @@ class ClusterStore {
   void on(Flush flush) { wait_for_writes({}, std::move(flush.done)); }
 
   void on(const Subscribe& subscription) {
-    subscribers_.erase(subscription.name);
+    if (const auto earlier = subscribers_.extract(subscription.name))
+      withdraw_writes_of(earlier.mapped().watcher);
     wait_for_writes(subscription.kinds, [this, subscription] {
       Changes everything;
       for (const auto kind : subscription.kinds) {
@@ -79,8 +80,10 @@ class ClusterStore {
   void on(const Write<Owned>& write) {
     const auto subject = subject_of(write.edit.edit().object);
     auto& line = lines_[subject];
-    line.push_back({write.writer, write.token, write.edit.edit(), ++serial_, still_leading_});
-    open_.insert(serial_);
+    const auto wanted = std::make_shared<std::atomic<bool>>(true);
+    line.push_back({write.writer, write.token, write.edit.edit(), ++serial_, wanted,
+                    [wanted, leading = still_leading_] { return *wanted && leading(); }});
+    kinds_.at(subject.kind).open.insert(serial_);
     if (line.size() == 1) begin(subject);
   }
 
@@ -110,6 +113,7 @@ class ClusterStore {
     std::uint64_t token = 0;
     Edit edit;
     std::uint64_t serial = 0;
+    std::shared_ptr<std::atomic<bool>> wanted;
     std::function<bool()> may_send;
     Stage stage = Stage::Writing;
     /// What to answer once the object has been read.
@@ -122,6 +126,8 @@ class ClusterStore {
     std::shared_ptr<Reflector> reflector;
     Mirror mirror;
     std::uint64_t listed_in = 0;
+    /// The serials of the tasks that are not finished.
+    std::set<std::uint64_t> open;
   };
 
   struct Waiter {
@@ -135,6 +141,16 @@ class ClusterStore {
     for (auto& [name, kind] : kinds_) kind.reflector->restart(round_);
   }
 
+  /// Its successor would otherwise wait for all that it has left unsent.
+  void withdraw_writes_of(const Watcher& writer) {
+    for (const auto& [subject, line] : lines_) {
+      for (const auto& task : line) {
+        if (task.writer == writer && task.stage == Stage::Writing) *task.wanted = false;
+      }
+    }
+  }
+
+  /// Those of some kinds or, if none is named, of all.
   void wait_for_writes(std::vector<std::string_view> kinds, std::function<void()> then) {
     waiters_.push_back({serial_, std::move(kinds), std::move(then)});
     release_waiters();
@@ -142,9 +158,12 @@ class ClusterStore {
 
   void release_waiters() {
     std::erase_if(waiters_, [&](const Waiter& waiter) {
-      const bool due =
-          (open_.empty() || *open_.begin() > waiter.after_serial) &&
-          std::ranges::all_of(waiter.kinds, [&](auto kind) { return kinds_.at(kind).listed_in == round_; });
+      const bool due = std::ranges::all_of(kinds_, [&](const auto& entry) {
+        const auto& [name, kind] = entry;
+        const bool written = kind.open.empty() || *kind.open.begin() > waiter.after_serial;
+        return waiter.kinds.empty() ? written
+                                    : !contains(waiter.kinds, name) || (written && kind.listed_in == round_);
+      });
       if (due) waiter.then();
       return due;
     });
@@ -247,7 +266,7 @@ class ClusterStore {
       task.result.token = task.token;
       task.result.current = stored ? Change{*stored} : Change{task.edit.object, true};
       if (task.writer) post(task.writer, std::move(task.result));
-      open_.erase(task.serial);
+      kinds_.at(subject.kind).open.erase(task.serial);
       line.pop_front();
     } while (!line.empty() && line.front().edit.verb == Verb::Read);
     if (line.empty()) {
@@ -268,8 +287,6 @@ class ClusterStore {
   std::list<Waiter> waiters_;
   std::map<Subject, std::list<Task>> lines_;
   std::uint64_t serial_ = 0;
-  /// The serials of the tasks that are not finished.
-  std::set<std::uint64_t> open_;
   std::shared_ptr<std::atomic<int>> waiting_events_ = std::make_shared<std::atomic<int>>();
   std::string last_problem_;
 };

@@ -32,10 +32,7 @@ std::optional<Object> read_object(const Kind& kind, const Json& document, spdlog
   } catch (const std::exception& error) {
     problem = fmt::format("a value has the wrong form ({})", error.what());
   }
-  log.warn(
-      "{} {} is passed over until it is mended: {}", kind.name,
-      Key{text_of(at_path(document, "metadata.namespace")), text_of(at_path(document, "metadata.name"))}.text(),
-      problem);
+  log.warn("{} {} is passed over until it is mended: {}", kind.name, key_in(document).text(), problem);
   return std::nullopt;
 }
 

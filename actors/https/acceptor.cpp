@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/schema/json.hpp"
+#include "core/model/bad_input.hpp"
 
 namespace oncue {
 

@@ -96,16 +96,19 @@ KeyPair issue(const char* name, const KeyPair* issuer,
   return pair;
 }
 
-KeyPair issue_for(const KeyPair& authority, const std::string& host) {
-  const std::unique_ptr<ASN1_OCTET_STRING, decltype(&ASN1_OCTET_STRING_free)> address(
-      a2i_IPADDRESS(host.c_str()), ASN1_OCTET_STRING_free);
+KeyPair issue_for(const KeyPair& authority, const std::vector<std::string>& hosts) {
+  std::string names = "DNS:localhost,IP:127.0.0.1,IP:::1";
+  for (const auto& host : hosts) {
+    const std::unique_ptr<ASN1_OCTET_STRING, decltype(&ASN1_OCTET_STRING_free)> address(
+        a2i_IPADDRESS(host.c_str()), ASN1_OCTET_STRING_free);
+    names += fmt::format(",{}:{}", address ? "IP" : "DNS", host);
+  }
   return issue("oncue", &authority,
                {{NID_basic_constraints, "critical,CA:FALSE"},
                 {NID_key_usage, "critical,digitalSignature"},
                 {NID_ext_key_usage, "serverAuth"},
                 {NID_authority_key_identifier, "keyid"},
-                {NID_subject_alt_name,
-                 fmt::format("DNS:localhost,IP:127.0.0.1,IP:::1,{}:{}", address ? "IP" : "DNS", host)}});
+                {NID_subject_alt_name, names}});
 }
 
 KeyPair read_pair(const fs::path& file) { return parse_pair(read_file(file), file); }
@@ -135,9 +138,9 @@ std::string load_authority(const fs::path& file) {
 }
 
 Credentials issue_credentials(const std::string& authority, const std::string& source,
-                              const std::string& host) {
+                              const std::vector<std::string>& hosts) {
   const auto issuer = parse_pair(authority, source);
-  const auto server = issue_for(issuer, host);
+  const auto server = issue_for(issuer, hosts);
   return {certificate_text(issuer), certificate_text(server), key_text(server)};
 }
 
@@ -155,7 +158,7 @@ Credentials load_credentials(const fs::path& folder, const std::string& host) {
   const auto authority = parse_pair(load_authority(folder / "ca.pem"), folder / "ca.pem");
   auto server = fs::exists(folder / "server.pem") ? read_pair(folder / "server.pem") : KeyPair{};
   if (!server.key || !still_serves(server, authority, host)) {
-    server = issue_for(authority, host);
+    server = issue_for(authority, {host});
     write_private_file(folder / "server.pem", certificate_text(server) + key_text(server));
   }
   if (!fs::exists(folder / "token"))

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace oncue {
 
@@ -21,9 +22,10 @@ Credentials load_credentials(const std::filesystem::path& folder, const std::str
 std::string new_authority();
 /// Reads one from a file, which it makes if there is none.
 std::string load_authority(const std::filesystem::path& file);
-/// A new certificate of that authority, for a server's name or address. `source` says where the authority came
-/// from. Throws BadInput.
-Credentials issue_credentials(const std::string& authority, const std::string& source, const std::string& host);
+/// A new certificate of that authority, for loopback and some names or addresses. `source` says where the
+/// authority came from. Throws BadInput.
+Credentials issue_credentials(const std::string& authority, const std::string& source,
+                              const std::vector<std::string>& hosts);
 /// The same for a client, which cannot pass for a server with it.
 Credentials issue_client_credentials(const std::string& authority, const std::string& source);
 

@@ -6,7 +6,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/schema/json.hpp"
+#include "core/model/bad_input.hpp"
 
 namespace oncue {
 namespace {

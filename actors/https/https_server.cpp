@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "actors/https/acceptor.hpp"
+#include "core/model/base64.hpp"
 #include "core/schema/json.hpp"
 
 namespace oncue {
@@ -31,7 +32,7 @@ constexpr Seconds idle_limit{120};
 struct Site {
   std::atomic<std::shared_ptr<asio::ssl::context>> tls;
   std::size_t largest_body = 0;
-  std::string authorization;
+  std::string token;
   std::function<void(Call)> handle;
 };
 
@@ -120,26 +121,47 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
     });
   }
 
+  /// A browser sends its password by itself, whoever made it call, so that opens only pages that change
+  /// nothing.
+  std::string token() const {
+    const auto& request = parser_->get();
+    const std::string_view given = request[http::field::authorization];
+    if (given.starts_with("Bearer ")) return std::string(given.substr(7));
+    if (!given.starts_with("Basic ") || request.method() != http::verb::get ||
+        !is_below(request.target(), dashboard_path))
+      return {};
+    const auto pair = from_base64(std::string(given.substr(6))).value_or("");
+    return pair.substr(pair.find(':') + 1);
+  }
+
+  std::optional<std::string> client_name() {
+    const auto* certificate = SSL_get0_peer_certificate(stream_.native_handle());
+    if (!certificate || SSL_get_verify_result(stream_.native_handle()) != X509_V_OK) return std::nullopt;
+    std::array<char, 256> name{};
+    X509_NAME_get_text_by_NID(X509_get_subject_name(certificate), NID_commonName, name.data(), name.size());
+    return name.data();
+  }
+
   bool is_authorized() const {
     const auto& request = parser_->get();
     const std::string_view target = request.target();
-    const auto given = request[http::field::authorization];
-    const auto& wanted = site_.authorization;
+    const auto given = token();
+    const auto& wanted = site_.token;
     return wanted.empty() ||
            (request.method() == http::verb::get && is_health_route(target.substr(0, target.find('?')))) ||
            (given.size() == wanted.size() && CRYPTO_memcmp(given.data(), wanted.data(), wanted.size()) == 0);
   }
 
   void read_body() {
-    if (!is_authorized()) return write_response(failure(401, "Unauthorized", "Unauthorized"));
+    if (!is_authorized()) return write_response(unauthorized(parser_->get().target()));
     http::async_read(stream_, buffer_, *parser_, [self = shared_from_this()](Error error, std::size_t) {
       if (error) return self->refuse(error);
       auto& request = self->parser_->get();
       self->deadline_.cancel();
-      self->site_.handle(
-          {{request.method_string(), request.target(), std::move(request.body()),
-            request[http::field::content_type], request[http::field::accept], request[http::field::user_agent]},
-           self});
+      self->site_.handle({{request.method_string(), request.target(), std::move(request.body()),
+                           request[http::field::content_type], request[http::field::accept],
+                           request[http::field::user_agent], self->token(), self->client_name()},
+                          self});
     });
   }
 
@@ -162,6 +184,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
         "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nX-Content-Type-Options: nosniff\r\n{}",
         response.code, std::string_view(phrase), response.content_type, response.body.size(),
         reusable ? "" : "Connection: close\r\n");
+    for (const auto& [name, value] : response.headers) sending_ += fmt::format("{}: {}\r\n", name, value);
     response.warnings.resize(std::min(response.warnings.size(), most_warnings));
     for (const auto& warning : response.warnings)
       sending_.append("Warning: ").append(warning_header(warning)).append("\r\n");
@@ -251,11 +274,19 @@ HttpsServer::~HttpsServer() { stop(); }
 
 std::uint16_t HttpsServer::port() const { return listener_->acceptor.port(); }
 
-void HttpsServer::show(const Credentials& credentials) try {
+void HttpsServer::show(const Credentials& credentials, const std::string& client_authority) try {
   auto tls = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_server);
   SSL_CTX_set_min_proto_version(tls->native_handle(), TLS1_2_VERSION);
   tls->use_certificate_chain(asio::buffer(credentials.certificate));
   tls->use_private_key(asio::buffer(credentials.key), asio::ssl::context::pem);
+  if (!client_authority.empty()) {
+    // Any client is let in. Only one of this authority has its name passed on.
+    tls->add_certificate_authority(asio::buffer(client_authority));
+    SSL_CTX_set_verify(tls->native_handle(), SSL_VERIFY_PEER, [](int, X509_STORE_CTX*) { return 1; });
+    SSL_CTX_set_session_cache_mode(tls->native_handle(), SSL_SESS_CACHE_OFF);
+    SSL_CTX_set_options(tls->native_handle(), SSL_OP_NO_TICKET);
+    SSL_CTX_set_num_tickets(tls->native_handle(), 0);
+  }
   listener_->site.tls = std::move(tls);
 } catch (const boost::system::system_error& error) {
   throw BadInput(fmt::format("the server's certificate or key cannot be used: {}", error.what()));
@@ -263,7 +294,7 @@ void HttpsServer::show(const Credentials& credentials) try {
 
 void HttpsServer::start(const std::string& token, std::function<void(Call)> handle) {
   auto& site = listener_->site;
-  site.authorization = token.empty() ? "" : "Bearer " + token;
+  site.token = token;
   site.handle = std::move(handle);
   listener_->acceptor.start(
       [&site](Tcp::socket socket) { std::make_shared<Connection>(std::move(socket), site)->start(); });

@@ -20,7 +20,8 @@ class HttpsServer {
 
   std::uint16_t port() const;
   /// The certificate for new connections. It may be changed at any time, on any thread. Throws BadInput.
-  void show(const Credentials& credentials);
+  /// With `client_authority`, clients may show certificates of that.
+  void show(const Credentials& credentials, const std::string& client_authority = "");
   /// Without a `token` anyone may call. `handle` runs on the server's thread, and must not block.
   void start(const std::string& token, std::function<void(Call)> handle);
   void stop();

@@ -12,14 +12,14 @@ namespace {
 class Hub {
  public:
   Hub(const HubHandle& self, Environment environment, StoreHandle store, KeeperInbox keeper, const Split& split,
-      std::function<void(const RosterRecord&)> on_roster)
+      std::function<void(const std::string&)> on_vacancies)
       : self_(self),
         environment_(std::move(environment)),
         alarm_(self, environment_),
         store_(std::move(store)),
         keeper_(std::move(keeper)),
         split_(split),
-        on_roster_(std::move(on_roster)),
+        on_vacancies_(std::move(on_vacancies)),
         roster_(split),
         dispatcher_(split, admits_one_at_a_time(environment_.configuration), to_schedulers()) {
     post(keeper_, Recall{self});
@@ -50,11 +50,14 @@ class Hub {
     recorded_ = recorded.epoch;
     if (first) return settle();
     begin_recorded();
+    if (unrecorded_.empty()) show_vacancies();
   }
 
   void on(const Wake& wake) {
     alarm_.rang(wake);
-    settle();
+    if (!unrecorded_.empty()) show_vacancies();
+    if (const auto deadline = roster_.next_deadline())
+      *deadline <= environment_.now() ? settle() : alarm_.at(*deadline);
   }
 
   void on(FromNode message) {
@@ -93,14 +96,24 @@ class Hub {
     const auto [ended, begun] = roster_.settle(environment_.now());
     for (const auto& tenure : ended) end(tenure);
     unrecorded_.insert(unrecorded_.end(), begun.begin(), begun.end());
-    auto record = RosterRecord::of(roster_);
-    if (const auto vacant = joined(record.vacancies(), ", "); std::exchange(vacant_, vacant) != vacant) {
-      if (vacant.empty()) environment_.log->info("every role is held");
-      if (!vacant.empty()) environment_.log->warn("work waits, because no node holds: {}", vacant);
-    }
-    if (on_roster_) on_roster_(record);
-    post(keeper_, std::move(record));
+    post(keeper_, RosterRecord::of(roster_));
     if (const auto deadline = roster_.next_deadline()) alarm_.at(*deadline);
+    // A seat that has just been given out counts as vacant only if the store is slow to take its epoch.
+    if (unrecorded_.empty()) return show_vacancies();
+    alarm_.at(environment_.now() + Seconds(1));
+  }
+
+  /// A seat is vacant until its tenure has begun.
+  void show_vacancies() {
+    std::vector<std::string> seats;
+    for (const auto& seat : roster_.seats()) {
+      if (!epochs_.contains(seat)) seats.push_back(seat.text());
+    }
+    const auto vacant = joined(seats, ", ");
+    if (on_vacancies_) on_vacancies_(vacant);
+    if (std::exchange(vacant_, vacant) == vacant) return;
+    vacant.empty() ? environment_.log->info("every role is held")
+                   : environment_.log->warn("work waits, because no node holds: {}", vacant);
   }
 
   void end(const Tenure& tenure) {
@@ -227,7 +240,9 @@ class Hub {
     const auto tenure = line.tenure;
     const auto& culprit = failure.culprit;
     if (culprit && tenure.seat.role == Role::Scheduler && dispatcher_.blame(*culprit)) {
-      environment_.log->error("the scheduler leaves {} out until that changes", culprit->text());
+      environment_.log->error(
+          "the scheduler leaves out {}, with its tree if it is a queue or a cohort, until that changes",
+          culprit->text());
       to_writer(dispatcher_.notice_for(*culprit, failure.what));
     }
     const auto rest = roster_.fail(tenure.epoch, environment_.now());
@@ -252,7 +267,7 @@ class Hub {
   StoreHandle store_;
   KeeperInbox keeper_;
   Split split_;
-  std::function<void(const RosterRecord&)> on_roster_;
+  std::function<void(const std::string&)> on_vacancies_;
   Roster roster_;
   Dispatcher dispatcher_;
   std::map<LinkNumber, Outlet> outlets_;
@@ -268,8 +283,8 @@ class Hub {
 }  // namespace
 
 HubHandle start_hub(const Environment& environment, const StoreHandle& store, const KeeperInbox& keeper,
-                    const Split& split, const std::function<void(const RosterRecord&)>& on_roster) {
-  return spawn<Hub, HubHandle>(environment, store, keeper, split, on_roster);
+                    const Split& split, const std::function<void(const std::string&)>& on_vacancies) {
+  return spawn<Hub, HubHandle>(environment, store, keeper, split, on_vacancies);
 }
 
 }  // namespace oncue

@@ -23,8 +23,8 @@ using HubHandle = HubInbox::extend_with<Handle<Recorded, FromStore, Wake>>;
 inline constexpr LinkNumber home_node = 0;
 
 /// Gives each role to a node, and carries the controllers' messages to each other and to the store. A tenure
-/// begins only once the keeper has stored its epoch. `on_roster` may be empty.
+/// begins only once the keeper has stored its epoch. `on_vacancies` may be empty.
 HubHandle start_hub(const Environment& environment, const StoreHandle& store, const KeeperInbox& keeper,
-                    const Split& split, const std::function<void(const RosterRecord&)>& on_roster);
+                    const Split& split, const std::function<void(const std::string&)>& on_vacancies);
 
 }  // namespace oncue

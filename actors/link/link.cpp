@@ -2,7 +2,7 @@
 
 #include "actors/support/alarm.hpp"
 #include "actors/support/spawn.hpp"
-#include "core/schema/json.hpp"
+#include "core/model/bad_input.hpp"
 #include "messages/wire.hpp"
 
 namespace oncue {

@@ -27,7 +27,8 @@ class RosterKeeper {
   void on(const Wake& /*wake*/) { call(); }
 
   void on(const KeeperAnswer& answer) {
-    const auto& [code, body, type, warnings] = answer.response;
+    const auto code = answer.response.code;
+    const auto& body = answer.response.body;
     const bool done = code == 200 || code == 201 || (code == 404 && !written_);
     const bool waived = code == 403 && home_.dispensable;
     if (!done && failures_++ == 0) {
@@ -49,9 +50,10 @@ class RosterKeeper {
   void call() {
     busy_ = true;
     if (next_) written_ = std::exchange(next_, std::nullopt);
-    home_.call(written_ ? HttpRequest{"PATCH", path_ + "?fieldManager=oncue&force=true",
-                                      to_text(written_->lease()), "application/apply-patch+yaml"}
-                        : HttpRequest{"GET", path_},
+    home_.call(written_
+                   ? HttpRequest{"PATCH", path_ + "?fieldManager=oncue&force=true",
+                                 to_text(written_->lease(home_.configuration)), "application/apply-patch+yaml"}
+                   : HttpRequest{"GET", path_},
                [self = self_](HttpResponse response) { post(self, KeeperAnswer{std::move(response)}); });
   }
 

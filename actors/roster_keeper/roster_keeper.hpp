@@ -21,6 +21,8 @@ namespace oncue {
 struct RosterHome {
   Caller call;
   std::string namespace_name;
+  /// The text to publish beside it.
+  std::string configuration;
   /// Whether the plane runs on if it has no right to the Lease.
   bool dispensable = false;
 };

@@ -5,7 +5,7 @@ namespace oncue {
 Plane::Plane(const Environment& environment, const StoreHandle& store, const RosterHome& roster_home,
              const PlaneSettings& settings)
     : keeper_(start_roster_keeper(environment, roster_home)),
-      hub_(start_hub(environment, store, *keeper_, settings.split, settings.on_roster)) {
+      hub_(start_hub(environment, store, *keeper_, settings.split, settings.on_vacancies)) {
   const auto to_hub = [hub = *hub_](Parcel parcel) { post(hub, FromNode{home_node, std::move(parcel)}); };
   crew_ = std::make_shared<Crew>(environment, to_hub);
   post(*hub_, Connect{home_node, [crew = crew_](Parcel parcel) { crew->take(std::move(parcel)); }});

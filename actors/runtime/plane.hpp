@@ -11,8 +11,8 @@ struct PlaneSettings {
   /// The name of this process, and the roles that it runs itself.
   Offer home{"hub", all_roles()};
   Split split;
-  /// Is shown each new roster, on any thread.
-  std::function<void(const RosterRecord&)> on_roster;
+  /// Is told, on any thread, which roles no controller runs.
+  std::function<void(const std::string&)> on_vacancies;
 };
 
 /// The hub, wired to a store, with the controllers that run in its own process.

@@ -25,22 +25,23 @@ caf::actor_system_config& for_one_thread(caf::actor_system_config& settings) {
 
 Coordinator& coordinator_of(caf::actor_system& system) { return static_cast<Coordinator&>(system.scheduler()); }
 
-Time as_time(caf::actor_clock::time_point point) {
-  return VirtualSystem::epoch + std::chrono::floor<Duration>(point.time_since_epoch());
-}
-
 }  // namespace
+
+Time wall_clock() { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }
 
 ThreadedSystem::ThreadedSystem(bool networked) : system_(for_threads(settings_, networked)) {
   close_services(system_);
 }
 
 Environment ThreadedSystem::environment(Configuration configuration, std::shared_ptr<spdlog::logger> log) {
-  return {&system_, [] { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); },
-          std::move(log), std::move(configuration)};
+  return {&system_, wall_clock, std::move(log), std::move(configuration)};
 }
 
-VirtualSystem::VirtualSystem() : system_(for_one_thread(settings_)) {
+Time VirtualSystem::as_time(caf::actor_clock::time_point point) const {
+  return begin_ + std::chrono::floor<Duration>(point.time_since_epoch());
+}
+
+VirtualSystem::VirtualSystem(Time begin) : begin_(begin), system_(for_one_thread(settings_)) {
   coordinator_of(system_).clock().current_time = {};
 }
 

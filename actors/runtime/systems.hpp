@@ -8,6 +8,8 @@
 // The two ways to run actors.
 namespace oncue {
 
+Time wall_clock();
+
 /// On threads, by the wall clock. Its end waits for every actor to have ended.
 class ThreadedSystem {
  public:
@@ -27,7 +29,7 @@ class VirtualSystem {
  public:
   static constexpr Time epoch{std::chrono::sys_days{std::chrono::year{2026} / 1 / 1}};
 
-  VirtualSystem();
+  explicit VirtualSystem(Time begin = epoch);
   VirtualSystem(const VirtualSystem&) = delete;
   VirtualSystem& operator=(const VirtualSystem&) = delete;
   ~VirtualSystem();
@@ -48,6 +50,9 @@ class VirtualSystem {
   void run_for(Duration span);
 
  private:
+  Time as_time(caf::actor_clock::time_point point) const;
+
+  Time begin_;
   caf::actor_system_config settings_;
   mutable caf::actor_system system_;
 };

@@ -59,7 +59,7 @@ class SchedulerActor {
   void on(const Wake& wake) {
     if (!synced_ || !caught_up_) return agenda_.alarm().rang(wake);
     const auto now = environment_.now();
-    for (auto& decision : scheduler_.decide(now)) {
+    for (auto& decision : decide(now)) {
       std::visit([&](auto& each) { post(workloads_, std::move(each)); }, decision);
     }
     for (const auto& subject : scheduler_.take_stale()) agenda_.touch(subject);
@@ -74,6 +74,17 @@ class SchedulerActor {
     const auto key = standing.ticket.key;
     blaming(Workload::kind, key, [&] { scheduler_.update(std::move(standing)); });
     agenda_.alarm().soon();
+  }
+
+  std::vector<Decision> decide(Time now) {
+    if (!environment_.meters) return scheduler_.decide(now);
+    const auto began = Meter::Clock::now();
+    auto decisions = scheduler_.decide(now);
+    const auto admits = [](const Decision& each) { return std::holds_alternative<Reserve>(each); };
+    if (!decisions.empty())
+      count_admission_attempt(*environment_.meters, Meter::Clock::now() - began,
+                              std::ranges::any_of(decisions, admits));
+    return decisions;
   }
 
   /// A busy queue's status is written at a bounded rate, and not once for each admission.

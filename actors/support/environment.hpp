@@ -8,6 +8,10 @@
 
 #include "core/model/configuration.hpp"
 
+namespace prometheus {
+class Registry;
+}
+
 namespace oncue {
 
 /// What every actor is given. None knows whether its clock is real.
@@ -18,6 +22,8 @@ struct Environment {
   Configuration configuration;
   /// Called on the thread of an actor that has thrown, just before it ends. It may be empty.
   std::function<void(const std::exception&)> on_failure;
+  /// Null to measure nothing.
+  std::shared_ptr<prometheus::Registry> meters;
 };
 
 }  // namespace oncue

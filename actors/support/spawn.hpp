@@ -4,6 +4,7 @@
 #include <caf/typed_event_based_actor.hpp>
 
 #include "actors/support/environment.hpp"
+#include "actors/support/meter.hpp"
 #include "messages/handle.hpp"
 
 namespace oncue {
@@ -30,8 +31,11 @@ Handle<Messages...> spawn_as(const caf::typed_actor<caf::typed_mpi<caf::detail::
     std::shared_ptr<Actor> actor;
     guarded(self, *around,
             [&] { actor = std::make_shared<Actor>(Interface(self), environment, arguments...); });
-    return {[actor, self, around](Messages& message) {
+    const auto meter = std::make_shared<Meter>(environment.meters, typeid(Actor));
+    return {[actor, self, around, meter](Messages& message) {
+      const auto began = meter->start();
       guarded(self, *around, [&] { actor->on(std::move(message)); });
+      if (meter->is_on()) meter->handled(began, self->mailbox().size());
     }...};
   });
 }

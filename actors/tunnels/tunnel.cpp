@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "actors/tunnels/peers.hpp"
-#include "core/schema/json.hpp"
+#include "core/model/bad_input.hpp"
 
 namespace oncue {
 namespace {

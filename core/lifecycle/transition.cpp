@@ -131,12 +131,7 @@ class StateMachine {
     }
   }
 
-  std::optional<Time> time_limit() const {
-    const auto seconds = workload_.spec.maximum_execution_time_seconds;
-    if (!seconds || !status_.admitted()) return std::nullopt;
-    return *draft_.since(names::admitted) + Seconds(*seconds) -
-           Seconds(status_.accumulated_past_execution_time_seconds.value_or(0));
-  }
+  std::optional<Time> time_limit() const { return deadline_of(workload_.spec, status_); }
 
   /// When the pods will have been unready for too long, and what they were waited for.
   std::optional<std::pair<Time, const char*>> readiness_timeout() const {
@@ -211,6 +206,13 @@ Transition next_transition(const Workload& workload, const Intent& intent,
                            const std::optional<Footprint::Measurement>& measurement,
                            const Configuration& configuration, Time now) {
   return StateMachine(workload, intent, configuration, now).run(measurement);
+}
+
+std::optional<Time> deadline_of(const WorkloadSpec& spec, const WorkloadStatus& status) {
+  const auto seconds = spec.maximum_execution_time_seconds;
+  if (!seconds || !status.admitted()) return std::nullopt;
+  return if_true(status.conditions, names::admitted)->last_transition_time + Seconds(*seconds) -
+         Seconds(status.accumulated_past_execution_time_seconds.value_or(0));
 }
 
 std::optional<Cause> why_withdrawn(const Workload& workload) {

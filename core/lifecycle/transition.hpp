@@ -18,6 +18,9 @@ Transition next_transition(const Workload& workload, const Intent& intent,
                            const std::optional<Footprint::Measurement>& measurement,
                            const Configuration& configuration, Time now);
 
+/// When an admitted workload reaches its time limit, if it has one.
+std::optional<Time> deadline_of(const WorkloadSpec& spec, const WorkloadStatus& status);
+
 /// Why a workload without quota is not asking for any, if so.
 std::optional<Cause> why_withdrawn(const Workload& workload);
 

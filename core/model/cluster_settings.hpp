@@ -33,7 +33,13 @@ struct CertificateManagement {
   bool enable = true;
 };
 
+struct MetricsSettings {
+  /// Without one, port 8443 in a pod, and no port of its own elsewhere. "0" for none anywhere.
+  std::string bind_address;
+};
+
 struct ClusterSettings {
+  MetricsSettings metrics;
   ClientConnection client_connection;
   LeaderElection leader_election;
   WebhookSettings webhook;

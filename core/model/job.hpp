@@ -9,6 +9,7 @@ struct JobSpec {
   std::int32_t parallelism = 1;
   std::optional<std::int32_t> completions;
   std::string completion_mode;
+  std::optional<std::int64_t> active_deadline_seconds;
   PodTemplateSpec template_;
 
   /// How many pods run at once.

@@ -68,8 +68,14 @@ Quantity Ledger::available(Account account, Slot slot) const {
   const auto& own = cell(account, slot);
   const auto above = parent(account);
   if (!above) return own.quota - own.usage;
-  const auto offered = excess(own.kept, own.usage) + available(*above, slot);
+  const auto offered = withheld(account, slot) + available(*above, slot);
   return std::min(offered, room_under_limit(account, slot).value_or(offered));
+}
+
+std::pair<Account, std::optional<Quantity>> Ledger::binding_limit(Account account, Slot slot) const {
+  while (parent(account) && room_under_limit(account, slot) != available(account, slot))
+    account = *parent(account);
+  return {account, parent(account) ? cell(account, slot).borrowing_limit : std::nullopt};
 }
 
 Quantity Ledger::ceiling(Account account, Slot slot) const {

@@ -62,6 +62,12 @@ class Ledger {
   Quantity ceiling(Account account, Slot slot) const;
   /// What its borrowing limit, if it has one, still lets the account take.
   std::optional<Quantity> room_under_limit(Account account, Slot slot) const;
+  /// The account whose limit sets `available`, and its borrowing limit if it is that and not the quota.
+  std::pair<Account, std::optional<Quantity>> binding_limit(Account account, Slot slot) const;
+  /// What it neither uses nor lends.
+  Quantity withheld(Account account, Slot slot) const {
+    return excess(cell(account, slot).kept, usage(account, slot));
+  }
   bool fits(Account account, const Claims& claims) const;
 
   /// The nearest account, from this one up, whose own quota has room for all of `claims`.

@@ -25,4 +25,10 @@ std::string preemptor_named_in(const std::string& message) {
   return message.substr(start, message.find_first_of(",)", start) - start);
 }
 
+std::string preempting_queue_named_in(const std::string& message) {
+  const auto mark = message.find("preemptor path: ");
+  const auto path = mark == std::string::npos ? "" : message.substr(mark, message.find(';', mark) - mark);
+  return path.substr(path.rfind('/') + 1);
+}
+
 }  // namespace oncue

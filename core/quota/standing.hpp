@@ -109,6 +109,9 @@ struct Cause {
   bool operator==(const Cause&) const = default;
 };
 
+/// How the message begins of a workload that was not tried, because another is first.
+inline constexpr std::string_view waiting_behind = "Waiting behind workload";
+
 // The scheduler's decisions.
 
 /// The quota is already charged, and stays so until the workload is queued anew or released.
@@ -161,5 +164,6 @@ using Decision = std::variant<Reserve, Unfit, Preempt, Restate, Place, Unplaced,
 /// The wording that names a preemptor in a `Preempted` condition, and the UID read back from it.
 std::string name_preemptor(const Identity& preemptor);
 std::string preemptor_named_in(const std::string& message);
+std::string preempting_queue_named_in(const std::string& message);
 
 }  // namespace oncue

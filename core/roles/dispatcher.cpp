@@ -70,12 +70,13 @@ bool Dispatcher::take_in(const Change& change, bool& redivide) {
   const auto* known = lookup(objects_, subject);
   const auto* before = known ? &metadata_of(*known) : nullptr;
   if (change.deleted ? !before : before && before->resource_version == metadata.resource_version) return false;
-  if (change.deleted || (before && before->generation != metadata.generation)) blames_.erase(subject);
-  if (split_.schedulers > 1) {
-    const bool relabelled =
-        before && value_of(before->labels, scheduler_label) != value_of(metadata.labels, scheduler_label);
-    redivide = (catalog_.observe(change) && subject.kind != Namespace::kind) || relabelled || redivide;
-  }
+  const bool respecified = change.deleted || (before && before->generation != metadata.generation);
+  if (respecified && !blames_.empty() && is_left_out(subject)) pardoned_ = true;
+  if (respecified && !blames_.empty()) blames_.erase(blamed_for(subject));
+  const bool relabelled =
+      before && value_of(before->labels, scheduler_label) != value_of(metadata.labels, scheduler_label);
+  const bool edited = catalog_.observe(change) && subject.kind != Namespace::kind;
+  redivide = split_.schedulers > 1 && (redivide || edited || relabelled);
   if (change.deleted) {
     objects_.erase(subject);
   } else {
@@ -89,6 +90,12 @@ void Dispatcher::observe(const std::vector<Change>& changes) {
   bool redivide = false;
   for (const auto& change : changes) {
     if (take_in(change, redivide)) news.push_back(change);
+  }
+  // What was left out is news to the schedulers, and the rest they know already.
+  if (std::exchange(pardoned_, false)) {
+    for (const auto& [subject, object] : objects_) {
+      if (root_of(catalog_, subject)) news.push_back({object});
+    }
   }
   const auto before = redivide ? std::exchange(division_, divide(catalog_, dividers_)) : Division{};
   const bool moved = redivide && before != division_;
@@ -232,6 +239,13 @@ std::optional<Decision> Dispatcher::pass(std::uint32_t scheduler, Decision decis
       scheduler != (is_about_nodes(decision) ? 0 : entry->owner)) {
     return std::nullopt;
   }
+  // Its LocalQueue may have gone meanwhile, and so no longer tell whose the ClusterQueue is.
+  const auto* reserve = std::get_if<Reserve>(&decision);
+  if (reserve && !owns(scheduler, {ClusterQueue::kind, {.name = reserve->admission.cluster_queue}})) {
+    identity_of(entry->standing).ticket.revision = ++last_revision_;
+    route(ticket.key, *entry, {});
+    return std::nullopt;
+  }
   if (anticipate(decision, entry->standing)) route(ticket.key, *entry, Audience().set(scheduler));
   ticket.revision = entry->writer_revision;
   return decision;
@@ -241,12 +255,19 @@ bool Dispatcher::owns(std::uint32_t scheduler, const Subject& subject) const {
   return value_of(division_, subject) == scheduler;
 }
 
-bool Dispatcher::is_left_out(const Subject& subject) const { return value_of(blames_, subject) > 1; }
+/// Without one of its members, the rest of a tree would take what that has borrowed for free.
+Subject Dispatcher::blamed_for(const Subject& subject) const {
+  return root_of(catalog_, subject).value_or(subject);
+}
+
+bool Dispatcher::is_left_out(const Subject& subject) const {
+  return value_of(blames_, blamed_for(subject)) > 1;
+}
 
 bool Dispatcher::blame(const Subject& culprit) {
   const auto* entry = culprit.kind == Workload::kind ? lookup(entries_, culprit.key) : nullptr;
-  if (entry ? !std::holds_alternative<Applicant>(entry->standing) : !objects_.contains(culprit)) return false;
-  ++blames_[culprit];
+  if (entry ? !std::holds_alternative<Applicant>(entry->standing) : !root_of(catalog_, culprit)) return false;
+  ++blames_[blamed_for(culprit)];
   return is_left_out(culprit);
 }
 

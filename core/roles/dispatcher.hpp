@@ -45,8 +45,8 @@ class Dispatcher {
   std::optional<Decision> pass(std::uint32_t scheduler, Decision decision);
   bool owns(std::uint32_t scheduler, const Subject& subject) const;
 
-  /// For when a scheduler has failed over an object. From the second time, schedulers go on without it until it
-  /// changes, and this returns true. Work that holds quota is never left out.
+  /// For when a scheduler has failed over a waiting workload, a ClusterQueue or a cohort. From the second time,
+  /// schedulers go on without the workload, or the whole tree, until that changes, and this returns true.
   bool blame(const Subject& culprit);
   /// Tells a workload that was left out why it waits.
   std::optional<Decision> notice_for(const Subject& culprit, const std::string& failure) const;
@@ -67,6 +67,7 @@ class Dispatcher {
   void route(const Key& key, Entry& entry, Audience told);
   void tell(std::uint32_t scheduler, const Key& key, const Entry& entry) const;
   void brief_the_new();
+  Subject blamed_for(const Subject& subject) const;
   bool is_left_out(const Subject& subject) const;
 
   Split split_;
@@ -85,6 +86,7 @@ class Dispatcher {
   Audience seated_;
   Audience briefed_;
   std::map<Subject, int> blames_;
+  bool pardoned_ = false;
 };
 
 }  // namespace oncue

@@ -40,6 +40,12 @@ std::uint32_t chosen_for(const Catalog& catalog, const Subject& root, std::uint3
 
 }  // namespace
 
+std::optional<Subject> root_of(const Catalog& catalog, const Subject& member) {
+  if (member.kind == Cohort::kind) return root_above(catalog, member.key.name);
+  const auto queue = member.kind == ClusterQueue::kind ? value_of(catalog.cluster_queues, member.key) : nullptr;
+  return queue ? std::optional(root_of(catalog, *queue)) : std::nullopt;
+}
+
 Division divide(const Catalog& catalog, std::uint32_t schedulers) {
   std::set<Subject> sharing;
   for (const auto& [key, queue] : catalog.cluster_queues) {

@@ -12,6 +12,9 @@ inline constexpr auto scheduler_label = "oncue/scheduler";
 /// The scheduler of each queue, cohort, flavor, topology and check.
 using Division = std::map<Subject, std::uint32_t>;
 
+/// Empty unless it is a ClusterQueue that exists, or a cohort.
+std::optional<Subject> root_of(const Catalog& catalog, const Subject& member);
+
 /// A cohort tree goes whole to one scheduler. The first has all that trees can share: the flavors, topologies
 /// and checks, and so also each tree that places pods on nodes or uses a flavor that is on hold.
 Division divide(const Catalog& catalog, std::uint32_t schedulers);

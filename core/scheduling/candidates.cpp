@@ -4,9 +4,8 @@
 #include <set>
 
 namespace oncue {
-namespace {
 
-bool allows(PreemptionPolicy policy, const Rank& preemptor, const Rank& candidate) {
+bool may_evict(PreemptionPolicy policy, const Rank& preemptor, const Rank& candidate) {
   switch (policy) {
     case PreemptionPolicy::Never: return false;
     case PreemptionPolicy::LowerPriority: return candidate.priority < preemptor.priority;
@@ -17,8 +16,6 @@ bool allows(PreemptionPolicy policy, const Rank& preemptor, const Rank& candidat
   }
   return true;
 }
-
-}  // namespace
 
 bool has_room(const Contender& contender, const Need& need) {
   return contender.tree().planned.fits(contender.queue.account, need.claims) &&
@@ -38,7 +35,7 @@ Candidates::Candidates(Queue& queue, const Contender& contender, const Need& nee
   const bool own = &queue == &contender.queue;
   policy_ = own ? policies.within_cluster_queue : policies.reclaim_within_cohort;
   if (!own) immune_ = contender.tree().precedents.protected_from(contender.applicant.ticket.uid);
-  if (!find_next() || !by_usage || !orders_by_usage(queue, contender.configuration)) return;
+  if (!find_next() || !by_usage || !orders_by_usage(queue.spec(), contender.configuration)) return;
   while (find_next()) {
   }
   found_.sort([&](const Tenant* left, const Tenant* right) {
@@ -59,7 +56,7 @@ bool Candidates::find_next() {
     auto* tenant = *next_++;
     const auto& occupant = tenant->occupant;
     if (policy_ != PreemptionPolicy::Any && occupant.rank.priority > rank_->priority) next_ = end_;
-    if (tenant->tenure != Tenant::Tenure::Leaving && allows(policy_, *rank_, occupant.rank) &&
+    if (tenant->tenure != Tenant::Tenure::Leaving && may_evict(policy_, *rank_, occupant.rank) &&
         std::ranges::any_of(need_->contested, [&](Slot slot) { return tenant->claims.contains(slot); }) &&
         !immune_.contains(occupant.ticket.uid)) {
       found_.push_back(tenant);

@@ -10,6 +10,7 @@ namespace oncue {
 Victims victims_by_priority(const Contender& contender, const Need& need);
 Victims victims_by_share(const Contender& contender, const Need& need);
 
+bool may_evict(PreemptionPolicy policy, const Rank& preemptor, const Rank& candidate);
 bool has_room(const Contender& contender, const Need& need);
 bool borrows_contested(const Tree& tree, Account account, const Need& need);
 

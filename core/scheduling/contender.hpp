@@ -21,9 +21,9 @@ struct Contender {
   Tree& tree() const { return *queue.tree; }
 };
 
-inline bool orders_by_usage(const Queue& queue, const Configuration& configuration) {
+inline bool orders_by_usage(const ClusterQueueSpec& spec, const Configuration& configuration) {
   return configuration.admission_fair_sharing &&
-         queue.spec().admission_scope.admission_mode == AdmissionMode::UsageBasedAdmissionFairSharing;
+         spec.admission_scope.admission_mode == AdmissionMode::UsageBasedAdmissionFairSharing;
 }
 
 }  // namespace oncue

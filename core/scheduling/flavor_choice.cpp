@@ -142,14 +142,10 @@ class FlavorChooser {
   }
 
   std::optional<std::string> unsuitable(const std::vector<std::size_t>& party, const std::string& flavor) {
-    if (tree_.plan().held_flavors.contains(flavor)) return fmt::format("flavor {} is being replaced", flavor);
     for (const auto member : party) {
+      if (auto problem = unsuitability(contender_.queue, contender_.fleet, needs_[member], flavor))
+        return problem;
       if (barred_.contains({member, flavor})) return "no room on the nodes of flavor " + flavor;
-      const auto& needs = needs_[member];
-      auto problem =
-          topology_mismatch(needs, flavor, contender_.fleet.domains(flavor), contender_.queue.only_topology);
-      if (!problem) problem = mismatch(needs, *tree_.plan().flavors.at(flavor));
-      if (problem) return problem;
     }
     return std::nullopt;
   }

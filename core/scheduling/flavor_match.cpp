@@ -6,6 +6,7 @@
 
 #include "core/model/lookup.hpp"
 #include "core/topology/gauge.hpp"
+#include "core/topology/shape.hpp"
 
 namespace oncue {
 namespace {
@@ -24,8 +25,7 @@ bool may_select(const NodeNeeds& pods, const Labels& labels) {
          (pods.affinity.empty() || std::ranges::any_of(pods.affinity, may_hold));
 }
 
-}  // namespace
-
+/// Only the label keys that the flavor sets are compared: about other keys it says nothing.
 std::optional<std::string> mismatch(const NodeNeeds& pods, const ResourceFlavor& flavor) {
   const auto tolerations = tolerations_in(flavor, pods);
   if (const auto* taint = repelling_taint(flavor.spec.node_taints, tolerations)) {
@@ -36,6 +36,8 @@ std::optional<std::string> mismatch(const NodeNeeds& pods, const ResourceFlavor&
   return fmt::format("flavor {} doesn't match node affinity", flavor.metadata.name);
 }
 
+/// Pods that ask for no placement are placed only in a queue that has no other flavors. `tree` is null for a
+/// flavor without a topology.
 std::optional<std::string> topology_mismatch(const NodeNeeds& pods, const std::string& flavor,
                                              const DomainTree* tree, bool only_topology) {
   if (!tree && !pods.topology) return std::nullopt;
@@ -47,6 +49,16 @@ std::optional<std::string> topology_mismatch(const NodeNeeds& pods, const std::s
   const auto shape = shape_in(*tree, pods.topology);
   const auto* problem = std::get_if<std::string>(&shape);
   return problem ? std::optional(*problem) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> unsuitability(const Queue& queue, const Fleet& fleet, const NodeNeeds& pods,
+                                         const std::string& flavor) {
+  const auto& plan = queue.tree->plan();
+  if (plan.held_flavors.contains(flavor)) return fmt::format("flavor {} is being replaced", flavor);
+  const auto problem = topology_mismatch(pods, flavor, fleet.domains(flavor), queue.only_topology);
+  return problem ? problem : mismatch(pods, *plan.flavors.at(flavor));
 }
 
 }  // namespace oncue

@@ -18,7 +18,7 @@ Cause plain(const char* message) { return {message, message}; }
 const Applicant* first_in_line(const Queue& queue, const PassContext& context) {
   const auto& fronts = queue.line.fronts();
   if (fronts.empty()) return nullptr;
-  if (!orders_by_usage(queue, context.configuration)) return *fronts.begin();
+  if (!orders_by_usage(queue.spec(), context.configuration)) return *fronts.begin();
   return *std::ranges::min_element(fronts, {},
                                    [&](const Applicant* each) { return context.usage_of(each->local_queue); });
 }
@@ -284,7 +284,7 @@ Cause why_waiting(const Queue& queue, const Applicant& applicant, const Applican
   const bool speaks_for_itself = !queue.strict() || &applicant == head || queue.line.is_parked(applicant);
   if (verdict && speaks_for_itself) return verdict->cause;
   return {"behind",
-          fmt::format("Waiting behind workload {} in ClusterQueue {}", head->ticket.key.text(), queue.name)};
+          fmt::format("{} {} in ClusterQueue {}", waiting_behind, head->ticket.key.text(), queue.name)};
 }
 
 void dismiss_preemptor(Queue& queue) {

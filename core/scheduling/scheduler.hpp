@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/model/edit.hpp"
+#include "core/model/lookup.hpp"
 #include "core/scheduling/local_accounts.hpp"
 #include "core/scheduling/pass.hpp"
 
@@ -25,10 +26,15 @@ class Scheduler {
   void update(Stalled stalled);
   void update(Occupant occupant);
   void forget(const Key& workload);
+  void update(const Key& workload, const Standing& standing);
 
   std::vector<Decision> decide(Time now);
   /// When `decide` next has work without further input.
   std::optional<Time> next_deadline() const { return locals_.next_sample(); }
+
+  /// Its books, as `decide` has left them. Null if nothing names the queue.
+  const Queue* queue(const std::string& name) const { return lookup(queues_, name); }
+  const Fleet& fleet() const { return fleet_; }
 
   /// The objects that may need a write, since the last call.
   std::set<Subject> take_stale() { return std::exchange(stale_, {}); }

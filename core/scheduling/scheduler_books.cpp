@@ -71,6 +71,11 @@ void Scheduler::update(Applicant applicant) { replace({std::move(applicant)}); }
 void Scheduler::update(Stalled stalled) { replace({std::move(stalled)}); }
 void Scheduler::update(Occupant occupant) { replace({std::move(occupant)}); }
 
+void Scheduler::update(const Key& workload, const Standing& standing) {
+  std::visit(Visitor{[&](std::monostate) { forget(workload); }, [&](const auto& known) { update(known); }},
+             standing);
+}
+
 void Scheduler::forget(const Key& workload) {
   auto* entry = lookup(entries_, workload);
   if (!entry) return;

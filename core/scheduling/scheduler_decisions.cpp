@@ -86,7 +86,7 @@ std::vector<Tree*> Scheduler::trees_to_pass(const PassContext& context) {
 void Scheduler::reserve(const Applicant& applicant, Admission admission, Time now) {
   auto& entry = entries_.at(applicant.ticket.key);
   auto terms = catalog_.terms_while_holding(applicant.local_queue, admission);
-  if (orders_by_usage(*entry.queue, configuration_))
+  if (orders_by_usage(entry.queue->spec(), configuration_))
     locals_.charge_entry(applicant.local_queue, admission, now);
   decisions_.emplace_back(Reserve{applicant.ticket, admission, terms, now});
   auto occupant = as_occupant(applicant, std::move(admission), now);

@@ -84,13 +84,24 @@ class PrioritySearch {
            priority <= borrowing_rule().max_priority_threshold.value_or(priority);
   }
 
+  bool is_within_own_quota() const { return tree_.planned.nearest_with_room(home_, need_.claims) == home_; }
+
+  /// Only evictions in its own queue can bring that about.
+  bool can_do_without_borrowing() const {
+    Absence absence(tree_);
+    for (auto left = neighbours_; !is_within_own_quota();) {
+      if (left.empty()) return false;
+      absence.add({left.pop()});
+    }
+    return true;
+  }
+
   Victims attempt(bool borrowing) const {
-    const auto enough = [&] {
-      return has_room(contender_, need_) &&
-             (borrowing || tree_.planned.nearest_with_room(home_, need_.claims) == home_);
-    };
+    if (!borrowing && !can_do_without_borrowing()) return {};
+    const auto enough = [&] { return has_room(contender_, need_) && (borrowing || is_within_own_quota()); };
     Absence absence(tree_);
     for (const auto* group : {&debtors_, &rivals_, &neighbours_}) {
+      if (group == &rivals_ && borrowing && borrowing_rule().policy == PreemptionPolicy::Never) continue;
       auto left = *group;
       while (auto* tenant = left.pop()) {
         auto reason =

@@ -113,6 +113,8 @@ ConfigurationFile parse_configuration(const std::string& text) {
   if (findings.errors.empty()) {
     configuration = decode_configuration(document);
     settle(configuration, member(document, "featureGates"), findings);
+    if (at_path(document, "metrics.enableClusterQueueResources") == false)
+      findings.not_acted_on("metrics.enableClusterQueueResources: false");
     cluster = decode_cluster_settings(document);
     settle(cluster, configuration.namespace_, findings);
   }
@@ -123,9 +125,12 @@ ConfigurationFile parse_configuration(const std::string& text) {
   for (const auto& [field, message] : findings.errors)
     problems.push_back(fmt::format("{}: {}", field, message));
   if (!problems.empty()) throw BadInput(joined(problems, "; "));
-  std::vector<std::string> sections{"clientConnection", "leaderElection", "webhook", "internalCertManagement"};
+  std::vector<std::string> sections{"clientConnection", "leaderElection", "webhook", "internalCertManagement",
+                                    "metrics"};
+  if (!member(document, "metrics").contains("bindAddress")) sections.pop_back();
   std::erase_if(sections, [&](const std::string& name) { return !document.contains(name); });
-  return {std::move(configuration), std::move(findings.warnings), std::move(cluster), std::move(sections)};
+  return {std::move(configuration), std::move(findings.warnings), std::move(cluster), std::move(sections),
+          to_text(document)};
 }
 
 }  // namespace oncue

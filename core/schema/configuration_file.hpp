@@ -14,6 +14,8 @@ struct ConfigurationFile {
   ClusterSettings cluster;
   /// The sections of `cluster` that the file gives.
   std::vector<std::string> cluster_sections;
+  /// The same, as JSON.
+  std::string text;
 };
 
 /// Reads Kueue's Configuration. Throws BadInput, which lists every problem.

@@ -1,20 +1,15 @@
 #pragma once
 
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include <nlohmann/json.hpp>
 
+#include "core/model/bad_input.hpp"
+
 namespace oncue {
 
 using Json = nlohmann::json;
-
-/// Input that cannot be used. The message is for the person who gave it.
-class BadInput : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// Deeper documents are refused when read, so code that walks one may recurse.
 inline constexpr int deepest_nesting = 100;

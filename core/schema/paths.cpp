@@ -24,4 +24,8 @@ std::string path_of(const Kind& kind, const Key& key) {
   return path + "/" + kind.plural + (key.name.empty() ? "" : "/" + percent_encoded(key.name));
 }
 
+Key key_in(const Json& document) {
+  return {text_of(at_path(document, "metadata.namespace")), text_of(at_path(document, "metadata.name"))};
+}
+
 }  // namespace oncue

@@ -72,7 +72,7 @@ ONCUE_FIELDS(NodeStatus, capacity, allocatable, conditions)
 ONCUE_FIELDS(Node, metadata, spec, status)
 ONCUE_FIELDS(PodStatus, phase)
 ONCUE_FIELDS(Pod, metadata, spec, status)
-ONCUE_FIELDS(JobSpec, suspend, parallelism, completions, completion_mode, template_)
+ONCUE_FIELDS(JobSpec, suspend, parallelism, completions, completion_mode, active_deadline_seconds, template_)
 ONCUE_FIELDS(UncountedTerminatedPods, succeeded)
 ONCUE_FIELDS(JobStatus, conditions, start_time, completion_time, active, ready, succeeded, completed_indexes,
              failed_indexes, uncounted_terminated_pods)
@@ -211,6 +211,7 @@ ONCUE_FIELDS(LeaderElection, leader_elect, resource_name, resource_namespace, le
              retry_period)
 ONCUE_FIELDS(WebhookSettings, host, port, cert_dir)
 ONCUE_FIELDS(CertificateManagement, enable)
-ONCUE_FIELDS(ClusterSettings, client_connection, leader_election, webhook, internal_cert_management)
+ONCUE_FIELDS(MetricsSettings, bind_address)
+ONCUE_FIELDS(ClusterSettings, metrics, client_connection, leader_election, webhook, internal_cert_management)
 
 }  // namespace oncue

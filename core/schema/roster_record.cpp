@@ -43,19 +43,14 @@ RosterRecord RosterRecord::read(const Json& lease) try {
 
 Json RosterRecord::json() const { return {{"hub", hub}, {"roles", roles}, {"nodes", nodes}}; }
 
-Json RosterRecord::lease() const {
-  return {{"apiVersion", "coordination.k8s.io/v1"},
-          {"kind", "Lease"},
-          {"metadata", {{"name", roster_name}, {"annotations", {{roster_annotation, to_text(json())}}}}},
-          {"spec", {{"holderIdentity", hub}, {"leaseTransitions", last_epoch}}}};
-}
-
-std::vector<std::string> RosterRecord::vacancies() const {
-  std::vector<std::string> vacant;
-  for (const auto& holding : roles) {
-    if (holding.node.empty()) vacant.push_back(holding.role);
-  }
-  return vacant;
+Json RosterRecord::lease(const std::string& configuration) const {
+  return {
+      {"apiVersion", "coordination.k8s.io/v1"},
+      {"kind", "Lease"},
+      {"metadata",
+       {{"name", roster_name},
+        {"annotations", {{roster_annotation, to_text(json())}, {configuration_annotation, configuration}}}}},
+      {"spec", {{"holderIdentity", hub}, {"leaseTransitions", last_epoch}}}};
 }
 
 }  // namespace oncue

@@ -7,6 +7,8 @@
 namespace oncue {
 
 inline constexpr auto roster_name = "oncue-roles";
+/// The same Lease has the text of the hub's Configuration, for those who explain its decisions.
+inline constexpr auto configuration_annotation = "oncue/configuration";
 
 struct RosterRecord {
   struct Holding {
@@ -34,10 +36,8 @@ struct RosterRecord {
   /// Zero for anything but a Lease.
   static Epoch last_epoch_in(const Json& lease);
 
-  Json lease() const;
+  Json lease(const std::string& configuration) const;
   Json json() const;
-  /// The roles that nobody holds.
-  std::vector<std::string> vacancies() const;
 };
 
 }  // namespace oncue

@@ -105,6 +105,15 @@ TEST_F(Dispatching, ADecisionOfTheOldOwnerIsRefusedEvenIfTheTreeHasComeBack) {
   EXPECT_EQ(std::get<Reserve>(dispatcher.pass(1, reservation_by(1)).value()).ticket, waiting(2).ticket);
 }
 
+TEST_F(Dispatching, ALateReservationIsRefusedThoughItsLocalQueueHasGone) {
+  give_main_to("0");
+  const auto late = reservation_by(0);
+  dispatcher.observe({{share(make<LocalQueue>("main", leading_to("main"))), true}});
+  give_main_to("1");
+  EXPECT_FALSE(dispatcher.pass(0, late));
+  EXPECT_NE(reservation_by(0).ticket, late.ticket) << "its sender is made to undo the charge";
+}
+
 TEST_F(Dispatching, ANewSchedulerStartsFromTheDecisionsThatAreNotYetStored) {
   const auto reservation = reservation_by(1);
   dispatcher.pass(1, reservation);

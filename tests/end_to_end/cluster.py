@@ -49,6 +49,7 @@ class Cluster:
         self.folder = folder
         self.processes = {}
         self.certificate, self.key = make_certificate(folder)
+        self.proxy = make_certificate(folder / "proxy")
         self.port, self.etcd = free_port(), f"http://127.0.0.1:{free_port()}"
         token, peer = secrets.token_hex(16), f"http://127.0.0.1:{free_port()}"
         (folder / "tokens.csv").write_text(f"{token},admin,admin,system:masters\n")
@@ -75,6 +76,9 @@ class Cluster:
                    "--service-account-issuer=https://127.0.0.1", "--service-cluster-ip-range=10.0.0.0/24",
                    "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
                    "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
+                   f"--requestheader-client-ca-file={self.proxy[0]}", "--requestheader-allowed-names=test",
+                   "--requestheader-username-headers=X-Remote-User", f"--proxy-client-cert-file={self.proxy[0]}",
+                   f"--proxy-client-key-file={self.proxy[1]}",
                    "--feature-gates=DRAExtendedResource=true")
         self.until_accepted("GET", "/readyz")
 
@@ -150,8 +154,8 @@ class ClusterTest(PlaneTest):
         return replica
 
 
-def job(name):
-    container = {"name": "main", "image": "busybox", "resources": {"requests": {"cpu": "1"}}}
+def job(name, cores=1):
+    container = {"name": "main", "image": "busybox", "resources": {"requests": {"cpu": str(cores)}}}
     return {"apiVersion": "batch/v1", "kind": "Job",
             "metadata": {"name": name, "namespace": "default", "labels": {"kueue.x-k8s.io/queue-name": "main"}},
             "spec": {"template": {"spec": {"restartPolicy": "Never", "containers": [container]}}}}

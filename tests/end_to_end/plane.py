@@ -49,6 +49,22 @@ def waived():
     return [line.split()[0] for line in (CONFORMANCE / "waivers.txt").read_text().splitlines() if line.strip()]
 
 
+def oncue(*arguments, code=0):
+    """Its output or, if it is meant to fail, its complaint."""
+    result = subprocess.run([ONCUE, *arguments], capture_output=True, text=True, timeout=120)
+    assert result.returncode == code, result.stdout + result.stderr
+    return result.stderr if code == 1 else result.stdout
+
+
+def fetch(url, token, authority):
+    host, _, route = url.removeprefix("https://").partition("/")
+    tls = ssl.create_default_context(cadata=authority)
+    with contextlib.closing(http.client.HTTPSConnection(host, context=tls)) as server:
+        server.request("GET", "/" + route, headers={"Authorization": f"Bearer {token}"} if token else {})
+        response = server.getresponse()
+        return response.status, response.read().decode()
+
+
 class Process:
     def __init__(self, *command):
         self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
@@ -96,12 +112,9 @@ class Server(Process):
     def stop(self, kill=False):
         return super().stop(signal.SIGKILL if kill else signal.SIGTERM)
 
-    def readiness(self):
-        tls = ssl.create_default_context(cafile=self.kubeconfig.with_name("ca.pem"))
-        with contextlib.closing(http.client.HTTPSConnection(self.url.removeprefix("https://"), context=tls)) as server:
-            server.request("GET", "/readyz")
-            response = server.getresponse()
-            return response.status, response.read().decode()
+    def get(self, route, token=None):
+        return fetch(self.url + route, token or self.kubeconfig.with_name("token").read_text(),
+                     self.kubeconfig.with_name("ca.pem").read_text())
 
     def items(self, kind):
         return self.client.call("GET", path(kind))[1]["items"]
@@ -119,6 +132,11 @@ class PlaneTest(unittest.TestCase):
         server = Server(data or self.data, *options)
         self.addCleanup(server.stop)
         return server
+
+    def manifests(self, name, *objects):
+        file = self.folder / f"{name}.json"
+        file.write_text(json.dumps({"kind": "List", "items": objects}))
+        return file
 
     def scenario_files(self, configuration):
         suffixes = [] if configuration == "default" else [configuration]

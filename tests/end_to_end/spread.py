@@ -1,6 +1,5 @@
 """Starts a hub and its nodes for a test, and keeps them at work."""
 import json
-import subprocess
 import time
 
 from plane import ONCUE, PlaneTest, Process, is_true, path, until
@@ -46,7 +45,3 @@ class SpreadTest(PlaneTest):
         node = Process(*inside, ONCUE, "join", file or self.data / "join", "--roles", ",".join(roles), "--name", name)
         self.addCleanup(node.stop)
         return node
-
-    def nodes(self, kubeconfig):
-        return subprocess.run([ONCUE, "nodes", "--kubeconfig", kubeconfig], capture_output=True, text=True,
-                              check=True).stdout

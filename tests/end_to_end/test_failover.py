@@ -4,7 +4,7 @@ import signal
 import threading
 
 from cluster import SHORT_LEASE, TOOLS, ClusterTest, job, queues
-from plane import is_true, main, path, states
+from plane import is_true, main, oncue, path, states
 from spread import SpreadTest, all_held, seconds_to_admit
 
 QUOTA = 5
@@ -103,7 +103,7 @@ class Failover(ClusterTest, SpreadTest):
         self.cluster.until_accepted("POST", "/apis/batch/v1/namespaces/default/jobs?dryRun=All", job("probe"))
         seconds_to_admit(self.cluster.client, "after")
         self.assertGreater(all_held(self.cluster.client)["scheduler"]["epoch"], before["scheduler"]["epoch"])
-        self.assertRegex(self.nodes(self.cluster.kubeconfig), r"scheduler +active +node")
+        self.assertRegex(oncue("nodes", "--kubeconfig", self.cluster.kubeconfig), r"scheduler +active +node")
 
 
 main(needs=TOOLS)

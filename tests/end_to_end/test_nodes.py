@@ -11,14 +11,13 @@ import time
 from pathlib import Path
 
 from cluster import make_certificate, queues
-from plane import ONCUE, is_true, main, path
+from plane import is_true, main, oncue, path
 from spread import ROLES, SpreadTest, all_held, holders, seconds_to_admit, workload
 
 
 class Failover(SpreadTest):
     def start(self, cores=100, **options):
-        (self.folder / "queues.json").write_text(json.dumps({"kind": "List", "items": queues(cores)}))
-        self.server = self.hub("-f", self.folder / "queues.json", **options)
+        self.server = self.hub("-f", self.manifests("queues", *queues(cores)), **options)
         self.client = self.server.client
 
     def two_nodes(self, **options):
@@ -45,13 +44,13 @@ class Failover(SpreadTest):
         self.start(remote=["scheduler"])
         self.assertEqual((self.data / "join").stat().st_mode & 0o777, 0o600)
         self.assertEqual(self.client.call("POST", path("Workload", "default"), workload("early"))[0], 201)
-        self.assertEqual(self.server.readiness(), (503, "work waits, because no node holds: scheduler"))
+        self.assertEqual(self.server.get("/readyz"), (503, "work waits, because no node holds: scheduler"))
         holders(self.client, lambda roles: True)
-        self.assertRegex(self.nodes(self.server.kubeconfig), r"scheduler +vacant")
+        self.assertRegex(oncue("nodes", "--kubeconfig", self.server.kubeconfig), r"scheduler +vacant")
         node = self.join("late", "scheduler")
         self.server.until("Workload", lambda found: is_true(found["early"], "Admitted"))
-        self.assertEqual(self.server.readiness(), (200, "ok"))
-        self.assertRegex(self.nodes(self.server.kubeconfig), r"scheduler +active +late +\d+")
+        self.assertEqual(self.server.get("/readyz"), (200, "ok"))
+        self.assertRegex(oncue("nodes", "--kubeconfig", self.server.kubeconfig), r"scheduler +active +late +\d+")
         self.assertEqual(listening_ports(node.process.pid), 0)
         self.assertEqual(listening_ports(self.server.process.pid), 2)
         self.assertEqual(node.stop(), 0)
@@ -137,10 +136,7 @@ class Door(SpreadTest):
 
     def refusal_of(self, content):
         (self.folder / "other").write_text(content if isinstance(content, str) else json.dumps(content))
-        result = subprocess.run([ONCUE, "join", self.folder / "other", "--roles", "jobs"], capture_output=True,
-                                text=True, timeout=60)
-        self.assertEqual(result.returncode, 1)
-        return result.stderr
+        return oncue("join", self.folder / "other", "--roles", "jobs", code=1)
 
     def test_strangers_are_turned_away_at_no_cost(self):
         foreign = make_certificate(self.folder / "foreign")

@@ -17,6 +17,8 @@ class Roles : public PlaneTest {
 
 TEST_F(Roles, AnActorThatThrowsBeginsAgainInANewEpochAfterABackoff) {
   bool faulty = false;
+  std::string vacant;
+  settings.on_vacancies = [&](const std::string& roles) { vacant = roles; };
   environment.now = [&] {
     if (std::exchange(faulty, false)) throw std::runtime_error("no clock");
     return system.now();
@@ -32,7 +34,7 @@ TEST_F(Roles, AnActorThatThrowsBeginsAgainInANewEpochAfterABackoff) {
   system.move_clock_to(system.now() + Duration(50));
   faulty = true;
   system.run_until_idle();
-  EXPECT_THAT(roster().vacancies(), testing::ElementsAre("scheduler"));
+  EXPECT_EQ(vacant, "scheduler");
 
   create("Job", "third", cpu_job("main", 1));
   must(client->remove("Job", "second"));

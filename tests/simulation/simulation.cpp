@@ -111,7 +111,7 @@ class Simulation {
       ++result_.counters["HubRestarted"];
       plane_.reset();
       // Its process would take all of its actors with it.
-      system_.run_until_idle();
+      while (system_.ready() > 0) step();
       return start_hub();
     }
     const Json label{{"metadata", {{"labels", {{scheduler_label, std::to_string(dice_.below(3))}}}}}};
@@ -250,6 +250,13 @@ class Simulation {
     }
   }
 
+  void step() {
+    system_.step(static_cast<std::size_t>(dice_.below(static_cast<std::int64_t>(system_.ready()))));
+    // Timers race with work.
+    if (dice_.chance(0.03)) system_.move_clock_to(system_.now() + Duration(dice_.below(200)));
+    audit();
+  }
+
   /// Runs until no message, timer or plan is left.
   void settle() {
     for (std::int64_t steps = 0;; ++steps) {
@@ -257,10 +264,7 @@ class Simulation {
       if (!plans_.empty() && plans_.begin()->first <= system_.now()) {
         plans_.extract(plans_.begin()).mapped()();
       } else if (system_.ready() > 0) {
-        system_.step(static_cast<std::size_t>(dice_.below(static_cast<std::int64_t>(system_.ready()))));
-        // Timers race with work.
-        if (dice_.chance(0.03)) system_.move_clock_to(system_.now() + Duration(dice_.below(200)));
-        audit();
+        step();
       } else {
         auto next = system_.next_timer();
         if (!plans_.empty()) no_later_than(next, plans_.begin()->first);

@@ -18,11 +18,16 @@ types:
     internalCertManagement: {type: CertificateManagement}
     controller: &ignored {type: any, ignored: true}
     health: *ignored
-    metrics: *ignored
+    metrics: {type: MetricsSettings}
     multiKueue: *ignored
     pprofBindAddress: *ignored
     tls: *ignored
     visibilityServer: *ignored
+  MetricsSettings:
+    bindAddress: {type: string}
+    enableClusterQueueResources: {type: boolean}
+    customLabels: *ignored
+    localQueueMetrics: *ignored
   ClientConnection:
     qps: {type: number}
     burst: {type: int32, min: 1}

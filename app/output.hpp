@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "core/schema/json.hpp"
+
 namespace oncue {
 
 using Table = std::vector<std::vector<std::string>>;
@@ -12,5 +14,11 @@ std::string printable(std::string_view text);
 
 /// Prints rows in aligned columns.
 void print_table(const Table& rows);
+
+void print_json(const Json& value);
+/// As one List for "json", and else as YAML.
+void print_documents(const std::vector<Json>& documents, const std::string& format);
+/// On standard error.
+void warn(const std::string& warning);
 
 }  // namespace oncue

@@ -1,8 +1,10 @@
-#include "app/table.hpp"
+#include "app/output.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
+
+#include "core/schema/yaml.hpp"
 
 namespace oncue {
 namespace {
@@ -45,5 +47,16 @@ void print_table(const Table& rows) {
     fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
   }
 }
+
+void print_json(const Json& value) {
+  fmt::print("{}\n", value.dump(2, ' ', true, Json::error_handler_t::replace));
+}
+
+void print_documents(const std::vector<Json>& documents, const std::string& format) {
+  if (format == "json") return print_json({{"apiVersion", "v1"}, {"kind", "List"}, {"items", documents}});
+  for (const auto& document : documents) fmt::print("---\n{}\n", to_yaml(document));
+}
+
+void warn(const std::string& warning) { fmt::print(stderr, "warning: {}\n", printable(warning)); }
 
 }  // namespace oncue

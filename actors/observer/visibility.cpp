@@ -1,0 +1,78 @@
+#include "actors/observer/visibility.hpp"
+
+#include <fmt/core.h>
+
+#include "core/model/lookup.hpp"
+#include "core/schema/visibility.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr std::uint64_t default_limit = 1000;
+
+Json item_for(const Workload& workload, std::size_t in_cluster_queue, std::size_t in_local_queue) {
+  const auto& metadata = workload.metadata;
+  Json item{{"metadata",
+             {{"name", metadata.name},
+              {"namespace", metadata.namespace_},
+              {"creationTimestamp", format_time(metadata.creation_timestamp)}}},
+            {"priority", workload.spec.priority.value_or(0)},
+            {"localQueueName", workload.spec.queue_name},
+            {"positionInClusterQueue", in_cluster_queue},
+            {"positionInLocalQueue", in_local_queue}};
+  for (const auto& owner : metadata.owner_references) {
+    item["metadata"]["ownerReferences"].push_back(
+        {{"apiVersion", owner.api_version}, {"kind", owner.kind}, {"name", owner.name}, {"uid", owner.uid}});
+  }
+  return item;
+}
+
+/// Of one LocalQueue, if that is named.
+HttpResponse summary(const RequestTarget& target, const ClusterView& view, const std::string& cluster_queue,
+                     const Key& local_queue) {
+  const auto offset = target.number("offset").value_or(0);
+  const auto limit = target.number("limit").value_or(default_limit);
+  auto items = Json::array();
+  std::map<Key, std::size_t> seen;
+  std::size_t position = 0;
+  for (const auto& applicant : view.line_of(cluster_queue)) {
+    const auto in_cluster_queue = position++;
+    const auto in_local_queue = seen[applicant.local_queue]++;
+    const bool wanted = local_queue.name.empty()
+                            ? in_cluster_queue >= offset
+                            : applicant.local_queue == local_queue && in_local_queue >= offset;
+    if (wanted && items.size() < limit)
+      items.push_back(
+          item_for(*view.workloads.at(applicant.ticket.key).workload, in_cluster_queue, in_local_queue));
+  }
+  return {.body = to_text({{"apiVersion", target.steps[1] + "/" + target.steps[2]},
+                           {"kind", "PendingWorkloadsSummary"},
+                           {"metadata", Json::object()},
+                           {"items", std::move(items)}})};
+}
+
+HttpResponse missing(const char* resource, const std::string& name) {
+  return failure(404, "NotFound", fmt::format("{}.{} \"{}\" not found", resource, visibility_group, name));
+}
+
+}  // namespace
+
+HttpResponse answer_visibility(const RequestTarget& target, const ClusterView& view) {
+  const auto& steps = target.steps;
+  if (steps.size() == 2) return {.body = to_text(visibility_discovery())};
+  const bool served = contains(visibility_versions, steps[2]);
+  if (served && steps.size() == 3) return {.body = to_text(visibility_resources(steps[2]))};
+  if (served && steps.size() == 6 && steps[3] == "clusterqueues" && steps[5] == "pendingworkloads") {
+    return view.catalog.cluster_queues.contains({.name = steps[4]}) ? summary(target, view, steps[4], {})
+                                                                    : missing("clusterqueue", steps[4]);
+  }
+  if (served && steps.size() == 8 && steps[3] == "namespaces" && steps[5] == "localqueues" &&
+      steps[7] == "pendingworkloads") {
+    const auto queue = value_of(view.catalog.local_queues, Key{steps[4], steps[6]});
+    return queue ? summary(target, view, queue->spec.cluster_queue, queue->metadata.key())
+                 : missing("localqueue", steps[6]);
+  }
+  return failure(404, "NotFound", "the server could not find the requested resource");
+}
+
+}  // namespace oncue

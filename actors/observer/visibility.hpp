@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/insight/cluster_view.hpp"
+#include "core/schema/request_target.hpp"
+#include "messages/http.hpp"
+
+namespace oncue {
+
+/// Kueue's API for the order of pending workloads. Throws BadInput.
+HttpResponse answer_visibility(const RequestTarget& target, const ClusterView& view);
+
+}  // namespace oncue

@@ -1,0 +1,39 @@
+#include "app/status.hpp"
+
+#include "app/cluster_reader.hpp"
+#include "app/output.hpp"
+#include "core/schema/insight_json.hpp"
+
+namespace oncue {
+
+int show_status(const StatusOptions& options) {
+  ClusterReader reader(options.cluster);
+  Catalog catalog;
+  for (const auto kind : {ClusterQueue::kind, Cohort::kind}) {
+    for (const auto& object : reader.list_whole(kind)) catalog.observe({object});
+  }
+  const auto overview = overview_of(catalog);
+  if (options.output == "json") {
+    print_json({{"tree", as_json(overview)}});
+    return 0;
+  }
+  Table table{{"NAME", "WAITING", "RUNNING", "FLAVOR", "RESOURCE", "QUOTA", "USED", "BORROWED"}};
+  for (const auto& branch : overview) {
+    std::vector<std::string> row{std::string(2 * static_cast<std::size_t>(branch.depth), ' ') +
+                                     branch.subject.key.name + (branch.subject.kind == Cohort::kind ? "/" : ""),
+                                 std::to_string(branch.pending), std::to_string(branch.admitted)};
+    if (branch.amounts.empty()) table.push_back(row);
+    for (const auto& [slot, amounts] : branch.amounts) {
+      row.insert(row.end(), {slot.first, slot.second, amounts.quota.text(), amounts.reserved.text(),
+                             amounts.borrowed().text()});
+      table.push_back(std::exchange(row, {"", "", ""}));
+    }
+  }
+  overview.empty() ? fmt::print("There are no ClusterQueues.\n") : print_table(table);
+  for (const auto& branch : overview) {
+    if (!branch.closed.empty()) fmt::print("{}: {}\n", branch.subject.key.name, printable(branch.closed));
+  }
+  return 0;
+}
+
+}  // namespace oncue

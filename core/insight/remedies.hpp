@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/insight/shortfalls.hpp"
+
+namespace oncue {
+
+/// A change that was tried on the scheduler, and gave the workload its quota.
+struct Remedy {
+  std::string text;
+  /// As they would then be.
+  std::vector<Object> objects;
+  /// The workloads that would have to end.
+  std::vector<Key> ended;
+};
+
+/// The least of each sort of change that works. `outlooks` is empty if the workload is in no line.
+std::vector<Remedy> find_remedies(const ClusterView& view, const Standings& standings, const Key& workload,
+                                  const std::vector<FlavorOutlook>& outlooks, Time now);
+
+}  // namespace oncue

@@ -1,0 +1,96 @@
+"""`oncue simulate`, as a user runs it."""
+import csv
+import json
+import os
+import pty
+import subprocess
+
+from cluster import job, queues
+from plane import ONCUE, ROOT, PlaneTest, is_true, main, oncue, path, states
+
+# Four cores. At 20 `urgent` evicts `long`, which starts again at 50, with `tiny` beside it. `huge` never fits.
+TRACE = [("long", 0, 100, 3, 0), ("short", 10, 10, 2, 0), ("urgent", 20, 30, 4, 9), ("huge", 30, 10, 5, 0),
+         ("tiny", 40, 20, 1, 0)]
+ON_PAPER = {"long": (50, 150, 1), "short": (150, 160, 0), "urgent": (20, 50, 0), "huge": (None, None, 0),
+            "tiny": (50, 70, 0)}
+
+
+class Simulate(PlaneTest):
+    def setUp(self):
+        super().setUp()
+        self.queues = self.manifests("queues", *queues(4, preemption={"withinClusterQueue": "LowerPriority"}))
+        self.trace = self.folder / "trace.csv"
+        self.trace.write_text("name,queue,submit,runtime,cpu,priority\n"
+                              + "".join(f"{name},main,{','.join(map(str, rest))}\n" for name, *rest in TRACE))
+
+    def simulate(self, *options):
+        return oncue("simulate", "-f", self.queues, "--trace", self.trace, *options)
+
+    def fates(self, *options):
+        return {each["name"]: (each["start"], each["finish"], each["evictions"])
+                for each in json.loads(self.simulate("-o", "json", *options))["jobs"]}
+
+    def test_a_trace_that_was_worked_out_on_paper(self):
+        self.assertEqual(self.fates(), ON_PAPER)
+        result = json.loads(self.simulate("-o", "json"))
+        self.assertEqual(result, json.loads(self.simulate("-o", "json")))
+        used = 3 * 20 + 4 * 30 + 3 * 100 + 1 * 20 + 2 * 10
+        self.assertEqual(result["queues"], [{
+            "name": "main", "jobs": 5, "unfinished": 1, "evictions": 1, "workLost": 20, "use": {"cpu": used / 4 / 160},
+            "wait": {"median": 10, "p95": 140, "longest": 140}}])
+        self.assertRegex(self.simulate(), r"huge never ran: .*maximum capacity[\s\S]*main +5 +10s +2m20s +2m20s +1 +20s")
+
+    def test_starting_and_stopping_can_take_time(self):
+        fates = self.fates("--start-time", "2s", "--stop-time", "5")
+        self.assertEqual((fates["urgent"], fates["long"]), ((27, 57, 0), (59, 159, 1)))
+
+    def test_two_policies_side_by_side(self):
+        result = json.loads(self.simulate("--against", self.manifests("calm", *queues(4)), "-o", "json"))
+        self.assertEqual([run["queues"][0]["evictions"] for run in (result, result["against"])], [1, 0])
+
+    def test_serve_starts_the_jobs_in_the_same_order(self):
+        server = self.serve("--play", "-f", self.queues, "-f", self.manifests("classes", *(
+            {"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": "WorkloadPriorityClass", "metadata": {"name": f"p{value}"},
+             "value": value} for value in (0, 9))))
+        changes = states(server.client, "Job")
+        next(changes)
+        for name, _, runtime, cores, priority in TRACE:
+            manifest = job(name, cores)
+            manifest["metadata"]["labels"]["kueue.x-k8s.io/priority-class"] = f"p{priority}"
+            manifest["metadata"]["annotations"] = {"play.oncue/run-time": f"{runtime * 50}ms"}
+            server.client.call("POST", path("Job", "default"), manifest)
+            server.until("Workload", lambda found: any(
+                key.startswith(f"job-{name}-") and "status" in each for key, each in found.items()))
+        starts, running = [], set()
+        for jobs in changes:
+            now = {name for name, each in jobs.items() if not each["spec"]["suspend"]}
+            starts, running = starts + sorted(now - running), now
+            if sum(is_true(each, "Complete") for each in jobs.values()) == 4:
+                break
+        simulated = {name: start for name, (start, _, _) in self.fates().items() if start is not None}
+        self.assertEqual([simulated[name] for name in starts[1:]], sorted(simulated.values()))
+
+    def test_a_spreadsheet_runs_nothing(self):
+        self.trace.write_text('name,queue,submit,runtime\n"=HYPERLINK(""x"",1)",main,0,1\n@a,main,0,1\n')
+        rows = list(csv.DictReader(self.simulate("-o", "csv").splitlines()))
+        self.assertEqual([(row["name"], row["finish"]) for row in rows], [("'=HYPERLINK(\"x\",1)", "1"), ("'@a", "1")])
+
+    def test_a_wrong_queue_is_named_with_its_line(self):
+        self.trace.write_text("name,queue,submit,runtime\na,main,0,1\nb,mian,0,1\n")
+        self.assertRegex(oncue("simulate", "-f", self.queues, "--trace", self.trace, code=1),
+                         "trace.csv: line 3: there is no LocalQueue mian .* default/main")
+
+    def test_a_terminal_gets_a_progress_bar(self):
+        outside, inside = pty.openpty()
+        subprocess.run([ONCUE, "simulate", "-f", self.queues, "--trace", self.trace], stdout=subprocess.PIPE,
+                       stderr=inside, check=True)
+        self.assertIn(b"80% of 5 jobs", os.read(outside, 4096))
+
+    def test_the_examples(self):
+        demo, topology = ROOT / "config" / "demo", ROOT / "config" / "topology"
+        self.assertIn("5 of 6 jobs finished", oncue("simulate", "-f", demo / "queues.yaml", "--trace", demo / "trace.csv"))
+        result = json.loads(oncue("simulate", "-f", topology, "-o", "json"))
+        self.assertEqual([each["start"] for each in result["jobs"]], [0], "its queue is declared, and its pods placed")
+
+
+main()
