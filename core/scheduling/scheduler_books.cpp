@@ -282,8 +282,8 @@ void Scheduler::resettle(const std::string& name) {
   stale_.merge(value_of(catalog_.referrers, Subject{ClusterQueue::kind, {.name = name}}));
 }
 
-/// After a restart, or in a queue that it has gained, the `Preempted` conditions tell which applicants had
-/// already preempted.
+/// After a restart, or in a queue that it has gained, the `Preempted` conditions tell who has displaced whom,
+/// and which applicants had already preempted.
 void Scheduler::recall_preemptors() {
   std::map<std::string, std::vector<std::string>> victims;
   for (const auto& [key, entry] : entries_) {
@@ -291,13 +291,14 @@ void Scheduler::recall_preemptors() {
     if (!identity.preempted_by.empty()) victims[identity.preempted_by].push_back(identity.ticket.uid);
   }
   for (const auto& [key, entry] : entries_) {
-    const auto* applicant = std::get_if<Applicant>(&entry.standing);
-    const auto* evicted = applicant ? lookup(victims, applicant->ticket.uid) : nullptr;
+    const auto& uid = entry.identity().ticket.uid;
+    const auto* evicted = lookup(victims, uid);
     if (!evicted || !entry.queue || entry.queue->closed || (started_ && !gained_.contains(entry.queue->name)))
       continue;
     auto& queue = *entry.queue;
-    if (!queue.preemptor || applicant->rank < queue.preemptor->rank) queue.preemptor = applicant;
-    for (const auto& victim : *evicted) queue.tree->precedents.record(applicant->ticket.uid, victim);
+    const auto* applicant = std::get_if<Applicant>(&entry.standing);
+    if (applicant && (!queue.preemptor || applicant->rank < queue.preemptor->rank)) queue.preemptor = applicant;
+    for (const auto& victim : *evicted) queue.tree->precedents.record(uid, victim);
   }
 }
 

@@ -61,17 +61,18 @@ TEST(Codec, ATemplateKeepsWhatTheModelLacks) {
 }
 
 TEST(ConfigurationFile, HasKueuesDefaults) {
-  const auto [configuration, warnings, cluster, sections] = configured("fairSharing: {}");
+  const auto [configuration, warnings, cluster, sections, text] = configured("fairSharing: {}");
   EXPECT_EQ(configuration.wait_for_pods_ready.value().timeout, std::chrono::minutes(30));
   EXPECT_EQ(configuration.fair_sharing.value().preemption_strategies.size(), 2);
   EXPECT_TRUE(warnings.empty());
 }
 
 TEST(ConfigurationFile, WarnsOfWhatItDoesNotActOn) {
-  const auto [configuration, warnings, cluster, sections] =
-      configured("metrics: {bindAddress: ':8443'}\nfeatureGates: {DisableWaitForPodsReady: true, Other: true}");
+  const auto [configuration, warnings, cluster, sections, text] = configured(
+      "metrics: {enableClusterQueueResources: false}\nfeatureGates: {DisableWaitForPodsReady: true, Other: "
+      "true}");
   EXPECT_FALSE(configuration.wait_for_pods_ready);
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("metrics"), HasSubstr("featureGates[Other]")));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("featureGates[Other]"), HasSubstr("metrics")));
 }
 
 TEST(ConfigurationFile, RefusesAMisspeltFieldAndFairSharingThatWouldRememberNothing) {

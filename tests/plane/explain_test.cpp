@@ -28,7 +28,7 @@ class Explaining : public PlaneTest {
   std::string words_on(const std::string& job) const {
     std::string text;
     for (const auto& [heading, lines] : in_words(explanation_of(job), view(), system.now()))
-      text += heading + "\n" + joined(lines, "\n") + "\n";
+      text += fmt::format("{}\n{}\n", heading, fmt::join(lines, "\n"));
     return text;
   }
 
@@ -132,6 +132,13 @@ TEST_F(Explaining, AJobIsNotLeftWaitingForAPreemptionThatItMayNotMakeWhileAnothe
   EXPECT_EQ(running(), "borrower both");
 }
 
+void forbid_borrowing(Json& queue) {
+  if (!queue.contains("cohortName")) return;
+  for (auto& flavor : queue["resourceGroups"][0]["flavors"]) {
+    for (auto& quota : flavor["resources"]) quota["borrowingLimit"] = 0;
+  }
+}
+
 /// Random queues, with random jobs that have come to rest. The same seed gives the same again.
 class RandomCluster : public Explaining {
  public:
@@ -144,6 +151,7 @@ class RandomCluster : public Explaining {
     start_plane();
     for (auto object : world.objects) {
       if (object.contains("spec")) object["spec"].erase("admissionChecksStrategy");
+      if (object["kind"] == "ClusterQueue" && seed % 4 == 0) forbid_borrowing(object["spec"]);
       must(client->create(object));
     }
     for (int index = 0; index < job_count; ++index) {
