@@ -38,7 +38,7 @@ class Replica {
       : options_(options),
         signals_(signals),
         log_(make_logger(options.log_format == "json")),
-        file_(read_configuration(options.configuration, *log_)),
+        file_(read_configuration(options.configuration, options.job_kinds, *log_)),
         staffing_(options.hub, file_.configuration, *log_),
         access_(find_cluster(options.cluster.kubeconfig, options.cluster.context)),
         client_(std::make_unique<ApiClient>(
@@ -50,7 +50,7 @@ class Replica {
         elector_(own_client_, election(), new_identity()),
         site_(options.webhook_listen, access_, file_),
         system_(!options.hub.peers.empty()),
-        environment_(system_.environment(file_.configuration, log_)) {
+        environment_(system_.environment(within_rights(file_.configuration, own_client_, *log_), log_)) {
     environment_.on_failure = [](const std::exception&) { StopSignals::fail(); };
     environment_.meters = new_meters();
     if (!options.hub.peers.empty()) peers_.emplace(environment_, options.hub, options.join_file);
@@ -118,7 +118,7 @@ class Replica {
                     "the entry peers.pem of the Secret oncue-authority");
       list_replicas();
     }
-    if (free || site_.route().url.empty()) installer_.ensure_webhooks(site_.route());
+    if (free || site_.route().url.empty()) installer_.ensure_webhooks(site_.route(), job_kinds_);
   }
 
   /// In a pod the webhooks are already installed, and to exit would block every Job. So it only holds back from
@@ -127,7 +127,7 @@ class Replica {
     std::vector<std::string> hindrances;
     bool known = true;
     try {
-      hindrances = find_hindrances(own_client_, election().resource_namespace);
+      hindrances = find_hindrances(own_client_, election().resource_namespace, job_kinds_);
     } catch (const BadInput& error) {
       hindrances = {error.what()};
       known = false;
@@ -194,7 +194,7 @@ class Replica {
     const auto proxy = FrontProxy::of(own_client_);
     site_.renew(installer_, proxy.authority);
     if (!leads) return;
-    installer_.ensure_webhooks(site_.route());
+    installer_.ensure_webhooks(site_.route(), job_kinds_);
     installer_.ensure_definitions(site_.route());
     installer_.remove_kueues_hooks();
     installer_.ensure_visibility(site_.route(), !proxy.authority.empty());
@@ -231,6 +231,7 @@ class Replica {
   WebhookSite site_;
   ThreadedSystem system_;
   Environment environment_;
+  JobKinds job_kinds_{environment_.configuration};
   std::optional<Owned<ClusterStoreHandle>> store_;
   std::optional<Owned<WebhooksHandle>> webhooks_;
   std::optional<Owned<ObserverHandle>> observer_;

@@ -8,6 +8,7 @@ namespace oncue {
 struct AttachOptions {
   ClusterOptions cluster;
   std::string configuration;
+  std::vector<std::string> job_kinds;
   std::string webhook_listen;
   HubOptions hub;
   std::string join_file;

@@ -42,6 +42,11 @@ std::string for_bash(const CLI::App& program) {
         values += fmt::format("    {}) words='{}' ;;\n", joined(spellings, "|"), choices);
     }
     words += fmt::format("    {}:-*) words='{}' ;;\n", name, joined(flags, " "));
+    for (const auto* argument :
+         command->get_options([](const CLI::Option* each) { return each->get_positional(); })) {
+      if (const auto choices = choices_of(*argument); !choices.empty())
+        words += fmt::format("    {}:*) words='{}' ;;\n", name, choices);
+    }
   }
   return fmt::format(R"(_oncue() {{
   local word=${{COMP_WORDS[COMP_CWORD]}} words=

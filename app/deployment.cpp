@@ -11,6 +11,7 @@
 #include "core/model/lookup.hpp"
 #include "core/model/names.hpp"
 #include "core/schema/custom_resources.hpp"
+#include "core/schema/paths.hpp"
 #include "core/schema/yaml.hpp"
 
 namespace oncue {
@@ -40,6 +41,29 @@ Json configuration(const char* kind, const char* path, Json rules, const Webhook
           {"kind", kind},
           {"metadata", {{"name", deployment_name}}},
           {"webhooks", Json::array({hook})}};
+}
+
+void grant_job_kinds(Json& role, const JobKinds& kinds) {
+  const auto grant = [&](const Kind& kind, const std::string& suffix, const std::vector<std::string>& verbs) {
+    role["rules"].push_back({{"apiGroups", Json::array({kind.group})},
+                             {"resources", Json::array({kind.plural + suffix})},
+                             {"verbs", verbs}});
+  };
+  const auto name = key_in(role).name;
+  if (name == deployment_name && kinds.gates_pods()) {
+    grant(*find_kind("Pod"), "/status", {"patch"});
+    grant(*find_kind("Pod"), "/finalizers", {"update"});
+  }
+  for (const auto& kind : kinds.all()) {
+    if (name == "oncue-user" || name == "oncue-admin")
+      grant(kind->resource, "", {"get", "list", "watch", "create", "update", "patch", "delete"});
+    if (name != deployment_name) continue;
+    for (const auto& other : kind->reads) grant(other, "", {"get", "list", "watch"});
+    if (kind->is_set()) grant(kind->resource, "", {"get", "list", "watch"});
+    if (kind->gate) continue;
+    grant(kind->resource, "", {"get", "list", "watch", "patch", "delete"});
+    grant(kind->resource, "/finalizers", {"update"});
+  }
 }
 
 void fill_in(Json& value, const std::map<std::string, Json>& words) {
@@ -80,20 +104,27 @@ std::vector<Json> definitions(const WebhookRoute& route) {
   return all;
 }
 
-std::vector<Json> webhook_configurations(const WebhookRoute& route) {
+std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKinds& kinds) {
   const auto& job = *find_kind("Job");
   auto validated = Json::array({rule(job, {job.plural}, {"CREATE", "UPDATE"}),
                                 rule(*find_kind("Workload"), {"workloads/status"}, {"UPDATE"})});
   for (const auto* kind : custom_kinds())
     validated.push_back(rule(*kind, {kind->plural}, {"CREATE", "UPDATE"}));
-  return {configuration("MutatingWebhookConfiguration", "/mutate",
-                        Json::array({rule(job, {job.plural}, {"CREATE"})}), route),
+  auto mutated = Json::array({rule(job, {job.plural}, {"CREATE"})});
+  const auto add = [&](const Kind& kind, bool marks_edits) {
+    validated.push_back(rule(kind, {kind.plural}, {"CREATE", "UPDATE"}));
+    mutated.push_back(marks_edits ? validated.back() : rule(kind, {kind.plural}, {"CREATE"}));
+  };
+  if (kinds.gates_pods()) add(*find_kind("Pod"), false);
+  for (const auto& kind : kinds.all()) add(kind->resource, kind->gate.has_value());
+  return {configuration("MutatingWebhookConfiguration", "/mutate", std::move(mutated), route),
           configuration("ValidatingWebhookConfiguration", "/validate", std::move(validated), route)};
 }
 
 int print_manifests(const ManifestOptions& options) {
-  const auto file = read_configuration(options.configuration, *make_logger(false));
-  const auto text = options.configuration.empty() ? default_configuration : read_file(options.configuration);
+  const auto file = read_configuration(options.configuration, options.job_kinds, *make_logger(false));
+  const auto text = configuration_text(options.configuration, options.job_kinds);
+  const JobKinds kinds(file.configuration);
   const WebhookRoute route{file.configuration.namespace_};
   auto documents = definitions(route);
   auto definition_names = Json::array();
@@ -113,9 +144,12 @@ int print_manifests(const ManifestOptions& options) {
       {"IMAGE", options.image},
       {"PORT", file.cluster.webhook.port},
       {"METRICS_PORT", metrics_address(file.cluster, true).value_or(Address{.port = 8443}).port}};
-  for (auto& document : parse_yaml(std::string(deployment_files().front())))
-    fill_in(documents.emplace_back(std::move(document)), words);
-  std::ranges::move(webhook_configurations(route), std::back_inserter(documents));
+  for (auto& document : parse_yaml(std::string(deployment_files().front()))) {
+    fill_in(document, words);
+    if (document["kind"] == "ClusterRole") grant_job_kinds(document, kinds);
+    documents.push_back(std::move(document));
+  }
+  std::ranges::move(webhook_configurations(route, kinds), std::back_inserter(documents));
   print_documents(documents, options.output);
   return 0;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/schema/configuration_file.hpp"
+#include "core/schema/job_kinds/job_kinds.hpp"
 #include "core/schema/json.hpp"
 
 // The objects that make oncue part of a cluster.
@@ -28,10 +29,11 @@ struct WebhookRoute {
 
 std::vector<Json> definitions(const WebhookRoute& route);
 /// The mutating and the validating one.
-std::vector<Json> webhook_configurations(const WebhookRoute& route);
+std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKinds& kinds);
 
 struct ManifestOptions {
   std::string configuration;
+  std::vector<std::string> job_kinds;
   std::string image = "oncue:latest";
   std::string output;
   bool without_definitions = false;

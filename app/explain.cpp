@@ -54,7 +54,7 @@ class Inquiry {
         newest = listed.workload.get();
     });
     if (newest) return newest->metadata.key();
-    if (const auto job = is_kind("Job") ? value_of(view.jobs, key) : nullptr) return suppose(job);
+    if (const auto job = is_kind("Job") ? value_of(view.jobs, key) : nullptr) return suppose(Object(job));
     throw BadInput(fmt::format("{} was not found in namespace {}; check the name, or give -n{}", text, home_,
                                reader_.saw_all(Workload::kind) ? "" : ". " + reader_.notes().front()));
   }
@@ -64,15 +64,15 @@ class Inquiry {
     std::vector<Key> keys;
     for (const auto& manifest : manifests) {
       const auto object = admit_manifest(manifest, view, home_, now);
-      if (const auto job = Change{object}.as<Job>()) {
-        keys.push_back(suppose(job));
+      if (is_work(*manifest.kind) && kind_of(object) != Workload::kind) {
+        keys.push_back(suppose(object));
         continue;
       }
       view.observe({object});
       priorities_.observe({object});
       if (kind_of(object) == Workload::kind) keys.push_back(metadata_of(object).key());
     }
-    if (keys.empty()) throw BadInput("the files have no Job and no Workload to explain");
+    if (keys.empty()) throw BadInput("the files have no job and no Workload to explain");
     supposed = true;
     return keys;
   }
@@ -93,7 +93,7 @@ class Inquiry {
   bool supposed = false;
 
  private:
-  Key suppose(const Ref<Job>& job) {
+  Key suppose(const Object& job) {
     if (!std::exchange(has_priorities_, true)) {
       for (const auto kind : {WorkloadPriorityClass::kind, PriorityClass::kind}) {
         for (const auto& object : reader_.list(kind)) priorities_.observe({object});

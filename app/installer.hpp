@@ -25,7 +25,7 @@ class Installer {
   std::vector<std::string> shared_addresses(const std::string& namespace_name, const std::string& own);
   /// It never drops a version or a field from a definition that is there.
   void ensure_definitions(const WebhookRoute& route);
-  void ensure_webhooks(const WebhookRoute& route);
+  void ensure_webhooks(const WebhookRoute& route, const JobKinds& kinds);
   /// Kueue's webhooks would block Pods once it has stopped.
   void remove_kueues_hooks();
   /// Has the cluster pass the visibility API on to oncue. Where that cannot be, it removes the APIServices,
@@ -47,6 +47,7 @@ class Installer {
   ApiClient& client_;
   spdlog::logger& log_;
   bool install_;
+  bool said_rules_differ_ = false;
   std::string visibility_problem_;
 };
 

@@ -14,6 +14,11 @@ void add_log_format(CLI::App& command, std::string& format) {
       ->capture_default_str();
 }
 
+void add_job_kinds(CLI::App& command, std::vector<std::string>& files) {
+  command.add_option("--job-kind", files, "A file that describes a further kind of job; may be repeated")
+      ->type_name("FILE");
+}
+
 CLI::Option* add_hub_options(CLI::App& command, HubOptions& options) {
   auto* peers = command.add_option("--peers", options.peers, "Listen for nodes here")->type_name("HOST:PORT");
   command.add_option("--advertise", options.advertise, "The address for nodes to dial, if that is another")
@@ -43,11 +48,12 @@ void add_serve(CLI::App& program, int& code) {
   command.add_option("--listen", options.listen, "Where to serve HTTPS. By default, a free port on 127.0.0.1")
       ->type_name("ADDRESS:PORT");
   add_configuration(command, options.configuration);
+  add_job_kinds(command, options.job_kinds);
   command
       .add_option("-f,--filename", options.manifests,
                   "A file or folder of YAML or JSON to apply at start; may be repeated")
       ->type_name("PATH");
-  command.add_flag("--play", options.play, "Stand in for the Job controller, the nodes and the autoscaler");
+  command.add_flag("--play", options.play, "Stand in for the jobs' controllers, the nodes and the autoscaler");
   add_hub_options(command, options.hub);
   add_log_format(command, options.log_format);
 }
@@ -58,6 +64,7 @@ void add_attach(CLI::App& program, int& code) {
                   "oncue attach --install --webhook-listen 192.0.2.10:9443", attach);
   add_cluster_options(command, options.cluster);
   add_configuration(command, options.configuration);
+  add_job_kinds(command, options.job_kinds);
   command.add_flag("--install", options.install, "Apply oncue's namespace, definitions and webhooks first");
   command
       .add_option("--webhook-listen", options.webhook_listen,
@@ -93,6 +100,7 @@ void add_manifests(CLI::App& program, int& code) {
       program, code, "manifests", "Print all that runs oncue inside a cluster, for kubectl apply",
       "oncue manifests --image example.com/oncue | kubectl apply --server-side -f -", print_manifests);
   add_configuration(command, options.configuration);
+  add_job_kinds(command, options.job_kinds);
   command.add_option("--image", options.image, "The image that you built from the Containerfile")
       ->capture_default_str();
   command.add_flag("--no-definitions", options.without_definitions,

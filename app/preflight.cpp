@@ -4,16 +4,18 @@
 
 #include "actors/api_client/listing.hpp"
 #include "app/installer.hpp"
+#include "core/model/lookup.hpp"
 #include "core/schema/unsupported.hpp"
 
 namespace oncue {
 
-std::vector<std::string> find_hindrances(ApiClient& client, const std::string& lease_namespace) {
+std::vector<std::string> find_hindrances(ApiClient& client, const std::string& lease_namespace,
+                                         const JobKinds& kinds) {
   std::vector<std::string> found;
   for (const auto kind : kinds_with_unsupported_uses()) {
     for (const auto& item : list_all(client, path_of(*find_kind(kind), {}))) {
       const auto key = key_in(item);
-      if (const auto use = unsupported_use(kind, item); !use.empty())
+      if (const auto use = unsupported_use(kind, item, kinds); !use.empty())
         found.push_back(fmt::format("{} {}: {}", kind, key.text(), use));
     }
   }
@@ -25,6 +27,19 @@ std::vector<std::string> find_hindrances(ApiClient& client, const std::string& l
         home));
   }
   return found;
+}
+
+Configuration within_rights(Configuration configuration, ApiClient& client, spdlog::logger& log) {
+  auto& integrations = configuration.integrations;
+  for (const JobKinds kinds(configuration); const auto& kind : kinds.all()) {
+    if (!kind->is_watched() || !contains(built_in_job_kinds(), kind) ||
+        client.call({"GET", path_of(kind->resource, {}) + "?limit=1"}).code != 403)
+      continue;
+    log.error("{} is left off, because oncue may not list {}; apply what `oncue manifests` prints, and restart",
+              kind->framework, kind->resource.resource());
+    std::erase(integrations.frameworks, kind->framework);
+  }
+  return configuration;
 }
 
 }  // namespace oncue

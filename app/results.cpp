@@ -110,8 +110,10 @@ void print_as_table(const std::vector<Run>& runs) {
                std::ranges::count_if(playback.fates, [](const Fate& fate) { return fate.finish.has_value(); }),
                playback.fates.size(), format_span(playback.end - playback.begin));
     print_unfinished(playback);
-    for (const auto& [name, queue] : summarise(playback))
-      by_queue[name].push_back(row_for(runs.size() > 1 ? name + " " + mark : name, queue));
+    for (const auto& [name, queue] : summarise(playback)) {
+      auto& row = by_queue[name].emplace_back(row_for(name, queue));
+      if (runs.size() > 1) row.front() += " " + mark;
+    }
   }
   Table table{
       {"QUEUE", "JOBS", "MEDIAN WAIT", "95TH PERCENTILE", "LONGEST", "EVICTIONS", "WORK LOST", "USE OF QUOTA"}};

@@ -20,7 +20,7 @@ int serve(const ServeOptions& options) {
   const StopSignals signals;
   const auto log = make_logger(options.log_format == "json");
   const auto address = Address::parse("--listen", options.listen);
-  auto file = read_configuration(options.configuration, *log);
+  auto file = read_configuration(options.configuration, options.job_kinds, *log);
   for (const auto& section : file.cluster_sections)
     log->warn("{}: {} is accepted, but only `oncue attach` acts on it", options.configuration, section);
   const auto manifests = read_manifests(options.manifests);

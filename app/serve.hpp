@@ -11,6 +11,7 @@ struct ServeOptions {
   std::string data;
   std::string listen;
   std::string configuration;
+  std::vector<std::string> job_kinds;
   std::vector<std::string> manifests;
   HubOptions hub;
   bool play = false;

@@ -78,8 +78,8 @@ ClusterView view_of(const std::vector<Manifest>& manifests, const std::string& c
   for (const auto& manifest : manifests) {
     if (!is_work(*manifest.kind)) continue;
     const Change work{admit_manifest(manifest, view, "default", begin)};
-    work.as<Job>() ? (void)naming(manifest.file, [&] { return add_job(work.as<Job>(), priorities, view); })
-                   : view.observe(work);
+    work.as<Workload>() ? view.observe(work)
+                        : (void)naming(manifest.file, [&] { return add_job(work.object, priorities, view); });
   }
   return view;
 }
@@ -112,6 +112,11 @@ Run run(const SimulateOptions& options, const Trace& trace, const std::vector<st
                 .start_time = span_in("--start-time", options.start_time),
                 .stop_time = span_in("--stop-time", options.stop_time)};
   const auto [first, last] = std::ranges::minmax_element(trace.jobs, {}, &TraceJob::submit);
+  if (trace.has_dates && taken && !trace.jobs.empty() && script.zero + first->submit < *taken) {
+    script.zero = *taken - first->submit;
+    warn(fmt::format("{}: it is older than the snapshot, so its first job is taken to arrive with that",
+                     options.trace));
+  }
   script.begin =
       trace.jobs.empty() ? script.zero : std::min(script.zero + first->submit, taken.value_or(Time::max()));
   for (const auto& job : trace.jobs) {

@@ -42,17 +42,31 @@ std::optional<Address> metrics_address(const ClusterSettings& settings, bool in_
   return Address::parse("metrics.bindAddress", text.starts_with(':') ? "0.0.0.0" + text : text);
 }
 
-ConfigurationFile parse_configuration_file(const std::string& file) {
-  const auto text = file.empty() ? default_configuration : read_file(file);
+std::string configuration_text(const std::string& file, const std::vector<std::string>& job_kinds) {
+  auto text = file.empty() ? default_configuration : read_file(file);
+  for (const auto& other : job_kinds) {
+    const auto descriptions = read_file(other);
+    try {
+      text += as_further_documents(descriptions);
+    } catch (const BadInput& error) {
+      throw BadInput(fmt::format("{}: {}", other, error.what()));
+    }
+  }
+  return text;
+}
+
+ConfigurationFile parse_configuration_file(const std::string& file, const std::vector<std::string>& job_kinds) {
+  const auto text = configuration_text(file, job_kinds);
   try {
     return parse_configuration(text);
   } catch (const BadInput& error) {
-    throw BadInput(fmt::format("{}: {}", file, error.what()));
+    throw BadInput(fmt::format("{}: {}", file.empty() ? joined(job_kinds, ", ") : file, error.what()));
   }
 }
 
-ConfigurationFile read_configuration(const std::string& file, spdlog::logger& log) {
-  auto parsed = parse_configuration_file(file);
+ConfigurationFile read_configuration(const std::string& file, const std::vector<std::string>& job_kinds,
+                                     spdlog::logger& log) {
+  auto parsed = parse_configuration_file(file, job_kinds);
   for (const auto& warning : parsed.warnings) log.warn("{}: {}", file, warning);
   return parsed;
 }

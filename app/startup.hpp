@@ -39,9 +39,13 @@ std::string host_name();
 std::optional<Address> metrics_address(const ClusterSettings& settings, bool in_pod);
 
 /// The defaults, if `file` is empty. Throws BadInput, which names the file.
-ConfigurationFile parse_configuration_file(const std::string& file);
-/// The same, and it logs the warnings.
-ConfigurationFile read_configuration(const std::string& file, spdlog::logger& log);
+ConfigurationFile parse_configuration_file(const std::string& file,
+                                           const std::vector<std::string>& job_kinds = {});
+/// The text of the same, with the descriptions after the Configuration.
+std::string configuration_text(const std::string& file, const std::vector<std::string>& job_kinds);
+/// Parses it, and logs the warnings.
+ConfigurationFile read_configuration(const std::string& file, const std::vector<std::string>& job_kinds,
+                                     spdlog::logger& log);
 
 /// Must be made before any thread starts, so that all of them leave the signals to it.
 class StopSignals {

@@ -2,6 +2,7 @@
 
 #include "app/cluster_reader.hpp"
 #include "app/output.hpp"
+#include "core/model/names.hpp"
 #include "core/schema/insight_json.hpp"
 
 namespace oncue {
@@ -12,7 +13,15 @@ int show_status(const StatusOptions& options) {
   for (const auto kind : {ClusterQueue::kind, Cohort::kind}) {
     for (const auto& object : reader.list_whole(kind)) catalog.observe({object});
   }
-  const auto overview = overview_of(catalog);
+  auto overview = overview_of(catalog);
+  // Whether a queue is closed depends on more kinds than were read, so its own word is taken.
+  for (auto& branch : overview) {
+    const auto queue =
+        branch.subject.kind == ClusterQueue::kind ? catalog.cluster_queues.at(branch.subject.key) : nullptr;
+    if (!queue) continue;
+    const auto* active = find_condition(queue->status.conditions, names::active);
+    branch.closed = active && active->status != "True" ? active->message : "";
+  }
   if (options.output == "json") {
     print_json({{"tree", as_json(overview)}});
     return 0;

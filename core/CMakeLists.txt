@@ -3,3 +3,5 @@ target_link_libraries(oncue_core PRIVATE OpenSSL::Crypto yaml-cpp ${LIBCSV})
 
 file(GLOB definitions CONFIGURE_DEPENDS schema/definitions/*.yaml)
 oncue_embed(oncue_core definition_files ${definitions})
+file(GLOB job_kinds CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/config/kinds/*.yaml)
+oncue_embed(oncue_core job_kind_files ${job_kinds})

@@ -61,6 +61,8 @@ struct Record {
   Key key;
   std::string uid;
   Notice notice;
+  /// Empty for a kind that the model has.
+  std::string api_version;
 };
 
 /// `serial` tells it from the other Events of the object.

@@ -5,9 +5,9 @@
 #include <caf/binary_deserializer.hpp>
 #include <caf/binary_serializer.hpp>
 
+#include "core/model/bad_input.hpp"
 #include "core/model/digest.hpp"
 #include "core/model/lookup.hpp"
-#include "core/schema/schema.hpp"
 
 namespace oncue {
 
@@ -171,11 +171,7 @@ class Reader {
     });
   }
   /// The only views in a letter are the names of kinds, whose text lives for good.
-  void get(std::string_view& name) {
-    const auto* kind = find_kind(take<std::string>());
-    require(kind != nullptr);
-    name = kind->name;
-  }
+  void get(std::string_view& name) { name = lasting_name(take<std::string>()); }
   void get(Duration& value) { value = Duration(take<std::int64_t>()); }
   void get(Time& value) { value = Time(take<Duration>()); }
   void get(Quantity& value) {

@@ -9,6 +9,7 @@ add_compile_options(-O1)
 
 oncue_library(oncue_test_support tests/support oncue_rehearsal GTest::gmock)
 oncue_precompiled(oncue_test_support)
+set_source_files_properties(support/kinds_test.cpp PROPERTIES COMPILE_DEFINITIONS SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 oncue_library(oncue_simulation tests/simulation oncue_test_support)
 oncue_precompiled(oncue_simulation)

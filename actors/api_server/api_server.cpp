@@ -53,7 +53,7 @@ class ApiServer {
       return once_durable([this, call = std::move(call)](const auto&) { read(call); });
     }
     auto response = attempt([&] {
-      const auto route = Route::parse(call.request.target);
+      const auto route = Route::parse(call.request.target, *database_);
       if (!route.kind) throw ApiError::no_such_route();
       return write_objects(call.request, route, *database_, registry_, environment_.now());
     });
@@ -112,6 +112,7 @@ class ApiServer {
     const auto now = environment_.now();
     subscribers_.publish(revisions, now);
     watches_.publish(revisions, now);
+    discovery_.observe(revisions);
     if (dice_.chance(faults_.broken_watch)) watches_.close_all();
     for (const auto& sequel : std::exchange(sequels_, {})) sequel(problem);
     if (now >= next_bookmark_) {
@@ -125,8 +126,8 @@ class ApiServer {
   void read(const Call& call) {
     bool streaming = false;
     auto response = attempt([&] {
-      const auto route = Route::parse(call.request.target);
-      if (!route.kind) return describe_server(route);
+      const auto route = Route::parse(call.request.target, *database_);
+      if (!route.kind) return discovery_.answer(route, *database_);
       if (!route.flag("watch")) return read_objects(call.request, route, *database_, environment_.now());
       watches_.open(call, route, *database_, environment_.now());
       streaming = true;
@@ -172,6 +173,7 @@ class ApiServer {
   Dice dice_;
   Subscribers subscribers_;
   Watches watches_;
+  Discovery discovery_;
   std::vector<Sequel> sequels_;
   Time next_bookmark_;
 };

@@ -8,6 +8,7 @@
 
 #include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
+#include "core/schema/defined_kinds.hpp"
 
 namespace oncue {
 namespace {
@@ -26,12 +27,16 @@ Ref<Stored> Stored::make(const Kind& kind, const Json& document, Object object) 
 }
 
 Database::Database(std::shared_ptr<Storage> storage) : storage_(std::move(storage)) {
-  const auto state = storage_->load();
+  auto state = storage_->load();
+  std::ranges::stable_partition(state.rows, [](const auto& row) { return row.kind == definition_kind; });
   committed_ = version_ = state.version;
-  for (const auto& kind : all_kinds()) shelves_[kind.name].forgotten = version_;
+  for (const auto& kind : all_kinds()) {
+    kinds_.push_back(&kind);
+    shelves_[kind.name].forgotten = version_;
+  }
   for (const auto& row : state.rows) {
     try {
-      const auto* kind = find_kind(row.kind);
+      const auto* kind = kind_named(row.kind);
       if (!kind) throw BadInput("this release does not know the kind; use a newer oncue");
       const auto document = parse_json(row.text);
       replace(nullptr, Stored::make(*kind, document, decode(row.kind, document)));
@@ -40,6 +45,35 @@ Database::Database(std::shared_ptr<Storage> storage) : storage_(std::move(storag
           fmt::format("the stored {} {} cannot be read: {}", row.kind, row.key.text(), error.what()));
     }
   }
+}
+
+const Kind* Database::kind_named(std::string_view name) const {
+  const auto at = std::ranges::find(kinds_, name, &Kind::name);
+  return at == kinds_.end() ? nullptr : *at;
+}
+
+const Kind* Database::kind_defined_by(const Stored& stored) const {
+  if (stored.kind->name != definition_kind) return nullptr;
+  const auto at = std::ranges::find(kinds_, stored.metadata().name, &Kind::resource);
+  return at == kinds_.end() || !(*at)->types ? nullptr : *at;
+}
+
+const Database::Table& Database::table(std::string_view kind) const {
+  static const Table none;
+  const auto* shelf = lookup(shelves_, kind);
+  return shelf ? shelf->table : none;
+}
+
+void Database::define(const Stored& definition, bool served) {
+  auto kind = oncue::kind_defined_by(definition.document());
+  if (find_kind(kind.name)) return;
+  const auto [at, added] = shelves_.try_emplace(lasting_name(kind.name));
+  auto& shelf = at->second;
+  if (added) shelf.forgotten = committed_;
+  std::erase(kinds_, &shelf.defined);
+  if (!served) return;
+  shelf.defined = std::move(kind);
+  kinds_.push_back(&shelf.defined);
 }
 
 Ref<Stored> Database::find(const Subject& subject) const { return value_of(table(subject.kind), subject.key); }
@@ -57,6 +91,7 @@ void Database::replace(const Ref<Stored>& before, const Ref<Stored>& after) {
       if (dependents_[owner.uid].erase(subject); dependents_[owner.uid].empty()) dependents_.erase(owner.uid);
     }
   }
+  if (subject.kind == definition_kind) define(after ? *after : *before, after != nullptr);
   auto& table = shelves_.at(subject.kind).table;
   if (!after) {
     table.erase(subject.key);

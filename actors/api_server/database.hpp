@@ -18,7 +18,7 @@ struct Stored {
 
   static Ref<Stored> make(const Kind& kind, const Json& document, Object object);
   const Metadata& metadata() const { return metadata_of(object); }
-  Subject subject() const { return {kind->name, metadata().key()}; }
+  Subject subject() const { return subject_of(object); }
   Json document() const { return Json::parse(text); }
 };
 
@@ -42,7 +42,14 @@ class Database {
 
   Version version() const { return version_; }
   Version next_version() const { return Version{static_cast<std::uint64_t>(version_) + 1}; }
-  const Table& table(std::string_view kind) const { return shelves_.at(kind).table; }
+  /// Those of its own, and those that definitions have added.
+  const std::vector<const Kind*>& kinds() const { return kinds_; }
+  /// Null if it is not served.
+  const Kind* kind_named(std::string_view name) const;
+  /// The kind that a CustomResourceDefinition has added. Null for any other object.
+  const Kind* kind_defined_by(const Stored& stored) const;
+  /// Empty for a kind that is not served.
+  const Table& table(std::string_view kind) const;
   Ref<Stored> find(const Subject& subject) const;
   /// The objects that name this UID as an owner.
   std::vector<Ref<Stored>> dependents(const std::string& uid) const;
@@ -63,12 +70,16 @@ class Database {
     std::size_t history_bytes = 0;
     /// The history is whole from just after this.
     Version forgotten{};
+    /// Of a kind that a definition has added. It outlasts that, for the sake of what points to it.
+    Kind defined;
   };
 
   void replace(const Ref<Stored>& before, const Ref<Stored>& after);
+  void define(const Stored& definition, bool served);
   void remember(const Revision& revision);
 
   std::shared_ptr<Storage> storage_;
+  std::vector<const Kind*> kinds_;
   std::map<std::string_view, Shelf> shelves_;
   std::map<std::string, std::set<Subject>> dependents_;
   std::vector<Revision> uncommitted_;

@@ -5,6 +5,7 @@
 #include "actors/api_server/api_error.hpp"
 #include "core/model/digest.hpp"
 #include "core/model/lookup.hpp"
+#include "core/schema/defined_kinds.hpp"
 #include "core/schema/visibility.hpp"
 
 namespace oncue {
@@ -24,6 +25,15 @@ Json resource_list(const std::vector<const Kind*>& kinds) {
          {"shortNames", kind->short_names},
          {"categories", kind->categories},
          {"verbs", {"create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"}}});
+    if (!kind->replicas.empty()) {
+      list["resources"].push_back({{"name", kind->plural + "/scale"},
+                                   {"singularName", ""},
+                                   {"group", "autoscaling"},
+                                   {"version", "v1"},
+                                   {"kind", "Scale"},
+                                   {"namespaced", kind->namespaced},
+                                   {"verbs", {"get", "patch", "update"}}});
+    }
     if (!kind->has_status()) continue;
     list["resources"].push_back({{"name", kind->plural + "/status"},
                                  {"singularName", ""},
@@ -35,14 +45,20 @@ Json resource_list(const std::vector<const Kind*>& kinds) {
 }
 
 /// By path.
-std::map<std::string, std::string> print_pages() {
+std::map<std::string, std::string> print_pages(const Database& database) {
   std::map<std::string, std::vector<const Kind*>> by_path;
-  for (const auto& kind : all_kinds()) {
-    by_path[group_version_path(kind)].push_back(&kind);
-    if (kind.older) by_path[group_version_path(*kind.older)].push_back(kind.older.get());
+  std::map<std::string, Json> versions;
+  const auto add = [&](const Kind& kind) {
+    auto& kinds = by_path[group_version_path(kind)];
+    if (kinds.empty() && !kind.group.empty())
+      versions[kind.group].push_back({{"groupVersion", kind.api_version}, {"version", kind.version}});
+    kinds.push_back(&kind);
+  };
+  for (const auto* kind : database.kinds()) {
+    add(*kind);
+    if (kind->older) add(*kind->older);
   }
   std::map<std::string, std::string> pages;
-  Json groups{{"apiVersion", "v1"}, {"kind", "APIGroupList"}};
   Json openapi_index;
   for (const auto& [path, kinds] : by_path) {
     pages[path] = to_text(resource_list(kinds));
@@ -50,16 +66,13 @@ std::map<std::string, std::string> print_pages() {
     pages[address] = to_text(openapi_document(kinds));
     openapi_index["paths"][path.substr(1)]["serverRelativeURL"] =
         address + "?hash=" + short_digest(pages[address]);
-    const auto& kind = *kinds.front();
-    if (kind.group.empty() || &kind != find_kind(kind.name)) continue;
-    const Json version{{"groupVersion", kind.api_version}, {"version", kind.version}};
-    Json group{{"name", kind.group}, {"versions", Json::array({version})}, {"preferredVersion", version}};
-    if (kind.older)
-      group["versions"].push_back(
-          {{"groupVersion", kind.older->api_version}, {"version", kind.older->version}});
+  }
+  Json groups{{"apiVersion", "v1"}, {"kind", "APIGroupList"}};
+  for (const auto& [name, served] : versions) {
+    Json group{{"name", name}, {"versions", served}, {"preferredVersion", served[0]}};
     groups["groups"].push_back(group);
     group.update({{"apiVersion", "v1"}, {"kind", "APIGroup"}});
-    pages["/apis/" + kind.group] = to_text(group);
+    pages["/apis/" + name] = to_text(group);
   }
   groups["groups"].push_back(visibility_discovery());
   pages["/apis"] = to_text(groups);
@@ -71,13 +84,19 @@ std::map<std::string, std::string> print_pages() {
 
 }  // namespace
 
-HttpResponse describe_server(const Route& route) {
+void Discovery::observe(const std::vector<Revision>& revisions) {
+  if (std::ranges::any_of(revisions,
+                          [](const Revision& each) { return each.after->kind->name == definition_kind; }))
+    pages_.clear();
+}
+
+HttpResponse Discovery::answer(const Route& route, const Database& database) {
   const auto path = "/" + joined(route.steps, "/");
   if (is_health_route(path)) return {.body = "ok", .content_type = "text/plain"};
   // kubectl asks for this before it sends a List. An empty protobuf document leaves validation to the server.
   if (path == "/openapi/v2") return {.content_type = "application/octet-stream"};
-  static const auto pages = print_pages();
-  const auto* page = lookup(pages, path);
+  if (pages_.empty()) pages_ = print_pages(database);
+  const auto* page = lookup(pages_, path);
   if (!page) throw ApiError::no_such_route();
   return {.body = *page};
 }

@@ -4,8 +4,17 @@
 
 namespace oncue {
 
-/// Answers a path that names no objects: health, version, discovery and OpenAPI. Throws ApiError.
-HttpResponse describe_server(const Route& route);
+/// Answers the paths that name no objects: health, version, discovery and OpenAPI.
+class Discovery {
+ public:
+  /// Throws ApiError.
+  HttpResponse answer(const Route& route, const Database& database);
+  void observe(const std::vector<Revision>& revisions);
+
+ private:
+  /// By path. They are printed when first asked for.
+  std::map<std::string, std::string> pages_;
+};
 
 /// The OpenAPI v3 document of one group and version.
 Json openapi_document(const std::vector<const Kind*>& kinds);

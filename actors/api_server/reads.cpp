@@ -2,6 +2,7 @@
 
 #include "actors/api_server/api_error.hpp"
 #include "actors/api_server/presentation.hpp"
+#include "actors/api_server/scale.hpp"
 #include "core/model/lookup.hpp"
 
 namespace oncue {
@@ -52,7 +53,7 @@ HttpResponse read_objects(const HttpRequest& request, const Route& route, const 
   if (!route.key.name.empty()) {
     const auto stored = database.find({route.kind->name, route.key});
     if (!stored) throw ApiError::not_found(*route.kind, route.key.name);
-    return {.body = presentation.one(stored, now)};
+    return {.body = route.scale ? to_text(scale_of(*stored)) : presentation.one(stored, now)};
   }
   Bookmark from{database.version()};
   if (const auto token = route.parameter("continue"); !token.empty()) {

@@ -10,6 +10,7 @@
 #include "core/model/nodes.hpp"
 #include "core/model/queues.hpp"
 #include "core/schema/admission.hpp"
+#include "core/schema/defined_kinds.hpp"
 #include "core/schema/paths.hpp"
 
 namespace oncue {
@@ -86,6 +87,10 @@ Ref<Stored> Registry::create(const Kind& kind, Json document, const WriteOptions
                                 fmt::format("namespace {} is being terminated", key.namespace_));
     }
   }
+  if (const auto definition =
+          kind.types ? database_.find({definition_kind, {.name = kind.resource()}}) : nullptr;
+      definition && definition->metadata().deletion_timestamp)
+    throw ApiError::forbidden(kind, key.name, "its definition is being deleted");
   for (const auto* name : server_fields) metadata.erase(name);
   if (!options.applied) metadata.erase("managedFields");
   const auto digits = random_text("0123456789abcdef", 30);
@@ -95,7 +100,7 @@ Ref<Stored> Registry::create(const Kind& kind, Json document, const WriteOptions
   metadata["generation"] = 1;
   metadata["resourceVersion"] = version_text(database_.next_version());
   // A node registers itself with its status.
-  if (kind.name != Node::kind) document.erase("status");
+  if (kind.name != Node::kind && !kind.status_is_plain) document.erase("status");
 
   auto object = admit(kind, document, nullptr, nullptr, options);
   if (database_.find({kind.name, key})) throw ApiError::already_exists(kind, key.name);
@@ -114,7 +119,7 @@ Ref<Stored> Registry::update(const Ref<Stored>& stored, const Json& before, Json
     document = before;
     document["status"] = std::move(status);
   } else {
-    copy_member(document, before, "status");
+    if (!kind.status_is_plain) copy_member(document, before, "status");
     for (const auto* name : server_fields) copy_member(document["metadata"], before["metadata"], name);
   }
   auto& metadata = document["metadata"];
@@ -139,15 +144,29 @@ Ref<Stored> Registry::update(const Ref<Stored>& stored, const Json& before, Json
   return save(kind, document, restamped(object, version, generation), options.dry_run);
 }
 
+void Registry::check_name_is_free(const Json& definition, Findings& findings) const {
+  const auto* holder = database_.kind_named(text_of(at_path(definition, "spec.names.kind")));
+  if (holder && holder->resource() != key_in(definition).name) {
+    findings.refuse("spec.names.kind",
+                    fmt::format("Invalid value: oncue tells kinds apart by name, and serves {} already",
+                                holder->resource()));
+  } else if (holder && !holder->types) {
+    findings.warnings.push_back(
+        fmt::format("{} is built in, so oncue does not act on its definition", holder->name));
+  }
+}
+
 Object Registry::admit(const Kind& kind, Json& document, const Stored* stored, const Json& before,
                        const WriteOptions& options) {
   const auto [scope, name] = key_in(document);
   const auto home = database_.find({Namespace::kind, {.name = scope}});
   const Surroundings surroundings{environment_.configuration, home ? home->metadata().labels : Labels{},
-                                  database_.find({LocalQueue::kind, {scope, "default"}}) != nullptr};
+                                  database_.find({LocalQueue::kind, {scope, "default"}}) != nullptr,
+                                  options.scales ? nullptr : &job_kinds_};
   const auto previous = stored ? std::optional(Previous{before, stored->object}) : std::nullopt;
   Findings findings;
   auto object = admit_document(kind, document, previous ? &*previous : nullptr, surroundings, findings);
+  if (object && kind.name == definition_kind) check_name_is_free(document, findings);
 
   std::vector<std::string> unknown;
   unknown.reserve(findings.unknown_fields.size());
@@ -156,7 +175,7 @@ Object Registry::admit(const Kind& kind, Json& document, const Stored* stored, c
     throw ApiError::bad_request(
         fmt::format("{} \"{}\": strict decoding error: {}", kind.name, name, joined(unknown, ", ")));
   }
-  if (!object) throw ApiError::invalid(kind, name, findings.errors);
+  if (!object || !findings.errors.empty()) throw ApiError::invalid(kind, name, findings.errors);
   if (auto* warnings = options.warnings) {
     if (options.validation == FieldValidation::Warn)
       warnings->insert(warnings->end(), unknown.begin(), unknown.end());

@@ -8,6 +8,7 @@
 #include "actors/api_server/database.hpp"
 #include "actors/api_server/field_managers.hpp"
 #include "actors/support/environment.hpp"
+#include "core/schema/job_kinds/job_kinds.hpp"
 
 namespace oncue {
 
@@ -19,6 +20,8 @@ struct WriteOptions {
   FieldValidation validation = FieldValidation::Warn;
   /// The document's managedFields already tell of this write.
   bool applied = false;
+  /// As in Kubernetes, the rules for queueing do not see a write to the scale subresource.
+  bool scales = false;
   /// Null to drop them.
   std::vector<std::string>* warnings = nullptr;
 };
@@ -50,7 +53,11 @@ class Registry {
   /// A write by the server itself, which no rule refuses.
   Ref<Stored> rewrite(const Stored& stored, Json document);
   bool may_vanish(const Stored& stored) const;
-  std::vector<Ref<Stored>> contents_of(const std::string& namespace_name, std::size_t most) const;
+  /// What a Namespace holds, or the objects of a definition's kind.
+  std::vector<Ref<Stored>> contents_of(const Stored& holder, std::size_t most) const;
+  /// Null if the owner is of a kind that this server does not serve.
+  const Kind* kind_of(const OwnerReference& owner) const;
+  void check_name_is_free(const Json& definition, Findings& findings) const;
   bool is_abandoned(const Stored& stored) const;
   void collect(const Ref<Stored>& stored);
   void suspect_relatives(const Stored& stored);
@@ -58,6 +65,7 @@ class Registry {
 
   Database& database_;
   const Environment& environment_;
+  JobKinds job_kinds_{environment_.configuration};
   std::mt19937_64 random_;
   std::set<Subject> suspects_;
   /// Oldest first.

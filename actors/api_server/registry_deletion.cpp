@@ -6,6 +6,7 @@
 #include "core/model/cluster.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
+#include "core/schema/defined_kinds.hpp"
 
 namespace oncue {
 namespace {
@@ -18,13 +19,7 @@ bool awaits_dependents(const Metadata& metadata) {
 }
 
 Subject owner_subject(const Kind& kind, const OwnerReference& owner, const Metadata& dependent) {
-  return {kind.name, {kind.namespaced ? dependent.namespace_ : "", owner.name}};
-}
-
-/// Null if the owner is of a kind that this server does not serve.
-const Kind* kind_of(const OwnerReference& owner) {
-  const auto* kind = find_kind(owner.kind);
-  return kind && owner.api_version.starts_with(kind->group.empty() ? "v1" : kind->group + "/") ? kind : nullptr;
+  return {lasting_name(kind.name), {kind.namespaced ? dependent.namespace_ : "", owner.name}};
 }
 
 template <class Unwanted>
@@ -35,6 +30,11 @@ void erase_items(Json& metadata, const char* list, Unwanted unwanted) {
 }
 
 }  // namespace
+
+const Kind* Registry::kind_of(const OwnerReference& owner) const {
+  const auto* kind = database_.kind_named(owner.kind);
+  return kind && owner.api_version.starts_with(kind->group.empty() ? "v1" : kind->group + "/") ? kind : nullptr;
+}
 
 Ref<Stored> Registry::rewrite(const Stored& stored, Json document) {
   document["metadata"]["resourceVersion"] = version_text(database_.next_version());
@@ -68,21 +68,28 @@ Ref<Stored> Registry::remove(const Ref<Stored>& stored, Propagation propagation)
     suspects_.insert(dependent->subject());
   }
   if (lingering) suspects_.insert(lingering->subject());
-  if (is_namespace) {
-    for (const auto& content : contents_of(metadata.name, SIZE_MAX)) remove(content, Propagation::Background);
+  for (const auto& content : contents_of(*stored, SIZE_MAX)) {
+    // What it owns is collected while its kind is still known.
+    remove(content, stored->kind->name == definition_kind ? Propagation::Foreground : Propagation::Background);
   }
   return lingering;
 }
 
 bool Registry::may_vanish(const Stored& stored) const {
-  return stored.metadata().finalizers.empty() &&
-         (stored.kind->name != Namespace::kind || contents_of(stored.metadata().name, 1).empty());
+  return stored.metadata().finalizers.empty() && contents_of(stored, 1).empty();
 }
 
-std::vector<Ref<Stored>> Registry::contents_of(const std::string& namespace_name, std::size_t most) const {
+std::vector<Ref<Stored>> Registry::contents_of(const Stored& holder, std::size_t most) const {
   std::vector<Ref<Stored>> contents;
-  for (const auto& kind : all_kinds()) {
-    const auto& table = database_.table(kind.name);
+  if (const auto* kind = database_.kind_defined_by(holder)) {
+    const auto& table = database_.table(kind->name);
+    for (auto at = table.begin(); at != table.end() && contents.size() < most; ++at)
+      contents.push_back(at->second);
+  }
+  if (holder.kind->name != Namespace::kind) return contents;
+  const auto& namespace_name = holder.metadata().name;
+  for (const auto* kind : database_.kinds()) {
+    const auto& table = database_.table(kind->name);
     for (auto at = table.lower_bound({namespace_name});
          at != table.end() && at->first.namespace_ == namespace_name && contents.size() < most; ++at) {
       contents.push_back(at->second);
@@ -98,6 +105,7 @@ void Registry::suspect_relatives(const Stored& stored) {
     if (const auto* kind = kind_of(owner)) suspects_.insert(owner_subject(*kind, owner, metadata));
   }
   if (stored.kind->namespaced) suspects_.insert({Namespace::kind, {.name = metadata.namespace_}});
+  if (stored.kind->types) suspects_.insert({definition_kind, {.name = stored.kind->resource()}});
 }
 
 bool Registry::is_abandoned(const Stored& stored) const {

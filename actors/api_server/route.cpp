@@ -10,7 +10,7 @@
 namespace oncue {
 namespace {
 
-void find_objects(Route& route) {
+void find_objects(Route& route, const std::vector<const Kind*>& kinds) {
   const auto& steps = route.steps;
   std::size_t at = !steps.empty() && steps[0] == "api" ? 2 : 3;
   if (steps.size() <= at || (at == 3 && steps[0] != "apis")) return;
@@ -19,17 +19,18 @@ void find_objects(Route& route) {
     route.key.namespace_ = steps[at + 1];
     at += 2;
   }
-  const auto kind = std::ranges::find_if(all_kinds(), [&](const Kind& each) {
-    return each.plural == steps[at] &&
-           (each.api_version == api_version || (each.older && each.older->api_version == api_version));
+  const auto found = std::ranges::find_if(kinds, [&](const Kind* each) {
+    return each->plural == steps[at] &&
+           (each->api_version == api_version || (each->older && each->older->api_version == api_version));
   });
-  if (kind == all_kinds().end()) throw ApiError::no_such_route();
-  route.kind = &*kind;
+  if (found == kinds.end()) throw ApiError::no_such_route();
+  const auto* kind = route.kind = *found;
   route.served = kind->api_version == api_version ? route.kind : kind->older.get();
   if (steps.size() > at + 1) route.key.name = steps[at + 1];
   route.status = steps.size() == at + 3 && steps[at + 2] == "status" && kind->has_status();
+  route.scale = steps.size() == at + 3 && steps[at + 2] == "scale" && !kind->replicas.empty();
   const bool scoped = !route.key.namespace_.empty();
-  if ((steps.size() > at + 2 && !route.status) || (scoped && !kind->namespaced) ||
+  if ((steps.size() > at + 2 && !route.status && !route.scale) || (scoped && !kind->namespaced) ||
       (!scoped && kind->namespaced && !route.key.name.empty())) {
     throw ApiError::no_such_route();
   }
@@ -45,9 +46,9 @@ LabelSelector selector_in(const Route& route, const std::string& name) {
 
 }  // namespace
 
-Route Route::parse(std::string_view target) {
+Route Route::parse(std::string_view target, const Database& database) {
   Route route{RequestTarget::parse(target)};
-  find_objects(route);
+  find_objects(route, database.kinds());
   return route;
 }
 

@@ -17,8 +17,9 @@ struct Route : RequestTarget {
   /// The name is empty for a collection, and the namespace for all namespaces.
   Key key;
   bool status = false;
+  bool scale = false;
 
-  static Route parse(std::string_view target);
+  static Route parse(std::string_view target, const Database& database);
 };
 
 /// The objects of a kind that a route's namespace, name and selectors pick.

@@ -4,6 +4,7 @@
 
 #include "actors/api_server/presentation.hpp"
 #include "actors/api_server/protobuf.hpp"
+#include "actors/api_server/scale.hpp"
 #include "actors/api_server/strategic_merge.hpp"
 #include "core/model/job.hpp"
 #include "core/model/lookup.hpp"
@@ -40,13 +41,15 @@ class ClientWrite {
     const auto& method = request_.method;
     const bool named = !route_.key.name.empty();
     const bool scoped = !kind_.namespaced || !route_.key.namespace_.empty();
-    if (method == "POST" && !named && scoped) {
+    if (route_.scale && (method == "PUT" || method == "PATCH")) {
+      scale();
+    } else if (method == "POST" && !named && scoped) {
       create(addressed(body_as(*kind_.type)));
     } else if (method == "PUT" && named) {
       replace();
     } else if (method == "PATCH" && named) {
       patch();
-    } else if (method == "DELETE" && scoped && !route_.status) {
+    } else if (method == "DELETE" && scoped && !route_.status && !route_.scale) {
       remove();
     } else {
       throw ApiError(405, "MethodNotAllowed",
@@ -124,6 +127,14 @@ class ClientWrite {
     auto document =
         applying ? applied(before) : addressed(patched(converted(before, route_.served->api_version)));
     answer_with(registry_.update(stored, before, std::move(document), options_));
+  }
+
+  void scale() {
+    const auto stored = existing();
+    const auto wanted = request_.method == "PUT" ? body_as(type_named("Scale")) : patched(scale_of(*stored));
+    options_.scales = true;
+    response_.body =
+        to_text(scale_of(*registry_.update(stored, stored->document(), scaled(*stored, wanted), options_)));
   }
 
   Json applied(const Json& live) {
@@ -208,7 +219,9 @@ HttpResponse write_objects(const HttpRequest& request, const Route& route, const
 
 void write_edit(const Edit& edit, const Database& database, Registry& registry) {
   if (edit.verb == Verb::Read) return;
-  const auto& kind = *find_kind(kind_of(edit.object));
+  const auto* served = database.kind_named(kind_of(edit.object));
+  if (!served) throw ApiError::no_such_route();
+  const auto& kind = *served;
   const auto& metadata = metadata_of(edit.object);
   if (edit.verb == Verb::Create) {
     registry.create(kind, new_document(edit.object), {});

@@ -8,6 +8,7 @@
 #include "actors/cluster/requests.hpp"
 #include "actors/support/spawn.hpp"
 #include "core/model/lookup.hpp"
+#include "core/schema/job_kinds/job_kinds.hpp"
 
 namespace oncue {
 namespace {
@@ -34,10 +35,14 @@ class ClusterStore {
       : self_(self), environment_(std::move(environment)), client_(*client) {
     const Reflector::Listener listener{[self](Listed news) { post(self, std::move(news)); },
                                        [self](Watched news) { post(self, std::move(news)); }};
+    const JobKinds described(environment_.configuration);
+    auto watched = described.watched();
     for (const auto& kind : all_kinds()) {
-      if (is_read_by_controllers(kind.name))
-        kinds_[kind.name].reflector = std::make_shared<Reflector>(client_, kind, environment_.log, listener);
+      if (is_read_by_controllers(kind.name)) watched.push_back(&kind);
     }
+    for (const auto* kind : watched)
+      kinds_[lasting_name(kind->name)].reflector =
+          std::make_shared<Reflector>(client_, *kind, environment_.log, listener);
     read_afresh();
   }
 
@@ -176,6 +181,7 @@ class ClusterStore {
     }
   }
 
+  const Kind& kind_in(const Subject& subject) const { return kinds_.at(subject.kind).reflector->kind(); }
   Mirror& mirror_of(const Subject& subject) { return kinds_.at(subject.kind).mirror; }
 
   /// A call whose answer comes back as `Answered`.
@@ -197,20 +203,20 @@ class ClusterStore {
       task.result.outcome = Outcome::Conflict;
       return finish(subject);
     }
-    client_.send(call_about(subject, write_request(edit, stored), urgency_of(edit, stored), task.may_send));
+    client_.send(call_about(subject, write_request(kind_in(subject), edit, stored), urgency_of(edit, stored),
+                            task.may_send));
   }
 
   void read(const Subject& subject, Task& task, Duration delay = {}) {
     const auto* known = mirror_of(subject).find(subject.key);
     task.stage = Stage::Reading;
     task.known_uid = known ? metadata_of(*known).uid : "";
-    auto call = call_about(subject, read_request(task.edit.object), Urgency::High);
+    auto call = call_about(subject, read_request(kind_in(subject), task.edit.object), Urgency::High);
     client_.after(delay, [&client = client_, call = std::move(call)] { client.send(call); });
   }
 
   std::optional<Object> take_in(const Subject& subject, const HttpResponse& response) {
-    auto object =
-        read_object(*find_kind(subject.kind), Json::parse(response.body, nullptr, false), *environment_.log);
+    auto object = read_object(kind_in(subject), Json::parse(response.body, nullptr, false), *environment_.log);
     if (!object || metadata_of(*object).key() != subject.key) return std::nullopt;
     auto& mirror = mirror_of(subject);
     publish(subject.kind, has_vanished(*object) ? mirror.gone(subject.key, metadata_of(*object).uid)
@@ -247,7 +253,7 @@ class ClusterStore {
       take_in(subject, response);
     } else if (says_absent(response, subject.key)) {
       publish(subject.kind, mirror_of(subject).gone(subject.key, task.known_uid));
-    } else if (response.code != 404 || find_kind(subject.kind)->group == names::kueue_group) {
+    } else if (response.code != 404 || kind_in(subject).group == names::kueue_group) {
       if (std::exchange(last_problem_, problem_in(response)) != last_problem_) {
         environment_.log->warn("cannot read {} {}, and will try again: {}", subject.kind, subject.key.text(),
                                last_problem_);

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "actors/api_client/listing.hpp"
+#include "core/jobs/pod_facts.hpp"
 #include "core/model/lookup.hpp"
 #include "core/model/names.hpp"
 #include "core/schema/codec.hpp"
@@ -26,6 +27,7 @@ std::optional<Object> read_object(const Kind& kind, const Json& document, spdlog
   std::string problem;
   try {
     auto object = decode(kind.name, document);
+    if (const auto pod = Change{object}.as<Pod>(); pod && is_bystander(*pod)) return share(reduced(*pod));
     const auto flaw = why_unusable(object);
     if (!flaw) return object;
     problem = *flaw;
@@ -64,7 +66,7 @@ void Reflector::take_page(const HttpResponse& response) {
   // Taking Kueue's own kinds for empty would stop every job, and a server that is starting may not have them
   // yet.
   if (response.code == 404 && kind_.group != names::kueue_group) {
-    listener_.on_list({.kind = kind_.name, .round = round_});
+    listener_.on_list({.kind = name_, .round = round_});
     return resume_after(absence_poll);
   }
   if (response.code != 200)
@@ -77,7 +79,7 @@ void Reflector::take_page(const HttpResponse& response) {
   }
   if (const auto& token = text_of(at_path(page, "metadata.continue")); !token.empty()) return list(token);
   version_ = version;
-  listener_.on_list({kind_.name, std::exchange(pages_, {}), version_in(version_), round_});
+  listener_.on_list({name_, std::exchange(pages_, {}), version_in(version_), round_});
   watch();
 }
 
@@ -100,7 +102,7 @@ void Reflector::watch() {
 }
 
 void Reflector::take_events(const std::vector<std::string>& lines) {
-  Watched news{kind_.name};
+  Watched news{name_};
   for (const auto& line : lines) {
     if (version_.empty()) break;
     const auto event = Json::parse(line, nullptr, false);

@@ -23,7 +23,8 @@ struct Watched {
 };
 
 /// The typed view of an object from a cluster. Empty, with a warning, if the rules could not safely read it,
-/// which can only be so if it was stored past the webhooks.
+/// which can only be so if it was stored past the webhooks. Of a Pod in no queue it keeps only what that takes
+/// of its node.
 std::optional<Object> read_object(const Kind& kind, const Json& document, spdlog::logger& log);
 
 /// Lists one kind and then watches it, for as long as its client runs. It outlasts broken connections, restarts
@@ -36,9 +37,10 @@ class Reflector : public std::enable_shared_from_this<Reflector> {
     std::function<void(Watched)> on_watch;
   };
 
-  Reflector(ApiClient& client, const Kind& kind, std::shared_ptr<spdlog::logger> log, Listener listener)
-      : client_(client), kind_(kind), log_(std::move(log)), listener_(std::move(listener)) {}
+  Reflector(ApiClient& client, Kind kind, std::shared_ptr<spdlog::logger> log, Listener listener)
+      : client_(client), kind_(std::move(kind)), log_(std::move(log)), listener_(std::move(listener)) {}
 
+  const Kind& kind() const { return kind_; }
   /// Lists anew. It may be called from any thread, with a round above the last.
   void restart(std::uint64_t round);
 
@@ -55,7 +57,8 @@ class Reflector : public std::enable_shared_from_this<Reflector> {
   auto in_this_round(Work work);
 
   ApiClient& client_;
-  const Kind& kind_;
+  Kind kind_;
+  std::string_view name_ = lasting_name(kind_.name);
   std::shared_ptr<spdlog::logger> log_;
   Listener listener_;
   std::uint64_t round_ = 0;

@@ -12,11 +12,12 @@ namespace {
 constexpr auto status_manager = "kueue-admission";
 constexpr auto manager = "kueue";
 
-std::string target_for(const Object& object, bool named, const char* subresource, const char* field_manager) {
+std::string target_for(const Kind& kind, const Object& object, bool named, const char* subresource,
+                       const char* field_manager) {
   auto key = metadata_of(object).key();
   if (!named) key.name.clear();
-  return fmt::format("{}{}?timeout={}s&fieldManager={}", path_of(*find_kind(kind_of(object)), key), subresource,
-                     write_limit.count(), field_manager);
+  return fmt::format("{}{}?timeout={}s&fieldManager={}", path_of(kind, key), subresource, write_limit.count(),
+                     field_manager);
 }
 
 Json preconditions_of(const Object& object) {
@@ -25,10 +26,10 @@ Json preconditions_of(const Object& object) {
           {"resourceVersion", std::to_string(static_cast<std::uint64_t>(metadata.resource_version))}};
 }
 
-HttpRequest patch_request(const Edit& edit, const Object& stored) {
+HttpRequest patch_request(const Kind& kind, const Edit& edit, const Object& stored) {
   auto patch = patch_for(stored, edit);
   patch["metadata"]["resourceVersion"] = preconditions_of(stored)["resourceVersion"];
-  return {"PATCH", target_for(stored, true, edit.verb == Verb::SetStatus ? "/status" : "", manager),
+  return {"PATCH", target_for(kind, stored, true, edit.verb == Verb::SetStatus ? "/status" : "", manager),
           to_text(patch), "application/merge-patch+json"};
 }
 
@@ -39,24 +40,25 @@ Ref<Workload> workload_in(const Edit& edit) {
 
 }  // namespace
 
-HttpRequest read_request(const Object& object) {
-  return {"GET", path_of(*find_kind(kind_of(object)), metadata_of(object).key())};
+HttpRequest read_request(const Kind& kind, const Object& object) {
+  return {"GET", path_of(kind, metadata_of(object).key())};
 }
 
-HttpRequest write_request(const Edit& edit, const Object* stored) {
-  if (!stored) return {"POST", target_for(edit.object, false, "", manager), to_text(new_document(edit.object))};
+HttpRequest write_request(const Kind& kind, const Edit& edit, const Object* stored) {
+  if (!stored)
+    return {"POST", target_for(kind, edit.object, false, "", manager), to_text(new_document(edit.object))};
   if (edit.verb == Verb::Delete) {
-    return {"DELETE", fmt::format("{}?timeout={}s", read_request(*stored).target, write_limit.count()),
+    return {"DELETE", fmt::format("{}?timeout={}s", read_request(kind, *stored).target, write_limit.count()),
             to_text({{"propagationPolicy", "Background"}, {"preconditions", preconditions_of(*stored)}})};
   }
   const auto workload = workload_in(edit);
-  if (!workload) return patch_request(edit, *stored);
+  if (!workload) return patch_request(kind, edit, *stored);
   auto rest = workload->status;
   rest.reclaimable_pods = std::get<Ref<Workload>>(*stored)->status.reclaimable_pods;
-  if (rest == std::get<Ref<Workload>>(*stored)->status) return patch_request(edit, *stored);
+  if (rest == std::get<Ref<Workload>>(*stored)->status) return patch_request(kind, edit, *stored);
   auto applied = applied_status(*workload);
   applied["metadata"]["resourceVersion"] = preconditions_of(*stored)["resourceVersion"];
-  return {"PATCH", target_for(*stored, true, "/status", status_manager) + "&force=true", to_text(applied),
+  return {"PATCH", target_for(kind, *stored, true, "/status", status_manager) + "&force=true", to_text(applied),
           "application/apply-patch+yaml"};
 }
 
@@ -74,12 +76,12 @@ std::optional<HttpRequest> mending_request(const Edit& edit, const Object& resul
   take_order(wanted.status.scheduling_stats.evictions, got.scheduling_stats.evictions);
   const Edit rest{Verb::SetStatus, share(std::move(wanted))};
   if (patch_for(result, rest).empty()) return std::nullopt;
-  return patch_request(rest, result);
+  return patch_request(*find_kind(Workload::kind), rest, result);
 }
 
 HttpRequest event_request(const Record& record, Time now, std::uint64_t serial) {
   const auto unique = static_cast<std::uint64_t>(now.time_since_epoch().count()) << 16U | (serial & 0xffffU);
-  return write_request({Verb::Create, share(event_for(record, now, unique))}, nullptr);
+  return write_request(*find_kind(Event::kind), {Verb::Create, share(event_for(record, now, unique))}, nullptr);
 }
 
 Urgency urgency_of(const Edit& edit, const Object* stored) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actors/api_client/api_client.hpp"
+#include "core/schema/schema.hpp"
 #include "messages/store.hpp"
 
 // The calls that carry out the store's protocol on a Kubernetes API server.
@@ -10,9 +11,9 @@ namespace oncue {
 /// ends.
 inline constexpr Seconds write_limit{5};
 
-HttpRequest read_request(const Object& object);
+HttpRequest read_request(const Kind& kind, const Object& object);
 /// `stored` is the object at the version that the edit was made from. It is null for a creation.
-HttpRequest write_request(const Edit& edit, const Object* stored);
+HttpRequest write_request(const Kind& kind, const Edit& edit, const Object* stored);
 /// An apply cannot remove what another manager also owns. This patch writes whatever one has left undone.
 std::optional<HttpRequest> mending_request(const Edit& edit, const Object& result);
 HttpRequest event_request(const Record& record, Time now, std::uint64_t serial);

@@ -1,22 +1,31 @@
 #include "actors/job_controller/job_controller.hpp"
 
-#include <set>
-
 #include "actors/support/agenda.hpp"
 #include "actors/support/spawn.hpp"
-#include "core/jobs/job_step.hpp"
+#include "core/jobs/job_books.hpp"
+#include "core/roles/division.hpp"
 
 namespace oncue {
 namespace {
 
+/// A job, or a write of one object on its behalf. A job is looked at only once all its writes are over.
+struct Task {
+  JobKey job;
+  Subject written;
+
+  std::string text() const { return job.type + " " + job.key.text(); }
+  auto operator<=>(const Task&) const = default;
+};
+
 class JobController {
  public:
   JobController(const JobControllerHandle& self, Environment environment, const Store<JobControllerEdit>& store,
-                JobReportInbox inbox)
+                JobReportInbox inbox, const Seat& seat)
       : environment_(std::move(environment)),
-        agenda_(self, environment_, store, "job-controller",
-                kinds<Job, Workload, Namespace, ResourceFlavor, WorkloadPriorityClass, PriorityClass>()),
-        inbox_(std::move(inbox)) {}
+        books_(environment_.configuration),
+        agenda_(self, environment_, store, "job-controller", books_.kinds()),
+        inbox_(std::move(inbox)),
+        seat_(seat) {}
 
   void on(const Changes& news) {
     for (const auto& change : news.changes) observe(change);
@@ -24,98 +33,84 @@ class JobController {
 
   void on(const Written& written) {
     if (written.current) observe(*written.current);
-    const auto key = agenda_.settle(written);
-    const auto notice = key ? notices_.extract(*key) : decltype(notices_)::node_type{};
-    if (const auto job = notice ? value_of(jobs_, *key) : nullptr)
-      agenda_.announce(Job::kind, job->metadata, notice.mapped());
+    const auto task = agenda_.settle(written);
+    if (auto due = task ? announcements_.extract(*task) : decltype(announcements_)::node_type{})
+      announce(std::move(due.mapped()));
   }
 
   void on(const Wake& wake) {
-    agenda_.look_at_due(wake, [this](const Key& key) { review(key); });
+    std::optional<JobKey> last;
+    agenda_.look_at_due(wake, [&](const Task& task) {
+      announcements_.erase(task);
+      const auto* flying = agenda_.next_in_flight({task.job});
+      if ((!flying || flying->job != task.job) && std::exchange(last, task.job) != task.job) review(task.job);
+    });
   }
 
  private:
+  struct Announcement {
+    Object about;
+    std::string api_version;
+    Notice notice;
+  };
+
   void observe(const Change& change) {
-    if (const auto job = change.as<Job>()) {
-      if (!change.deleted && value_of(jobs_, job->metadata.key()) == job) return;
-      change.apply_to(jobs_);
-      agenda_.touch(job->metadata.key());
-    } else if (const auto workload = change.as<Workload>()) {
-      observe(change, workload);
-    } else if (inputs_.observe(change)) {
-      for (const auto& [key, notice] : waiting_) agenda_.touch(key);
+    for (auto& job : books_.observe(change)) {
+      if (part_of(job.key, seat_.parts) == seat_.part) agenda_.touch({std::move(job)});
     }
   }
 
-  void observe(const Change& change, const Ref<Workload>& workload) {
-    const auto key = workload->metadata.key();
-    const auto before = value_of(workloads_, key);
-    if (change.deleted ? !before : before == workload) return;
-    if (const auto job = before ? job_of(*before) : std::nullopt) {
-      if (owned_[*job].erase(key); owned_[*job].empty()) owned_.erase(*job);
-      agenda_.touch(*job);
-    }
-    change.apply_to(workloads_);
-    if (change.deleted) return;
-    if (const auto job = job_of(*workload)) {
-      owned_[*job].insert(key);
-      agenda_.touch(*job);
-    } else if (!before) {
-      // It may be the prebuilt Workload that a Job waits for.
-      for_each_in(waiting_, key.namespace_, [&](const Key& job_key, const auto&) { agenda_.touch(job_key); });
-    }
+  void announce(Announcement due) {
+    agenda_.announce(kind_of(due.about), metadata_of(due.about), std::move(due.notice),
+                     std::move(due.api_version));
   }
 
-  std::vector<Ref<Workload>> workloads_of(const Key& key, const Job* job) const {
-    auto keys = value_of(owned_, key);
-    if (job) keys.insert({key.namespace_, prebuilt_workload_name(*job)});
-    std::vector<Ref<Workload>> found;
-    for (const auto& each : keys) {
-      if (auto workload = value_of(workloads_, each)) found.push_back(std::move(workload));
-    }
-    return found;
-  }
-
-  void review(const Key& key) {
-    const auto job = value_of(jobs_, key);
+  void review(const JobKey& job) {
     const auto now = environment_.now();
-    auto step =
-        next_job_step(job.get(), workloads_of(key, job.get()), inputs_, environment_.configuration, now);
-    for (auto& report : step.reports) {
-      std::visit([&](auto& each) { post(inbox_, std::move(each)); }, report);
-      no_later_than(step.review_at, now + report_repeat_interval);
+    auto [steps, about, api_version] = books_.review(job, now);
+    std::optional<Time> review_at;
+    for (auto& step : steps) {
+      for (auto& report : step.reports) {
+        std::visit([&](auto& each) { post(inbox_, std::move(each)); }, report);
+        no_later_than(review_at, now + report_repeat_interval);
+      }
+      if (step.review_at) no_later_than(review_at, *step.review_at);
+      if (step.edit) {
+        write(job, std::move(step), about, api_version);
+      } else if (step.notice && about) {
+        announce({*about, api_version, std::move(*step.notice)});
+      }
     }
-    const auto known = waiting_.extract(key);
-    if (step.lacks_input || (step.notice && !step.edit)) {
-      waiting_[key] = step.notice;
-      if (step.notice && (!known || known.mapped() != step.notice))
-        agenda_.announce(Job::kind, job->metadata, *step.notice);
+    agenda_.touch_at({job}, review_at);
+  }
+
+  void write(const JobKey& job, JobStep step, const std::optional<Object>& about,
+             const std::string& api_version) {
+    const auto& object = step.edit->edit().object;
+    const Task task{job, subject_of(object)};
+    if (const auto* flying = agenda_.next_in_flight(task); flying && *flying == task) return;
+    if (step.notice && task.written.kind == Pod::kind) {
+      announcements_[task] = {object, "", std::move(*step.notice)};
+    } else if (step.notice && about) {
+      announcements_[task] = {*about, api_version, std::move(*step.notice)};
     }
-    notices_.erase(key);
-    if (step.edit && step.notice) notices_[key] = *step.notice;
-    if (step.edit) agenda_.write(key, std::move(*step.edit));
-    agenda_.touch_at(key, step.review_at);
+    agenda_.write(task, std::move(*step.edit));
   }
 
   Environment environment_;
-  Agenda<Key, JobControllerEdit> agenda_;
+  JobBooks books_;
+  Agenda<Task, JobControllerEdit> agenda_;
   JobReportInbox inbox_;
-  JobInputs inputs_;
-  Objects<Job> jobs_;
-  Objects<Workload> workloads_;
-  // The rest is by Job.
-  std::map<Key, std::set<Key>> owned_;
-  /// Jobs that wait for another object or are otherwise stuck, and what was said of that.
-  std::map<Key, std::optional<Notice>> waiting_;
+  Seat seat_;
   /// Due once the write in flight has succeeded.
-  std::map<Key, Notice> notices_;
+  std::map<Task, Announcement> announcements_;
 };
 
 }  // namespace
 
 JobControllerHandle start_job_controller(const Environment& environment, const Store<JobControllerEdit>& store,
-                                         const JobReportInbox& workloads) {
-  return spawn<JobController, JobControllerHandle>(environment, store, workloads);
+                                         const JobReportInbox& workloads, const Seat& seat) {
+  return spawn<JobController, JobControllerHandle>(environment, store, workloads, seat);
 }
 
 }  // namespace oncue

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actors/support/environment.hpp"
+#include "core/roles/seat.hpp"
 #include "messages/reports.hpp"
 #include "messages/store.hpp"
 
@@ -10,6 +11,6 @@ using JobControllerHandle = Handle<Changes, Written, Wake>;
 
 /// Makes each managed Job's Workload, starts and stops the Job as that says, and reports how it fares.
 JobControllerHandle start_job_controller(const Environment& environment, const Store<JobControllerEdit>& store,
-                                         const JobReportInbox& workloads);
+                                         const JobReportInbox& workloads, const Seat& seat = {Role::Jobs});
 
 }  // namespace oncue

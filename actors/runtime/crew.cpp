@@ -24,15 +24,16 @@ std::function<void(Letter)> owning(Interface actor) {
   };
 }
 
-std::function<void(Letter)> start(Role role, const Environment& environment, const Surroundings& others) {
-  switch (role) {
+std::function<void(Letter)> start(const Seat& seat, const Environment& environment,
+                                  const Surroundings& others) {
+  switch (seat.role) {
     case Role::Workloads: {
       const auto controller = start_workload_controller(environment, others);
       post(controller, Introduce{others});
       return owning(controller);
     }
     case Role::Scheduler: return owning(start_scheduler(environment, others, others));
-    case Role::Jobs: return owning(start_job_controller(environment, others, others));
+    case Role::Jobs: return owning(start_job_controller(environment, others, others, seat));
     case Role::Pods: return owning(start_pod_releaser(environment, others));
     case Role::Provisioning: return owning(start_provisioning_controller(environment, others, others));
     case Role::Flavors: break;
@@ -49,9 +50,9 @@ void Crew::begin(Epoch epoch, Begin order) {
     const auto* blame = dynamic_cast<const Blame*>(&error);
     to_hub({epoch, Failure{error.what(), blame ? std::optional(blame->culprit) : std::nullopt}});
   };
-  const auto role = order.seat.role;
   members_[epoch] = {
-      role, start(role, environment, Forwarder<Surroundings>::make(*environment.system, epoch, to_hub_))};
+      order.seat.role,
+      start(order.seat, environment, Forwarder<Surroundings>::make(*environment.system, epoch, to_hub_))};
 }
 
 void Crew::take(Parcel parcel) {

@@ -4,11 +4,12 @@
 #include "actors/support/spawn.hpp"
 #include "core/play/pods.hpp"
 #include "core/play/stand_ins.hpp"
+#include "core/play/troupe.hpp"
 
 namespace oncue {
 namespace {
 
-/// An object to play. `job` is the owner of a Pod.
+/// An object to play. `job` is the Job that owns a Pod, if one does.
 struct Part {
   std::string_view kind;
   Key key;
@@ -22,7 +23,8 @@ class StandIns {
  public:
   StandIns(const StandInsHandle& self, Environment environment, const Store<StandInEdit>& store)
       : environment_(std::move(environment)),
-        agenda_(self, environment_, store, "stand-ins", kinds<Job, ProvisioningRequest, Pod, Node>()) {}
+        troupe_(environment_.configuration),
+        agenda_(self, environment_, store, "stand-ins", played_kinds()) {}
 
   void on(const Changes& news) {
     for (const auto& change : news.changes) observe(change);
@@ -42,8 +44,19 @@ class StandIns {
   }
 
  private:
+  std::vector<std::string_view> played_kinds() const {
+    auto all = kinds<Job, ProvisioningRequest, Pod, Node>();
+    std::ranges::copy(troupe_.kinds(), std::back_inserter(all));
+    return all;
+  }
+
   void observe(const Change& change) {
     const auto key = metadata_of(change.object).key();
+    const auto* owner = metadata_of(change.object).controller();
+    if (change.as<OtherObject>() || (change.as<Pod>() && (!owner || owner->kind != Job::kind))) {
+      for (const auto& each : troupe_.observe(change, environment_.now())) agenda_.touch({each.kind, each.key});
+      return;
+    }
     if (const auto job = change.as<Job>()) {
       const auto before = value_of(jobs_, key);
       const auto now = environment_.now();
@@ -64,9 +77,7 @@ class StandIns {
   }
 
   void observe_pod(const Change& change, const Pod& pod) {
-    const auto* owner = pod.metadata.controller();
-    if (!owner || owner->kind != Job::kind) return;
-    const Key job{pod.metadata.namespace_, owner->name};
+    const Key job{pod.metadata.namespace_, pod.metadata.controller()->name};
     if (change.apply_to(pods_[job]); pods_[job].empty()) pods_.erase(job);
     agenda_.touch({Pod::kind, pod.metadata.key(), job});
   }
@@ -79,7 +90,7 @@ class StandIns {
   }
 
   Act next_act(const Part& subject) const {
-    if (subject.kind == Pod::kind) {
+    if (!subject.job.name.empty()) {
       const auto job = value_of(jobs_, subject.job);
       const auto* pods = lookup(pods_, subject.job);
       const auto pod = pods ? value_of(*pods, subject.key) : nullptr;
@@ -89,11 +100,14 @@ class StandIns {
       const auto job = value_of(jobs_, subject.key);
       return job ? play_job(*job, since_.at(subject.key), environment_.now()) : Act{};
     }
+    if (subject.kind != ProvisioningRequest::kind)
+      return troupe_.next_act({subject.kind, subject.key}, environment_.now());
     const auto request = value_of(requests_, subject.key);
     return request ? play_request(*request, environment_.now()) : Act{};
   }
 
   Environment environment_;
+  Troupe troupe_;
   Agenda<Part, StandInEdit> agenda_;
   Objects<Job> jobs_;
   Objects<ProvisioningRequest> requests_;

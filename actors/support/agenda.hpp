@@ -86,6 +86,12 @@ class Agenda {
     post(store_, Write<Owned>{self_, last_token_, std::move(edit)});
   }
 
+  /// The least subject from `subject` on whose write is in flight, or null.
+  const Subject* next_in_flight(const Subject& subject) const {
+    const auto at = flights_.lower_bound(subject);
+    return at == flights_.end() ? nullptr : &at->first;
+  }
+
   /// Returns the subject if its write has succeeded. The caller takes `written.current` in as any other change.
   std::optional<Subject> settle(const Written& written) {
     const auto* found = lookup(subjects_, written.token);
@@ -103,10 +109,11 @@ class Agenda {
     return written.outcome == Outcome::Done && edit.verb != Verb::Read ? std::optional(subject) : std::nullopt;
   }
 
-  /// Writes a line to the log, and makes an Event.
-  void announce(std::string_view kind, const Metadata& object, Notice notice) {
+  /// Writes a line to the log, and makes an Event. A kind that the model lacks needs `api_version`.
+  void announce(std::string_view kind, const Metadata& object, Notice notice, std::string api_version = {}) {
     environment_.log->info("{} {}: {}: {}", kind, object.key().text(), notice.reason, notice.message);
-    post(store_, Record{"oncue-" + name_, std::string(kind), object.key(), object.uid, std::move(notice)});
+    post(store_, Record{"oncue-" + name_, std::string(kind), object.key(), object.uid, std::move(notice),
+                        std::move(api_version)});
   }
 
   static constexpr Seconds answer_timeout{5};

@@ -2,6 +2,7 @@
 
 #include "actors/support/spawn.hpp"
 #include "core/model/lookup.hpp"
+#include "core/schema/job_kinds/job_kinds.hpp"
 #include "core/schema/reviews.hpp"
 
 namespace oncue {
@@ -52,11 +53,12 @@ class Webhooks {
     const auto home = value_of(namespaces_, Key{.name = name});
     const Surroundings surroundings{environment_.configuration,
                                     home ? home->metadata.labels : Labels{{names::namespace_name_label, name}},
-                                    local_queues_.contains({name, "default"})};
+                                    local_queues_.contains({name, "default"}), &kinds_};
     return {.body = to_text((path == "/mutate" ? mutating_review : validating_review)(review, surroundings))};
   }
 
   Environment environment_;
+  JobKinds kinds_{environment_.configuration};
   Objects<Namespace> namespaces_;
   Objects<LocalQueue> local_queues_;
   bool synced_ = false;

@@ -9,6 +9,7 @@
 #include "core/play/stand_ins.hpp"
 #include "core/scheduling/contender.hpp"
 #include "core/scheduling/usage_history.hpp"
+#include "core/schema/job_kinds/described_job.hpp"
 
 namespace oncue {
 
@@ -108,27 +109,46 @@ std::string ClusterView::title_of(const Key& workload) const {
   if (workload.namespace_.empty()) return "workloads that you may not see";
   const auto* listed = lookup(workloads, workload);
   const auto* owner = listed ? listed->workload->metadata.controller() : nullptr;
+  // The Workload of a set has an owner, but no controller.
+  if (listed && !owner && !listed->workload->metadata.owner_references.empty() &&
+      listed->workload->metadata.owner_references.front().kind != Pod::kind && keeper_of(*listed->workload))
+    owner = &listed->workload->metadata.owner_references.front();
   return owner ? Subject{owner->kind, {workload.namespace_, owner->name}}.text()
                : Subject{Workload::kind, workload}.text();
 }
 
-Key add_job(const Ref<Job>& job, const JobInputs& priorities, ClusterView& view) {
-  const auto name = Subject{Job::kind, job->metadata.key()}.text();
-  const auto home = value_of(view.catalog.namespaces, Key{.name = job->metadata.namespace_});
-  if (!needs_admission(*job, view.configuration) ||
-      (home && !manages_namespace(home->metadata.labels, view.configuration)))
+Key add_job(const Object& object, const JobInputs& priorities, ClusterView& view) {
+  const auto name = subject_of(object).text();
+  const JobKinds kinds(view.configuration);
+  const auto* kind = kinds.named(kind_of(object));
+  const Change change{object};
+  if (!change.as<Job>() && (!kind || kind->gate))
+    throw BadInput(name +
+                   " is not of a kind that is turned on and can be suspended; see integrations.frameworks");
+  OtherObjects runtimes;
+  for (const auto& [subject, each] : view.surroundings) {
+    if (auto other = Change{each}.as<OtherObject>()) runtimes[subject] = std::move(other);
+  }
+  const auto job =
+      kind ? JobOutline(DescribedJob(*kind, change.as<OtherObject>(), runtimes).outline(view.configuration))
+           : outline_of(change.as<Job>(), view.configuration);
+  const auto home = value_of(view.catalog.namespaces, Key{.name = job.metadata().namespace_});
+  if (!job.queued || (home && !manages_namespace(home->metadata.labels, view.configuration)))
     throw BadInput(fmt::format("{} is in no queue; it needs the label {}, and a namespace that is managed",
                                name, names::queue_label));
-  if (job->status.ending()) throw BadInput(name + " has finished, and its Workload has gone");
-  const auto priority = priority_of(*job, priorities);
+  if (job.ending) throw BadInput(name + " has finished, and its Workload has gone");
+  if (job.obstacle) throw BadInput(name + ": " + job.obstacle->message);
+  const auto priority = priority_of(job, priorities);
   if (!priority.value)
     throw BadInput(fmt::format("{} waits for {} {} to exist; create that", name, priority.source->kind,
                                priority.source->name));
-  auto workload = workload_for(*job, priority, view.configuration);
-  workload.metadata.uid = "workload-" + job->metadata.uid;
-  workload.metadata.creation_timestamp = job->metadata.creation_timestamp;
+  auto workload = workload_for(job, priority, view.configuration);
+  workload.metadata.uid = "workload-" + job.metadata().uid;
+  workload.metadata.creation_timestamp = job.metadata().creation_timestamp;
   const auto key = workload.metadata.key();
-  view.observe({job});
+  if (const auto* span = kind ? lookup(job.metadata().annotations, run_time_annotation) : nullptr)
+    workload.metadata.annotations[run_time_annotation] = *span;
+  change.apply_to(view.jobs);
   view.observe({share(std::move(workload))});
   return key;
 }

@@ -22,7 +22,9 @@ std::string preemptor_of(const ClusterView& view, const std::string& message) {
 
 std::optional<Eviction> eviction_of(const ClusterView& view, const WorkloadStatus& status) {
   const auto* evicted = find_condition(status.conditions, names::evicted);
-  if (!evicted) return std::nullopt;
+  // One that is deactivated while it waits gets the condition too.
+  if (!evicted || (evicted->reason == "Deactivated" && !find_condition(status.conditions, names::admitted)))
+    return std::nullopt;
   Eviction eviction{evicted->last_transition_time, evicted->reason, evicted->message,
                     preemptor_of(view, evicted->message), std::max<std::int64_t>(status.eviction_count(), 1)};
   if (status.evicted()) return eviction;
@@ -79,6 +81,22 @@ void explain_in_part(const ClusterView& view, Explanation& explanation, Time now
         why_it_never_fits(view, explanation.workload, *applicant, explanation.cluster_queue, now);
 }
 
+/// Where to lift what holds a workload back is not enough, each change is one that admits it together with
+/// that.
+void look_past_stops(const ClusterView& view, Explanation& explanation, Time now) {
+  const auto lifting = unblocking(view, explanation.workload);
+  if (lifting.objects.empty() || !explanation.remedies.empty()) return;
+  auto open = view;
+  for (const auto& object : lifting.objects) open.observe({object});
+  auto further = explain(open, explanation.workload, now);
+  explanation.never_fits = std::move(further.never_fits);
+  for (auto& remedy : further.remedies) {
+    remedy.text = lifting.text + ", and " + remedy.text;
+    remedy.objects.insert(remedy.objects.begin(), lifting.objects.begin(), lifting.objects.end());
+    explanation.remedies.push_back(std::move(remedy));
+  }
+}
+
 void explain_waiting(const ClusterView& view, Explanation& explanation, Time now) {
   const auto& key = explanation.workload;
   const auto& workload = *view.workloads.at(key).workload;
@@ -96,7 +114,7 @@ void explain_waiting(const ClusterView& view, Explanation& explanation, Time now
   const auto line = view.line_of(explanation.cluster_queue);
   const auto place = std::ranges::find(line, key, [](const Applicant& each) { return each.ticket.key; });
   explanation.line_length = line.size();
-  if (place != line.end()) {
+  if (place != line.end() && view.catalog.cluster_queues.contains({.name = explanation.cluster_queue})) {
     explanation.position = static_cast<std::size_t>(place - line.begin()) + 1;
     for (auto at = line.begin(); at != place && explanation.ahead.size() < 3; ++at)
       explanation.ahead.push_back(at->ticket.key);
@@ -139,6 +157,7 @@ Explanation explain(const ClusterView& view, const Key& workload, Time now, Sigh
     case Phase::Inactive:
       sight == Sight::Whole ? explain_waiting(view, explanation, now)
                             : explain_in_part(view, explanation, now, sight);
+      if (sight == Sight::Whole && !explanation.fits_now) look_past_stops(view, explanation, now);
       break;
     case Phase::Reserved: explanation.reasons = awaited_while_reserved(object.status); break;
     case Phase::Running:

@@ -40,29 +40,9 @@ class Search {
         queue_(value_of(view.catalog.cluster_queues, Key{.name = view.cluster_queue_of(workload_)})),
         now_(now) {}
 
-  void keep_if_it_works(Remedy remedy) {
-    if (works(remedy)) found.push_back(std::move(remedy));
-  }
-
   void try_unblocking() {
-    Remedy remedy;
-    std::vector<std::string> steps;
-    auto freed = workload_;
-    if (!std::exchange(freed.spec.active, true)) steps.emplace_back("set spec.active to true in its Workload");
-    if (freed.metadata.annotations.erase(names::gated_by_annotation) > 0)
-      steps.push_back(fmt::format("remove its annotation {}", names::gated_by_annotation));
-    if (!steps.empty()) remedy.objects.emplace_back(share(std::move(freed)));
-    const auto resume = [&]<class T>(const Ref<T>& queue) {
-      if (!queue || queue->spec.stop_policy == StopPolicy::None) return;
-      auto resumed = *queue;
-      resumed.spec.stop_policy = StopPolicy::None;
-      remedy.objects.emplace_back(share(std::move(resumed)));
-      steps.push_back(fmt::format("set stopPolicy to None in {} {}", T::kind, queue->metadata.key().text()));
-    };
-    resume(value_of(view_.catalog.local_queues, Key{key_.namespace_, workload_.spec.queue_name}));
-    resume(queue_);
-    remedy.text = joined(steps, ", and ");
-    if (!steps.empty()) keep_if_it_works(std::move(remedy));
+    auto remedy = unblocking(view_, key_);
+    if (!remedy.objects.empty() && works(remedy)) found.push_back(std::move(remedy));
   }
 
   void try_more_quota(const std::vector<FlavorOutlook>& outlooks, bool by_borrowing) {
@@ -223,6 +203,28 @@ class Search {
 };
 
 }  // namespace
+
+Remedy unblocking(const ClusterView& view, const Key& key) {
+  const auto& workload = *view.workloads.at(key).workload;
+  Remedy remedy;
+  std::vector<std::string> steps;
+  auto freed = workload;
+  if (!std::exchange(freed.spec.active, true)) steps.emplace_back("set spec.active to true in its Workload");
+  if (freed.metadata.annotations.erase(names::gated_by_annotation) > 0)
+    steps.push_back(fmt::format("remove its annotation {}", names::gated_by_annotation));
+  if (!steps.empty()) remedy.objects.emplace_back(share(std::move(freed)));
+  const auto resume = [&]<class T>(const Ref<T>& queue) {
+    if (!queue || queue->spec.stop_policy == StopPolicy::None) return;
+    auto resumed = *queue;
+    resumed.spec.stop_policy = StopPolicy::None;
+    remedy.objects.emplace_back(share(std::move(resumed)));
+    steps.push_back(fmt::format("set stopPolicy to None in {} {}", T::kind, queue->metadata.key().text()));
+  };
+  resume(value_of(view.catalog.local_queues, Key{key.namespace_, workload.spec.queue_name}));
+  resume(value_of(view.catalog.cluster_queues, Key{.name = view.cluster_queue_of(workload)}));
+  remedy.text = joined(steps, ", and ");
+  return remedy;
+}
 
 std::vector<Remedy> find_remedies(const ClusterView& view, const Standings& standings, const Key& workload,
                                   const std::vector<FlavorOutlook>& outlooks, Time now) {

@@ -17,4 +17,8 @@ struct Remedy {
 std::vector<Remedy> find_remedies(const ClusterView& view, const Standings& standings, const Key& workload,
                                   const std::vector<FlavorOutlook>& outlooks, Time now);
 
+/// Lifts what users have put in its way: deactivation, gates and stopped queues. It has no objects if there is
+/// nothing to lift, and is not tried.
+Remedy unblocking(const ClusterView& view, const Key& key);
+
 }  // namespace oncue

@@ -31,24 +31,31 @@ bool manages_namespace(const Labels& namespace_labels, const Configuration& conf
   return name != "kube-system" && name != configuration.namespace_;
 }
 
-bool needs_admission(const Job& job, const Configuration& configuration) {
-  return contains(configuration.integrations.frameworks, "batch/job") &&
-         (configuration.manage_jobs_without_queue_name || !queue_name(job).empty());
+bool is_queued(const Metadata& job, const Configuration& configuration) {
+  return configuration.manage_jobs_without_queue_name || !queue_name(job).empty();
 }
 
-std::string queue_name(const Job& job) { return value_of(job.metadata.labels, names::queue_label); }
+bool needs_admission(const Job& job, const Configuration& configuration) {
+  return is_enabled(job_framework, configuration) && is_queued(job.metadata, configuration);
+}
 
-std::string prebuilt_workload_name(const Job& job) {
-  const auto annotated = value_of(job.metadata.annotations, names::prebuilt_workload);
-  return annotated.empty() ? value_of(job.metadata.labels, names::prebuilt_workload) : annotated;
+bool is_enabled(std::string_view framework, const Configuration& configuration) {
+  return contains(configuration.integrations.frameworks, framework);
+}
+
+std::string queue_name(const Metadata& job) { return value_of(job.labels, names::queue_label); }
+
+std::string prebuilt_workload_name(const Metadata& job) {
+  const auto annotated = value_of(job.annotations, names::prebuilt_workload);
+  return annotated.empty() ? value_of(job.labels, names::prebuilt_workload) : annotated;
 }
 
 std::optional<std::int32_t> min_parallelism(const Job& job) {
   return parse_integer<std::int32_t>(value_of(job.metadata.annotations, names::min_parallelism_annotation));
 }
 
-std::optional<std::int32_t> time_limit(const Job& job) {
-  return parse_integer<std::int32_t>(value_of(job.metadata.labels, names::time_limit_label));
+std::optional<std::int32_t> time_limit(const Metadata& job) {
+  return parse_integer<std::int32_t>(value_of(job.labels, names::time_limit_label));
 }
 
 bool completions_follow_parallelism(const Job& job) {

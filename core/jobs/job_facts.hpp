@@ -4,22 +4,26 @@
 #include "core/model/job.hpp"
 #include "core/model/workload.hpp"
 
-// What a Job says of itself.
+// What a job says of itself.
 namespace oncue {
 
 inline constexpr auto job_api_version = "batch/v1";
+inline constexpr auto job_framework = "batch/job";
+inline constexpr auto pod_framework = "pod";
 inline constexpr auto main_pod_set = "main";
 
 /// Whether the configuration lets oncue manage Jobs in a namespace with these labels.
 bool manages_namespace(const Labels& namespace_labels, const Configuration& configuration);
-/// Whether a Job in such a namespace must wait for admission.
+/// Whether a job in such a namespace must wait for admission, if its kind is turned on.
+bool is_queued(const Metadata& job, const Configuration& configuration);
 bool needs_admission(const Job& job, const Configuration& configuration);
+bool is_enabled(std::string_view framework, const Configuration& configuration);
 
-std::string queue_name(const Job& job);
-/// Empty unless the Job brings its own Workload.
-std::string prebuilt_workload_name(const Job& job);
+std::string queue_name(const Metadata& job);
+/// Empty unless the job brings its own Workload.
+std::string prebuilt_workload_name(const Metadata& job);
+std::optional<std::int32_t> time_limit(const Metadata& job);
 std::optional<std::int32_t> min_parallelism(const Job& job);
-std::optional<std::int32_t> time_limit(const Job& job);
 bool completions_follow_parallelism(const Job& job);
 /// The spellings that Kueue accepts.
 std::optional<bool> parse_flag(std::string_view text);

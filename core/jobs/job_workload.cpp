@@ -1,17 +1,35 @@
 #include "core/jobs/job_workload.hpp"
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
 
 #include "core/jobs/injection.hpp"
 #include "core/model/digest.hpp"
 #include "core/model/lookup.hpp"
-#include "core/topology/annotations.hpp"
 
 namespace oncue {
 namespace {
 
-bool same_containers(const PodSpec& left, const PodSpec& right) {
-  return left.containers == right.containers && left.init_containers == right.init_containers;
+/// A new image needs no new admission.
+bool same_needs(const PodSpec& left, const PodSpec& right) {
+  const auto same = [](const auto& ours, const auto& theirs) {
+    return std::ranges::equal(ours, theirs, {}, &Container::resources, &Container::resources);
+  };
+  return same(left.containers, right.containers) && same(left.init_containers, right.init_containers);
+}
+
+bool describes(const PodSet& recorded, const PodSet& present, bool prebuilt) {
+  const auto& was = recorded.template_;
+  const auto& pods = present.template_;
+  if (recorded.min_count != present.min_count) return false;
+  if (is_injected(pods)) {
+    return same_needs(was.spec, pods.spec) &&
+           (recorded.min_count ? present.count <= recorded.count : present.count == recorded.count);
+  }
+  if (present.count != recorded.count) return false;
+  if (prebuilt)
+    return was.spec.containers == pods.spec.containers && was.spec.init_containers == pods.spec.init_containers;
+  return was.spec == pods.spec && was.metadata == as_recorded(pods).metadata;
 }
 
 }  // namespace
@@ -21,15 +39,23 @@ bool JobInputs::observe(const Change& change) {
          change.apply_to(workload_priority_classes) || change.apply_to(priority_classes);
 }
 
-Priority priority_of(const Job& job, const JobInputs& inputs) {
+bool JobInputs::manages(const std::string& namespace_name, const Configuration& configuration) const {
+  const auto home = value_of(namespaces, Key{.name = namespace_name});
+  return home && manages_namespace(home->metadata.labels, configuration);
+}
+
+Priority priority_of(const JobOutline& job, const JobInputs& inputs) {
   const auto from = []<class T>(const Objects<T>& classes, const char* group, const std::string& name) {
     const auto found = value_of(classes, Key{.name = name});
     return Priority{{{group, std::string(T::kind), name}}, found ? std::optional(found->value) : std::nullopt};
   };
-  if (const auto name = value_of(job.metadata.labels, names::priority_class_label); !name.empty()) {
+  if (const auto name = value_of(job.metadata().labels, names::priority_class_label); !name.empty()) {
     return from(inputs.workload_priority_classes, names::kueue_group, name);
   }
-  auto name = job.spec.template_.spec.priority_class_name;
+  auto name = job.priority_class;
+  for (const auto& pod_set : job.pod_sets) {
+    if (name.empty()) name = pod_set.template_.spec.priority_class_name;
+  }
   if (name.empty()) {
     // Where a race has made several defaults, Kubernetes takes the lowest.
     const PriorityClass* lowest = nullptr;
@@ -42,71 +68,77 @@ Priority priority_of(const Job& job, const JobInputs& inputs) {
   return from(inputs.priority_classes, "scheduling.k8s.io", name);
 }
 
-std::string workload_name(const Job& job) {
-  const auto identity = fmt::format("Job\nbatch\n{}\n{}", job.metadata.name, job.metadata.uid);
-  return fmt::format("job-{:.243}-{}", job.metadata.name, short_digest(identity));
+std::string workload_name(const JobOutline& job, const std::string& suffix) {
+  const auto name = job.metadata().name + suffix;
+  const auto identity =
+      fmt::format("{}\n{}\n{}\n{}", job.kind(), group_of(job.api_version), name, job.metadata().uid);
+  return fmt::format("{:.247}-{}", boost::to_lower_copy(std::string(job.kind())) + "-" + name,
+                     short_digest(identity));
 }
 
-PodSet pod_set_of(const Job& job) {
-  auto topology = requested_topology(job.spec.template_.metadata.annotations);
-  topology.pod_index_label = names::job_index_label;
-  return {.name = main_pod_set,
-          .count = job.spec.pod_count(),
-          .min_count = min_parallelism(job),
-          .template_ = as_recorded(job.spec.template_),
-          .topology_request = std::move(topology)};
+std::vector<PodSet> recorded_pod_sets(const JobOutline& job) {
+  auto pod_sets = job.pod_sets;
+  for (auto& each : pod_sets) each.template_ = as_recorded(std::move(each.template_));
+  return pod_sets;
 }
 
-Workload workload_for(const Job& job, const Priority& priority, const Configuration& configuration) {
+Workload workload_for(const JobOutline& job, const Priority& priority, const Configuration& configuration) {
+  const auto& metadata = job.metadata();
   Workload workload{{.name = workload_name(job),
-                     .namespace_ = job.metadata.namespace_,
-                     .labels = {{names::job_uid_label, job.metadata.uid}},
+                     .namespace_ = metadata.namespace_,
+                     .labels = {{names::job_uid_label, metadata.uid}},
                      .finalizers = {names::in_use_finalizer},
-                     .owner_references = {controlled_by(job_api_version, Job::kind, job.metadata)}},
-                    {.queue_name = queue_name(job),
-                     .pod_sets = {pod_set_of(job)},
-                     .priority_class_ref = priority.source,
-                     .priority = priority.value,
-                     .maximum_execution_time_seconds = time_limit(job)}};
-  for (const auto& [label, value] : job.metadata.labels) {
+                     .owner_references = {controlled_by(job.api_version, job.kind(), metadata)}},
+                    {.priority_class_ref = priority.source, .priority = priority.value}};
+  for (const auto& [label, value] : metadata.labels) {
     if (contains(configuration.integrations.label_keys_to_copy, label))
       workload.metadata.labels.emplace(label, value);
   }
-  for (const auto& [annotation, value] : job.metadata.annotations) {
+  for (const auto& [annotation, value] : metadata.annotations) {
     if (annotation == names::gated_by_annotation ||
         annotation.starts_with(names::provisioning_parameter_prefix)) {
       workload.metadata.annotations.emplace(annotation, value);
     }
   }
+  return redescribed(std::move(workload), job);
+}
+
+bool describes(const Workload& workload, const JobOutline& job) {
+  const auto& [metadata, spec, status] = workload;
+  if (spec.maximum_execution_time_seconds != time_limit(job.metadata())) return false;
+  const bool prebuilt = !prebuilt_workload_name(job.metadata()).empty();
+  if (!prebuilt && spec.queue_name != queue_name(job.metadata()) && !status.evicted() && !status.admitted())
+    return false;
+  return std::ranges::equal(spec.pod_sets, job.pod_sets, [&](const PodSet& recorded, const PodSet& present) {
+    return (prebuilt || recorded.name == present.name) && describes(recorded, present, prebuilt);
+  });
+}
+
+Workload redescribed(Workload workload, const JobOutline& job) {
+  workload.spec.queue_name = queue_name(job.metadata());
+  workload.spec.pod_sets = recorded_pod_sets(job);
+  workload.spec.maximum_execution_time_seconds = time_limit(job.metadata());
   return workload;
 }
 
-bool describes(const Workload& workload, const Job& job) {
-  if (workload.spec.pod_sets.size() != 1 || workload.spec.maximum_execution_time_seconds != time_limit(job))
-    return false;
-  const auto& recorded = workload.spec.pod_sets.front();
-  const auto& pods = job.spec.template_;
-  if (recorded.min_count != min_parallelism(job) || !same_containers(recorded.template_.spec, pods.spec))
-    return false;
-  const bool prebuilt = !prebuilt_workload_name(job).empty();
-  if (!prebuilt && workload.spec.queue_name != queue_name(job) && !workload.status.evicted() &&
-      !workload.status.admitted())
-    return false;
-  if (is_injected(pods) && recorded.min_count) return job.spec.pod_count() <= recorded.count;
-  if (job.spec.pod_count() != recorded.count) return false;
-  return prebuilt || is_injected(pods) ||
-         (recorded.template_.spec == pods.spec && recorded.template_.metadata == as_recorded(pods).metadata);
-}
-
-std::optional<Key> job_of(const Workload& workload) {
-  const auto& metadata = workload.metadata;
-  if (const auto* owner = metadata.controller()) {
-    if (owner->kind != Job::kind || owner->api_version != job_api_version) return std::nullopt;
-    return Key{metadata.namespace_, owner->name};
+std::optional<Workload> with_priority_and_gates(const Workload& workload, const JobOutline& job,
+                                                const JobInputs& inputs) {
+  const auto gates = value_of(job.metadata().annotations, names::gated_by_annotation);
+  const bool regate = gates != value_of(workload.metadata.annotations, names::gated_by_annotation);
+  const auto wanted = value_of(job.metadata().labels, names::priority_class_label);
+  const auto& source = workload.spec.priority_class_ref;
+  const bool has_class = source && source->kind == WorkloadPriorityClass::kind;
+  const bool reclass = !wanted.empty() && (has_class ? source->name != wanted : !workload.status.reserved());
+  const auto priority = reclass ? priority_of(job, inputs) : Priority{};
+  if (!regate && !priority.value) return std::nullopt;
+  auto next = workload;
+  next.metadata.annotations.erase(names::gated_by_annotation);
+  if (!gates.empty()) next.metadata.annotations[names::gated_by_annotation] = gates;
+  if (priority.value) {
+    next.spec.priority_class_ref = priority.source;
+    next.spec.priority = priority.value;
   }
-  const bool orphan = metadata.owner_references.empty() && metadata.labels.contains(names::job_uid_label) &&
-                      contains(metadata.finalizers, names::in_use_finalizer);
-  return orphan ? std::optional(Key{metadata.namespace_, "/" + metadata.name}) : std::nullopt;
+  return next;
 }
 
 }  // namespace oncue

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "core/jobs/job_facts.hpp"
-#include "core/model/cluster.hpp"
-#include "core/model/object.hpp"
-#include "core/model/queues.hpp"
+#include "core/jobs/job_key.hpp"
+#include "core/jobs/job_outline.hpp"
 
-// The Workload that stands for a Job.
+// The Workload that stands for a job.
 namespace oncue {
 
-/// The objects, apart from Jobs and Workloads, that the job controller reads.
+/// The objects, apart from jobs and Workloads, that the job controller reads.
 struct JobInputs {
   Objects<Namespace> namespaces;
   Objects<ResourceFlavor> flavors;
@@ -17,6 +16,8 @@ struct JobInputs {
 
   /// False if the change is of another kind.
   bool observe(const Change& change);
+  /// False also while the namespace is unknown.
+  bool manages(const std::string& namespace_name, const Configuration& configuration) const;
 };
 
 struct Priority {
@@ -25,19 +26,22 @@ struct Priority {
   std::optional<std::int32_t> value;
 };
 
-/// From the WorkloadPriorityClass, else the pods' PriorityClass, else the global default, else zero.
-Priority priority_of(const Job& job, const JobInputs& inputs);
+/// From the WorkloadPriorityClass, else the first PriorityClass that the job names, else the global default,
+/// else zero.
+Priority priority_of(const JobOutline& job, const JobInputs& inputs);
 
-/// The same name as Kueue gives, such as "job-train-3f2a1".
-std::string workload_name(const Job& job);
-PodSet pod_set_of(const Job& job);
-Workload workload_for(const Job& job, const Priority& priority, const Configuration& configuration);
+/// The same name as Kueue gives, such as "job-train-3f2a1". `suffix` tells the groups of a set apart.
+std::string workload_name(const JobOutline& job, const std::string& suffix = {});
+std::vector<PodSet> recorded_pod_sets(const JobOutline& job);
+Workload workload_for(const JobOutline& job, const Priority& priority, const Configuration& configuration);
 
-/// Whether the Workload still describes the Job's size, needs, queue and time limit. As in Kueue, one that is
+/// Whether the Workload still describes the job's size, needs, queue and time limit. As in Kueue, one that is
 /// admitted or evicted keeps its queue.
-bool describes(const Workload& workload, const Job& job);
-
-/// The Job whose controller must look after a Workload, if any. An orphan gets a name that no Job can have.
-std::optional<Key> job_of(const Workload& workload);
+bool describes(const Workload& workload, const JobOutline& job);
+/// The Workload with the job's present size, needs, queue and time limit.
+Workload redescribed(Workload workload, const JobOutline& job);
+/// The Workload with the job's present priority class and admission gates. Empty if it has them.
+std::optional<Workload> with_priority_and_gates(const Workload& workload, const JobOutline& job,
+                                                const JobInputs& inputs);
 
 }  // namespace oncue

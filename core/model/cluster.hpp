@@ -66,10 +66,14 @@ struct Event {
   std::int32_t count = 1;
 };
 
-/// An object of a kind that no controller reads.
+/// An object of a kind that the model lacks. A description can tell how to read it.
 struct OtherObject {
   static constexpr std::string_view kind{};
   Metadata metadata;
+  /// From `lasting_name`.
+  std::string_view own_kind;
+  /// All but its metadata, as JSON.
+  std::string content;
 };
 
 }  // namespace oncue

@@ -82,7 +82,10 @@ struct RetentionPolicies {
 struct Integrations {
   // With braces here, GCC 12 crashes on the serialiser.
   std::vector<std::string> frameworks = std::vector<std::string>(1, "batch/job");
+  std::vector<std::string> external_frameworks;
   std::vector<std::string> label_keys_to_copy;
+  /// The user's own JobKind documents, as JSON.
+  std::vector<std::string> descriptions;
 };
 
 struct Configuration {

@@ -62,8 +62,10 @@ class OwnedEdit {
 
 using WorkloadControllerEdit = OwnedEdit<SetStatus<Workload>, Update<Workload>, Delete<Workload>>;
 
-using JobControllerEdit = OwnedEdit<Update<Job>, SetStatus<Job>, Delete<Job>, Create<Workload>,
-                                    Update<Workload>, SetFinalizers<Workload>, Delete<Workload>>;
+using JobControllerEdit =
+    OwnedEdit<Update<Job>, SetStatus<Job>, Delete<Job>, Update<OtherObject>, Delete<OtherObject>, Update<Pod>,
+              SetFinalizers<Pod>, SetStatus<Pod>, Delete<Pod>, Create<Workload>, Update<Workload>,
+              SetFinalizers<Workload>, Delete<Workload>>;
 
 using SchedulerEdit =
     OwnedEdit<SetStatus<ClusterQueue>, SetStatus<LocalQueue>, SetStatus<Cohort>, SetFinalizers<ClusterQueue>,
@@ -81,7 +83,7 @@ using SyncerEdit =
               Create<LocalQueue>, Delete<LocalQueue>, Create<WorkloadPriorityClass>,
               Update<WorkloadPriorityClass>, Delete<WorkloadPriorityClass>>;
 
-using StandInEdit = OwnedEdit<SetStatus<Job>, SetStatus<ProvisioningRequest>, Create<Pod>, Update<Pod>,
-                              SetStatus<Pod>, Delete<Pod>>;
+using StandInEdit = OwnedEdit<SetStatus<Job>, SetStatus<OtherObject>, SetStatus<ProvisioningRequest>,
+                              Create<Pod>, Update<Pod>, SetStatus<Pod>, Delete<Pod>>;
 
 }  // namespace oncue

@@ -36,6 +36,24 @@ inline constexpr auto slice_constraints_annotation =
 inline constexpr auto pod_set_group_annotation = "kueue.x-k8s.io/podset-group-name";
 inline constexpr auto topology_gate = "kueue.x-k8s.io/topology";
 inline constexpr auto job_index_label = "batch.kubernetes.io/job-completion-index";
+inline constexpr auto index_offset_annotation = "kueue.x-k8s.io/pod-index-offset";
+inline constexpr auto elastic_annotation = "kueue.x-k8s.io/elastic-job";
+
+/// Both a label and a finalizer of the Pods that are queued themselves.
+inline constexpr auto managed = "kueue.x-k8s.io/managed";
+inline constexpr auto admission_gate = "kueue.x-k8s.io/admission";
+/// Names the framework whose object made the Pod.
+inline constexpr auto parent_annotation = "kueue.x-k8s.io/pod-suspending-parent";
+inline constexpr auto role_annotation = "kueue.x-k8s.io/role-hash";
+inline constexpr auto pod_group = "kueue.x-k8s.io/pod-group-name";
+inline constexpr auto group_size_annotation = "kueue.x-k8s.io/pod-group-total-count";
+inline constexpr auto fast_admission_annotation = "kueue.x-k8s.io/pod-group-fast-admission";
+inline constexpr auto serving_annotation = "kueue.x-k8s.io/pod-group-serving";
+inline constexpr auto retriable_annotation = "kueue.x-k8s.io/retriable-in-group";
+inline constexpr auto group_index_label = "kueue.x-k8s.io/pod-group-pod-index";
+inline constexpr auto group_index_source_annotation = "kueue.x-k8s.io/pod-group-pod-index-label";
+inline constexpr auto group_workload_annotation = "kueue.x-k8s.io/is-group-workload";
+inline constexpr auto termination_target = "TerminationTarget";
 
 /// On a ResourceFlavor or a Topology: nothing more is admitted to it, and the in-use finalizer goes once
 /// nothing runs on it. The value says what becomes of the work that does.

@@ -34,6 +34,8 @@ struct Node {
 
 struct PodStatus {
   std::string phase;
+  std::string message;
+  Conditions conditions;
 };
 
 struct Pod {
@@ -41,6 +43,8 @@ struct Pod {
   Metadata metadata;
   PodSpec spec;
   PodStatus status;
+  /// As that of a PodTemplateSpec. It is kept only while the Pod waits for admission.
+  std::string verbatim;
 
   bool ended() const { return status.phase == "Succeeded" || status.phase == "Failed"; }
 };

@@ -1,5 +1,8 @@
 #include "core/model/object.hpp"
 
+#include <mutex>
+#include <set>
+
 #include <boost/mp11/algorithm.hpp>
 
 #include "core/model/all_kinds.hpp"
@@ -11,7 +14,16 @@ const Metadata& metadata_of(const Object& object) {
 }
 
 std::string_view kind_of(const Object& object) {
+  if (const auto* other = std::get_if<Ref<OtherObject>>(&object)) return (*other)->own_kind;
   return std::visit([]<class T>(const Ref<T>&) { return T::kind; }, object);
+}
+
+std::string_view lasting_name(std::string_view kind) {
+  static std::mutex mutex;
+  static std::set<std::string, std::less<>> names;
+  const std::scoped_lock lock(mutex);
+  const auto known = names.find(kind);
+  return known != names.end() ? *known : *names.emplace(kind).first;
 }
 
 bool is_read_by_controllers(std::string_view kind) {

@@ -43,6 +43,9 @@ using Object =
 const Metadata& metadata_of(const Object& object);
 std::string_view kind_of(const Object& object);
 
+/// A copy of a kind's name that lasts as long as the program.
+std::string_view lasting_name(std::string_view kind);
+
 /// False for a kind that is only written, or that the model lacks.
 bool is_read_by_controllers(std::string_view kind);
 

@@ -28,6 +28,8 @@ struct TopologyRequest {
   auto operator<=>(const TopologyRequest&) const = default;
 };
 
+inline constexpr std::size_t most_pod_sets = 18;
+
 struct PodSet {
   std::string name;
   std::int32_t count = 1;

@@ -11,22 +11,28 @@ std::optional<Duration> duration_in(const Labels& settings, const char* name) {
 
 }  // namespace
 
+Duration Stopwatch::span(const char* annotation) const {
+  return duration_in(annotations_, annotation).value_or(Duration::zero());
+}
+
+bool Stopwatch::is_over(Duration length) {
+  if (since_ + length > now_) no_later_than(review_at, since_ + length);
+  return since_ + length <= now_;
+}
+
+bool Stopwatch::has_run() {
+  return annotations_.contains(run_time_annotation) &&
+         is_over(span(start_time_annotation) + span(run_time_annotation));
+}
+
 Act play_job(const Job& job, Time since, Time now) {
-  Act act;
-  if (job.status.ending()) return act;
-  const auto is_due = [&](Duration span) {
-    if (since + span > now) no_later_than(act.review_at, since + span);
-    return since + span <= now;
-  };
-  const auto& annotations = job.metadata.annotations;
-  const auto starting = duration_in(annotations, start_time_annotation).value_or(Duration::zero());
-  const auto running = duration_in(annotations, run_time_annotation);
+  if (job.status.ending()) return {};
+  Stopwatch watch(job.metadata, since, now);
   auto status = job.status;
   if (job.spec.suspend) {
     status.ready = 0;
-    if (status.active > 0 && is_due(duration_in(annotations, stop_time_annotation).value_or(Duration::zero())))
-      status.active = 0;
-  } else if (status.active > 0 && running && is_due(starting + *running)) {
+    if (status.active > 0 && watch.has_stopped()) status.active = 0;
+  } else if (status.active > 0 && watch.has_run()) {
     status.active = status.ready = 0;
     status.succeeded = job.spec.completions.value_or(job.spec.parallelism);
     status.completion_time = as_stored(now);
@@ -37,8 +43,9 @@ Act play_job(const Job& job, Time since, Time now) {
   } else {
     status.start_time = status.start_time.value_or(as_stored(now));
     status.active = job.spec.pod_count();
-    status.ready = is_due(starting) ? status.active : 0;
+    status.ready = watch.has_started() ? status.active : 0;
   }
+  Act act{.review_at = watch.review_at};
   if (status != job.status) act.edit = SetStatus<Job>{{job.metadata, job.spec, std::move(status)}};
   return act;
 }

@@ -7,7 +7,7 @@
 // What a cluster's Job controller, nodes and autoscaler would do, for `--play` and for simulations.
 namespace oncue {
 
-/// Annotations of a Job, each a duration. Without a run time it runs until it is stopped.
+/// Annotations of a job or a Pod, each a duration. Without a run time it runs until it is stopped.
 inline constexpr auto run_time_annotation = "play.oncue/run-time";
 inline constexpr auto start_time_annotation = "play.oncue/start-time";
 inline constexpr auto stop_time_annotation = "play.oncue/stop-time";
@@ -20,6 +20,28 @@ inline constexpr auto failures_parameter = "playFirstFailures";
 struct Act {
   std::optional<StandInEdit> edit;
   std::optional<Time> review_at;
+};
+
+/// Tells which of the times in an object's annotations are over, and when the next that was asked for is.
+class Stopwatch {
+ public:
+  /// `since` is when the object was last held or let go.
+  Stopwatch(const Metadata& object, Time since, Time now)
+      : annotations_(object.annotations), since_(since), now_(now) {}
+
+  bool has_started() { return is_over(span(start_time_annotation)); }
+  bool has_run();
+  bool has_stopped() { return is_over(span(stop_time_annotation)); }
+
+  std::optional<Time> review_at;
+
+ private:
+  Duration span(const char* annotation) const;
+  bool is_over(Duration length);
+
+  const Labels& annotations_;
+  Time since_;
+  Time now_;
 };
 
 /// `since` is when the Job was last suspended or resumed.

@@ -1,6 +1,6 @@
 #include "core/roles/division.hpp"
 
-#include "core/jobs/job_workload.hpp"
+#include "core/jobs/job_key.hpp"
 #include "core/model/lookup.hpp"
 
 namespace oncue {
@@ -94,9 +94,9 @@ std::optional<Change> as_heard_in(const Seat& seat, const Change& change) {
   const auto workload = change.as<Workload>();
   if (seat.role == Role::Workloads ? workload != nullptr : change.as<Job>() != nullptr)
     return is_ours(metadata.key()) ? std::optional(change) : std::nullopt;
-  // A Workload goes with its Job. One without a Job may yet be taken by any, so every part hears of it, and the
+  // A Workload goes with its job. One without a job may yet be taken by any, so every part hears of it, and the
   // others then hear that it has gone.
-  if (const auto job = workload ? job_of(*workload) : std::nullopt; job && !is_ours(*job))
+  if (const auto job = workload ? keeper_of(*workload) : std::nullopt; job && !is_ours(job->key))
     return Change{share(Workload{{metadata.name, metadata.namespace_, metadata.uid}}), true};
   return change;
 }

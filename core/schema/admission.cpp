@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "core/jobs/job_facts.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/conform.hpp"
+#include "core/schema/defined_kinds.hpp"
 #include "core/schema/formats.hpp"
+#include "core/schema/job_kinds/holding.hpp"
 #include "core/schema/rules.hpp"
 
 namespace oncue {
@@ -15,7 +16,7 @@ void default_to(Json& object, const char* name, const Json& value) {
   if (!object.contains(name)) object[name] = value;
 }
 
-void default_new_job(Json& document, const Surroundings& surroundings) {
+void default_new_job(Json& document) {
   auto& metadata = document["metadata"];
   auto& spec = document["spec"];
   if (member(spec, "manualSelector") != true) {
@@ -24,7 +25,6 @@ void default_new_job(Json& document, const Surroundings& surroundings) {
     labels["job-name"] = labels["batch.kubernetes.io/job-name"] = member(metadata, "name");
     spec["selector"]["matchLabels"]["batch.kubernetes.io/controller-uid"] = member(metadata, "uid");
   }
-  queue_new_job(document, surroundings);
 }
 
 void default_limit_range(Json& item) {
@@ -42,7 +42,7 @@ void complete(const Kind& kind, Json& document, bool is_new, const Surroundings&
     auto& spec = document["spec"];
     if (!spec.contains("parallelism")) default_to(spec, "completions", 1);
     default_to(spec, "parallelism", 1);
-    if (is_new) default_new_job(document, surroundings);
+    if (is_new) default_new_job(document);
   } else if (kind.name == Namespace::kind) {
     document["metadata"]["labels"][names::namespace_name_label] = at_path(document, "metadata.name");
     document["status"]["phase"] = document["metadata"].contains("deletionTimestamp") ? "Terminating" : "Active";
@@ -50,7 +50,10 @@ void complete(const Kind& kind, Json& document, bool is_new, const Surroundings&
     default_to(document["status"], "phase", "Pending");
   } else if (kind.name == LimitRange::kind && at_path(document, "spec.limits").is_array()) {
     for (auto& item : document["spec"]["limits"]) default_limit_range(item);
+  } else if (kind.name == definition_kind) {
+    document["status"] = status_of_definition(document);
   }
+  hold_for_admission(document, is_new, surroundings);
 }
 
 void check_name(const Kind& kind, const std::string& name, Findings& findings) {
@@ -63,15 +66,6 @@ void check_name(const Kind& kind, const std::string& name, Findings& findings) {
 
 }  // namespace
 
-void queue_new_job(Json& document, const Surroundings& surroundings) {
-  auto& metadata = document["metadata"];
-  if (!manages_namespace(surroundings.namespace_labels, surroundings.configuration)) return;
-  if (surroundings.has_default_queue) default_to(metadata["labels"], names::queue_label, "default");
-  const Job named_queue{
-      {.labels = {{names::queue_label, text_of(member(member(metadata, "labels"), names::queue_label))}}}};
-  if (needs_admission(named_queue, surroundings.configuration)) document["spec"]["suspend"] = true;
-}
-
 std::optional<Object> admit_document(const Kind& kind, Json& document, const Previous* previous,
                                      const Surroundings& surroundings, Findings& findings) {
   static const Json nothing;
@@ -79,12 +73,19 @@ std::optional<Object> admit_document(const Kind& kind, Json& document, const Pre
   if (!previous) check_name(kind, text_of(at_path(document, "metadata.name")), findings);
   if (!findings.errors.empty()) return std::nullopt;
   complete(kind, document, previous == nullptr, surroundings);
+  if (kind.name == definition_kind)
+    check_definition(document, previous ? previous->document : nothing, findings);
   auto object = decode(kind.name, document);
   std::visit(
       [&]<class T>(const Ref<T>& typed) {
         const T* before = previous ? std::get<Ref<T>>(previous->object).get() : nullptr;
         if constexpr (std::same_as<T, Job>) {
           check_rules(*typed, before, surroundings.has_default_queue, findings);
+        } else if constexpr (std::same_as<T, Pod>) {
+          check_queueing(*typed, before, surroundings, findings);
+        } else if constexpr (std::same_as<T, OtherObject>) {
+          check_queueing(typed, previous ? std::get<Ref<T>>(previous->object) : nullptr, surroundings,
+                         findings);
         } else if constexpr (requires { check_rules(*typed, before, findings); }) {
           check_rules(*typed, before, findings);
         }

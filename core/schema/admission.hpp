@@ -9,11 +9,15 @@
 
 namespace oncue {
 
+class JobKinds;
+
 /// What the rules for one object may know of the others in its namespace.
 struct Surroundings {
   const Configuration& configuration;
   Labels namespace_labels;
   bool has_default_queue = false;
+  /// Null to hold no job, and to check none but a Job.
+  const JobKinds* kinds = nullptr;
 };
 
 /// The stored state of an object that is being changed.
@@ -21,9 +25,6 @@ struct Previous {
   const Json& document;
   const Object& object;
 };
-
-/// Gives a new Job its default queue, and suspends it if it must wait.
-void queue_new_job(Json& document, const Surroundings& surroundings);
 
 /// All that stands between a client's document and the store: defaults, the schema, and the rules that span
 /// fields. Returns the typed object, unless there are errors.

@@ -4,6 +4,7 @@
 #include "core/model/configuration.hpp"
 #include "core/model/object.hpp"
 #include "core/model/placement.hpp"
+#include "core/model/pod.hpp"
 #include "core/schema/json.hpp"
 
 namespace oncue {
@@ -13,11 +14,15 @@ Object decode(std::string_view kind, const Json& document);
 Configuration decode_configuration(const Json& document);
 ClusterSettings decode_cluster_settings(const Json& document);
 TopologyAssignment decode_assignment(const Json& document);
+PodTemplateSpec decode_template(const Json& document);
+/// That of a document of any kind.
+Metadata decode_metadata(const Json& document);
 
 enum class Part { AllButStatus, Status, Finalizers };
 
 /// A document with just that part of the object, and without the metadata that the server sets.
 Json encode(const Object& object, Part part);
 Json encode(const TopologyAssignment& assignment);
+Json encode(const PodTemplateSpec& pods);
 
 }  // namespace oncue

@@ -6,15 +6,18 @@
 #include <fmt/core.h>
 
 #include "core/devices/device_filter.hpp"
+#include "core/jobs/job_facts.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/conform.hpp"
+#include "core/schema/job_kinds/job_kinds.hpp"
 #include "core/schema/yaml.hpp"
 
 namespace oncue {
 namespace {
 
 constexpr auto configuration_version = "config.kueue.x-k8s.io/v1beta2";
+constexpr auto separator = "\n---\n";
 
 void settle_fair_sharing(Configuration& configuration, Findings& findings) {
   if (auto& fair = configuration.fair_sharing) {
@@ -64,6 +67,45 @@ void check_mappings(const std::vector<DeviceClassMapping>& mappings, Findings& f
   }
 }
 
+void settle_integrations(Configuration& configuration, Findings& findings) {
+  auto& integrations = configuration.integrations;
+  if (integrations.frameworks.empty()) integrations.frameworks = Integrations{}.frameworks;
+  const JobKinds kinds(configuration);
+  for (const auto& framework : integrations.frameworks) {
+    if (framework != job_framework && framework != pod_framework && !kinds.of_framework(framework))
+      findings.not_acted_on(entry_path("integrations.frameworks", framework));
+  }
+  for (const auto& kind : kinds.all()) {
+    if (kinds.named(kind->resource.name) == kind.get() && kinds.of_framework(kind->framework) == kind.get())
+      continue;
+    findings.refuse("integrations.frameworks", fmt::format("{} ({}) is described twice; remove one",
+                                                           kind->resource.name, kind->framework));
+  }
+  for (const auto& name : integrations.external_frameworks) {
+    if (std::ranges::count(name, '.') >= 2) continue;
+    findings.warnings.push_back(fmt::format(
+        "integrations.externalFrameworks[{}] is not acted on; write it like Kind.v1.example.com", name));
+  }
+}
+
+void throw_problems(const Findings& findings, const std::string& prefix) {
+  std::vector<std::string> problems;
+  problems.reserve(findings.unknown_fields.size() + findings.errors.size());
+  for (const auto& field : findings.unknown_fields)
+    problems.push_back(fmt::format("unknown field \"{}\"; check its spelling", field));
+  for (const auto& [field, message] : findings.errors)
+    problems.push_back(fmt::format("{}: {}", field, message));
+  if (!problems.empty()) throw BadInput(prefix + joined(problems, "; "));
+}
+
+std::string checked_description(const Json& document) {
+  if (member(document, "kind") != "JobKind") throw BadInput("expected apiVersion: oncue/v1 and kind: JobKind");
+  Findings findings;
+  read_description(document, findings);
+  throw_problems(findings, fmt::format("JobKind \"{}\": ", text_of(member(document, "framework"))));
+  return to_text(document);
+}
+
 void settle(Configuration& configuration, const Json& gates, Findings& findings) {
   for (const auto& [gate, enabled] : gates.items()) {
     if (gate != "DisableWaitForPodsReady") {
@@ -76,11 +118,7 @@ void settle(Configuration& configuration, const Json& gates, Findings& findings)
       readiness && readiness->timeout == Duration::zero()) {
     readiness->timeout = WaitForPodsReady{}.timeout;
   }
-  auto& frameworks = configuration.integrations.frameworks;
-  if (frameworks.empty()) frameworks = Integrations{}.frameworks;
-  for (const auto& framework : frameworks) {
-    if (framework != "batch/job") findings.not_acted_on(entry_path("integrations.frameworks", framework));
-  }
+  settle_integrations(configuration, findings);
   settle_fair_sharing(configuration, findings);
   check_resources(configuration.resources, findings);
   check_mappings(configuration.resources.device_class_mappings, findings);
@@ -101,8 +139,24 @@ void settle(ClusterSettings& settings, const std::string& home, Findings& findin
 
 }  // namespace
 
+std::string as_further_documents(const std::string& descriptions) {
+  std::string text;
+  for (const auto& document : parse_yaml(descriptions))
+    text.append(separator).append(checked_description(document));
+  if (text.empty()) throw BadInput("it has no JobKind");
+  return text + "\n";
+}
+
 ConfigurationFile parse_configuration(const std::string& text) {
-  auto document = parse_yaml_document(text);
+  Json document;
+  std::vector<std::string> descriptions;
+  for (auto& each : parse_yaml(text)) {
+    if (document.is_null() && member(each, "kind") != "JobKind") {
+      document = std::move(each);
+    } else {
+      descriptions.push_back(checked_description(each));
+    }
+  }
   if (member(document, "apiVersion") != configuration_version || member(document, "kind") != "Configuration") {
     throw BadInput(fmt::format("expected apiVersion: {} and kind: Configuration", configuration_version));
   }
@@ -112,25 +166,21 @@ ConfigurationFile parse_configuration(const std::string& text) {
   ClusterSettings cluster;
   if (findings.errors.empty()) {
     configuration = decode_configuration(document);
+    configuration.integrations.descriptions = descriptions;
     settle(configuration, member(document, "featureGates"), findings);
     if (at_path(document, "metrics.enableClusterQueueResources") == false)
       findings.not_acted_on("metrics.enableClusterQueueResources: false");
     cluster = decode_cluster_settings(document);
     settle(cluster, configuration.namespace_, findings);
   }
-  std::vector<std::string> problems;
-  problems.reserve(findings.unknown_fields.size() + findings.errors.size());
-  for (const auto& field : findings.unknown_fields)
-    problems.push_back(fmt::format("unknown field \"{}\"; check its spelling", field));
-  for (const auto& [field, message] : findings.errors)
-    problems.push_back(fmt::format("{}: {}", field, message));
-  if (!problems.empty()) throw BadInput(joined(problems, "; "));
+  throw_problems(findings, "");
   std::vector<std::string> sections{"clientConnection", "leaderElection", "webhook", "internalCertManagement",
                                     "metrics"};
   if (!member(document, "metrics").contains("bindAddress")) sections.pop_back();
   std::erase_if(sections, [&](const std::string& name) { return !document.contains(name); });
+  descriptions.insert(descriptions.begin(), to_text(document));
   return {std::move(configuration), std::move(findings.warnings), std::move(cluster), std::move(sections),
-          to_text(document)};
+          joined(descriptions, separator)};
 }
 
 }  // namespace oncue

@@ -18,7 +18,11 @@ struct ConfigurationFile {
   std::string text;
 };
 
-/// Reads Kueue's Configuration. Throws BadInput, which lists every problem.
+/// JobKind documents, as a text to put after that of a Configuration. Throws BadInput.
+std::string as_further_documents(const std::string& descriptions);
+
+/// Reads Kueue's Configuration, and any JobKind documents beside it. Throws BadInput, which lists every
+/// problem.
 ConfigurationFile parse_configuration(const std::string& text);
 
 }  // namespace oncue

@@ -1,3 +1,4 @@
+#include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/reflection.hpp"
 
@@ -49,20 +50,32 @@ void read(const Json& json, T& value) {
   });
 }
 
+std::string verbatim_of(Json pod_spec) {
+  if (!pod_spec.is_object()) return {};
+  for (const auto* typed : {"nodeSelector", "tolerations", "schedulingGates"}) pod_spec.erase(typed);
+  return to_text(pod_spec);
+}
+
 void read(const Json& json, PodTemplateSpec& value) {
   read(member(json, "metadata"), value.metadata);
   read(member(json, "spec"), value.spec);
-  auto rest = member(json, "spec");
-  if (!rest.is_object()) return;
-  for (const auto* typed : {"nodeSelector", "tolerations", "schedulingGates"}) rest.erase(typed);
-  value.verbatim = to_text(rest);
+  value.verbatim = verbatim_of(member(json, "spec"));
 }
 
 template <class T>
 T read_new(const Json& json) {
   T value;
   read(json, value);
+  if constexpr (std::same_as<T, Pod>) {
+    if (named(value.spec.scheduling_gates, names::admission_gate)) value.verbatim = verbatim_of(json["spec"]);
+  }
   return value;
+}
+
+OtherObject read_other(std::string_view kind, const Json& document) {
+  auto content = document;
+  for (const auto* known : {"apiVersion", "kind", "metadata"}) content.erase(known);
+  return {read_new<Metadata>(member(document, "metadata")), lasting_name(kind), to_text(content)};
 }
 
 }  // namespace
@@ -72,11 +85,13 @@ Object decode(std::string_view kind, const Json& document) {
   boost::mp11::mp_for_each<Object>([&]<class T>(const Ref<T>&) {
     if (T::kind == kind) object = share(read_new<T>(document));
   });
-  return object ? *object : share(read_new<OtherObject>(document));
+  return object ? *object : share(read_other(kind, document));
 }
 
 Configuration decode_configuration(const Json& document) { return read_new<Configuration>(document); }
 ClusterSettings decode_cluster_settings(const Json& document) { return read_new<ClusterSettings>(document); }
 TopologyAssignment decode_assignment(const Json& document) { return read_new<TopologyAssignment>(document); }
+PodTemplateSpec decode_template(const Json& document) { return read_new<PodTemplateSpec>(document); }
+Metadata decode_metadata(const Json& document) { return read_new<Metadata>(member(document, "metadata")); }
 
 }  // namespace oncue

@@ -101,9 +101,16 @@ Json encode(const Object& object, Part part) {
             *typed, [&](const std::string& name) { return (name == "status") == (part == Part::Status); });
       },
       object);
+  if (const auto other = part == Part::Finalizers ? nullptr : Change{object}.as<OtherObject>()) {
+    auto content = Json::parse(other->content);
+    for (const auto& [name, value] : content.items()) {
+      if ((name == "status") == (part == Part::Status)) document[name] = std::move(value);
+    }
+  }
   return document.is_null() ? Json::object() : document;
 }
 
 Json encode(const TopologyAssignment& assignment) { return write(assignment); }
+Json encode(const PodTemplateSpec& pods) { return write(pods); }
 
 }  // namespace oncue

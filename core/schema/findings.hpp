@@ -30,5 +30,7 @@ inline std::string item_path(const std::string& list, std::size_t index) {
   return list + "[" + std::to_string(index) + "]";
 }
 inline std::string entry_path(const std::string& map, const std::string& key) { return map + "[" + key + "]"; }
+inline std::string label_path(const char* name) { return entry_path("metadata.labels", name); }
+inline std::string annotation_path(const char* name) { return entry_path("metadata.annotations", name); }
 
 }  // namespace oncue

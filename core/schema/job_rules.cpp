@@ -2,16 +2,11 @@
 
 #include "core/jobs/job_facts.hpp"
 #include "core/model/lookup.hpp"
-#include "core/play/stand_ins.hpp"
-#include "core/schema/formats.hpp"
 #include "core/schema/json.hpp"
 #include "core/schema/rules.hpp"
 
 namespace oncue {
 namespace {
-
-std::string label_path(const char* name) { return entry_path("metadata.labels", name); }
-std::string annotation_path(const char* name) { return entry_path("metadata.annotations", name); }
 
 /// What Kubernetes demands of any new Job.
 void check_pods(const Job& job, Findings& findings) {
@@ -65,20 +60,6 @@ void check_edit(const Job& job, const Job& before, Findings& findings) {
   }
 }
 
-void check_labels(const Job& job, Findings& findings) {
-  const auto& labels = job.metadata.labels;
-  for (const auto* name : {names::queue_label, names::prebuilt_workload}) {
-    const auto* value = lookup(labels, name);
-    if (const auto problem = value ? format_problem("subdomain", *value) : std::nullopt) {
-      findings.refuse(label_path(name), fmt::format("Invalid value: \"{}\": {}", *value, *problem));
-    }
-  }
-  if (labels.contains(names::time_limit_label) && time_limit(job).value_or(0) <= 0) {
-    findings.refuse(label_path(names::time_limit_label),
-                    "Invalid value: must be a whole number of seconds above 0");
-  }
-}
-
 void check_annotations(const Job& job, const Job* before, Findings& findings) {
   const auto& annotations = job.metadata.annotations;
   const auto* least = lookup(annotations, names::min_parallelism_annotation);
@@ -99,13 +80,6 @@ void check_annotations(const Job& job, const Job* before, Findings& findings) {
     findings.refuse(annotation_path(names::equal_completions_annotation),
                     "Invalid value: needs an Indexed Job whose completions equal its parallelism");
   }
-  for (const auto* name : {run_time_annotation, start_time_annotation, stop_time_annotation}) {
-    if (const auto* span = lookup(annotations, name); span && !parse_duration(*span)) {
-      findings.refuse(annotation_path(name),
-                      fmt::format("Invalid value: \"{}\": must be a duration, such as 90s", *span));
-    }
-  }
-  check_admission_annotations(job.metadata, before ? &before->metadata : nullptr, findings);
   const auto& of_pods = job.spec.template_.metadata.annotations;
   if (!before || before->spec.template_.metadata.annotations != of_pods ||
       before->spec.pod_count() != job.spec.pod_count()) {
@@ -113,42 +87,22 @@ void check_annotations(const Job& job, const Job* before, Findings& findings) {
   }
 }
 
-/// What Kueue demands of an edit.
-void check_queueing_edit(const Job& job, const Job& before, bool has_default_queue, Findings& findings) {
-  const bool running = !job.spec.suspend;
-  const auto changed = [&](const char* label) {
-    return value_of(job.metadata.labels, label) != value_of(before.metadata.labels, label);
-  };
-  const auto fixed = [&](bool broken, const std::string& path) {
-    if (broken) findings.refuse(path, "Invalid value: field is immutable while the Job is not suspended");
-  };
-  fixed(running && changed(names::queue_label), label_path(names::queue_label));
-  fixed(running && prebuilt_workload_name(job) != prebuilt_workload_name(before),
-        label_path(names::prebuilt_workload));
-  fixed((running || !before.spec.suspend) && changed(names::time_limit_label),
-        label_path(names::time_limit_label));
-  fixed(!before.spec.suspend && min_parallelism(before) && job.spec.parallelism != before.spec.parallelism,
-        "spec.parallelism");
-  fixed(running && completions_follow_parallelism(job) != completions_follow_parallelism(before),
-        annotation_path(names::equal_completions_annotation));
-  if (has_default_queue && changed(names::queue_label) && queue_name(job).empty()) {
-    findings.refuse(label_path(names::queue_label), "Required value: the namespace has a default queue");
-  }
-  if (!changed(names::priority_class_label)) return;
-  fixed(running && !before.metadata.labels.contains(names::priority_class_label),
-        label_path(names::priority_class_label));
-  if (value_of(job.metadata.labels, names::priority_class_label).empty()) {
-    findings.refuse(label_path(names::priority_class_label),
-                    "Invalid value: cannot be removed; name another class");
-  }
+/// What Kueue demands of an edit of a Job's size.
+void check_size_edit(const Job& job, const Job& before, Findings& findings) {
+  if (!before.spec.suspend && min_parallelism(before) && job.spec.parallelism != before.spec.parallelism)
+    findings.refuse("spec.parallelism", fixed_while_running);
+  if (!job.spec.suspend && completions_follow_parallelism(job) != completions_follow_parallelism(before))
+    findings.refuse(annotation_path(names::equal_completions_annotation), fixed_while_running);
 }
 
 }  // namespace
 
 void check_queueing(const Job& job, const Job* before, bool has_default_queue, Findings& findings) {
-  check_labels(job, findings);
+  const auto queued = [](const Job& each) { return Queued{each.metadata, !each.spec.suspend}; };
+  check_queueing(queued(job), before ? std::optional(queued(*before)) : std::nullopt, has_default_queue,
+                 findings);
   check_annotations(job, before, findings);
-  if (before) check_queueing_edit(job, *before, has_default_queue, findings);
+  if (before) check_size_edit(job, *before, findings);
 }
 
 void check_rules(const Job& job, const Job* before, bool has_default_queue, Findings& findings) {

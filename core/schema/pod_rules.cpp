@@ -68,21 +68,20 @@ void check_pod(const PodSpec& pod, const std::string& path, Findings& findings) 
 
 void check_admission_annotations(const Metadata& metadata, const Metadata* before, Findings& findings) {
   if (before && before->annotations == metadata.annotations) return;
-  const auto path = [](const char* name) { return entry_path("metadata.annotations", name); };
   const auto gates = gates_of(metadata);
   for (const auto& gate : gates) {
     if (!is_gate(gate) || std::ranges::count(gates, gate) > 1) {
-      findings.refuse(path(names::gated_by_annotation),
+      findings.refuse(annotation_path(names::gated_by_annotation),
                       fmt::format("Invalid value: \"{}\": each must be like example.com/controller, have at "
                                   "most 63 characters, and be named once",
                                   gate));
     } else if (before && !contains(gates_of(*before), gate)) {
-      findings.refuse(path(names::gated_by_annotation),
+      findings.refuse(annotation_path(names::gated_by_annotation),
                       "Forbidden: gates can be removed, but not added, after creation");
     }
   }
-  for (const auto* name : {"kueue.x-k8s.io/elastic-job", "kueue.x-k8s.io/priority-boost"}) {
-    if (metadata.annotations.contains(name)) findings.not_acted_on(path(name));
+  for (const auto* name : {names::elastic_annotation, "kueue.x-k8s.io/priority-boost"}) {
+    if (metadata.annotations.contains(name)) findings.not_acted_on(annotation_path(name));
   }
 }
 

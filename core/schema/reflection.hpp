@@ -70,7 +70,7 @@ ONCUE_FIELDS(TemplateMetadata, labels, annotations)
 ONCUE_FIELDS(NodeSpec, unschedulable, taints)
 ONCUE_FIELDS(NodeStatus, capacity, allocatable, conditions)
 ONCUE_FIELDS(Node, metadata, spec, status)
-ONCUE_FIELDS(PodStatus, phase)
+ONCUE_FIELDS(PodStatus, phase, message, conditions)
 ONCUE_FIELDS(Pod, metadata, spec, status)
 ONCUE_FIELDS(JobSpec, suspend, parallelism, completions, completion_mode, active_deadline_seconds, template_)
 ONCUE_FIELDS(UncountedTerminatedPods, succeeded)
@@ -202,7 +202,7 @@ ONCUE_FIELDS(ResourceSettings, quota_check_strategy, exclude_resource_prefixes, 
              device_class_mappings)
 ONCUE_FIELDS(WorkloadRetention, after_finished, after_deactivated_by_kueue)
 ONCUE_FIELDS(RetentionPolicies, workloads)
-ONCUE_FIELDS(Integrations, frameworks, label_keys_to_copy)
+ONCUE_FIELDS(Integrations, frameworks, external_frameworks, label_keys_to_copy)
 ONCUE_FIELDS(Configuration, namespace_, manage_jobs_without_queue_name, managed_jobs_namespace_selector,
              integrations, wait_for_pods_ready, fair_sharing, admission_fair_sharing, resources,
              object_retention_policies)

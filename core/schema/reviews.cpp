@@ -6,6 +6,8 @@
 #include "core/model/base64.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
+#include "core/schema/job_kinds/holding.hpp"
+#include "core/schema/job_kinds/job_kinds.hpp"
 #include "core/schema/rules.hpp"
 #include "core/schema/versions.hpp"
 
@@ -32,9 +34,14 @@ Findings findings_of(const Kind& kind, const Json& request, const Surroundings& 
   const auto& old = member(request, "oldObject");
   const auto before = old.is_null() ? std::nullopt : std::optional(decode(kind.name, old));
   Findings findings;
+  const auto now = [&] { return Change{decode(kind.name, document)}; };
+  const Change then{before.value_or(Object{})};
   if (kind.name == Job::kind) {
-    check_job(*std::get<Ref<Job>>(decode(kind.name, document)),
-              before ? std::get<Ref<Job>>(*before).get() : nullptr, surroundings, findings);
+    check_job(*now().as<Job>(), then.as<Job>().get(), surroundings, findings);
+  } else if (kind.name == Pod::kind) {
+    check_queueing(*now().as<Pod>(), then.as<Pod>().get(), surroundings, findings);
+  } else if (!is_read_by_controllers(kind.name)) {
+    check_queueing(now().as<OtherObject>(), then.as<OtherObject>(), surroundings, findings);
   } else {
     const auto previous = before ? std::optional(Previous{old, *before}) : std::nullopt;
     admit_document(kind, document, previous ? &*previous : nullptr, surroundings, findings);
@@ -47,7 +54,7 @@ Findings findings_of(const Kind& kind, const Json& request, const Surroundings& 
 Json mutating_review(const Json& review, const Surroundings& surroundings) {
   const auto& job = at_path(review, "request.object");
   auto queued = job;
-  if (member(job, "kind") == Job::kind) queue_new_job(queued, surroundings);
+  hold_for_admission(queued, at_path(review, "request.oldObject").is_null(), surroundings);
   if (queued == job) return answered(review, {{"allowed", true}});
   return answered(
       review,
@@ -56,8 +63,11 @@ Json mutating_review(const Json& review, const Surroundings& surroundings) {
 
 Json validating_review(const Json& review, const Surroundings& surroundings) {
   const auto& request = member(review, "request");
-  const auto* kind = find_kind(text_of(at_path(request, "kind.kind")));
-  if (!kind) throw BadInput("the review is of no kind that oncue knows");
+  const auto& name = text_of(at_path(request, "kind.kind"));
+  const auto* described = surroundings.kinds->named(name);
+  const auto* kind = described ? &described->resource : find_kind(name);
+  // A kind that has been turned off may still be in the webhook's rules.
+  if (!kind) return answered(review, {{"allowed", true}});
   const auto findings = findings_of(*kind, request, surroundings);
   Json response{{"allowed", findings.errors.empty()}, {"warnings", findings.warnings}};
   if (findings.errors.empty()) return answered(review, std::move(response));

@@ -141,7 +141,8 @@ class Definitions {
               .categories = strings(member(row, "categories")),
               .namespaced = row.contains("namespaced"),
               .selectable = strings(member(row, "selectable")),
-              .type = &type};
+              .type = &type,
+              .replicas = text_of(member(row, "replicas"))};
     for (const auto& column : row["columns"]) {
       kind.columns.push_back({text_of(column["name"]), text_of(column["path"]), column.value("type", "string"),
                               column.contains("wide")});

@@ -93,8 +93,14 @@ struct Kind {
   const Type* type = nullptr;
   /// The same kind in v1beta1, if it is one of Kueue's.
   std::shared_ptr<const Kind> older;
+  /// The path of the number that the scale subresource sets. Empty if it has none.
+  std::string replicas;
+  /// Its status is written with the rest.
+  bool status_is_plain = false;
+  /// Keeps the types of a kind that a definition has added.
+  std::shared_ptr<const void> types;
 
-  bool has_status() const { return type->field("status") != nullptr; }
+  bool has_status() const { return !status_is_plain && type->field("status") != nullptr; }
   /// Such as "jobs.batch".
   std::string resource() const { return group.empty() ? plural : plural + "." + group; }
 };

@@ -67,21 +67,6 @@ void check_overlaps(const TopologyRequest& request, const std::string& path, Fin
   }
 }
 
-void check_groups(const std::vector<PodSet>& pod_sets, Findings& findings) {
-  std::map<std::string, std::vector<std::int32_t>> groups;
-  for (const auto& pod_set : pod_sets) {
-    const auto& request = pod_set.topology_request;
-    if (request && !request->pod_set_group_name.empty())
-      groups[request->pod_set_group_name].push_back(pod_set.count);
-  }
-  for (const auto& [name, counts] : groups) {
-    if (counts.size() == 1 || (counts.size() == 2 && std::ranges::min(counts) <= 1)) continue;
-    findings.refuse(
-        "spec.podSets",
-        fmt::format("Invalid value: group \"{}\" must be one leader pod and one pod set of workers", name));
-  }
-}
-
 void check_slice(const AssignmentSlice& slice, std::size_t levels, const std::string& path,
                  Findings& findings) {
   const auto once = [&](bool universal, std::optional<std::size_t> individual, const char* field) {
@@ -105,6 +90,21 @@ void check_slice(const AssignmentSlice& slice, std::size_t levels, const std::st
 
 }  // namespace
 
+void check_pod_set_groups(const std::vector<PodSet>& pod_sets, const std::string& path, Findings& findings) {
+  std::map<std::string, std::vector<std::int32_t>> groups;
+  for (const auto& pod_set : pod_sets) {
+    const auto& request = pod_set.topology_request;
+    if (request && !request->pod_set_group_name.empty())
+      groups[request->pod_set_group_name].push_back(pod_set.count);
+  }
+  for (const auto& [name, counts] : groups) {
+    if (counts.size() == 1 || (counts.size() == 2 && std::ranges::min(counts) <= 1)) continue;
+    findings.refuse(
+        path,
+        fmt::format("Invalid value: group \"{}\" must be one leader pod and one pod set of workers", name));
+  }
+}
+
 void check_topology_requests(const std::vector<PodSet>& pod_sets, Findings& findings) {
   for (std::size_t index = 0; index < pod_sets.size(); ++index) {
     const auto& request = pod_sets[index].topology_request;
@@ -115,7 +115,7 @@ void check_topology_requests(const std::vector<PodSet>& pod_sets, Findings& find
                   path + ".podsetSliceRequiredTopologyConstraints"},
                  findings);
   }
-  check_groups(pod_sets, findings);
+  check_pod_set_groups(pod_sets, "spec.podSets", findings);
 }
 
 void check_topology_annotations(const Labels& annotations, std::int32_t pods, const std::string& path,

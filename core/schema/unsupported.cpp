@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/jobs/job_key.hpp"
 #include "core/model/all_kinds.hpp"
 #include "core/model/lookup.hpp"
 
@@ -21,15 +22,19 @@ constexpr std::array integrated_groups{"v1",
                                        "workload.codeflare.dev",
                                        "sparkoperator.k8s.io"};
 
-std::string of_workload(const Json& document) {
+std::string of_workload(const Json& document, const JobKinds& kinds) {
   if (at_path(document, "status.conditions[Finished].status") == "True") return {};
   for (const auto& owner : at_path(document, "metadata.ownerReferences")) {
     const auto& version = text_of(member(owner, "apiVersion"));
     if (!contains(integrated_groups, version.substr(0, version.find('/')))) continue;
-    return fmt::format("it stands for {} {}, a kind that oncue does not start or stop",
-                       text_of(member(owner, "kind")), text_of(member(owner, "name")));
+    const auto& kind = text_of(member(owner, "kind"));
+    const auto type = type_of(version, kind);
+    if (type == pod_type ? kinds.gates_pods() : kinds.of_type(type) != nullptr || kinds.is_external(type))
+      continue;
+    return fmt::format("it stands for {} {}, a kind that integrations.frameworks does not turn on", kind,
+                       text_of(member(owner, "name")));
   }
-  if (member(at_path(document, "metadata.annotations"), "kueue.x-k8s.io/elastic-job") == "true")
+  if (member(at_path(document, "metadata.annotations"), names::elastic_annotation) == "true")
     return "it is elastic";
   return at_path(document, "spec.preemptionGates").empty() ? "" : "it has preemption gates";
 }
@@ -40,8 +45,8 @@ std::vector<std::string_view> kinds_with_unsupported_uses() {
   return {AdmissionCheck::kind, ClusterQueue::kind, Workload::kind};
 }
 
-std::string unsupported_use(std::string_view kind, const Json& document) {
-  if (kind == Workload::kind) return of_workload(document);
+std::string unsupported_use(std::string_view kind, const Json& document, const JobKinds& kinds) {
+  if (kind == Workload::kind) return of_workload(document, kinds);
   if (at_path(document, "spec.controllerName") == "kueue.x-k8s.io/multikueue")
     return "it is a MultiKueue check";
   return at_path(document, "spec.concurrentAdmissionPolicy").is_null() ? ""

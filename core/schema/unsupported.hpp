@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/schema/job_kinds/job_kinds.hpp"
 #include "core/schema/json.hpp"
 
 namespace oncue {
@@ -10,6 +11,6 @@ namespace oncue {
 std::vector<std::string_view> kinds_with_unsupported_uses();
 
 /// What a stored object needs of Kueue that oncue would not do. Empty if nothing.
-std::string unsupported_use(std::string_view kind, const Json& document);
+std::string unsupported_use(std::string_view kind, const Json& document, const JobKinds& kinds);
 
 }  // namespace oncue

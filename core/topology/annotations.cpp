@@ -18,4 +18,12 @@ TopologyRequest requested_topology(const Labels& annotations) {
               parse_slice_constraints(text(names::slice_constraints_annotation))};
 }
 
+std::optional<TopologyRequest> topology_request(const Labels& annotations, const TopologyRequest& ranking) {
+  auto request = requested_topology(annotations);
+  request.pod_index_label = ranking.pod_index_label;
+  request.sub_group_index_label = ranking.sub_group_index_label;
+  request.sub_group_count = ranking.sub_group_count;
+  return request == TopologyRequest{} ? std::nullopt : std::optional(std::move(request));
+}
+
 }  // namespace oncue

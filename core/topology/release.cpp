@@ -71,7 +71,13 @@ class PodSetRelease {
       return index >= 0 && index < end ? index : std::nullopt;
     };
     const auto total = rank_ends_.empty() ? 0 : rank_ends_.back();
-    if (request_.sub_group_index_label.empty()) return below(request_.pod_index_label, total);
+    if (request_.sub_group_index_label.empty()) {
+      const auto offset =
+          parse_integer<std::int32_t>(value_of(pod.metadata.annotations, names::index_offset_annotation))
+              .value_or(0);
+      const auto index = below(request_.pod_index_label, total + offset);
+      return index >= offset ? std::optional(*index - offset) : std::nullopt;
+    }
     const auto groups = std::max(request_.sub_group_count.value_or(1), 1);
     const auto group = below(request_.sub_group_index_label, groups);
     const auto index = below(request_.pod_index_label, total / groups);

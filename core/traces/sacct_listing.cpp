@@ -9,6 +9,8 @@
 namespace oncue {
 namespace {
 
+constexpr auto advice = "run sacct with --format=JobID,Partition,Submit,Start,Elapsed,NNodes,AllocTRES";
+
 /// Slurm counts in powers of two, and in mebibytes where it names no unit.
 std::optional<Quantity> parse_amount(std::string text, bool is_memory) {
   if (text.empty()) return std::nullopt;
@@ -21,7 +23,8 @@ class SacctListing {
   void take(const Row& row, std::size_t line) try {
     if (columns_.empty()) return read_header(row);
     if (row.size() != width_)
-      throw BadInput("it has other cells than the header; leave out JobName if names hold a |");
+      throw BadInput(fmt::format(
+          "it has other cells than the header, as when a name or a constraint holds a |; {}", advice));
     row_ = &row;
     const auto id = cell({"jobid", "jobidraw"});
     // A step is part of its job, and a header comes again where listings were joined.
@@ -42,8 +45,7 @@ class SacctListing {
     const auto has = [&](const char* name) { return columns_.contains(name); };
     if (!has("submit") || !(has("elapsed") || has("elapsedraw") || (has("start") && has("end"))) ||
         !(has("alloctres") || has("reqtres") || has("ncpus") || has("alloccpus") || has("reqcpus")))
-      throw BadInput(
-          "a column is missing; run sacct with --format=JobID,Partition,Submit,Start,Elapsed,NNodes,AllocTRES");
+      throw BadInput(fmt::format("a column is missing; {}", advice));
   }
 
   /// The first of these that is there, and is filled in.
@@ -78,7 +80,10 @@ class SacctListing {
                           : std::optional(std::max(time_in("end") - time_in("start"), Duration{}));
     if (std::ranges::count(text, ':') == 1) text.insert(0, "00:");
     const auto span = must(parse_span(text), "Elapsed", text);
-    return span == Duration{} && cell({"state"}).starts_with("CANCELLED") ? std::nullopt : std::optional(span);
+    // A job that was cancelled while it waited has a start time, but was given nothing.
+    const bool cancelled = cell({"state"}).starts_with("CANCELLED") ||
+                           (columns_.contains("alloctres") && cell({"alloctres"}).empty());
+    return span == Duration{} && cancelled ? std::nullopt : std::optional(span);
   }
 
   /// Over all of its nodes, which count as the resource "node".

@@ -39,10 +39,13 @@ Trace parse_standard_workload(std::string_view text) {
     std::array<double, Count> fields{};
     for (auto& field : fields) words >> field;
     const auto processors = fields[Allocated] > 0 ? fields[Allocated] : fields[Requested];
-    if (!words || std::ranges::any_of(fields, [](double field) { return std::abs(field) > 1e11; }) ||
-        processors > INT32_MAX)
+    if (!words)
       throw BadInput(fmt::format(
           "line {}: a job of the Standard Workload Format has 18 numbers; mend or remove it", number));
+    if (processors > INT32_MAX || std::ranges::any_of(std::array{Submit, RunTime, Memory},
+                                                      [&](Column column) { return fields.at(column) > 1e11; }))
+      throw BadInput(
+          fmt::format("line {}: its time, processors or memory are too large; mend or remove it", number));
     if (fields[Submit] < 0 || fields[RunTime] < 0 || processors < 1) {
       ++never_ran;
       continue;

@@ -93,7 +93,7 @@ TEST(JobFacts, CountsFailedIndexesAsDone) {
 
 TEST(JobFacts, NamesTheWorkloadByTheDigestThatKueueUses) {
   // printf 'Job\nbatch\ntrain\nuid-train' | sha1sum
-  EXPECT_EQ(workload_name(make<Job>("train", cpu_job("main", 1))), "job-train-3cdf6");
+  EXPECT_EQ(workload_name(outline_of(share(make<Job>("train", cpu_job("main", 1))), {})), "job-train-3cdf6");
 }
 
 }  // namespace

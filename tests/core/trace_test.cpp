@@ -58,7 +58,8 @@ TEST(Traces, ASacctListingGivesAPodForEachNode) {
                  "7|gpu|1970-01-01T00:01:00|1970-01-01T00:02:00|1-00:00:01|billing=9,cpu=8,gres/"
                  "gpu:a100=4,gres/gpu=4,mem=64G,node=2|COMPLETED\n"
                  "7.batch||1970-01-01T00:02:00|1970-01-01T00:02:00|1-00:00:01|cpu=4,node=1|COMPLETED\n"
-                 "8|gpu|1970-01-01T00:03:00|None|00:00:00||CANCELLED by 5\n"),
+                 "8|gpu|1970-01-01T00:03:00|None|00:00:00||CANCELLED by 5\n"
+                 "9|gpu|1970-01-01T00:03:00|1970-01-01T00:04:00|00:00:00||\n"),
             "7 default/gpu at 60000 for 86401000: 2 of priority 0 cpu=4 gpu=2 memory=32Gi;");
 }
 

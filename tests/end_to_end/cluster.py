@@ -7,19 +7,25 @@ import subprocess
 import time
 import urllib.request
 
-from plane import ONCUE, Client, PlaneTest, Process, until
+from plane import ONCUE, Client, PlaneTest, Process, kubectl, until
 
 TOOLS = ["etcd", "kube-apiserver", "kubectl", "openssl"]
 SHORT_LEASE = {"leaderElection": {"leaseDuration": "4s", "renewDeadline": "3s", "retryPeriod": "300ms"}}
-REQUEST_DEFINITION = {
-    "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
-    "metadata": {"name": "provisioningrequests.autoscaling.x-k8s.io"},
-    "spec": {
-        "group": "autoscaling.x-k8s.io", "scope": "Namespaced",
-        "names": {"kind": "ProvisioningRequest", "plural": "provisioningrequests"},
-        "versions": [{
-            "name": "v1", "served": True, "storage": True, "subresources": {"status": {}},
-            "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}}]}}
+
+
+def definition(api_version, kind, schema=None):
+    (group, version), plural = api_version.split("/"), kind.lower() + "s"
+    schema = schema or {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{plural}.{group}"},
+        "spec": {
+            "group": group, "scope": "Namespaced", "names": {"kind": kind, "plural": plural},
+            "versions": [{"name": version, "served": True, "storage": True, "subresources": {"status": {}},
+                          "schema": {"openAPIV3Schema": schema}}]}}
+
+
+REQUEST_DEFINITION = definition("autoscaling.x-k8s.io/v1", "ProvisioningRequest")
 
 
 def free_port():
@@ -110,11 +116,7 @@ class Cluster:
             f"{self.etcd}/v3/kv/compaction", json.dumps({"revision": revision}).encode()).close()
 
     def kubectl(self, *arguments, text=None):
-        command = ["kubectl", "--kubeconfig", self.kubeconfig, "--cache-dir", self.folder / "cache", *arguments]
-        result = subprocess.run(command, input=text, capture_output=True, text=True)
-        if result.returncode:
-            raise AssertionError(result.stderr)
-        return result.stdout
+        return kubectl(self.kubeconfig, *arguments, text=text)
 
     def apply(self, *objects):
         self.kubectl("apply", "--server-side", "-f", "-", text="\n".join(map(json.dumps, objects)))

@@ -56,6 +56,13 @@ def oncue(*arguments, code=0):
     return result.stderr if code == 1 else result.stdout
 
 
+def kubectl(kubeconfig, *arguments, text=None):
+    command = ["kubectl", "--kubeconfig", kubeconfig, "--cache-dir", kubeconfig.with_name("cache"), *arguments]
+    result = subprocess.run(command, input=text, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
 def fetch(url, token, authority):
     host, _, route = url.removeprefix("https://").partition("/")
     tls = ssl.create_default_context(cadata=authority)
@@ -115,6 +122,9 @@ class Server(Process):
     def get(self, route, token=None):
         return fetch(self.url + route, token or self.kubeconfig.with_name("token").read_text(),
                      self.kubeconfig.with_name("ca.pem").read_text())
+
+    def kubectl(self, *arguments, text=None):
+        return kubectl(self.kubeconfig, *arguments, text=text)
 
     def items(self, kind):
         return self.client.call("GET", path(kind))[1]["items"]

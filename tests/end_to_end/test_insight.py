@@ -49,6 +49,7 @@ class Insight(PlaneTest):
         self.assertEqual((len(self.server.items("Job")), len(self.server.items("Workload"))), (3, 3))
 
     def test_status(self):
+        self.assertNotIn("inactive", self.ask("status"))
         self.assertRegex(self.ask("status"), r"lab/ +2 +1 +standard +cpu +4 +3 +0\n  main +2 +1")
         self.assertEqual([each["name"] for each in json.loads(self.ask("status", "-o", "json"))["tree"]], ["lab", "main"])
 

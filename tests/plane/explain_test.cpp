@@ -80,6 +80,18 @@ TEST_F(Explaining, ItTellsABorrowingLimitFromACohortsQuotaAndFromNeverFitting) {
   EXPECT_THAT(words_on("huge"), HasSubstr("It can never fit"));
 }
 
+TEST_F(Explaining, BehindAStoppedQueueItNamesBothChanges) {
+  start_plane();
+  create_queue("main", cpu_queue(2));
+  submit("first", "main", 2);
+  submit("second", "main", 2);
+  submit("huge", "main", 9);
+  patch("LocalQueue", "main", "spec: {stopPolicy: Hold}");
+  EXPECT_THAT(words_on("second"),
+              HasSubstr("set stopPolicy to None in LocalQueue default/main, and end Job default/first"));
+  EXPECT_THAT(words_on("huge"), HasSubstr("It can never fit"));
+}
+
 TEST_F(Explaining, ItSaysWhenAndForWhomAJobWasEvicted) {
   start_plane();
   create_queue("main", cpu_queue(1, "preemption: {withinClusterQueue: LowerPriority}"));

@@ -47,7 +47,9 @@ Recount Auditor::recount() const {
 }
 
 Ref<Workload> Auditor::workload_of(const Job& job) const {
-  return value_of(workloads_, Key{job.metadata.namespace_, workload_name(job)});
+  return value_of(workloads_,
+                  Key{job.metadata.namespace_,
+                      workload_name({.api_version = job_api_version, .object = share(Job{job.metadata})})});
 }
 
 void Auditor::check(const Revision& revision) {

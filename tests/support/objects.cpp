@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/schema/admission.hpp"
+#include "core/schema/job_kinds/job_kinds.hpp"
 #include "core/schema/yaml.hpp"
 
 namespace oncue::test {
@@ -29,9 +30,10 @@ Object admitted(Json document) {
   metadata.emplace("generation", 1);
   metadata.emplace("creationTimestamp", "2026-01-01T00:00:00Z");
   const Configuration configuration;
+  const JobKinds kinds(configuration);
   Findings findings;
-  auto object =
-      admit_document(*find_kind(text_of(document["kind"])), document, nullptr, {configuration}, findings);
+  auto object = admit_document(*find_kind(text_of(document["kind"])), document, nullptr,
+                               {.configuration = configuration, .kinds = &kinds}, findings);
   if (!findings.unknown_fields.empty()) throw BadInput("unknown field " + findings.unknown_fields.front());
   if (!object) throw BadInput(findings.errors.front().field + ": " + findings.errors.front().message);
   return *object;

@@ -1,6 +1,5 @@
 #include "tests/support/plane_test.hpp"
 
-#include "actors/stand_ins/stand_ins.hpp"
 #include "core/jobs/job_workload.hpp"
 #include "core/model/lookup.hpp"
 
@@ -35,7 +34,7 @@ Json ServerTest::patch(std::string_view kind, const std::string& name, const std
 void PlaneTest::start_plane() {
   start_server();
   plane.emplace(environment, server, RosterHome{caller_of(server), "default"}, settings);
-  started(start_stand_ins(environment, server));
+  stand_ins.emplace(start_stand_ins(environment, server));
   create("ResourceFlavor", "standard");
 }
 
@@ -50,7 +49,7 @@ void PlaneTest::restart_controllers() {
 }
 
 Ref<Workload> PlaneTest::workload_of(const std::string& job) const {
-  return get<Workload>(workload_name(*get<Job>(job)));
+  return get<Workload>(workload_name(outline_of(get<Job>(job), environment.configuration)));
 }
 
 std::string PlaneTest::running() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actors/runtime/plane.hpp"
+#include "actors/stand_ins/stand_ins.hpp"
 #include "tests/support/dialogue.hpp"
 
 namespace oncue::test {
@@ -35,6 +36,7 @@ class PlaneTest : public ServerTest {
   /// Set it before the plane is started.
   PlaneSettings settings;
   std::optional<Plane> plane;
+  std::optional<Owned<StandInsHandle>> stand_ins;
 
   void start_plane();
   /// A ClusterQueue, and a LocalQueue of the same name.

@@ -49,7 +49,7 @@ types:
     webhookSecretName: *ignored
   Integrations:
     frameworks: {list: string, set: true}
-    externalFrameworks: {list: string, ignored: true}
+    externalFrameworks: {list: string}
     labelKeysToCopy: {list: string, format: qualifiedName}
   WaitForPodsReady:
     timeout: {type: duration}

@@ -61,6 +61,33 @@ kinds:
       - {name: Completions, path: "@jobCompletions"}
       - {name: Duration, path: "@jobDuration"}
       - *age
+  - kind: Deployment
+    apiVersion: apps/v1
+    plural: deployments
+    shortNames: [deploy]
+    categories: [all]
+    namespaced: true
+    replicas: spec.replicas
+    about: Pods that are kept running. In a queue, each waits for admission by itself.
+    columns: &replicated
+      - {name: Replicas, path: spec.replicas, type: integer}
+      - {name: Ready, path: status.readyReplicas, type: integer}
+      - *age
+  - kind: StatefulSet
+    apiVersion: apps/v1
+    plural: statefulsets
+    shortNames: [sts]
+    categories: [all]
+    namespaced: true
+    replicas: spec.replicas
+    about: Numbered pods that are kept running. In a queue, they are admitted together.
+    columns: *replicated
+  - kind: CustomResourceDefinition
+    apiVersion: apiextensions.k8s.io/v1
+    plural: customresourcedefinitions
+    shortNames: [crd, crds]
+    about: Adds a kind to the API. Deleting it deletes the objects of that kind.
+    columns: [*age]
   - kind: PriorityClass
     apiVersion: scheduling.k8s.io/v1
     plural: priorityclasses

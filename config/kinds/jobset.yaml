@@ -1,0 +1,28 @@
+apiVersion: oncue/v1
+kind: JobKind
+framework: jobset.x-k8s.io/jobset
+resource: {apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet, plural: jobsets}
+suspend: spec.suspend
+podSets:
+  - in: spec.replicatedJobs
+    nameFrom: name
+    template: template.spec.template
+    count: replicas ?? 1 * min(template.spec.parallelism ?? 1, template.spec.completions)
+    reclaimable: >-
+      job.status.replicatedJobsStatus[@].succeeded * min(template.spec.parallelism ?? 1, template.spec.completions)
+    podIndexLabel: batch.kubernetes.io/job-completion-index
+    subGroupIndexLabel: jobset.sigs.k8s.io/job-index
+    subGroupCount: replicas ?? 1
+active: sum(status.replicatedJobsStatus[*].active) > 0
+ready: >-
+  sum(status.replicatedJobsStatus[*].ready, status.replicatedJobsStatus[*].succeeded)
+  >= max(1, sum(spec.replicatedJobs[*].replicas))
+succeeded: status.conditions[Completed].status == 'True'
+failed: status.conditions[Failed].status == 'True'
+message: status.conditions[Failed].message ?? status.conditions[Completed].message
+play:
+  stopped: {conditions: [{type: Suspended, status: "True"}]}
+  running:
+    replicatedJobsStatus:
+      - {name: all, active: &jobs "=max(1, sum(spec.replicatedJobs[*].replicas))", ready: *jobs, succeeded: 0, failed: 0, suspended: 0}
+  succeeded: {terminalState: Completed, conditions: [{type: Completed, status: "True"}]}

@@ -1,0 +1,89 @@
+apiVersion: oncue/v1
+kind: JobKind
+framework: ray.io/raycluster
+resource: {apiVersion: ray.io/v1, kind: RayCluster, plural: rayclusters}
+suspend: spec.suspend
+podSets:
+  - name: head
+    in: spec
+    template: headGroupSpec.template
+    extras:
+      # The Job that cleans up Redis runs on the head's quota.
+      - when: gcsFaultToleranceOptions || job.metadata.annotations['ray.io/ft-enabled'] == 'true'
+        leastRequests: {cpu: 200m, memory: 256Mi}
+  - {in: spec.workerGroupSpecs, nameFrom: groupName, template: template, count: "replicas ?? 1 * max(numOfHosts, 1)"}
+active: status.state == 'ready' || status.conditions[RayClusterSuspending].status == 'True'
+ready: status.state == 'ready'
+refuse:
+  - {when: spec.enableInTreeAutoscaling, field: spec.enableInTreeAutoscaling,
+     why: "autoscaling needs an elastic job, which oncue does not support; give each group a fixed size"}
+play:
+  stopped: {state: suspended}
+  running: {state: ready}
+---
+apiVersion: oncue/v1
+kind: JobKind
+framework: ray.io/rayjob
+resource: {apiVersion: ray.io/v1, kind: RayJob, plural: rayjobs}
+suspend: spec.suspend
+skip: spec.clusterSelector
+podSets:
+  - name: head
+    in: spec.rayClusterSpec
+    template: headGroupSpec.template
+    extras:
+      - when: gcsFaultToleranceOptions || job.metadata.annotations['ray.io/ft-enabled'] == 'true'
+        leastRequests: {cpu: 200m, memory: 256Mi}
+      - when: job.spec.submissionMode == 'SidecarMode'
+        container: &submitter
+          name: ray-job-submitter
+          image: =job.spec.rayClusterSpec.headGroupSpec.template.spec.containers[0].image
+          resources: {requests: {cpu: 500m, memory: 200Mi}, limits: {cpu: "1", memory: 1Gi}}
+  - {in: spec.rayClusterSpec.workerGroupSpecs, nameFrom: groupName, template: template,
+     count: "replicas ?? 1 * max(numOfHosts, 1)"}
+  - name: submitter
+    when: spec.submissionMode ?? 'K8sJobMode' == 'K8sJobMode'
+    template: spec.submitterPodTemplate
+    default: {spec: {containers: [*submitter], restartPolicy: Never}}
+active: status.jobDeploymentStatus && status.jobDeploymentStatus != 'Suspended' && status.jobDeploymentStatus != 'ValidationFailed'
+ready: status.rayClusterStatus.state == 'ready'
+succeeded: status.jobDeploymentStatus == 'Complete'
+failed: >-
+  status.jobDeploymentStatus == 'Failed' || status.jobDeploymentStatus == 'ValidationFailed'
+  || status.jobDeploymentStatus == 'Complete' && status.jobStatus != 'SUCCEEDED'
+message: status.message
+refuse:
+  - {when: spec.clusterSelector && spec.rayClusterSpec, field: spec.clusterSelector,
+     why: "a job with a cluster of its own cannot use another; remove one"}
+  - {when: "!spec.clusterSelector && !spec.rayClusterSpec", field: spec.rayClusterSpec, why: "give this or clusterSelector"}
+  - {when: spec.rayClusterSpec && !spec.shutdownAfterJobFinishes, field: spec.shutdownAfterJobFinishes,
+     why: "must be true, or the cluster would go on without quota"}
+  - {when: spec.rayClusterSpec.enableInTreeAutoscaling, field: spec.rayClusterSpec.enableInTreeAutoscaling,
+     why: "autoscaling needs an elastic job, which oncue does not support; give each group a fixed size"}
+play:
+  stopped: {jobDeploymentStatus: Suspended}
+  running: {jobDeploymentStatus: Running, jobStatus: RUNNING, rayClusterStatus: {state: ready}}
+  succeeded: {jobDeploymentStatus: Complete, jobStatus: SUCCEEDED}
+---
+apiVersion: oncue/v1
+kind: JobKind
+framework: ray.io/rayservice
+resource: {apiVersion: ray.io/v1, kind: RayService, plural: rayservices}
+suspend: spec.rayClusterConfig.suspend
+podSets:
+  - name: head
+    in: spec.rayClusterConfig
+    template: headGroupSpec.template
+    extras:
+      - when: gcsFaultToleranceOptions || job.metadata.annotations['ray.io/ft-enabled'] == 'true'
+        leastRequests: {cpu: 200m, memory: 256Mi}
+  - {in: spec.rayClusterConfig.workerGroupSpecs, nameFrom: groupName, template: template,
+     count: "replicas ?? 1 * max(numOfHosts, 1)"}
+active: &ready status.conditions[Ready].status == 'True'
+ready: *ready
+refuse:
+  - {when: spec.rayClusterConfig.enableInTreeAutoscaling, field: spec.rayClusterConfig.enableInTreeAutoscaling,
+     why: "autoscaling needs an elastic job, which oncue does not support; give each group a fixed size"}
+play:
+  stopped: {conditions: [{type: Ready, status: "False"}]}
+  running: {conditions: [{type: Ready, status: "True"}]}

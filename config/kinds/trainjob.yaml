@@ -1,0 +1,31 @@
+# The reader works out spec.replicatedJobs from the job's runtime, and writes to spec.runtimePatches.
+apiVersion: oncue/v1
+kind: JobKind
+framework: trainer.kubeflow.org/trainjob
+resource: {apiVersion: &version trainer.kubeflow.org/v1alpha1, kind: TrainJob, plural: trainjobs}
+reader: TrainJob
+reads:
+  - {apiVersion: *version, kind: TrainingRuntime, plural: trainingruntimes}
+  - {apiVersion: *version, kind: ClusterTrainingRuntime, plural: clustertrainingruntimes, clusterWide: true}
+suspend: spec.suspend
+editWhenIdle: true
+podSets:
+  - in: spec.replicatedJobs
+    nameFrom: name
+    template: template.spec.template
+    count: replicas * template.spec.parallelism
+    reclaimable: job.status.jobsStatus[@].succeeded * template.spec.parallelism
+    podIndexLabel: batch.kubernetes.io/job-completion-index
+    subGroupIndexLabel: jobset.sigs.k8s.io/job-index
+    subGroupCount: replicas
+active: sum(status.jobsStatus[*].active) > 0
+ready: sum(status.jobsStatus[*].ready, status.jobsStatus[*].succeeded) >= sum(spec.replicatedJobs[*].replicas)
+succeeded: status.conditions[Complete].status == 'True'
+failed: status.conditions[Failed].status == 'True'
+message: status.conditions[Failed].message ?? status.conditions[Complete].message
+play:
+  stopped: {conditions: [{type: Suspended, status: "True"}]}
+  running:
+    jobsStatus:
+      - {name: all, active: &jobs "=sum(spec.replicatedJobs[*].replicas) ?? 0", ready: *jobs, succeeded: 0, failed: 0, suspended: 0}
+  succeeded: {conditions: [{type: Complete, status: "True"}]}

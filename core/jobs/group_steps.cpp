@@ -1,0 +1,287 @@
+#include "core/jobs/group_steps.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/jobs/pod_facts.hpp"
+#include "core/model/lookup.hpp"
+#include "core/topology/annotations.hpp"
+
+namespace oncue {
+namespace {
+
+/// An evicted member keeps the Workload, and so its place in line, for this long unless it is replaced.
+constexpr std::chrono::minutes replacement_grace{5};
+
+bool is_deleted(const Ref<Pod>& pod) { return pod->metadata.deletion_timestamp.has_value(); }
+bool was_stopped(const Pod& pod) { return holds(pod.status.conditions, names::termination_target); }
+bool says(const Pod& pod, const char* flag) { return value_of(pod.metadata.annotations, flag) == "true"; }
+OwnerReference member(const Pod& pod) { return {"v1", pod_type, pod.metadata.name, pod.metadata.uid}; }
+
+std::set<std::string> owners_of(const Workload& workload) {
+  std::set<std::string> uids;
+  for (const auto& owner : workload.metadata.owner_references) uids.insert(owner.uid);
+  return uids;
+}
+
+PodSet pod_set_of(const Pod& pod, std::string name) {
+  PodSet pod_set{std::move(name),
+                 0,
+                 std::nullopt,
+                 {.spec = pod.spec, .verbatim = pod.verbatim},
+                 topology_request(pod.metadata.annotations, {.pod_index_label = names::group_index_label})};
+  for (const auto* gate : {names::admission_gate, names::topology_gate})
+    std::erase(pod_set.template_.spec.scheduling_gates, Gate{gate});
+  return pod_set;
+}
+
+class GroupRules {
+ public:
+  GroupRules(std::string group, const Pods& pods, const JobContext& context, PodPlan& plan)
+      : group_(std::move(group)), pods_(pods), context_(context), plan_(plan) {
+    const auto live =
+        std::ranges::find_if(pods, [](const auto& pod) { return !is_deleted(pod) && !pod->ended(); });
+    first_ = live == pods.end() ? pods.front() : *live;
+    outline_ = {.api_version = "v1", .object = first_, .suspended = false};
+  }
+
+  void without_workload() {
+    Pods waiting;
+    for (const auto& pod : pods_) is_waiting(*pod) ? waiting.push_back(pod) : plan_.release(*pod);
+    if (!plan_.stop(pods_, "NoMatchingWorkload", "It has no Workload") || waiting.empty()) return;
+    if (const auto name = prebuilt_workload_name(first_->metadata); !name.empty())
+      return plan_.add(lacking(Workload::kind, name));
+    if (const auto problem = compose(waiting)) return plan_.warn("ErrWorkloadCompose", *problem);
+    plan_.add(create_workload(outline_, context_, [&](Workload& workload) {
+      if (group_.empty()) return;
+      workload.metadata.name = group_;
+      workload.metadata.labels.erase(names::job_uid_label);
+      enrol(workload, waiting);
+    }));
+  }
+
+  /// One that has the name, and is not the group's.
+  void beside(Workload workload) {
+    const bool is_free = prebuilt_workload_name(first_->metadata) == workload.metadata.name &&
+                         !keeper_of(workload) && !workload.metadata.deletion_timestamp;
+    if (is_free && group_.empty()) return plan_.add(adopt(std::move(workload), outline_));
+    if (is_free) {
+      enrol(workload, pods_);
+      return plan_.add({Update<Workload>{std::move(workload)}});
+    }
+    for (const auto& pod : pods_) {
+      if (!is_waiting(*pod)) plan_.release(*pod);
+    }
+    plan_.add({.notice = {{"WorkloadNameConflict",
+                           fmt::format("Workload {} belongs to something else; use another name",
+                                       workload.metadata.name),
+                           true}},
+               .lacks_input = true});
+  }
+
+  void with(const Workload& workload) {
+    if (workload.metadata.deletion_timestamp || workload.status.finished()) return wind_up(workload);
+    if (auto ending = outcome()) return plan_.add(end(workload, ending->reason, ending->message));
+    std::map<std::string, Pods> roles;
+    for (const auto& pod : pods_) roles[role_in(workload, *pod)].push_back(pod);
+    bool anyone_left = false;
+    for (const auto& [role, pods] : roles) anyone_left |= tend(named(workload.spec.pod_sets, role), pods);
+    if (!anyone_left && !plan_.any_running(pods_)) return plan_.add(retire_orphan(workload));
+    follow(workload);
+    const bool may_run = plan_.may_run(workload, pods_);
+    outline_.ready = true;
+    for (const auto& pod_set : workload.spec.pod_sets) {
+      auto pods = value_of(roles, pod_set.name);
+      const auto done = count_done(pods);
+      outline_.pod_sets.push_back({pod_set.name});
+      outline_.reclaimable.push_back({pod_set.name, done});
+      outline_.ready = outline_.ready && count_ready(pods) + done >= pod_set.count;
+      std::erase_if(pods, [&](const Ref<Pod>& pod) { return is_waiting(*pod) && !fits(*pod, pod_set); });
+      if (may_run) plan_.start(workload, pod_set, pods, done);
+    }
+    if (!workload.status.evicted()) plan_.add(report_progress(workload, outline_, context_));
+  }
+
+ private:
+  std::string role_of(const Pod& pod) const {
+    return group_.empty() ? main_pod_set : value_of(pod.metadata.annotations, names::role_annotation);
+  }
+  std::string role_in(const Workload& workload, const Pod& pod) const {
+    return group_.empty() ? workload.spec.pod_sets.front().name : role_of(pod);
+  }
+
+  /// A Pod can give its own role, so the role alone does not show that it was paid for.
+  bool fits(const Pod& pod, const PodSet& pod_set) {
+    const auto charged = pod_requests(pod_set.template_.spec);
+    const auto within = [&](const auto& entry) { return entry.second <= value_of(charged, entry.first); };
+    if (std::ranges::all_of(pod_requests(pod.spec), within)) return true;
+    plan_.warn("ErrWorkloadCompose", fmt::format("Pod {} asks for more than pod set {}, and stays gated",
+                                                 pod.metadata.name, pod_set.name));
+    return false;
+  }
+
+  static bool is_done(const Pod& pod) {
+    return pod.status.phase == "Succeeded" && !was_stopped(pod) && !says(pod, names::serving_annotation);
+  }
+  static std::int32_t count_done(const Pods& pods) {
+    return static_cast<std::int32_t>(
+        std::ranges::count_if(pods, [](const auto& pod) { return is_done(*pod); }));
+  }
+
+  std::optional<Finding> outcome() const {
+    if (group_.empty()) {
+      return first_->ended() ? std::optional(Finding{true, first_->status.phase, first_->status.message})
+                             : std::nullopt;
+    }
+    const auto done = count_done(pods_);
+    const auto size = group_size(first_->metadata).value_or(1);
+    const bool given_up =
+        std::ranges::any_of(pods_, [](const auto& pod) { return !is_retriable(pod->metadata); }) &&
+        std::ranges::none_of(
+            pods_, [&](const auto& pod) { return is_waiting(*pod) || is_running(*pod, context_.now); });
+    if (done < size && !given_up) return std::nullopt;
+    return Finding{true, done < size ? "Failed" : "Succeeded",
+                   fmt::format("Pods succeeded: {}/{}.", done, size)};
+  }
+
+  /// Makes the pod sets of the first of `waiting`, and drops the others. Returns why it cannot.
+  std::optional<std::string> compose(Pods& waiting) {
+    const auto& first = waiting.front()->metadata;
+    const auto size = static_cast<std::size_t>(group_.empty() ? 1 : group_size(first).value_or(1));
+    for (const auto& pod : waiting) {
+      if (queue_name(pod->metadata) != queue_name(first) || group_size(pod->metadata) != group_size(first))
+        return fmt::format("Pods {} and {} differ in their queue or their group's size", first.name,
+                           pod->metadata.name);
+    }
+    const bool fast = says(*waiting.front(), names::fast_admission_annotation);
+    if (waiting.size() < size && !fast)
+      return fmt::format("'{}' group has fewer runnable pods than expected", group_);
+    waiting.resize(fast ? 1 : size);
+    std::map<std::string, PodSet> roles;
+    for (const auto& pod : waiting) {
+      const auto role = role_of(*pod);
+      if (!roles.contains(role)) roles[role] = pod_set_of(*pod, role);
+      roles[role].count += fast ? static_cast<std::int32_t>(size) : 1;
+    }
+    if (roles.size() > most_pod_sets)
+      return fmt::format("A group can have at most {} shapes of Pod", most_pod_sets);
+    for (auto& [role, pod_set] : roles) outline_.pod_sets.push_back(std::move(pod_set));
+    return std::nullopt;
+  }
+
+  static void enrol(Workload& workload, const Pods& pods) {
+    auto& metadata = workload.metadata;
+    metadata.annotations[names::group_workload_annotation] = "true";
+    if (!contains(metadata.finalizers, names::in_use_finalizer))
+      metadata.finalizers.emplace_back(names::in_use_finalizer);
+    metadata.owner_references.clear();
+    for (const auto& pod : pods) metadata.owner_references.push_back(member(*pod));
+  }
+
+  void follow(const Workload& workload) {
+    auto next = with_priority_and_gates(workload, outline_, context_.inputs);
+    const auto edited = [&]() -> Workload& { return next ? *next : next.emplace(workload); };
+    if (const auto queue = queue_name(first_->metadata); queue != workload.spec.queue_name &&
+                                                         !workload.status.reserved() &&
+                                                         prebuilt_workload_name(first_->metadata).empty())
+      edited().spec.queue_name = queue;
+    const auto owners = owners_of(workload);
+    const auto is_new = [&](const auto& pod) {
+      return is_waiting(*pod) && !owners.contains(pod->metadata.uid);
+    };
+    if (!group_.empty() && std::ranges::any_of(pods_, is_new)) enrol(edited(), pods_);
+    if (next) plan_.add({Update<Workload>{std::move(*next)}});
+  }
+
+  /// Removes the Pods of a role that are too many, and lets go of those that no longer tell anything. False if
+  /// none is left that keeps the group alive.
+  bool tend(const PodSet* pod_set, const Pods& pods) {
+    auto vacancies = (pod_set ? pod_set->count : 0) - count_done(pods);
+    for (const auto& pod : pods) {
+      if (!is_deleted(pod) && is_running(*pod, context_.now)) --vacancies;
+    }
+    for (const auto& pod : pods) {
+      if (!is_waiting(*pod) || vacancies-- > 0) continue;
+      if (pod_set) {
+        plan_.remove(*pod, {"ExcessPodDeleted", "Excess pod deleted"});
+      } else {
+        plan_.warn("ErrWorkloadCompose",
+                   fmt::format("Pod {} is like none of its group, and stays gated", pod->metadata.name));
+      }
+    }
+    bool anyone_left = false;
+    for (const auto& pod : pods) {
+      const auto until = pod->metadata.deletion_timestamp.value_or(Time{}) + replacement_grace;
+      const bool keeps_place = !group_.empty() && was_stopped(*pod) && vacancies > 0 && context_.now < until;
+      const bool tells_outcome = !all_deleted_ && (is_done(*pod) || !is_retriable(pod->metadata));
+      if (keeps_place) plan_.add({.review_at = until});
+      if ((is_deleted(pod) || pod->ended()) && !keeps_place && !tells_outcome) plan_.release(*pod);
+      anyone_left = anyone_left || keeps_place || !is_deleted(pod);
+    }
+    return anyone_left;
+  }
+
+  /// Pods that came too late to be members wait for another Workload.
+  void wind_up(const Workload& workload) {
+    const bool deleted = workload.metadata.deletion_timestamp.has_value();
+    const auto owners = owners_of(workload);
+    const std::string why = deleted ? "Its Workload is deleted" : "Its Workload has finished";
+    bool over = plan_.stop(pods_, deleted ? "WorkloadDeleted" : "WorkloadFinished", why);
+    bool has_newcomers = false;
+    for (const auto& pod : pods_) {
+      if (is_waiting(*pod) && !owners.contains(pod->metadata.uid)) {
+        has_newcomers = true;
+        continue;
+      }
+      if (deleted && is_waiting(*pod)) {
+        plan_.remove(*pod, {"Stopped", why});
+        over = false;
+      }
+      plan_.release(*pod);
+    }
+    if (!over) return;
+    plan_.add(has_newcomers && !deleted ? JobStep{Delete<Workload>{workload}} : let_go(workload));
+  }
+
+  std::string group_;
+  const Pods& pods_;
+  const JobContext& context_;
+  PodPlan& plan_;
+  bool all_deleted_ = std::ranges::all_of(pods_, is_deleted);
+  /// Speaks for the group.
+  Ref<Pod> first_;
+  JobOutline outline_;
+};
+
+}  // namespace
+
+std::vector<JobStep> next_group_steps(const std::string& group, const Pods& pods, const Workloads& workloads,
+                                      const JobContext& context) {
+  PodPlan plan(context);
+  const Workload* own = nullptr;
+  const Workload* claimed = nullptr;
+  for (const auto& workload : workloads) {
+    const auto keeper = keeper_of(*workload);
+    const bool is_ours = keeper && keeper->type == (group.empty() ? pod_type : pod_group_type) &&
+                         (pods.empty() || !group.empty() || keeper->key == pods.front()->metadata.key());
+    if (!is_ours) {
+      claimed = workload.get();
+    } else if (!pods.empty() &&
+               (!group.empty() || workload->metadata.controller()->uid == pods.front()->metadata.uid)) {
+      own = workload.get();
+    } else {
+      plan.add(retire_orphan(*workload));
+    }
+  }
+  if (pods.empty()) return std::move(plan).steps();
+  GroupRules rules(group, pods, context, plan);
+  if (own) {
+    rules.with(*own);
+  } else {
+    claimed ? rules.beside(*claimed) : rules.without_workload();
+  }
+  return std::move(plan).steps();
+}
+
+}  // namespace oncue

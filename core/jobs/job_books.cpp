@@ -1,0 +1,204 @@
+#include "core/jobs/job_books.hpp"
+
+#include "core/jobs/group_steps.hpp"
+#include "core/jobs/job_step.hpp"
+#include "core/jobs/pod_facts.hpp"
+#include "core/model/lookup.hpp"
+#include "core/schema/job_kinds/described_job.hpp"
+
+namespace oncue {
+namespace {
+
+/// Owners can form a ring.
+constexpr int most_ancestors = 10;
+
+template <class T>
+bool is_news(const Change& change, const Ref<T>& before) {
+  return change.deleted
+             ? before != nullptr
+             : !before || before->metadata.resource_version != metadata_of(change.object).resource_version;
+}
+
+/// Moves an object from one job's list to another's.
+void refile(std::map<JobKey, std::set<Key>>& lists, const Key& key, const std::optional<JobKey>& from,
+            const std::optional<JobKey>& to, std::vector<JobKey>& touched) {
+  if (from && from != to) {
+    if (lists[*from].erase(key); lists[*from].empty()) lists.erase(*from);
+    touched.push_back(*from);
+  }
+  if (!to) return;
+  lists[*to].insert(key);
+  touched.push_back(*to);
+}
+
+}  // namespace
+
+std::vector<std::string_view> JobBooks::kinds() const {
+  std::vector all{
+      Job::kind,          Workload::kind, Namespace::kind, ResourceFlavor::kind, WorkloadPriorityClass::kind,
+      PriorityClass::kind};
+  if (kinds_.gates_pods()) all.push_back(Pod::kind);
+  for (const auto* kind : kinds_.watched()) all.push_back(lasting_name(kind->name));
+  return all;
+}
+
+std::vector<JobKey> JobBooks::observe(const Change& change) {
+  std::vector<JobKey> touched;
+  if (const auto job = change.as<Job>()) {
+    if (!is_news(change, value_of(jobs_, job->metadata.key()))) return touched;
+    change.apply_to(jobs_);
+    touched.push_back({job_type, job->metadata.key()});
+  } else if (const auto workload = change.as<Workload>()) {
+    observe(change, workload, touched);
+  } else if (const auto pod = change.as<Pod>()) {
+    observe(change, pod, touched);
+  } else if (const auto other = change.as<OtherObject>()) {
+    observe(change, other, touched);
+  } else if (inputs_.observe(change)) {
+    touch_waiting(touched);
+  }
+  return touched;
+}
+
+void JobBooks::touch_waiting(std::vector<JobKey>& touched) const {
+  for (const auto& entry : waiting_) touched.push_back(entry.first);
+}
+
+void JobBooks::observe(const Change& change, const Ref<Workload>& workload, std::vector<JobKey>& touched) {
+  const auto key = workload->metadata.key();
+  const auto before = value_of(workloads_, key);
+  if (!is_news(change, before)) return;
+  change.apply_to(workloads_);
+  const auto keeper = change.deleted ? std::nullopt : keeper_of(*workload);
+  refile(owned_, key, before ? keeper_of(*before) : std::nullopt, keeper, touched);
+  // It may have had the name of a group, or be the prebuilt Workload that a job waits for.
+  if (JobKey group{pod_group_type, key}; change.deleted && waiting_.contains(group))
+    touched.push_back(std::move(group));
+  if (change.deleted || before || keeper) return;
+  for (const auto& entry : waiting_) {
+    if (entry.first.key.namespace_ == key.namespace_) touched.push_back(entry.first);
+  }
+}
+
+void JobBooks::observe(const Change& change, const Ref<Pod>& pod, std::vector<JobKey>& touched) {
+  const auto key = pod->metadata.key();
+  const auto before = value_of(pods_, key);
+  if (!is_news(change, before)) return;
+  const auto keeper = change.deleted ? std::nullopt : keeper_of_pod(*pod);
+  Change{pod, !keeper}.apply_to(pods_);
+  refile(members_, key, before ? keeper_of_pod(*before) : std::nullopt, keeper, touched);
+}
+
+void JobBooks::observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched) {
+  const Subject subject{object->own_kind, object->metadata.key()};
+  const auto before = value_of(others_, subject);
+  if (!is_news(change, before)) return;
+  change.deleted ? (void)others_.erase(subject) : (void)others_.insert_or_assign(subject, object);
+  const auto* kind = kinds_.named(subject.kind);
+  if (kind) touched.push_back({kind->type(), subject.key});
+  // It may be a job's parent, or its runtime.
+  if (!kind || !before || before->metadata.labels != object->metadata.labels) touch_waiting(touched);
+}
+
+std::optional<JobKey> JobBooks::keeper_of_pod(const Pod& pod) const {
+  if (!is_managed(pod)) return std::nullopt;
+  const auto& metadata = pod.metadata;
+  const auto parent = value_of(metadata.annotations, names::parent_annotation);
+  if (const auto* kind = kinds_.of_framework(parent); kind && kind->is_set()) {
+    const auto* owner = metadata.controller();
+    auto name = value_of(metadata.labels, kind->gate->set_label);
+    if (kind->gate->set_label.empty() && owner && owner->kind == kind->resource.name) name = owner->name;
+    return name.empty() ? std::nullopt : std::optional(JobKey{kind->type(), {metadata.namespace_, name}});
+  }
+  // Its parent has yet to put it in a queue or a group.
+  if (!parent.empty() && !metadata.labels.contains(names::managed)) return std::nullopt;
+  const auto group = group_name(metadata);
+  return group.empty() ? JobKey{pod_type, metadata.key()}
+                       : JobKey{pod_group_type, {metadata.namespace_, group}};
+}
+
+JobBooks::Parent JobBooks::parent_of(const Metadata& child) const {
+  const auto* owner = child.controller();
+  for (int depth = 0; owner && depth < most_ancestors; ++depth) {
+    const auto type = type_of(owner->api_version, owner->kind);
+    if (kinds_.is_external(type)) return Parent::Managed;
+    const auto* kind = kinds_.of_type(type);
+    if (!kind || !kind->is_watched()) break;
+    const auto parent = value_of(others_, Subject{kind->resource.name, {child.namespace_, owner->name}});
+    if (!parent || parent->metadata.uid != owner->uid) return Parent::Unknown;
+    if (is_queued(parent->metadata, configuration_)) return Parent::Managed;
+    owner = parent->metadata.controller();
+  }
+  return Parent::None;
+}
+
+Workloads JobBooks::workloads_of(const JobKey& job, const std::string& claimed) const {
+  auto keys = value_of(owned_, job);
+  if (!claimed.empty()) keys.insert({job.key.namespace_, claimed});
+  Workloads found;
+  for (const auto& each : keys) {
+    if (auto workload = value_of(workloads_, each)) found.push_back(std::move(workload));
+  }
+  return found;
+}
+
+JobBooks::Review JobBooks::review_job(const JobKey& key, const JobContext& context) const {
+  const auto* kind = kinds_.of_type(key.type);
+  const auto other = kind ? value_of(others_, Subject{kind->resource.name, key.key}) : nullptr;
+  const auto job = kind ? nullptr : value_of(jobs_, key.key);
+  Review review{.api_version = kind ? kind->resource.api_version : ""};
+  if (other || job) review.job = other ? Object(other) : Object(job);
+  const auto* metadata = review.job ? &metadata_of(*review.job) : nullptr;
+  if (metadata && !owned_.contains(key)) {
+    if (!is_queued(*metadata, configuration_)) return review;
+    if (const auto parent = parent_of(*metadata); parent != Parent::None)
+      return {{{.lacks_input = parent == Parent::Unknown}}};
+  }
+  const auto workloads = workloads_of(key, metadata ? prebuilt_workload_name(*metadata) : "");
+  std::optional<SetOutline> outline;
+  if (other) outline = DescribedJob(*kind, other, others_).outline(configuration_);
+  if (job) outline = SetOutline{outline_of(job, configuration_)};
+  if (kind && kind->is_set()) {
+    Pods pods;
+    for (const auto& member : value_of(members_, key)) pods.push_back(pods_.at(member));
+    review.steps = next_set_steps(outline ? &*outline : nullptr, pods, workloads, context);
+  } else {
+    review.steps.push_back(next_job_step(outline ? &*outline : nullptr, workloads, context));
+  }
+  return review;
+}
+
+JobBooks::Review JobBooks::review_pods(const JobKey& key, const JobContext& context) const {
+  Pods pods;
+  for (const auto& member : value_of(members_, key)) pods.push_back(pods_.at(member));
+  std::ranges::stable_sort(pods, {}, [](const Ref<Pod>& pod) {
+    return std::pair(pod->metadata.creation_timestamp, pod->metadata.resource_version);
+  });
+  const auto group = key.type == pod_group_type ? key.key.name : "";
+  const auto claimed = group.empty() && !pods.empty() ? prebuilt_workload_name(pods.front()->metadata) : group;
+  return {next_group_steps(group, pods, workloads_of(key, claimed), context),
+          pods.empty() ? std::nullopt : std::optional<Object>(pods.front())};
+}
+
+JobBooks::Review JobBooks::review(const JobKey& job, Time now) {
+  const JobContext context{inputs_, configuration_, now};
+  const auto* kind = kinds_.of_type(job.type);
+  Review review;
+  if (job.type == job_type || (kind && kind->is_watched())) {
+    review = review_job(job, context);
+  } else if (kinds_.gates_pods() && (job.type == pod_type || job.type == pod_group_type)) {
+    review = review_pods(job, context);
+  }
+  const auto said = waiting_.extract(job);
+  for (auto& step : review.steps) {
+    if (step.lacks_input) waiting_[job];
+    if (!step.notice || step.edit) continue;
+    auto& saying = waiting_[job];
+    const bool repeated = contains(saying, *step.notice) || (said && contains(said.mapped(), *step.notice));
+    saying.push_back(*step.notice);
+    if (repeated) step.notice.reset();
+  }
+  return review;
+}
+
+}  // namespace oncue

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <set>
+
+#include "core/jobs/steps.hpp"
+#include "core/schema/job_kinds/job_kinds.hpp"
+
+namespace oncue {
+
+/// All that the job controller knows, and which of it belongs together.
+class JobBooks {
+ public:
+  struct Review {
+    std::vector<JobStep> steps;
+    /// What a notice is about, unless its step edits a Pod.
+    std::optional<Object> job;
+    /// That of a described kind.
+    std::string api_version;
+  };
+
+  /// `configuration` must outlive it.
+  explicit JobBooks(const Configuration& configuration)
+      : configuration_(configuration), kinds_(configuration) {}
+
+  std::vector<std::string_view> kinds() const;
+  /// Returns the jobs that need a look.
+  std::vector<JobKey> observe(const Change& change);
+  /// A notice of a state that lasts is left out if it was given the last time. It must not be called while a
+  /// write for the job is in flight.
+  Review review(const JobKey& job, Time now);
+
+ private:
+  enum class Parent { None, Managed, Unknown };
+
+  void observe(const Change& change, const Ref<Workload>& workload, std::vector<JobKey>& touched);
+  void observe(const Change& change, const Ref<Pod>& pod, std::vector<JobKey>& touched);
+  void observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched);
+  void touch_waiting(std::vector<JobKey>& touched) const;
+  std::optional<JobKey> keeper_of_pod(const Pod& pod) const;
+  Parent parent_of(const Metadata& child) const;
+  /// Those that stand for the job, and the one of the name `claimed`.
+  Workloads workloads_of(const JobKey& job, const std::string& claimed) const;
+  Review review_job(const JobKey& key, const JobContext& context) const;
+  Review review_pods(const JobKey& key, const JobContext& context) const;
+
+  const Configuration& configuration_;
+  JobKinds kinds_;
+  JobInputs inputs_;
+  Objects<Job> jobs_;
+  OtherObjects others_;
+  Objects<Workload> workloads_;
+  /// Only those that are managed.
+  Objects<Pod> pods_;
+  std::map<JobKey, std::set<Key>> owned_;
+  std::map<JobKey, std::set<Key>> members_;
+  /// Jobs that wait for another object or are otherwise stuck, and what was said of that.
+  std::map<JobKey, std::vector<Notice>> waiting_;
+};
+
+}  // namespace oncue

@@ -1,0 +1,47 @@
+#include "core/jobs/job_outline.hpp"
+
+#include "core/jobs/job_facts.hpp"
+#include "core/topology/annotations.hpp"
+
+namespace oncue {
+namespace {
+
+JobControllerEdit revised(const Job& job, bool suspend, const PodSet& wanted) {
+  auto next = job;
+  // Kubernetes lets a Job's template change only while it is suspended and has no start time.
+  if (job.status.start_time && wanted.template_ != job.spec.template_) {
+    next.status.start_time.reset();
+    return SetStatus<Job>{std::move(next)};
+  }
+  next.spec.suspend = suspend;
+  next.spec.template_ = wanted.template_;
+  if (min_parallelism(job) && job.spec.pod_count() != wanted.count) {
+    next.spec.parallelism = wanted.count;
+    if (completions_follow_parallelism(job)) next.spec.completions = wanted.count;
+  }
+  return Update<Job>{std::move(next)};
+}
+
+}  // namespace
+
+JobOutline outline_of(const Ref<Job>& job, const Configuration& configuration) {
+  const auto& pods = job->spec.template_;
+  JobOutline outline{.api_version = job_api_version,
+                     .object = job,
+                     .queued = needs_admission(*job, configuration),
+                     .suspended = job->spec.suspend,
+                     .active = job->status.active > 0,
+                     .ready = pods_are_ready(*job),
+                     .reclaimable = {{main_pod_set, reclaimable_pods(*job)}},
+                     .revised = [job](bool suspend, const std::vector<PodSet>& wanted) {
+                       return revised(*job, suspend, wanted.front());
+                     }};
+  outline.pod_sets.push_back(
+      {main_pod_set, job->spec.pod_count(), min_parallelism(*job), pods,
+       topology_request(pods.metadata.annotations, {.pod_index_label = names::job_index_label})});
+  if (const auto* ending = job->status.ending())
+    outline.ending = {true, ending->type == "Complete" ? "Succeeded" : "Failed", ending->message};
+  return outline;
+}
+
+}  // namespace oncue

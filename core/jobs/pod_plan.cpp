@@ -1,0 +1,91 @@
+#include "core/jobs/pod_plan.hpp"
+
+#include "core/jobs/pod_facts.hpp"
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+
+std::int32_t count_ready(const Pods& pods) {
+  return static_cast<std::int32_t>(std::ranges::count_if(pods, [](const Ref<Pod>& pod) {
+    return !pod->ended() && !pod->metadata.deletion_timestamp && holds(pod->status.conditions, "Ready");
+  }));
+}
+
+void PodPlan::warn(std::string reason, std::string message) {
+  add({.notice = {{std::move(reason), std::move(message), true}}});
+}
+
+void PodPlan::release(const Pod& pod) {
+  if (!contains(pod.metadata.finalizers, names::managed)) return;
+  auto next = pod;
+  std::erase(next.metadata.finalizers, names::managed);
+  add({SetFinalizers<Pod>{std::move(next)}});
+}
+
+void PodPlan::remove(const Pod& pod, Notice notice) {
+  if (!pod.metadata.deletion_timestamp) add({.edit = Delete<Pod>{pod}, .notice = std::move(notice)});
+}
+
+std::int32_t PodPlan::count_running(const Pods& pods) {
+  std::int32_t count = 0;
+  for (const auto& pod : pods) {
+    if (!is_running(*pod, context_.now)) continue;
+    ++count;
+    if (const auto deadline = pod->metadata.deletion_timestamp) add({.review_at = deadline});
+  }
+  return count;
+}
+
+bool PodPlan::any_running(const Pods& pods) { return count_running(pods) > 0; }
+
+bool PodPlan::stop(const Pods& pods, const std::string& reason, const std::string& message) {
+  for (const auto& pod : pods) {
+    if (!is_running(*pod, context_.now) || pod->metadata.deletion_timestamp) continue;
+    if (holds(pod->status.conditions, names::termination_target)) {
+      remove(*pod, {"Stopped", message});
+      continue;
+    }
+    auto next = *pod;
+    next.status.conditions.push_back(
+        {names::termination_target, "True", reason, message, as_stored(context_.now)});
+    add({SetStatus<Pod>{std::move(next)}});
+  }
+  return !any_running(pods);
+}
+
+bool PodPlan::may_run(const Workload& workload, const Pods& pods) {
+  const auto& status = workload.status;
+  if (const auto* eviction = status.reserved() ? if_true(status.conditions, names::evicted) : nullptr) {
+    if (stop(pods, "WorkloadEvictedDueTo" + eviction->reason, eviction->message))
+      add({.reports = {Stopped{Basis::of(workload)}}});
+    return false;
+  }
+  if (!status.admitted()) stop(pods, "NotAdmitted", "Not admitted by cluster queue");
+  return status.admitted();
+}
+
+void PodPlan::start(const Workload& workload, const PodSet& pod_set, const Pods& pods, std::int32_t done,
+                    std::int32_t index_offset) {
+  const auto& admission = *workload.status.admission;
+  const auto& assignment = *named(admission.pod_set_assignments, pod_set.name);
+  auto room = std::min({workload.pods_needed(pod_set), pod_set.count - done,
+                        assignment.count.value_or(pod_set.count)}) -
+              count_running(pods);
+  for (const auto& pod : pods) {
+    if (!is_waiting(*pod) || room-- <= 0) continue;
+    PodTemplateSpec prepared{{pod->metadata.labels, pod->metadata.annotations}, pod->spec};
+    if (auto instead = prepare(prepared, workload, pod_set.name, index_offset, context_.inputs))
+      return add(std::move(*instead));
+    auto next = *pod;
+    next.metadata.labels = std::move(prepared.metadata.labels);
+    next.metadata.annotations = std::move(prepared.metadata.annotations);
+    next.spec = std::move(prepared.spec);
+    // A gate cannot be added to a Pod that exists, so each was made with both.
+    std::erase(next.spec.scheduling_gates, Gate{names::admission_gate});
+    if (!assignment.topology_assignment) std::erase(next.spec.scheduling_gates, Gate{names::topology_gate});
+    add({.edit = Update<Pod>{std::move(next)},
+         .notice = {{"Started", "Admitted by clusterQueue " + admission.cluster_queue}}});
+  }
+}
+
+}  // namespace oncue

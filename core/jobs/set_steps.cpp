@@ -1,0 +1,164 @@
+#include "core/jobs/set_steps.hpp"
+
+#include "core/jobs/pod_facts.hpp"
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+/// Bounds the writes of one review.
+constexpr int most_new_workloads = 500;
+
+struct Group {
+  Ref<Workload> workload;
+  Pods pods;
+  bool wanted = false;
+};
+
+bool is_owned_by(const Workload& workload, const JobOutline& set) {
+  const auto& owners = workload.metadata.owner_references;
+  return std::ranges::find(owners, set.metadata().uid, &OwnerReference::uid) != owners.end();
+}
+
+/// By the name of its Workload. While a set rolls out it may have more groups than it asks for.
+std::map<std::string, Group> groups_of(const SetOutline* set, const Pods& pods, const Workloads& workloads) {
+  std::map<std::string, Group> groups;
+  // Earlier releases of Kueue named it otherwise.
+  auto only = set ? workload_name(*set) : "";
+  for (const auto& workload : workloads) {
+    groups[workload->metadata.name].workload = workload;
+    if (set && is_owned_by(*workload, *set)) only = workload->metadata.name;
+  }
+  const bool several = set && !set->group_label.empty();
+  const auto name_of = [&](const std::string& index) {
+    return several ? workload_name(*set, "-" + index) : only;
+  };
+  for (std::int32_t index = 0; set && index < set->groups; ++index)
+    groups[name_of(std::to_string(index))].wanted = true;
+  for (const auto& pod : pods) {
+    const auto index = several ? value_of(pod->metadata.labels, set->group_label) : "0";
+    auto name = awaits_admission(*pod) ? "" : value_of(pod->metadata.annotations, names::workload_annotation);
+    if (name.empty() && set && !index.empty()) name = name_of(index);
+    if (name.empty()) continue;
+    groups[name].pods.push_back(pod);
+    if (several && !pod->ended() && !pod->metadata.deletion_timestamp && name == name_of(index))
+      groups[name].wanted = true;
+  }
+  return groups;
+}
+
+class SetRules {
+ public:
+  SetRules(const SetOutline& set, const JobContext& context, PodPlan& plan)
+      : set_(set), context_(context), plan_(plan) {}
+
+  void create(const std::string& name, const Pods& pods) {
+    if (!plan_.stop(pods, "NoMatchingWorkload", "It has no Workload") || ++created_ > most_new_workloads)
+      return;
+    plan_.add(create_workload(set_, context_, [&](Workload& workload) {
+      workload.metadata.name = name;
+      workload.metadata.annotations[names::group_workload_annotation] = "true";
+      auto& owner = workload.metadata.owner_references.front();
+      owner.controller = owner.block_owner_deletion = std::nullopt;
+    }));
+  }
+
+  /// A Workload that holds quota can shrink, but must make way for another if the group grows.
+  bool replace_if_stale(const Workload& workload) {
+    const auto& [metadata, spec, status] = workload;
+    const auto covers = [&](const PodSet& recorded, const PodSet& present) {
+      const auto paid = workload.pods_needed(recorded);
+      return recorded.name == present.name &&
+             (status.reserved() ? present.count <= paid : present.count == paid) &&
+             pod_requests(recorded.template_.spec) == pod_requests(present.template_.spec);
+    };
+    if (spec.queue_name == queue_name(set_.metadata()) &&
+        std::ranges::equal(spec.pod_sets, set_.pod_sets, covers))
+      return false;
+    const std::string why = "Its Workload no longer matches it";
+    if (status.reserved() || status.finished() || !status.reclaimable_pods.empty()) {
+      plan_.add({.edit = Delete<Workload>{workload}, .notice = {{"DeletedWorkload", why}}});
+    } else {
+      plan_.add({.edit = Update<Workload>{redescribed(workload, set_)}, .notice = {{"UpdatedWorkload", why}}});
+    }
+    return true;
+  }
+
+  void run(const Workload& workload, const Pods& pods) {
+    if (auto next = with_priority_and_gates(workload, set_, context_.inputs))
+      plan_.add({Update<Workload>{std::move(*next)}});
+    const bool may_run = plan_.may_run(workload, pods);
+    JobOutline progress{.object = set_.object, .suspended = false, .ready = true};
+    for (std::size_t index = 0; index < set_.pod_sets.size(); ++index) {
+      const auto& recorded = workload.spec.pod_sets[index];
+      const auto wanted = set_.pod_sets[index].count;
+      Pods members;
+      std::ranges::copy_if(pods, std::back_inserter(members),
+                           [&](const auto& pod) { return pod_set_of(*pod) == index; });
+      const auto running =
+          std::ranges::count_if(members, [&](const auto& pod) { return is_running(*pod, context_.now); });
+      progress.pod_sets.push_back({recorded.name});
+      progress.reclaimable.push_back(
+          {recorded.name, recorded.count - std::max(wanted, static_cast<std::int32_t>(running))});
+      progress.ready = progress.ready && count_ready(members) >= wanted;
+      if (may_run)
+        plan_.start(workload, recorded, members, recorded.count - wanted,
+                    value_of(set_.index_offsets, recorded.name));
+    }
+    if (!workload.status.evicted()) plan_.add(report_progress(workload, progress, context_));
+  }
+
+ private:
+  /// The last one whose indexes do not begin after the Pod's.
+  std::size_t pod_set_of(const Pod& pod) const {
+    auto index = set_.pod_sets.size() - 1;
+    for (; index > 0; --index) {
+      const auto& pod_set = set_.pod_sets[index];
+      const auto label = pod_set.topology_request.value_or(TopologyRequest{}).pod_index_label;
+      if (parse_integer(value_of(pod.metadata.labels, label)) >= value_of(set_.index_offsets, pod_set.name))
+        break;
+    }
+    return index;
+  }
+
+  const SetOutline& set_;
+  const JobContext& context_;
+  PodPlan& plan_;
+  int created_ = 0;
+};
+
+}  // namespace
+
+std::vector<JobStep> next_set_steps(const SetOutline* set, const Pods& pods, const Workloads& workloads,
+                                    const JobContext& context) {
+  PodPlan plan(context);
+  for (const auto& pod : pods) plan.release(*pod);
+  if (set && (set->metadata().deletion_timestamp || !set->queued)) set = nullptr;
+  if (set && workloads.empty() && !context.inputs.manages(set->metadata().namespace_, context.configuration))
+    return {{.lacks_input = true}};
+  if (set && set->obstacle) plan.add({.notice = set->obstacle});
+  std::optional<SetRules> rules;
+  if (set && !set->obstacle) rules.emplace(*set, context, plan);
+  for (const auto& [name, group] : groups_of(set, pods, workloads)) {
+    const auto* workload = group.workload.get();
+    if (!workload) {
+      if (group.wanted && rules) rules->create(name, group.pods);
+    } else if (workload->metadata.deletion_timestamp) {
+      if (plan.stop(group.pods, "WorkloadDeleted", "Its Workload is deleted")) plan.add(let_go(*workload));
+    } else if (!group.wanted) {
+      plan.may_run(*workload, group.pods);
+      if (!plan.any_running(group.pods)) plan.add({Delete<Workload>{*workload}});
+    } else if (!rules) {
+      plan.may_run(*workload, group.pods);
+    } else if (rules->replace_if_stale(*workload)) {
+      continue;
+    } else if (!workload->status.finished()) {
+      rules->run(*workload, group.pods);
+    } else if (plan.stop(group.pods, "WorkloadFinished", "Its Workload has finished")) {
+      plan.add(let_go(*workload));
+    }
+  }
+  return std::move(plan).steps();
+}
+
+}  // namespace oncue

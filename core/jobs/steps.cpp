@@ -1,0 +1,99 @@
+#include "core/jobs/steps.hpp"
+
+#include <fmt/core.h>
+
+#include "core/jobs/injection.hpp"
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+bool is_guarded(const Workload& workload) {
+  return contains(workload.metadata.finalizers, names::in_use_finalizer);
+}
+
+/// While quota is held, what was reclaimed stays so.
+std::optional<Reclaim> reclaim_for(const Workload& workload, const JobOutline& job) {
+  std::vector<ReclaimablePod> pods;
+  bool is_news = false;
+  for (std::size_t index = 0; index < workload.spec.pod_sets.size(); ++index) {
+    const auto& pod_set = workload.spec.pod_sets[index];
+    // A prebuilt Workload may have other names.
+    const auto* told = named(job.reclaimable, index < job.pod_sets.size() ? job.pod_sets[index].name : "");
+    const auto shown = pod_set.count - workload.pods_needed(pod_set);
+    const auto done =
+        std::max(std::min(told ? told->count : 0, pod_set.count), workload.status.reserved() ? shown : 0);
+    is_news = is_news || done != shown;
+    if (done > 0) pods.push_back({pod_set.name, done});
+  }
+  return is_news ? std::optional(Reclaim{Basis::of(workload), std::move(pods)}) : std::nullopt;
+}
+
+}  // namespace
+
+JobStep lacking(std::string_view kind, const std::string& name) {
+  return {.notice = {{fmt::format("{}NotFound", kind), fmt::format("Waiting for {} {} to exist", kind, name),
+                      true}},
+          .lacks_input = true};
+}
+
+JobStep create_workload(const JobOutline& job, const JobContext& context,
+                        const std::function<void(Workload&)>& adapt) {
+  const auto priority = priority_of(job, context.inputs);
+  if (!priority.value) return lacking(priority.source->kind, priority.source->name);
+  auto workload = workload_for(job, priority, context.configuration);
+  if (adapt) adapt(workload);
+  const Notice notice{"CreatedWorkload", "Created Workload: " + workload.metadata.key().text()};
+  return {.edit = Create<Workload>{std::move(workload)}, .notice = notice};
+}
+
+JobStep adopt(Workload workload, const JobOutline& job) {
+  workload.metadata.owner_references.push_back(controlled_by(job.api_version, job.kind(), job.metadata()));
+  workload.metadata.labels[names::job_uid_label] = job.metadata().uid;
+  if (!is_guarded(workload)) workload.metadata.finalizers.emplace_back(names::in_use_finalizer);
+  return {Update<Workload>{std::move(workload)}};
+}
+
+JobStep let_go(Workload workload) {
+  if (!is_guarded(workload)) return {};
+  std::erase(workload.metadata.finalizers, names::in_use_finalizer);
+  return {SetFinalizers<Workload>{std::move(workload)}};
+}
+
+JobStep end(const Workload& workload, std::string reason, std::string message) {
+  return {.reports = {End{Basis::of(workload), std::move(reason), std::move(message)}}};
+}
+
+JobStep retire_orphan(const Workload& workload) {
+  if (workload.status.finished() || workload.metadata.deletion_timestamp) return let_go(workload);
+  return end(workload, "OwnerNotFound", "The workload's job no longer exists");
+}
+
+JobStep report_progress(const Workload& workload, const JobOutline& job, const JobContext& context) {
+  JobStep step;
+  const auto& status = workload.status;
+  if (auto reclaim = job.obstacle ? std::nullopt : reclaim_for(workload, job))
+    step.reports.emplace_back(std::move(*reclaim));
+  const bool ready = !job.suspended && job.ready;
+  if (context.configuration.wait_for_pods_ready && status.admitted() && !job.obstacle &&
+      ready != holds(status.conditions, names::pods_ready)) {
+    step.reports.emplace_back(Ready{Basis::of(workload), ready});
+  }
+  const auto wanted = value_of(job.metadata().labels, names::priority_class_label);
+  step.lacks_input = !wanted.empty() && !context.inputs.workload_priority_classes.contains({.name = wanted});
+  return step;
+}
+
+std::optional<JobStep> prepare(PodTemplateSpec& pods, const Workload& workload, const std::string& pod_set,
+                               std::int32_t index_offset, const JobInputs& inputs) {
+  const auto& assignment = *named(workload.status.admission->pod_set_assignments, pod_set);
+  const auto of_flavors = flavor_updates(assignment, inputs.flavors);
+  if (!of_flavors) return JobStep{.lacks_input = true};
+  if (auto clash = inject(pods, workload, pod_set, *of_flavors))
+    return end(workload, "FailedToStart", std::move(*clash));
+  if (index_offset != 0 && assignment.topology_assignment)
+    pods.metadata.annotations[names::index_offset_annotation] = std::to_string(index_offset);
+  return std::nullopt;
+}
+
+}  // namespace oncue

@@ -1,0 +1,63 @@
+# A description of a kind of job. docs/job-kinds.md explains each field.
+types:
+  JobKind:
+    apiVersion: {type: string, required: true, enum: [oncue/v1]}
+    kind: &text {type: string}
+    framework: &needed {type: string, required: true}
+    like: *text
+    resource: {type: JobResource, required: true}
+    reads: {list: JobResource}
+    reader: {type: string, enum: [TrainJob, AppWrapper]}
+    suspend: *text
+    gate: {type: Gating}
+    editWhenIdle: &flag {type: boolean}
+    podSets: &rules {list: PodSetRule}
+    wraps: {list: WrappedKind, keys: [kind]}
+    skip: *text
+    priorityClass: *text
+    active: *text
+    ready: *text
+    succeeded: *text
+    failed: *text
+    message: *text
+    refuse: {list: Refusal}
+    play: {type: PlayedStatuses}
+  JobResource:
+    apiVersion: *needed
+    kind: *needed
+    plural: {type: string, required: true, format: label}
+    clusterWide: *flag
+  Gating:
+    eachPod: *flag
+    groups: &number {type: intOrString}
+    groupLabel: &label {type: string, format: qualifiedName}
+    setLabel: *label
+  PodSetRule:
+    name: {type: string, format: label}
+    nameFrom: *text
+    in: *text
+    when: *text
+    template: *needed
+    default: &any {type: any}
+    count: *number
+    reclaimable: *number
+    podIndexLabel: *label
+    indexOffset: *number
+    subGroupIndexLabel: *label
+    subGroupCount: *number
+    extras: {list: PodExtra}
+  PodExtra:
+    when: *needed
+    container: *any
+    leastRequests: {map: quantity}
+  WrappedKind:
+    kind: *needed
+    podSets: *rules
+  Refusal:
+    when: *needed
+    field: *needed
+    why: *needed
+  PlayedStatuses:
+    stopped: &status {map: any}
+    running: *status
+    succeeded: *status

@@ -1,0 +1,122 @@
+#include "core/schema/job_kinds/holding.hpp"
+
+#include "core/jobs/job_facts.hpp"
+#include "core/jobs/job_key.hpp"
+#include "core/model/lookup.hpp"
+#include "core/schema/codec.hpp"
+#include "core/schema/job_kinds/pod_shape.hpp"
+#include "core/schema/job_kinds/sites.hpp"
+
+namespace oncue {
+namespace {
+
+const Json& annotation_of(const Json& object, const char* name) {
+  return member(at_path(object, "metadata.annotations"), name);
+}
+
+/// It goes by the document alone, because a webhook may not have heard of the parent yet. What an admitted job
+/// makes carries the name of its Workload.
+bool has_managed_parent(const Metadata& child, bool is_pod, bool admitted, const Surroundings& surroundings) {
+  const auto* owner = child.controller();
+  if (!owner) return false;
+  const auto type = type_of(owner->api_version, owner->kind);
+  if (surroundings.kinds->is_external(type) || (is_pod && admitted)) return true;
+  const bool managed_kind =
+      surroundings.kinds->of_type(type) != nullptr ||
+      (is_pod && type == job_type && is_enabled(job_framework, surroundings.configuration));
+  return managed_kind && (admitted || queue_name(child).empty());
+}
+
+/// False if it need not wait. `templates` are those of its pods.
+bool enqueue(Json& document, const std::vector<const Json*>& templates, const Surroundings& surroundings) {
+  if (!manages_namespace(surroundings.namespace_labels, surroundings.configuration)) return false;
+  auto metadata = decode_metadata(document);
+  const bool admitted = std::ranges::any_of(
+      templates, [](const Json* pods) { return !annotation_of(*pods, names::workload_annotation).is_null(); });
+  if (has_managed_parent(metadata, document["kind"] == pod_type, admitted, surroundings)) return false;
+  if (surroundings.has_default_queue && metadata.labels.emplace(names::queue_label, "default").second)
+    document["metadata"]["labels"][names::queue_label] = "default";
+  return is_queued(metadata, surroundings.configuration);
+}
+
+void add_once(Json& list, const Json& item) {
+  if (!contains(list, item)) list.push_back(item);
+}
+
+void gate_pod(Json& pod, const Surroundings& surroundings) {
+  auto& metadata = pod["metadata"];
+  if (annotation_of(pod, names::parent_annotation).is_null()) {
+    if (!is_enabled(pod_framework, surroundings.configuration) || !enqueue(pod, {&pod}, surroundings)) return;
+    metadata["labels"][names::managed] = "true";
+    add_once(metadata["finalizers"], names::managed);
+  }
+  for (const auto* gate : {names::admission_gate, names::topology_gate})
+    add_once(pod["spec"]["schedulingGates"], Json{{"name", gate}});
+  metadata["annotations"].emplace(names::role_annotation, shape_of(pod["spec"]));
+  const auto index =
+      member(member(metadata, "labels"), text_of(annotation_of(pod, names::group_index_source_annotation)));
+  if (!index.is_null()) metadata["labels"][names::group_index_label] = index;
+}
+
+/// No more than Kueue does, so that taking over from it starts no rollout.
+void mark_pods(Json& pods, const Json& labels, const JobKind& kind) {
+  pods["metadata"]["annotations"][names::parent_annotation] = kind.framework;
+  if (kind.is_set()) return;
+  pods["metadata"]["labels"][names::managed] = "true";
+  for (const auto* label : {names::queue_label, names::priority_class_label}) {
+    if (labels.contains(label)) pods["metadata"]["labels"][label] = labels[label];
+  }
+}
+
+/// A definition refuses `cpu: 0.5`, but manifests have it, because Kueue's webhooks make text of it.
+void spell_fractions(Json& pods) {
+  if (!pods.is_structured()) return;
+  for (const auto& [name, value] : pods.items()) {
+    if (name != "requests" && name != "limits") {
+      spell_fractions(value);
+      continue;
+    }
+    for (auto& each : value) {
+      if (const auto amount = each.is_number_float() ? Quantity::parse(to_text(each)) : std::nullopt)
+        each = amount->text();
+    }
+  }
+}
+
+void hold_described(Json& document, const JobKind& kind, const Surroundings& surroundings) {
+  const auto sites = find_sites(kind.pod_sets, document);
+  std::vector<const Json*> templates;
+  for (const auto& site : sites) {
+    // It is a part of another kind's object, as a LeaderWorkerSet's StatefulSets are.
+    const auto& parent = annotation_of(site.pods, names::parent_annotation);
+    if (!parent.is_null() && parent != kind.framework) return;
+    templates.push_back(&site.pods);
+  }
+  for (const auto& site : sites) {
+    if (at_pointer(document, site.place).is_object()) spell_fractions(document[site.place]);
+  }
+  if (kind.skip.holds({document}) || !enqueue(document, templates, surroundings)) return;
+  if (kind.reader == JobKind::Reader::TrainJob) own_patches(document);
+  if (!kind.gate) document[kind.suspend] = true;
+  for (const auto& site : sites) {
+    if (kind.gate && site.pods.is_object())
+      mark_pods(document[site.place], at_path(document, "metadata.labels"), kind);
+  }
+}
+
+}  // namespace
+
+void hold_for_admission(Json& document, bool is_new, const Surroundings& surroundings) {
+  if (!surroundings.kinds) return;
+  const auto type = type_of(text_of(member(document, "apiVersion")), text_of(member(document, "kind")));
+  if (const auto* kind = surroundings.kinds->of_type(type)) {
+    if (is_new || kind->gate) hold_described(document, *kind, surroundings);
+  } else if (is_new && type == pod_type) {
+    if (surroundings.kinds->gates_pods()) gate_pod(document, surroundings);
+  } else if (is_new && type == job_type && is_enabled(job_framework, surroundings.configuration)) {
+    if (enqueue(document, {&at_path(document, "spec.template")}, surroundings))
+      document["spec"]["suspend"] = true;
+  }
+}
+
+}  // namespace oncue
