@@ -15,7 +15,8 @@ class OnACluster(ClusterTest):
 
     def until_pods(self, free, gated):
         def counted(pods):
-            held = [bool(pod["spec"].get("schedulingGates")) for pod in pods.values()]
+            held = [bool(pod["spec"].get("schedulingGates")) for pod in pods.values()
+                    if pod["metadata"]["namespace"] == "default"]
             return held.count(False) == free and held.count(True) == gated
         self.cluster.until("Pod", counted)
         self.cluster.until("ClusterQueue", lambda found: [
