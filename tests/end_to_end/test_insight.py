@@ -51,7 +51,8 @@ class Insight(PlaneTest):
     def test_status(self):
         self.assertNotIn("inactive", self.ask("status"))
         self.assertRegex(self.ask("status"), r"lab/ +2 +1 +standard +cpu +4 +3 +0\n  main +2 +1")
-        self.assertEqual([each["name"] for each in json.loads(self.ask("status", "-o", "json"))["tree"]], ["lab", "main"])
+        self.assertEqual([each["name"] for each in json.loads(self.ask("status", "-o", "json"))["tree"]],
+                         ["lab", "main"])
 
     def test_a_snapshot_keeps_no_secrets_and_can_be_played_on(self):
         (self.folder / "now.yaml").write_text(self.ask("snapshot"))
@@ -81,12 +82,14 @@ class Insight(PlaneTest):
         def line(route):
             return [(each["metadata"]["ownerReferences"][0]["name"], each["positionInClusterQueue"],
                      each["positionInLocalQueue"]) for each in self.client.call("GET", VISIBILITY + route)[1]["items"]]
-        self.client.call("POST", path("LocalQueue", "default"), kueue_object("LocalQueue", "side", {"clusterQueue": "main"}))
+        self.client.call("POST", path("LocalQueue", "default"),
+                         kueue_object("LocalQueue", "side", {"clusterQueue": "main"}))
         other = job("other", 4)
         other["metadata"]["labels"]["kueue.x-k8s.io/queue-name"] = "side"
         self.client.call("POST", path("Job", "default"), other)
         self.server.until("Workload", lambda found: len(found) == 4)
-        self.assertEqual(line("/clusterqueues/main/pendingworkloads"), [("z-second", 0, 0), ("a-third", 1, 1), ("other", 2, 0)])
+        self.assertEqual(line("/clusterqueues/main/pendingworkloads"),
+                         [("z-second", 0, 0), ("a-third", 1, 1), ("other", 2, 0)])
         self.assertEqual(line("/clusterqueues/main/pendingworkloads?offset=1&limit=1"), [("a-third", 1, 1)])
         self.assertEqual(line("/namespaces/default/localqueues/side/pendingworkloads"), [("other", 2, 0)])
         for route, code in ("absent/pendingworkloads", 404), ("main/pendingworkloads?limit=-1", 400):

@@ -22,7 +22,8 @@ class Pages(PlaneTest):
     def check_it_is_sound(self):
         self.assertEqual(self.browser.value_of("[window.broken, document.getElementById('injected')]"), [None, None])
         self.assertEqual(self.browser.value_of(
-            "performance.getEntriesByType('resource').filter(each => new URL(each.name).origin !== location.origin)"), [])
+            "performance.getEntriesByType('resource')"
+            ".filter(each => new URL(each.name).origin !== location.origin)"), [])
         self.assertEqual(self.browser.errors(), [])
 
     def test_the_dashboard_follows_the_cluster_and_shows_markup_as_text(self):

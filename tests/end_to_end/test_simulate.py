@@ -38,7 +38,8 @@ class Simulate(PlaneTest):
         self.assertEqual(result["queues"], [{
             "name": "main", "jobs": 5, "unfinished": 1, "evictions": 1, "workLost": 20, "use": {"cpu": used / 4 / 160},
             "wait": {"median": 10, "p95": 140, "longest": 140}}])
-        self.assertRegex(self.simulate(), r"huge never ran: .*maximum capacity[\s\S]*main +5 +10s +2m20s +2m20s +1 +20s")
+        self.assertRegex(self.simulate(),
+                         r"huge never ran: .*maximum capacity[\s\S]*main +5 +10s +2m20s +2m20s +1 +20s")
 
     def test_starting_and_stopping_can_take_time(self):
         fates = self.fates("--start-time", "2s", "--stop-time", "5")
@@ -88,7 +89,8 @@ class Simulate(PlaneTest):
 
     def test_the_examples(self):
         demo, topology = ROOT / "config" / "demo", ROOT / "config" / "topology"
-        self.assertIn("5 of 6 jobs finished", oncue("simulate", "-f", demo / "queues.yaml", "--trace", demo / "trace.csv"))
+        self.assertIn("5 of 6 jobs finished",
+                      oncue("simulate", "-f", demo / "queues.yaml", "--trace", demo / "trace.csv"))
         result = json.loads(oncue("simulate", "-f", topology, "-o", "json"))
         self.assertEqual([each["start"] for each in result["jobs"]], [0], "its queue is declared, and its pods placed")
 
