@@ -35,7 +35,7 @@ std::string for_bash(const CLI::App& program) {
     std::vector<std::string> flags;
     for (const auto* option : options_of(*command)) {
       std::vector<std::string> spellings;
-      for (const auto& letter : option->get_snames()) spellings.push_back(name + ":-" + letter);
+      for (const auto& letter : option->get_snames()) spellings.push_back(fmt::format("{}:-{}", name, letter));
       for (const auto& word : option->get_lnames())
         spellings.push_back(name + ":" + flags.emplace_back("--" + word));
       if (const auto choices = choices_of(*option); !choices.empty())

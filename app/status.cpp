@@ -1,5 +1,7 @@
 #include "app/status.hpp"
 
+#include <fmt/core.h>
+
 #include "app/cluster_reader.hpp"
 #include "app/output.hpp"
 #include "core/model/names.hpp"

@@ -173,7 +173,9 @@ class Hub {
   }
 
   void to_writer(std::optional<Decision> decision) const {
-    if (decision) std::visit([&](auto& each) { to_writer(each.ticket.key, each); }, *decision);
+    if (!decision) return;
+    const auto workload = std::visit([](const auto& each) { return each.ticket.key; }, *decision);
+    to_writer(workload, std::visit([](auto& each) { return Letter(std::move(each)); }, *decision));
   }
 
   void tell_news(Line& line, std::vector<Change> changes) {

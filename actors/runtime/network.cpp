@@ -1,10 +1,13 @@
 #include "actors/runtime/network.hpp"
 
 #include <atomic>
+#include <random>
 
+#include <caf/event_based_actor.hpp>
 #include <caf/io/basp_broker.hpp>
 #include <caf/io/middleman.hpp>
 #include <caf/io/scribe.hpp>
+#include <caf/scoped_actor.hpp>
 
 namespace oncue {
 namespace {

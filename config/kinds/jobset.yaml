@@ -8,8 +8,10 @@ podSets:
     nameFrom: name
     template: template.spec.template
     count: replicas ?? 1 * min(template.spec.parallelism ?? 1, template.spec.completions)
+    # A restart runs the Jobs that have succeeded again.
     reclaimable: >-
-      job.status.replicatedJobsStatus[@].succeeded * min(template.spec.parallelism ?? 1, template.spec.completions)
+      !job.spec.failurePolicy
+      * job.status.replicatedJobsStatus[@].succeeded * min(template.spec.parallelism ?? 1, template.spec.completions)
     podIndexLabel: batch.kubernetes.io/job-completion-index
     subGroupIndexLabel: jobset.sigs.k8s.io/job-index
     subGroupCount: replicas ?? 1

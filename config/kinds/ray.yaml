@@ -11,7 +11,8 @@ podSets:
       # The Job that cleans up Redis runs on the head's quota.
       - when: gcsFaultToleranceOptions || job.metadata.annotations['ray.io/ft-enabled'] == 'true'
         leastRequests: {cpu: 200m, memory: 256Mi}
-  - {in: spec.workerGroupSpecs, nameFrom: groupName, template: template, count: "replicas ?? 1 * max(numOfHosts, 1)"}
+  - {in: spec.workerGroupSpecs, nameFrom: groupName, template: template,
+     count: "max(replicas ?? 1, minReplicas) * max(numOfHosts, 1)"}
 active: status.state == 'ready' || status.conditions[RayClusterSuspending].status == 'True'
 ready: status.state == 'ready'
 refuse:
@@ -40,7 +41,7 @@ podSets:
           image: =job.spec.rayClusterSpec.headGroupSpec.template.spec.containers[0].image
           resources: {requests: {cpu: 500m, memory: 200Mi}, limits: {cpu: "1", memory: 1Gi}}
   - {in: spec.rayClusterSpec.workerGroupSpecs, nameFrom: groupName, template: template,
-     count: "replicas ?? 1 * max(numOfHosts, 1)"}
+     count: "max(replicas ?? 1, minReplicas) * max(numOfHosts, 1)"}
   - name: submitter
     when: spec.submissionMode ?? 'K8sJobMode' == 'K8sJobMode'
     template: spec.submitterPodTemplate
@@ -78,7 +79,7 @@ podSets:
       - when: gcsFaultToleranceOptions || job.metadata.annotations['ray.io/ft-enabled'] == 'true'
         leastRequests: {cpu: 200m, memory: 256Mi}
   - {in: spec.rayClusterConfig.workerGroupSpecs, nameFrom: groupName, template: template,
-     count: "replicas ?? 1 * max(numOfHosts, 1)"}
+     count: "max(replicas ?? 1, minReplicas) * max(numOfHosts, 1)"}
 active: &ready status.conditions[Ready].status == 'True'
 ready: *ready
 refuse:

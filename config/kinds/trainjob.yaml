@@ -14,7 +14,7 @@ podSets:
     nameFrom: name
     template: template.spec.template
     count: replicas * template.spec.parallelism
-    reclaimable: job.status.jobsStatus[@].succeeded * template.spec.parallelism
+    reclaimable: "!job.spec.failurePolicy * job.status.jobsStatus[@].succeeded * template.spec.parallelism"
     podIndexLabel: batch.kubernetes.io/job-completion-index
     subGroupIndexLabel: jobset.sigs.k8s.io/job-index
     subGroupCount: replicas

@@ -13,12 +13,15 @@ namespace {
 template <class Works>
 std::int64_t least_that(std::int64_t guess, std::int64_t most, Works works) {
   std::int64_t fails = -1;
-  const auto probe = [&](std::int64_t number) {
-    if (number > fails && number < most) (works(number) ? most : fails) = number;
-  };
-  probe(guess);
-  probe(guess - 1);
-  while (most - fails > 1) probe(fails + (most - fails) / 2);
+  for (int tries = 0; most - fails > 1; ++tries) {
+    const auto number = tries < 2 ? guess - tries : fails + (most - fails) / 2;
+    if (number <= fails || number >= most) continue;
+    if (works(number)) {
+      most = number;
+    } else {
+      fails = number;
+    }
+  }
   return most;
 }
 

@@ -83,6 +83,7 @@ class GroupRules {
   void with(const Workload& workload) {
     if (workload.metadata.deletion_timestamp || workload.status.finished()) return wind_up(workload);
     if (auto ending = outcome()) return plan_.add(end(workload, ending->reason, ending->message));
+    if (redescribe(workload)) return;
     std::map<std::string, Pods> roles;
     for (const auto& pod : pods_) roles[role_in(workload, *pod)].push_back(pod);
     bool anyone_left = false;
@@ -97,7 +98,7 @@ class GroupRules {
       outline_.pod_sets.push_back({pod_set.name});
       outline_.reclaimable.push_back({pod_set.name, done});
       outline_.ready = outline_.ready && count_ready(pods) + done >= pod_set.count;
-      std::erase_if(pods, [&](const Ref<Pod>& pod) { return is_waiting(*pod) && !fits(*pod, pod_set); });
+      hold_back_larger(pods, pod_set);
       if (may_run) plan_.start(workload, pod_set, pods, done);
     }
     if (!workload.status.evicted()) plan_.add(report_progress(workload, outline_, context_));
@@ -111,14 +112,34 @@ class GroupRules {
     return group_.empty() ? workload.spec.pod_sets.front().name : role_of(pod);
   }
 
-  /// A Pod can give its own role, so the role alone does not show that it was paid for.
-  bool fits(const Pod& pod, const PodSet& pod_set) {
+  /// A Pod can give its own role, and can be resized, so the role alone does not show that it was paid for.
+  void hold_back_larger(Pods& pods, const PodSet& pod_set) {
     const auto charged = pod_requests(pod_set.template_.spec);
     const auto within = [&](const auto& entry) { return entry.second <= value_of(charged, entry.first); };
-    if (std::ranges::all_of(pod_requests(pod.spec), within)) return true;
-    plan_.warn("ErrWorkloadCompose", fmt::format("Pod {} asks for more than pod set {}, and stays gated",
-                                                 pod.metadata.name, pod_set.name));
-    return false;
+    std::erase_if(pods, [&](const Ref<Pod>& pod) {
+      if (std::ranges::all_of(pod_requests(pod->spec), within)) return false;
+      const auto why = fmt::format("Pod {} asks for more than pod set {}", pod->metadata.name, pod_set.name);
+      plan_.stop({pod}, "NoMatchingWorkload", why);
+      if (is_waiting(*pod)) plan_.warn("ErrWorkloadCompose", why + ", and stays gated");
+      return is_waiting(*pod);
+    });
+  }
+
+  /// Kubernetes lets a gated Pod change its size, and where it may run. True if its Workload has to follow.
+  bool redescribe(const Workload& workload) {
+    if (!group_.empty() || !is_waiting(*first_) || workload.status.reserved() ||
+        !prebuilt_workload_name(first_->metadata).empty())
+      return false;
+    const auto needs = [](const PodSpec& pod) {
+      return std::tuple(pod_requests(pod), pod.node_selector, pod.affinity, pod.tolerations);
+    };
+    auto pod_set = workload.spec.pod_sets.front();
+    if (needs(pod_set.template_.spec) == needs(first_->spec)) return false;
+    pod_set.template_ = pod_set_of(*first_, {}).template_;
+    auto next = workload;
+    next.spec.pod_sets = {std::move(pod_set)};
+    plan_.add({Update<Workload>{std::move(next)}});
+    return true;
   }
 
   static bool is_done(const Pod& pod) {
@@ -226,6 +247,8 @@ class GroupRules {
   void wind_up(const Workload& workload) {
     const bool deleted = workload.metadata.deletion_timestamp.has_value();
     const auto owners = owners_of(workload);
+    const auto* ending = if_true(workload.status.conditions, names::finished);
+    const bool hopeless = deleted || ending->reason == "FailedToStart";
     const std::string why = deleted ? "Its Workload is deleted" : "Its Workload has finished";
     bool over = plan_.stop(pods_, deleted ? "WorkloadDeleted" : "WorkloadFinished", why);
     bool has_newcomers = false;
@@ -234,7 +257,7 @@ class GroupRules {
         has_newcomers = true;
         continue;
       }
-      if (deleted && is_waiting(*pod)) {
+      if (hopeless && is_waiting(*pod)) {
         plan_.remove(*pod, {"Stopped", why});
         over = false;
       }
@@ -253,6 +276,17 @@ class GroupRules {
   Ref<Pod> first_;
   JobOutline outline_;
 };
+
+/// Without those that have ended under an earlier Workload of the group.
+Pods of_this_run(Pods pods, const Workload& workload) {
+  const auto owners = owners_of(workload);
+  const auto is_earlier = [&](const Ref<Pod>& pod) {
+    return pod->ended() && !owners.contains(pod->metadata.uid) &&
+           !contains(pod->metadata.finalizers, names::managed);
+  };
+  std::erase_if(pods, is_earlier);
+  return pods;
+}
 
 }  // namespace
 
@@ -274,8 +308,10 @@ std::vector<JobStep> next_group_steps(const std::string& group, const Pods& pods
       plan.add(retire_orphan(*workload));
     }
   }
-  if (pods.empty()) return std::move(plan).steps();
-  GroupRules rules(group, pods, context, plan);
+  const auto members = own ? of_this_run(pods, *own) : pods;
+  if (own && members.empty()) plan.add(retire_orphan(*own));
+  if (members.empty()) return std::move(plan).steps();
+  GroupRules rules(group, members, context, plan);
   if (own) {
     rules.with(*own);
   } else {

@@ -126,7 +126,9 @@ JobBooks::Parent JobBooks::parent_of(const Metadata& child) const {
     if (!kind || !kind->is_watched()) break;
     const auto parent = value_of(others_, Subject{kind->resource.name, {child.namespace_, owner->name}});
     if (!parent || parent->metadata.uid != owner->uid) return Parent::Unknown;
-    if (is_queued(parent->metadata, configuration_)) return Parent::Managed;
+    if (is_queued(parent->metadata, configuration_) &&
+        (!kind->skip || DescribedJob(*kind, parent, others_).outline(configuration_).queued))
+      return Parent::Managed;
     owner = parent->metadata.controller();
   }
   return Parent::None;
@@ -140,6 +142,12 @@ Workloads JobBooks::workloads_of(const JobKey& job, const std::string& claimed) 
     if (auto workload = value_of(workloads_, each)) found.push_back(std::move(workload));
   }
   return found;
+}
+
+std::vector<Ref<Pod>> JobBooks::pods_of(const JobKey& job) const {
+  Pods pods;
+  for (const auto& member : value_of(members_, job)) pods.push_back(pods_.at(member));
+  return pods;
 }
 
 JobBooks::Review JobBooks::review_job(const JobKey& key, const JobContext& context) const {
@@ -159,9 +167,7 @@ JobBooks::Review JobBooks::review_job(const JobKey& key, const JobContext& conte
   if (other) outline = DescribedJob(*kind, other, others_).outline(configuration_);
   if (job) outline = SetOutline{outline_of(job, configuration_)};
   if (kind && kind->is_set()) {
-    Pods pods;
-    for (const auto& member : value_of(members_, key)) pods.push_back(pods_.at(member));
-    review.steps = next_set_steps(outline ? &*outline : nullptr, pods, workloads, context);
+    review.steps = next_set_steps(outline ? &*outline : nullptr, pods_of(key), workloads, context);
   } else {
     review.steps.push_back(next_job_step(outline ? &*outline : nullptr, workloads, context));
   }
@@ -169,8 +175,7 @@ JobBooks::Review JobBooks::review_job(const JobKey& key, const JobContext& conte
 }
 
 JobBooks::Review JobBooks::review_pods(const JobKey& key, const JobContext& context) const {
-  Pods pods;
-  for (const auto& member : value_of(members_, key)) pods.push_back(pods_.at(member));
+  auto pods = pods_of(key);
   std::ranges::stable_sort(pods, {}, [](const Ref<Pod>& pod) {
     return std::pair(pod->metadata.creation_timestamp, pod->metadata.resource_version);
   });

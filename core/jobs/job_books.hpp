@@ -40,6 +40,7 @@ class JobBooks {
   Parent parent_of(const Metadata& child) const;
   /// Those that stand for the job, and the one of the name `claimed`.
   Workloads workloads_of(const JobKey& job, const std::string& claimed) const;
+  std::vector<Ref<Pod>> pods_of(const JobKey& job) const;
   Review review_job(const JobKey& key, const JobContext& context) const;
   Review review_pods(const JobKey& key, const JobContext& context) const;
 

@@ -33,7 +33,8 @@ std::map<std::string, Group> groups_of(const SetOutline* set, const Pods& pods, 
   const auto name_of = [&](const std::string& index) {
     return several ? workload_name(*set, "-" + index) : only;
   };
-  for (std::int32_t index = 0; set && index < set->groups; ++index)
+  const auto within_reach = std::ssize(workloads) + most_new_workloads;
+  for (std::int32_t index = 0; set && index < set->groups && index < within_reach; ++index)
     groups[name_of(std::to_string(index))].wanted = true;
   for (const auto& pod : pods) {
     const auto index = several ? value_of(pod->metadata.labels, set->group_label) : "0";
@@ -127,6 +128,27 @@ class SetRules {
   int created_ = 0;
 };
 
+/// `rules` is null for a set that is gone, or that cannot be read.
+void review_group(const std::string& name, const Group& group, SetRules* rules, PodPlan& plan) {
+  const auto* workload = group.workload.get();
+  if (!workload) {
+    if (group.wanted && rules) rules->create(name, group.pods);
+  } else if (workload->metadata.deletion_timestamp) {
+    if (plan.stop(group.pods, "WorkloadDeleted", "Its Workload is deleted")) plan.add(let_go(*workload));
+  } else if (!group.wanted) {
+    plan.may_run(*workload, group.pods);
+    if (!plan.any_running(group.pods)) plan.add({Delete<Workload>{*workload}});
+  } else if (!rules) {
+    plan.may_run(*workload, group.pods);
+  } else if (rules->replace_if_stale(*workload)) {
+    return;
+  } else if (!workload->status.finished()) {
+    rules->run(*workload, group.pods);
+  } else if (plan.stop(group.pods, "WorkloadFinished", "Its Workload has finished")) {
+    plan.add(let_go(*workload));
+  }
+}
+
 }  // namespace
 
 std::vector<JobStep> next_set_steps(const SetOutline* set, const Pods& pods, const Workloads& workloads,
@@ -139,25 +161,8 @@ std::vector<JobStep> next_set_steps(const SetOutline* set, const Pods& pods, con
   if (set && set->obstacle) plan.add({.notice = set->obstacle});
   std::optional<SetRules> rules;
   if (set && !set->obstacle) rules.emplace(*set, context, plan);
-  for (const auto& [name, group] : groups_of(set, pods, workloads)) {
-    const auto* workload = group.workload.get();
-    if (!workload) {
-      if (group.wanted && rules) rules->create(name, group.pods);
-    } else if (workload->metadata.deletion_timestamp) {
-      if (plan.stop(group.pods, "WorkloadDeleted", "Its Workload is deleted")) plan.add(let_go(*workload));
-    } else if (!group.wanted) {
-      plan.may_run(*workload, group.pods);
-      if (!plan.any_running(group.pods)) plan.add({Delete<Workload>{*workload}});
-    } else if (!rules) {
-      plan.may_run(*workload, group.pods);
-    } else if (rules->replace_if_stale(*workload)) {
-      continue;
-    } else if (!workload->status.finished()) {
-      rules->run(*workload, group.pods);
-    } else if (plan.stop(group.pods, "WorkloadFinished", "Its Workload has finished")) {
-      plan.add(let_go(*workload));
-    }
-  }
+  for (const auto& [name, group] : groups_of(set, pods, workloads))
+    review_group(name, group, rules ? &*rules : nullptr, plan);
   return std::move(plan).steps();
 }
 

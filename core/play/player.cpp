@@ -76,6 +76,7 @@ Configuration Player::configuration() const {
 
 std::vector<Change> Player::opening() const {
   std::vector<Change> all;
+  all.reserve(script_.view.surroundings.size());
   for (const auto& [subject, object] : script_.view.surroundings) all.push_back({object});
   for (const auto& workload : unfinished_in(script_.view)) all.push_back({workload});
   return all;

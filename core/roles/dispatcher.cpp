@@ -104,14 +104,16 @@ void Dispatcher::observe(const std::vector<Change>& changes) {
     if (moved) outlets_.reassign(scheduler, reassignment(scheduler, before, division_));
     if (auto heard = news_for(scheduler, news); !heard.empty()) outlets_.news(scheduler, std::move(heard));
   }
-  if (moved) {
-    for (auto& [key, entry] : entries_) route(key, entry, entry.audience);
-    for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
-      if (briefed_[scheduler]) outlets_.caught_up(scheduler);
-    }
-  }
+  if (moved) route_anew();
   synced_ = true;
   brief_the_new();
+}
+
+void Dispatcher::route_anew() {
+  for (auto& [key, entry] : entries_) route(key, entry, entry.audience);
+  for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
+    if (briefed_[scheduler]) outlets_.caught_up(scheduler);
+  }
 }
 
 std::vector<Change> Dispatcher::news_for(std::uint32_t scheduler, const std::vector<Change>& changes) const {

@@ -65,6 +65,7 @@ class Dispatcher {
   bool take_in(const Change& change, bool& redivide);
   std::vector<Change> news_for(std::uint32_t scheduler, const std::vector<Change>& changes) const;
   void route(const Key& key, Entry& entry, Audience told);
+  void route_anew();
   void tell(std::uint32_t scheduler, const Key& key, const Entry& entry) const;
   void brief_the_new();
   Subject blamed_for(const Subject& subject) const;

@@ -78,6 +78,10 @@ void check_group(const Metadata& pod, const Metadata* before, Findings& findings
   if (const auto prebuilt = prebuilt_workload_name(pod);
       !group.empty() && !prebuilt.empty() && prebuilt != group)
     findings.refuse(label_path(names::prebuilt_workload), "Invalid value: must be the name of the group");
+  const auto role = value_of(pod.annotations, names::role_annotation);
+  if (const auto problem = group.empty() || role.empty() || before ? std::nullopt : format_problem("label", role))
+    findings.refuse(annotation_path(names::role_annotation),
+                    fmt::format("Invalid value: \"{}\": {}", role, *problem));
   if (!before || group_name(*before).empty()) return;
   if (group != group_name(*before)) findings.refuse(path, "Invalid value: field is immutable");
   if (is_retriable(pod) && !is_retriable(*before))
@@ -139,6 +143,7 @@ void check_queueing(const Ref<OtherObject>& object, const Ref<OtherObject>& befo
   const bool was_queued = before && is_queued(before->metadata, configuration);
   if (!was_queued && !is_queued(object->metadata, configuration)) return;
   const DescribedJob job(*kind, object, {});
+  if (is_part_of_another(*kind, job.sites())) return;
   const auto outline = job.outline(configuration);
   const auto old = before ? std::optional<DescribedJob>({*kind, before, {}}) : std::nullopt;
   const auto old_outline = old ? old->outline(configuration) : SetOutline{};
@@ -156,6 +161,7 @@ void check_queueing(const Ref<OtherObject>& object, const Ref<OtherObject>& befo
   }
   if (findings.errors.size() > errors || !outline.queued) return;
   check_pod_sets(job, outline, findings);
+  if (kind->reader == JobKind::Reader::AppWrapper) warn_of_free_components(*kind, job.document(), findings);
   if (was_queued && kind->is_set()) check_same_shapes(job, *old, findings);
 }
 

@@ -109,6 +109,41 @@ TEST_F(DescribedKinds, AJobSetGivesBackTheQuotaOfItsJobsThatHaveSucceeded) {
   EXPECT_EQ(used(), "2");
 }
 
+TEST_F(DescribedKinds, AJobSetThatMayRestartKeepsAllItsQuota) {
+  start_kinds();
+  stand_ins.reset();
+  const auto job = must(submit(merged(example("jobset")[0], "spec: {failurePolicy: {maxRestarts: 3}}")));
+  const auto whole = used();
+  must(edit(job, "status: {replicatedJobsStatus: [{name: workers, succeeded: 1}]}", "/status"));
+  EXPECT_EQ(used(), whole);
+}
+
+TEST_F(DescribedKinds, RayWorkersAreChargedForAtLeastTheirMinimum) {
+  start_kinds();
+  auto job = example("raycluster")[0];
+  job["spec"]["workerGroupSpecs"][0].update({{"replicas", 0}, {"minReplicas", 4}});
+  must(submit(job));
+  EXPECT_EQ(all<Workload>().at(0)->spec.pod_sets.at(1).count, 8);
+}
+
+TEST_F(DescribedKinds, TheQueuedChildOfAJobThatIsSkippedWaitsByItself) {
+  start_kinds();
+  auto owner = must(submit(merged(example("rayjob")[0], "spec: {clusterSelector: {a: b}, rayClusterSpec: null}")));
+  auto child = example("job")[0];
+  child["metadata"]["ownerReferences"][0] = {{"apiVersion", "ray.io/v1"}, {"kind", "RayJob"}, {"name", "sample"},
+                                             {"uid", owner["metadata"]["uid"]}, {"controller", true}};
+  must(submit(child));
+  EXPECT_EQ(stored(child)["spec"]["suspend"], false);
+  EXPECT_EQ(all<Workload>().size(), 1);
+}
+
+TEST_F(DescribedKinds, AWrappedObjectWhosePodsAreNotCountedGetsAWarning) {
+  start_kinds();
+  auto wrapper = example("appwrapper")[0];
+  wrapper["spec"]["components"][1] = {{"template", example("tfjob")[0]}};
+  EXPECT_THAT(submit(wrapper)->response->warnings, testing::Contains(HasSubstr("spec.components[1] has pods")));
+}
+
 TEST_F(DescribedKinds, AResizedRayClusterIsStoppedAndQueuedAgain) {
   start_kinds();
   auto job = must(submit(example("raycluster")[0]));

@@ -100,6 +100,51 @@ TEST_F(PodGroups, AGroupLeavesAnothersWorkloadOfItsNameAlone) {
   EXPECT_EQ(pod_states(), "driver=Running worker-0=Running worker-1=Running");
 }
 
+TEST_F(PodGroups, ASecondRunIsNotEndedByThePodsOfTheFirst) {
+  start_kinds();
+  submit_all(group);
+  wait(std::chrono::minutes(11));
+  submit_all({named_as(group[0], "x"), named_as(group[1], "y"), named_as(group[2], "z")});
+  EXPECT_THAT(pod_states(), HasSubstr("x=Running y=Running z=Running"));
+  wait(std::chrono::minutes(11));
+  EXPECT_EQ(message_of(get<Workload>("sample")->status.conditions, names::finished), "Pods succeeded: 3/3.");
+}
+
+TEST_F(PodGroups, ARoleThatCannotNameAPodSetIsRefused) {
+  start_kinds();
+  EXPECT_THAT(submit(merged(group[0], "metadata: {annotations: {kueue.x-k8s.io/role-hash: A_b}}"))->message(),
+              HasSubstr("role-hash"));
+}
+
+TEST_F(PodGroups, AWorkloadFollowsItsGatedPodAndAPodThatOutgrowsItIsStopped) {
+  start_kinds();
+  stop_queue("Hold");
+  const auto pod = must(submit(example("pod")[0]));
+  const auto resize = [&](const std::string& cores) {
+    auto containers = stored(pod)["spec"]["containers"];
+    containers[0]["resources"] = {{"requests", {{"cpu", cores}}}};
+    must(edit(pod, to_text({{"spec", {{"containers", containers}}}})));
+  };
+  resize("3");
+  stop_queue("None");
+  EXPECT_EQ(used(), "3");
+  resize("50");
+  EXPECT_EQ(pod_states(), "");
+  EXPECT_EQ(used(), "0");
+}
+
+TEST_F(PodGroups, AGatedPodThatCannotStartIsDeletedSoThatItsOwnerReplacesIt) {
+  start_kinds();
+  stand_ins.reset();
+  stop_queue("Hold");
+  const auto pod = must(submit(example("pod")[0]));
+  must(client->patch("Workload", all<Workload>().at(0)->metadata.name,
+                     "status: {conditions: [{type: Finished, status: 'True', reason: FailedToStart, message: clash, "
+                     "lastTransitionTime: '2026-01-01T00:00:00Z'}]}",
+                     "/status"));
+  EXPECT_TRUE(stored(pod).is_null());
+}
+
 TEST_F(PodGroups, ChildrenAreNotChargedAgain) {
   start_kinds("{manageJobsWithoutQueueName: true, integrations: {externalFrameworks: [Flow.v1.example.com]}}");
   create("LocalQueue", "default", leading_to("main"));
@@ -153,6 +198,24 @@ TEST_F(Sets, AStatefulSetShrinksInPlaceAndQueuesAgainToGrow) {
   EXPECT_TRUE(all<Workload>().empty());
   must(edit(set, "spec: {replicas: 1}"));
   EXPECT_EQ(pod_states(), "sample-0=Running");
+}
+
+TEST_F(Sets, TheStatefulSetsOfALeaderWorkerSetAreLeftToIt) {
+  start_kinds();
+  stand_ins.reset();
+  const auto part = must(submit(merged(example("statefulset").back(), R"(spec: {template: {metadata: {annotations:
+      {kueue.x-k8s.io/pod-suspending-parent: leaderworkerset.x-k8s.io/leaderworkerset}}}})")));
+  must(edit(part, "spec: {replicas: 9}"));
+  EXPECT_TRUE(all<Workload>().empty());
+}
+
+TEST_F(Sets, OneScaledPastTheLimitGetsNoMoreWorkloads) {
+  start_kinds();
+  stand_ins.reset();
+  const auto set = must(submit(example("leaderworkerset").back()));
+  const auto before = all<Workload>().size();
+  scale(set, INT32_MAX);
+  EXPECT_EQ(all<Workload>().size(), before);
 }
 
 TEST_F(Sets, ARollingUpdateKeepsTheWorkloads) {

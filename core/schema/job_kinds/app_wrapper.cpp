@@ -59,6 +59,17 @@ std::vector<Site> find_wrapped_sites(const JobKind& kind, const Json& wrapper) {
   return sites;
 }
 
+void warn_of_free_components(const JobKind& kind, const Json& wrapper, Findings& findings) {
+  const auto& components = at_path(wrapper, "spec.components");
+  for (std::size_t index = 0; index < components.size(); ++index) {
+    if (sites_in(kind, components[index]).empty() &&
+        to_text(components[index]).find(R"("containers":[)") != std::string::npos) {
+      findings.warnings.push_back(fmt::format(
+          "spec.components[{}] has pods that no quota counts; declare them in its podSets", index));
+    }
+  }
+}
+
 void add_wrapped(PodTemplateSpec& pods, const Site& site, const Json& wrapper) {
   const auto& info = at_pointer(wrapper, component_of(site) / "podSetInfos" / site.position);
   const auto more = decode_template({{"metadata", info}, {"spec", info}});

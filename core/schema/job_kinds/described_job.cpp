@@ -12,6 +12,8 @@
 namespace oncue {
 namespace {
 
+constexpr std::int32_t most_groups = 1'000'000;
+
 Json document_of(const Ref<OtherObject>& object) {
   auto document = Json::parse(object->content);
   document["metadata"] = encode(share(Namespace{object->metadata}), Part::AllButStatus)["metadata"];
@@ -42,7 +44,9 @@ void DescribedJob::read_pod_sets(const OtherObjects& others) {
     const auto subject = runtime_of(document_);
     const auto runtime = value_of(others, subject);
     if (!runtime) return (void)missing_.emplace(subject);
-    auto jobs = replicated_jobs(document_, Json::parse(runtime->content));
+    const auto content = Json::parse(runtime->content);
+    auto jobs = replicated_jobs(document_, content);
+    document_["spec"]["failurePolicy"] = at_path(content, "spec.template.spec.failurePolicy");
     document_["spec"]["replicatedJobs"] = std::move(jobs);
   }
   sites_ = kind_.reader == JobKind::Reader::AppWrapper ? find_wrapped_sites(kind_, document_)
@@ -81,7 +85,8 @@ SetOutline DescribedJob::outline(const Configuration& configuration) const {
                       .object = object_,
                       .pod_sets = pod_sets_,
                       .priority_class = kind_.priority_class.text(scope),
-                      .queued = is_queued(object_->metadata, configuration) && !kind_.skip.holds(scope),
+                      .queued = is_queued(object_->metadata, configuration) && !kind_.skip.holds(scope) &&
+                                !is_part_of_another(kind_, sites_),
                       .suspended = !kind_.gate && at_pointer(document_, kind_.suspend) == true,
                       .active = kind_.active.holds(scope),
                       .ready = kind_.ready.holds(scope),
@@ -100,6 +105,9 @@ SetOutline DescribedJob::outline(const Configuration& configuration) const {
   };
   if (!kind_.gate) return outline;
   outline.groups = kind_.gate->groups ? kind_.gate->groups.number(scope) : 1;
+  // The scale subresource passes no webhook.
+  if (outline.groups > most_groups)
+    outline.obstacle = {"ErrWorkloadCompose", fmt::format("It may have at most {} groups", most_groups), true};
   outline.group_label = kind_.gate->group_label;
   if (std::ranges::all_of(pod_sets_, [](const PodSet& each) { return each.count == 0; })) outline.groups = 0;
   return outline;

@@ -85,14 +85,10 @@ void spell_fractions(Json& pods) {
 
 void hold_described(Json& document, const JobKind& kind, const Surroundings& surroundings) {
   const auto sites = find_sites(kind.pod_sets, document);
+  if (is_part_of_another(kind, sites)) return;
   std::vector<const Json*> templates;
   for (const auto& site : sites) {
-    // It is a part of another kind's object, as a LeaderWorkerSet's StatefulSets are.
-    const auto& parent = annotation_of(site.pods, names::parent_annotation);
-    if (!parent.is_null() && parent != kind.framework) return;
     templates.push_back(&site.pods);
-  }
-  for (const auto& site : sites) {
     if (at_pointer(document, site.place).is_object()) spell_fractions(document[site.place]);
   }
   if (kind.skip.holds({document}) || !enqueue(document, templates, surroundings)) return;

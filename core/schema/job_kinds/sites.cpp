@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 
+#include "core/model/names.hpp"
 #include "core/schema/codec.hpp"
 
 namespace oncue {
@@ -53,6 +54,13 @@ std::vector<Site> find_sites(const std::vector<PodSetRule>& rules, const Json& j
       add_site(rule, job, rule.in / index, sites);
   }
   return sites;
+}
+
+bool is_part_of_another(const JobKind& kind, const std::vector<Site>& sites) {
+  return kind.gate && std::ranges::any_of(sites, [&](const Site& site) {
+           const auto& parent = member(at_path(site.pods, "metadata.annotations"), names::parent_annotation);
+           return !parent.is_null() && parent != kind.framework;
+         });
 }
 
 void write_placement(Json& pods, const PodTemplateSpec& wanted) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/workload.hpp"
+#include "core/schema/findings.hpp"
 #include "core/schema/job_kinds/job_kinds.hpp"
 
 // Where in a job's document its pod sets are, and where what admission adds to them goes.
@@ -24,12 +25,15 @@ struct Site {
 };
 
 std::vector<Site> find_sites(const std::vector<PodSetRule>& rules, const Json& job);
+/// Whether it is a set that another kind's controller has made, as a LeaderWorkerSet's StatefulSets are.
+bool is_part_of_another(const JobKind& kind, const std::vector<Site>& sites);
 /// Writes the fields that admission changes, and leaves out those that are empty.
 void write_placement(Json& pods, const PodTemplateSpec& wanted);
 
 // An AppWrapper has its pods inside other objects, and takes additions in a list beside each.
 
 std::vector<Site> find_wrapped_sites(const JobKind& kind, const Json& wrapper);
+void warn_of_free_components(const JobKind& kind, const Json& wrapper, Findings& findings);
 /// Adds to a template what the wrapper says to.
 void add_wrapped(PodTemplateSpec& pods, const Site& site, const Json& wrapper);
 /// `wanted` is null to add nothing.
