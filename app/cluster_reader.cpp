@@ -17,7 +17,7 @@ std::optional<std::vector<Object>> ClusterReader::try_list(std::string_view kind
   std::vector<Object> objects;
   const auto log = make_logger(false);
   for (const auto& item : list_all(client_, path_of(*find_kind(kind), {namespace_name}))) {
-    if (auto object = read_object(*find_kind(kind), item, *log)) objects.push_back(std::move(*object));
+    if (auto object = read_object(*find_kind(kind), to_text(item), *log)) objects.push_back(std::move(*object));
   }
   return objects;
 } catch (const Forbidden&) {

@@ -30,13 +30,20 @@ Json configuration(const char* kind, const char* path, Json rules, const Webhook
   const Json elsewhere{{"key", names::namespace_name_label},
                        {"operator", "NotIn"},
                        {"values", Json::array({"kube-system", route.namespace_name})}};
-  const Json hook{{"name", fmt::format("{}.oncue.kueue.x-k8s.io", path + 1)},
-                  {"admissionReviewVersions", Json::array({"v1"})},
-                  {"clientConfig", route.client_config(path)},
-                  {"failurePolicy", "Fail"},
-                  {"sideEffects", "None"},
-                  {"namespaceSelector", {{"matchExpressions", Json::array({elsewhere})}}},
-                  {"rules", std::move(rules)}};
+  // oncue checks these itself before it sends them, which spares the server a call for each admission.
+  const Json from_others{
+      {"name", "not-own-status"},
+      {"expression", fmt::format("!has(request.subResource) || request.subResource != 'status' || "
+                                 "request.userInfo.username != 'system:serviceaccount:{}:{}'",
+                                 route.namespace_name, deployment_name)}};
+  Json hook{{"name", fmt::format("{}.oncue.kueue.x-k8s.io", path + 1)},
+            {"admissionReviewVersions", Json::array({"v1"})},
+            {"clientConfig", route.client_config(path)},
+            {"failurePolicy", "Fail"},
+            {"sideEffects", "None"},
+            {"namespaceSelector", {{"matchExpressions", Json::array({elsewhere})}}},
+            {"rules", std::move(rules)}};
+  if (std::string_view(path) == "/validate") hook["matchConditions"] = Json::array({from_others});
   return {{"apiVersion", "admissionregistration.k8s.io/v1"},
           {"kind", kind},
           {"metadata", {{"name", deployment_name}}},

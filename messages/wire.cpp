@@ -99,6 +99,7 @@ class Writer {
     put(static_cast<std::uint8_t>(value.index()));
     std::visit([this](const auto& each) { this->put(each); }, value);
   }
+  void put(const PodSets& value) { put(value.list()); }
   void put(std::string_view kind) { put(std::string(kind)); }
   void put(Duration value) { put(std::int64_t{value.count()}); }
   void put(Time value) { put(value.time_since_epoch()); }
@@ -172,6 +173,7 @@ class Reader {
   }
   /// The only views in a letter are the names of kinds, whose text lives for good.
   void get(std::string_view& name) { name = lasting_name(take<std::string>()); }
+  void get(PodSets& value) { value = take<std::vector<PodSet>>(); }
   void get(Duration& value) { value = Duration(take<std::int64_t>()); }
   void get(Time& value) { value = Time(take<Duration>()); }
   void get(Quantity& value) {
@@ -198,7 +200,8 @@ void describe(std::string& shape) {
   if constexpr (std::is_scalar_v<T> || OneOf<T, std::string, std::string_view, Time, Duration, Quantity>) {
     shape += std::is_scalar_v<T> || std::same_as<T, Quantity> ? std::to_string(sizeof(T)) + "," : "s";
   } else if constexpr (requires { typename T::value_type; }) {
-    describe_each<mp11::mp_list<typename T::value_type>>(shape, Sequence<T> ? '*' : '?');
+    describe_each<mp11::mp_list<typename T::value_type>>(shape,
+                                                         Sequence<T> || std::same_as<T, PodSets> ? '*' : '?');
   } else if constexpr (requires { typename T::element_type; }) {
     describe_each<mp11::mp_list<typename T::element_type>>(shape, '?');
   } else if constexpr (requires { typename T::first_type; }) {

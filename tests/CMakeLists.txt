@@ -35,6 +35,7 @@ add_test(NAME simulation COMMAND oncue_seeds --count 300 --require-coverage)
 
 oncue_test_program(oncue_benchmarks benchmarks/*.cpp)
 target_link_libraries(oncue_benchmarks PRIVATE benchmark::benchmark_main)
+oncue_test_program(oncue_memory benchmarks/memory/*.cpp)
 
 # The file builds as it stands, and with each trespass switched on it must not.
 add_library(oncue_ownership OBJECT ownership/trespasses.cpp)

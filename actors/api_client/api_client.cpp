@@ -28,6 +28,8 @@ using asio::use_awaitable;
 using Clock = std::chrono::steady_clock;
 
 constexpr int most_in_flight = 32;
+constexpr Duration lull{5};
+constexpr Duration longest_wait_for_lull{500};
 constexpr int most_repeats = 10;
 constexpr std::size_t largest_answer = std::size_t{1} << 30U;
 constexpr Seconds connect_limit{10};
@@ -102,7 +104,7 @@ class ApiClient::Engine {
   void submit(ApiCall call) {
     asio::post(context_, [this, call = std::move(call)]() mutable {
       if (call.on_lines) return asio::co_spawn(context_, serve(std::move(call)), asio::detached);
-      waiting_.at(static_cast<std::size_t>(call.urgency)).push_back(std::move(call));
+      waiting_.at(static_cast<std::size_t>(call.urgency)).emplace_back(std::move(call), Clock::now());
       dispatch();
     });
   }
@@ -115,21 +117,45 @@ class ApiClient::Engine {
  private:
   void dispatch() {
     for (auto& calls : waiting_) {
-      while (!calls.empty()) {
-        if (is_withdrawn(calls.front())) {
-          calls.front().on_answer(withdrawal());
-          calls.pop_front();
+      for (; !calls.empty(); calls.pop_front()) {
+        auto& [call, since] = calls.front();
+        if (is_withdrawn(call)) {
+          call.on_answer(withdrawal());
           continue;
         }
-        if (in_flight_ >= most_in_flight || !take_token()) return;
-        ++in_flight_;
-        asio::co_spawn(context_, serve(std::move(calls.front())), [this](const std::exception_ptr&) {
-          --in_flight_;
-          dispatch();
-        });
-        calls.pop_front();
+        if (in_flight_ >= most_in_flight || awaits_lull(call, since) || !take_token()) return;
+        launch(std::move(call));
       }
     }
+  }
+
+  void launch(ApiCall call) {
+    const bool urgent = call.urgency == Urgency::High;
+    ++in_flight_;
+    urgent_in_flight_ += urgent ? 1 : 0;
+    asio::co_spawn(context_, serve(std::move(call)), [this, urgent](const std::exception_ptr&) {
+      --in_flight_;
+      urgent_in_flight_ -= urgent ? 1 : 0;
+      if (urgent) last_urgent_ = Clock::now();
+      dispatch();
+    });
+  }
+
+  bool awaits_lull(const ApiCall& call, Clock::time_point since) {
+    const auto now = Clock::now();
+    const auto busy_at = urgent_in_flight_ > 0 ? now : std::max(last_urgent_, since);
+    if (call.urgency < Urgency::Low || now >= std::min(busy_at + lull, since + longest_wait_for_lull))
+      return false;
+    dispatch_after(lull);
+    return true;
+  }
+
+  void dispatch_after(Duration delay) {
+    if (std::exchange(resting_, true)) return;
+    after(delay, [this] {
+      resting_ = false;
+      dispatch();
+    });
   }
 
   bool take_token() {
@@ -141,12 +167,7 @@ class ApiClient::Engine {
       tokens_ -= 1;
       return true;
     }
-    if (!std::exchange(resting_, true)) {
-      after(std::chrono::ceil<Duration>(std::chrono::duration<double>((1 - tokens_) / limits_.rate)), [this] {
-        resting_ = false;
-        dispatch();
-      });
-    }
+    dispatch_after(std::chrono::ceil<Duration>(std::chrono::duration<double>((1 - tokens_) / limits_.rate)));
     return false;
   }
 
@@ -266,9 +287,11 @@ class ApiClient::Engine {
   bool resting_ = false;
   Proof proof_;
   std::shared_ptr<asio::ssl::context> tls_;
-  /// By urgency.
-  std::array<std::deque<ApiCall>, 3> waiting_;
+  /// By urgency, each with the time at which it came.
+  std::array<std::deque<std::pair<ApiCall, Clock::time_point>>, 4> waiting_;
   int in_flight_ = 0;
+  int urgent_in_flight_ = 0;
+  Clock::time_point last_urgent_;
   /// The one used last is at the back.
   std::deque<std::unique_ptr<Connection>> idle_;
   std::thread thread_;

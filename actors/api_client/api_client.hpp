@@ -8,8 +8,9 @@
 
 namespace oncue {
 
-/// When calls have to wait for a connection or for the rate limit, the more urgent go first.
-enum class Urgency { High, Normal, Low };
+/// When calls have to wait for a connection or for the rate limit, the more urgent go first. From `Low`
+/// on, a call also waits a little for a lull in the most urgent, so that it does not slow them in the server.
+enum class Urgency { High, Normal, Low, Least };
 
 struct ClientLimits {
   /// Calls a second. Below zero there is no limit.

@@ -17,6 +17,9 @@ namespace {
 constexpr Seconds bookmark_interval{30};
 /// Bounds how long the first write of a group waits for the last.
 constexpr std::size_t largest_group = 500;
+constexpr Duration lull{10};
+constexpr Seconds longest_event_delay{1};
+constexpr int events_at_a_time = 50;
 
 template <class Work>
 HttpResponse attempt(Work work) {
@@ -74,26 +77,41 @@ class ApiServer {
   }
 
   void on(const Record& record) {
-    auto event = event_for(record, environment_.now(), static_cast<std::uint64_t>(database_->next_version()));
-    // It is refused if the namespace is on its way out, and then nobody needs it.
-    carry_out({Verb::Create, share(std::move(event))});
-    registry_.collect_garbage();
-    alarm_.soon();
+    records_.emplace_back(environment_.now(), record);
+    alarm_.at(events_due());
   }
 
   void on(const Faults& faults) { faults_ = faults; }
 
   void on(const Wake& wake) {
     alarm_.rang(wake);
+    if (!records_.empty() && events_due() <= environment_.now()) make_events();
     commit();
+    if (!records_.empty()) alarm_.at(events_due());
   }
 
  private:
   /// Is told why the commit failed, if it did.
   using Sequel = std::function<void(const std::optional<std::string>&)>;
 
+  /// Events wait for a lull in the other writes, so that no admission waits for them, but not for ever.
+  Time events_due() const { return std::min(last_write_ + lull, records_.front().first + longest_event_delay); }
+
+  void make_events() {
+    const auto overdue = environment_.now() - 2 * longest_event_delay;
+    for (int made = 0; !records_.empty(); ++made, records_.pop_front()) {
+      const auto& [time, record] = records_.front();
+      if (made >= events_at_a_time && time > overdue) break;
+      // It is refused if the namespace is on its way out, and then nobody needs it.
+      carry_out({Verb::Create,
+                 share(event_for(record, time, static_cast<std::uint64_t>(database_->next_version())))});
+    }
+    registry_.collect_garbage();
+  }
+
   void once_durable(Sequel sequel) {
     registry_.collect_garbage();
+    if (database_->has_uncommitted()) last_write_ = environment_.now();
     if (!database_->has_uncommitted() && sequels_.empty()) return sequel(std::nullopt);
     sequels_.push_back(std::move(sequel));
     if (sequels_.size() >= largest_group) return commit();
@@ -175,6 +193,8 @@ class ApiServer {
   Watches watches_;
   Discovery discovery_;
   std::vector<Sequel> sequels_;
+  std::deque<std::pair<Time, Record>> records_;
+  Time last_write_;
   Time next_bookmark_;
 };
 

@@ -20,9 +20,6 @@ constexpr std::size_t history_bytes_for_each_kind = 32U << 20U;
 Ref<Stored> Stored::make(const Kind& kind, const Json& document, Object object) {
   Stored stored{&kind, std::move(object), to_text(document)};
   stored.text.shrink_to_fit();
-  stored.fields = {{"metadata.name", stored.metadata().name},
-                   {"metadata.namespace", stored.metadata().namespace_}};
-  for (const auto& path : kind.selectable) stored.fields[path] = text_of(at_path(document, path));
   return share(std::move(stored));
 }
 
@@ -34,12 +31,12 @@ Database::Database(std::shared_ptr<Storage> storage) : storage_(std::move(storag
     kinds_.push_back(&kind);
     shelves_[kind.name].forgotten = version_;
   }
-  for (const auto& row : state.rows) {
+  for (auto& row : state.rows) {
     try {
       const auto* kind = kind_named(row.kind);
       if (!kind) throw BadInput("this release does not know the kind; use a newer oncue");
-      const auto document = parse_json(row.text);
-      replace(nullptr, Stored::make(*kind, document, decode(row.kind, document)));
+      auto object = decode_text(row.kind, row.text);
+      replace(nullptr, share(Stored{kind, std::move(object), std::move(row.text)}));
     } catch (const std::exception& error) {
       throw BadInput(
           fmt::format("the stored {} {} cannot be read: {}", row.kind, row.key.text(), error.what()));

@@ -13,13 +13,11 @@ struct Stored {
   const Kind* kind = nullptr;
   Object object;
   std::string text;
-  /// What field selectors can name.
-  Labels fields;
 
   static Ref<Stored> make(const Kind& kind, const Json& document, Object object);
   const Metadata& metadata() const { return metadata_of(object); }
   Subject subject() const { return subject_of(object); }
-  Json document() const { return Json::parse(text); }
+  Json document() const { return parse_stored(text); }
 };
 
 struct Revision {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "actors/api_server/status_writes.hpp"
 #include "core/model/cluster.hpp"
 #include "core/model/lookup.hpp"
 #include "core/model/nodes.hpp"
@@ -142,6 +143,13 @@ Ref<Stored> Registry::update(const Ref<Stored>& stored, const Json& before, Json
   document["metadata"]["generation"] = generation;
   document["metadata"]["resourceVersion"] = version_text(version);
   return save(kind, document, restamped(object, version, generation), options.dry_run);
+}
+
+bool Registry::set_status(const Stored& stored, const Object& wanted) {
+  auto next = with_status(stored, wanted, database_.next_version());
+  if (!next || next->text.size() > largest_object) return false;
+  database_.put(std::move(next), false);
+  return true;
 }
 
 void Registry::check_name_is_free(const Json& definition, Findings& findings) const {

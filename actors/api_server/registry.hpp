@@ -40,6 +40,9 @@ class Registry {
   Ref<Stored> create(const Kind& kind, Json document, const WriteOptions& options);
   /// `before` is the document of `stored`. Returns `stored` itself if nothing changes.
   Ref<Stored> update(const Ref<Stored>& stored, const Json& before, Json document, const WriteOptions& options);
+  /// A quicker `update` for a controller's write of a status. False, with nothing done, where it does not
+  /// apply.
+  bool set_status(const Stored& stored, const Object& wanted);
   /// Returns the object if it lingers, and else null.
   Ref<Stored> remove(const Ref<Stored>& stored, Propagation propagation);
 

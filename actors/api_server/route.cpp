@@ -6,6 +6,7 @@
 
 #include "actors/api_server/api_error.hpp"
 #include "core/model/lookup.hpp"
+#include "core/schema/json_text.hpp"
 
 namespace oncue {
 namespace {
@@ -44,6 +45,17 @@ LabelSelector selector_in(const Route& route, const std::string& name) {
   return std::move(*selector);
 }
 
+Labels fields_named(const LabelSelector& selector, const Stored& stored) {
+  Labels fields;
+  for (const auto& requirement : selector.match_expressions) {
+    const auto& path = requirement.key;
+    auto pointer = "/" + path;
+    std::ranges::replace(pointer, '.', '/');
+    fields[path] = path == "metadata.name" ? stored.metadata().name : string_at(stored.text, pointer);
+  }
+  return fields;
+}
+
 }  // namespace
 
 Route Route::parse(std::string_view target, const Database& database) {
@@ -70,7 +82,7 @@ bool Filter::passes(const Stored& stored) const {
   const auto& metadata = stored.metadata();
   return (key.namespace_.empty() || key.namespace_ == metadata.namespace_) &&
          (key.name.empty() || key.name == metadata.name) && labels.selects(metadata.labels) &&
-         fields.selects(stored.fields);
+         fields.selects(fields_named(fields, stored));
 }
 
 std::vector<Ref<Stored>> Filter::pick(const Database& database) const {

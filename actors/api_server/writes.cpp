@@ -236,6 +236,7 @@ void write_edit(const Edit& edit, const Database& database, Registry& registry) 
     return;
   }
   const bool status = edit.verb == Verb::SetStatus;
+  if (status && registry.set_status(*stored, edit.object)) return;
   const auto before = stored->document();
   auto document = before;
   document.merge_patch(patch_for(stored->object, edit));

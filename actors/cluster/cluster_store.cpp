@@ -9,6 +9,7 @@
 #include "actors/support/spawn.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/job_kinds/job_kinds.hpp"
+#include "core/schema/vetting.hpp"
 
 namespace oncue {
 namespace {
@@ -97,7 +98,7 @@ class ClusterStore {
     ++*waiting_events_;
     client_.send({.request = event_request(record, environment_.now(), ++serial_),
                   .on_answer = [waiting = waiting_events_](const HttpResponse&) { --*waiting; },
-                  .urgency = Urgency::Low,
+                  .urgency = Urgency::Least,
                   .may_send = still_leading_});
   }
 
@@ -203,6 +204,11 @@ class ClusterStore {
       task.result.outcome = Outcome::Conflict;
       return finish(subject);
     }
+    // The webhook lets oncue's own writes of a Workload's status pass, so they are checked here.
+    if (auto problem = edit.verb == Verb::SetStatus ? why_status_refused(edit.object, *stored) : std::nullopt) {
+      task.result = {.outcome = Outcome::Refused, .message = std::move(*problem)};
+      return finish(subject);
+    }
     client_.send(call_about(subject, write_request(kind_in(subject), edit, stored), urgency_of(edit, stored),
                             task.may_send));
   }
@@ -216,7 +222,7 @@ class ClusterStore {
   }
 
   std::optional<Object> take_in(const Subject& subject, const HttpResponse& response) {
-    auto object = read_object(kind_in(subject), Json::parse(response.body, nullptr, false), *environment_.log);
+    auto object = read_object(kind_in(subject), response.body, *environment_.log);
     if (!object || metadata_of(*object).key() != subject.key) return std::nullopt;
     auto& mirror = mirror_of(subject);
     publish(subject.kind, has_vanished(*object) ? mirror.gone(subject.key, metadata_of(*object).uid)

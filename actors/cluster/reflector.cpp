@@ -9,6 +9,7 @@
 #include "core/model/lookup.hpp"
 #include "core/model/names.hpp"
 #include "core/schema/codec.hpp"
+#include "core/schema/json_text.hpp"
 #include "core/schema/vetting.hpp"
 
 namespace oncue {
@@ -23,10 +24,10 @@ Version version_in(const std::string& text) { return Version{parse_integer<std::
 
 }  // namespace
 
-std::optional<Object> read_object(const Kind& kind, const Json& document, spdlog::logger& log) {
+std::optional<Object> read_object(const Kind& kind, std::string_view text, spdlog::logger& log) {
   std::string problem;
   try {
-    auto object = decode(kind.name, document);
+    auto object = decode_text(kind.name, text);
     if (const auto pod = Change{object}.as<Pod>(); pod && is_bystander(*pod)) return share(reduced(*pod));
     const auto flaw = why_unusable(object);
     if (!flaw) return object;
@@ -34,7 +35,8 @@ std::optional<Object> read_object(const Kind& kind, const Json& document, spdlog
   } catch (const std::exception& error) {
     problem = fmt::format("a value has the wrong form ({})", error.what());
   }
-  log.warn("{} {} is passed over until it is mended: {}", kind.name, key_in(document).text(), problem);
+  const Key key{string_at(text, "/metadata/namespace"), string_at(text, "/metadata/name")};
+  log.warn("{} {} is passed over until it is mended: {}", kind.name, key.text(), problem);
   return std::nullopt;
 }
 
@@ -71,13 +73,16 @@ void Reflector::take_page(const HttpResponse& response) {
   }
   if (response.code != 200)
     return retry(fmt::format("cannot list {}: {}", kind_.resource(), problem_in(response)));
-  const auto page = Json::parse(response.body, nullptr, false);
-  const auto& version = text_of(at_path(page, "metadata.resourceVersion"));
-  if (version.empty()) return retry(fmt::format("cannot list {}: the answer is not a list", kind_.resource()));
-  for (const auto& item : member(page, "items")) {
+  const auto& page = response.body;
+  const auto items = items_at(page, "/items");
+  const auto version = string_at(page, "/metadata/resourceVersion");
+  const auto token = string_at(page, "/metadata/continue");
+  if (!items || version.empty())
+    return retry(fmt::format("cannot list {}: the answer is not a list", kind_.resource()));
+  for (const auto item : *items) {
     if (auto object = read_object(kind_, item, *log_)) pages_.push_back(std::move(*object));
   }
-  if (const auto& token = text_of(at_path(page, "metadata.continue")); !token.empty()) return list(token);
+  if (!token.empty()) return list(token);
   version_ = version;
   listener_.on_list({name_, std::exchange(pages_, {}), version_in(version_), round_});
   watch();
@@ -105,16 +110,17 @@ void Reflector::take_events(const std::vector<std::string>& lines) {
   Watched news{name_};
   for (const auto& line : lines) {
     if (version_.empty()) break;
-    const auto event = Json::parse(line, nullptr, false);
-    const auto& type = text_of(member(event, "type"));
-    const auto& document = member(event, "object");
+    const auto type = string_at(line, "/type");
+    const auto document = slice_at(line, "/object");
     // An ERROR, such as 410, has no version, and so leads to a new list.
-    version_ = text_of(at_path(document, "metadata.resourceVersion"));
+    version_ = string_at(document, "/metadata/resourceVersion");
     if (version_.empty() || type == "BOOKMARK") continue;
     if (auto object = type == "DELETED" ? std::nullopt : read_object(kind_, document, *log_)) {
       news.changes.push_back({std::move(*object)});
     } else if (type == "DELETED") {
-      news.changes.push_back({decode(kind_.name, {{"metadata", document["metadata"]}}), true});
+      news.changes.push_back(
+          {decode_text(kind_.name, fmt::format(R"({{"metadata":{}}})", slice_at(document, "/metadata"))),
+           true});
     }
   }
   if (!news.changes.empty()) listener_.on_watch(std::move(news));

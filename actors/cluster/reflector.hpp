@@ -25,7 +25,7 @@ struct Watched {
 /// The typed view of an object from a cluster. Empty, with a warning, if the rules could not safely read it,
 /// which can only be so if it was stored past the webhooks. Of a Pod in no queue it keeps only what that takes
 /// of its node.
-std::optional<Object> read_object(const Kind& kind, const Json& document, spdlog::logger& log);
+std::optional<Object> read_object(const Kind& kind, std::string_view text, spdlog::logger& log);
 
 /// Lists one kind and then watches it, for as long as its client runs. It outlasts broken connections, restarts
 /// of the server, lost history, missing rights and a definition that has yet to be installed.

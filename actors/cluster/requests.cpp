@@ -91,7 +91,7 @@ Urgency urgency_of(const Edit& edit, const Object* stored) {
   }
   const auto kind = kind_of(edit.object);
   const bool of_queue = kind == ClusterQueue::kind || kind == LocalQueue::kind || kind == Cohort::kind;
-  return of_queue ? Urgency::Normal : Urgency::High;
+  return of_queue ? Urgency::Low : Urgency::High;
 }
 
 }  // namespace oncue

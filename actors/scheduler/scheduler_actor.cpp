@@ -34,7 +34,11 @@ class SchedulerActor {
     if (written.outcome == Outcome::Done || written.outcome == Outcome::Conflict) {
       scheduler_.observe(*written.current, environment_.now());
     }
-    agenda_.settle(written);
+    const auto subject = agenda_.settle(written);
+    if (const auto sent = subject ? sent_at_.extract(*subject) : decltype(sent_at_)::node_type()) {
+      const auto now = environment_.now();
+      resting_until_[*subject] = now + rest_after(now - sent.mapped());
+    }
   }
 
   void on(Enqueue message) { update(std::move(message.applicant)); }
@@ -63,7 +67,6 @@ class SchedulerActor {
       std::visit([&](auto& each) { post(workloads_, std::move(each)); }, decision);
     }
     for (const auto& subject : scheduler_.take_stale()) agenda_.touch(subject);
-    std::erase_if(resting_until_, [&](const auto& entry) { return entry.second <= now; });
     agenda_.look_at_due(wake, [&](const Subject& subject) { keep_up(subject, now); });
     if (const auto deadline = scheduler_.next_deadline()) agenda_.alarm().at(*deadline);
   }
@@ -87,13 +90,24 @@ class SchedulerActor {
     return decisions;
   }
 
-  /// A busy queue's status is written at a bounded rate, and not once for each admission.
+  /// A busy queue's status is not written once for each admission, and less often while the store is slow.
+  static Duration rest_after(Duration write) {
+    return std::clamp<Duration>(40 * write, Duration(50), Seconds(2));
+  }
+
+  /// A status also lingers, so that the admission which changed it is stored first.
   void keep_up(const Subject& subject, Time now) {
-    constexpr Duration rest{50};
-    if (const auto* until = lookup(resting_until_, subject)) return agenda_.touch_at(subject, *until);
+    constexpr Duration linger{10};
+    const auto* until = lookup(resting_until_, subject);
+    if (until && *until > now) return agenda_.touch_at(subject, *until);
+    const bool has_waited = resting_until_.erase(subject) > 0;
+    sent_at_.erase(subject);
     auto edit = scheduler_.upkeep(subject, now);
     if (!edit) return;
-    if (edit->edit().verb == Verb::SetStatus) resting_until_[subject] = now + rest;
+    if (edit->edit().verb == Verb::SetStatus) {
+      if (!has_waited) return agenda_.touch_at(subject, resting_until_[subject] = now + linger);
+      sent_at_[subject] = now;
+    }
     agenda_.write(subject, std::move(*edit));
   }
 
@@ -102,6 +116,7 @@ class SchedulerActor {
   DecisionInbox workloads_;
   Scheduler scheduler_;
   std::map<Subject, Time> resting_until_;
+  std::map<Subject, Time> sent_at_;
   bool synced_ = false;
   bool caught_up_ = false;
 };

@@ -73,8 +73,9 @@ class Search {
     const auto wanted = pod_set.min_count.value_or(pod_set.count);
     const auto with_fewer = [&](std::int64_t cut) {
       auto smaller = workload_;
-      smaller.spec.pod_sets.front().min_count.reset();
-      const auto count = smaller.spec.pod_sets.front().count = wanted - static_cast<std::int32_t>(cut);
+      const auto count = wanted - static_cast<std::int32_t>(cut);
+      smaller.spec.pod_sets = {
+          {pod_set.name, count, std::nullopt, pod_set.template_, pod_set.topology_request}};
       return Remedy{fmt::format("ask for {} {}, and not {}", count, count == 1 ? "pod" : "pods", wanted),
                     {share(std::move(smaller))}};
     };

@@ -1,8 +1,25 @@
 #include "core/model/workload.hpp"
 
+#include <boost/container_hash/hash.hpp>
+
+#include "core/model/interned.hpp"
 #include "core/model/lookup.hpp"
 
 namespace oncue {
+
+PodSets::PodSets() {
+  static const auto none = share(std::vector<PodSet>{});
+  list_ = none;
+}
+
+PodSets::PodSets(std::vector<PodSet> pod_sets) {
+  std::size_t hash = 0;
+  for (const auto& [name, count, least, pods, topology] : pod_sets) {
+    boost::hash_combine(hash, std::tie(name, count, pods.metadata.labels, pods.metadata.annotations,
+                                       pods.spec.node_selector, pods.verbatim));
+  }
+  list_ = interned(std::move(pod_sets), hash);
+}
 
 bool Admission::awaits_placement() const {
   return std::ranges::any_of(pod_set_assignments, &PodSetAssignment::awaits_placement);

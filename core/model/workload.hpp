@@ -40,6 +40,29 @@ struct PodSet {
   bool operator==(const PodSet&) const = default;
 };
 
+/// A list that never changes, and that equal lists share.
+class PodSets {
+ public:
+  using value_type = PodSet;
+
+  PodSets();
+  PodSets(std::vector<PodSet> pod_sets);
+  PodSets(std::initializer_list<PodSet> pod_sets) : PodSets(std::vector(pod_sets)) {}
+
+  const std::vector<PodSet>& list() const { return *list_; }
+  auto begin() const { return list_->begin(); }
+  auto end() const { return list_->end(); }
+  std::size_t size() const { return list_->size(); }
+  bool empty() const { return list_->empty(); }
+  const PodSet& front() const { return list_->front(); }
+  const PodSet& at(std::size_t index) const { return list_->at(index); }
+  const PodSet& operator[](std::size_t index) const { return (*list_)[index]; }
+  bool operator==(const PodSets& other) const { return list_ == other.list_ || *list_ == *other.list_; }
+
+ private:
+  Ref<std::vector<PodSet>> list_;
+};
+
 struct PriorityClassRef {
   std::string group;
   std::string kind;
@@ -50,7 +73,7 @@ struct PriorityClassRef {
 
 struct WorkloadSpec {
   std::string queue_name;
-  std::vector<PodSet> pod_sets;
+  PodSets pod_sets;
   std::optional<PriorityClassRef> priority_class_ref;
   std::optional<std::int32_t> priority;
   bool active = true;

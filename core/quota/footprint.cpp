@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <limits>
 
+#include <boost/container_hash/hash.hpp>
 #include <fmt/core.h>
 
+#include "core/model/interned.hpp"
 #include "core/model/lookup.hpp"
 #include "core/quota/device_charges.hpp"
 #include "core/quota/pod_defaults.hpp"
@@ -86,7 +88,13 @@ Footprint::Measurement Footprint::measure(const Workload& workload, const Footpr
                                    .per_pod = std::get<Resources>(std::move(cost))});
     footprint.needs_.push_back(NodeNeeds::of(pod, pod_set.topology_request));
   }
-  return share(std::move(footprint));
+  std::size_t hash = 0;
+  for (const auto& pods : footprint.pod_sets_) {
+    boost::hash_combine(hash, pods.count);
+    for (const auto& [name, amount] : pods.per_pod) boost::hash_combine(hash, amount.approximate());
+  }
+  for (const auto& needs : footprint.needs_) boost::hash_combine(hash, needs.selector);
+  return interned(std::move(footprint), hash);
 }
 
 std::vector<NodeNeeds> needs_while_reserved(const Workload& workload, const FootprintInputs& inputs) {

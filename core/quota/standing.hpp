@@ -46,7 +46,7 @@ struct Applicant : Identity {
   Ref<Footprint> footprint;
 
   bool operator==(const Applicant& other) const {
-    return Identity::operator==(other) && *footprint == *other.footprint;
+    return Identity::operator==(other) && (footprint == other.footprint || *footprint == *other.footprint);
   }
 };
 

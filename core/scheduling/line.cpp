@@ -6,8 +6,8 @@
 namespace oncue {
 
 bool Line::Shape::operator<(const Shape& other) const {
-  return std::tie(priority, local_queue, *footprint) <
-         std::tie(other.priority, other.local_queue, *other.footprint);
+  const auto order = std::tie(priority, local_queue) <=> std::tie(other.priority, other.local_queue);
+  return order != 0 ? order < 0 : footprint != other.footprint && *footprint < *other.footprint;
 }
 
 void Line::add(const Applicant& applicant) {
@@ -29,6 +29,7 @@ void Line::remove(const Applicant& applicant) {
   if (last_head_ == &applicant) last_head_ = nullptr;
   batch.members.erase(&applicant);
   if (batch.members.empty()) {
+    hopeful_.erase(&batch);
     batches_.erase(place);
   } else if (!batch.parked) {
     fronts_.insert(batch.front());
@@ -52,11 +53,13 @@ void Line::judge(const Applicant& applicant, Verdict verdict) {
 void Line::park(const Applicant& applicant) {
   auto& batch = batch_of(applicant);
   batch.parked = true;
+  if (!batch.verdict->hopeless) hopeful_.insert(&batch);
   fronts_.erase(batch.front());
 }
 
 void Line::unpark(Batch& batch) {
   batch.parked = false;
+  hopeful_.erase(&batch);
   fronts_.insert(batch.front());
 }
 
@@ -64,6 +67,12 @@ void Line::wake(const std::function<bool(const Applicant&, const Verdict&)>& hel
   if (fronts_.size() == batches_.size()) return;
   for (auto& [shape, batch] : batches_) {
     if (batch.parked && helped(*batch.front(), *batch.verdict)) unpark(batch);
+  }
+}
+
+void Line::wake_hopeful(const std::function<bool(const Applicant&)>& helped) {
+  for (auto* batch : std::vector(hopeful_.begin(), hopeful_.end())) {
+    if (helped(*batch->front())) unpark(*batch);
   }
 }
 

@@ -38,6 +38,8 @@ class Line {
   void park(const Applicant& applicant);
   /// Wakes each parked batch for which `helped` is true of its first member and its verdict.
   void wake(const std::function<bool(const Applicant&, const Verdict&)>& helped);
+  /// The same among those that are not hopeless, at no cost for the others.
+  void wake_hopeful(const std::function<bool(const Applicant&)>& helped);
   /// Wakes, and drops the verdict of, each batch for which `affected` is true of its first member.
   void reconsider(const std::function<bool(const Applicant&)>& affected);
 
@@ -69,6 +71,8 @@ class Line {
   Batches batches_;
   std::unordered_map<const Applicant*, Batches::iterator> places_;
   Applicants fronts_;
+  /// The parked batches that are not hopeless.
+  std::set<Batch*> hopeful_;
   Applicants unexplained_;
   const Applicant* last_head_ = nullptr;
 };

@@ -240,7 +240,7 @@ class Pass {
   void wake_reclaimers() {
     for (auto* queue : tree_.queues()) {
       if (queue->spec().preemption.reclaim_within_cohort == PreemptionPolicy::Never) continue;
-      queue->line.wake([&](const Applicant&, const Line::Verdict& verdict) { return !verdict.hopeless; });
+      queue->line.wake_hopeful([](const Applicant&) { return true; });
     }
     progressed_ = true;
   }
@@ -300,10 +300,9 @@ void wake_for(Tree& tree, const Resources& freed) {
   // Among several queues even a head that cannot fit uses up its queue's turn, and so decides who goes first.
   const bool contested = tree.queues().size() > 1;
   for (auto* queue : tree.queues()) {
-    queue->line.wake([&](const Applicant& applicant, const Line::Verdict& verdict) {
-      return contested ||
-             (!verdict.hopeless && std::ranges::any_of(applicant.footprint->pod_sets(), needs_freed));
-    });
+    if (contested) queue->line.wake([](const Applicant&, const Line::Verdict&) { return true; });
+    queue->line.wake_hopeful(
+        [&](const Applicant& each) { return std::ranges::any_of(each.footprint->pod_sets(), needs_freed); });
   }
 }
 

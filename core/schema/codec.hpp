@@ -3,14 +3,16 @@
 #include "core/model/cluster_settings.hpp"
 #include "core/model/configuration.hpp"
 #include "core/model/object.hpp"
-#include "core/model/placement.hpp"
-#include "core/model/pod.hpp"
+#include "core/model/workload.hpp"
 #include "core/schema/json.hpp"
 
 namespace oncue {
 
 /// The typed view of a document that conforms to its kind's schema.
 Object decode(std::string_view kind, const Json& document);
+/// Throws if the text is not JSON, or a value has the wrong form.
+Object decode_text(std::string_view kind, std::string_view text);
+WorkloadStatus decode_workload_status(std::string_view text);
 Configuration decode_configuration(const Json& document);
 ClusterSettings decode_cluster_settings(const Json& document);
 TopologyAssignment decode_assignment(const Json& document);

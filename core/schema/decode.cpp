@@ -1,86 +1,121 @@
 #include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
+#include "core/schema/fast_parser.hpp"
 #include "core/schema/reflection.hpp"
 
 namespace oncue {
 namespace {
 
+using Element = simdjson::dom::element;
+
+std::string_view text_in(Element json) { return json.is_string() ? json.get_string().value_unsafe() : ""; }
+
 template <class T>
 requires std::is_arithmetic_v<T>
-void read(const Json& json, T& value) { value = json.get<T>(); }
+void read(Element json, T& value) { value = as_document(json).get<T>(); }
 
 template <class T>
 requires std::is_enum_v<T>
-void read(const Json& json, T& value) { boost::describe::enum_from_string(text_of(json).c_str(), value); }
+void read(Element json, T& value) {
+  boost::describe::enum_from_string(std::string(text_in(json)).c_str(), value);
+}
 
-void read(const Json& json, std::string& value) { value = text_of(json); }
-void read(const Json& json, Version& value) {
-  value = Version{std::strtoull(text_of(json).c_str(), nullptr, 10)};
+void read(Element json, std::string& value) { value = text_in(json); }
+void read(Element json, Version& value) {
+  value = Version{parse_integer<std::uint64_t>(text_in(json)).value_or(0)};
 }
-void read(const Json& json, Time& value) { value = parse_time(text_of(json)).value(); }
-void read(const Json& json, Duration& value) { value = parse_duration(text_of(json)).value(); }
-void read(const Json& json, Quantity& value) {
-  value = Quantity::parse(json.is_string() ? text_of(json) : json.dump()).value();
+void read(Element json, Time& value) { value = parse_time(text_in(json)).value(); }
+void read(Element json, Duration& value) { value = parse_duration(text_in(json)).value(); }
+void read(Element json, Quantity& value) {
+  value =
+      (json.is_string() ? Quantity::parse(text_in(json)) : Quantity::parse(to_text(as_document(json)))).value();
 }
-void read(const Json& json, PodTemplateSpec& value);
+void read(Element json, PodTemplateSpec& value);
+void read(Element json, PodSets& value);
 template <Described T>
-void read(const Json& json, T& value);
+void read(Element json, T& value);
 
 template <class T>
-void read(const Json& json, std::optional<T>& value) {
+void read(Element json, std::optional<T>& value) {
   read(json, value.emplace());
 }
 
 template <class T>
-void read(const Json& json, std::vector<T>& values) {
-  values.assign(json.size(), T{});
-  for (std::size_t index = 0; index < values.size(); ++index) read(json[index], values[index]);
+void read(Element json, std::vector<T>& values) {
+  const simdjson::dom::array items = json;
+  values.clear();
+  values.reserve(items.size());
+  for (const auto item : items) read(item, values.emplace_back());
 }
 
 template <class T>
-void read(const Json& json, std::map<std::string, T>& values) {
-  for (auto at = json.begin(); at != json.end(); ++at) read(*at, values[at.key()]);
+void read(Element json, std::map<std::string, T>& values) {
+  for (const auto [key, value] : simdjson::dom::object(json)) read(value, values[std::string(key)]);
+}
+
+template <class T>
+void read_member(Element json, std::string_view name, T& value) {
+  if (Element field; json[name].get(field) == simdjson::SUCCESS && !field.is_null()) read(field, value);
 }
 
 template <Described T>
-void read(const Json& json, T& value) {
-  boost::mp11::mp_for_each<FieldsOf<T>>([&]<class Member>(Member) {
-    if (const auto& field = member(json, api_name<Member>()); !field.is_null())
-      read(field, value.*Member::pointer);
-  });
+void read(Element json, T& value) {
+  boost::mp11::mp_for_each<FieldsOf<T>>(
+      [&]<class Member>(Member) { read_member(json, api_name<Member>(), value.*Member::pointer); });
 }
 
-std::string verbatim_of(Json pod_spec) {
-  if (!pod_spec.is_object()) return {};
-  for (const auto* typed : {"nodeSelector", "tolerations", "schedulingGates"}) pod_spec.erase(typed);
-  return to_text(pod_spec);
+/// An object as text, in one spelling, without some of its members.
+std::string text_without(simdjson::dom::object json, std::initializer_list<std::string_view> left_out) {
+  auto rest = Json::object();
+  for (const auto [name, value] : json) {
+    if (!contains(left_out, name)) rest[std::string(name)] = as_document(value);
+  }
+  return to_text(rest);
 }
 
-void read(const Json& json, PodTemplateSpec& value) {
-  read(member(json, "metadata"), value.metadata);
-  read(member(json, "spec"), value.spec);
-  value.verbatim = verbatim_of(member(json, "spec"));
+std::string verbatim_of(Element pod) {
+  simdjson::dom::object spec;
+  if (pod["spec"].get(spec) != simdjson::SUCCESS) return {};
+  return text_without(spec, {"nodeSelector", "tolerations", "schedulingGates"});
+}
+
+void read(Element json, PodTemplateSpec& value) {
+  read_member(json, "metadata", value.metadata);
+  read_member(json, "spec", value.spec);
+  value.verbatim = verbatim_of(json);
+}
+
+void read(Element json, PodSets& value) {
+  std::vector<PodSet> pod_sets;
+  read(json, pod_sets);
+  value = std::move(pod_sets);
 }
 
 template <class T>
-T read_new(const Json& json) {
+T read_new(Element json) {
   T value;
   read(json, value);
   if constexpr (std::same_as<T, Pod>) {
-    if (named(value.spec.scheduling_gates, names::admission_gate)) value.verbatim = verbatim_of(json["spec"]);
+    if (named(value.spec.scheduling_gates, names::admission_gate)) value.verbatim = verbatim_of(json);
   }
   return value;
 }
 
-OtherObject read_other(std::string_view kind, const Json& document) {
-  auto content = document;
-  for (const auto* known : {"apiVersion", "kind", "metadata"}) content.erase(known);
-  return {read_new<Metadata>(member(document, "metadata")), lasting_name(kind), to_text(content)};
+template <class T>
+T decode_as(std::string_view text) {
+  return read_new<T>(parse_fast(text).value());
+}
+
+OtherObject read_other(std::string_view kind, Element document) {
+  OtherObject object{{}, lasting_name(kind), text_without(document, {"apiVersion", "kind", "metadata"})};
+  read_member(document, "metadata", object.metadata);
+  return object;
 }
 
 }  // namespace
 
-Object decode(std::string_view kind, const Json& document) {
+Object decode_text(std::string_view kind, std::string_view text) {
+  const Element document = parse_fast(text).value();
   std::optional<Object> object;
   boost::mp11::mp_for_each<Object>([&]<class T>(const Ref<T>&) {
     if (T::kind == kind) object = share(read_new<T>(document));
@@ -88,10 +123,19 @@ Object decode(std::string_view kind, const Json& document) {
   return object ? *object : share(read_other(kind, document));
 }
 
-Configuration decode_configuration(const Json& document) { return read_new<Configuration>(document); }
-ClusterSettings decode_cluster_settings(const Json& document) { return read_new<ClusterSettings>(document); }
-TopologyAssignment decode_assignment(const Json& document) { return read_new<TopologyAssignment>(document); }
-PodTemplateSpec decode_template(const Json& document) { return read_new<PodTemplateSpec>(document); }
-Metadata decode_metadata(const Json& document) { return read_new<Metadata>(member(document, "metadata")); }
+WorkloadStatus decode_workload_status(std::string_view text) { return decode_as<WorkloadStatus>(text); }
+
+Object decode(std::string_view kind, const Json& document) { return decode_text(kind, to_text(document)); }
+Configuration decode_configuration(const Json& document) { return decode_as<Configuration>(to_text(document)); }
+ClusterSettings decode_cluster_settings(const Json& document) {
+  return decode_as<ClusterSettings>(to_text(document));
+}
+TopologyAssignment decode_assignment(const Json& document) {
+  return decode_as<TopologyAssignment>(to_text(document));
+}
+PodTemplateSpec decode_template(const Json& document) { return decode_as<PodTemplateSpec>(to_text(document)); }
+Metadata decode_metadata(const Json& document) {
+  return decode_as<Metadata>(to_text(member(document, "metadata")));
+}
 
 }  // namespace oncue

@@ -17,6 +17,7 @@ Json write(Time value) { return value == Time{} ? Json() : Json(format_time(valu
 Json write(Quantity value) { return value.text(); }
 Json write(const Metadata& metadata);
 Json write(const PodTemplateSpec& value);
+Json write(const PodSets& pod_sets);
 template <Described T>
 Json write(const T& value);
 
@@ -68,6 +69,8 @@ Json write(const T& value) {
   return write_fields(value, [](const std::string&) { return true; });
 }
 
+Json write(const PodSets& pod_sets) { return write(pod_sets.list()); }
+
 Json write(const Metadata& metadata) {
   Json json;
   put(json, "name", write(metadata.name));
@@ -80,7 +83,7 @@ Json write(const Metadata& metadata) {
 }
 
 Json write(const PodTemplateSpec& value) {
-  auto spec = value.verbatim.empty() ? write(value.spec) : Json::parse(value.verbatim);
+  auto spec = value.verbatim.empty() ? write(value.spec) : parse_stored(value.verbatim);
   put(spec, "nodeSelector", write(value.spec.node_selector));
   put(spec, "tolerations", write(value.spec.tolerations));
   put(spec, "schedulingGates", write(value.spec.scheduling_gates));
@@ -102,7 +105,7 @@ Json encode(const Object& object, Part part) {
       },
       object);
   if (const auto other = part == Part::Finalizers ? nullptr : Change{object}.as<OtherObject>()) {
-    auto content = Json::parse(other->content);
+    auto content = parse_stored(other->content);
     for (const auto& [name, value] : content.items()) {
       if ((name == "status") == (part == Part::Status)) document[name] = std::move(value);
     }

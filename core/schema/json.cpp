@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/schema/fast_parser.hpp"
+
 namespace oncue {
 namespace {
 
@@ -25,11 +27,17 @@ bool nests_too_deeply(std::string_view text) {
 
 }  // namespace
 
+/// The slower parser says where a fault is, and takes a byte order mark and integers of any size.
+Json parse_stored(std::string_view text) {
+  simdjson::dom::element root;
+  return parse_fast(text).get(root) == simdjson::SUCCESS ? as_document(root) : Json::parse(text);
+}
+
 Json parse_json(std::string_view text) {
   if (nests_too_deeply(text))
     throw BadInput("the JSON nests more than " + std::to_string(deepest_nesting) + " levels deep");
   try {
-    return Json::parse(text);
+    return parse_stored(text);
   } catch (const Json::exception& error) {
     const std::string message = error.what();
     throw BadInput("invalid JSON: " + message.substr(message.find("] ") + 2));

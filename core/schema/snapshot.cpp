@@ -37,10 +37,12 @@ Json workload_document(Workload workload, const ClusterView& view, Time now) {
   if (const auto time = view.run_time_of(workload))
     metadata.annotations[run_time_annotation] = fmt::format("{}ms", time->count());
   metadata.annotations[snapshot_annotation] = format_time(now);
-  for (auto& pod_set : workload.spec.pod_sets) {
+  auto pod_sets = workload.spec.pod_sets.list();
+  for (auto& pod_set : pod_sets) {
     pod_set.template_.verbatim.clear();
     keep_known(pod_set.template_.metadata.annotations);
   }
+  workload.spec.pod_sets = std::move(pod_sets);
   for (auto& check : workload.status.admission_checks) {
     for (auto& update : check.pod_set_updates) keep_known(update.annotations);
   }

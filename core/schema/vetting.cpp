@@ -48,6 +48,13 @@ std::optional<std::string> why_refused(const Object& object) {
   return errors_in(findings);
 }
 
+std::optional<std::string> why_status_refused(const Object& object, const Object& stored) {
+  Findings findings;
+  if (const auto workload = Change{object}.as<Workload>())
+    check_rules(*workload, Change{stored}.as<Workload>().get(), findings);
+  return errors_in(findings);
+}
+
 std::optional<std::string> why_unusable(const Object& object) {
   const Change change{object};
   Findings findings;

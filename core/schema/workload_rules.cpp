@@ -119,7 +119,7 @@ void check_rules(const Workload& workload, const Workload* before, Findings& fin
   check_admission_annotations(workload.metadata, before ? &before->metadata : nullptr, findings);
   if (!before || before->spec != workload.spec) check_spec(workload.spec, findings);
   if (!before || before->spec.pod_sets != workload.spec.pod_sets)
-    check_topology_requests(workload.spec.pod_sets, findings);
+    check_topology_requests(workload.spec.pod_sets.list(), findings);
   check_status(workload, findings);
   const auto& admission = workload.status.admission;
   if (admission && (!before || admission != before->status.admission)) check_admission(*admission, findings);

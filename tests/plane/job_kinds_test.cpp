@@ -42,9 +42,10 @@ TEST(Descriptions, AWrongOneIsRefusedWithThePathAtFault) {
            {"gate: {eachPod: true}", "suspend: give either"},
            {"play: {running: {a: '=('}}", "play: expected"},
            {"resource: {kind: Job}", "resource.kind: oncue tells kinds apart by name"},
-           {"like: nothing", "like: there is no built-in framework"}})
-    EXPECT_THAT([&] { as_further_documents(to_text(merged(description, patch))); },
-                ThrowsMessage<BadInput>(HasSubstr(problem)));
+           {"like: nothing", "like: there is no built-in framework"}}) {
+    const auto text = to_text(merged(description, patch));
+    EXPECT_THAT([&] { as_further_documents(text); }, ThrowsMessage<BadInput>(HasSubstr(problem)));
+  }
 }
 
 TEST(Holding, AFractionOfACoreBecomesTextAsUnderKueue) {
@@ -128,10 +129,14 @@ TEST_F(DescribedKinds, RayWorkersAreChargedForAtLeastTheirMinimum) {
 
 TEST_F(DescribedKinds, TheQueuedChildOfAJobThatIsSkippedWaitsByItself) {
   start_kinds();
-  auto owner = must(submit(merged(example("rayjob")[0], "spec: {clusterSelector: {a: b}, rayClusterSpec: null}")));
+  auto owner =
+      must(submit(merged(example("rayjob")[0], "spec: {clusterSelector: {a: b}, rayClusterSpec: null}")));
   auto child = example("job")[0];
-  child["metadata"]["ownerReferences"][0] = {{"apiVersion", "ray.io/v1"}, {"kind", "RayJob"}, {"name", "sample"},
-                                             {"uid", owner["metadata"]["uid"]}, {"controller", true}};
+  child["metadata"]["ownerReferences"][0] = {{"apiVersion", "ray.io/v1"},
+                                             {"kind", "RayJob"},
+                                             {"name", "sample"},
+                                             {"uid", owner["metadata"]["uid"]},
+                                             {"controller", true}};
   must(submit(child));
   EXPECT_EQ(stored(child)["spec"]["suspend"], false);
   EXPECT_EQ(all<Workload>().size(), 1);

@@ -75,7 +75,7 @@ TEST_F(PodGroups, DeletingTheWorkloadOrTheNamespaceLeavesNoPod) {
     EXPECT_TRUE(all<Workload>().empty());
   }
   create("Namespace", "team");
-  for (auto pod : group) must(client->call({"POST", "/api/v1/namespaces/team/pods", to_text(pod)}));
+  for (const auto& pod : group) must(client->call({"POST", "/api/v1/namespaces/team/pods", to_text(pod)}));
   ASSERT_EQ(all<Workload>().size(), 1);
   must(client->remove("Namespace", "team"));
   EXPECT_FALSE(get<Namespace>("team"));
@@ -138,10 +138,10 @@ TEST_F(PodGroups, AGatedPodThatCannotStartIsDeletedSoThatItsOwnerReplacesIt) {
   stand_ins.reset();
   stop_queue("Hold");
   const auto pod = must(submit(example("pod")[0]));
-  must(client->patch("Workload", all<Workload>().at(0)->metadata.name,
-                     "status: {conditions: [{type: Finished, status: 'True', reason: FailedToStart, message: clash, "
-                     "lastTransitionTime: '2026-01-01T00:00:00Z'}]}",
-                     "/status"));
+  patch("Workload", all<Workload>().at(0)->metadata.name,
+        "status: {conditions: [{type: Finished, status: 'True', reason: FailedToStart, message: clash, "
+        "lastTransitionTime: '2026-01-01T00:00:00Z'}]}",
+        "/status");
   EXPECT_TRUE(stored(pod).is_null());
 }
 
@@ -203,7 +203,8 @@ TEST_F(Sets, AStatefulSetShrinksInPlaceAndQueuesAgainToGrow) {
 TEST_F(Sets, TheStatefulSetsOfALeaderWorkerSetAreLeftToIt) {
   start_kinds();
   stand_ins.reset();
-  const auto part = must(submit(merged(example("statefulset").back(), R"(spec: {template: {metadata: {annotations:
+  const auto part =
+      must(submit(merged(example("statefulset").back(), R"(spec: {template: {metadata: {annotations:
       {kueue.x-k8s.io/pod-suspending-parent: leaderworkerset.x-k8s.io/leaderworkerset}}}})")));
   must(edit(part, "spec: {replicas: 9}"));
   EXPECT_TRUE(all<Workload>().empty());

@@ -113,7 +113,9 @@ TEST_F(ProvisioningController, NeedsNoRequestForPodsWithoutAManagedResource) {
 
 TEST_F(ProvisioningController, MergesAlikePodSetsAndUpdatesEachOfThem) {
   start("podSetMergePolicy: IdenticalPodTemplates");
-  work.spec.pod_sets.emplace_back(work.spec.pod_sets.front()).name = "workers";
+  auto workers = work.spec.pod_sets.front();
+  workers.name = "workers";
+  work.spec.pod_sets = {work.spec.pod_sets.front(), workers};
   auto& assignments = work.status.admission->pod_set_assignments;
   assignments.emplace_back(assignments.front()).name = "workers";
   store.show(work);

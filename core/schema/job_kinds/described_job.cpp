@@ -15,7 +15,7 @@ namespace {
 constexpr std::int32_t most_groups = 1'000'000;
 
 Json document_of(const Ref<OtherObject>& object) {
-  auto document = Json::parse(object->content);
+  auto document = parse_stored(object->content);
   document["metadata"] = encode(share(Namespace{object->metadata}), Part::AllButStatus)["metadata"];
   return document;
 }
@@ -44,7 +44,7 @@ void DescribedJob::read_pod_sets(const OtherObjects& others) {
     const auto subject = runtime_of(document_);
     const auto runtime = value_of(others, subject);
     if (!runtime) return (void)missing_.emplace(subject);
-    const auto content = Json::parse(runtime->content);
+    const auto content = parse_stored(runtime->content);
     auto jobs = replicated_jobs(document_, content);
     document_["spec"]["failurePolicy"] = at_path(content, "spec.template.spec.failurePolicy");
     document_["spec"]["replicatedJobs"] = std::move(jobs);
@@ -114,7 +114,7 @@ SetOutline DescribedJob::outline(const Configuration& configuration) const {
 }
 
 OtherObject DescribedJob::revised(bool suspend, const std::vector<PodSet>& wanted) const {
-  auto content = Json::parse(object_->content);
+  auto content = parse_stored(object_->content);
   content[kind_.suspend] = suspend;
   const bool patched = kind_.reader == JobKind::Reader::TrainJob;
   if (patched && wanted != pod_sets_) own_patches(content).erase("replicatedJobs");
@@ -150,13 +150,13 @@ std::optional<OtherObject> DescribedJob::at_stage(const std::string& stage, Time
   }
   if (status["conditions"].empty()) status.erase("conditions");
   if (status == present || (status.empty() && present.is_null())) return std::nullopt;
-  auto content = Json::parse(object_->content);
+  auto content = parse_stored(object_->content);
   content["status"] = std::move(status);
   return OtherObject{object_->metadata, object_->own_kind, to_text(content)};
 }
 
 OtherObject with_replicas(OtherObject set, std::int64_t replicas, std::int64_t ready) {
-  auto content = Json::parse(set.content);
+  auto content = parse_stored(set.content);
   content["status"]["replicas"] = replicas;
   content["status"]["readyReplicas"] = ready;
   set.content = to_text(content);

@@ -26,6 +26,7 @@ Pointer pointer_to(std::string_view path) {
 }
 
 const Json& at_pointer(const Json& document, const Pointer& pointer) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every result lies within the document.
   if (pointer.empty()) return document;
   const auto& parent = at_pointer(document, pointer.parent_pointer());
   const auto index = parent.is_array() ? parse_integer<std::size_t>(pointer.back()) : std::nullopt;

@@ -1,0 +1,89 @@
+#include "core/scheduling/scheduler.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include "tests/support/standings.hpp"
+
+namespace oncue::test {
+namespace {
+
+/// With ten queues to a cohort, unless there is only one.
+void add_queues(Scheduler& scheduler, int queues, int cores) {
+  scheduler.observe({share(make<Namespace>("default"))}, {});
+  scheduler.observe({share(make<ResourceFlavor>("standard"))}, {});
+  auto queue = make<ClusterQueue>("0", cpu_queue(cores));
+  auto local = make<LocalQueue>("0", leading_to("0"));
+  for (int index = 0; index < queues; ++index) {
+    queue.metadata.name = local.metadata.name = local.spec.cluster_queue = std::to_string(index);
+    if (queues > 1) queue.spec.cohort_name = "cohort-" + std::to_string(index / 10);
+    scheduler.observe({share(queue)}, {});
+    scheduler.observe({share(local)}, {});
+  }
+  scheduler.decide({});
+}
+
+Applicant numbered(int number, int queue, const Ref<Footprint>& footprint, int priority = 0) {
+  return applicant("workload-" + std::to_string(number), std::to_string(queue), footprint,
+                   {priority, {}, static_cast<std::uint64_t>(number)});
+}
+
+std::int64_t reservations_in(const std::vector<Decision>& decisions) {
+  return std::ranges::count_if(decisions,
+                               [](const auto& each) { return std::holds_alternative<Reserve>(each); });
+}
+
+/// Admits a backlog that is already in line.
+void admissions(benchmark::State& state, int queues, int workloads) {
+  const auto footprint = cpu_footprint(1);
+  std::optional<Scheduler> scheduler;
+  std::vector<Decision> decisions;
+  while (state.KeepRunning()) {
+    state.PauseTiming();
+    decisions = {};
+    add_queues(scheduler.emplace(Configuration{}), queues, workloads);
+    for (int index = 0; index < workloads; ++index)
+      scheduler->update(numbered(index, index % queues, footprint));
+    state.ResumeTiming();
+    decisions = scheduler->decide({});
+  }
+  if (reservations_in(decisions) != workloads) state.SkipWithError("not all were admitted");
+  state.SetItemsProcessed(state.iterations() * workloads);
+}
+
+void admissions_by_workloads(benchmark::State& state) {
+  admissions(state, 1000, static_cast<int>(state.range(0)));
+}
+void admissions_by_queues(benchmark::State& state) {
+  admissions(state, static_cast<int>(state.range(0)), 100'000);
+}
+
+enum class Ahead { AllAlike, NeverFit, FitLater };
+
+/// A workload of one core ends, and the next is admitted past those that wait ahead of it for more.
+void one_handover(benchmark::State& state, Ahead ahead) {
+  const auto depth = static_cast<int>(state.range(0));
+  const int taken = ahead == Ahead::NeverFit ? 0 : depth + 1;
+  Scheduler scheduler({});
+  add_queues(scheduler, 1, taken + 1);
+  scheduler.update(occupant("lasting", "0", taken, {}));
+  for (int index = 0; index < depth; ++index)
+    scheduler.update(numbered(index, 0, cpu_footprint(ahead == Ahead::AllAlike ? 2 : 2 + index), 1));
+  const auto small = cpu_footprint(1);
+  int number = depth;
+  scheduler.update(numbered(number, 0, small));
+  scheduler.decide({});
+  while (state.KeepRunning()) {
+    scheduler.forget({"default", "workload-" + std::to_string(number++)});
+    scheduler.update(numbered(number, 0, small));
+    if (reservations_in(scheduler.decide({})) != 1) state.SkipWithError("the next was not admitted");
+  }
+}
+
+BENCHMARK(admissions_by_workloads)->Arg(1'000)->Arg(10'000)->Arg(100'000)->Iterations(3);
+BENCHMARK(admissions_by_queues)->Arg(100)->Arg(1'000)->Arg(10'000)->Iterations(1);
+BENCHMARK_CAPTURE(one_handover, all_alike, Ahead::AllAlike)->Arg(300)->Arg(3'000)->Arg(30'000);
+BENCHMARK_CAPTURE(one_handover, never_fit, Ahead::NeverFit)->Arg(300)->Arg(3'000)->Arg(30'000);
+BENCHMARK_CAPTURE(one_handover, fit_later, Ahead::FitLater)->Arg(300)->Arg(3'000)->Arg(30'000);
+
+}  // namespace
+}  // namespace oncue::test
