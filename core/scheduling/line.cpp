@@ -27,6 +27,7 @@ void Line::remove(const Applicant& applicant) {
   fronts_.erase(&applicant);
   unexplained_.erase(&applicant);
   if (last_head_ == &applicant) last_head_ = nullptr;
+  if (batch.singled_out == &applicant) batch.singled_out = nullptr;
   batch.members.erase(&applicant);
   if (batch.members.empty()) {
     hopeful_.erase(&batch);
@@ -39,11 +40,26 @@ void Line::remove(const Applicant& applicant) {
 bool Line::is_parked(const Applicant& applicant) const { return batch_of(applicant).parked; }
 
 const std::optional<Line::Verdict>& Line::verdict(const Applicant& applicant) const {
-  return batch_of(applicant).verdict;
+  const auto& batch = batch_of(applicant);
+  return batch.singled_out == &applicant ? batch.its_verdict : batch.verdict;
+}
+
+void Line::single_out(Batch& batch, const Applicant* applicant) {
+  for (const auto* changed : {applicant, std::exchange(batch.singled_out, applicant)}) {
+    if (changed) unexplained_.insert(changed);
+  }
+}
+
+void Line::judge_alone(const Applicant& applicant, Verdict verdict) {
+  auto& batch = batch_of(applicant);
+  if (!batch.verdict) return judge(applicant, std::move(verdict));
+  single_out(batch, &applicant);
+  batch.its_verdict = std::move(verdict);
 }
 
 void Line::judge(const Applicant& applicant, Verdict verdict) {
   auto& batch = batch_of(applicant);
+  single_out(batch, nullptr);
   if (!batch.verdict || batch.verdict->cause.topic != verdict.cause.topic) {
     unexplained_.insert(batch.members.begin(), batch.members.end());
   }
@@ -81,6 +97,7 @@ void Line::reconsider(const std::function<bool(const Applicant&)>& affected) {
     if (!affected(*batch.front())) continue;
     unpark(batch);
     batch.verdict.reset();
+    single_out(batch, nullptr);
     unexplained_.insert(batch.members.begin(), batch.members.end());
   }
 }

@@ -35,6 +35,9 @@ class Line {
   const std::optional<Verdict>& verdict(const Applicant& applicant) const;
 
   void judge(const Applicant& applicant, Verdict verdict);
+  /// A verdict that is about to change again. The rest of the batch keeps the one that it has, so that a
+  /// contested queue does not rewrite the reasons of its whole line at every turn.
+  void judge_alone(const Applicant& applicant, Verdict verdict);
   void park(const Applicant& applicant);
   /// Wakes each parked batch for which `helped` is true of its first member and its verdict.
   void wake(const std::function<bool(const Applicant&, const Verdict&)>& helped);
@@ -59,6 +62,9 @@ class Line {
     Applicants members;
     std::optional<Verdict> verdict;
     bool parked = false;
+    /// The member that was judged alone, or null, and its verdict.
+    const Applicant* singled_out = nullptr;
+    std::optional<Verdict> its_verdict;
 
     const Applicant* front() const { return *members.begin(); }
   };
@@ -67,6 +73,7 @@ class Line {
 
   Batch& batch_of(const Applicant& applicant) const { return places_.at(&applicant)->second; }
   void unpark(Batch& batch);
+  void single_out(Batch& batch, const Applicant* applicant);
 
   Batches batches_;
   std::unordered_map<const Applicant*, Batches::iterator> places_;

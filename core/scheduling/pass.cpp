@@ -155,8 +155,8 @@ class Pass {
       queue.line.park(applicant);
       progressed_ = true;
     } else if (!still_holds(queue, applicant, nomination)) {
-      queue.line.judge(applicant,
-                       {plain("The quota is kept for a workload of another ClusterQueue that goes first")});
+      queue.line.judge_alone(
+          applicant, {plain("The quota is kept for a workload of another ClusterQueue that goes first")});
     } else if (nomination.mode == Mode::Preempt) {
       evict(queue, applicant, nomination.victims);
       hold(queue, applicant, std::move(nomination.admission));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <unordered_map>
 #include <utility>
 
 #include "core/model/edit.hpp"
@@ -46,6 +47,8 @@ class Scheduler {
     std::variant<Stalled, Applicant, Occupant> standing;
     /// Where it waits or holds quota. Null while its LocalQueue is closed.
     Queue* queue = nullptr;
+    /// Of its LocalQueue, which is kept while it has members.
+    LocalAccounts::Page* page = nullptr;
     /// What the workload controller was last told.
     std::string topic;
     std::optional<Terms> terms;
@@ -53,16 +56,26 @@ class Scheduler {
     const Identity& identity() const;
   };
 
+  struct KeyHash {
+    std::size_t operator()(const Key& key) const {
+      const std::hash<std::string> hash;
+      return hash(key.namespace_) * 31 + hash(key.name);
+    }
+  };
+
   // Books.
   void replace(Entry next);
   void enter(Entry& entry, Tenant::Tenure tenure = Tenant::Tenure::Running);
   void leave(Entry& entry);
+  void take_place(Entry& entry, Tenant::Tenure tenure);
+  void give_up_place(Entry& entry);
   void count(const Entry& entry, int sign);
+  void note_count(const Entry& entry);
   void count_flavors(const Admission& admission, int sign);
   void give_back(const Entry& entry);
   Queue& queue_named(const std::string& name);
   void unsettle(Queue* queue) {
-    if (queue) unsettled_.emplace(queue->name);
+    if (queue) unsettled_.insert(queue->name);
   }
   static void note_input(const Entry& entry);
   void reroute(const Key& local_queue);
@@ -104,7 +117,7 @@ class Scheduler {
   Catalog catalog_;
   Fleet fleet_;
   LocalAccounts locals_;
-  std::map<Key, Entry> entries_;
+  std::unordered_map<Key, Entry, KeyHash> entries_;
   std::map<std::string, Queue> queues_;
   /// By ClusterQueue and by cohort. A tree lives as long as it has a member.
   std::map<Subject, std::pair<std::shared_ptr<Tree>, Account>> places_;

@@ -93,8 +93,9 @@ void Scheduler::replace(Entry next) {
   const auto key = next.identity().ticket.key;
   auto* entry = lookup(entries_, key);
   if (!entry) {
-    enter(entries_[key] = std::move(next));
-    note_input(entries_[key]);
+    entry = &entries_.emplace(key, std::move(next)).first->second;
+    enter(*entry);
+    note_input(*entry);
     return;
   }
   const auto* held = std::get_if<Occupant>(&entry->standing);
@@ -144,25 +145,41 @@ Queue& Scheduler::queue_named(const std::string& name) {
 
 void Scheduler::enter(Entry& entry, Tenant::Tenure tenure) {
   const auto& identity = entry.identity();
-  if (const auto* occupant = std::get_if<Occupant>(&entry.standing)) {
+  const auto* occupant = std::get_if<Occupant>(&entry.standing);
+  if (occupant) {
     entry.queue = &queue_named(occupant->admission.cluster_queue);
-    seat(*entry.queue, fleet_, *occupant, occupant->evicted ? Tenant::Tenure::Leaving : tenure);
-    if (!occupant->needs.empty()) unchecked_.insert(identity.ticket.key);
   } else if (!catalog_.closed(identity.local_queue)) {
     entry.queue = &queue_named(catalog_.local_queues.at(identity.local_queue)->spec.cluster_queue);
-    if (const auto* applicant = std::get_if<Applicant>(&entry.standing)) entry.queue->line.add(*applicant);
   }
-  locals_[identity.local_queue].members.insert(identity.ticket.key);
-  untold_.insert(identity.ticket.key);
-  count(entry, 1);
+  entry.page = &locals_[identity.local_queue];
+  entry.page->members.insert(identity.ticket.key);
+  if (occupant || !entry.queue) untold_.insert(identity.ticket.key);
+  if (!entry.queue) return;
+  take_place(entry, tenure);
+  note_count(entry);
 }
 
 void Scheduler::leave(Entry& entry) {
-  const auto& identity = entry.identity();
+  entry.page->members.erase(entry.identity().ticket.key);
+  if (!entry.queue) return;
+  give_up_place(entry);
+  note_count(entry);
+  entry.queue = nullptr;
+}
+
+void Scheduler::take_place(Entry& entry, Tenant::Tenure tenure) {
+  if (const auto* occupant = std::get_if<Occupant>(&entry.standing)) {
+    seat(*entry.queue, fleet_, *occupant, occupant->evicted ? Tenant::Tenure::Leaving : tenure);
+    if (!occupant->needs.empty()) unchecked_.insert(occupant->ticket.key);
+  } else if (const auto* applicant = std::get_if<Applicant>(&entry.standing)) {
+    entry.queue->line.add(*applicant);
+  }
+  count(entry, 1);
+}
+
+void Scheduler::give_up_place(Entry& entry) {
   count(entry, -1);
-  locals_[identity.local_queue].members.erase(identity.ticket.key);
-  auto* queue = std::exchange(entry.queue, nullptr);
-  if (!queue) return;
+  auto* queue = entry.queue;
   if (const auto* applicant = std::get_if<Applicant>(&entry.standing)) {
     if (queue->preemptor == applicant) {
       dismiss_preemptor(*queue);
@@ -171,15 +188,13 @@ void Scheduler::leave(Entry& entry) {
     }
     queue->line.remove(*applicant);
   } else {
-    unseat(*queue, identity.ticket.key);
+    unseat(*queue, entry.identity().ticket.key);
   }
 }
 
 void Scheduler::count(const Entry& entry, int sign) {
-  const auto& local_queue = entry.identity().local_queue;
-  if (!entry.queue) return;
   const auto* occupant = std::get_if<Occupant>(&entry.standing);
-  for (auto* tally : {&entry.queue->tally, &locals_[local_queue].tally}) {
+  for (auto* tally : {&entry.queue->tally, &entry.page->tally}) {
     if (occupant) {
       tally->count(*occupant, sign);
     } else {
@@ -188,15 +203,17 @@ void Scheduler::count(const Entry& entry, int sign) {
   }
   if (occupant) count_flavors(occupant->admission, sign);
   if (occupant && !occupant->pods_ready) unready_ += sign;
-  stale_.insert({LocalQueue::kind, local_queue});
+}
+
+void Scheduler::note_count(const Entry& entry) {
+  stale_.insert({LocalQueue::kind, entry.identity().local_queue});
   stale_.insert({ClusterQueue::kind, {.name = entry.queue->name}});
   unsettle(entry.queue);
 }
 
 void Scheduler::count_flavors(const Admission& admission, int sign) {
   for (const auto& name : flavor_names(admission)) {
-    flavor_users_[name] += sign;
-    if (flavor_users_[name] > 0) continue;
+    if ((flavor_users_[name] += sign) > 0) continue;
     flavor_users_.erase(name);
     if (catalog_.hold_on(name) == StopPolicy::None &&
         !terminating_.contains({ResourceFlavor::kind, {.name = name}}))

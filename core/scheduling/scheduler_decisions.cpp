@@ -91,8 +91,11 @@ void Scheduler::reserve(const Applicant& applicant, Admission admission, Time no
   decisions_.emplace_back(Reserve{applicant.ticket, admission, terms, now});
   auto occupant = as_occupant(applicant, std::move(admission), now);
   occupant.admitted = occupant.checks_passed = terms.checks.empty();
-  leave(entry);
-  enter(entry = {.standing = std::move(occupant), .terms = std::move(terms)});
+  give_up_place(entry);
+  entry = {
+      .standing = std::move(occupant), .queue = entry.queue, .page = entry.page, .terms = std::move(terms)};
+  take_place(entry, Tenant::Tenure::Running);
+  note_count(entry);
 }
 
 void Scheduler::explain(Queue& queue, const PassContext& context) {

@@ -79,7 +79,8 @@ void check_group(const Metadata& pod, const Metadata* before, Findings& findings
       !group.empty() && !prebuilt.empty() && prebuilt != group)
     findings.refuse(label_path(names::prebuilt_workload), "Invalid value: must be the name of the group");
   const auto role = value_of(pod.annotations, names::role_annotation);
-  if (const auto problem = group.empty() || role.empty() || before ? std::nullopt : format_problem("label", role))
+  if (const auto problem =
+          group.empty() || role.empty() || before ? std::nullopt : format_problem("label", role))
     findings.refuse(annotation_path(names::role_annotation),
                     fmt::format("Invalid value: \"{}\": {}", role, *problem));
   if (!before || group_name(*before).empty()) return;

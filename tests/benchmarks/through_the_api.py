@@ -26,7 +26,7 @@ class LeanBench(load.Bench):
 
         def loop():
             rest = b""
-            while chunk := reply.read1(1 << 20):
+            while len(self.started) < SIZES.workloads and (chunk := reply.read1(1 << 20)):
                 *lines, rest = (rest + chunk).split(b"\n")
                 with self.changed:
                     now = time.monotonic()

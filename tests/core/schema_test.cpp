@@ -53,8 +53,9 @@ TEST(Schema, ARefusalNamesTheFieldAndTheFix) {
 TEST(Codec, ATemplateKeepsWhatTheModelLacks) {
   const auto job =
       make<Job>("job", cpu_job("main", 1, "spec: {template: {spec: {hostIPC: true, nodeSelector: {a: b}}}}"));
-  Workload workload{.spec = {.pod_sets = {{.name = "main", .template_ = job.spec.template_}}}};
-  workload.spec.pod_sets.front().template_.spec.node_selector.clear();
+  PodSet pods{.name = "main", .template_ = job.spec.template_};
+  pods.template_.spec.node_selector.clear();
+  const Workload workload{.spec = {.pod_sets = {pods}}};
   const auto pod = encode(share(workload), Part::AllButStatus)["spec"]["podSets"][0]["template"]["spec"];
   EXPECT_EQ(pod["hostIPC"], true);
   EXPECT_FALSE(pod.contains("nodeSelector"));

@@ -86,6 +86,7 @@ class Walk {
   void fill(std::optional<T>& value) {
     value = dice_.chance(0.8) ? std::optional(random<T>()) : std::nullopt;
   }
+  void fill(PodSets& value) { value = random<std::vector<PodSet>>(); }
   void fill(Object& value) {
     mp11::mp_with_index<std::variant_size_v<Object>>(
         static_cast<std::size_t>(dice_.below(std::variant_size_v<Object>)), [&](auto index) {

@@ -165,7 +165,9 @@ TEST_F(StoreProtocol, AStaleWriteConflictsAndIsShownWhatIsThere) {
 
 TEST_F(StoreProtocol, AnInvalidWriteIsRefusedWithItsField) {
   auto workload = create();
-  workload.spec.pod_sets.at(0).count = -1;
+  auto pods = workload.spec.pod_sets.at(0);
+  pods.count = -1;
+  workload.spec.pod_sets = {pods};
   const auto written = answer(send<JobControllerEdit>(Update<Workload>{workload}));
   EXPECT_EQ(written.outcome, Outcome::Refused);
   EXPECT_THAT(written.message, testing::HasSubstr("spec.podSets[0].count"));

@@ -64,8 +64,8 @@ void warn_of_free_components(const JobKind& kind, const Json& wrapper, Findings&
   for (std::size_t index = 0; index < components.size(); ++index) {
     if (sites_in(kind, components[index]).empty() &&
         to_text(components[index]).find(R"("containers":[)") != std::string::npos) {
-      findings.warnings.push_back(fmt::format(
-          "spec.components[{}] has pods that no quota counts; declare them in its podSets", index));
+      findings.warnings.push_back(
+          fmt::format("spec.components[{}] has pods that no quota counts; declare them in its podSets", index));
     }
   }
 }
