@@ -14,6 +14,10 @@ void add_insight_commands(CLI::App& program, int& code);
 /// It describes the commands that the program has when it runs.
 void add_completion_command(CLI::App& program);
 
+void add_help_commands(CLI::App& program);
+/// With those of its groups.
+std::vector<const CLI::Option*> options_of(const CLI::App& command);
+
 /// Returns the command, and its options for the caller to bind.
 template <class Options>
 std::pair<CLI::App&, Options&> add_command(CLI::App& program, int& code, const char* name, const char* about,
@@ -32,6 +36,11 @@ inline void add_cluster_options(CLI::App& command, ClusterOptions& options) {
 
 inline void add_configuration(CLI::App& command, std::string& file) {
   command.add_option("--config", file, "Kueue's Configuration file (v1beta2)")->type_name("FILE");
+}
+
+inline void add_job_kinds(CLI::App& command, std::vector<std::string>& files) {
+  command.add_option("--job-kind", files, "A file that describes a further kind of job; may be repeated")
+      ->type_name("FILE");
 }
 
 inline void add_output(CLI::App& command, std::string& format,

@@ -6,13 +6,9 @@
 namespace oncue {
 namespace {
 
-/// An option group is a subcommand without a name.
-std::vector<const CLI::Option*> options_of(const CLI::App& command) {
-  auto options = command.get_options([](const CLI::Option* option) { return option->nonpositional(); });
-  for (const auto* group : command.get_subcommands({})) {
-    std::ranges::copy_if(options_of(*group), std::back_inserter(options),
-                         [](const CLI::Option* option) { return option->get_name() != "--help"; });
-  }
+std::vector<const CLI::Option*> flags_of(const CLI::App& command) {
+  auto options = options_of(command);
+  std::erase_if(options, [](const CLI::Option* option) { return !option->nonpositional(); });
   return options;
 }
 
@@ -33,7 +29,7 @@ std::string for_bash(const CLI::App& program) {
   for (const auto* command : program.get_subcommands({})) {
     const auto& name = commands.emplace_back(command->get_name());
     std::vector<std::string> flags;
-    for (const auto* option : options_of(*command)) {
+    for (const auto* option : flags_of(*command)) {
       std::vector<std::string> spellings;
       for (const auto& letter : option->get_snames()) spellings.push_back(fmt::format("{}:-{}", name, letter));
       for (const auto& word : option->get_lnames())
@@ -68,7 +64,7 @@ std::string for_fish(const CLI::App& program) {
   for (const auto* command : program.get_subcommands({})) {
     script += fmt::format("complete -c oncue -f -n __fish_use_subcommand -a {} -d \"{}\"\n",
                           command->get_name(), command->get_description());
-    for (const auto* option : options_of(*command)) {
+    for (const auto* option : flags_of(*command)) {
       const auto choices = choices_of(*option);
       script += fmt::format("complete -c oncue -n '__fish_seen_subcommand_from {}' -l {} -d \"{}\"{}\n",
                             command->get_name(), option->get_lnames().front(), option->get_description(),
@@ -86,7 +82,7 @@ void add_completion_command(CLI::App& program) {
       program.add_subcommand("completion", "Print a script that completes oncue's commands and options");
   command->add_option("shell", *shell, "The shell")->required()->check(CLI::IsMember({"bash", "zsh", "fish"}));
   command->footer("Example:\n  source <(oncue completion bash)")->callback([&program, shell] {
-    if (*shell == "zsh") fmt::print("autoload -U +X bashcompinit && bashcompinit\n");
+    if (*shell == "zsh") fmt::print("#compdef oncue\nautoload -U +X bashcompinit && bashcompinit\n");
     fmt::print("{}", *shell == "fish" ? for_fish(program) : for_bash(program));
   });
 }

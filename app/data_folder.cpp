@@ -12,7 +12,7 @@
 
 namespace oncue {
 
-DataFolder::DataFolder(const std::filesystem::path& path)
+DataFolder::DataFolder(const std::filesystem::path& path, const char* option)
     : path_(std::filesystem::absolute(path).lexically_normal()) {
   // Jobs can hold secrets, so the store is for the owner alone too.
   umask(S_IRWXG | S_IRWXO);
@@ -22,12 +22,12 @@ DataFolder::DataFolder(const std::filesystem::path& path)
   if (lock_ < 0) {
     if (!error) error.assign(errno, std::generic_category());
     throw BadInput(
-        fmt::format("--data {}: {}; name a folder that you can write to", path.string(), error.message()));
+        fmt::format("{} {}: {}; name a folder that you can write to", option, path.string(), error.message()));
   }
   if (flock(lock_, LOCK_EX | LOCK_NB) != 0) {
     ::close(lock_);
-    throw BadInput(
-        fmt::format("--data {}: another oncue is using this folder; stop it, or name another", path.string()));
+    throw BadInput(fmt::format("{} {}: another oncue is using this folder; stop it, or name another", option,
+                               path.string()));
   }
   std::filesystem::remove(path_ / "kubeconfig");
 }

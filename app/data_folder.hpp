@@ -5,12 +5,14 @@
 
 namespace oncue {
 
+inline constexpr auto store_name = "store.db";
+
 /// The folder of one control plane, locked for as long as this lives.
 class DataFolder {
  public:
   /// Makes it if need be, and removes the kubeconfig of the last run, so that the file's presence means that
   /// the API answers. Throws BadInput if another process has the folder.
-  explicit DataFolder(const std::filesystem::path& path);
+  DataFolder(const std::filesystem::path& path, const char* option);
   DataFolder(const DataFolder&) = delete;
   DataFolder& operator=(const DataFolder&) = delete;
   ~DataFolder();

@@ -5,6 +5,7 @@
 #include "actors/rehearsal/forecast.hpp"
 #include "actors/runtime/systems.hpp"
 #include "app/cluster_reader.hpp"
+#include "app/manifest_view.hpp"
 #include "app/manifests.hpp"
 #include "app/output.hpp"
 #include "core/insight/blind_spots.hpp"
@@ -47,7 +48,7 @@ class Inquiry {
     for_each_in(view.workloads, home_, [&](const Key&, const ClusterView::Listed& listed) {
       const auto& metadata = listed.workload->metadata;
       const auto owns = [&](const OwnerReference& owner) {
-        return owner.name == key.name && is_kind(owner.kind);
+        return owner.name == key.name && (is_kind(owner.kind) || is_short_for(kind, owner));
       };
       if (std::ranges::any_of(metadata.owner_references, owns) &&
           (!newest || newest->metadata.creation_timestamp < metadata.creation_timestamp))
@@ -63,7 +64,7 @@ class Inquiry {
   std::vector<Key> suppose(const std::vector<Manifest>& manifests) {
     std::vector<Key> keys;
     for (const auto& manifest : manifests) {
-      const auto object = admit_manifest(manifest, view, home_, now);
+      const auto object = admit_manifest(manifest, view, home_, now, stop_at_error).value();
       if (is_work(*manifest.kind) && kind_of(object) != Workload::kind) {
         keys.push_back(suppose(object));
         continue;
@@ -93,6 +94,14 @@ class Inquiry {
   bool supposed = false;
 
  private:
+  bool is_short_for(const std::string& word, const OwnerReference& owner) {
+    const auto served =
+        reader_.get((contains(owner.api_version, '/') ? "/apis/" : "/api/") + owner.api_version);
+    return std::ranges::any_of(member(served, "resources"), [&](const Json& resource) {
+      return member(resource, "kind") == owner.kind && contains(texts_of(member(resource, "shortNames")), word);
+    });
+  }
+
   Key suppose(const Object& job) {
     if (!std::exchange(has_priorities_, true)) {
       for (const auto kind : {WorkloadPriorityClass::kind, PriorityClass::kind}) {

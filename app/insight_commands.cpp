@@ -1,3 +1,4 @@
+#include "app/check.hpp"
 #include "app/commands.hpp"
 #include "app/explain.hpp"
 #include "app/nodes.hpp"
@@ -7,6 +8,19 @@
 
 namespace oncue {
 namespace {
+
+void add_check(CLI::App& program, int& code) {
+  auto [command, options] =
+      add_command(program, code, "check", "List all that is wrong or doubtful in some files, without a server",
+                  "oncue check -f config/demo/queues.yaml config/job.yaml", check_files);
+  command.add_option("-f,--filename", options.files, "Files or folders of YAML or JSON; - for standard input")
+      ->required()
+      ->type_name("PATH");
+  add_configuration(command, options.configuration);
+  add_job_kinds(command, options.job_kinds);
+  command.add_flag("--strict", options.strict, "Exit with 1 on a warning too");
+  add_output(command, options.output);
+}
 
 void add_explain(CLI::App& program, int& code) {
   auto [command, options] =
@@ -87,7 +101,8 @@ void add_nodes(CLI::App& program, int& code) {
 }  // namespace
 
 void add_insight_commands(CLI::App& program, int& code) {
-  for (const auto add : {add_explain, add_status, add_simulate, add_snapshot, add_nodes}) add(program, code);
+  for (const auto add : {add_check, add_explain, add_status, add_simulate, add_snapshot, add_nodes})
+    add(program, code);
 }
 
 }  // namespace oncue

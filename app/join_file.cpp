@@ -9,7 +9,7 @@
 namespace oncue {
 
 JoinFile JoinFile::read(const std::filesystem::path& file) {
-  const auto content = Json::parse(read_file(file), nullptr, false);
+  const auto content = Json::parse(read_text(file), nullptr, false);
   JoinFile join{.credentials = {text_of(member(content, "authority")), text_of(member(content, "certificate")),
                                 text_of(member(content, "key"))}};
   for (const auto& address : member(content, "addresses")) {

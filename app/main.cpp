@@ -11,6 +11,7 @@ int run(int count, char** arguments) {
   oncue::add_plane_commands(program, code);
   oncue::add_insight_commands(program, code);
   oncue::add_completion_command(program);
+  oncue::add_help_commands(program);
   program.footer("It exits with 0 if all went well, 1 if not, and 2 for a wrong command line.");
   try {
     program.parse(count, arguments);

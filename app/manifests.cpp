@@ -1,50 +1,20 @@
 #include "app/manifests.hpp"
 
 #include <algorithm>
-#include <array>
 #include <future>
 
 #include "actors/api_server/route.hpp"
-#include "actors/https/files.hpp"
-#include "app/output.hpp"
-#include "core/model/digest.hpp"
 #include "core/model/job.hpp"
 #include "core/model/lookup.hpp"
+#include "core/model/spelling.hpp"
 #include "core/model/workload.hpp"
-#include "core/schema/admission.hpp"
 #include "core/schema/conform.hpp"
 #include "core/schema/defined_kinds.hpp"
 #include "core/schema/job_kinds/job_kinds.hpp"
 #include "core/schema/versions.hpp"
-#include "core/schema/yaml.hpp"
 
 namespace oncue {
 namespace {
-
-namespace fs = std::filesystem;
-
-std::vector<fs::path> files_at(const fs::path& path) {
-  if (!fs::is_directory(path)) return {path};
-  std::vector<fs::path> files;
-  for (const auto& entry : fs::directory_iterator(path)) {
-    if (contains(std::array{".yaml", ".yml", ".json"}, entry.path().extension().string()))
-      files.push_back(entry.path());
-  }
-  if (files.empty()) throw BadInput(path.string() + ": the folder has no .yaml, .yml or .json file");
-  std::ranges::sort(files);
-  return files;
-}
-
-void add_objects(const std::string& file, const Json& document, std::vector<Manifest>& manifests) {
-  const auto& name = text_of(member(document, "kind"));
-  if (name.ends_with("List") && document.contains("items")) {
-    for (const auto& item : document["items"]) add_objects(file, item, manifests);
-    return;
-  }
-  if (name.empty()) throw BadInput("a document has no kind; each must be a Kubernetes object");
-  if (name == "Configuration") throw BadInput("a Configuration goes to --config, not to -f");
-  manifests.push_back({file, nullptr, document});
-}
 
 /// The kinds that are built in, or described, or defined by one of the manifests.
 std::map<std::string, Ref<Kind>> kinds_for(const std::vector<Manifest>& manifests) {
@@ -56,32 +26,46 @@ std::map<std::string, Ref<Kind>> kinds_for(const std::vector<Manifest>& manifest
     Findings findings;
     conform(definition, *find_kind(definition_kind)->type, nullptr, findings);
     if (findings.errors.empty()) check_definition(definition, nullptr, findings);
-    if (!findings.errors.empty())
-      throw BadInput(
-          fmt::format("{}: {}: {}", manifest.file, findings.errors[0].field, findings.errors[0].message));
+    if (!findings.errors.empty()) continue;
     auto kind = share(kind_defined_by(definition));
     kinds.emplace(kind->name, kind);
   }
-  for (const auto& job : built_in_job_kinds())
+  for (const auto& job : built_in_job_kinds()) {
     kinds.emplace(job->resource.name, Ref<Kind>(job, &job->resource));
+    for (const auto& read : job->reads) kinds.emplace(read.name, Ref<Kind>(job, &read));
+  }
   return kinds;
 }
 
-void resolve(Manifest& manifest, const std::map<std::string, Ref<Kind>>& kinds) try {
-  auto& [file, kind, document] = manifest;
-  const auto name = text_of(document["kind"]);
-  kind = value_of(kinds, name);
-  if (!kind)
-    throw BadInput(
-        fmt::format("oncue does not serve the kind \"{}\"; give its CustomResourceDefinition too", name));
-  const auto& version = member(document, "apiVersion");
-  if (version != kind->api_version && !(kind->older && version == kind->older->api_version)) {
-    throw BadInput(fmt::format("{} \"{}\": apiVersion must be {}", name,
-                               text_of(at_path(document, "metadata.name")), kind->api_version));
+Remark unknown_kind(const Manifest& manifest, const std::map<std::string, Ref<Kind>>& kinds,
+                    Remark::Level level) {
+  const auto& name = text_of(manifest.document["kind"]);
+  if (name == "Configuration") return manifest.remark({"", "it goes to --config, not to -f"});
+  std::vector<std::string_view> names;
+  names.reserve(kinds.size());
+  for (const auto& entry : kinds) names.emplace_back(entry.first);
+  if (const auto meant = likely_meant(name, names); !meant.empty())
+    return manifest.remark({"kind", fmt::format("unknown kind; did you mean \"{}\"?", meant)});
+  return manifest.remark(
+      {"", fmt::format("oncue does not serve the kind \"{}\"; give a valid CustomResourceDefinition of it too",
+                       name)},
+      level);
+}
+
+std::optional<Remark> resolve(Manifest& manifest, const std::map<std::string, Ref<Kind>>& kinds,
+                              Remark::Level foreign) {
+  const auto kind = value_of(kinds, text_of(manifest.document["kind"]));
+  if (!kind) return unknown_kind(manifest, kinds, foreign);
+  const auto& version = member(manifest.document, "apiVersion");
+  if (version != kind->api_version && !(kind->older && version == kind->older->api_version))
+    return manifest.remark({"", "apiVersion must be " + kind->api_version});
+  try {
+    if (version != kind->api_version) manifest.document = converted(manifest.document, kind->api_version);
+  } catch (const BadInput& error) {
+    return manifest.remark({"", error.what()});
   }
-  document = converted(std::move(document), kind->api_version);
-} catch (const BadInput& error) {
-  throw BadInput(fmt::format("{}: {}", manifest.file, error.what()));
+  manifest.kind = kind;
+  return std::nullopt;
 }
 
 bool is_made_once(const Kind& kind) { return is_work(kind) || kind.name == Pod::kind; }
@@ -107,49 +91,18 @@ bool is_work(const Kind& kind) {
   return kind.name == Job::kind || kind.name == Workload::kind || is_custom;
 }
 
-Object admit_manifest(Manifest manifest, const ClusterView& view, const std::string& default_namespace,
-                      Time now) {
-  auto& [file, kind, document] = manifest;
-  auto& metadata = document["metadata"];
-  if (!metadata.is_object())
-    throw BadInput(fmt::format("{}: a {} has no metadata; give it a name", file, kind->name));
-  if (metadata.contains("generateName")) metadata.emplace("name", text_of(metadata["generateName"]) + "new");
-  kind->namespaced ? (void)metadata.emplace("namespace", default_namespace) : (void)metadata.erase("namespace");
-  const auto key = key_in(document);
-  metadata.erase("resourceVersion");
-  metadata.emplace("uid", short_digest(kind->name + key.text()) + short_digest(key.text()) + "-new");
-  if (member(metadata, "creationTimestamp").is_null()) metadata["creationTimestamp"] = format_time(now);
-  const auto home = value_of(view.catalog.namespaces, Key{.name = key.namespace_});
-  const JobKinds job_kinds(view.configuration);
-  const Surroundings surroundings{
-      view.configuration, home ? home->metadata.labels : Labels{{names::namespace_name_label, key.namespace_}},
-      view.catalog.local_queues.contains({key.namespace_, "default"}), &job_kinds};
-  Findings findings;
-  const auto object =
-      admit_document(kind->type ? *kind : without_schema(*kind), document, nullptr, surroundings, findings);
-  for (const auto& path : findings.unknown_fields) findings.refuse(path, "unknown field; check its spelling");
-  const auto place = fmt::format("{}: {} \"{}\"", file, kind->name, key.name);
-  if (!findings.errors.empty())
-    throw BadInput(
-        fmt::format("{}: {}: {}", place, findings.errors.front().field, findings.errors.front().message));
-  for (const auto& warning : findings.warnings) warn(fmt::format("{}: {}", place, warning));
-  return *object;
+std::vector<Manifest> read_manifests(const std::vector<std::string>& paths) {
+  return with_kinds(read_documents(paths, stop_at_error), stop_at_error, Remark::Level::Error);
 }
 
-std::vector<Manifest> read_manifests(const std::vector<std::string>& paths) {
+std::vector<Manifest> with_kinds(std::vector<Manifest> documents, const Remarks& remarks,
+                                 Remark::Level foreign) {
+  const auto kinds = kinds_for(documents);
   std::vector<Manifest> manifests;
-  for (const auto& path : paths) {
-    for (const auto& file : files_at(path)) {
-      const auto text = read_file(file == "-" ? "/dev/stdin" : file);
-      try {
-        for (const auto& document : parse_yaml(text)) add_objects(file, document, manifests);
-      } catch (const BadInput& error) {
-        throw BadInput(fmt::format("{}: {}", file.string(), error.what()));
-      }
-    }
+  for (auto& document : documents) {
+    const auto remark = resolve(document, kinds, foreign);
+    remark ? remarks(*remark) : manifests.push_back(std::move(document));
   }
-  const auto kinds = kinds_for(manifests);
-  for (auto& manifest : manifests) resolve(manifest, kinds);
   std::ranges::stable_sort(manifests, {}, [](const Manifest& each) {
     const auto& name = each.kind->name;
     return std::pair(name != Namespace::kind && name != definition_kind,
@@ -164,15 +117,14 @@ void apply_manifests(const std::vector<Manifest>& manifests, const ApiServerHand
   const auto check = [&](std::size_t index) {
     const auto& manifest = manifests[index];
     const auto response = answers[index].get();
-    for (const auto& warning : response.warnings) {
-      log.warn("{}: {} \"{}\": {}", manifest.file, manifest.kind->name,
-               text_of(at_path(manifest.document, "metadata.name")), warning);
-    }
+    for (const auto& warning : response.warnings) log.warn("{}", manifest.remark({"", warning}).text());
     if (response.code == 404 && !manifest.kind->type)
-      throw BadInput(fmt::format("{}: {} needs its CustomResourceDefinition; give that too", manifest.file,
-                                 manifest.kind->name));
+      stop_at_error(manifest.remark({"", "it needs its CustomResourceDefinition; give that too"}));
     if (response.code < 300 || (response.code == 409 && is_made_once(*manifest.kind))) return;
-    throw BadInput(fmt::format("{}: {}", manifest.file, text_of(member(parse_json(response.body), "message"))));
+    const auto status = parse_json(response.body);
+    const auto& causes = at_path(status, "details.causes");
+    const auto line = manifest.remark({causes.empty() ? "" : text_of(member(causes[0], "field"))}).line;
+    stop_at_error({.file = manifest.file, .line = line, .problem = {"", text_of(member(status, "message"))}});
   };
   // All are sent before any answer is awaited, so that they share commits.
   for (const auto& manifest : manifests) {

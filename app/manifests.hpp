@@ -1,27 +1,19 @@
 #pragma once
 
 #include "actors/api_server/api_server.hpp"
-#include "core/insight/cluster_view.hpp"
+#include "app/manifest_files.hpp"
 
 namespace oncue {
 
-struct Manifest {
-  std::string file;
-  /// That of a custom resource has a type only if its definition is among the files.
-  Ref<Kind> kind;
-  Json document;
-};
+/// Gives documents their kinds, and leaves out those that have none. Namespaces and definitions come first, and
+/// jobs and Workloads last. `foreign` says how bad a kind is that oncue does not know.
+std::vector<Manifest> with_kinds(std::vector<Manifest> documents, const Remarks& remarks,
+                                 Remark::Level foreign);
 
-/// The objects in some files, and in the .yaml, .yml and .json files of some folders. Namespaces and
-/// definitions come first, and jobs and Workloads last. Throws BadInput, which names the file.
+/// The objects in some files and folders, in that order. Throws BadInput, which names the file and the line.
 std::vector<Manifest> read_manifests(const std::vector<std::string>& paths);
 
 bool is_work(const Kind& kind);
-
-/// The object as it would be stored at `now`, with its status if it has one. It prints the warnings, and throws
-/// BadInput.
-Object admit_manifest(Manifest manifest, const ClusterView& view, const std::string& default_namespace,
-                      Time now);
 
 /// Applies each in turn, and then throws BadInput if any was refused. A job or a Workload that exists is left
 /// as it is, so that a restart does not suspend what runs.

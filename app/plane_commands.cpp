@@ -1,4 +1,5 @@
 #include "app/attach.hpp"
+#include "app/backup.hpp"
 #include "app/commands.hpp"
 #include "app/deployment.hpp"
 #include "app/join.hpp"
@@ -12,11 +13,6 @@ void add_log_format(CLI::App& command, std::string& format) {
   command.add_option("--log-format", format, "How to write the log")
       ->check(CLI::IsMember({"text", "json"}))
       ->capture_default_str();
-}
-
-void add_job_kinds(CLI::App& command, std::vector<std::string>& files) {
-  command.add_option("--job-kind", files, "A file that describes a further kind of job; may be repeated")
-      ->type_name("FILE");
 }
 
 CLI::Option* add_hub_options(CLI::App& command, HubOptions& options) {
@@ -95,6 +91,16 @@ void add_join(CLI::App& program, int& code) {
   add_log_format(command, options.log_format);
 }
 
+void add_backup(CLI::App& program, int& code) {
+  auto [command, options] =
+      add_command(program, code, "backup", "Copy the store of oncue serve, even while it runs",
+                  "oncue backup --data ./plane --to ./copy", back_up);
+  command.add_option("--data", options.data, "The folder that it uses")->required()->type_name("DIR");
+  command.add_option("--to,to", options.target, "A new folder, from which oncue serve can start")
+      ->required()
+      ->type_name("DIR");
+}
+
 void add_manifests(CLI::App& program, int& code) {
   auto [command, options] = add_command(
       program, code, "manifests", "Print all that runs oncue inside a cluster, for kubectl apply",
@@ -126,7 +132,8 @@ void add_sync(CLI::App& program, int& code) {
 }  // namespace
 
 void add_plane_commands(CLI::App& program, int& code) {
-  for (const auto add : {add_serve, add_attach, add_join, add_manifests, add_sync}) add(program, code);
+  for (const auto add : {add_serve, add_attach, add_join, add_backup, add_manifests, add_sync})
+    add(program, code);
 }
 
 }  // namespace oncue

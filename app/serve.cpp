@@ -26,10 +26,10 @@ int serve(const ServeOptions& options) {
   const auto manifests = read_manifests(options.manifests);
   const Staffing staffing(options.hub, file.configuration, *log);
 
-  const DataFolder folder(options.data);
+  const DataFolder folder(options.data, "--data");
   const auto front = listen_on<HttpsServer>(address, folder.last_port());
   const auto credentials = load_credentials(folder.path(), address.host);
-  auto database = std::make_shared<Database>(open_sqlite_storage(folder.path() / "store.db"));
+  auto database = std::make_shared<Database>(open_sqlite_storage(folder.path() / store_name));
 
   ThreadedSystem system(!options.hub.peers.empty());
   auto environment = system.environment(std::move(file.configuration), log);

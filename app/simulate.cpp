@@ -5,6 +5,7 @@
 #include "actors/https/files.hpp"
 #include "actors/rehearsal/rehearsal.hpp"
 #include "actors/runtime/systems.hpp"
+#include "app/manifest_view.hpp"
 #include "app/manifests.hpp"
 #include "app/output.hpp"
 #include "app/report.hpp"
@@ -12,8 +13,8 @@
 #include "app/startup.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/snapshot.hpp"
-#include "core/traces/cells.hpp"
 #include "core/traces/fitting.hpp"
+#include "core/traces/time_cells.hpp"
 
 namespace oncue {
 namespace {
@@ -42,46 +43,6 @@ std::optional<Time> time_of(const std::vector<Manifest>& manifests) {
       return time;
   }
   return std::nullopt;
-}
-
-/// No controller of a check runs here, so each counts as active. A namespace that is only named exists.
-void complete(ClusterView& view) {
-  for (const auto& [key, object] : Objects<AdmissionCheck>(view.catalog.checks)) {
-    auto check = *object;
-    set_condition(check.status.conditions, names::active, {true, "Simulated"}, {}, 0);
-    view.observe({share(std::move(check))});
-  }
-  std::set<std::string> named;
-  for (const auto& [subject, object] : view.surroundings) {
-    named.insert(subject.key.namespace_);
-    const auto declaration = Change{object}.as<KaiwoQueueConfig>();
-    for (const auto& queue : declaration ? declaration->spec.cluster_queues : std::vector<DeclaredQueue>{})
-      named.insert(queue.namespaces.begin(), queue.namespaces.end());
-  }
-  for (const auto& name : named) {
-    if (!name.empty() && !view.catalog.namespaces.contains({.name = name}))
-      view.observe({share(Namespace{{.name = name, .labels = {{names::namespace_name_label, name}}}})});
-  }
-}
-
-ClusterView view_of(const std::vector<Manifest>& manifests, const std::string& configuration, Time begin) {
-  const auto file = parse_configuration_file(configuration);
-  for (const auto& warning : file.warnings) warn(fmt::format("{}: {}", configuration, warning));
-  ClusterView view{file.configuration};
-  JobInputs priorities;
-  for (const auto& manifest : manifests) {
-    if (!is_work(*manifest.kind)) view.observe({admit_manifest(manifest, view, "default", begin)});
-  }
-  complete(view);
-  view = with_declarations(std::move(view));
-  for (const auto& [subject, object] : view.surroundings) priorities.observe({object});
-  for (const auto& manifest : manifests) {
-    if (!is_work(*manifest.kind)) continue;
-    const Change work{admit_manifest(manifest, view, "default", begin)};
-    work.as<Workload>() ? view.observe(work)
-                        : (void)naming(manifest.file, [&] { return add_job(work.object, priorities, view); });
-  }
-  return view;
 }
 
 class ProgressBar {
@@ -125,7 +86,9 @@ Run run(const SimulateOptions& options, const Trace& trace, const std::vector<st
           fmt::format("{}: line {}: it ends more than 100 years after the start; check the units of its times",
                       options.trace, job.line));
   }
-  script.view = view_of(manifests, configuration, script.begin);
+  const auto file = parse_configuration_file(configuration);
+  for (const auto& warning : file.warnings) warn(fmt::format("{}: {}", configuration, warning));
+  script.view = view_of(manifests, file.configuration, script.begin, stop_at_error, stop_at_error).view;
   if (const auto& readiness = script.view.configuration.wait_for_pods_ready;
       readiness && script.start_time >= readiness->timeout)
     throw BadInput(

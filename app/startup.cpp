@@ -43,9 +43,10 @@ std::optional<Address> metrics_address(const ClusterSettings& settings, bool in_
 }
 
 std::string configuration_text(const std::string& file, const std::vector<std::string>& job_kinds) {
-  auto text = file.empty() ? default_configuration : read_file(file);
+  auto text = file.empty() ? default_configuration : read_text(file);
+  if (!text.ends_with('\n')) text += '\n';
   for (const auto& other : job_kinds) {
-    const auto descriptions = read_file(other);
+    const auto descriptions = read_text(other);
     try {
       text += as_further_documents(descriptions);
     } catch (const BadInput& error) {
@@ -75,7 +76,8 @@ StopSignals::StopSignals() {
   sigemptyset(&signals_);
   for (const int each : {SIGTERM, SIGINT, SIGUSR1}) sigaddset(&signals_, each);
   pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
+  // A closed connection, or a limit on file size, is then an error of the call that meets it.
+  for (const int each : {SIGPIPE, SIGXFSZ}) std::signal(each, SIG_IGN);
 }
 
 bool StopSignals::wait(std::optional<Duration> limit, const char* failure) const {

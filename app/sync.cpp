@@ -36,11 +36,8 @@ Object as_applied(Manifest manifest, const SyncInputs& inputs, std::vector<std::
   const Configuration defaults;
   Findings findings;
   const auto object = admit_document(kind, manifest.document, nullptr, {defaults}, findings);
-  for (const auto& path : findings.unknown_fields) findings.refuse(path, "unknown field");
-  if (!object || !findings.errors.empty()) {
-    const auto& [field, message] = findings.errors.front();
-    throw BadInput(fmt::format("{}: {}: {}", manifest.file, field, message));
-  }
+  findings.refuse_unknown_fields();
+  if (!findings.errors.empty()) stop_at_error(manifest.remark(findings.errors.front()));
   warnings.insert(warnings.end(), findings.warnings.begin(), findings.warnings.end());
   return *object;
 }

@@ -62,7 +62,7 @@ void ask_plugin(const ExecPlugin& plugin, Proof& proof) {
 Proof obtain_proof(const ClusterAccess& access) {
   Proof proof{access.token, access.certificate, access.key};
   if (!access.token_file.empty()) {
-    proof.token = boost::trim_copy(read_file(access.token_file));
+    proof.token = boost::trim_copy(read_text(access.token_file));
     proof.stale_at = std::chrono::system_clock::now() + token_file_life;
   } else if (access.plugin && proof.token.empty()) {
     try {

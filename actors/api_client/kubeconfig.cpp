@@ -56,7 +56,7 @@ struct Merged {
   std::map<std::pair<std::string, std::string>, Entry> entries;
 
   void add(const fs::path& file) {
-    const auto text = read_file(file);
+    const auto text = read_text(file);
     files += (files.empty() ? "" : ", ") + file.string();
     try {
       for (const auto& document : parse_yaml(text)) add(fs::absolute(file), document);
@@ -82,6 +82,8 @@ struct Merged {
 
 void set_url(ClusterAccess& access, const std::string& url) {
   constexpr std::string_view scheme = "https://";
+  if (url.find('@') != std::string::npos)
+    throw BadInput("the server's address holds a user or a password; give a token or a certificate instead");
   if (!url.starts_with(scheme)) throw BadInput(fmt::format("the server \"{}\" must begin with https://", url));
   access.url = boost::trim_right_copy_if(url, boost::is_any_of("/"));
   const auto rest = access.url.substr(std::min(scheme.size(), access.url.size()));

@@ -178,7 +178,7 @@ Object Registry::admit(const Kind& kind, Json& document, const Stored* stored, c
 
   std::vector<std::string> unknown;
   unknown.reserve(findings.unknown_fields.size());
-  for (const auto& path : findings.unknown_fields) unknown.push_back(fmt::format("unknown field \"{}\"", path));
+  for (const auto& field : findings.unknown_fields) unknown.push_back(field.text());
   if (!unknown.empty() && options.validation == FieldValidation::Strict) {
     throw ApiError::bad_request(
         fmt::format("{} \"{}\": strict decoding error: {}", kind.name, name, joined(unknown, ", ")));

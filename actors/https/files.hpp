@@ -11,4 +11,7 @@ std::string read_file(const std::filesystem::path& file);
 /// Only the owner can read the file, and a reader sees all of it or none.
 void write_private_file(const std::filesystem::path& file, const std::string& text);
 
+/// As UTF-8, however it was saved. The name "-" stands for standard input.
+std::string read_text(const std::filesystem::path& file);
+
 }  // namespace oncue

@@ -122,16 +122,14 @@ Key add_job(const Object& object, const JobInputs& priorities, ClusterView& view
   const JobKinds kinds(view.configuration);
   const auto* kind = kinds.named(kind_of(object));
   const Change change{object};
-  if (!change.as<Job>() && (!kind || kind->gate))
-    throw BadInput(name +
-                   " is not of a kind that is turned on and can be suspended; see integrations.frameworks");
+  if (!change.as<Job>() && (!kind || !kind->is_watched()))
+    throw BadInput(name + " is not of a kind that is turned on; see integrations.frameworks");
   OtherObjects runtimes;
   for (const auto& [subject, each] : view.surroundings) {
     if (auto other = Change{each}.as<OtherObject>()) runtimes[subject] = std::move(other);
   }
-  const auto job =
-      kind ? JobOutline(DescribedJob(*kind, change.as<OtherObject>(), runtimes).outline(view.configuration))
-           : outline_of(change.as<Job>(), view.configuration);
+  const auto job = kind ? DescribedJob(*kind, change.as<OtherObject>(), runtimes).outline(view.configuration)
+                        : SetOutline{outline_of(change.as<Job>(), view.configuration)};
   const auto home = value_of(view.catalog.namespaces, Key{.name = job.metadata().namespace_});
   if (!job.queued || (home && !manages_namespace(home->metadata.labels, view.configuration)))
     throw BadInput(fmt::format("{} is in no queue; it needs the label {}, and a namespace that is managed",
@@ -142,15 +140,22 @@ Key add_job(const Object& object, const JobInputs& priorities, ClusterView& view
   if (!priority.value)
     throw BadInput(fmt::format("{} waits for {} {} to exist; create that", name, priority.source->kind,
                                priority.source->name));
+  constexpr std::int32_t most_groups = 10'000;
+  const auto groups = kind && kind->is_set() ? job.groups : 1;
+  if (groups < 1 || groups > most_groups)
+    throw BadInput(fmt::format("{} has {} groups; give it from 1 to {}", name, groups, most_groups));
   auto workload = workload_for(job, priority, view.configuration);
-  workload.metadata.uid = "workload-" + job.metadata().uid;
   workload.metadata.creation_timestamp = job.metadata().creation_timestamp;
-  const auto key = workload.metadata.key();
   if (const auto* span = kind ? lookup(job.metadata().annotations, run_time_annotation) : nullptr)
     workload.metadata.annotations[run_time_annotation] = *span;
   change.apply_to(view.jobs);
-  view.observe({share(std::move(workload))});
-  return key;
+  for (std::int32_t group = 0; group < groups; ++group) {
+    const auto suffix = job.group_label.empty() ? "" : fmt::format("-{}", group);
+    workload.metadata.name = workload_name(job, suffix);
+    workload.metadata.uid = "workload-" + job.metadata().uid + suffix;
+    view.observe({share(workload)});
+  }
+  return workload.metadata.key();
 }
 
 }  // namespace oncue

@@ -40,7 +40,7 @@ struct ClusterView {
   std::uint64_t last_arrival = 0;
 };
 
-/// Adds a job that can be suspended, and the Workload that it would get. Throws BadInput if it would get none.
+/// Adds a job, and the Workloads that it would get. Returns the last. Throws BadInput if it would get none.
 Key add_job(const Object& object, const JobInputs& priorities, ClusterView& view);
 
 }  // namespace oncue

@@ -55,14 +55,6 @@ std::vector<std::string> awaited_while_reserved(const WorkloadStatus& status) {
   return awaited;
 }
 
-/// With its queues open, and no other work.
-std::string why_it_never_fits(const ClusterView& view, const Key& key, const Applicant& applicant,
-                              const std::string& cluster_queue, Time now) {
-  const auto queue = value_of(view.catalog.cluster_queues, Key{.name = cluster_queue});
-  if (!queue || !view.catalog.activity(*queue).holds || view.catalog.closed(applicant.local_queue)) return {};
-  return Trial(view, {{key, applicant}}, now).why_waiting(key);
-}
-
 void explain_in_part(const ClusterView& view, Explanation& explanation, Time now, Sight sight) {
   const auto& listed = view.workloads.at(explanation.workload);
   if (const auto* told = find_condition(listed.workload->status.conditions, names::quota_reserved))
@@ -76,9 +68,7 @@ void explain_in_part(const ClusterView& view, Explanation& explanation, Time now
                                    view.configuration);
   const auto queue = value_of(view.catalog.cluster_queues, Key{.name = explanation.cluster_queue});
   if (queue) explanation.line_length = static_cast<std::size_t>(queue->status.pending_workloads);
-  if (!bears_on_decisions(Node::kind, view))
-    explanation.never_fits =
-        why_it_never_fits(view, explanation.workload, *applicant, explanation.cluster_queue, now);
+  if (!bears_on_decisions(Node::kind, view)) explanation.never_fits = why_it_never_fits(view, *applicant, now);
 }
 
 /// Where to lift what holds a workload back is not enough, each change is one that admits it together with
@@ -126,7 +116,7 @@ void explain_waiting(const ClusterView& view, Explanation& explanation, Time now
   explanation.reasons = {as_it_stands.why_waiting(key)};
   explanation.flavors =
       outlook_of(*applicant, explanation.cluster_queue, as_it_stands.scheduler(), view.configuration);
-  explanation.never_fits = why_it_never_fits(view, key, *applicant, explanation.cluster_queue, now);
+  explanation.never_fits = why_it_never_fits(view, *applicant, now);
   explanation.remedies = find_remedies(view, standings, key, explanation.flavors, now);
 }
 

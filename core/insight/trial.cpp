@@ -94,4 +94,13 @@ std::string Trial::why_waiting(const Key& workload) const {
 
 std::vector<Key> Trial::victims_of(const std::string& uid) const { return value_of(victims_, uid); }
 
+std::string why_it_never_fits(const ClusterView& view, const Applicant& applicant, Time now) {
+  const auto& catalog = view.catalog;
+  if (catalog.closed(applicant.local_queue)) return {};
+  const auto queue = value_of(catalog.cluster_queues,
+                              Key{.name = catalog.local_queues.at(applicant.local_queue)->spec.cluster_queue});
+  if (!queue || !catalog.activity(*queue).holds) return {};
+  return Trial(view, {{applicant.ticket.key, applicant}}, now).why_waiting(applicant.ticket.key);
+}
+
 }  // namespace oncue

@@ -41,4 +41,7 @@ class Trial {
   std::uint64_t last_revision_ = 1;
 };
 
+/// Why it would wait even if there were no other work. Empty if it would not, or if its queues are not open.
+std::string why_it_never_fits(const ClusterView& view, const Applicant& applicant, Time now);
+
 }  // namespace oncue

@@ -92,7 +92,7 @@ void throw_problems(const Findings& findings, const std::string& prefix) {
   std::vector<std::string> problems;
   problems.reserve(findings.unknown_fields.size() + findings.errors.size());
   for (const auto& field : findings.unknown_fields)
-    problems.push_back(fmt::format("unknown field \"{}\"; check its spelling", field));
+    problems.push_back(fmt::format("unknown field \"{}\"; {}", field.path, field.advice()));
   for (const auto& [field, message] : findings.errors)
     problems.push_back(fmt::format("{}: {}", field, message));
   if (!problems.empty()) throw BadInput(prefix + joined(problems, "; "));
@@ -157,10 +157,19 @@ ConfigurationFile parse_configuration(const std::string& text) {
       descriptions.push_back(checked_description(each));
     }
   }
-  if (member(document, "apiVersion") != configuration_version || member(document, "kind") != "Configuration") {
-    throw BadInput(fmt::format("expected apiVersion: {} and kind: Configuration", configuration_version));
-  }
   Findings findings;
+  auto file = read_configuration_document(std::move(document), std::move(descriptions), findings);
+  throw_problems(findings, "");
+  return file;
+}
+
+ConfigurationFile read_configuration_document(Json document, std::vector<std::string> descriptions,
+                                              Findings& findings) {
+  if (member(document, "apiVersion") != configuration_version || member(document, "kind") != "Configuration") {
+    findings.refuse("apiVersion",
+                    fmt::format("expected apiVersion: {} and kind: Configuration", configuration_version));
+    return {};
+  }
   conform(document, type_named("Configuration"), nullptr, findings);
   Configuration configuration;
   ClusterSettings cluster;
@@ -173,13 +182,12 @@ ConfigurationFile parse_configuration(const std::string& text) {
     cluster = decode_cluster_settings(document);
     settle(cluster, configuration.namespace_, findings);
   }
-  throw_problems(findings, "");
   std::vector<std::string> sections{"clientConnection", "leaderElection", "webhook", "internalCertManagement",
                                     "metrics"};
   if (!member(document, "metrics").contains("bindAddress")) sections.pop_back();
   std::erase_if(sections, [&](const std::string& name) { return !document.contains(name); });
   descriptions.insert(descriptions.begin(), to_text(document));
-  return {std::move(configuration), std::move(findings.warnings), std::move(cluster), std::move(sections),
+  return {std::move(configuration), findings.warnings, std::move(cluster), std::move(sections),
           joined(descriptions, separator)};
 }
 

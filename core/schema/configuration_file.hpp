@@ -2,6 +2,8 @@
 
 #include "core/model/cluster_settings.hpp"
 #include "core/model/configuration.hpp"
+#include "core/schema/findings.hpp"
+#include "core/schema/json.hpp"
 
 namespace oncue {
 
@@ -24,5 +26,10 @@ std::string as_further_documents(const std::string& descriptions);
 /// Reads Kueue's Configuration, and any JobKind documents beside it. Throws BadInput, which lists every
 /// problem.
 ConfigurationFile parse_configuration(const std::string& text);
+
+/// The same from a document, and the texts of JobKinds that have been checked. It is of use only if `findings`
+/// gets no error and no unknown field.
+ConfigurationFile read_configuration_document(Json document, std::vector<std::string> descriptions,
+                                              Findings& findings);
 
 }  // namespace oncue

@@ -6,6 +6,7 @@
 
 #include "core/model/lookup.hpp"
 #include "core/model/quantity.hpp"
+#include "core/model/spelling.hpp"
 #include "core/model/time.hpp"
 #include "core/schema/formats.hpp"
 
@@ -44,6 +45,19 @@ const char* type_problem(Scalar scalar, const Json& value) {
       return unless(parse_duration(text_of(value)).has_value(), "must be a duration, such as 90s or 1h30m");
   }
   return nullptr;
+}
+
+/// A field of nearly that name, or one of that name which belongs a level deeper.
+std::string field_meant(const std::string& name, const Type& type) {
+  std::vector<std::string_view> names;
+  names.reserve(type.fields.size());
+  for (const auto& entry : type.fields) names.emplace_back(entry.first);
+  if (const auto meant = likely_meant(name, names); !meant.empty()) return std::string(meant);
+  for (const auto& [outer, field] : type.fields) {
+    if (field.type && field.shape == Field::Shape::One && outer != "status" && field.type->field(name))
+      return fmt::format("{}.{}", outer, name);
+  }
+  return {};
 }
 
 class Conformer {
@@ -88,13 +102,15 @@ class Conformer {
     findings_.refuse(path_, fmt::format("Invalid value: {:.80}: {}", to_text(value), demand));
   }
 
+  /// Kubernetes' own kinds grow, so a field of theirs that resembles no other is taken to be new.
   void note_unknown(const std::string& name, const Type& type) {
-    const auto path = path_.empty() ? name : path_ + "." + name;
-    if (type.built_in) {
-      findings_.warnings.push_back(
-          fmt::format("unknown field \"{}\" is kept, but oncue does not act on it", path));
+    constexpr std::size_t most_advised = 1000;
+    UnknownField field{path_.empty() ? name : path_ + "." + name};
+    if (advised_++ < most_advised) field.meant = field_meant(name, type);
+    if (type.built_in && field.meant.empty()) {
+      findings_.warnings.push_back(field.text() + " is kept, but oncue does not act on it");
     } else {
-      findings_.unknown_fields.push_back(path);
+      findings_.unknown_fields.push_back(std::move(field));
     }
   }
 
@@ -159,6 +175,7 @@ class Conformer {
 
   Findings& findings_;
   std::string path_;
+  std::size_t advised_ = 0;
 };
 
 }  // namespace

@@ -16,12 +16,6 @@ const Json& stored_version(const Json& definition) {
   return at == versions.end() ? member(versions, "") : *at;
 }
 
-std::vector<std::string> strings(const Json& list) {
-  std::vector<std::string> items;
-  for (const auto& item : list) items.push_back(text_of(item));
-  return items;
-}
-
 /// Makes types of an OpenAPI schema. What they cannot say, such as a pattern or a CEL rule, goes unchecked.
 class TypeMaker {
  public:
@@ -53,7 +47,7 @@ class TypeMaker {
     if (member(schema, "type") == "array") {
       field.shape = Field::Shape::List;
       read_value(field, member(schema, "items"), name);
-      const auto keys = strings(member(schema, "x-kubernetes-list-map-keys"));
+      const auto keys = texts_of(member(schema, "x-kubernetes-list-map-keys"));
       if (field.type &&
           std::ranges::all_of(keys, [&](const auto& key) { return field.type->field(key) != nullptr; }))
         field.keys = keys;
@@ -80,7 +74,7 @@ class TypeMaker {
     if (field.scalar == Scalar::IntOrString &&
         text_of(member(schema, "pattern")).find("[KMGTPE]i") != std::string::npos)
       field.scalar = Scalar::Quantity;
-    if (field.scalar == Scalar::String) field.allowed = strings(member(schema, "enum"));
+    if (field.scalar == Scalar::String) field.allowed = texts_of(member(schema, "enum"));
     if (field.scalar != Scalar::Int64) return;
     if (member(schema, "minimum").is_number_integer()) field.min = schema["minimum"].get<std::int64_t>();
     if (member(schema, "maximum").is_number_integer()) field.max = schema["maximum"].get<std::int64_t>();
@@ -117,8 +111,8 @@ Kind kind_defined_by(const Json& definition) {
           .version = text_of(version["name"]),
           .plural = text_of(names["plural"]),
           .about = text_of(member(schema, "description")),
-          .short_names = strings(member(names, "shortNames")),
-          .categories = strings(member(names, "categories")),
+          .short_names = texts_of(member(names, "shortNames")),
+          .categories = texts_of(member(names, "categories")),
           .namespaced = spec["scope"] == "Namespaced",
           .columns = columns_of(version),
           .type = &type,

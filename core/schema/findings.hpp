@@ -11,15 +11,35 @@ struct Problem {
   std::string message;
 };
 
+/// A field that the schema lacks.
+struct UnknownField {
+  std::string path;
+  /// The field that it is likely a slip for. It may be empty.
+  std::string meant;
+
+  std::string advice() const {
+    return meant.empty() ? "check its spelling" : "did you mean \"" + meant + "\"?";
+  }
+  std::string text() const { return "unknown field \"" + path + "\"" + (meant.empty() ? "" : "; " + advice()); }
+};
+
 /// What a look at one document has turned up.
 struct Findings {
   std::vector<Problem> errors;
   std::vector<std::string> warnings;
-  /// The paths of fields that were dropped because the schema lacks them.
-  std::vector<std::string> unknown_fields;
+  std::vector<UnknownField> unknown_fields;
 
   void refuse(std::string field, std::string message) {
     errors.push_back({std::move(field), std::move(message)});
+  }
+  /// They go first, because a misspelt field is often also reported as missing.
+  void refuse_unknown_fields() {
+    std::vector<Problem> all;
+    all.reserve(unknown_fields.size() + errors.size());
+    for (const auto& field : unknown_fields) all.push_back({field.path, "unknown field; " + field.advice()});
+    all.insert(all.end(), errors.begin(), errors.end());
+    errors = std::move(all);
+    unknown_fields.clear();
   }
   void not_acted_on(const std::string& field) {
     warnings.push_back(field + " is accepted, but oncue does not act on it");

@@ -69,6 +69,12 @@ const std::string& text_of(const Json& value) {
   return value.is_string() ? value.get_ref<const std::string&>() : empty;
 }
 
+std::vector<std::string> texts_of(const Json& list) {
+  std::vector<std::string> items;
+  for (const auto& item : list) items.push_back(text_of(item));
+  return items;
+}
+
 Json merge_difference(const Json& before, const Json& after) {
   if (!before.is_object() || !after.is_object()) return after;
   auto patch = Json::object();

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <nlohmann/json.hpp>
 
@@ -27,6 +28,7 @@ const Json& member(const Json& value, const std::string& name);
 const Json& at_path(const Json& value, std::string_view path);
 /// Empty unless it is a string.
 const std::string& text_of(const Json& value);
+std::vector<std::string> texts_of(const Json& list);
 
 /// The JSON merge patch that turns `before` into `after`.
 Json merge_difference(const Json& before, const Json& after);

@@ -8,12 +8,6 @@
 namespace oncue {
 namespace {
 
-std::vector<std::string> strings(const Json& list) {
-  std::vector<std::string> items;
-  for (const auto& item : list) items.push_back(text_of(item));
-  return items;
-}
-
 template <class Number>
 std::optional<Number> number(const Json& value) {
   return value.is_null() ? std::nullopt : std::optional(value.get<Number>());
@@ -79,14 +73,14 @@ class Definitions {
                   .required = row.contains("required"),
                   .immutable = row.contains("immutable"),
                   .ignored = row.contains("ignored"),
-                  .allowed = strings(member(row, "enum")),
+                  .allowed = texts_of(member(row, "enum")),
                   .min = number<std::int64_t>(member(row, "min")),
                   .max = number<std::int64_t>(member(row, "max")),
                   .format = text_of(member(row, "format")),
                   .longest = number<std::size_t>(member(row, "longest")),
                   .fewest = number<std::size_t>(member(row, "fewest")),
                   .most = number<std::size_t>(member(row, "most")),
-                  .keys = strings(row.contains("keys") ? row["keys"] : member(row, "mergeKey")),
+                  .keys = texts_of(row.contains("keys") ? row["keys"] : member(row, "mergeKey")),
                   .is_set = row.contains("set"),
                   .keys_are_unique = !type.built_in,
                   .number = number<std::uint32_t>(member(row, "number")).value_or(0),
@@ -137,10 +131,10 @@ class Definitions {
               .version = api_version.substr(slash + 1),
               .plural = text_of(row["plural"]),
               .about = text_of(row["about"]),
-              .short_names = strings(member(row, "shortNames")),
-              .categories = strings(member(row, "categories")),
+              .short_names = texts_of(member(row, "shortNames")),
+              .categories = texts_of(member(row, "categories")),
               .namespaced = row.contains("namespaced"),
-              .selectable = strings(member(row, "selectable")),
+              .selectable = texts_of(member(row, "selectable")),
               .type = &type,
               .replicas = text_of(member(row, "replicas"))};
     for (const auto& column : row["columns"]) {

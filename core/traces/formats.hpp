@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/traces/cells.hpp"
+#include "core/traces/time_cells.hpp"
 #include "core/traces/trace.hpp"
 
 // The three formats. Each throws BadInput, which names the line.

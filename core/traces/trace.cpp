@@ -4,6 +4,7 @@
 
 #include "core/model/bad_input.hpp"
 #include "core/model/lookup.hpp"
+#include "core/model/text_encoding.hpp"
 #include "core/traces/formats.hpp"
 
 namespace oncue {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/support/objects.hpp"
+#include "testing/objects.hpp"
 
 namespace oncue::test {
 namespace {

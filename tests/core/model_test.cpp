@@ -1,6 +1,6 @@
 #include "core/jobs/job_workload.hpp"
 #include "core/model/selector.hpp"
-#include "tests/support/objects.hpp"
+#include "testing/objects.hpp"
 #include "tests/support/property.hpp"
 
 namespace oncue::test {

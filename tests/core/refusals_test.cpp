@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "tests/support/objects.hpp"
+#include "testing/objects.hpp"
 
 namespace oncue::test {
 namespace {

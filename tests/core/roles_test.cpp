@@ -4,7 +4,7 @@
 #include "core/model/lookup.hpp"
 #include "core/roles/dispatcher.hpp"
 #include "core/roles/roster.hpp"
-#include "tests/support/objects.hpp"
+#include "testing/objects.hpp"
 #include "tests/support/standings.hpp"
 
 namespace oncue::test {

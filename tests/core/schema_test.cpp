@@ -3,7 +3,7 @@
 #include "core/schema/codec.hpp"
 #include "core/schema/configuration_file.hpp"
 #include "core/schema/yaml.hpp"
-#include "tests/support/objects.hpp"
+#include "testing/objects.hpp"
 
 namespace oncue::test {
 namespace {
@@ -32,7 +32,7 @@ TEST(Yaml, ReadsMergeKeysEmptyDocumentsAndWindowsFiles) {
 TEST(Yaml, RefusesWhatWouldBeMisreadOrWouldExplode) {
   EXPECT_THAT([] { yaml("a: 1\nb: 2\na: 3"); },
               ThrowsMessage<BadInput>(HasSubstr("line 3: the key \"a\" appears twice")));
-  EXPECT_THAT([] { yaml("&self [*self]"); }, ThrowsMessage<BadInput>(HasSubstr("levels deep")));
+  EXPECT_THAT([] { yaml("&self [*self]"); }, ThrowsMessage<BadInput>(HasSubstr("inside what it stands for")));
   EXPECT_THAT([] { parse_json(std::string(100'000, '[')); }, ThrowsMessage<BadInput>(HasSubstr("levels deep")));
 }
 

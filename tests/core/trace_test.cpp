@@ -34,15 +34,37 @@ TEST(Traces, ACsvFileReadsTheSameHoweverItWasSaved) {
     EXPECT_EQ(read(bytes), "a default/main at 1500 for 5400000: 1 of priority 0 cpu=500m;") << bytes;
   }
   for (const auto* date : {"1970-01-02", "1970-01-02 00:00", "1970/1/2 0:00:00", "1970-01-02T01:00:00+01:00",
-                           "1970-01-02T00:00:00.000Z"})
+                           "1970-01-02T00:00:00.000Z", "2 January 1970", "\"Fri, Jan 2nd, 1970 12:00 AM\"",
+                           "02-Jan-1970 00:00:00 UTC", "1970-01-01 7:00 pm -0500"})
     EXPECT_THAT(read(fmt::format("name,queue,submit,runtime\na,q,{},1d", date)),
                 HasSubstr("at 86400000 for 86400000"))
         << date;
 }
 
+TEST(Traces, DurationsHaveManySpellings) {
+  for (const auto* span : {"95400", "26.5h", "1d2h30m", "1 day 2 hours and 30 minutes", "1590 min", "26:30:00",
+                           "1-02:30:00", "\"1 day, 2:30:00\"", "1 days 02:30:00", "P1DT2H30M", "\"26,5 H\""})
+    EXPECT_THAT(read(fmt::format("name,queue,submit,runtime\na,q,0,{}", span)), HasSubstr("for 95400000:"))
+        << span;
+  for (const auto* span : {"1 month", "P1M", "2 3", "h", "1h-5m"})
+    EXPECT_THAT(read(fmt::format("name,queue,submit,runtime\na,q,0,{}", span)), HasSubstr("line 2: runtime"))
+        << span;
+}
+
+TEST(Traces, OneDateWithASingleReadingSettlesTheOthers) {
+  const std::string first = "name,queue,submit,runtime\na,q,02/01/1970,1\n";
+  EXPECT_THAT(read(first), HasSubstr("line 2: submit could be 1970-01-02 or 1970-02-01"));
+  EXPECT_THAT(read(first + "b,q,13.1.1970 10:00,1"), HasSubstr("a default/q at 86400000 "));
+  EXPECT_THAT(read(first + "b,q,1/13/1970,1"), HasSubstr("a default/q at 2678400000 "));
+  EXPECT_THAT(read(first + "b,q,1/13/1970,1\nc,q,13/1/1970,1"),
+              HasSubstr("line 4: submit has the day first, but line 3"));
+}
+
 TEST(Traces, WhatCouldBeMisreadIsRefusedWithItsLine) {
   const std::string header = "name,queue,submit,runtime,pods\n\"two\nlines\",q,0,1,1\n";
   EXPECT_THAT(read(header + "a,q,03/04/2026,1,1"), HasSubstr("line 4: submit is \"03/04/2026\""));
+  EXPECT_THAT(read(header + "a,q,0,\"1,500\",1"), HasSubstr("line 4: runtime is \"1,500\""));
+  EXPECT_THAT(read("name;queue;submit;runtime\na;q;0;1.500"), HasSubstr("line 2: runtime is \"1.500\""));
   EXPECT_THAT(read(header + "a,q,2026-03-04,1,1"), HasSubstr("dates in all rows, or in none"));
   EXPECT_THAT(read(header + "a,q,0,1:30,1"), HasSubstr("line 4: runtime"));
   EXPECT_THAT(read(header + "a,q,0,-5,1"), HasSubstr("line 4: runtime"));

@@ -33,7 +33,9 @@ class OnServe(PlaneTest):
         description.write_text(re.search("```yaml\n(.*?)```", (ROOT / "docs" / "job-kinds.md").read_text(), re.S)[1])
         options = "--job-kind", description, "--play", "-f", self.manifests("queues", *queues(4))
         server = self.serve(*options)
-        server.kubectl("apply", "-f", "-", text=json.dumps(definition("example.com/v1", "Render")))
+        renders = definition("example.com/v1", "Render")
+        renders["spec"]["names"]["shortNames"] = ["rd"]
+        server.kubectl("apply", "-f", "-", text=json.dumps(renders))
         pods = {"spec": {"containers": [{"name": "main", "resources": {"requests": {"cpu": 1}}}]}}
         for name, time in ("first", "1h"), ("second", "1ms"):
             server.kubectl("apply", "-f", "-", text=json.dumps({
@@ -44,6 +46,7 @@ class OnServe(PlaneTest):
         server.kubectl("wait", "--for=jsonpath={.status.phase}=Rendering", "render/first")
         self.assertEqual([(each["name"], each["count"]) for each in server.items("Workload")[0]["spec"]["podSets"]],
                          [("director", 1), ("east", 2)])
+        self.assertIn("is running", oncue("explain", "rd/first", "--kubeconfig", server.kubeconfig))
         server.stop(kill=True)
         server = self.serve(*options)
         self.assertEqual(server.kubectl("get", "render/second", "-o", "jsonpath={.spec.paused}"), "true")

@@ -175,7 +175,7 @@ const std::vector<Ref<JobKind>>& built_in_job_kinds() {
     for (const auto& document : built_in_documents()) {
       Findings findings;
       all.push_back(share(read_description(document, findings)));
-      for (const auto& path : findings.unknown_fields) findings.refuse(path, "unknown field");
+      findings.refuse_unknown_fields();
       if (!findings.errors.empty())
         throw std::logic_error(fmt::format("{}: {}: {}", text_of(document["framework"]),
                                            findings.errors[0].field, findings.errors[0].message));

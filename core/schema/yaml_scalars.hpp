@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/schema/json.hpp"
+
+namespace oncue {
+
+/// What a scalar means to kubectl, which follows YAML 1.1 but for numbers in base 60. `tag` is "?" for a plain
+/// scalar, and "!" for a quoted one. Throws BadInput.
+Json yaml_scalar(const std::string& text, const std::string& tag);
+
+}  // namespace oncue
