@@ -125,8 +125,9 @@ class ApiServer {
       revisions = database_->commit();
     } catch (const std::exception& error) {
       problem = error.what();
-      environment_.log->error("cannot store writes: {}", *problem);
     }
+    if (problem && !std::exchange(failing_, true)) environment_.log->error("cannot store writes: {}", *problem);
+    if (!revisions.empty() && std::exchange(failing_, false)) environment_.log->info("writes are stored again");
     const auto now = environment_.now();
     subscribers_.publish(revisions, now);
     watches_.publish(revisions, now);
@@ -194,6 +195,7 @@ class ApiServer {
   Discovery discovery_;
   std::vector<Sequel> sequels_;
   std::deque<std::pair<Time, Record>> records_;
+  bool failing_ = false;
   Time last_write_;
   Time next_bookmark_;
 };

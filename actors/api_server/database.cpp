@@ -32,14 +32,17 @@ Database::Database(std::shared_ptr<Storage> storage) : storage_(std::move(storag
     shelves_[kind.name].forgotten = version_;
   }
   for (auto& row : state.rows) {
+    const auto* kind = kind_named(row.kind);
+    if (!kind)
+      throw BadInput(
+          fmt::format("the store holds a {}, which this release does not know; use a newer oncue", row.kind));
     try {
-      const auto* kind = kind_named(row.kind);
-      if (!kind) throw BadInput("this release does not know the kind; use a newer oncue");
       auto object = decode_text(row.kind, row.text);
+      if (metadata_of(object).key() != row.key) throw BadInput("it has another's name");
       replace(nullptr, share(Stored{kind, std::move(object), std::move(row.text)}));
     } catch (const std::exception& error) {
-      throw BadInput(
-          fmt::format("the stored {} {} cannot be read: {}", row.kind, row.key.text(), error.what()));
+      throw BadInput(fmt::format("the store is damaged ({} {} cannot be read: {}); {}", row.kind,
+                                 row.key.text(), error.what(), damage_advice));
     }
   }
 }

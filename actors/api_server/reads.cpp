@@ -8,6 +8,17 @@
 namespace oncue {
 namespace {
 
+constexpr std::uint64_t most_on_a_page = 10'000;
+constexpr std::size_t largest_page = std::size_t{32} << 20U;
+constexpr std::size_t largest_list = std::size_t{512} << 20U;
+
+std::size_t how_many_fit(const std::vector<Ref<Stored>>& items, std::size_t bytes) {
+  std::size_t count = 0;
+  for (; count < items.size() && items[count]->text.size() <= bytes; ++count)
+    bytes -= items[count]->text.size();
+  return count;
+}
+
 /// Where a list goes on from. As a token: "version/namespace/name".
 struct Bookmark {
   Version version;
@@ -61,11 +72,16 @@ HttpResponse read_objects(const HttpRequest& request, const Route& route, const 
   } else if (route.parameter("resourceVersionMatch") == "Exact") {
     from.version = Version{route.number("resourceVersion").value_or(0)};
   }
-  const auto limit = std::min<std::uint64_t>(route.number("limit").value_or(SIZE_MAX), SIZE_MAX - 1);
+  const auto asked = route.number("limit");
+  const auto limit = asked ? std::min(*asked, most_on_a_page) : SIZE_MAX - 1;
   auto items = page(database, Filter(route), from, limit + 1);
+  const auto count = std::min(limit, how_many_fit(items, asked ? largest_page : largest_list));
+  if (!asked && count < items.size())
+    throw ApiError::bad_request(
+        "the list is larger than 512 MiB; ask for it in pages, with the limit parameter");
   Json metadata{{"resourceVersion", version_text(from.version)}};
-  if (items.size() > limit) {
-    items.pop_back();
+  if (count < items.size()) {
+    items.resize(count);
     const auto& last = items.back()->metadata();
     metadata["continue"] = version_text(from.version) + "/" + last.namespace_ + "/" + last.name;
   }

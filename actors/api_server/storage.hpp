@@ -6,6 +6,9 @@
 
 namespace oncue {
 
+inline constexpr auto damage_advice =
+    "it is left as it is, so start from a backup, or move it away to start empty";
+
 struct StoredRow {
   std::string kind;
   Key key;
@@ -31,6 +34,9 @@ class Storage {
 
 /// Throws BadInput for a file that is damaged, or of a format that this release does not know.
 std::shared_ptr<Storage> open_sqlite_storage(const std::filesystem::path& file);
+
+/// Copies one consistent state, without stopping a server that uses it. Returns the number of objects.
+std::int64_t copy_sqlite_storage(const std::filesystem::path& file, const std::filesystem::path& copy);
 
 /// For tests and simulations.
 class MemoryStorage : public Storage {

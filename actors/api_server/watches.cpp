@@ -38,6 +38,12 @@ std::string Watches::Watch::events(const std::vector<Revision>& revisions, Time 
 
 void Watches::open(const Call& call, const Route& route, const Database& database, Time now) {
   constexpr std::uint64_t longest_seconds = 86'400;
+  constexpr std::size_t most_watches = 1000;
+  if (watches_.size() >= most_watches)
+    watches_.remove_if([](const Watch& each) { return !each.exchange->send(""); });
+  if (watches_.size() >= most_watches)
+    throw ApiError(429, "TooManyRequests",
+                   "1,000 watches are open, which is the limit; close some, or try again later");
   Watch watch{call.exchange, Filter(route), Presentation(call.request, route),
               route.flag("allowWatchBookmarks")};
   const auto from = route.number("resourceVersion");

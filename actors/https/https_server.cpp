@@ -1,5 +1,6 @@
 #include "actors/https/https_server.hpp"
 
+#include <deque>
 #include <functional>
 #include <thread>
 #include <utility>
@@ -9,8 +10,10 @@
 #include <boost/beast/http.hpp>
 #include <boost/beast/ssl.hpp>
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include "actors/https/acceptor.hpp"
+#include "actors/https/crowd.hpp"
 #include "core/model/base64.hpp"
 #include "core/schema/json.hpp"
 
@@ -25,11 +28,30 @@ using Tcp = asio::ip::tcp;
 
 constexpr std::uint32_t largest_header = 32U << 10U;
 constexpr std::size_t largest_watch_backlog = 32U << 20U;
+/// While all streams together are further behind than this, each may be only a little.
+constexpr std::size_t largest_total_backlog = 256U << 20U;
+constexpr std::size_t little_backlog = 256U << 10U;
 constexpr std::size_t most_warnings = 50;
 constexpr Seconds handshake_limit{10};
 constexpr Seconds idle_limit{120};
 
+class Connection;
+using State = Crowd<Connection>::State;
+
+/// Fewer, where the process may not open enough files.
+std::size_t most_connections() {
+  constexpr rlim_t wanted = 2000;
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = std::max(files.rlim_cur, std::min(files.rlim_max, 4 * wanted));
+  setrlimit(RLIMIT_NOFILE, &files);
+  return std::min(wanted, files.rlim_cur * 3 / 4);
+}
+
 struct Site {
+  Crowd<Connection> crowd{most_connections()};
+  /// The sum of all streams' backlogs.
+  std::atomic<std::size_t> backlog = 0;
   std::atomic<std::shared_ptr<asio::ssl::context>> tls;
   std::size_t largest_body = 0;
   std::string token;
@@ -51,7 +73,13 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
   Connection(Tcp::socket socket, Site& site)
       : stream_(std::move(socket), *site.tls.load()), site_(site), deadline_(stream_.get_executor()) {}
 
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection() override { site_.backlog -= backlog_; }
+
   void start() {
+    place_.emplace(site_.crowd, weak_from_this());
+    if (const auto surplus = site_.crowd.surplus()) surplus->close();
     Error ignored;
     (void)beast::get_lowest_layer(stream_).set_option(Tcp::no_delay(true), ignored);
     close_after(handshake_limit);
@@ -70,16 +98,15 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
 
   bool send(std::string text) override {
     if (closed_ || text.empty()) return !closed_;
-    if (backlog_.fetch_add(text.size()) > largest_watch_backlog) {
+    const bool crowded = site_.backlog.fetch_add(text.size()) > largest_total_backlog;
+    const auto before = backlog_.fetch_add(text.size());
+    if (before > largest_watch_backlog || (crowded && before + text.size() > little_backlog)) {
       closed_ = true;
       on_server_thread([this] { close(); });
       return false;
     }
     on_server_thread([this, text = std::move(text)] {
-      if (ending_) return;
-      unsent_.append(fmt::format("{:x}\r\n", text.size())).append(text).append("\r\n");
-      unsent_payload_ += text.size();
-      flush();
+      if (!ending_) add_chunk(text);
     });
     return true;
   }
@@ -89,6 +116,12 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
   }
 
  private:
+  struct Piece {
+    std::string bytes;
+    /// How many of them count towards the backlog.
+    std::size_t payload = 0;
+  };
+
   template <class Work>
   void on_server_thread(Work work) {
     asio::post(stream_.get_executor(),
@@ -97,6 +130,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
 
   void close() {
     closed_ = true;
+    place_->become(State::Closed);
     Error ignored;
     (void)beast::get_lowest_layer(stream_).close(ignored);
   }
@@ -158,6 +192,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
       if (error) return self->refuse(error);
       auto& request = self->parser_->get();
       self->deadline_.cancel();
+      self->place_->become(State::Busy);
       self->site_.handle({{request.method_string(), request.target(), std::move(request.body()),
                            request[http::field::content_type], request[http::field::accept],
                            request[http::field::user_agent], self->token(), self->client_name()},
@@ -189,10 +224,11 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
     for (const auto& warning : response.warnings)
       sending_.append("Warning: ").append(warning_header(warning)).append("\r\n");
     sending_.append("\r\n").append(response.body);
+    place_->become(State::Idle);
     close_after(idle_limit);
     asio::async_write(stream_, asio::buffer(sending_),
                       [self = shared_from_this(), reusable](Error error, std::size_t) {
-                        self->sending_ = std::string();
+                        std::string().swap(self->sending_);
                         if (error) return;
                         if (reusable) return self->read_header();
                         self->close_after(handshake_limit);
@@ -210,9 +246,9 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
   }
 
   void open_stream(std::optional<Duration> limit) {
-    unsent_ =
-        "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nTransfer-Encoding: chunked\r\nConnection: "
-        "close\r\n\r\n";
+    unsent_.push_back(
+        {"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nTransfer-Encoding: chunked\r\n"
+         "Connection: close\r\n\r\n"});
     if (limit) after(*limit, &Connection::finish_stream);
     flush();
     drain();
@@ -221,32 +257,47 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
   void finish_stream() {
     if (std::exchange(ending_, true)) return;
     closed_ = true;
-    unsent_.append("0\r\n\r\n");
+    place_->become(State::Idle);
     close_after(handshake_limit);
+    add_chunk("");
+  }
+
+  /// Only small chunks are joined, because a string that keeps growing takes twice the room that it needs.
+  void add_chunk(const std::string& text) {
+    constexpr std::size_t largest_joined = 32U << 10U;
+    auto chunk = fmt::format("{:x}\r\n{}\r\n", text.size(), text);
+    if (unsent_.empty() || unsent_.back().bytes.size() + chunk.size() > largest_joined) {
+      unsent_.push_back({std::move(chunk), text.size()});
+    } else {
+      unsent_.back().bytes += chunk;
+      unsent_.back().payload += text.size();
+    }
     flush();
   }
 
   void flush() {
     if (!sending_.empty() || unsent_.empty()) return;
-    sending_ = std::exchange(unsent_, {});
-    asio::async_write(
-        stream_, asio::buffer(sending_),
-        [self = shared_from_this(), payload = std::exchange(unsent_payload_, 0)](Error error, std::size_t) {
-          if (error) return self->close();
-          self->backlog_ -= payload;
-          self->sending_.clear();
-          self->flush();
-        });
+    sending_ = std::move(unsent_.front().bytes);
+    const auto payload = unsent_.front().payload;
+    unsent_.pop_front();
+    asio::async_write(stream_, asio::buffer(sending_),
+                      [self = shared_from_this(), payload](Error error, std::size_t) {
+                        if (error) return self->close();
+                        self->backlog_ -= payload;
+                        self->site_.backlog -= payload;
+                        std::string().swap(self->sending_);
+                        self->flush();
+                      });
   }
 
   beast::ssl_stream<Tcp::socket> stream_;
   Site& site_;
+  std::optional<Crowd<Connection>::Place> place_;
   asio::steady_timer deadline_;
   beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::string_body>> parser_;
   std::string sending_;
-  std::string unsent_;
-  std::size_t unsent_payload_ = 0;
+  std::deque<Piece> unsent_;
   bool ending_ = false;
   std::atomic<bool> closed_ = false;
   /// The bytes of a stream that were accepted, and are not yet written.

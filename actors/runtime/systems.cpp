@@ -3,6 +3,7 @@
 #include <caf/scheduler/test_coordinator.hpp>
 
 #include "actors/runtime/network.hpp"
+#include "core/model/forward_clock.hpp"
 
 namespace oncue {
 namespace {
@@ -27,7 +28,14 @@ Coordinator& coordinator_of(caf::actor_system& system) { return static_cast<Coor
 
 }  // namespace
 
-Time wall_clock() { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }
+Time wall_clock() {
+  using std::chrono::floor;
+  static std::mutex mutex;
+  static ForwardClock clock;
+  const std::scoped_lock lock(mutex);
+  return clock.read(floor<Duration>(std::chrono::system_clock::now()),
+                    floor<Duration>(std::chrono::steady_clock::now().time_since_epoch()));
+}
 
 ThreadedSystem::ThreadedSystem(bool networked) : system_(for_threads(settings_, networked)) {
   close_services(system_);

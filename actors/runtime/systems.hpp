@@ -8,6 +8,7 @@
 // The two ways to run actors.
 namespace oncue {
 
+/// It never goes back.
 Time wall_clock();
 
 /// On threads, by the wall clock. Its end waits for every actor to have ended.

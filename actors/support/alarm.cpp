@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <caf/actor_system.hpp>
+
 namespace oncue {
 
 void Alarm::soon() {
@@ -14,8 +16,12 @@ void Alarm::at(Time time) {
   const auto now = now_();
   if (time <= now) return soon();
   time = std::min(time, now + longest);
-  if (timer_ && *timer_ <= time) return;
+  // After a jump ahead, a timer for an earlier time may still be far from ringing.
+  constexpr Duration jitter{100};
+  const auto rings_at = system_->clock().now() + (time - now);
+  if (timer_ && *timer_ <= time && rings_at_ <= rings_at + jitter) return;
   timer_ = time;
+  rings_at_ = rings_at;
   post_after(time - now, self_, Wake{time});
 }
 

@@ -10,7 +10,8 @@ namespace oncue {
 /// Sends an actor `Wake`, and no more often than it needs.
 class Alarm {
  public:
-  Alarm(Handle<Wake> self, const Environment& environment) : self_(std::move(self)), now_(environment.now) {}
+  Alarm(Handle<Wake> self, const Environment& environment)
+      : self_(std::move(self)), now_(environment.now), system_(environment.system) {}
 
   void soon();
   /// Only the earliest time is kept, so the actor must ask again after each `Wake`.
@@ -20,8 +21,11 @@ class Alarm {
  private:
   Handle<Wake> self_;
   std::function<Time()> now_;
+  caf::actor_system* system_;
   bool ringing_ = false;
   std::optional<Time> timer_;
+  /// When that timer rings, by the steady clock.
+  std::chrono::steady_clock::time_point rings_at_;
 };
 
 }  // namespace oncue

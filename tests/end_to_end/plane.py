@@ -18,6 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CONFORMANCE = ROOT / "tests" / "conformance"
 ONCUE = os.environ.get("ONCUE", str(ROOT / "build" / "oncue"))
+SANITIZED = bool(os.environ.get("ONCUE_SANITIZE"))
 sys.path.insert(0, str(CONFORMANCE))
 
 from kube import Client, path  # noqa: E402
@@ -100,18 +101,26 @@ class Process:
                     return self.log[self._read - 1]
         raise AssertionError(f"it never said {words!r}:\n{''.join(self.log[-40:])}")
 
+    def memory_mib(self, field="VmRSS"):
+        return int(Path(f"/proc/{self.process.pid}/status").read_text().split(field + ":")[1].split()[0]) / 1024
+
+    def open_files(self):
+        return len(os.listdir(f"/proc/{self.process.pid}/fd"))
+
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
         self.process.send_signal(signal.SIGCONT)
         code = self.process.wait()
         self._reader.join()
         self.process.stderr.close()
+        reports = [index for index, line in enumerate(self.log) if re.search("Sanitizer:|runtime error:", line)]
+        assert not reports, "".join(self.log[reports[0]:][:60])
         return code
 
 
 class Server(Process):
-    def __init__(self, data, *options):
-        super().__init__(ONCUE, "serve", "--data", data, *options)
+    def __init__(self, data, *options, inside=()):
+        super().__init__(*inside, ONCUE, "serve", "--data", data, *options)
         self.url = re.search(r"https://[^;]*", self.until_it_says("serving https")).group()
         self.kubeconfig = Path(data) / "kubeconfig"
         self.client = Client(self.kubeconfig)

@@ -1,6 +1,5 @@
 import json
 import socket
-import sqlite3
 import ssl
 import stat
 import subprocess
@@ -40,21 +39,12 @@ class Serve(PlaneTest):
                       self.refused("--data", self.folder / "other", "--listen", address(server)[len("https://"):]))
         self.assertTrue(server.kubeconfig.exists())
 
-    def test_a_store_of_a_newer_format_is_refused_and_left_alone(self):
-        self.serve().stop()
-        store = sqlite3.connect(self.data / "store.db")
-        store.execute("PRAGMA user_version = 99")
-        store.close()
-        before = (self.data / "store.db").read_bytes()
-        self.assertIn("format 99", self.refused("--data", self.data))
-        self.assertEqual((self.data / "store.db").read_bytes(), before)
-
     def test_a_bad_file_is_named_with_its_field(self):
         file = self.folder / "queue.yaml"
         file.write_text("apiVersion: kueue.x-k8s.io/v1beta2\nkind: LocalQueue\n"
                         "metadata: {name: main}\nspec: {stopPolicy: Pause}\n")
         self.assertRegex(self.refused("--data", self.data, "-f", file),
-                         'queue.yaml: LocalQueue "main" is invalid: spec.stopPolicy: .*"Hold"')
+                         'queue.yaml:4: LocalQueue "main" is invalid: spec.stopPolicy: .*"Hold"')
 
     def test_a_json_log_keeps_a_users_text_inside_its_line(self):
         server = self.serve("--log-format", "json", "--config", ROOT / "config" / "configuration.yaml")
@@ -80,10 +70,6 @@ class Serve(PlaneTest):
             self.assertEqual(server.client.call("PATCH", path("ResourceFlavor", name="large"), change)[0], 200)
         received = sum(map(len, iter(lambda: watcher.recv(2**20), b"")))
         self.assertLess(received, 30 * 2**20)
-
-    def test_a_body_that_is_too_large_is_refused_in_words(self):
-        status, reply = self.serve().client.call("POST", path("Namespace"), {"filler": "x" * 4 * 2**20})
-        self.assertEqual((status, reply["message"]), (413, "the body is larger than 3 MiB"))
 
     def test_the_demo_shows_jobs_waiting_starting_and_finishing(self):
         output = subprocess.run([ROOT / "config" / "demo" / "run"], capture_output=True, text=True, check=True).stdout

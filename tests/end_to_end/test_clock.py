@@ -1,0 +1,69 @@
+"""The wall clock jumps under running processes."""
+import os
+import signal
+from pathlib import Path
+
+from cluster import SHORT_LEASE, TOOLS, ClusterTest, job, queues
+from plane import ONCUE, Process, Server, is_true, main, path
+from spread import all_held, seconds_to_admit
+
+YEAR_2000 = 946_684_800
+JUMPS = -7200, 7200, -3600
+
+
+class Clock(ClusterTest):
+    def jump_to(self, seconds):
+        (self.folder / "clock").touch()
+        os.utime(self.folder / "clock", (YEAR_2000 + seconds,) * 2)
+
+    def jumping(self):
+        return ("env", f"LD_PRELOAD={Path(ONCUE).with_name('oncue_jumping_clock.so')}",
+                f"ONCUE_TEST_CLOCK={self.folder / 'clock'}", "ASAN_OPTIONS=verify_asan_link_order=0")
+
+    def test_timers_ring_and_roles_stay_where_they_are(self):
+        server = Server(self.data, "--play", "-f", self.manifests("queues", *queues(1)), "--peers", "127.0.0.1:0",
+                        "--remote", "scheduler", inside=self.jumping())
+        self.addCleanup(server.stop)
+        self.addCleanup(Process(*self.jumping(), ONCUE, "join", self.data / "join", "--roles", "scheduler").stop)
+        roles, starts = all_held(server.client), []
+        for number, seconds in enumerate(JUMPS):
+            for name in f"before{number}", f"after{number}":
+                body = job(name)
+                body["metadata"]["annotations"] = {"play.oncue/run-time": "2s"}
+                server.client.call("POST", path("Job", "default"), body)
+            server.until("Job", lambda jobs: jobs[f"before{number}"].get("status", {}).get("ready"))
+            self.jump_to(seconds)
+            jobs = server.until("Job", lambda jobs: all(is_true(each, "Complete") for each in jobs.values()))
+            server.until("ClusterQueue", lambda found: found["main"]["status"]["admittedWorkloads"] == 0)
+            starts.append(jobs[f"after{number}"]["status"]["startTime"][:13])
+        self.assertNotEqual(starts[0], starts[1], "the process never saw a jump")
+        self.assertEqual(all_held(server.client), roles)
+
+    def test_the_lease_neither_moves_nor_sticks(self):
+        command = (*self.jumping(), ONCUE, "attach", "--kubeconfig", self.cluster.apply_manifests(), "--config",
+                   self.configuration(SHORT_LEASE))
+        replicas = []
+        for words in "leading", "standing by":
+            replicas.append(Process(*command))
+            self.addCleanup(replicas[-1].stop)
+            replicas[-1].until_it_says(words)
+        self.cluster.until_accepted("POST", "/apis/batch/v1/namespaces/default/jobs?dryRun=All", job("probe"))
+        self.cluster.apply(*queues(10))
+
+        def renewed(leases):
+            renewals.update((each["spec"]["renewTime"], each["spec"]["holderIdentity"]) for each in leases.values()
+                            if {"leaseTransitions", "renewTime"} <= each.get("spec", {}).keys())
+            return len(renewals) > 15 * (number + 1)
+
+        renewals = set()
+        for number, seconds in enumerate(JUMPS):
+            self.jump_to(seconds)
+            self.cluster.until("Lease", renewed)
+            seconds_to_admit(self.cluster.client, f"w{number}")
+        self.assertEqual(len({holder for _, holder in renewals}), 1)
+        self.assertGreaterEqual(len({time[:13] for time, _ in renewals}), len(JUMPS))
+        replicas[0].stop(signal.SIGKILL)
+        replicas[1].until_it_says("leading")
+
+
+main(needs=TOOLS)
