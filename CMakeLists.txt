@@ -12,6 +12,15 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -pthread)
 
+set(ONCUE_SANITIZE "" CACHE STRING "What to give -fsanitize, such as address,undefined")
+if(ONCUE_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS")
+  # Instrumented code draws warnings that the plain build does not.
+  add_compile_options(-fsanitize=${ONCUE_SANITIZE} -fno-sanitize-recover=all -Wno-error -w)
+  add_link_options(-fsanitize=${ONCUE_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
@@ -19,6 +28,8 @@ add_subdirectory(core)
 add_subdirectory(messages)
 add_subdirectory(actors)
 add_subdirectory(app)
+add_subdirectory(testing)
+include(cmake/package.cmake)
 
 option(ONCUE_TESTS "Build the tests and benchmarks, which need GoogleTest, RapidCheck and Google Benchmark" OFF)
 if(ONCUE_TESTS)

@@ -23,3 +23,6 @@ oncue_precompiled(oncue_runtime)
 
 oncue_library(oncue_rehearsal actors/rehearsal oncue_runtime)
 oncue_precompiled(oncue_rehearsal)
+
+oncue_library(oncue_outside_check actors/outside_check oncue_runtime)
+oncue_precompiled(oncue_outside_check)

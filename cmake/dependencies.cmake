@@ -15,7 +15,9 @@ find_library(CAF_IO caf_io REQUIRED)
 find_library(LIBCSV csv REQUIRED)
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 # Messages are made on one thread and freed on another, which the C library's allocator does slowly.
-find_library(JEMALLOC jemalloc REQUIRED)
+if(NOT ONCUE_SANITIZE)
+  find_library(JEMALLOC jemalloc REQUIRED)
+endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)

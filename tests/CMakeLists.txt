@@ -7,7 +7,7 @@ include(GoogleTest)
 # Tests compile much faster so, and the code under test is optimised all the same.
 add_compile_options(-O1)
 
-oncue_library(oncue_test_support tests/support oncue_rehearsal GTest::gmock)
+oncue_library(oncue_test_support tests/support oncue_testing oncue_rehearsal GTest::gmock)
 oncue_precompiled(oncue_test_support)
 set_source_files_properties(support/kinds_test.cpp PROPERTIES COMPILE_DEFINITIONS SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
@@ -33,9 +33,27 @@ gtest_discover_tests(oncue_store_tests)
 oncue_test_program(oncue_seeds seeds.cpp)
 add_test(NAME simulation COMMAND oncue_seeds --count 300 --require-coverage)
 
-oncue_test_program(oncue_benchmarks benchmarks/*.cpp)
-target_link_libraries(oncue_benchmarks PRIVATE benchmark::benchmark_main)
-oncue_test_program(oncue_memory benchmarks/memory/*.cpp)
+if(NOT ONCUE_SANITIZE)
+  oncue_test_program(oncue_benchmarks benchmarks/*.cpp)
+  target_link_libraries(oncue_benchmarks PRIVATE benchmark::benchmark_main)
+  oncue_test_program(oncue_memory benchmarks/memory/*.cpp)
+endif()
+
+# end_to_end/test_package.py builds this again, outside the tree.
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/admission-check example EXCLUDE_FROM_ALL)
+
+add_library(oncue_jumping_clock MODULE faults/jumping_clock.cpp)
+set_target_properties(oncue_jumping_clock PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} PREFIX "")
+target_compile_options(oncue_jumping_clock PRIVATE -fno-sanitize=all)
+
+# Every build compiles the fuzzer. Only that of `./dev fuzz` can link it.
+add_library(oncue_fuzz_targets OBJECT fuzz/targets.cpp)
+target_link_libraries(oncue_fuzz_targets PUBLIC oncue_core)
+target_include_directories(oncue_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR})
+if(ONCUE_SANITIZE MATCHES fuzzer)
+  add_executable(oncue_fuzz ../actors/api_server/protobuf.cpp ../actors/api_server/strategic_merge.cpp)
+  target_link_libraries(oncue_fuzz PRIVATE oncue_fuzz_targets protobuf::libprotobuf -fsanitize=fuzzer)
+endif()
 
 # The file builds as it stands, and with each trespass switched on it must not.
 add_library(oncue_ownership OBJECT ownership/trespasses.cpp)
@@ -52,6 +70,7 @@ file(GLOB scripts CONFIGURE_DEPENDS end_to_end/test_*.py)
 foreach(script ${scripts})
   cmake_path(GET script STEM name)
   add_test(NAME end_to_end.${name} COMMAND Python3::Interpreter -B ${script})
-  set_tests_properties(end_to_end.${name} PROPERTIES ENVIRONMENT ONCUE=$<TARGET_FILE:oncue> SKIP_RETURN_CODE 77
+  set_tests_properties(end_to_end.${name} PROPERTIES SKIP_RETURN_CODE 77
+                       ENVIRONMENT "ONCUE=$<TARGET_FILE:oncue>;ONCUE_SANITIZE=${ONCUE_SANITIZE}"
                        TIMEOUT 3600 RUN_SERIAL ON)
 endforeach()

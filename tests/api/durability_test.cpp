@@ -67,9 +67,9 @@ TEST_F(Durability, AFailedCommitIsUndoneAndSaidSo) {
 }
 
 TEST_F(Durability, AWatchFollowsItsSelectorAndGetsBookmarks) {
-  create("ResourceFlavor", "a", yaml("metadata: {labels: {on: duty}}"));
-  const auto watcher = watch("labelSelector=on&sendInitialEvents=true&allowWatchBookmarks=true");
-  patch("ResourceFlavor", "a", "metadata: {labels: {on: leave}}");
+  create("ResourceFlavor", "a", yaml("metadata: {labels: {shift: duty}}"));
+  const auto watcher = watch("labelSelector=shift&sendInitialEvents=true&allowWatchBookmarks=true");
+  patch("ResourceFlavor", "a", "metadata: {labels: {shift: leave}}");
   patch("ResourceFlavor", "a", "metadata: {labels: null}");
   wait(Seconds(30));
   EXPECT_EQ(types(watcher), " ADDED BOOKMARK MODIFIED DELETED BOOKMARK");

@@ -14,7 +14,7 @@ using testing::ThrowsMessage;
 
 TEST(Expressions, HaveTheValuesThatTheManualGives) {
   const auto job =
-      yaml("{a: {n: 3, 'x/y': t}, list: [{name: p, type: Ready, v: 1}, {name: q, v: 4}], map: {k: {v: 2}}}");
+      yaml("{a: {'n': 3, 'x/y': t}, list: [{name: p, type: Ready, v: 1}, {name: q, v: 4}], map: {k: {v: 2}}}");
   for (const auto& [text, value] :
        std::map<std::string, std::string>{{"a.n * 2 + 1", "7"},
                                           {"missing ?? 1 * a.n", "3"},

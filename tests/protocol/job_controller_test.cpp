@@ -1,6 +1,6 @@
 #include "actors/job_controller/job_controller.hpp"
 
-#include "tests/support/dialogue.hpp"
+#include "testing/dialogue.hpp"
 #include "tests/support/standings.hpp"
 
 namespace oncue::test {

@@ -1,7 +1,7 @@
 #include "actors/link/link.hpp"
 
 #include "actors/support/agenda.hpp"
-#include "tests/support/dialogue.hpp"
+#include "testing/dialogue.hpp"
 
 namespace oncue::test {
 namespace {

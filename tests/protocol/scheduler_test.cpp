@@ -1,5 +1,5 @@
 #include "actors/scheduler/scheduler_actor.hpp"
-#include "tests/support/dialogue.hpp"
+#include "testing/dialogue.hpp"
 #include "tests/support/standings.hpp"
 
 namespace oncue::test {

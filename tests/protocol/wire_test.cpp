@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "actors/api_server/faults.hpp"
-#include "tests/support/objects.hpp"
+#include "testing/objects.hpp"
 
 namespace oncue::test {
 namespace {

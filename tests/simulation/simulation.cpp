@@ -13,12 +13,12 @@
 #include "actors/stand_ins/stand_ins.hpp"
 #include "core/model/lookup.hpp"
 #include "core/roles/division.hpp"
+#include "testing/objects.hpp"
 #include "tests/simulation/auditor.hpp"
 #include "tests/simulation/network.hpp"
 #include "tests/simulation/site.hpp"
 #include "tests/simulation/world.hpp"
 #include "tests/support/client.hpp"
-#include "tests/support/objects.hpp"
 
 namespace oncue::test {
 namespace {

@@ -5,9 +5,9 @@
 #include "core/flavors/target.hpp"
 #include "core/model/lookup.hpp"
 #include "core/topology/node_needs.hpp"
+#include "testing/objects.hpp"
 #include "tests/simulation/site.hpp"
 #include "tests/simulation/violation.hpp"
-#include "tests/support/objects.hpp"
 
 namespace oncue::test {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/play/stand_ins.hpp"
+#include "testing/objects.hpp"
 #include "tests/simulation/site.hpp"
-#include "tests/support/objects.hpp"
 
 namespace oncue::test {
 namespace {

@@ -11,8 +11,8 @@
 #include "actors/runtime/systems.hpp"
 #include "actors/support/spawn.hpp"
 #include "core/model/lookup.hpp"
+#include "testing/objects.hpp"
 #include "tests/support/client.hpp"
-#include "tests/support/objects.hpp"
 
 namespace oncue::test {
 namespace {

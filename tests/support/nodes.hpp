@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/objects.hpp"
+#include "testing/objects.hpp"
 
 // Nodes, and work that is placed on them.
 namespace oncue::test {

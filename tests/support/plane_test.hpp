@@ -2,7 +2,8 @@
 
 #include "actors/runtime/plane.hpp"
 #include "actors/stand_ins/stand_ins.hpp"
-#include "tests/support/dialogue.hpp"
+#include "testing/dialogue.hpp"
+#include "tests/support/client.hpp"
 
 namespace oncue::test {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/quota/standing.hpp"
-#include "tests/support/objects.hpp"
+#include "testing/objects.hpp"
 
 // Workloads as the scheduler sees them. Each is in the namespace "default", and its queues share a name.
 namespace oncue::test {

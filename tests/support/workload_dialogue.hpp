@@ -1,7 +1,7 @@
 #pragma once
 
 #include "actors/workload_controller/workload_controller.hpp"
-#include "tests/support/dialogue.hpp"
+#include "testing/dialogue.hpp"
 #include "tests/support/standings.hpp"
 
 namespace oncue::test {

@@ -11,7 +11,7 @@
 #include "actors/rehearsal/stage.hpp"
 #include "actors/runtime/plane.hpp"
 #include "actors/runtime/systems.hpp"
-#include "tests/support/objects.hpp"
+#include "testing/objects.hpp"
 
 namespace oncue::test {
 namespace {

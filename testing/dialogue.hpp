@@ -9,8 +9,8 @@
 #include "actors/runtime/owned.hpp"
 #include "actors/runtime/systems.hpp"
 #include "actors/support/spawn.hpp"
-#include "tests/support/client.hpp"
-#include "tests/support/objects.hpp"
+#include "messages/store.hpp"
+#include "testing/objects.hpp"
 
 namespace oncue::test {
 
@@ -21,7 +21,7 @@ class Dialogue : public testing::Test {
  public:
   VirtualSystem system;
   /// Set its configuration before the actor under test is started.
-  Environment environment = system.environment({}, silent_log());
+  Environment environment = system.environment({}, std::make_shared<spdlog::logger>("silent"));
 
   /// Lets a new actor start up, and ends it with the test.
   template <class Interface>

@@ -1,4 +1,4 @@
-#include "tests/support/objects.hpp"
+#include "testing/objects.hpp"
 
 #include <fmt/core.h>
 
@@ -34,7 +34,7 @@ Object admitted(Json document) {
   Findings findings;
   auto object = admit_document(*find_kind(text_of(document["kind"])), document, nullptr,
                                {.configuration = configuration, .kinds = &kinds}, findings);
-  if (!findings.unknown_fields.empty()) throw BadInput("unknown field " + findings.unknown_fields.front());
+  if (!findings.unknown_fields.empty()) throw BadInput(findings.unknown_fields.front().text());
   if (!object) throw BadInput(findings.errors.front().field + ": " + findings.errors.front().message);
   return *object;
 }

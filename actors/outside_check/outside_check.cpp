@@ -1,0 +1,78 @@
+#include "actors/outside_check/outside_check.hpp"
+
+#include "actors/cluster/cluster_store.hpp"
+#include "actors/runtime/systems.hpp"
+#include "actors/support/spawn.hpp"
+#include "core/schema/patches.hpp"
+#include "core/schema/paths.hpp"
+
+namespace oncue {
+namespace {
+
+/// Stands where the workload controller would. A write carries the version that its verdict was based on, so a
+/// stale one is refused.
+class VerdictWriter {
+ public:
+  VerdictWriter(const VerdictInbox& /*self*/, Environment environment, ApiClient* client, std::string manager)
+      : environment_(std::move(environment)), client_(client), manager_(std::move(manager)) {}
+
+  void on(Verdict verdict) {
+    verdict.check.last_transition_time = as_stored(environment_.now());
+    // The workload controller counts retries.
+    verdict.check.retry_count.reset();
+    const auto& [key, uid, version] = verdict.basis;
+    auto document = applied_status({.metadata = {.name = key.name, .namespace_ = key.namespace_},
+                                    .status = {.admission_checks = {verdict.check}}});
+    document["metadata"]["resourceVersion"] = std::to_string(static_cast<std::uint64_t>(version));
+    const auto target =
+        fmt::format("{}/status?force=true&fieldManager={}", path_of(*find_kind(Workload::kind), key),
+                    percent_encoded(manager_ + "/" + verdict.check.name));
+    client_->send({{"PATCH", target, to_text(document), "application/apply-patch+yaml"},
+                   [log = environment_.log, name = key.text()](const HttpResponse& response) {
+                     if (response.code != 200 && response.code != 404 && response.code != 409)
+                       log->warn("the verdict on Workload {} was not stored: {}", name, problem_in(response));
+                   }});
+  }
+
+ private:
+  Environment environment_;
+  ApiClient* client_;
+  std::string manager_;
+};
+
+}  // namespace
+
+struct OutsideCheck::Parts {
+  Parts(const std::string& kubeconfig, const std::string& manager, std::shared_ptr<spdlog::logger> log)
+      : client(std::make_unique<ApiClient>(find_cluster(kubeconfig, ""), ClientLimits{})),
+        environment(system.environment({}, std::move(log))),
+        store(start_cluster_store(environment, client.get())),
+        verdicts(spawn<VerdictWriter, VerdictInbox>(environment, client.get(), manager)) {}
+
+  std::unique_ptr<ApiClient> client;
+  ThreadedSystem system;
+  Environment environment;
+  std::optional<Owned<ClusterStoreHandle>> store;
+  std::optional<Owned<VerdictInbox>> verdicts;
+};
+
+OutsideCheck::OutsideCheck(const std::string& kubeconfig, const std::string& manager,
+                           std::shared_ptr<spdlog::logger> log)
+    : parts_(std::make_unique<Parts>(kubeconfig, manager, std::move(log))) {
+  post(**parts_->store, Lead{[] { return true; }});
+}
+
+OutsideCheck::~OutsideCheck() {
+  parts_->client->stop();
+  parts_->verdicts.reset();
+  parts_->store.reset();
+  parts_->system.await_actors();
+  // The calls that it still holds have the store's handle, which must not outlive the system.
+  parts_->client.reset();
+}
+
+const Environment& OutsideCheck::environment() const { return parts_->environment; }
+Store<ProvisioningEdit> OutsideCheck::store() const { return **parts_->store; }
+VerdictInbox OutsideCheck::verdicts() const { return **parts_->verdicts; }
+
+}  // namespace oncue

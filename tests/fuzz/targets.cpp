@@ -1,0 +1,79 @@
+// libFuzzer's entry. ONCUE_FUZZ_TARGET names the parser. It may refuse an input, but only in words.
+#include <cstdlib>
+#include <map>
+
+#include "actors/api_server/protobuf.hpp"
+#include "actors/api_server/strategic_merge.hpp"
+#include "core/model/quantity.hpp"
+#include "core/model/selector.hpp"
+#include "core/model/text_encoding.hpp"
+#include "core/schema/admission.hpp"
+#include "core/schema/yaml.hpp"
+#include "core/traces/trace.hpp"
+
+namespace oncue {
+namespace {
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+void quantities(const std::string& text) {
+  if (const auto amount = Quantity::parse(text)) require(Quantity::parse(amount->text()) == amount);
+  if (const auto time = parse_time(text)) format_time(*time);
+  parse_duration(text);
+}
+
+void selectors(const std::string& text) {
+  if (const auto selector = LabelSelector::parse(text)) selector->selects({{"a", "b"}, {"n", "1"}});
+}
+
+void admit(const Kind& kind, Json document) {
+  static const Configuration configuration;
+  Findings findings;
+  const auto object = admit_document(kind, document, nullptr, {configuration}, findings);
+  require(object.has_value() == findings.errors.empty());
+}
+
+void patches(const std::string& text) {
+  static const auto job = parse_yaml_document(R"(
+    {apiVersion: batch/v1, kind: Job, metadata: {name: a, labels: {a: b}, finalizers: [a/b, a/c]},
+     spec: {template: {spec: {restartPolicy: Never, tolerations: [{key: a}], containers: [
+       {name: a, image: a, env: [{name: a, value: b}], ports: [{containerPort: 1}]}, {name: b, image: b}]}}}})");
+  auto patched = job;
+  strategic_merge(patched, parse_json(text), *find_kind("Job")->type);
+  admit(*find_kind("Job"), std::move(patched));
+}
+
+void protobuf(const std::string& text) {
+  std::vector<std::string> warnings;
+  for (const auto* name : {"Job", "Node"})
+    admit(*find_kind(name), parse_protobuf(text, *find_kind(name)->type, warnings));
+}
+
+void traces(const std::string& text) {
+  for (const auto& job : parse_trace(text).jobs) require(job.pods > 0 && job.run_time >= Duration::zero());
+}
+
+void manifests(const std::string& text) {
+  for (auto& document : parse_yaml(as_utf8(text))) {
+    if (const auto* kind = find_kind(text_of(member(document, "kind")))) admit(*kind, std::move(document));
+  }
+}
+
+}  // namespace
+}  // namespace oncue
+
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
+  using namespace oncue;
+  static const std::map<std::string, void (*)(const std::string&)> targets{
+      {"quantities", quantities}, {"selectors", selectors}, {"patches", patches},
+      {"protobuf", protobuf},     {"traces", traces},       {"manifests", manifests}};
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets any.
+  static const auto target = targets.at(std::getenv("ONCUE_FUZZ_TARGET"));
+  try {
+    target({bytes, size});
+  } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer.
+  }
+  return 0;
+}
