@@ -210,6 +210,12 @@ class Builder : public YAML::EventHandler {
   std::map<YAML::anchor_t, Value> anchors_;
 };
 
+void make_numbers_plain(Json& value) {
+  if (value.is_number_float()) value = plain_number(value.get<double>());
+  if (!value.is_structured()) return;
+  for (auto& each : value) make_numbers_plain(each);
+}
+
 std::size_t count_keys(const Json& value) {
   if (!value.is_structured()) return 0;
   auto count = value.is_object() ? value.size() : 0;
@@ -234,6 +240,7 @@ std::vector<Json> parse_yaml(const std::string& text) {
   if (const auto start = text.find_first_not_of(" \t\r\n");
       start != std::string::npos && text[start] == '{' && Json::accept(text)) {
     std::vector<Json> documents(1, parse_json(text));
+    make_numbers_plain(documents.front());
     // The last of two equal keys has won silently. The slower way finds them, and their line.
     if (count_keys(documents.front()) == count_keys_in(text)) return documents;
   }

@@ -31,11 +31,15 @@ std::optional<Json> as_number(std::string text) {
   char* end = nullptr;
   const double real = std::strtod(text.c_str(), &end);
   if (*end != '\0' || !std::isfinite(real)) return std::nullopt;
-  const bool whole = std::abs(real) < 1e18 && real == std::floor(real);
-  return whole ? Json(static_cast<std::int64_t>(real)) : Json(real);
+  return plain_number(real);
 }
 
 }  // namespace
+
+Json plain_number(double real) {
+  const bool whole = std::abs(real) < 1e18 && real == std::floor(real);
+  return whole ? Json(static_cast<std::int64_t>(real)) : Json(real);
+}
 
 Json yaml_scalar(const std::string& text, const std::string& tag) {
   constexpr std::string_view standard = "tag:yaml.org,2002:";

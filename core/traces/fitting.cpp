@@ -1,5 +1,6 @@
 #include "core/traces/fitting.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
 #include "core/model/bad_input.hpp"
@@ -10,7 +11,8 @@ namespace {
 
 class Fitter {
  public:
-  Fitter(const Catalog& catalog, bool lenient) : catalog_(catalog), lenient_(lenient) {}
+  Fitter(const Catalog& catalog, bool foreign, bool lenient)
+      : catalog_(catalog), foreign_(foreign), lenient_(lenient) {}
 
   Key queue_for(const Key& wanted, bool in_any_namespace) {
     const auto& queues = catalog_.local_queues;
@@ -32,7 +34,7 @@ class Fitter {
                     wanted.name, wanted.namespace_, all.empty() ? "none" : joined(all, ", ")));
   }
 
-  /// Another system's resources count only where the queue has quota for them, and under the name that it has.
+  /// A resource goes by the name that the queue has for it. Another system's count only where there is one.
   Ref<Resources> requests_for(const Key& local_queue, const Ref<Resources>& requests) {
     auto& known = fitted_[{local_queue, requests}];
     const auto queue = value_of(catalog_.cluster_queues,
@@ -41,7 +43,9 @@ class Fitter {
     Resources covered;
     for (const auto& [name, amount] : *requests) {
       if (const auto own = name_in(*queue, name)) {
-        covered[*own] = amount;
+        covered[*own] += amount;
+      } else if (!foreign_) {
+        covered[name] = amount;
       } else {
         notes.insert(fmt::format("{} is not counted, because ClusterQueue {} has no quota for it", name,
                                  queue->metadata.name));
@@ -53,16 +57,20 @@ class Fitter {
   std::set<std::string> notes;
 
  private:
-  static std::optional<std::string> name_in(const ClusterQueue& queue, const std::string& resource) {
+  std::optional<std::string> name_in(const ClusterQueue& queue, const std::string& resource) const {
+    std::optional<std::string> alike;
     for (const auto& group : queue.spec.resource_groups) {
       for (const auto& name : group.covered_resources) {
-        if (name == resource || name.ends_with("/" + resource)) return name;
+        if (name == resource) return name;
+        if (!alike && (boost::iequals(name, resource) || (foreign_ && name.ends_with("/" + resource))))
+          alike = name;
       }
     }
-    return std::nullopt;
+    return alike;
   }
 
   const Catalog& catalog_;
+  bool foreign_;
   bool lenient_;
   std::map<std::pair<Key, Ref<Resources>>, Ref<Resources>> fitted_;
 };
@@ -70,7 +78,7 @@ class Fitter {
 }  // namespace
 
 Trace fitted(Trace trace, const Catalog& catalog, const std::string& only_queue) {
-  Fitter fitter(catalog, trace.is_foreign && only_queue.empty());
+  Fitter fitter(catalog, trace.is_foreign, trace.is_foreign && only_queue.empty());
   for (auto& job : trace.jobs) {
     if (!only_queue.empty()) job.queue.name = only_queue;
     try {
@@ -78,7 +86,7 @@ Trace fitted(Trace trace, const Catalog& catalog, const std::string& only_queue)
     } catch (const BadInput& error) {
       throw BadInput(fmt::format("line {}: {}", job.line, error.what()));
     }
-    if (trace.is_foreign) job.per_pod = fitter.requests_for(job.queue, job.per_pod);
+    job.per_pod = fitter.requests_for(job.queue, job.per_pod);
   }
   trace.notes.insert(trace.notes.end(), fitter.notes.begin(), fitter.notes.end());
   return trace;

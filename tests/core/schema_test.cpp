@@ -17,11 +17,6 @@ ConfigurationFile configured(const std::string& text) {
   return parse_configuration("apiVersion: config.kueue.x-k8s.io/v1beta2\nkind: Configuration\n" + text);
 }
 
-TEST(Yaml, ScalarsMeanWhatTheyMeanToKubectl) {
-  EXPECT_EQ(to_text(yaml("[yes, 'yes', 0644, 1e3, 0.5, 500m, ~, 1_000, 1.2.3, !!str 7]")),
-            R"([true,"yes",420,1000,0.5,"500m",null,1000,"1.2.3","7"])");
-}
-
 TEST(Yaml, ReadsMergeKeysEmptyDocumentsAndWindowsFiles) {
   const auto documents =
       parse_yaml("\xEF\xBB\xBF---\r\n---\r\nbase: &base {a: 1, b: 2}\r\nmore: {<<: *base, b: 3}\r\n");

@@ -4,6 +4,8 @@
 #include <gmock/gmock.h>
 
 #include "core/model/bad_input.hpp"
+#include "core/traces/fitting.hpp"
+#include "testing/objects.hpp"
 
 namespace oncue::test {
 namespace {
@@ -73,6 +75,18 @@ TEST(Traces, WhatCouldBeMisreadIsRefusedWithItsLine) {
   EXPECT_THAT(read(header + "\"a,q,0,1,1"), HasSubstr("line 4: a quote is never closed"));
   EXPECT_THAT(read("name,queue,submit\n"), HasSubstr("no column runtime"));
   EXPECT_THAT(read(""), HasSubstr("no header"));
+}
+
+TEST(Traces, AResourceIsFoundInAnyLetterCase) {
+  Catalog catalog;
+  catalog.observe({share(make<LocalQueue>("q", leading_to("q")))});
+  catalog.observe(
+      {share(make<ClusterQueue>("q", cpu_queue(1, R"({resourceGroups: [{coveredResources: [a.io/Gpu],
+    flavors: [{name: standard, resources: [{name: a.io/Gpu, nominalQuota: 1}]}]}]})")))});
+  const auto trace =
+      fitted(parse_trace("NAME,QUEUE,SUBMIT,RUNTIME,A.IO/GPU,a.io/disk\na,q,0,1,2,3"), catalog, "");
+  EXPECT_EQ(*trace.jobs.at(0).per_pod,
+            (Resources{{"a.io/Gpu", Quantity::of(2)}, {"a.io/disk", Quantity::of(3)}}));
 }
 
 TEST(Traces, ASacctListingGivesAPodForEachNode) {

@@ -21,6 +21,7 @@ TEST(Yaml, ScalarsMeanWhatTheyMeanToKubectl) {
             "[5,15,15,8,1000,31,-1,1000,0.5,5,1,1.1,3]");
   EXPECT_EQ(read("[1:30, 2026-01-01, 1e, 1.2.3, 1e400, 0x, ._5, !!str 1, '1', !!binary aGk=, 500m]"),
             R"(["1:30","2026-01-01","1e","1.2.3","1e400","0x","._5","1","1","hi","500m"])");
+  EXPECT_EQ(read(R"({"a": [2.0, 1e3, 0.5]})"), R"({"a":[2,1000,0.5]})");
   EXPECT_EQ(read("[yes, No, on, OFF, y, 'yes', ~, Null]"), R"([true,false,true,false,true,"yes",null,null])");
   EXPECT_EQ(read("{on: 1, 010: 3, 1.50: 4, 'yes': 5, '<<': 6}"), R"({"1.5":4,"8":3,"<<":6,"true":1,"yes":5})");
 }
