@@ -213,7 +213,9 @@ void Scheduler::note_count(const Entry& entry) {
 
 void Scheduler::count_flavors(const Admission& admission, int sign) {
   for (const auto& name : flavor_names(admission)) {
-    if ((flavor_users_[name] += sign) > 0) continue;
+    auto& users = flavor_users_[name];
+    users += sign;
+    if (users > 0) continue;
     flavor_users_.erase(name);
     if (catalog_.hold_on(name) == StopPolicy::None &&
         !terminating_.contains({ResourceFlavor::kind, {.name = name}}))

@@ -11,8 +11,9 @@ void adjust(Tally::Usage& usage, const Admission& admission, int sign) {
   for (const auto& assignment : admission.pod_set_assignments) {
     for (const auto& [resource, flavor] : assignment.flavors) {
       auto& amounts = usage[flavor];
-      if ((amounts[resource] += value_of(assignment.resource_usage, resource) * sign).is_zero())
-        amounts.erase(resource);
+      auto& amount = amounts[resource];
+      amount += value_of(assignment.resource_usage, resource) * sign;
+      if (amount.is_zero()) amounts.erase(resource);
       if (amounts.empty()) usage.erase(flavor);
     }
   }

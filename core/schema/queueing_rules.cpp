@@ -109,6 +109,14 @@ void check_same_shapes(const DescribedJob& set, const DescribedJob& before, Find
   }
 }
 
+bool passes_refusals(const JobKind& kind, const Scope& scope, Findings& findings) {
+  const auto errors = findings.errors.size();
+  for (const auto& [when, field, why] : kind.refusals) {
+    if (when.holds(scope)) findings.refuse(field, "Invalid value: " + why);
+  }
+  return findings.errors.size() == errors;
+}
+
 }  // namespace
 
 void check_queueing(const Queued& job, const std::optional<Queued>& before, bool has_default_queue,
@@ -156,11 +164,7 @@ void check_queueing(const Ref<OtherObject>& object, const Ref<OtherObject>& befo
   const bool stops = before && outline.suspended && !old_outline.suspended;
   if (stops || (was_queued && member(job.document(), "spec") == member(old->document(), "spec"))) return;
   const Scope scope{.job = job.document(), .old = old ? &old->document() : nullptr};
-  const auto errors = findings.errors.size();
-  for (const auto& [when, field, why] : kind->refusals) {
-    if (when.holds(scope)) findings.refuse(field, "Invalid value: " + why);
-  }
-  if (findings.errors.size() > errors || !outline.queued) return;
+  if (!passes_refusals(*kind, scope, findings) || !outline.queued) return;
   check_pod_sets(job, outline, findings);
   if (kind->reader == JobKind::Reader::AppWrapper) warn_of_free_components(*kind, job.document(), findings);
   if (was_queued && kind->is_set()) check_same_shapes(job, *old, findings);

@@ -28,10 +28,14 @@ void judge(const std::string& resource, const Json& value, const std::string& pa
   }
 }
 
+std::string child_path(const std::string& path, const std::string& name) {
+  return path.empty() ? name : path + "." + name;
+}
+
 void search(const Json& value, const std::string& path, std::vector<Problem>& found) {
   if (!value.is_structured()) return;
   for (const auto& [name, each] : value.items()) {
-    const auto step = value.is_array() ? entry_path(path, name) : path.empty() ? name : path + "." + name;
+    const auto step = value.is_array() ? entry_path(path, name) : child_path(path, name);
     if (contains(std::array{"nominalQuota", "borrowingLimit", "lendingLimit"}, name)) {
       judge(text_of(member(value, "name")), each, step, found);
     } else if ((name == "requests" || name == "limits") && each.is_object()) {

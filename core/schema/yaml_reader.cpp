@@ -258,8 +258,8 @@ std::size_t YamlSource::line_of(std::string place) {
   if (!lines_) {
     try {
       const Builder reading(text_, &lines_.emplace());
-    } catch (
-        const BadInput&) {  // NOLINT(bugprone-empty-catch): some JSON is no YAML, and has no further lines.
+    } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch)
+      // Some JSON is no YAML, and has no further lines.
     }
   }
   std::ranges::replace(place, '[', '.');

@@ -14,7 +14,8 @@ std::optional<std::int64_t> as_integer(std::string text) {
   int base = 0;
   if (first < 2 && text[first] == '0' && text.size() > first + 2 && std::isdigit(text[first + 2] & 0x7F)) {
     const auto mark = std::tolower(text[first + 1] & 0x7F);
-    base = mark == 'b' ? 2 : mark == 'o' ? 8 : 0;
+    if (mark == 'b') base = 2;
+    if (mark == 'o') base = 8;
     if (base != 0) text.erase(first, 2);
   }
   char* end = nullptr;

@@ -21,7 +21,7 @@ using Alarms = Dialogue;
 TEST_F(Alarms, ATimerThatIsSetAfterAJumpAheadRingsOnTime) {
   Duration jump{};
   environment.now = [&] { return system.now() + jump; };
-  Probe<Handle<Wake>> actor{*this};
+  const Probe<Handle<Wake>> actor{*this};
   Alarm alarm(actor.handle, environment);
   alarm.at(environment.now() + Seconds(300));
   jump = hours(1);
