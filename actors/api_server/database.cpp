@@ -14,6 +14,8 @@ namespace oncue {
 namespace {
 
 constexpr std::size_t history_bytes_for_each_kind = 32U << 20U;
+/// Without it, the history of a kind that seldom changes would go on growing for hours.
+constexpr std::uint64_t history_versions = 100'000;
 
 }  // namespace
 
@@ -133,7 +135,12 @@ void Database::remember(const Revision& revision) {
   auto& shelf = shelves_.at(revision.after->kind->name);
   shelf.history.push_back(revision);
   shelf.history_bytes += revision.after->text.size();
-  for (; shelf.history_bytes > history_bytes_for_each_kind; shelf.history.pop_front()) {
+  const auto age = [&] {
+    return static_cast<std::uint64_t>(revision.version()) -
+           static_cast<std::uint64_t>(shelf.history.front().version());
+  };
+  for (; shelf.history_bytes > history_bytes_for_each_kind || age() > history_versions;
+       shelf.history.pop_front()) {
     shelf.history_bytes -= shelf.history.front().after->text.size();
     shelf.forgotten = shelf.history.front().version();
   }

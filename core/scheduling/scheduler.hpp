@@ -140,6 +140,8 @@ class Scheduler {
   std::set<Key> untold_;
   /// Reservations whose placement may need work.
   std::set<Key> unchecked_;
+  /// One for each LocalQueue that the present pass has reserved for, so that its counts are noted once.
+  std::map<const LocalAccounts::Page*, const Entry*> reserved_;
   std::set<Subject> stale_;
   std::vector<Decision> decisions_;
 };

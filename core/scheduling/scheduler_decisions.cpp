@@ -34,6 +34,7 @@ std::vector<Decision> Scheduler::decide(Time now) {
 void Scheduler::run_passes(const PassContext& context) {
   for (auto* tree : trees_to_pass(context)) {
     run_pass(*tree, context);
+    for (const auto& [page, entry] : std::exchange(reserved_, {})) note_count(*entry);
     for (auto* queue : tree->queues()) explain(*queue, context);
     if (configuration_.fair_sharing) mark_stale(*tree);
   }
@@ -95,7 +96,7 @@ void Scheduler::reserve(const Applicant& applicant, Admission admission, Time no
   entry = {
       .standing = std::move(occupant), .queue = entry.queue, .page = entry.page, .terms = std::move(terms)};
   take_place(entry, Tenant::Tenure::Running);
-  note_count(entry);
+  reserved_.try_emplace(entry.page, &entry);
 }
 
 void Scheduler::explain(Queue& queue, const PassContext& context) {

@@ -95,5 +95,22 @@ TEST_F(Durability, AWatcherThatFallsBehindIsDroppedAndTheOthersGoOn) {
   EXPECT_EQ(types(prompt), " ADDED ADDED");
 }
 
+TEST(History, OfAKindThatSeldomChangesIsForgottenWithAge) {
+  Database database(std::make_shared<MemoryStorage>());
+  const auto write = [&]<class T>(T object) {
+    object.metadata = {.name = "only"};
+    object.metadata.resource_version = database.next_version();
+    database.put(share(Stored{find_kind(T::kind), share(std::move(object)), "{}"}), false);
+    database.commit();
+  };
+  write(Cohort{});
+  for (int count = 0; count < 100'000; ++count) write(Namespace{});
+  const auto& cohorts = *find_kind(Cohort::kind);
+  EXPECT_EQ(database.history(cohorts, Version{0}).value().size(), 1);
+  write(Cohort{});
+  EXPECT_FALSE(database.history(cohorts, Version{0}));
+  EXPECT_EQ(database.history(cohorts, Version{1}).value().size(), 1);
+}
+
 }  // namespace
 }  // namespace oncue::test

@@ -41,6 +41,12 @@ def until(client, kind, wanted):
     return next(filter(wanted, states(client, kind)))
 
 
+def counts(**wanted):
+    """For `until`: the status of the ClusterQueue "main", which comes a moment after what it counts, has these."""
+    return lambda queues: all(queues["main"].get("status", {}).get(f"{name}Workloads") == count
+                              for name, count in wanted.items())
+
+
 def is_true(item, condition):
     conditions = item.get("status", {}).get("conditions", [])
     return any(each["type"] == condition and each["status"] == "True" for each in conditions)

@@ -3,7 +3,7 @@ import base64
 import json
 
 from cluster import TOOLS, ClusterTest, free_port, job, queues
-from plane import fetch, main, oncue
+from plane import counts, fetch, main, oncue
 
 VISIBILITY = "/apis/visibility.kueue.x-k8s.io/v1beta2"
 
@@ -27,7 +27,7 @@ class Insight(ClusterTest):
         self.cluster.apply(*queues(4), job("first", 3))
         self.cluster.until("Job", lambda found: not found["first"]["spec"]["suspend"])
         self.cluster.apply(job("second", 2))
-        self.cluster.until("ClusterQueue", lambda found: found["main"]["status"]["pendingWorkloads"] == 1)
+        self.cluster.until("ClusterQueue", counts(pending=1))
         self.cluster.until("Workload", lambda found: all("status" in each for each in found.values()))
 
         hooks = json.loads(self.cluster.kubectl("get", "mutatingwebhookconfiguration/oncue", "-o", "json"))

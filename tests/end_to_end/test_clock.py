@@ -4,7 +4,7 @@ import signal
 from pathlib import Path
 
 from cluster import SHORT_LEASE, TOOLS, ClusterTest, job, queues
-from plane import ONCUE, Process, Server, is_true, main, path
+from plane import ONCUE, Process, Server, counts, is_true, main, path
 from spread import all_held, seconds_to_admit
 
 YEAR_2000 = 946_684_800
@@ -34,7 +34,7 @@ class Clock(ClusterTest):
             server.until("Job", lambda jobs: jobs[f"before{number}"].get("status", {}).get("ready"))
             self.jump_to(seconds)
             jobs = server.until("Job", lambda jobs: all(is_true(each, "Complete") for each in jobs.values()))
-            server.until("ClusterQueue", lambda found: found["main"]["status"]["admittedWorkloads"] == 0)
+            server.until("ClusterQueue", counts(admitted=0))
             starts.append(jobs[f"after{number}"]["status"]["startTime"][:13])
         self.assertNotEqual(starts[0], starts[1], "the process never saw a jump")
         self.assertEqual(all_held(server.client), roles)

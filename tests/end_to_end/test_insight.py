@@ -4,7 +4,7 @@ import re
 import subprocess
 
 from cluster import job, kueue_object, queues
-from plane import ONCUE, PlaneTest, is_true, main, oncue, path
+from plane import ONCUE, PlaneTest, counts, is_true, main, oncue, path
 
 VISIBILITY = "/apis/visibility.kueue.x-k8s.io/v1beta2"
 
@@ -23,7 +23,7 @@ class Insight(PlaneTest):
                 command=["hush"], env=[{"name": "KEY", "value": "hush"}])
             self.client.call("POST", path("Job", "default"), manifest)
             self.server.until("Workload", lambda found: sum("status" in each for each in found.values()) > count)
-        self.server.until("ClusterQueue", lambda found: found["main"]["status"]["pendingWorkloads"] == 2)
+        self.server.until("ClusterQueue", counts(pending=2))
         self.server.until("Workload", lambda found: any(is_true(each, "PodsReady") for each in found.values()))
 
     def ask(self, *arguments, code=0):

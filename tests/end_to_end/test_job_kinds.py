@@ -3,7 +3,7 @@ import json
 import re
 
 from cluster import definition, queues
-from plane import ROOT, PlaneTest, is_true, main, oncue
+from plane import ROOT, PlaneTest, counts, is_true, main, oncue
 
 ALL_KINDS = ROOT / "config" / "all-kinds.yaml"
 EXAMPLES = ROOT / "config" / "examples"
@@ -20,7 +20,7 @@ class OnServe(PlaneTest):
         server.kubectl("create", "-f", "-", text=pod.replace("sample", "first"))
         server.until("Pod", lambda found: gated(found) == {"first": False})
         server.kubectl("create", "-f", "-", text=pod.replace("sample", "second"))
-        server.until("ClusterQueue", lambda found: found["main"]["status"]["pendingWorkloads"] == 1)
+        server.until("ClusterQueue", counts(pending=1))
         self.assertEqual(gated(server.until("Pod", bool)), {"first": False, "second": True})
         self.assertIn("Pod default/first", oncue("explain", "pod/second", "--kubeconfig", server.kubeconfig))
         server.kubectl("patch", "pod/first", "--subresource=status", "-p", '{"status": {"phase": "Succeeded"}}')
@@ -77,8 +77,7 @@ class OnServe(PlaneTest):
         server.kubectl("set", "resources", "deployment/web", "--requests=cpu=2")
         server.kubectl("label", "deployment/web", "kueue.x-k8s.io/queue-name=main")
         server.kubectl("scale", "deployment/web", "--replicas=3")
-        server.until("ClusterQueue", lambda found: found["main"].get("status", {}).get("pendingWorkloads") == 1
-                     and found["main"]["status"]["admittedWorkloads"] == 2)
+        server.until("ClusterQueue", counts(pending=1, admitted=2))
         server.kubectl("wait", "--for=jsonpath={.status.readyReplicas}=2", "deployment/web")
 
 

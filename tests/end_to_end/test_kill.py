@@ -5,7 +5,7 @@ import random
 import threading
 
 from cluster import queues
-from plane import PlaneTest, is_true, main, path
+from plane import PlaneTest, counts, is_true, main, path
 from spread import workload
 
 QUOTA = 20
@@ -78,8 +78,7 @@ class Kill(PlaneTest):
                 self.deleted.add(name)
 
         waiting = len(server.items("Workload")) - QUOTA
-        counts = {"pendingWorkloads": waiting, "admittedWorkloads": QUOTA}
-        found = server.until("ClusterQueue", lambda seen: counts.items() <= seen["main"]["status"].items())
+        found = server.until("ClusterQueue", counts(pending=waiting, admitted=QUOTA))
         self.assertEqual(found["main"]["status"]["flavorsReservation"][0]["resources"][0]["total"], str(QUOTA))
         print(f"{rounds} kills; {len(self.created)} creations, {len(self.deleted)} deletions and",
               f"{len(self.seen_admitted)} admissions were acknowledged, and none was lost")

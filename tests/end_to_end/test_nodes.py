@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from cluster import make_certificate, queues
-from plane import is_true, main, oncue, path
+from plane import counts, is_true, main, oncue, path
 from spread import ROLES, SpreadTest, all_held, holders, seconds_to_admit, workload
 
 
@@ -38,7 +38,7 @@ class Failover(SpreadTest):
         first.until_it_says("lost the hub")
         holders(self.client, lambda roles: roles["scheduler"]["standbys"] == ["first"])
         seconds_to_admit(self.client, "last")
-        self.server.until("ClusterQueue", lambda found: found["main"]["status"]["admittedWorkloads"] == 3)
+        self.server.until("ClusterQueue", counts(admitted=3))
 
     def test_work_waits_while_a_role_is_vacant(self):
         self.start(remote=["scheduler"])
@@ -80,8 +80,7 @@ class Failover(SpreadTest):
         print(f"restart of the hub: admitting again {seconds_to_admit(self.client, 'after'):.2f} s after it answers")
         self.assertGreater(all_held(self.client)["scheduler"]["epoch"], before["scheduler"]["epoch"])
         self.client.call("POST", path("Workload", "default"), workload("too-many"))
-        self.server.until("ClusterQueue", lambda found: found["main"]["status"]["pendingWorkloads"] == 1
-                          and found["main"]["status"]["admittedWorkloads"] == 2)
+        self.server.until("ClusterQueue", counts(pending=1, admitted=2))
 
     def test_a_partition_between_network_namespaces(self):
         name = f"oncue{secrets.token_hex(3)}"

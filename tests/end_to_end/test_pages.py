@@ -3,7 +3,7 @@ import time
 
 from browser import TOOLS, Browser
 from cluster import job, kueue_object, queues
-from plane import PlaneTest, is_true, main, oncue, path
+from plane import PlaneTest, counts, is_true, main, oncue, path
 from spread import workload
 
 MARKUP = "</script><img src=x onerror='window.broken=1'><b id=injected>bold</b>"
@@ -52,7 +52,7 @@ class Pages(PlaneTest):
 
     def test_the_dashboard_with_ten_thousand_workloads(self):
         server = self.serve("-f", self.manifests("all", *queues(10), *(workload(f"w{n:04}") for n in range(10000))))
-        server.until("ClusterQueue", lambda found: found["main"].get("status", {}).get("pendingWorkloads") == 9990)
+        server.until("ClusterQueue", counts(pending=9990))
         began = time.monotonic()
         self.open_dashboard(server)
         self.browser.until_it_shows("1 to 50 of 10000")
