@@ -38,9 +38,10 @@ constexpr Seconds idle_limit{120};
 class Connection;
 using State = Crowd<Connection>::State;
 
-/// Fewer, where the process may not open enough files.
+/// A client that would share one connection over HTTP/2 opens one here for each call in flight, which may be
+/// thousands. Fewer, where the process may not open enough files.
 std::size_t most_connections() {
-  constexpr rlim_t wanted = 2000;
+  constexpr rlim_t wanted = 8000;
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = std::max(files.rlim_cur, std::min(files.rlim_max, 4 * wanted));

@@ -58,13 +58,16 @@ class Limits(PlaneTest):
 
     def test_a_new_connection_takes_the_place_of_the_longest_idle(self):
         self.server.items("Namespace")
-        silent = [self.enterContext(socket.create_connection(("127.0.0.1", self.port), 5)) for _ in range(2100)]
-        self.others_are_served("2,100 silent connections")
-        self.assertEqual(silent[0].recv(1), b"")
-        for _ in range(2100):
+        limit = min(8000, resource.getrlimit(resource.RLIMIT_NOFILE)[1] * 3 // 4)
+        count = limit + 100
+        with contextlib.ExitStack() as stack:
+            silent = [stack.enter_context(socket.create_connection(("127.0.0.1", self.port), 5)) for _ in range(count)]
+            self.others_are_served(f"{count:,} silent connections")
+            self.assertEqual(silent[0].recv(1), b"")
+        for _ in range(count):
             self.assertEqual(self.send("GET", "/readyz").read(), b"ok")
-        self.others_are_served("2,100 idle connections")
-        self.assertLess(self.server.open_files(), 2030)
+        self.others_are_served(f"{count:,} idle connections")
+        self.assertIn(self.server.open_files(), range(limit, limit + 30))
 
     def test_one_watch_too_many_is_refused_and_those_that_never_read_are_dropped(self):
         route = path("Namespace") + "?watch=1"
