@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cluster import Cluster, job
 from plane import ONCUE, Client, is_true, path
+from spread import all_held
 
 load = argparse.Namespace(**runpy.run_path(str(Path(__file__).with_name("load"))))
 SIZES = argparse.Namespace(workloads=3000, queues=30, settle=5)
@@ -88,6 +89,7 @@ def measure(kubeconfig, pid):
 @contextlib.contextmanager
 def running(folder, *arguments):
     """The log goes to a file, since reading it here would slow the client."""
+    folder.mkdir(exist_ok=True)
     with (folder / "log").open("w") as log, subprocess.Popen([ONCUE, *arguments], stderr=log) as process:
         try:
             yield process
@@ -103,8 +105,8 @@ def until_logged(folder, process, words):
 
 
 @contextlib.contextmanager
-def serving(folder):
-    with running(folder, "serve", "--data", folder / "data") as process:
+def serving(folder, *options):
+    with running(folder, "serve", "--data", folder / "data", *options) as process:
         until_logged(folder, process, "serving https")
         yield folder / "data" / "kubeconfig", process.pid
 
@@ -133,6 +135,24 @@ def serve(folder):
 def attach(folder):
     with attached(folder) as server:
         return measure(*server)
+
+
+def spread_over(folder, joiners, *options):
+    """Each of `joiners` is the roles of one further process."""
+    if joiners:
+        options += "--peers", "127.0.0.1:0", "--remote", ",".join(joiners)
+    with serving(folder, *options) as (kubeconfig, _), contextlib.ExitStack() as stack:
+        for roles in joiners:
+            stack.enter_context(running(folder / roles, "join", folder / "data" / "join", "--roles", roles))
+        all_held(Client(kubeconfig))
+        return measure(kubeconfig, None)
+
+
+def nodes(folder):
+    layouts = {"one process": spread_over(folder / "one", []),
+               "three processes": spread_over(folder / "three", ["scheduler", "workloads,jobs"]),
+               "two schedulers": spread_over(folder / "two", [], "--split", "scheduler=2")}
+    return {f"{layout}: {name}": value for layout, found in layouts.items() for name, value in found.items()}
 
 
 def resident_bytes(pid):
