@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(oncue ${sources})
+add_executable(oncue)
+oncue_sources(oncue ${sources})
 oncue_expose(oncue PRIVATE app)
 oncue_precompiled(oncue)
 target_link_libraries(oncue PRIVATE oncue_rehearsal oncue_tunnels CLI11::CLI11 ${JEMALLOC})

@@ -8,10 +8,27 @@ function(oncue_expose target scope folder)
   target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${root}>)
 endfunction()
 
+# The files of a folder are compiled as one, since most of each file's time goes on the same headers and templates.
+# So their private names must differ. With -DCMAKE_UNITY_BUILD=OFF, rebuilding one file is quicker.
+option(CMAKE_UNITY_BUILD "Compile the files of a folder as one" ON)
+# GCC would take the files that a unit includes for headers.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+
+function(oncue_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source ${ARGN})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # A static library of all the sources in and below `folder`.
 function(oncue_library target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
-  add_library(${target} STATIC ${sources})
+  add_library(${target} STATIC)
+  oncue_sources(${target} ${sources})
   oncue_expose(${target} PUBLIC ${folder})
   target_link_libraries(${target} PUBLIC ${ARGN})
   string(REPLACE oncue_ "" name ${target})

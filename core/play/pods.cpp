@@ -10,11 +10,9 @@
 namespace oncue {
 namespace {
 
-constexpr std::int32_t most_pods = 4096;
-
 std::int32_t pods_to_run(const Job& job) {
   const bool stopped = job.spec.suspend || job.status.ending() || job.metadata.deletion_timestamp;
-  return stopped ? 0 : std::min(job.spec.pod_count(), most_pods);
+  return stopped ? 0 : std::min(job.spec.pod_count(), most_played_pods);
 }
 
 std::string name_prefix(const Job& job) {

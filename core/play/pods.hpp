@@ -5,6 +5,9 @@
 // What a cluster's Job controller, scheduler and kubelets would do with a Job's Pods.
 namespace oncue {
 
+/// For one job.
+inline constexpr std::int32_t most_played_pods = 4096;
+
 /// The Pods that a Job should have now. A Job that is resumed again gets others.
 std::vector<Key> pods_wanted(const Job& job);
 

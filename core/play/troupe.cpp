@@ -5,13 +5,13 @@
 #include "core/jobs/pod_facts.hpp"
 #include "core/model/digest.hpp"
 #include "core/model/lookup.hpp"
+#include "core/play/pods.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/job_kinds/described_job.hpp"
 
 namespace oncue {
 namespace {
 
-constexpr std::size_t most_pods = 4096;
 /// A digest of what a played Pod was made from.
 constexpr auto revision_annotation = "play.oncue/revision";
 
@@ -20,7 +20,7 @@ std::vector<Pod> pods_of(const JobKind& kind, const SetOutline& set) {
   if (set.pod_sets.empty() || set.metadata().deletion_timestamp) return pods;
   const auto& [each_pod, groups, group_label, set_label] = *kind.gate;
   const auto index_label = set.pod_sets.back().topology_request.value_or(TopologyRequest{}).pod_index_label;
-  for (std::int32_t group = 0; group < set.groups && pods.size() < most_pods; ++group) {
+  for (std::int32_t group = 0; group < set.groups && std::ssize(pods) < most_played_pods; ++group) {
     const auto prefix =
         group_label.empty() ? set.metadata().name : fmt::format("{}-{}", set.metadata().name, group);
     std::int32_t index = 0;
@@ -35,7 +35,7 @@ std::vector<Pod> pods_of(const JobKind& kind, const SetOutline& set) {
           short_digest(set.metadata().uid + to_text(encode(pod_set.template_)));
       if (!group_label.empty())
         model.metadata.labels.insert({{set_label, set.metadata().name}, {group_label, std::to_string(group)}});
-      for (auto left = pod_set.count; left > 0 && pods.size() < most_pods; --left, ++index) {
+      for (auto left = pod_set.count; left > 0 && std::ssize(pods) < most_played_pods; --left, ++index) {
         auto& pod = pods.emplace_back(model).metadata;
         pod.name = fmt::format("{}-{}", prefix, index);
         if (!index_label.empty()) pod.labels[index_label] = std::to_string(index);

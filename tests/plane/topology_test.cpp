@@ -1,6 +1,5 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "core/model/lookup.hpp"
 #include "tests/support/nodes.hpp"
 #include "tests/support/plane_test.hpp"
 
@@ -44,7 +43,7 @@ class Topologies : public PlaneTest {
     std::vector<std::string> nodes;
     for (const auto& [key, stored] : database->table(Pod::kind))
       nodes.push_back(std::get<Ref<Pod>>(stored->object)->spec.node_name);
-    return joined(nodes, " ");
+    return fmt::format("{}", fmt::join(nodes, " "));
   }
 };
 

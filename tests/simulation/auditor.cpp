@@ -12,7 +12,6 @@
 namespace oncue::test {
 namespace {
 
-bool holds_quota(const Workload& workload) { return workload.status.reserved() && !workload.status.finished(); }
 bool waits(const Workload& workload) {
   return workload.spec.active && !workload.status.reserved() && !workload.status.finished();
 }

@@ -7,7 +7,7 @@
 namespace oncue::test {
 namespace {
 
-struct Node {
+struct Account {
   std::string name;
   bool is_queue = false;
 };
@@ -20,49 +20,50 @@ struct Sheet {
   std::string extra_in;
   Quantity extra;
 
-  ResourceQuota limits(const Node& node) const {
-    const auto cohort = value_of(recount.cohorts, Key{.name = node.name});
-    if (!node.is_queue && !cohort) return {};
-    for (const auto& group : node.is_queue ? recount.queues.at({.name = node.name})->spec.resource_groups
-                                           : cohort->spec.resource_groups) {
+  ResourceQuota limits(const Account& account) const {
+    const auto cohort = value_of(recount.cohorts, Key{.name = account.name});
+    if (!account.is_queue && !cohort) return {};
+    for (const auto& group : account.is_queue ? recount.queues.at({.name = account.name})->spec.resource_groups
+                                              : cohort->spec.resource_groups) {
       const auto* quotas = named(group.flavors, flavor);
       if (const auto* quota = quotas ? named(quotas->resources, resource) : nullptr) return *quota;
     }
     return {};
   }
 
-  /// The quota and the usage of a node, its children's included.
-  std::pair<Quantity, Quantity> totals(const Node& node) const {
-    auto quota = limits(node).nominal_quota;
-    if (node.is_queue) {
-      return {quota, value_of(value_of(value_of(recount.usage, node.name), flavor), resource) +
-                         (node.name == extra_in ? extra : Quantity{})};
+  /// The quota and the usage of a queue or cohort, its children's included.
+  std::pair<Quantity, Quantity> totals(const Account& account) const {
+    auto quota = limits(account).nominal_quota;
+    if (account.is_queue) {
+      return {quota, value_of(value_of(value_of(recount.usage, account.name), flavor), resource) +
+                         (account.name == extra_in ? extra : Quantity{})};
     }
     Quantity used;
-    const auto add_child = [&](const Node& child) {
+    const auto add_child = [&](const Account& child) {
       const auto [child_quota, child_used] = totals(child);
       const auto lent = std::min(child_quota, limits(child).lending_limit.value_or(child_quota));
       quota += lent;
       used += excess(child_used, child_quota - lent);
     };
     for (const auto& [key, queue] : recount.queues) {
-      if (queue->spec.cohort_name == node.name) add_child({key.name, true});
+      if (queue->spec.cohort_name == account.name) add_child({key.name, true});
     }
     for (const auto& [key, cohort] : recount.cohorts) {
-      if (cohort->spec.parent_name == node.name) add_child({key.name, false});
+      if (cohort->spec.parent_name == account.name) add_child({key.name, false});
     }
     return {quota, used};
   }
 
-  Quantity overdraft(const Node& node, bool is_root) const {
-    const auto [quota, used] = totals(node);
-    const auto allowance = is_root ? Quantity{} : limits(node).borrowing_limit.value_or(Quantity::unbounded());
+  Quantity overdraft(const Account& account, bool is_root) const {
+    const auto [quota, used] = totals(account);
+    const auto allowance =
+        is_root ? Quantity{} : limits(account).borrowing_limit.value_or(Quantity::unbounded());
     return excess(used, quota + allowance);
   }
 };
 
-std::vector<Node> path_to_root(const Recount& recount, const std::string& queue) {
-  std::vector<Node> path{{queue, true}};
+std::vector<Account> path_to_root(const Recount& recount, const std::string& queue) {
+  std::vector<Account> path{{queue, true}};
   for (auto name = recount.queues.at({.name = queue})->spec.cohort_name; !name.empty();) {
     path.push_back({name, false});
     const auto cohort = value_of(recount.cohorts, Key{.name = name});
@@ -71,9 +72,9 @@ std::vector<Node> path_to_root(const Recount& recount, const std::string& queue)
   return path;
 }
 
-Quantity overdraft_along(const Sheet& sheet, const std::vector<Node>& path) {
+Quantity overdraft_along(const Sheet& sheet, const std::vector<Account>& path) {
   Quantity total;
-  for (const auto& node : path) total += sheet.overdraft(node, &node == &path.back());
+  for (const auto& account : path) total += sheet.overdraft(account, &account == &path.back());
   return total;
 }
 

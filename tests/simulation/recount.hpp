@@ -4,6 +4,10 @@
 
 namespace oncue::test {
 
+inline bool holds_quota(const Workload& workload) {
+  return workload.status.reserved() && !workload.status.finished();
+}
+
 /// Quota worked out from scratch from the stored objects, in the plainest way. It shares no code with the
 /// ledger.
 struct Recount {

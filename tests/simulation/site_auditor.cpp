@@ -6,13 +6,12 @@
 #include "core/model/lookup.hpp"
 #include "core/topology/node_needs.hpp"
 #include "testing/objects.hpp"
+#include "tests/simulation/recount.hpp"
 #include "tests/simulation/site.hpp"
 #include "tests/simulation/violation.hpp"
 
 namespace oncue::test {
 namespace {
-
-bool holds_quota(const Workload& workload) { return workload.status.reserved() && !workload.status.finished(); }
 
 const PodSetAssignment& assignment_of(const Workload& workload) {
   return workload.status.admission->pod_set_assignments.front();
