@@ -8,6 +8,13 @@
 namespace oncue {
 namespace {
 
+/// A time in which an object's status is not written.
+struct Rest {
+  Time until;
+  /// Whether a write is due when it ends. Empty if the object has not been looked at since it changed.
+  std::optional<bool> owed;
+};
+
 class SchedulerActor {
  public:
   SchedulerActor(const SchedulerHandle& self, Environment environment, const Store<SchedulerEdit>& store,
@@ -37,7 +44,7 @@ class SchedulerActor {
     const auto subject = agenda_.settle(written);
     if (const auto sent = subject ? sent_at_.extract(*subject) : decltype(sent_at_)::node_type()) {
       const auto now = environment_.now();
-      resting_until_[*subject] = now + rest_after(now - sent.mapped());
+      rests_[*subject] = {now + rest_after(now - sent.mapped())};
     }
   }
 
@@ -66,7 +73,10 @@ class SchedulerActor {
     for (auto& decision : decide(now)) {
       std::visit([&](auto& each) { post(workloads_, std::move(each)); }, decision);
     }
-    for (const auto& subject : scheduler_.take_stale()) agenda_.touch(subject);
+    for (const auto& subject : scheduler_.take_stale()) {
+      if (auto* rest = lookup(rests_, subject); rest && rest->owed == false) rest->owed.reset();
+      agenda_.touch(subject);
+    }
     agenda_.look_at_due(wake, [&](const Subject& subject) { keep_up(subject, now); });
     if (const auto deadline = scheduler_.next_deadline()) agenda_.alarm().at(*deadline);
   }
@@ -98,14 +108,18 @@ class SchedulerActor {
   /// A status also lingers, so that the admission which changed it is stored first.
   void keep_up(const Subject& subject, Time now) {
     constexpr Duration linger{10};
-    const auto* until = lookup(resting_until_, subject);
-    if (until && *until > now) return agenda_.touch_at(subject, *until);
-    const bool has_waited = resting_until_.erase(subject) > 0;
+    if (auto* rest = lookup(rests_, subject); rest && rest->until > now) {
+      if (!rest->owed) rest->owed = scheduler_.upkeep(subject, now).has_value();
+      return agenda_.touch_at(subject, rest->until);
+    }
+    const auto rested = rests_.extract(subject);
     sent_at_.erase(subject);
+    // A rest only puts a write off. If its end caused one, what is shown would depend on the store's speed.
+    if (rested && rested.mapped().owed == false) return;
     auto edit = scheduler_.upkeep(subject, now);
     if (!edit) return;
     if (edit->edit().verb == Verb::SetStatus) {
-      if (!has_waited) return agenda_.touch_at(subject, resting_until_[subject] = now + linger);
+      if (!rested) return agenda_.touch_at(subject, (rests_[subject] = {now + linger, true}).until);
       sent_at_[subject] = now;
     }
     agenda_.write(subject, std::move(*edit));
@@ -115,7 +129,7 @@ class SchedulerActor {
   Agenda<Subject, SchedulerEdit> agenda_;
   DecisionInbox workloads_;
   Scheduler scheduler_;
-  std::map<Subject, Time> resting_until_;
+  std::map<Subject, Rest> rests_;
   std::map<Subject, Time> sent_at_;
   bool synced_ = false;
   bool caught_up_ = false;

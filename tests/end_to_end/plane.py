@@ -38,7 +38,10 @@ def states(client, kind):
 
 
 def until(client, kind, wanted):
-    return next(filter(wanted, states(client, kind)))
+    # kube-apiserver ends a kind's watches when its definition changes, as it does for a new leader.
+    while True:
+        for objects in filter(wanted, states(client, kind)):
+            return objects
 
 
 def counts(**wanted):
@@ -174,7 +177,7 @@ class PlaneTest(unittest.TestCase):
     def start_replay(self, server, files):
         replay = subprocess.Popen(
             [sys.executable, "-B", CONFORMANCE / "replay", "--reasons", "--kubeconfig", server.kubeconfig, *files,
-             "--skip", *waived()], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+             "--timeout", "60", "--skip", *waived()], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         self.addCleanup(replay.kill)
         return replay
 

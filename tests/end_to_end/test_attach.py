@@ -29,8 +29,8 @@ class WithTheGeneratedRights(ClusterTest):
         files = self.scenario_files(configuration)
         skipped = waived() + [name for index, name in enumerate(self.scenario_names(files)) if index % SAMPLING]
         result = subprocess.run(
-            [sys.executable, "-B", CONFORMANCE / "replay", "--reasons", "--parallel", "16", "--kubeconfig",
-             self.cluster.kubeconfig, *files, "--skip", *skipped], capture_output=True, text=True)
+            [sys.executable, "-B", CONFORMANCE / "replay", "--reasons", "--parallel", "16", "--timeout", "60",
+             "--kubeconfig", self.cluster.kubeconfig, *files, "--skip", *skipped], capture_output=True, text=True)
         print(f"{configuration}: {result.stdout.strip()}", flush=True)
         self.assertEqual(result.returncode, 0, result.stderr)
 

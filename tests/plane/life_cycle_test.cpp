@@ -46,6 +46,18 @@ TEST_F(LifeCycle, AQueueStopsCountingWorkThatWentWhileItsLocalQueueWasStopped) {
   EXPECT_EQ(get<ClusterQueue>("main")->status.pending_workloads, 0);
 }
 
+TEST_F(LifeCycle, WhatAQueueShowsOfAStoppedLocalQueueDoesNotDependOnWhenItsStatusWasWritten) {
+  start();
+  submit("large", 5);
+  wait(Seconds(1));
+  submit("larger", 6);
+  wait(Duration(20));
+  ASSERT_EQ(get<ClusterQueue>("main")->status.pending_workloads, 2);
+  patch("LocalQueue", "main", "spec: {stopPolicy: Hold}");
+  wait(Seconds(1));
+  EXPECT_EQ(get<ClusterQueue>("main")->status.pending_workloads, 2);
+}
+
 TEST_F(LifeCycle, WhatAPreemptorLeavesOverWaitsForItsLastVictim) {
   start("{cohortName: all, preemption: {withinClusterQueue: LowerPriority}}");
   create_queue("other", cpu_queue(0, "cohortName: all"));
