@@ -8,7 +8,7 @@ import time
 from cluster import kueue_object
 from plane import ONCUE
 
-QUEUES, CORES, LOAD = 20, 64, 0.9
+QUEUES, CORES, LOAD = 20, 64, 0.8
 JOBS_A_MONTH, MONTH = 100_000, 30 * 86400
 PODS = 1, 1, 2, 4, 8
 

@@ -11,16 +11,18 @@ from plane import SANITIZED, PlaneTest, main, path
 
 MIB = 2**20
 YAML = {"Content-Type": "application/yaml"}
+# With more, a slow machine would not have made the last connection before the first is closed as idle.
+OPEN_FILES = 1600
 
 
 class Limits(PlaneTest):
     def setUp(self):
         super().setUp()
+        resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES, OPEN_FILES))
         self.server = self.serve()
         if not SANITIZED:
             # This counts what the allocator has reserved, which is about twice what is in use.
             resource.prlimit(self.server.process.pid, resource.RLIMIT_DATA, (2048 * MIB, 2048 * MIB))
-        resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
         self.port = int(self.server.url.rsplit(":", 1)[1])
         self.tls = ssl.create_default_context(cafile=self.data / "ca.pem")
         self.token = (self.data / "token").read_text()
@@ -58,7 +60,7 @@ class Limits(PlaneTest):
 
     def test_a_new_connection_takes_the_place_of_the_longest_idle(self):
         self.server.items("Namespace")
-        limit = min(8000, resource.getrlimit(resource.RLIMIT_NOFILE)[1] * 3 // 4)
+        limit = OPEN_FILES * 3 // 4
         count = limit + 100
         with contextlib.ExitStack() as stack:
             silent = [stack.enter_context(socket.create_connection(("127.0.0.1", self.port), 5)) for _ in range(count)]
