@@ -38,8 +38,11 @@ bool contains(const List& list, const Value& value) {
 template <class List>
 std::string joined(const List& parts, std::string_view separator) {
   std::string text;
-  for (const auto& part : parts) text.append(part).append(separator);
-  text.resize(text.size() - std::min(text.size(), separator.size()));
+  std::string_view before;
+  for (const auto& part : parts) {
+    text.append(before).append(part);
+    before = separator;
+  }
   return text;
 }
 

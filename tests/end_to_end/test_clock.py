@@ -13,8 +13,11 @@ JUMPS = -7200, 7200, -3600
 
 class Clock(ClusterTest):
     def jump_to(self, seconds):
-        (self.folder / "clock").touch()
-        os.utime(self.folder / "clock", (YEAR_2000 + seconds,) * 2)
+        """The file appears with its time set, or a process could read a jump of decades."""
+        draft = self.folder / "next-clock"
+        draft.touch()
+        os.utime(draft, (YEAR_2000 + seconds,) * 2)
+        draft.replace(self.folder / "clock")
 
     def jumping(self):
         return ("env", f"LD_PRELOAD={Path(ONCUE).with_name('oncue_jumping_clock.so')}",

@@ -1,5 +1,6 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
+#include "core/model/lookup.hpp"
 #include "tests/support/nodes.hpp"
 #include "tests/support/plane_test.hpp"
 
@@ -43,7 +44,7 @@ class Topologies : public PlaneTest {
     std::vector<std::string> nodes;
     for (const auto& [key, stored] : database->table(Pod::kind))
       nodes.push_back(std::get<Ref<Pod>>(stored->object)->spec.node_name);
-    return fmt::format("{}", fmt::join(nodes, " "));
+    return joined(nodes, " ");
   }
 };
 
