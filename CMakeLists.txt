@@ -17,6 +17,8 @@ if(ONCUE_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS")
   # Instrumented code draws warnings that the plain build does not.
   add_compile_options(-fsanitize=${ONCUE_SANITIZE} -fno-sanitize-recover=all -Wno-error -w)
+  # These four double GCC's time, and AddressSanitizer already stops at most of what they find.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-sanitize=null,alignment,object-size,pointer-overflow>)
   add_link_options(-fsanitize=${ONCUE_SANITIZE})
 endif()
 

@@ -86,6 +86,10 @@ std::vector<Ref<Stored>> Database::dependents(const std::string& uid) const {
   return found;
 }
 
+bool Database::any_dependent(const std::string& uid, const std::function<bool(const Stored&)>& wanted) const {
+  return std::ranges::any_of(value_of(dependents_, uid), [&](const auto& each) { return wanted(*find(each)); });
+}
+
 void Database::replace(const Ref<Stored>& before, const Ref<Stored>& after) {
   const auto subject = (after ? after : before)->subject();
   if (before) {

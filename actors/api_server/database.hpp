@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <set>
 
 #include "actors/api_server/storage.hpp"
@@ -51,6 +52,7 @@ class Database {
   Ref<Stored> find(const Subject& subject) const;
   /// The objects that name this UID as an owner.
   std::vector<Ref<Stored>> dependents(const std::string& uid) const;
+  bool any_dependent(const std::string& uid, const std::function<bool(const Stored&)>& wanted) const;
 
   /// `after` must carry `next_version()`. It can be read at once, but must not be shown before `commit`.
   void put(Ref<Stored> after, bool deleted);

@@ -130,8 +130,9 @@ Json apply(const Kind& kind, const Json& live, const Json& wanted, const Writer&
 
   Json conflicts;
   for (const auto& [path, value] : fields_of(wanted, *kind.type, writer.status)) {
+    const bool changes = differs(current, path, *value);
     for (auto& other : managers) {
-      if (!differs(current, path, *value) || other.fields.erase(path) == 0 || path.back() == ".") continue;
+      if (!changes || other.fields.erase(path) == 0 || path.back() == ".") continue;
       // kubectl may move from client-side to server-side apply.
       if (writer.manager == "kubectl" && other.name == "kubectl-client-side-apply") continue;
       conflicts.push_back({{"reason", "FieldManagerConflict"},
@@ -143,9 +144,9 @@ Json apply(const Kind& kind, const Json& live, const Json& wanted, const Writer&
   if (!conflicts.empty() && !force) refuse(conflicts);
 
   auto document = live;
-  for (const auto& path : before) {
-    if (!is_managed(managers, path)) remove_field(document, *kind.type, path);
-  }
+  auto abandoned = before;
+  std::erase_if(abandoned, [&](const FieldPath& path) { return is_managed(managers, path); });
+  remove_fields(document, *kind.type, abandoned);
   strategic_merge(document, wanted, *kind.type);
   if (own.fields != before || own.time.empty()) own.time = format_time(now);
   write_managers(kind, document, managers);

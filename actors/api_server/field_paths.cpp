@@ -1,7 +1,7 @@
 #include "actors/api_server/field_paths.hpp"
 
-#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/model/lookup.hpp"
 #include "core/schema/conform.hpp"
@@ -60,26 +60,25 @@ class Flattener {
   FieldPath path_;
 };
 
-/// True if `value` itself must go. `field` describes it, and `type` its members.
-bool remove_below(Json& value, const Field* field, const Type* type, const FieldPath& path, std::size_t depth) {
-  if (depth == path.size()) return true;
-  const auto& step = path[depth];
-  if (step == ".") return path[depth - 1].starts_with("k:") || value.empty();
+/// True if `value` itself must go. `field` describes it, and `type` its members. `unwanted` is as print_fields
+/// makes it.
+bool remove_below(Json& value, const Field* field, const Type* type, const Json& unwanted, bool is_item) {
+  if (unwanted.empty() || (unwanted.contains(".") && (is_item || value.empty()))) return true;
+  if (value.empty()) return false;
   if (value.is_object()) {
-    const auto at = value.find(step.substr(2));
-    if (at == value.end()) return false;
-    const bool is_key = depth > 0 && path[depth - 1].starts_with("k:") && contains(field->keys, at.key());
-    const auto* inner = type ? type->field(at.key()) : nullptr;
-    if (is_key || !remove_below(*at, inner, inner && inner->shape != Field::Shape::Map ? inner->type : nullptr,
-                                path, depth + 1))
-      return false;
-    value.erase(at);
-  } else {
-    if (!value.is_array() || !field) return false;
-    const auto at = std::find_if(value.begin(), value.end(),
-                                 [&](const Json& item) { return item_step(*field, item) == step; });
-    if (at == value.end() || !remove_below(*at, field, type, path, depth + 1)) return false;
-    value.erase(at);
+    for (const auto& [step, below] : unwanted.items()) {
+      const auto at = step == "." ? value.end() : value.find(step.substr(2));
+      if (at == value.end() || (is_item && contains(field->keys, at.key()))) continue;
+      const auto* inner = type ? type->field(at.key()) : nullptr;
+      const auto* members = inner && inner->shape != Field::Shape::Map ? inner->type : nullptr;
+      if (remove_below(*at, inner, members, below, false)) value.erase(at);
+    }
+  } else if (value.is_array() && field) {
+    for (auto& item : std::exchange(value, Json::array())) {
+      const auto below = unwanted.find(item_step(*field, item));
+      if (below == unwanted.end() || !remove_below(item, field, type, *below, true))
+        value.push_back(std::move(item));
+    }
   }
   return value.empty();
 }
@@ -104,8 +103,8 @@ FieldValues fields_of(const Json& document, const Type& type, bool status) {
   return std::move(flattener.values);
 }
 
-void remove_field(Json& document, const Type& type, const FieldPath& path) {
-  remove_below(document, nullptr, &type, path, 0);
+void remove_fields(Json& document, const Type& type, const FieldPaths& paths) {
+  remove_below(document, nullptr, &type, print_fields(paths), false);
 }
 
 FieldPaths parse_fields(const Json& tree) {

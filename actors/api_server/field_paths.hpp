@@ -18,7 +18,7 @@ using FieldValues = std::map<FieldPath, const Json*>;
 FieldValues fields_of(const Json& document, const Type& type, bool status);
 
 /// Also removes the objects and lists that this leaves empty.
-void remove_field(Json& document, const Type& type, const FieldPath& path);
+void remove_fields(Json& document, const Type& type, const FieldPaths& paths);
 
 FieldPaths parse_fields(const Json& tree);
 Json print_fields(const FieldPaths& paths);

@@ -37,6 +37,11 @@ bool differs_in_spec(const Kind& kind, const Json& left, const Json& right) {
   });
 }
 
+bool adds_finalizers(const Metadata& metadata, const Metadata& before) {
+  const std::set<std::string_view> known(before.finalizers.begin(), before.finalizers.end());
+  return !std::ranges::all_of(metadata.finalizers, [&](const auto& each) { return known.contains(each); });
+}
+
 void check_preconditions(const Stored& stored, const Json& metadata) {
   const auto& current = stored.metadata();
   if (const auto& uid = text_of(member(metadata, "uid")); !uid.empty() && uid != current.uid) {
@@ -129,8 +134,7 @@ Ref<Stored> Registry::update(const Ref<Stored>& stored, const Json& before, Json
 
   auto object = admit(kind, document, stored.get(), before, options);
   const auto& old = stored->metadata();
-  const auto is_new = [&](const std::string& finalizer) { return !contains(old.finalizers, finalizer); };
-  if (old.deletion_timestamp && std::ranges::any_of(metadata_of(object).finalizers, is_new)) {
+  if (old.deletion_timestamp && adds_finalizers(metadata_of(object), old)) {
     throw ApiError::invalid(
         kind, old.name,
         {{"metadata.finalizers", "Forbidden: none can be added once the object is being deleted"}});

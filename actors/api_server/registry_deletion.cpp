@@ -126,12 +126,12 @@ void Registry::collect(const Ref<Stored>& stored) {
   } else if (may_vanish(*stored)) {
     rewrite(*stored, stored->document());
   } else if (awaits_dependents(metadata)) {
-    const auto blocks = [&](const Ref<Stored>& dependent) {
-      return std::ranges::any_of(dependent->metadata().owner_references, [&](const OwnerReference& owner) {
-        return owner.uid == metadata.uid && owner.block_owner_deletion == true && is_abandoned(*dependent);
+    const auto blocks = [&](const Stored& dependent) {
+      return std::ranges::any_of(dependent.metadata().owner_references, [&](const OwnerReference& owner) {
+        return owner.uid == metadata.uid && owner.block_owner_deletion == true && is_abandoned(dependent);
       });
     };
-    if (std::ranges::any_of(database_.dependents(metadata.uid), blocks)) return;
+    if (database_.any_dependent(metadata.uid, blocks)) return;
     auto document = stored->document();
     erase_items(document["metadata"], "finalizers",
                 [](const Json& each) { return each == foreground_finalizer; });

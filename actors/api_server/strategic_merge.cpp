@@ -1,6 +1,7 @@
 #include "actors/api_server/strategic_merge.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/model/lookup.hpp"
 #include "core/schema/conform.hpp"
@@ -58,14 +59,14 @@ void obey(Json& target, const std::string& directive, const Json& value, const T
   const auto name = directive.substr(directive.find('/') + 1);
   const auto* field = type ? type->field(name) : nullptr;
   if (directive == "$retainKeys") {
+    const std::set<Json> retained(value.begin(), value.end());
     for (auto at = target.begin(); at != target.end();)
-      at = contains(value, at.key()) ? std::next(at) : target.erase(at);
+      at = retained.contains(at.key()) ? std::next(at) : target.erase(at);
   } else if (!member(target, name).is_array()) {
     return;
   } else if (auto& list = target[name]; directive.starts_with(delete_directive)) {
-    list.erase(
-        std::remove_if(list.begin(), list.end(), [&](const Json& item) { return contains(value, item); }),
-        list.end());
+    const std::set<Json> deleted(value.begin(), value.end());
+    std::erase_if(list.get_ref<Json::array_t&>(), [&](const Json& item) { return deleted.contains(item); });
   } else if (directive.starts_with(order_directive) && merges_by_item(field)) {
     reorder(list, value, *field);
   }

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/core.h>
 
@@ -24,14 +26,15 @@ bool is_gate(std::string_view gate) {
          gate.find(' ') == std::string_view::npos && !format_problem("subdomain", gate.substr(0, slash));
 }
 
-std::vector<std::string> gates_of(const Metadata& metadata) {
+std::multiset<std::string> gates_of(const Metadata& metadata) {
   std::vector<std::string> gates{""};
   for (const char symbol : value_of(metadata.annotations, names::gated_by_annotation)) {
     if (symbol == ',') gates.emplace_back();
     if (symbol != ',') gates.back() += symbol;
   }
   for (auto& gate : gates) boost::trim(gate);
-  return gates == std::vector<std::string>{""} ? std::vector<std::string>{} : gates;
+  if (gates == std::vector<std::string>{""}) return {};
+  return {gates.begin(), gates.end()};
 }
 
 }  // namespace
@@ -69,13 +72,15 @@ void check_pod(const PodSpec& pod, const std::string& path, Findings& findings) 
 void check_admission_annotations(const Metadata& metadata, const Metadata* before, Findings& findings) {
   if (before && before->annotations == metadata.annotations) return;
   const auto gates = gates_of(metadata);
-  for (const auto& gate : gates) {
-    if (!is_gate(gate) || std::ranges::count(gates, gate) > 1) {
+  const auto earlier = before ? gates_of(*before) : gates;
+  for (auto at = gates.begin(); at != gates.end(); at = gates.upper_bound(*at)) {
+    const auto& gate = *at;
+    if (!is_gate(gate) || gates.count(gate) > 1) {
       findings.refuse(annotation_path(names::gated_by_annotation),
                       fmt::format("Invalid value: \"{}\": each must be like example.com/controller, have at "
                                   "most 63 characters, and be named once",
                                   gate));
-    } else if (before && !contains(gates_of(*before), gate)) {
+    } else if (!earlier.contains(gate)) {
       findings.refuse(annotation_path(names::gated_by_annotation),
                       "Forbidden: gates can be removed, but not added, after creation");
     }

@@ -139,6 +139,42 @@ TEST_F(Api, AnApplyConflictsWithOtherManagersAndRemovesWhatItAloneOwned) {
             yaml("{more: b}"));
 }
 
+TEST_F(Api, AnApplyRemovesItsItemsAndTheirFieldsButLeavesWhatOthersHold) {
+  const auto applied = [&](const std::string& manager, const char* finalizers, const char* containers) {
+    const Json body{{"metadata", {{"finalizers", yaml(finalizers)}}},
+                    {"template", {{"spec", {{"containers", yaml(containers)}}}}}};
+    return must(client->apply(document("PodTemplate", "pods", body), "?fieldManager=" + manager));
+  };
+  applied("first", "[a/a, a/b, a/c]",
+          "[{name: a, image: a, env: [{name: A}]}, {name: b, image: b}, {name: c}]");
+  applied("second", "[a/c]", "[{name: b, tty: true}]");
+  const auto result = applied("first", "[a/b]", "[{name: a, image: a}]");
+  EXPECT_EQ(result["metadata"]["finalizers"], yaml("[a/b, a/c]"));
+  EXPECT_EQ(result["template"]["spec"]["containers"], yaml("[{name: a, image: a}, {name: b, tty: true}]"));
+}
+
+TEST_F(Api, AStrategicPatchRetainsKeysAndDeletesFromAListOfTexts) {
+  create("PodTemplate", "pods", yaml("metadata: {labels: {a: a, b: b, c: c}, finalizers: [a/a, a/b, a/c]}"));
+  const auto patch =
+      yaml("metadata: {labels: {$retainKeys: [c, a]}, $deleteFromPrimitiveList/finalizers: [a/c, a/a]}");
+  const auto result = must(client->call({"PATCH", Client::path("PodTemplate", "pods"), to_text(patch),
+                                         "application/strategic-merge-patch+json"}));
+  EXPECT_EQ(result["metadata"]["labels"], yaml("{a: a, c: c}"));
+  EXPECT_EQ(result["metadata"]["finalizers"], yaml("[a/b]"));
+}
+
+TEST_F(Api, AJsonPatchMayHaveTenThousandOperations) {
+  create("PodTemplate", "pods", Json::object());
+  const auto code_for = [&](std::size_t count) {
+    const Json operations = Json::array_t(count, yaml("{op: test, path: /metadata/name, value: pods}"));
+    return done(client->call({"PATCH", Client::path("PodTemplate", "pods"), to_text(operations),
+                              "application/json-patch+json"}))
+        ->code();
+  };
+  EXPECT_EQ(code_for(10'000), 200);
+  EXPECT_EQ(code_for(10'001), 413);
+}
+
 TEST_F(Api, WarnsOfAProtobufFieldThatItLacks) {
   // A Namespace named "a", whose field 15 holds 1.
   const std::string body{

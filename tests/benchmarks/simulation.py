@@ -5,7 +5,7 @@ import random
 import subprocess
 import time
 
-from cluster import kueue_object
+from cluster import kueue_object, queues
 from plane import ONCUE
 
 QUEUES, CORES, LOAD = 20, 64, 0.8
@@ -14,13 +14,11 @@ PODS = 1, 1, 2, 4, 8
 
 
 def manifests():
-    quota = {"name": "standard", "resources": [{"name": "cpu", "nominalQuota": CORES}]}
-    spec = {"cohortName": "all", "namespaceSelector": {},
-            "preemption": {"reclaimWithinCohort": "Any", "withinClusterQueue": "LowerPriority"},
-            "resourceGroups": [{"coveredResources": ["cpu"], "flavors": [quota]}]}
-    yield kueue_object("ResourceFlavor", "standard", {})
+    flavor, queue, _ = queues(CORES, cohortName="all",
+                              preemption={"reclaimWithinCohort": "Any", "withinClusterQueue": "LowerPriority"})
+    yield flavor
     for number in range(QUEUES):
-        yield kueue_object("ClusterQueue", f"team-{number}", spec)
+        yield kueue_object("ClusterQueue", f"team-{number}", queue["spec"])
         yield kueue_object("LocalQueue", f"team-{number}", {"clusterQueue": f"team-{number}"})
 
 

@@ -113,6 +113,10 @@ class Process:
     def memory_mib(self, field="VmRSS"):
         return int(Path(f"/proc/{self.process.pid}/status").read_text().split(field + ":")[1].split()[0]) / 1024
 
+    def cpu_seconds(self):
+        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
+        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+
     def open_files(self):
         return len(os.listdir(f"/proc/{self.process.pid}/fd"))
 
@@ -174,10 +178,11 @@ class PlaneTest(unittest.TestCase):
     def scenario_names(self, files):
         return [json.loads(line)["name"] for file in files for line in gzip.decompress(file.read_bytes()).splitlines()]
 
-    def start_replay(self, server, files):
+    def start_replay(self, server, files, *options, skipping=()):
         replay = subprocess.Popen(
             [sys.executable, "-B", CONFORMANCE / "replay", "--reasons", "--kubeconfig", server.kubeconfig, *files,
-             "--timeout", "60", "--skip", *waived()], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+             *options, "--timeout", "60", "--skip", *waived(), *skipping],
+            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         self.addCleanup(replay.kill)
         return replay
 

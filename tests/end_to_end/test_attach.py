@@ -2,10 +2,9 @@
 import json
 import os
 import subprocess
-import sys
 
 from cluster import REQUEST_DEFINITION, TOOLS, ClusterTest, job, kueue_object, make_certificate, queues
-from plane import CONFORMANCE, ONCUE, is_true, main, path, waived
+from plane import CONFORMANCE, ONCUE, is_true, main, path
 
 # Set it to 1 to replay every scenario, which takes about a quarter of an hour.
 SAMPLING = int(os.environ.get("ONCUE_SAMPLING", "20"))
@@ -27,12 +26,8 @@ class WithTheGeneratedRights(ClusterTest):
 
     def replay(self, configuration):
         files = self.scenario_files(configuration)
-        skipped = waived() + [name for index, name in enumerate(self.scenario_names(files)) if index % SAMPLING]
-        result = subprocess.run(
-            [sys.executable, "-B", CONFORMANCE / "replay", "--reasons", "--parallel", "16", "--timeout", "60",
-             "--kubeconfig", self.cluster.kubeconfig, *files, "--skip", *skipped], capture_output=True, text=True)
-        print(f"{configuration}: {result.stdout.strip()}", flush=True)
-        self.assertEqual(result.returncode, 0, result.stderr)
+        skipped = [name for index, name in enumerate(self.scenario_names(files)) if index % SAMPLING]
+        self.finish_replay(self.start_replay(self.cluster, files, "--parallel", "16", skipping=skipped))
 
     def test_a_missing_right_is_named_and_a_late_definition_is_picked_up(self):
         rights = self.cluster.apply_manifests()
