@@ -52,7 +52,8 @@ add_library(oncue_fuzz_targets OBJECT fuzz/targets.cpp)
 target_link_libraries(oncue_fuzz_targets PUBLIC oncue_core)
 target_include_directories(oncue_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR})
 if(ONCUE_SANITIZE MATCHES fuzzer)
-  add_executable(oncue_fuzz ../actors/api_server/protobuf.cpp ../actors/api_server/strategic_merge.cpp)
+  add_executable(oncue_fuzz ../actors/api_server/field_paths.cpp ../actors/api_server/protobuf.cpp
+                 ../actors/api_server/strategic_merge.cpp)
   target_link_libraries(oncue_fuzz PRIVATE oncue_fuzz_targets protobuf::libprotobuf -fsanitize=fuzzer)
 endif()
 
