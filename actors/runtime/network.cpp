@@ -100,12 +100,14 @@ struct Gateway::Links : std::enable_shared_from_this<Links> {
 Gateway::Gateway(const Environment& environment)
     : system_(*environment.system),
       links_(std::make_shared<Links>(environment)),
-      door_(system_.spawn([links = links_](caf::event_based_actor* self) -> caf::behavior {
-        self->set_default_handler(caf::drop);
-        return [links](const caf::strong_actor_ptr& peer) {
-          return links->open(caf::actor_cast<Handle<Frame>>(peer));
-        };
-      })) {}
+      door_(system_.spawn(
+          [](caf::event_based_actor* self, const std::shared_ptr<Links>& links) -> caf::behavior {
+            self->set_default_handler(caf::drop);
+            return [links](const caf::strong_actor_ptr& peer) {
+              return links->open(caf::actor_cast<Handle<Frame>>(peer));
+            };
+          },
+          links_)) {}
 
 Gateway::~Gateway() { lead_to(HubInbox()); }
 

@@ -26,18 +26,20 @@ Handle<Messages...> spawn_as(const caf::typed_actor<caf::typed_mpi<caf::detail::
                                                                    caf::output_tuple<void>>...>* /*interface*/,
                              const Environment& environment, const Arguments&... arguments) {
   using Interface = Handle<Messages...>;
-  return environment.system->spawn([=](typename Interface::pointer self) -> typename Interface::behavior_type {
-    const auto around = std::make_shared<const Environment>(environment);
+  const auto start =
+      [arguments...](typename Interface::pointer self,
+                     const std::shared_ptr<const Environment>& around) -> typename Interface::behavior_type {
     std::shared_ptr<Actor> actor;
-    guarded(self, *around,
-            [&] { actor = std::make_shared<Actor>(Interface(self), environment, arguments...); });
-    const auto meter = std::make_shared<Meter>(environment.meters, typeid(Actor));
+    guarded(self, *around, [&] { actor = std::make_shared<Actor>(Interface(self), *around, arguments...); });
+    const auto meter = std::make_shared<Meter>(around->meters, typeid(Actor));
     return {[actor, self, around, meter](Messages& message) {
       const auto began = meter->start();
       guarded(self, *around, [&] { actor->on(std::move(message)); });
       if (meter->is_on()) meter->handled(began, self->mailbox().size());
     }...};
-  });
+  };
+  // CAF dereferences a null pointer when it starts a function that is given no argument.
+  return environment.system->spawn(start, std::make_shared<const Environment>(environment));
 }
 
 }  // namespace detail
