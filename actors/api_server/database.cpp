@@ -87,7 +87,8 @@ std::vector<Ref<Stored>> Database::dependents(const std::string& uid) const {
 }
 
 bool Database::any_dependent(const std::string& uid, const std::function<bool(const Stored&)>& wanted) const {
-  return std::ranges::any_of(value_of(dependents_, uid), [&](const auto& each) { return wanted(*find(each)); });
+  const auto* subjects = lookup(dependents_, uid);
+  return subjects && std::ranges::any_of(*subjects, [&](const Subject& each) { return wanted(*find(each)); });
 }
 
 void Database::replace(const Ref<Stored>& before, const Ref<Stored>& after) {
