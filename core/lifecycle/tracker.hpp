@@ -8,7 +8,10 @@ namespace oncue {
 /// the scheduler was last told. It drops each decision and report whose basis no longer holds.
 class Tracker {
  public:
-  Tracker(Ref<Workload> workload, std::uint64_t arrival) : workload_(std::move(workload)), arrival_(arrival) {}
+  Tracker(Ref<Workload> workload, std::uint64_t arrival)
+      : workload_(std::move(workload)),
+        arrival_(arrival),
+        attempt_began_(workload_->metadata.resource_version) {}
 
   const Workload& workload() const { return *workload_; }
   const Standing& standing() const { return standing_; }
@@ -34,8 +37,9 @@ class Tracker {
   Ref<Workload> workload_;
   std::uint64_t arrival_;
   std::uint64_t revision_ = 0;
-  /// The version at which it was first seen to have gained or lost quota.
-  Version attempt_began_{};
+  /// The version at which it was seen to have gained or lost quota, or else was first seen: after a restart, an
+  /// older copy may be of an earlier attempt.
+  Version attempt_began_;
   Intent intent_;
   Standing standing_;
   /// Empty while it holds quota, and once it has finished.

@@ -1,28 +1,32 @@
 """Drives headless Chromium through chromedriver."""
 import base64
+import contextlib
 import http.client
 import json
-import os
 import re
 import shutil
 import subprocess
 
 TOOLS = ["chromium", "chromedriver"]
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-         "--disable-component-update", "--disable-sync", "--no-proxy-server", "--window-size=1400,900"]
+# Its sandbox does not start as root, in a chroot or in most containers. It opens only the project's own pages.
+FLAGS = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
+         "--disable-background-networking", "--disable-component-update", "--no-proxy-server", "--window-size=1400,900"]
 
 
 class Browser:
     def __init__(self):
-        self.driver = subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True)
-        self.port = next(int(found[1]) for line in self.driver.stdout
-                         if (found := re.search(r"successfully on port (\d+)", line)))
-        # Chromium will not start as root with its sandbox on.
-        flags = FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else [])
-        self.session = "/session"
-        self.session += "/" + self.command("", {"capabilities": {"alwaysMatch": {
-            "acceptInsecureCerts": True, "timeouts": {"script": 60000}, "goog:loggingPrefs": {"browser": "ALL"},
-            "goog:chromeOptions": {"binary": shutil.which("chromium"), "args": flags}}}})["sessionId"]
+        with contextlib.ExitStack() as stack:
+            driver = stack.enter_context(
+                subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True))
+            stack.callback(driver.terminate)
+            self.port = next(int(found[1]) for line in driver.stdout
+                             if (found := re.search(r"successfully on port (\d+)", line)))
+            self.session = "/session"
+            self.session += "/" + self.command("", {"capabilities": {"alwaysMatch": {
+                "acceptInsecureCerts": True, "timeouts": {"script": 60000}, "goog:loggingPrefs": {"browser": "ALL"},
+                "goog:chromeOptions": {"binary": shutil.which("chromium"), "args": FLAGS}}}})["sessionId"]
+            stack.callback(self.command, "", method="DELETE")
+            self.close = stack.pop_all().close
 
     def command(self, route, body=None, method="POST"):
         connection = http.client.HTTPConnection("127.0.0.1", self.port)
@@ -32,11 +36,6 @@ class Browser:
         connection.close()
         assert response.status == 200, value
         return value
-
-    def close(self):
-        self.command("", method="DELETE")
-        self.driver.terminate()
-        self.driver.communicate()
 
     def open(self, url):
         self.command("/url", {"url": url})

@@ -74,6 +74,19 @@ TEST_F(WorkloadController, DropsAReportFromAnEarlierAttempt) {
   EXPECT_TRUE(store.has_no_write());
 }
 
+TEST_F(WorkloadController, AfterARestartDropsAReportOnACopyOlderThanItsFirst) {
+  tell(controller, Preempt{admitted(), "InClusterQueue", "to make room"});
+  const auto evicted = settle();
+  StoreProbe<WorkloadControllerEdit> same_store{*this};
+  const auto successor = started(start_workload_controller(environment, same_store.handle));
+  same_store.show(evicted);
+
+  tell(successor, Stopped{{evicted.metadata.key(), evicted.metadata.uid, Version{0}}});
+  EXPECT_TRUE(same_store.has_no_write()) << "it may be of an earlier attempt";
+  tell(successor, Stopped{{evicted.metadata.key(), evicted.metadata.uid, Version{1}}});
+  EXPECT_FALSE(same_store.accept_next<Workload>(Verb::SetStatus).status.reserved());
+}
+
 TEST_F(WorkloadController, DeactivatesInThreeWritesWhenACheckRejects) {
   tell(controller, Reserve{queued().ticket, cpu_admission("main", 2), {.checks = {"budget"}}});
   tell(controller, Verdict{Basis::of(settle()), {"budget", CheckState::Rejected, "no money", system.now()}});
