@@ -60,19 +60,26 @@ class Flattener {
   FieldPath path_;
 };
 
+bool remove_below(Json& value, const Field* field, const Type* type, const Json& unwanted, bool is_item);
+
+/// An item of `list` keeps the members that identify it.
+void remove_members(Json& object, const Field* list, const Type* type, const Json& unwanted) {
+  for (const auto& [step, below] : unwanted.items()) {
+    const auto at = step == "." ? object.end() : object.find(step.substr(2));
+    if (at == object.end() || (list && contains(list->keys, at.key()))) continue;
+    const auto* inner = type ? type->field(at.key()) : nullptr;
+    const auto* members = inner && inner->shape != Field::Shape::Map ? inner->type : nullptr;
+    if (remove_below(*at, inner, members, below, false)) object.erase(at);
+  }
+}
+
 /// True if `value` itself must go. `field` describes it, and `type` its members. `unwanted` is as print_fields
 /// makes it.
 bool remove_below(Json& value, const Field* field, const Type* type, const Json& unwanted, bool is_item) {
   if (unwanted.empty() || (unwanted.contains(".") && (is_item || value.empty()))) return true;
   if (value.empty()) return false;
   if (value.is_object()) {
-    for (const auto& [step, below] : unwanted.items()) {
-      const auto at = step == "." ? value.end() : value.find(step.substr(2));
-      if (at == value.end() || (is_item && contains(field->keys, at.key()))) continue;
-      const auto* inner = type ? type->field(at.key()) : nullptr;
-      const auto* members = inner && inner->shape != Field::Shape::Map ? inner->type : nullptr;
-      if (remove_below(*at, inner, members, below, false)) value.erase(at);
-    }
+    remove_members(value, is_item ? field : nullptr, type, unwanted);
   } else if (value.is_array() && field) {
     for (auto& item : std::exchange(value, Json::array())) {
       const auto below = unwanted.find(item_step(*field, item));
