@@ -5,6 +5,7 @@ A case prepares a fresh server, yields, and then does what is measured.
 import contextlib
 import http.client
 import json
+import resource
 import ssl
 from pathlib import Path
 
@@ -239,6 +240,7 @@ def cost(data, steps, count):
 
 
 def sizes(folder):
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     found = {}
     for number, (name, (size, steps)) in enumerate(CASES.items()):
         for count in size, 10 * size:
