@@ -16,18 +16,33 @@ namespace {
 constexpr std::uint16_t door_number = 1;
 constexpr Seconds answer_limit{2};
 
-/// CAF names a node after its machine and its process ID, which two containers can share.
-class RandomIdentity : public caf::actor_system::module {
- public:
-  explicit RandomIdentity(caf::actor_system& system) : system_(system) {}
+caf::actor broker_of(caf::actor_system& system) {
+  return system.middleman().named_broker<caf::io::basp_broker>(caf::atom("BASP"));
+}
 
-  void init(caf::actor_system_config& /*settings*/) override {
-    caf::node_id::default_data::host_id_type host{};
-    std::random_device random;
-    for (auto& byte : host) byte = static_cast<std::uint8_t>(random());
-    const_cast<caf::node_id&>(system_.node()) = caf::make_node_id(1, host);
-  }
-  void start() override {}
+/// CAF names a node after its machine and its process ID, which two containers can share.
+void name_at_random(caf::actor_system& system) {
+  caf::node_id::default_data::host_id_type host{};
+  std::random_device random;
+  for (auto& byte : host) byte = static_cast<std::uint8_t>(random());
+  const_cast<caf::node_id&>(system.node()) = caf::make_node_id(1, host);
+}
+
+/// A broker skips the step in which other actors close their mailbox. Its own heartbeat timer would land there
+/// and keep it alive.
+void close_mailbox_at_exit(const caf::actor& broker) {
+  auto* actor = caf::actor_cast<caf::scheduled_actor*>(broker);
+  actor->attach_functor(
+      [actor](const caf::error& reason) { actor->caf::scheduled_actor::cleanup(caf::error(reason), nullptr); });
+}
+
+/// Mends what CAF's I/O module gets wrong.
+class Repairs : public caf::actor_system::module {
+ public:
+  explicit Repairs(caf::actor_system& system) : system_(system) {}
+
+  void init(caf::actor_system_config& /*settings*/) override { name_at_random(system_); }
+  void start() override { close_mailbox_at_exit(broker_of(system_)); }
   void stop() override {}
   /// Modules are set up in this order, so it comes after the I/O module and before any actor.
   id_t id() const override { return network_manager; }
@@ -37,10 +52,6 @@ class RandomIdentity : public caf::actor_system::module {
   caf::actor_system& system_;
 };
 
-caf::actor broker_of(caf::actor_system& system) {
-  return system.middleman().named_broker<caf::io::basp_broker>(caf::atom("BASP"));
-}
-
 caf::io::scribe_ptr scribe_for(caf::actor_system& system, int socket) {
   return system.middleman().backend().new_scribe(socket);
 }
@@ -49,7 +60,7 @@ caf::io::scribe_ptr scribe_for(caf::actor_system& system, int socket) {
 
 void add_network(caf::actor_system_config& settings) {
   settings.load<caf::io::middleman>();
-  settings.module_factories.emplace_back([](caf::actor_system& system) { return new RandomIdentity(system); });
+  settings.module_factories.emplace_back([](caf::actor_system& system) { return new Repairs(system); });
   settings.add_message_type<Frame>("Frame");
   // The tunnels drop a peer that falls silent. CAF's own limit would also drop one in the midst of a long
   // frame.
