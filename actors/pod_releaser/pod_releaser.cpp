@@ -36,12 +36,19 @@ class PodReleaser {
 
  private:
   /// The Pods of one workload. News of the Workload may lag behind theirs, and so tell of an earlier admission.
-  /// A Pod therefore counts only once the Workload has been read after it was first seen.
+  /// A Pod is therefore acted on only once the Workload has been read after it was first seen.
   struct Crew {
     Objects<Pod> unread;
     Objects<Pod> being_read;
     Objects<Pod> pods;
     Destinations destinations;
+
+    std::vector<Ref<Pod>> newcomers() const {
+      std::vector<Ref<Pod>> all;
+      for (const auto& [key, pod] : unread) all.push_back(pod);
+      for (const auto& [key, pod] : being_read) all.push_back(pod);
+      return all;
+    }
   };
 
   /// The subject comes up only with no read of it in flight.
@@ -97,7 +104,7 @@ class PodReleaser {
     auto& crew = crews_.at(key);
     const auto workload = value_of(workloads_, key);
     const auto promised = std::exchange(crew.destinations, {});
-    if (workload) crew.destinations = plan_release(*workload, crew.pods, promised);
+    if (workload) crew.destinations = plan_release(*workload, crew.pods, promised, crew.newcomers());
     for (const auto& [pod_key, pod] : crew.pods) {
       const auto& uid = pod->metadata.uid;
       if (crew.destinations.contains(uid) && !promised.contains(uid)) agenda_.touch({Pod::kind, pod_key});

@@ -123,14 +123,20 @@ std::optional<Key> placing_workload(const Pod& pod) {
   return Key{pod.metadata.namespace_, *name};
 }
 
-Destinations plan_release(const Workload& workload, const Objects<Pod>& pods, const Destinations& promised) {
+Destinations plan_release(const Workload& workload, const Objects<Pod>& pods, const Destinations& promised,
+                          const std::vector<Ref<Pod>>& newcomers) {
+  std::vector<const Pod*> claimants;
+  for (const auto& [key, pod] : pods) claimants.push_back(pod.get());
+  for (const auto& pod : newcomers) {
+    if (!is_gated(*pod)) claimants.push_back(pod.get());
+  }
   Destinations destinations;
   for (const auto& pod_set : workload.spec.pod_sets) {
     const auto* placed = placement_for(workload, pod_set.name);
     if (!placed) continue;
     std::vector<const Pod*> members;
-    for (const auto& [key, pod] : pods) {
-      if (is_live(*pod) && pod_set_of(*pod) == pod_set.name) members.push_back(pod.get());
+    for (const auto* pod : claimants) {
+      if (is_live(*pod) && pod_set_of(*pod) == pod_set.name) members.push_back(pod);
     }
     PodSetRelease(pod_set, expand(*placed)).plan(members, promised, destinations);
   }

@@ -13,7 +13,9 @@ using Destinations = std::map<std::string, Labels>;
 
 /// A destination for each gated pod that the placement has room for: by rank if all have one, and else in the
 /// first domain with room. What was `promised` stands, because its write may be under way.
-Destinations plan_release(const Workload& workload, const Objects<Pod>& pods, const Destinations& promised);
+/// `newcomers` get no destination yet, but those of them that are already released take up their room.
+Destinations plan_release(const Workload& workload, const Objects<Pod>& pods, const Destinations& promised,
+                          const std::vector<Ref<Pod>>& newcomers = {});
 
 /// Releases a gated pod to its destination. Deletes a released one whose domain is no longer in the
 /// placement, so that its owner makes another. It may have started there, if a lost node has come back.
