@@ -10,7 +10,11 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# That of `./dev quick`.
+set(CMAKE_CXX_FLAGS_QUICK "-O0")
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -pthread)
+# The standard library of GCC 12 calls what it has deprecated itself.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 set(ONCUE_SANITIZE "" CACHE STRING "What to give -fsanitize, such as address,undefined")
 if(ONCUE_SANITIZE)

@@ -9,7 +9,7 @@ function(oncue_expose target scope folder)
 endfunction()
 
 # The files of a folder are compiled as one, since most of each file's time goes on the same headers and templates.
-# So their private names must differ. With -DCMAKE_UNITY_BUILD=OFF, rebuilding one file is quicker.
+# So their private names must differ.
 option(CMAKE_UNITY_BUILD "Compile the files of a folder as one" ON)
 # GCC would take the files that a unit includes for headers.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
@@ -24,6 +24,14 @@ function(oncue_sources target)
   endforeach()
 endfunction()
 
+# Makes `target` part of the installed package, as oncue::NAME.
+function(oncue_export target)
+  string(REPLACE oncue_ "" name ${target})
+  add_library(oncue::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INTERFACE_COMPILE_FEATURES cxx_std_20)
+  set_property(GLOBAL APPEND PROPERTY ONCUE_LIBRARIES ${target})
+endfunction()
+
 # A static library of all the sources in and below `folder`.
 function(oncue_library target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
@@ -31,10 +39,7 @@ function(oncue_library target folder)
   oncue_sources(${target} ${sources})
   oncue_expose(${target} PUBLIC ${folder})
   target_link_libraries(${target} PUBLIC ${ARGN})
-  string(REPLACE oncue_ "" name ${target})
-  add_library(oncue::${name} ALIAS ${target})
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INTERFACE_COMPILE_FEATURES cxx_std_20)
-  set_property(GLOBAL APPEND PROPERTY ONCUE_LIBRARIES ${target})
+  oncue_export(${target})
 endfunction()
 
 function(oncue_precompiled target)

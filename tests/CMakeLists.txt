@@ -5,31 +5,45 @@ find_library(RAPIDCHECK rapidcheck REQUIRED)
 include(GoogleTest)
 
 # Tests compile much faster so, and the code under test is optimised all the same.
-add_compile_options(-O1)
+add_compile_options($<$<CONFIG:Release>:-O1>)
 
-oncue_library(oncue_test_support tests/support oncue_testing oncue_rehearsal GTest::gmock)
-oncue_precompiled(oncue_test_support)
+oncue_library(oncue_core_test_support tests/core_support oncue_test_objects GTest::gmock ${RAPIDCHECK})
+target_precompile_headers(oncue_core_test_support PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <rapidcheck.h>)
+
+oncue_library(oncue_test_support tests/support oncue_core_test_support oncue_testing oncue_rehearsal)
+target_precompile_headers(oncue_test_support PRIVATE
+  <caf/all.hpp> <gmock/gmock.h> <nlohmann/json.hpp> <spdlog/spdlog.h>)
 set_source_files_properties(support/kinds_test.cpp PROPERTIES COMPILE_DEFINITIONS SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 oncue_library(oncue_simulation tests/simulation oncue_test_support)
-oncue_precompiled(oncue_simulation)
+target_precompile_headers(oncue_simulation REUSE_FROM oncue_test_support)
+
+# One program for each folder, which `./dev quick FOLDER` builds and runs.
+function(oncue_test_folder folder support)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set(target oncue_${folder}_tests)
+  add_executable(${target})
+  oncue_sources(${target} ${sources})
+  target_precompile_headers(${target} REUSE_FROM ${support})
+  target_link_libraries(${target} PRIVATE ${support} GTest::gtest_main ${JEMALLOC})
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=500")
+endfunction()
+
+oncue_test_folder(core oncue_core_test_support)
+# end_to_end/test_attach.py runs those of store/ again, through the cluster store.
+foreach(folder api plane protocol store)
+  oncue_test_folder(${folder} oncue_test_support)
+endforeach()
+target_link_libraries(oncue_plane_tests PRIVATE oncue_simulation)
 
 function(oncue_test_program target)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_executable(${target})
   oncue_sources(${target} ${sources})
-  oncue_precompiled(${target})
+  target_precompile_headers(${target} REUSE_FROM oncue_test_support)
   target_link_libraries(${target} PRIVATE oncue_simulation CLI11::CLI11 ${JEMALLOC})
 endfunction()
-
-oncue_test_program(oncue_tests core/*.cpp protocol/*.cpp api/*.cpp plane/*.cpp)
-target_link_libraries(oncue_tests PRIVATE GTest::gtest_main ${RAPIDCHECK})
-gtest_discover_tests(oncue_tests PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=500")
-
-# end_to_end/test_attach.py runs these again, through the cluster store.
-oncue_test_program(oncue_store_tests store/*.cpp)
-target_link_libraries(oncue_store_tests PRIVATE GTest::gtest_main)
-gtest_discover_tests(oncue_store_tests)
 
 oncue_test_program(oncue_seeds seeds.cpp)
 add_test(NAME simulation COMMAND oncue_seeds --count 300 --require-coverage)

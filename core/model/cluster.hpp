@@ -21,10 +21,16 @@ struct Overhead {
   Resources pod_fixed;
 };
 
+struct RuntimeScheduling {
+  Labels node_selector;
+  std::vector<Toleration> tolerations;
+};
+
 struct RuntimeClass {
   static constexpr std::string_view kind = "RuntimeClass";
   Metadata metadata;
   Overhead overhead;
+  RuntimeScheduling scheduling;
 };
 
 struct LimitRangeItem {

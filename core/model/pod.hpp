@@ -36,11 +36,21 @@ struct ResourceRequirements {
   bool operator==(const ResourceRequirements&) const = default;
 };
 
+struct ContainerPort {
+  std::int32_t container_port = 0;
+  std::optional<std::int32_t> host_port;
+  std::string host_i_p;
+  std::string protocol;
+
+  auto operator<=>(const ContainerPort&) const = default;
+};
+
 struct Container {
   std::string name;
   std::string image;
   ResourceRequirements resources;
   std::string restart_policy;
+  std::vector<ContainerPort> ports;
 
   bool operator==(const Container&) const = default;
 };
@@ -98,6 +108,8 @@ struct PodSpec {
   std::vector<Toleration> tolerations;
   std::vector<Gate> scheduling_gates;
   std::vector<PodResourceClaim> resource_claims;
+  std::optional<bool> host_network;
+  std::optional<std::int64_t> termination_grace_period_seconds;
 
   const std::vector<NodeSelectorTerm>& required_terms() const {
     return affinity.node_affinity.required_during_scheduling_ignored_during_execution.node_selector_terms;

@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "core/scheduling/nomination.hpp"
-#include "tests/support/standings.hpp"
+#include "tests/core_support/standings.hpp"
 
 namespace oncue::test {
 namespace {

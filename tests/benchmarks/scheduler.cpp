@@ -2,7 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "tests/support/standings.hpp"
+#include "tests/core_support/standings.hpp"
 
 namespace oncue::test {
 namespace {

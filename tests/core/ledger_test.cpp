@@ -1,8 +1,8 @@
 #include "core/model/lookup.hpp"
 #include "core/scheduling/victims.hpp"
-#include "tests/simulation/recount.hpp"
-#include "tests/support/property.hpp"
-#include "tests/support/standings.hpp"
+#include "tests/core_support/property.hpp"
+#include "tests/core_support/recount.hpp"
+#include "tests/core_support/standings.hpp"
 
 namespace oncue::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/jobs/job_workload.hpp"
 #include "core/model/selector.hpp"
 #include "testing/objects.hpp"
-#include "tests/support/property.hpp"
+#include "tests/core_support/property.hpp"
 
 namespace oncue::test {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/model/lookup.hpp"
-#include "tests/support/nodes.hpp"
-#include "tests/support/property.hpp"
+#include "tests/core_support/nodes.hpp"
+#include "tests/core_support/property.hpp"
 
 namespace oncue::test {
 namespace {

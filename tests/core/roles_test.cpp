@@ -5,7 +5,7 @@
 #include "core/roles/dispatcher.hpp"
 #include "core/roles/roster.hpp"
 #include "testing/objects.hpp"
-#include "tests/support/standings.hpp"
+#include "tests/core_support/standings.hpp"
 
 namespace oncue::test {
 namespace {

@@ -8,8 +8,8 @@
 #include "core/model/lookup.hpp"
 #include "core/schema/admission.hpp"
 #include "core/schema/codec.hpp"
-#include "tests/support/nodes.hpp"
-#include "tests/support/property.hpp"
+#include "tests/core_support/nodes.hpp"
+#include "tests/core_support/property.hpp"
 
 namespace oncue::test {
 namespace {

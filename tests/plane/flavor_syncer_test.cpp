@@ -1,6 +1,6 @@
 #include "core/flavors/pools.hpp"
 #include "core/model/lookup.hpp"
-#include "tests/support/nodes.hpp"
+#include "tests/core_support/nodes.hpp"
 #include "tests/support/plane_test.hpp"
 
 namespace oncue::test {

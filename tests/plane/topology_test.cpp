@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/model/lookup.hpp"
-#include "tests/support/nodes.hpp"
+#include "tests/core_support/nodes.hpp"
 #include "tests/support/plane_test.hpp"
 
 namespace oncue::test {

@@ -1,7 +1,7 @@
 #include "actors/pod_releaser/pod_releaser.hpp"
 
 #include "testing/dialogue.hpp"
-#include "tests/support/standings.hpp"
+#include "tests/core_support/standings.hpp"
 
 namespace oncue::test {
 namespace {

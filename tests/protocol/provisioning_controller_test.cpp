@@ -1,7 +1,7 @@
 #include "actors/provisioning_controller/provisioning_controller.hpp"
 
 #include "testing/dialogue.hpp"
-#include "tests/support/standings.hpp"
+#include "tests/core_support/standings.hpp"
 
 namespace oncue::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "actors/scheduler/scheduler_actor.hpp"
 #include "testing/dialogue.hpp"
-#include "tests/support/standings.hpp"
+#include "tests/core_support/standings.hpp"
 
 namespace oncue::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "tests/simulation/site.hpp"
 
 #include "core/flavors/sync_plan.hpp"
-#include "tests/support/nodes.hpp"
+#include "tests/core_support/nodes.hpp"
 
 namespace oncue::test {
 

@@ -6,7 +6,7 @@
 #include "core/model/lookup.hpp"
 #include "core/topology/node_needs.hpp"
 #include "testing/objects.hpp"
-#include "tests/simulation/recount.hpp"
+#include "tests/core_support/recount.hpp"
 #include "tests/simulation/site.hpp"
 #include "tests/simulation/violation.hpp"
 

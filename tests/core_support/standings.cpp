@@ -1,4 +1,4 @@
-#include "tests/support/standings.hpp"
+#include "tests/core_support/standings.hpp"
 
 namespace oncue::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/support/nodes.hpp"
+#include "tests/core_support/nodes.hpp"
 
 #include <fmt/core.h>
 

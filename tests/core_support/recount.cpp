@@ -1,4 +1,4 @@
-#include "tests/simulation/recount.hpp"
+#include "tests/core_support/recount.hpp"
 
 #include <algorithm>
 
