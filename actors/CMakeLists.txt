@@ -8,7 +8,7 @@ foreach(actor api_server cluster flavor_syncer hub job_controller link observer 
   oncue_precompiled(oncue_${actor})
   list(APPEND actors oncue_${actor})
 endforeach()
-target_link_libraries(oncue_api_server PRIVATE SQLite::SQLite3 protobuf::libprotobuf)
+target_link_libraries(oncue_api_server PRIVATE OpenSSL::Crypto SQLite::SQLite3 protobuf::libprotobuf)
 
 oncue_library(oncue_https actors/https oncue_messages OpenSSL::SSL)
 

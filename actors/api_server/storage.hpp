@@ -27,15 +27,17 @@ class Storage {
  public:
   virtual ~Storage() = default;
 
+  /// It comes before any commit. Throws BadInput if what is stored is damaged, or of an unknown format.
   virtual StoredState load() = 0;
   /// Returns once all of `changes` is durable. If it throws, none of them was made.
   virtual void commit(const StoredState& changes) = 0;
 };
 
-/// Throws BadInput for a file that is damaged, or of a format that this release does not know.
+/// A store of an earlier format is migrated by its first commit. Throws BadInput.
 std::shared_ptr<Storage> open_sqlite_storage(const std::filesystem::path& file);
 
-/// Copies one consistent state, without stopping a server that uses it. Returns the number of objects.
+/// Copies one consistent state, without stopping a server that uses it. The copy has the same format. Returns
+/// the number of objects, or throws BadInput as `load` does.
 std::int64_t copy_sqlite_storage(const std::filesystem::path& file, const std::filesystem::path& copy);
 
 /// For tests and simulations.

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include <sqlite3.h>
+
+namespace oncue {
+
+/// Throws the BadInput for a damaged store.
+[[noreturn]] void refuse_as_damaged(const std::filesystem::path& file, const std::string& how);
+
+/// One connection to a SQLite file. An error is thrown as BadInput, which names the file.
+class SqliteConnection {
+ public:
+  using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+
+  SqliteConnection(std::filesystem::path file, int flags);
+
+  const std::filesystem::path& file() const { return file_; }
+  /// From now on, closing folds the log into the file. Until then a store that is refused stays as it is.
+  void checkpoint_on_close();
+
+  void run(const std::string& statements);
+  void roll_back();
+  Statement prepare(const char* text);
+  /// Starts the statement afresh. The texts must outlive its run.
+  void bind(const Statement& statement, std::initializer_list<std::string_view> texts) const;
+  void bind(const Statement& statement, int position, std::uint64_t number) const;
+  /// True if it has a row.
+  bool step(const Statement& statement) const;
+  std::int64_t number(const char* query);
+
+  static std::string text_at(const Statement& statement, int column);
+  static std::uint64_t number_at(const Statement& statement, int column);
+
+ private:
+  void check(int result) const;
+
+  std::filesystem::path file_;
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_{nullptr, sqlite3_close};
+};
+
+}  // namespace oncue
