@@ -16,6 +16,8 @@ namespace oncue {
 namespace {
 
 constexpr auto admission_manager = "kueue-admission";
+constexpr auto oldest_updaters = "ancient-changes";
+constexpr std::ptrdiff_t most_updaters = 10;
 
 struct Manager {
   std::string name;
@@ -60,6 +62,23 @@ Manager& entry_for(Managers& managers, const Writer& writer, const char* operati
     return each.name == writer.manager && each.status == writer.status && each.operation == operation;
   });
   return at != managers.end() ? *at : managers.emplace_back(Manager{writer.manager, operation, writer.status});
+}
+
+/// As in Kubernetes, the managers that wrote by update are bounded, and the oldest of them share one entry.
+/// Those that apply are not, because each needs its own fields for its next apply.
+void merge_oldest_updaters(Managers& managers) {
+  const auto is_updater = [](const Manager& each) {
+    return each.operation == "Update" && !each.fields.empty();
+  };
+  const auto turn = [&](const Manager& each) {
+    return std::tuple(!is_updater(each) || each.name == oldest_updaters, each.time, each.name);
+  };
+  while (std::ranges::count_if(managers, is_updater) > most_updaters) {
+    auto& oldest = *std::ranges::min_element(managers, {}, turn);
+    auto& merged = entry_for(managers, {oldest_updaters, oldest.status}, "Update");
+    merged.fields.merge(std::exchange(oldest.fields, {}));
+    merged.time = oldest.time;
+  }
 }
 
 bool differs(const FieldValues& values, const FieldPath& path, const Json& value) {
@@ -118,6 +137,7 @@ void record_update(const Kind& kind, Json& document, const Json& before, const W
     own.fields.merge(changed);
     own.time = format_time(now);
   }
+  merge_oldest_updaters(managers);
   write_managers(kind, document, managers);
 }
 

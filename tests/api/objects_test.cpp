@@ -139,6 +139,25 @@ TEST_F(Api, AnApplyConflictsWithOtherManagersAndRemovesWhatItAloneOwned) {
             yaml("{more: b}"));
 }
 
+TEST_F(Api, TheOldestOfMoreThanTenUpdatersShareOneEntryAndAppliersKeepTheirOwn) {
+  const auto labelled = [](const std::string& label, const char* value) {
+    return document("ResourceFlavor", "flavor", {{"metadata", {{"labels", {{label, value}}}}}});
+  };
+  for (const char name : std::string("ABCDEFGHIJKL"))
+    must(client->apply(labelled({name}, "a"), std::string("?fieldManager=") + name));
+  Json flavor;
+  for (const char name : std::string("zyxwvutsrqponm")) {
+    wait(Seconds(1));
+    flavor = must(
+        client->patch("ResourceFlavor", "flavor", labelled({name}, "a"), std::string("?fieldManager=") + name));
+  }
+  std::set<std::string> managers;
+  for (const auto& entry : flavor["metadata"]["managedFields"]) managers.insert(text_of(entry["manager"]));
+  EXPECT_EQ(joined(managers, " "), "A B C D E F G H I J K L ancient-changes m n o p q r s t u");
+  EXPECT_THAT(done(client->apply(labelled("z", "b"), "?fieldManager=A"))->message(),
+              HasSubstr(R"(conflict with "ancient-changes": .metadata.labels.z)"));
+}
+
 TEST_F(Api, AnApplyRemovesItsItemsAndTheirFieldsButLeavesWhatOthersHold) {
   const auto applied = [&](const std::string& manager, const char* finalizers, const char* containers) {
     const Json body{{"metadata", {{"finalizers", yaml(finalizers)}}},
