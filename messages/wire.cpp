@@ -1,50 +1,15 @@
 #include "messages/wire.hpp"
 
 #include <boost/mp11.hpp>
-#include <boost/pfr/core.hpp>
 #include <caf/binary_deserializer.hpp>
 #include <caf/binary_serializer.hpp>
 
 #include "core/model/bad_input.hpp"
 #include "core/model/digest.hpp"
 #include "core/model/lookup.hpp"
+#include "messages/wire_fields.hpp"
 
 namespace oncue {
-
-/// The fields of each type. Those of a plain struct are found by the compiler, so none can be left out.
-struct WireFields {
-  static auto of(Footprint& value) { return std::tie(value.pod_sets_, value.needs_, value.has_devices_); }
-  template <class... Allowed>
-  static auto of(OwnedEdit<Allowed...>& value) {
-    return std::tie(value.edit_);
-  }
-  static auto of(Stalled& value) { return std::tie(static_cast<Identity&>(value)); }
-  static auto of(Applicant& value) { return std::tie(static_cast<Identity&>(value), value.footprint); }
-  static auto of(Occupant& value) {
-    return std::tie(static_cast<Identity&>(value), value.admission, value.reserved_at, value.admitted,
-                    value.evicted, value.pods_ready, value.checks_passed, value.needs, value.superseded);
-  }
-  static auto of(Subscribe& value) { return std::tie(value.name, value.kinds); }
-  static auto of(Introduce& /*value*/) { return std::tie(); }
-  template <class Owned>
-  static auto of(Write<Owned>& value) {
-    return std::tie(value.token, value.edit);
-  }
-  template <class T>
-  static auto of(T& value) {
-    return boost::pfr::structure_tie(value);
-  }
-
-  template <class T>
-  static T blank() {
-    if constexpr (requires { T::edit.edit(); }) {
-      return {.edit = decltype(T::edit)()};
-    } else {
-      return T();
-    }
-  }
-};
-
 namespace {
 
 namespace mp11 = boost::mp11;

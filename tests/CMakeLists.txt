@@ -82,6 +82,9 @@ foreach(trespass RANGE 1 5)
     PASS_REGULAR_EXPRESSION "trespasses.cpp:[0-9:]+ error: (no matching function for call to|could not convert|cannot convert)")
 endforeach()
 
+add_test(NAME fields COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/fields/added_field.py
+         ${CMAKE_CXX_COMPILER})
+
 file(GLOB scripts CONFIGURE_DEPENDS end_to_end/test_*.py)
 foreach(script ${scripts})
   cmake_path(GET script STEM name)

@@ -2,6 +2,7 @@
 
 #include <boost/describe.hpp>
 #include <boost/mp11.hpp>
+#include <boost/preprocessor/punctuation/remove_parens.hpp>
 
 #include "core/model/all_kinds.hpp"
 #include "core/model/cluster_settings.hpp"
@@ -10,7 +11,19 @@
 // The fields of each model type, for the two generic codecs.
 namespace oncue {
 
-#define ONCUE_FIELDS(Type, ...) BOOST_DESCRIBE_STRUCT(Type, (), (__VA_ARGS__))
+/// Fails to build unless there are as many names as the type has fields.
+#define ONCUE_COUNT_FIELDS(Type, ...)                                 \
+  inline void count_fields(const std::type_identity_t<Type>& whole) { \
+    [[maybe_unused]] const auto& [__VA_ARGS__] = whole;               \
+  }
+
+#define ONCUE_FIELDS(Type, ...) \
+  BOOST_DESCRIBE_STRUCT(Type, (), (__VA_ARGS__)) ONCUE_COUNT_FIELDS(Type, __VA_ARGS__)
+
+/// For a type with fields that the API does not have. They are `hidden`, in parentheses.
+#define ONCUE_FIELDS_EXCEPT(Type, hidden, ...)   \
+  BOOST_DESCRIBE_STRUCT(Type, (), (__VA_ARGS__)) \
+  ONCUE_COUNT_FIELDS(Type, BOOST_PP_REMOVE_PARENS(hidden), __VA_ARGS__)
 
 template <class T>
 using FieldsOf = boost::describe::describe_members<T, boost::describe::mod_public>;
@@ -73,7 +86,7 @@ ONCUE_FIELDS(NodeSpec, unschedulable, taints)
 ONCUE_FIELDS(NodeStatus, capacity, allocatable, conditions)
 ONCUE_FIELDS(Node, metadata, spec, status)
 ONCUE_FIELDS(PodStatus, phase, message, conditions)
-ONCUE_FIELDS(Pod, metadata, spec, status)
+ONCUE_FIELDS_EXCEPT(Pod, (verbatim), metadata, spec, status)
 ONCUE_FIELDS(JobSpec, suspend, parallelism, completions, completion_mode, active_deadline_seconds, template_)
 ONCUE_FIELDS(UncountedTerminatedPods, succeeded)
 ONCUE_FIELDS(JobStatus, conditions, start_time, completion_time, active, ready, succeeded, completed_indexes,
@@ -163,7 +176,7 @@ ONCUE_FIELDS(LimitRange, metadata, spec)
 ONCUE_FIELDS(ObjectReference, api_version, kind, namespace_, name, uid)
 ONCUE_FIELDS(Event, metadata, involved_object, type, reason, message, reporting_component, first_timestamp,
              last_timestamp, count)
-ONCUE_FIELDS(OtherObject, metadata)
+ONCUE_FIELDS_EXCEPT(OtherObject, (own_kind, content), metadata)
 ONCUE_FIELDS(SelectorExpression, expression)
 ONCUE_FIELDS(DeviceSelector, cel)
 ONCUE_FIELDS(DeviceClassSpec, selectors, extended_resource_name)
@@ -205,7 +218,7 @@ ONCUE_FIELDS(ResourceSettings, quota_check_strategy, exclude_resource_prefixes, 
              device_class_mappings)
 ONCUE_FIELDS(WorkloadRetention, after_finished, after_deactivated_by_kueue)
 ONCUE_FIELDS(RetentionPolicies, workloads)
-ONCUE_FIELDS(Integrations, frameworks, external_frameworks, label_keys_to_copy)
+ONCUE_FIELDS_EXCEPT(Integrations, (descriptions), frameworks, external_frameworks, label_keys_to_copy)
 ONCUE_FIELDS(Configuration, namespace_, manage_jobs_without_queue_name, managed_jobs_namespace_selector,
              integrations, wait_for_pods_ready, fair_sharing, admission_fair_sharing, resources,
              object_retention_policies)

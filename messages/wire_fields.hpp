@@ -1,0 +1,80 @@
+#pragma once
+
+#include <boost/pfr/core.hpp>
+
+#include "messages/nodes.hpp"
+
+namespace oncue {
+
+/// The fields that travel, of each type in a letter. None can be left out by mistake: those of a plain struct
+/// are found by the compiler, and every list below stops the build when its type gains a field.
+struct WireFields {
+  static auto of(Footprint& value) {
+    auto& [pod_sets, needs, has_devices] = value;
+    return std::tie(pod_sets, needs, has_devices);
+  }
+  template <class... Allowed>
+  static auto of(OwnedEdit<Allowed...>& value) {
+    auto& [edit] = value;
+    return std::tie(edit);
+  }
+  static auto of(Stalled& value) { return identity_and(value); }
+  static auto of(Applicant& value) { return identity_and(value, value.footprint); }
+  static auto of(Occupant& value) {
+    return identity_and(value, value.admission, value.reserved_at, value.admitted, value.evicted,
+                        value.pods_ready, value.checks_passed, value.needs, value.superseded);
+  }
+
+  // Handles stay behind.
+  static auto of(Subscribe& value) {
+    auto& [name, watcher, kinds] = value;
+    return std::tie(name, kinds);
+  }
+  static auto of(Introduce& value) {
+    [[maybe_unused]] const auto& [scheduler] = value;
+    return std::tie();
+  }
+  template <class Owned>
+  static auto of(Write<Owned>& value) {
+    auto& [writer, token, edit] = value;
+    return std::tie(token, edit);
+  }
+
+  template <class T>
+  static auto of(T& value) {
+    return boost::pfr::structure_tie(value);
+  }
+
+  template <class T>
+  static T blank() {
+    if constexpr (requires { T::edit.edit(); }) {
+      return {.edit = decltype(T::edit)()};
+    } else {
+      return T();
+    }
+  }
+
+ private:
+  struct AnyField {
+    template <class T>
+    operator T() const;
+  };
+
+  /// A structured binding cannot take a struct apart that has both a base and fields. So this checks that
+  /// `fields` would initialise it, and that nothing more could follow them.
+  template <class T, class... Fields>
+  static std::tuple<Identity&, Fields&...> identity_and(T& value, Fields&... fields) {
+    constexpr bool fits = requires(Identity identity) { T{identity, fields...}; };
+    constexpr bool more_by_default = requires(Identity identity) { T{identity, fields..., {}}; };
+    constexpr bool more_by_value = requires(Identity identity) { T{identity, fields..., AnyField()}; };
+    static_assert(fits && !more_by_default && !more_by_value,
+                  "list every field of this type in WireFields::of, in order");
+    return std::tie(static_cast<Identity&>(value), fields...);
+  }
+};
+
+// These two travel as their one field.
+static_assert(sizeof(PodSets) == sizeof(Ref<std::vector<PodSet>>), "send every field of PodSets");
+static_assert(sizeof(Quantity) == sizeof(Quantity::Billionths), "send every field of Quantity");
+
+}  // namespace oncue
