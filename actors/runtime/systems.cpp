@@ -3,7 +3,6 @@
 #include <caf/scheduler/test_coordinator.hpp>
 
 #include "actors/runtime/network.hpp"
-#include "core/model/forward_clock.hpp"
 
 namespace oncue {
 namespace {
@@ -28,21 +27,16 @@ Coordinator& coordinator_of(caf::actor_system& system) { return static_cast<Coor
 
 }  // namespace
 
-Time wall_clock() {
-  using std::chrono::floor;
-  static std::mutex mutex;
-  static ForwardClock clock;
-  const std::scoped_lock lock(mutex);
-  return clock.read(floor<Duration>(std::chrono::system_clock::now()),
-                    floor<Duration>(std::chrono::steady_clock::now().time_since_epoch()));
-}
-
 ThreadedSystem::ThreadedSystem(bool networked) : system_(for_threads(settings_, networked)) {
   close_services(system_);
 }
 
 Environment ThreadedSystem::environment(Configuration configuration, std::shared_ptr<spdlog::logger> log) {
-  return {&system_, wall_clock, std::move(log), std::move(configuration)};
+  return {.system = &system_,
+          .now = wall_clock,
+          .log = std::move(log),
+          .configuration = std::move(configuration),
+          .skipped = wall_clock_skipped};
 }
 
 Time VirtualSystem::as_time(caf::actor_clock::time_point point) const {

@@ -3,13 +3,11 @@
 #include <caf/actor_system.hpp>
 #include <caf/actor_system_config.hpp>
 
+#include "actors/runtime/wall_clock.hpp"
 #include "actors/support/environment.hpp"
 
 // The two ways to run actors.
 namespace oncue {
-
-/// It never goes back.
-Time wall_clock();
 
 /// On threads, by the wall clock. Its end waits for every actor to have ended.
 class ThreadedSystem {

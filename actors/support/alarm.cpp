@@ -11,7 +11,7 @@ void Alarm::soon() {
 }
 
 void Alarm::at(Time time) {
-  // A long timer is set in stages, so that it follows a change of the wall clock.
+  // A long timer is set in stages, because CAF's clock stands still while the machine is suspended.
   constexpr std::chrono::minutes longest{10};
   const auto now = now_();
   if (time <= now) return soon();

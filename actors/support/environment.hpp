@@ -14,6 +14,8 @@ class Registry;
 
 namespace oncue {
 
+class Watchdog;
+
 /// What every actor is given. None knows whether its clock is real.
 struct Environment {
   caf::actor_system* system = nullptr;
@@ -24,6 +26,10 @@ struct Environment {
   std::function<void(const std::exception&)> on_failure;
   /// Null to measure nothing.
   std::shared_ptr<prometheus::Registry> meters;
+  /// Null to watch nothing.
+  std::shared_ptr<Watchdog> watchdog;
+  /// How far `now` has stepped ahead in all, to follow a wall clock that was set. Empty if it never can.
+  std::function<Duration()> skipped;
 };
 
 }  // namespace oncue

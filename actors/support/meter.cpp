@@ -9,8 +9,11 @@
 namespace oncue {
 namespace {
 
-/// "JobController" is "job_controller", and "SchedulerActor" is "scheduler".
-std::string label_for(const std::type_info& actor) {
+double in_seconds(Meter::Clock::duration span) { return std::chrono::duration<double>(span).count(); }
+
+}  // namespace
+
+std::string name_of_actor(const std::type_info& actor) {
   auto type = boost::core::demangle(actor.name());
   if (type.ends_with("Actor")) type.resize(type.size() - 5);
   std::string label;
@@ -21,14 +24,10 @@ std::string label_for(const std::type_info& actor) {
   return label;
 }
 
-double in_seconds(Meter::Clock::duration span) { return std::chrono::duration<double>(span).count(); }
-
-}  // namespace
-
 Meter::Meter(std::shared_ptr<prometheus::Registry> registry, const std::type_info& actor)
     : registry_(std::move(registry)) {
   if (!registry_) return;
-  const prometheus::Labels labels{{"actor", label_for(actor)}};
+  const prometheus::Labels labels{{"actor", name_of_actor(actor)}};
   backlog_ = &prometheus::BuildGauge()
                   .Name("oncue_actor_backlog")
                   .Help("The messages that waited for an actor when it last finished one.")

@@ -13,6 +13,9 @@ class Registry;
 
 namespace oncue {
 
+/// "JobController" is "job_controller", and "SchedulerActor" is "scheduler".
+std::string name_of_actor(const std::type_info& actor);
+
 /// Measures one actor. With no registry it does nothing, and reads no clock.
 class Meter {
  public:

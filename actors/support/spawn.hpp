@@ -5,13 +5,15 @@
 
 #include "actors/support/environment.hpp"
 #include "actors/support/meter.hpp"
+#include "actors/support/watchdog.hpp"
 #include "messages/handle.hpp"
 
 namespace oncue {
 namespace detail {
 
 template <class Self, class Work>
-void guarded(Self* self, const Environment& environment, Work work) {
+void guarded(Self* self, const Environment& environment, Watchdog::Activity* activity, Work work) {
+  if (activity) activity->begin();
   try {
     work();
   } catch (const std::exception& error) {
@@ -19,6 +21,7 @@ void guarded(Self* self, const Environment& environment, Work work) {
     if (environment.on_failure) environment.on_failure(error);
     self->quit(caf::sec::runtime_error);
   }
+  if (activity) activity->end();
 }
 
 template <class Actor, class... Messages, class... Arguments>
@@ -30,11 +33,13 @@ Handle<Messages...> spawn_as(const caf::typed_actor<caf::typed_mpi<caf::detail::
       [arguments...](typename Interface::pointer self,
                      const std::shared_ptr<const Environment>& around) -> typename Interface::behavior_type {
     std::shared_ptr<Actor> actor;
-    guarded(self, *around, [&] { actor = std::make_shared<Actor>(Interface(self), *around, arguments...); });
+    const auto activity = around->watchdog ? around->watchdog->watch(name_of_actor(typeid(Actor))) : nullptr;
+    guarded(self, *around, activity.get(),
+            [&] { actor = std::make_shared<Actor>(Interface(self), *around, arguments...); });
     const auto meter = std::make_shared<Meter>(around->meters, typeid(Actor));
-    return {[actor, self, around, meter](Messages& message) {
+    return {[actor, self, around, meter, activity](Messages& message) {
       const auto began = meter->start();
-      guarded(self, *around, [&] { actor->on(std::move(message)); });
+      guarded(self, *around, activity.get(), [&] { actor->on(std::move(message)); });
       if (meter->is_on()) meter->handled(began, self->mailbox().size());
     }...};
   };

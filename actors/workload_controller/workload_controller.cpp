@@ -4,6 +4,7 @@
 
 #include "actors/support/agenda.hpp"
 #include "actors/support/spawn.hpp"
+#include "core/lifecycle/clock_jumps.hpp"
 #include "core/lifecycle/milestones.hpp"
 #include "core/lifecycle/tracker.hpp"
 
@@ -50,7 +51,10 @@ class WorkloadController {
   void on(const Verdict& verdict) { hand_over(verdict.basis.key, verdict); }
 
   void on(const Wake& wake) {
-    agenda_.look_at_due(wake, [this](const Key& key) { review(key); });
+    const auto now = read_clock();
+    agenda_.look_at_due(wake, [&](const Key& key) { review(key, now); });
+    // Timers are moved soon after a jump, also while nothing else happens, so that a restart finds them moved.
+    if (environment_.skipped) agenda_.alarm().at(now + Seconds(10));
     if (!synced_ || !scheduler_ || caught_up_) return;
     caught_up_ = true;
     for (const auto& [key, tracker] : trackers_) tell_scheduler(key, tracker.standing());
@@ -93,6 +97,7 @@ class WorkloadController {
     }
     if (tracker && (deleted || tracker->workload().metadata.uid != workload->metadata.uid)) {
       trackers_.erase(key);
+      jumps_.forget(key);
       tracker = nullptr;
       tell_scheduler(key, {});
     }
@@ -122,13 +127,30 @@ class WorkloadController {
     agenda_.touch(tracker.workload().metadata.key());
   }
 
-  void review(const Key& key) {
+  /// Each step ahead up to the time that it returns has been noted, and no later one.
+  Time read_clock() {
+    const auto now = environment_.now();
+    const auto jump = environment_.skipped ? environment_.skipped() - skipped_ : Duration();
+    if (jump == Duration()) return now;
+    skipped_ += jump;
+    environment_.log->warn("the clock has jumped {} ahead; running timers are moved with it", format_age(jump));
+    for (const auto& [key, tracker] : trackers_) {
+      jumps_.add(key, jump);
+      agenda_.touch(key);
+    }
+    return environment_.now();
+  }
+
+  void review(const Key& key, Time now) {
     auto* tracker = lookup(trackers_, key);
     if (!tracker) return;
     const auto& configuration = environment_.configuration;
     // The scheduler is told first, so that its books are right even if no transition can be found.
     if (tracker->take_stock(inputs_, configuration)) tell_scheduler(key, tracker->standing());
-    auto transition = tracker->next_step(configuration, environment_.now());
+    const auto& workload = tracker->workload();
+    if (auto status = jumps_.moved_timers(workload, configuration, now))
+      return agenda_.write(key, SetStatus<Workload>{{workload.metadata, workload.spec, std::move(*status)}});
+    auto transition = tracker->next_step(configuration, now);
     if (transition.edit) agenda_.write(key, std::move(*transition.edit));
     agenda_.touch_at(key, transition.review_at);
   }
@@ -144,6 +166,8 @@ class WorkloadController {
   Objects<WorkloadPriorityClass> priority_classes_;
   std::map<std::string, std::set<Key>> class_members_;
   std::map<Key, Tracker> trackers_;
+  ClockJumps jumps_;
+  Duration skipped_ = environment_.skipped ? environment_.skipped() : Duration();
   std::uint64_t arrivals_ = 0;
   bool synced_ = false;
   bool caught_up_ = false;

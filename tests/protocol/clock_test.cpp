@@ -6,14 +6,50 @@ namespace oncue::test {
 namespace {
 
 using std::chrono::hours;
+using std::chrono::minutes;
 
-TEST(ForwardClock, RunsOnAfterAJumpBackUntilTheWallClockHasCaughtUp) {
-  constexpr auto noon = VirtualSystem::epoch + hours(12);
+/// The wall clock shows noon at first, and is off by `jump`.
+class ForwardClocks : public testing::Test {
+ public:
+  static constexpr Time noon = VirtualSystem::epoch + hours(12);
   ForwardClock clock;
-  EXPECT_EQ(clock.read(noon, Seconds(0)), noon);
-  EXPECT_EQ(clock.read(noon - hours(1) + Seconds(10), Seconds(10)), noon + Seconds(9));
-  EXPECT_EQ(clock.read(noon + hours(10), hours(11)), noon + hours(10));
-  EXPECT_EQ(clock.read(noon + hours(20), hours(11)), noon + hours(20)) << "a jump ahead is followed at once";
+
+  ForwardClocks() { clock.read(noon, {}); }
+  /// By how much the reading is ahead of the time that has passed.
+  Duration lead(Duration elapsed, Duration jump) {
+    return clock.read(noon + elapsed + jump, elapsed) - noon - elapsed;
+  }
+};
+
+TEST_F(ForwardClocks, AJumpThatIsSoonUndoneHasNoEffect) {
+  EXPECT_EQ(lead(minutes(1), hours(1000)), hours(0));
+  EXPECT_EQ(lead(minutes(5), hours(1000)), hours(0));
+  EXPECT_EQ(lead(minutes(6), -hours(1)), hours(0));
+  EXPECT_EQ(lead(minutes(10), -hours(1)), hours(0));
+  EXPECT_EQ(lead(minutes(11), {}), hours(0));
+  EXPECT_EQ(lead(hours(5), Duration(3)), hours(0)) << "nor has the time between the readings of the two clocks";
+  EXPECT_EQ(clock.skipped(), hours(0));
+}
+
+TEST_F(ForwardClocks, AJumpAheadThatLastsIsFollowedInOneStepAndReported) {
+  EXPECT_EQ(lead(minutes(1), hours(2)), hours(0));
+  EXPECT_EQ(lead(minutes(6), hours(2)), hours(2));
+  EXPECT_EQ(lead(minutes(7), hours(2)), hours(2));
+  EXPECT_EQ(clock.skipped(), hours(2));
+}
+
+TEST_F(ForwardClocks, AfterAJumpBackThatLastsItRunsSlowUntilTheTwoAgree) {
+  EXPECT_EQ(lead(minutes(1), -hours(1)), hours(0));
+  EXPECT_EQ(lead(minutes(16), -hours(1)), -minutes(1));
+  EXPECT_EQ(lead(hours(20), -hours(1)), -hours(1));
+  EXPECT_EQ(clock.skipped(), hours(0));
+}
+
+TEST_F(ForwardClocks, OneThatIsResumedKnowsAJumpThatCameInBetween) {
+  clock = ForwardClock(clock.origin());
+  EXPECT_EQ(lead(hours(1), hours(2)), hours(0));
+  EXPECT_EQ(lead(hours(1) + minutes(5), hours(2)), hours(2));
+  EXPECT_EQ(clock.skipped(), hours(2));
 }
 
 using Alarms = Dialogue;

@@ -1,0 +1,51 @@
+#include "core/lifecycle/clock_jumps.hpp"
+
+#include <algorithm>
+
+namespace oncue {
+namespace {
+
+struct TimerStamp {
+  /// Null if the timer is not running.
+  Time* time = nullptr;
+  /// A start that another program has stamped may be by the new time already. It must not move past this.
+  Time latest = Time::max();
+};
+
+std::array<TimerStamp, 4> timer_stamps(WorkloadStatus& status, const Configuration& configuration, Time now) {
+  const auto start = [&](std::string_view type, bool running) {
+    const auto at = std::ranges::find(status.conditions, type, &Condition::type);
+    return TimerStamp{running && at != status.conditions.end() ? &at->last_transition_time : nullptr,
+                      as_stored(now)};
+  };
+  const bool runs = status.admitted() && !status.finished();
+  const bool expires = status.finished() && configuration.object_retention_policies.workloads.after_finished;
+  auto& backoff_end = status.requeue_state.requeue_at;
+  return {start(names::admitted, runs), start(names::pods_ready, runs), start(names::finished, expires),
+          TimerStamp{backoff_end ? &*backoff_end : nullptr}};
+}
+
+}  // namespace
+
+std::optional<WorkloadStatus> ClockJumps::moved_timers(const Workload& workload,
+                                                       const Configuration& configuration, Time now) {
+  const auto key = workload.metadata.key();
+  for (auto at = owed_.lower_bound(key); at != owed_.end() && at->first == key; at = owed_.erase(at)) {
+    auto& [jump, before] = at->second;
+    auto status = workload.status;
+    const auto stamps = timer_stamps(status, configuration, now);
+    if (!before) {
+      std::ranges::transform(stamps, before.emplace().begin(),
+                             [](const TimerStamp& each) { return each.time ? *each.time : Time(); });
+    }
+    for (std::size_t index = 0; index < stamps.size(); ++index) {
+      const auto& [time, latest] = stamps.at(index);
+      if (time && *time == before->at(index))
+        *time = std::min(*time + std::chrono::round<Seconds>(jump), latest);
+    }
+    if (status != workload.status) return status;
+  }
+  return std::nullopt;
+}
+
+}  // namespace oncue
