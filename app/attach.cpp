@@ -12,6 +12,7 @@
 #include "actors/webhooks/webhooks.hpp"
 #include "app/chore.hpp"
 #include "app/doorkeeper.hpp"
+#include "app/hang_guard.hpp"
 #include "app/logging.hpp"
 #include "app/observing.hpp"
 #include "app/peer_site.hpp"
@@ -53,6 +54,7 @@ class Replica {
         environment_(system_.environment(within_rights(file_.configuration, own_client_, *log_), log_)) {
     environment_.on_failure = [](const std::exception&) { StopSignals::fail(); };
     environment_.meters = new_meters();
+    environment_.watchdog = guard_.watchdog();
     if (!options.hub.peers.empty()) peers_.emplace(environment_, options.hub, options.join_file);
   }
 
@@ -104,8 +106,12 @@ class Replica {
     const bool free = lease_is_free();
     if (free) installer_.ensure_definitions(site_.route());
     store_.emplace(start_cluster_store(environment_, client_.get()));
-    webhooks_.emplace(start_webhooks(environment_, **store_));
-    observer_.emplace(start_observer(environment_, **store_, observer_settings([this] {
+    // A client's request must not be able to end the process. /healthz waits for the webhooks, and so tests
+    // them.
+    auto for_clients = environment_;
+    for_clients.watchdog = nullptr;
+    webhooks_.emplace(start_webhooks(for_clients, **store_));
+    observer_.emplace(start_observer(for_clients, **store_, observer_settings([this] {
                                        if (!election().leader_elect) return "standalone";
                                        return leads_ ? "leader" : "follower";
                                      })));
@@ -229,6 +235,7 @@ class Replica {
   Installer installer_;
   Elector elector_;
   WebhookSite site_;
+  HangGuard guard_{log_};
   ThreadedSystem system_;
   Environment environment_;
   JobKinds job_kinds_{environment_.configuration};

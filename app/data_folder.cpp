@@ -11,6 +11,11 @@
 #include "core/schema/json.hpp"
 
 namespace oncue {
+namespace {
+
+constexpr auto kubeconfig_draft = "kubeconfig.next";
+
+}  // namespace
 
 DataFolder::DataFolder(const std::filesystem::path& path, const char* option)
     : path_(std::filesystem::absolute(path).lexically_normal()) {
@@ -32,16 +37,23 @@ DataFolder::DataFolder(const std::filesystem::path& path, const char* option)
   std::filesystem::remove(path_ / "kubeconfig");
 }
 
-DataFolder::~DataFolder() { ::close(lock_); }
+DataFolder::~DataFolder() {
+  ::unlink((path_ / kubeconfig_draft).c_str());
+  ::close(lock_);
+}
 
 std::uint16_t DataFolder::last_port() const {
   if (!std::filesystem::exists(path_ / "port")) return 0;
   return parse_integer<std::uint16_t>(read_file(path_ / "port")).value_or(0);
 }
 
-std::filesystem::path DataFolder::publish(const std::string& kubeconfig, std::uint16_t port) const {
+void DataFolder::prepare(const std::string& kubeconfig, std::uint16_t port) const {
+  write_private_file(path_ / kubeconfig_draft, kubeconfig);
   write_private_file(path_ / "port", std::to_string(port));
-  write_private_file(path_ / "kubeconfig", kubeconfig);
+}
+
+std::filesystem::path DataFolder::publish() const {
+  std::filesystem::rename(path_ / kubeconfig_draft, path_ / "kubeconfig");
   return path_ / "kubeconfig";
 }
 

@@ -20,8 +20,10 @@ class DataFolder {
   const std::filesystem::path& path() const { return path_; }
   /// 0 if there was no run before.
   std::uint16_t last_port() const;
-  /// Returns the path of the kubeconfig.
-  std::filesystem::path publish(const std::string& kubeconfig, std::uint16_t port) const;
+  /// Does the part of `publish` that can fail.
+  void prepare(const std::string& kubeconfig, std::uint16_t port) const;
+  /// Makes the kubeconfig appear, and returns its path.
+  std::filesystem::path publish() const;
 
  private:
   std::filesystem::path path_;

@@ -5,6 +5,7 @@
 #include "actors/runtime/network.hpp"
 #include "actors/runtime/systems.hpp"
 #include "actors/tunnels/peers.hpp"
+#include "app/hang_guard.hpp"
 #include "app/join_file.hpp"
 #include "app/logging.hpp"
 #include "app/roles.hpp"
@@ -29,6 +30,7 @@ class JoinedNode {
         log_(make_logger(options.log_format == "json")),
         environment_(system_.environment({}, log_)) {
     environment_.on_failure = [](const std::exception&) { StopSignals::fail(); };
+    environment_.watchdog = guard_.watchdog();
   }
 
   void run() {
@@ -101,6 +103,7 @@ class JoinedNode {
   const StopSignals& signals_;
   Offer offer_;
   std::shared_ptr<spdlog::logger> log_;
+  HangGuard guard_{log_};
   ThreadedSystem system_{true};
   Environment environment_;
   /// The replicas that a hub has told of.

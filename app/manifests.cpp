@@ -1,9 +1,9 @@
 #include "app/manifests.hpp"
 
 #include <algorithm>
-#include <future>
 
 #include "actors/api_server/route.hpp"
+#include "app/startup.hpp"
 #include "core/model/job.hpp"
 #include "core/model/lookup.hpp"
 #include "core/model/spelling.hpp"
@@ -84,6 +84,17 @@ HttpRequest request_for(const Manifest& manifest) {
   return {"PATCH", path_of(*manifest.kind, key) + query, to_text(document), "application/apply-patch+yaml"};
 }
 
+void check_answer(const Manifest& manifest, const HttpResponse& response, spdlog::logger& log) {
+  for (const auto& warning : response.warnings) log.warn("{}", manifest.remark({"", warning}).text());
+  if (response.code == 404 && !manifest.kind->type)
+    stop_at_error(manifest.remark({"", "it needs its CustomResourceDefinition; give that too"}));
+  if (response.code < 300 || (response.code == 409 && is_made_once(*manifest.kind))) return;
+  const auto status = parse_json(response.body);
+  const auto& causes = at_path(status, "details.causes");
+  const auto line = manifest.remark({causes.empty() ? "" : text_of(member(causes[0], "field"))}).line;
+  stop_at_error({.file = manifest.file, .line = line, .problem = {"", text_of(member(status, "message"))}});
+}
+
 }  // namespace
 
 bool is_work(const Kind& kind) {
@@ -111,29 +122,13 @@ std::vector<Manifest> with_kinds(std::vector<Manifest> documents, const Remarks&
   return manifests;
 }
 
-void apply_manifests(const std::vector<Manifest>& manifests, const ApiServerHandle& server,
-                     spdlog::logger& log) {
-  std::vector<std::future<HttpResponse>> answers;
-  const auto check = [&](std::size_t index) {
-    const auto& manifest = manifests[index];
-    const auto response = answers[index].get();
-    for (const auto& warning : response.warnings) log.warn("{}", manifest.remark({"", warning}).text());
-    if (response.code == 404 && !manifest.kind->type)
-      stop_at_error(manifest.remark({"", "it needs its CustomResourceDefinition; give that too"}));
-    if (response.code < 300 || (response.code == 409 && is_made_once(*manifest.kind))) return;
-    const auto status = parse_json(response.body);
-    const auto& causes = at_path(status, "details.causes");
-    const auto line = manifest.remark({causes.empty() ? "" : text_of(member(causes[0], "field"))}).line;
-    stop_at_error({.file = manifest.file, .line = line, .problem = {"", text_of(member(status, "message"))}});
-  };
-  // All are sent before any answer is awaited, so that they share commits.
-  for (const auto& manifest : manifests) {
-    const auto answer = std::make_shared<std::promise<HttpResponse>>();
-    answers.push_back(answer->get_future());
-    caller_of(server)(request_for(manifest),
-                      [answer](HttpResponse response) { answer->set_value(std::move(response)); });
-  }
-  for (std::size_t index = 0; index < manifests.size(); ++index) check(index);
+void stage_manifests(const std::vector<Manifest>& manifests, Database& database,
+                     const Environment& environment) {
+  std::vector<HttpRequest> requests;
+  std::ranges::transform(manifests, std::back_inserter(requests), request_for);
+  const auto responses = stage_writes(requests, database, environment, random_seed());
+  for (std::size_t index = 0; index < manifests.size(); ++index)
+    check_answer(manifests[index], responses[index], *environment.log);
 }
 
 }  // namespace oncue

@@ -15,9 +15,9 @@ std::vector<Manifest> read_manifests(const std::vector<std::string>& paths);
 
 bool is_work(const Kind& kind);
 
-/// Applies each in turn, and then throws BadInput if any was refused. A job or a Workload that exists is left
-/// as it is, so that a restart does not suspend what runs.
-void apply_manifests(const std::vector<Manifest>& manifests, const ApiServerHandle& server,
-                     spdlog::logger& log);
+/// Applies each in turn, without committing. Throws BadInput if any was refused. A job or a Workload that
+/// exists is left as it is, so that a restart does not suspend what runs.
+void stage_manifests(const std::vector<Manifest>& manifests, Database& database,
+                     const Environment& environment);
 
 }  // namespace oncue

@@ -36,6 +36,20 @@ HttpResponse attempt(Work work) {
   }
 }
 
+HttpResponse write_for_client(const HttpRequest& request, const Database& database, Registry& registry,
+                              Time now) {
+  return attempt([&] {
+    const auto route = Route::parse(request.target, database);
+    if (!route.kind) throw ApiError::no_such_route();
+    return write_objects(request, route, database, registry, now);
+  });
+}
+
+void ensure_default_namespace(const Database& database, Registry& registry) {
+  if (!database.find({Namespace::kind, {.name = "default"}}))
+    write_edit({Verb::Create, share(Namespace{{.name = "default"}})}, database, registry);
+}
+
 class ApiServer {
  public:
   ApiServer(const ApiServerHandle& self, Environment environment, std::shared_ptr<Database> database,
@@ -46,20 +60,15 @@ class ApiServer {
         registry_(*database_, environment_, seed),
         dice_(~seed),
         subscribers_(*database_, faults_, dice_) {
-    if (database_->find({Namespace::kind, {.name = "default"}})) return;
-    write_edit({Verb::Create, share(Namespace{{.name = "default"}})}, *database_, registry_);
-    alarm_.soon();
+    ensure_default_namespace(*database_, registry_);
+    if (database_->has_uncommitted()) alarm_.soon();
   }
 
   void on(Call call) {
     if (call.request.method == "GET") {
       return once_durable([this, call = std::move(call)](const auto&) { read(call); });
     }
-    auto response = attempt([&] {
-      const auto route = Route::parse(call.request.target, *database_);
-      if (!route.kind) throw ApiError::no_such_route();
-      return write_objects(call.request, route, *database_, registry_, environment_.now());
-    });
+    auto response = write_for_client(call.request, *database_, registry_, environment_.now());
     once_durable([exchange = call.exchange, response = std::move(response)](const auto& problem) mutable {
       exchange->respond(problem ? failure(500, "InternalError", "nothing was stored: " + *problem)
                                 : std::move(response));
@@ -205,6 +214,19 @@ class ApiServer {
 ApiServerHandle start_api_server(const Environment& environment, const std::shared_ptr<Database>& database,
                                  std::uint64_t seed) {
   return spawn<ApiServer, ApiServerHandle>(environment, database, seed);
+}
+
+std::vector<HttpResponse> stage_writes(const std::vector<HttpRequest>& requests, Database& database,
+                                       const Environment& environment, std::uint64_t seed) {
+  Registry registry(database, environment, seed);
+  ensure_default_namespace(database, registry);
+  std::vector<HttpResponse> responses;
+  responses.reserve(requests.size());
+  for (const auto& request : requests) {
+    responses.push_back(write_for_client(request, database, registry, environment.now()));
+    registry.collect_garbage();
+  }
+  return responses;
 }
 
 }  // namespace oncue

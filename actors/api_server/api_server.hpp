@@ -18,4 +18,9 @@ using ApiServerHandle = StoreHandle::extend_with<Handle<Call, Wake, Faults, Writ
 ApiServerHandle start_api_server(const Environment& environment, const std::shared_ptr<Database>& database,
                                  std::uint64_t seed);
 
+/// Carries out clients' writes before the server is started, and returns their answers. Nothing is stored until
+/// the caller commits the database.
+std::vector<HttpResponse> stage_writes(const std::vector<HttpRequest>& requests, Database& database,
+                                       const Environment& environment, std::uint64_t seed);
+
 }  // namespace oncue

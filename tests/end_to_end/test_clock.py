@@ -1,6 +1,7 @@
 """The wall clock jumps under running processes."""
 import os
 import signal
+import time
 from pathlib import Path
 
 from cluster import SHORT_LEASE, TOOLS, ClusterTest, job, queues
@@ -9,6 +10,11 @@ from spread import all_held, seconds_to_admit
 
 YEAR_2000 = 946_684_800
 JUMPS = -7200, 7200, -3600
+
+
+def hours_in(log):
+    """The log's lines are stamped by the wall clock."""
+    return len({line[:13] for line in log})
 
 
 class Clock(ClusterTest):
@@ -28,7 +34,7 @@ class Clock(ClusterTest):
                         "--remote", "scheduler", inside=self.jumping())
         self.addCleanup(server.stop)
         self.addCleanup(Process(*self.jumping(), ONCUE, "join", self.data / "join", "--roles", "scheduler").stop)
-        roles, starts = all_held(server.client), []
+        roles = all_held(server.client)
         for number, seconds in enumerate(JUMPS):
             for name in f"before{number}", f"after{number}":
                 body = job(name)
@@ -36,11 +42,35 @@ class Clock(ClusterTest):
                 server.client.call("POST", path("Job", "default"), body)
             server.until("Job", lambda jobs: jobs[f"before{number}"].get("status", {}).get("ready"))
             self.jump_to(seconds)
-            jobs = server.until("Job", lambda jobs: all(is_true(each, "Complete") for each in jobs.values()))
+            server.until("Job", lambda jobs: all(is_true(each, "Complete") for each in jobs.values()))
             server.until("ClusterQueue", counts(admitted=0))
-            starts.append(jobs[f"after{number}"]["status"]["startTime"][:13])
-        self.assertNotEqual(starts[0], starts[1], "the process never saw a jump")
+        self.assertGreaterEqual(hours_in(server.log), len(JUMPS), "the process never saw a jump")
         self.assertEqual(all_held(server.client), roles)
+
+    def test_a_jump_ahead_ends_no_timer_early_nor_does_a_restart_after_it(self):
+        def start():
+            server = Server(self.data, "--play", "-f", self.manifests("queues", *queues(9)), inside=self.jumping())
+            self.addCleanup(server.stop)
+            return server
+
+        limited, unready, brief = job("limited"), job("unready"), job("brief")
+        limited["metadata"]["labels"]["kueue.x-k8s.io/max-exec-time-seconds"] = "600"
+        unready["metadata"]["annotations"] = {"play.oncue/start-time": "100h"}
+        brief["metadata"]["labels"]["kueue.x-k8s.io/max-exec-time-seconds"] = "4"
+        server, began = start(), time.monotonic()
+        for body in limited, unready, brief:
+            server.client.call("POST", path("Job", "default"), body)
+        server.until("ClusterQueue", counts(admitted=3))
+        self.jump_to(7200)
+        seconds_to_admit(server.client, "after-the-jump")
+        server.stop(kill=True)
+        self.assertGreater(hours_in(server.log), 1, "the process never saw the jump")
+        server = start()
+        server.until("Workload", lambda found: any(is_true(each, "Evicted") for each in found.values()))
+        self.assertGreater(time.monotonic() - began, 3, "timestamps are cut to whole seconds, and no more")
+        seconds_to_admit(server.client, "last")
+        self.assertEqual([each["metadata"]["ownerReferences"][0]["name"] for each in server.items("Workload")
+                          if "schedulingStats" in each["status"]], ["brief"])
 
     def test_the_lease_neither_moves_nor_sticks(self):
         command = (*self.jumping(), ONCUE, "attach", "--kubeconfig", self.cluster.apply_manifests(), "--config",
@@ -64,7 +94,7 @@ class Clock(ClusterTest):
             self.cluster.until("Lease", renewed)
             seconds_to_admit(self.cluster.client, f"w{number}")
         self.assertEqual(len({holder for _, holder in renewals}), 1)
-        self.assertGreaterEqual(len({time[:13] for time, _ in renewals}), len(JUMPS))
+        self.assertGreaterEqual(len({stamp[:13] for stamp, _ in renewals}), len(JUMPS))
         replicas[0].stop(signal.SIGKILL)
         replicas[1].until_it_says("leading")
 

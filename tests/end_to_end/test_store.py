@@ -3,19 +3,30 @@ import contextlib
 import gzip
 import json
 import shutil
+import socket
 import sqlite3
 import subprocess
 import threading
 
-from cluster import queues
+from cluster import kueue_object, queues
 from plane import ROOT, PlaneTest, is_true, main, oncue, path
 from spread import seconds_to_admit, workload
+
+FIXTURES = sorted((ROOT / "tests" / "stores").glob("*.db.gz"))
 
 
 def contents(folder):
     """Those of the store. SQLite's index of its log holds no data."""
-    return {file.name: file.read_bytes() for file in folder.glob("store.db*")
+    return {file.name: file.read_bytes() for file in folder.glob("store.*")
             if file.stat().st_size and file.suffix != ".db-shm"}
+
+
+def unpack(fixture, folder):
+    """Lays a stored fixture out, with the files that a kill left beside it."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for file in fixture.parent.glob(fixture.name.split(".")[0] + ".*"):
+        (folder / ("store" + file.suffixes[0])).write_bytes(gzip.decompress(file.read_bytes()))
 
 
 class Store(PlaneTest):
@@ -23,6 +34,12 @@ class Store(PlaneTest):
         server = self.serve("-f", self.manifests("all", *queues(5), *(workload(f"w{n}") for n in range(count))))
         server.until("Workload", lambda found: all("status" in each for each in found.values()))
         return server
+
+    def assert_refused(self, words):
+        before = contents(self.data)
+        self.assertIn(words, self.refused("--data", self.data))
+        self.assertIn(words, oncue("backup", "--data", self.data, "--to", self.folder / "copy", code=1))
+        self.assertEqual((contents(self.data), contents(self.folder / "copy")), (before, {}))
 
     def test_a_full_disk_refuses_writes_in_words_serves_reads_and_recovers(self):
         self.data.mkdir()
@@ -53,12 +70,40 @@ class Store(PlaneTest):
                 ("another file", b"not a store" * 1000, "damaged"),
                 ("a page of zeros", whole[:middle] + bytes(4096) + whole[middle + 4096:], "damaged"),
                 ("a garbled object", whole.replace(b'"name":"w7"', b'"name";"w7"'), "w7 cannot be read"),
+                ("a changed digit", whole.replace(b'"nominalQuota":5', b'"nominalQuota":9'), "ClusterQueue main"),
                 ("a newer format", whole[:60] + (99).to_bytes(4, "big") + whole[64:], "format 99")):
             with self.subTest(name):
                 (self.data / "store.db").write_bytes(damaged)
-                before = contents(self.data)
-                self.assertIn(words, self.refused("--data", self.data))
-                self.assertEqual(contents(self.data), before)
+                self.assert_refused(words)
+
+    def test_a_log_that_has_lost_answered_writes_is_refused_until_the_loss_is_accepted(self):
+        server = self.filled(1)
+        seconds_to_admit(server.client, "answered")
+        server.stop(kill=True)
+        log = self.data / "store.db-wal"
+        log.write_bytes(log.read_bytes().replace(b"answered", b"Answered", 1))
+        self.assert_refused("store.db-wal is damaged or missing")
+        (self.data / "store.version").unlink()
+        self.assertEqual([each["metadata"]["name"] for each in self.serve().items("Workload")], ["w0"])
+
+    def test_a_refused_start_stores_nothing_whatever_the_cause(self):
+        drain = self.manifests("drain", *queues(5, stopPolicy="HoldAndDrain"))
+        slip = self.manifests("slip", kueue_object("ClusterQueue", "next", {"queueingStrategy": "Fifo"}))
+        taken = self.enterContext(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
+        # A store that is not yet migrated must stay one that the earlier release can open.
+        for fixture in FIXTURES:
+            for options, in_the_way, words in (
+                    (["-f", slip], None, "queueingStrategy"), (["--peers", f"127.0.0.1:{taken}"], None, "in use"),
+                    (["--peers", "nowhere"], None, "--peers"), (["--peers", "127.0.0.1:0"], "peers.pem", "peers.pem"),
+                    ([], "token", "token"), ([], "port.new", "port")):
+                with self.subTest(fixture.name, cause=words):
+                    unpack(fixture, self.data)
+                    if in_the_way:
+                        (self.data / in_the_way).mkdir()
+                    before = contents(self.data)
+                    self.assertIn(words, self.refused("--data", self.data, "-f", drain, *options))
+                    self.assertEqual(contents(self.data), before)
+                    self.assertEqual(list(self.data.glob("kubeconfig*")), [])
 
     def test_a_refused_store_keeps_its_log_unfolded(self):
         self.filled(1).stop()
@@ -95,14 +140,12 @@ class Store(PlaneTest):
         self.assertIn("it has no store", oncue("backup", "--data", self.folder, "--to", self.folder / "new", code=1))
 
     def test_the_store_of_every_format_opens_whole(self):
-        fixtures = sorted((ROOT / "tests" / "stores").glob("*.db.gz"))
-        self.assertTrue(fixtures)
-        for fixture in fixtures:
-            shutil.rmtree(self.data, ignore_errors=True)
-            self.data.mkdir()
-            (self.data / "store.db").write_bytes(gzip.decompress(fixture.read_bytes()))
+        self.assertTrue(FIXTURES)
+        for fixture in FIXTURES:
+            unpack(fixture, self.data)
             with contextlib.closing(sqlite3.connect(self.data / "store.db")) as store:
                 stored = [json.loads(body) for body, in store.execute("SELECT body FROM objects")]
+            unpack(fixture, self.data)
             # With no controller to move them on, the objects must come back exactly.
             server = self.serve("--peers", "127.0.0.1:0", "--remote", "scheduler,workloads,jobs,provisioning,flavors")
             kinds = server.kubectl("api-resources", "--verbs=watch", "-o", "name").split()
@@ -110,7 +153,9 @@ class Store(PlaneTest):
             served = json.loads(listed)["items"]
             self.assertEqual([each for each in stored if each not in served and each["kind"] != "Lease"], [])
             server.stop()
-            seconds_to_admit(self.serve().client, "new")
+            server = self.serve()
+            seconds_to_admit(server.client, "new")
+            server.stop()
 
     def test_no_token_or_key_reaches_a_log_a_report_or_a_snapshot(self):
         server = self.serve("-f", ROOT / "config/demo", "--peers", "127.0.0.1:0", "--play")
