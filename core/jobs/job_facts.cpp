@@ -24,11 +24,15 @@ std::int64_t count_indexes(std::string_view list, std::int64_t completions) {
 
 }  // namespace
 
-bool manages_namespace(const Labels& namespace_labels, const Configuration& configuration) {
-  if (const auto& selector = configuration.managed_jobs_namespace_selector)
-    return selector->selects(namespace_labels);
+bool is_system_namespace(const Labels& namespace_labels, const Configuration& configuration) {
   const auto name = value_of(namespace_labels, names::namespace_name_label);
-  return name != "kube-system" && name != configuration.namespace_;
+  return name == "kube-system" || name == configuration.namespace_;
+}
+
+bool manages_namespace(const Labels& namespace_labels, const Configuration& configuration) {
+  const auto& selector = configuration.managed_jobs_namespace_selector;
+  return !is_system_namespace(namespace_labels, configuration) &&
+         (!selector || selector->selects(namespace_labels));
 }
 
 bool is_queued(const Metadata& job, const Configuration& configuration) {

@@ -12,6 +12,9 @@ inline constexpr auto job_framework = "batch/job";
 inline constexpr auto pod_framework = "pod";
 inline constexpr auto main_pod_set = "main";
 
+/// kube-system and oncue's own, where nothing is ever held: the cluster and oncue must be able to repair
+/// themselves.
+bool is_system_namespace(const Labels& namespace_labels, const Configuration& configuration);
 /// Whether the configuration lets oncue manage Jobs in a namespace with these labels.
 bool manages_namespace(const Labels& namespace_labels, const Configuration& configuration);
 /// Whether a job in such a namespace must wait for admission, if its kind is turned on.

@@ -45,7 +45,13 @@ Resources pod_requests(const PodSpec& pod) {
   raise_to(running, starting);
   if (pod.resources) {
     for (const auto& [name, amount] : requested(*pod.resources)) {
-      if (name == "cpu" || name == "memory" || name.starts_with("hugepages-")) running[name] = amount;
+      const bool shared = name == "cpu" || name == "memory";
+      if (shared && !pod.resources->requests.contains(name)) {
+        // A pod's limit stands in for its request only if no container has one.
+        running.emplace(name, amount);
+      } else if (shared || name.starts_with("hugepages-")) {
+        running[name] = amount;
+      }
     }
   }
   add(running, pod.overhead);

@@ -9,13 +9,9 @@
 namespace oncue {
 
 bool uses_devices(const PodSpec& pod, const FootprintInputs& inputs) {
-  const auto requests_one = [&](const Container& container) {
-    return std::ranges::any_of(container.resources.requests, [&](const auto& request) {
-      return !request.second.is_zero() && inputs.devices.class_backing(request.first);
-    });
-  };
-  return !pod.resource_claims.empty() || std::ranges::any_of(pod.containers, requests_one) ||
-         std::ranges::any_of(pod.init_containers, requests_one);
+  return !pod.resource_claims.empty() || std::ranges::any_of(pod_requests(pod), [&](const auto& request) {
+    return !request.second.is_zero() && inputs.devices.class_backing(request.first);
+  });
 }
 
 std::variant<Unmeasurable, DeviceCharges> device_charges(const PodSpec& pod, const Resources& requests,

@@ -11,8 +11,7 @@ struct DeviceCharges {
   std::vector<std::string> replaced;
 };
 
-/// Whether the pod has a claim, or names a resource that a DeviceClass backs under `requests`. As in Kueue, a
-/// limit alone does not count, and is charged under the resource's own name.
+/// Whether the pod has a claim, or asks for a resource that a DeviceClass backs.
 bool uses_devices(const PodSpec& pod, const FootprintInputs& inputs);
 
 /// What one pod's devices cost. `requests` are its totals, so that each resource is summed over the pod

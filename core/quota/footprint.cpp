@@ -45,13 +45,10 @@ void round_up(Resources& requests) {
 
 /// Gives `pod` its defaults.
 std::variant<Unmeasurable, Resources> cost_of(PodSpec& pod, const std::string& namespace_name,
-                                              bool with_devices, const FootprintInputs& inputs,
-                                              const ResourceSettings& settings) {
+                                              const FootprintInputs& inputs, const ResourceSettings& settings) {
   const auto invalid = apply_pod_defaults(pod, namespace_name, inputs);
   auto requests = pod_requests(pod);
-  auto devices = with_devices
-                     ? device_charges(pod, requests, namespace_name, inputs, settings.device_class_mappings)
-                     : DeviceCharges{};
+  const auto devices = device_charges(pod, requests, namespace_name, inputs, settings.device_class_mappings);
   if (const auto* problem = std::get_if<Unmeasurable>(&devices)) return Unmeasurable{problem->message, true};
   if (invalid) return *invalid;
   const auto& charges = std::get<DeviceCharges>(devices);
@@ -72,15 +69,14 @@ bool FootprintInputs::observe(const Change& change) {
 Footprint::Measurement Footprint::measure(const Workload& workload, const FootprintInputs& inputs,
                                           const ResourceSettings& settings) {
   Footprint footprint;
-  footprint.has_devices_ = std::ranges::any_of(
-      workload.spec.pod_sets, [&](const PodSet& each) { return uses_devices(each.template_.spec, inputs); });
   for (const auto& pod_set : workload.spec.pod_sets) {
     auto pod = pod_set.template_.spec;
-    auto cost = cost_of(pod, workload.metadata.namespace_, footprint.has_devices_, inputs, settings);
+    auto cost = cost_of(pod, workload.metadata.namespace_, inputs, settings);
     if (const auto* problem = std::get_if<Unmeasurable>(&cost)) {
       return Unmeasurable{fmt::format("pod set {}: {}", pod_set.name, problem->message),
                           problem->about_devices};
     }
+    footprint.has_devices_ = footprint.has_devices_ || uses_devices(pod, inputs);
     const auto count = workload.pods_needed(pod_set);
     footprint.pod_sets_.push_back({.name = pod_set.name,
                                    .count = count,

@@ -4,8 +4,9 @@
 
 namespace oncue {
 
-/// Gives `pod` what the API server would add to a Pod made from it: LimitRange defaults and RuntimeClass
-/// overhead. Says why, if such a Pod would be refused.
+/// Gives `pod` what the API server would add to a Pod made from it: requests for its limits, LimitRange
+/// defaults, and its RuntimeClass's overhead, node selector and tolerations. It does all that even if such a
+/// Pod would be refused, and then says why. A Pod that has these already stays as it is.
 std::optional<Unmeasurable> apply_pod_defaults(PodSpec& pod, const std::string& namespace_name,
                                                const FootprintInputs& inputs);
 

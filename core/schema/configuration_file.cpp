@@ -8,6 +8,7 @@
 #include "core/devices/device_filter.hpp"
 #include "core/jobs/job_facts.hpp"
 #include "core/model/lookup.hpp"
+#include "core/model/names.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/conform.hpp"
 #include "core/schema/job_kinds/job_kinds.hpp"
@@ -44,6 +45,17 @@ void check_resources(const ResourceSettings& settings, Findings& findings) {
     findings.refuse("resources.excludeResourcePrefixes",
                     "cannot be set with quotaCheckStrategy IgnoreUndeclared");
   }
+  const auto refuse_pods = [&](bool named, const std::string& path) {
+    if (named) findings.refuse(path, "a queue counts pods by itself, one for each; use another name");
+  };
+  for (std::size_t index = 0; index < settings.transformations.size(); ++index) {
+    const auto path = item_path("resources.transformations", index);
+    refuse_pods(settings.transformations[index].input == "pods", path + ".input");
+    refuse_pods(settings.transformations[index].outputs.contains("pods"),
+                entry_path(path + ".outputs", "pods"));
+  }
+  for (const auto& mapping : settings.device_class_mappings)
+    refuse_pods(mapping.name == "pods", entry_path("resources.deviceClassMappings", mapping.name) + ".name");
 }
 
 /// A class is counted whole under one name, or by each of its counters under one name.
@@ -64,6 +76,16 @@ void check_mappings(const std::vector<DeviceClassMapping>& mappings, Findings& f
         findings.refuse(path + ".sources.counter.deviceSelector", error.what());
       }
     }
+  }
+}
+
+void check_namespace_selector(const Configuration& configuration, Findings& findings) {
+  const auto& selector = configuration.managed_jobs_namespace_selector;
+  if (!selector || selector->selects({{names::namespace_name_label, ""}})) return;
+  for (const auto& name : {std::string("kube-system"), configuration.namespace_}) {
+    if (selector->selects({{names::namespace_name_label, name}}))
+      findings.warnings.push_back(
+          fmt::format("managedJobsNamespaceSelector names {}, which is never managed", name));
   }
 }
 
@@ -120,6 +142,7 @@ void settle(Configuration& configuration, const Json& gates, Findings& findings)
   }
   settle_integrations(configuration, findings);
   settle_fair_sharing(configuration, findings);
+  check_namespace_selector(configuration, findings);
   check_resources(configuration.resources, findings);
   check_mappings(configuration.resources.device_class_mappings, findings);
 }

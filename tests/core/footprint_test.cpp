@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "core/quota/pod_defaults.hpp"
+#include "core/schema/configuration_file.hpp"
 #include "testing/objects.hpp"
 
 namespace oncue::test {
@@ -18,6 +20,8 @@ class FootprintTest : public testing::Test {
   void given(const std::string& name, const std::string& body) {
     inputs.observe({share(make<T>(name, yaml(body)))});
   }
+
+  static PodSpec spec_of(const std::string& pod) { return make<Pod>("pod", yaml("spec: " + pod)).spec; }
 
   /// What one pod costs, or why that cannot be said.
   std::string cost(const std::string& pod) const {
@@ -58,6 +62,97 @@ TEST_F(FootprintTest, ALimitRangeGivesDefaultsAndBounds) {
   EXPECT_EQ(cost("{containers: [{name: a}]}"), "cpu=200m");
   EXPECT_THAT(cost("{containers: [{name: a, resources: {requests: {cpu: 3}}}]}"),
               HasSubstr("container a has 3 of cpu, above the maximum of 2"));
+}
+
+TEST_F(FootprintTest, ALimitBecomesTheRequestBeforeALimitRangeGivesOne) {
+  given<LimitRange>("range",
+                    "spec: {limits: [{type: Container, defaultRequest: {cpu: 1}, default: {cpu: 2}}]}");
+  EXPECT_EQ(cost("{containers: [{name: a, resources: {limits: {cpu: 4}}}, {name: b}]}"), "cpu=5");
+  EXPECT_EQ(cost("{containers: [{name: a, resources: {limits: {cpu: 500m}}}]}"), "cpu=500m");
+  EXPECT_EQ(cost("{resources: {limits: {cpu: 3}}, containers: [{name: a}]}"), "cpu=3");
+}
+
+TEST_F(FootprintTest, OfSeveralLimitRangesTheLargestDefaultIsCharged) {
+  given<LimitRange>("a", "spec: {limits: [{type: Container, defaultRequest: {cpu: 1, memory: 2Gi}}]}");
+  given<LimitRange>("b", "spec: {limits: [{type: Container, defaultRequest: {cpu: 2, memory: 1Gi}}]}");
+  EXPECT_EQ(cost("{containers: [{name: a}]}"), "cpu=2 memory=2Gi");
+}
+
+TEST_F(FootprintTest, APodsLimitIsItsRequestOnlyIfNoContainerHasOne) {
+  const std::string pod = R"({resources: {limits: {cpu: 3, memory: 1Gi, hugepages-2Mi: 8Mi}},
+    containers: [{name: a, resources: {requests: {cpu: 1}, limits: {hugepages-2Mi: 2Mi}}}]})";
+  EXPECT_EQ(cost(pod), "cpu=1 hugepages-2Mi=8Mi memory=1Gi");
+  EXPECT_EQ(pod_requests(spec_of(pod)).at("cpu").text(), "1");
+}
+
+TEST_F(FootprintTest, APodCannotAskForLessThanItsContainers) {
+  EXPECT_THAT(
+      cost("{resources: {requests: {cpu: 1m}}, containers: [{name: a, resources: {limits: {cpu: 64}}}]}"),
+      HasSubstr("the containers request 64 of cpu, above the pod's request of 1m"));
+}
+
+TEST_F(FootprintTest, APodsBoundsCountItsLimitsButNotItsOverhead) {
+  given<RuntimeClass>("box", "{handler: box, overhead: {podFixed: {cpu: 1}}}");
+  given<LimitRange>("range", "spec: {limits: [{type: Pod, max: {cpu: 3}}]}");
+  EXPECT_EQ(cost("{runtimeClassName: box, containers: [{name: a, resources: {limits: {cpu: 3}}}]}"), "cpu=4");
+  EXPECT_THAT(cost("{containers: [{name: a, resources: {requests: {cpu: 1}, limits: {cpu: 4}}}]}"),
+              HasSubstr("the pod has 4 of cpu, above the maximum of 3"));
+}
+
+TEST_F(FootprintTest, ARuntimeClassDecidesTheOverheadAndAddsToWhereAPodMayRun) {
+  const auto pod = [](const std::string& more) {
+    return "{runtimeClassName: box, containers: [{name: a, resources: {requests: {cpu: 1}}}], " + more + "}";
+  };
+  EXPECT_THAT(cost(pod("")), HasSubstr("RuntimeClass box doesn't exist"));
+  given<RuntimeClass>(
+      "box", R"({handler: box, overhead: {podFixed: {cpu: 2}}, scheduling: {nodeSelector: {pool: boxed},
+    tolerations: [{key: boxed, operator: Exists}, {key: spot, value: 'true', effect: NoSchedule}]}})");
+  EXPECT_EQ(cost(pod("overhead: {cpu: 1m}")), "cpu=3");
+  EXPECT_THAT(cost(pod("nodeSelector: {pool: open}")),
+              HasSubstr(R"(pool is "open", but RuntimeClass box needs "boxed")"));
+  auto spec = spec_of(pod("nodeSelector: {zone: a}, tolerations: [{key: spot, operator: Exists}]"));
+  EXPECT_EQ(apply_pod_defaults(spec, "default", inputs), std::nullopt);
+  EXPECT_EQ(spec.node_selector, (Labels{{"pool", "boxed"}, {"zone", "a"}}));
+  EXPECT_EQ(spec.tolerations, (std::vector<Toleration>{{"spot", "Exists"}, {"boxed", "Exists"}}));
+}
+
+TEST_F(FootprintTest, APodThatHasItsDefaultsStaysAsItIs) {
+  given<RuntimeClass>("box",
+                      "{handler: box, overhead: {podFixed: {cpu: 2}}, scheduling: {tolerations: [{key: a}]}}");
+  given<LimitRange>("range", "spec: {limits: [{type: Container, defaultRequest: {cpu: 1}}]}");
+  const auto stored = spec_of(R"({runtimeClassName: box, overhead: {cpu: 2}, tolerations: [{key: a}],
+    resources: {requests: {memory: 1Gi}, limits: {memory: 1Gi}}, containers: [{name: a, resources: {requests: {cpu: 1}}}]})");
+  auto pod = spec_of("{runtimeClassName: box, resources: {limits: {memory: 1Gi}}, containers: [{name: a}]}");
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(apply_pod_defaults(pod, "default", inputs), std::nullopt);
+    EXPECT_EQ(pod, stored);
+  }
+}
+
+TEST_F(FootprintTest, APodThatWouldBeRefusedStillGetsAllItsDefaults) {
+  given<LimitRange>("range", "spec: {limits: [{type: Container, defaultRequest: {cpu: 1}, max: {cpu: 2}}]}");
+  auto pod = spec_of("{containers: [{name: a, resources: {limits: {cpu: 3}}}, {name: b}]}");
+  EXPECT_NE(apply_pod_defaults(pod, "default", inputs), std::nullopt);
+  EXPECT_EQ(pod_requests(pod).at("cpu").text(), "4");
+}
+
+TEST_F(FootprintTest, ADeviceCountsWhereverItIsNamed) {
+  given<DeviceClass>("fast", "spec: {extendedResourceName: example.com/fast}");
+  EXPECT_EQ(cost("{containers: [{name: a, resources: {limits: {example.com/fast: 2}}}]}"), "devices=2");
+  given<LimitRange>("range", "spec: {limits: [{type: Container, defaultRequest: {example.com/fast: 1}}]}");
+  EXPECT_EQ(cost("{containers: [{name: a}]}"), "devices=1");
+}
+
+TEST(ResourceSettings, NothingMayBeChargedUnderTheNamePods) {
+  for (const auto& [settings, field] : std::map<std::string, std::string>{
+           {"transformations: [{input: gpu, outputs: {pods: 5}}]", "transformations[0].outputs[pods]"},
+           {"transformations: [{input: pods, outputs: {credits: 5}}]", "transformations[0].input"},
+           {"deviceClassMappings: [{name: pods, deviceClassNames: [gpu]}]",
+            "deviceClassMappings[pods].name"}}) {
+    const auto text = std::string(default_configuration) + "resources: {" + settings + "}";
+    EXPECT_THAT([&] { parse_configuration(text); },
+                testing::ThrowsMessage<BadInput>(HasSubstr(field + ": a queue counts pods by itself")));
+  }
 }
 
 TEST_F(FootprintTest, TransformationsReadOnlyTheOriginalRequests) {
