@@ -43,7 +43,18 @@ Json configuration(const char* kind, const char* path, Json rules, const Webhook
             {"sideEffects", "None"},
             {"namespaceSelector", {{"matchExpressions", Json::array({elsewhere})}}},
             {"rules", std::move(rules)}};
-  if (std::string_view(path) == "/validate") hook["matchConditions"] = Json::array({from_others});
+  const Json queued_resize{
+      {"name", "resize-of-queued-pod"},
+      {"expression", fmt::format("!has(request.subResource) || request.subResource != 'resize' || "
+                                 "(has(object.metadata.annotations) && '{}' in object.metadata.annotations)",
+                                 names::workload_annotation)}};
+  const Json not_own_edit{
+      {"name", "not-own-edit"},
+      {"expression", fmt::format("request.operation == 'CREATE' || "
+                                 "request.userInfo.username != 'system:serviceaccount:{}:{}'",
+                                 route.namespace_name, deployment_name)}};
+  hook["matchConditions"] = std::string_view(path) == "/validate" ? Json::array({from_others, queued_resize})
+                                                                  : Json::array({not_own_edit});
   return {{"apiVersion", "admissionregistration.k8s.io/v1"},
           {"kind", kind},
           {"metadata", {{"name", deployment_name}}},
@@ -114,16 +125,17 @@ std::vector<Json> definitions(const WebhookRoute& route) {
 std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKinds& kinds) {
   const auto& job = *find_kind("Job");
   auto validated = Json::array({rule(job, {job.plural}, {"CREATE", "UPDATE"}),
-                                rule(*find_kind("Workload"), {"workloads/status"}, {"UPDATE"})});
+                                rule(*find_kind("Workload"), {"workloads/status"}, {"UPDATE"}),
+                                rule(*find_kind("Pod"), {"pods/resize"}, {"UPDATE"})});
   for (const auto* kind : custom_kinds())
     validated.push_back(rule(*kind, {kind->plural}, {"CREATE", "UPDATE"}));
-  auto mutated = Json::array({rule(job, {job.plural}, {"CREATE"})});
-  const auto add = [&](const Kind& kind, bool marks_edits) {
+  auto mutated = Json::array({rule(job, {job.plural}, {"CREATE", "UPDATE"})});
+  const auto add = [&](const Kind& kind, bool changes_edits) {
     validated.push_back(rule(kind, {kind.plural}, {"CREATE", "UPDATE"}));
-    mutated.push_back(marks_edits ? validated.back() : rule(kind, {kind.plural}, {"CREATE"}));
+    mutated.push_back(changes_edits ? validated.back() : rule(kind, {kind.plural}, {"CREATE"}));
   };
   if (kinds.gates_pods()) add(*find_kind("Pod"), false);
-  for (const auto& kind : kinds.all()) add(kind->resource, kind->gate.has_value());
+  for (const auto& kind : kinds.all()) add(kind->resource, true);
   return {configuration("MutatingWebhookConfiguration", "/mutate", std::move(mutated), route),
           configuration("ValidatingWebhookConfiguration", "/validate", std::move(validated), route)};
 }

@@ -32,11 +32,12 @@ struct Directory {
 };
 
 /// Every message that can pass between nodes. The handles in them do not travel: the epoch says who is meant.
-using Letter = std::variant<Offer, Begin, Dismiss, Failure, Directory, Subscribe, Changes, Written, Record,
-                            Write<WorkloadControllerEdit>, Write<JobControllerEdit>, Write<SchedulerEdit>,
-                            Write<ProvisioningEdit>, Write<PodReleaserEdit>, Write<SyncerEdit>, Introduce,
-                            Enqueue, Stall, Charge, Release, Reassign, CaughtUp, Reserve, Unfit, Preempt,
-                            Restate, Place, Unplaced, Displace, Ready, Stopped, End, Reclaim, Verdict>;
+using Letter =
+    std::variant<Offer, Begin, Dismiss, Failure, Directory, Subscribe, Changes, Written, Record,
+                 Write<WorkloadControllerEdit>, Write<JobControllerEdit>, Write<SchedulerEdit>,
+                 Write<ProvisioningEdit>, Write<PodReleaserEdit>, Write<SyncerEdit>, Introduce, Enqueue, Stall,
+                 Charge, Release, Reassign, CaughtUp, Reserve, Unfit, Preempt, Restate, Place, Unplaced,
+                 Displace, Ready, Stopped, End, Reclaim, PodsMissing, StartRefused, Verdict>;
 
 struct Parcel {
   Epoch epoch = 0;

@@ -8,7 +8,7 @@
 namespace oncue {
 
 /// The workload controller, as the job controller sees it.
-using JobReportInbox = Handle<Ready, Stopped, End, Reclaim>;
+using JobReportInbox = Handle<Ready, Stopped, End, Reclaim, PodsMissing, StartRefused>;
 
 /// The workload controller, as an admission check sees it.
 using VerdictInbox = Handle<Verdict>;
@@ -21,4 +21,6 @@ ONCUE_MESSAGE(Ready)
 ONCUE_MESSAGE(Stopped)
 ONCUE_MESSAGE(End)
 ONCUE_MESSAGE(Reclaim)
+ONCUE_MESSAGE(PodsMissing)
+ONCUE_MESSAGE(StartRefused)
 ONCUE_MESSAGE(Verdict)

@@ -6,6 +6,24 @@
 
 namespace oncue {
 
+std::optional<Record> refusal_record(const Edit& edit, std::optional<ObjectReference> shown_on,
+                                     std::string component, const std::string& why) {
+  const auto& metadata = metadata_of(edit.object);
+  const std::string kind(kind_of(edit.object));
+  if (!shown_on && edit.verb != Verb::Create && find_kind(kind))
+    shown_on = {"", kind, metadata.namespace_, metadata.name, metadata.uid};
+  if (const auto* owner = metadata.controller(); !shown_on && owner)
+    shown_on = {owner->api_version, owner->kind, metadata.namespace_, owner->name, owner->uid};
+  if (!shown_on) return std::nullopt;
+  return Record{std::move(component),
+                shown_on->kind,
+                {shown_on->namespace_, shown_on->name},
+                shown_on->uid,
+                {"WriteRefused",
+                 fmt::format("The API server refuses a write of {} {}: {}", kind, metadata.name, why), true},
+                shown_on->api_version};
+}
+
 Event event_for(const Record& record, Time now, std::uint64_t serial) {
   const auto& [scope, name] = record.key;
   return {

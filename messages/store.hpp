@@ -65,6 +65,11 @@ struct Record {
   std::string api_version;
 };
 
+/// The warning that an edit is refused: on `shown_on`, or else on its object, or on the owner of one that was
+/// to be created. Empty if there is no such object.
+std::optional<Record> refusal_record(const Edit& edit, std::optional<ObjectReference> shown_on,
+                                     std::string component, const std::string& why);
+
 /// `serial` tells it from the other Events of the object.
 Event event_for(const Record& record, Time now, std::uint64_t serial);
 

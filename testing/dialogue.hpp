@@ -138,7 +138,7 @@ class StoreProbe : public Probe<Store<Owned>> {
     const auto& edit = write.edit.edit();
     if (edit.verb != verb || kind_of(edit.object) != T::kind)
       throw std::runtime_error("another write came, to a " + std::string(kind_of(edit.object)));
-    return {*std::get<Ref<T>>(edit.object), verb, write.token};
+    return {*std::get<Ref<T>>(edit.applied_to(edit.object)), verb, write.token};
   }
 
   /// Returns the object as it is then stored.
@@ -162,6 +162,14 @@ class StoreProbe : public Probe<Store<Owned>> {
     current = stamped(std::move(current));
     dialogue_.tell(watcher(), Written{write.token, Outcome::Conflict, Change{share(current)}});
     return current;
+  }
+
+  /// Answers that the write is invalid or forbidden, and has left `current` as it is.
+  template <class T>
+  void refuse(const Pending<T>& write, T current, std::string why) {
+    dialogue_.tell(watcher(),
+                   Written{write.token, Outcome::Refused,
+                           Change{share(std::move(current)), write.verb == Verb::Create}, std::move(why)});
   }
 
   bool has_no_write() {

@@ -75,7 +75,7 @@ endif()
 add_library(oncue_ownership OBJECT ownership/trespasses.cpp)
 target_link_libraries(oncue_ownership PRIVATE oncue_messages)
 oncue_precompiled(oncue_ownership)
-foreach(trespass RANGE 1 5)
+foreach(trespass RANGE 1 8)
   add_test(NAME ownership.${trespass} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}
            -DTRESPASS=${trespass} ${CMAKE_CURRENT_SOURCE_DIR}/ownership/trespasses.cpp)
   set_tests_properties(ownership.${trespass} PROPERTIES

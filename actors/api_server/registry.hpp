@@ -44,7 +44,8 @@ class Registry {
   /// apply.
   bool set_status(const Stored& stored, const Object& wanted);
   /// Returns the object if it lingers, and else null.
-  Ref<Stored> remove(const Ref<Stored>& stored, Propagation propagation);
+  Ref<Stored> remove(const Ref<Stored>& stored, Propagation propagation,
+                     std::optional<std::int64_t> grace_seconds = std::nullopt);
 
   /// Deletes what the writes so far have left without an owner or a namespace, and the oldest surplus Events.
   void collect_garbage();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "actors/api_server/registry.hpp"
+#include "core/jobs/pod_facts.hpp"
 #include "core/model/cluster.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
@@ -16,6 +17,14 @@ constexpr std::size_t most_events = 10'000;
 
 bool awaits_dependents(const Metadata& metadata) {
   return metadata.deletion_timestamp && contains(metadata.finalizers, foreground_finalizer);
+}
+
+/// There is no kubelet to stop a Pod, so it goes at once, unless another's finalizer stands in for one.
+Seconds grace_of(const Stored& stored, std::optional<std::int64_t> asked) {
+  const auto pod = Change{stored.object}.as<Pod>();
+  const auto is_foreign = [](const std::string& finalizer) { return finalizer != names::managed; };
+  if (!pod || pod->ended() || std::ranges::none_of(pod->metadata.finalizers, is_foreign)) return {};
+  return asked ? bounded_grace(*asked) : grace_period(pod->spec);
 }
 
 Subject owner_subject(const Kind& kind, const OwnerReference& owner, const Metadata& dependent) {
@@ -45,14 +54,16 @@ Ref<Stored> Registry::rewrite(const Stored& stored, Json document) {
   return gone ? nullptr : next;
 }
 
-Ref<Stored> Registry::remove(const Ref<Stored>& stored, Propagation propagation) {
+Ref<Stored> Registry::remove(const Ref<Stored>& stored, Propagation propagation,
+                             std::optional<std::int64_t> grace_seconds) {
   const auto& metadata = stored->metadata();
   const bool is_namespace = stored->kind->name == Namespace::kind;
   if (metadata.deletion_timestamp) return stored;
   const auto dependents = database_.dependents(metadata.uid);
   auto document = stored->document();
-  document["metadata"]["deletionTimestamp"] = format_time(environment_.now());
-  document["metadata"]["deletionGracePeriodSeconds"] = 0;
+  const auto grace = grace_of(*stored, grace_seconds);
+  document["metadata"]["deletionTimestamp"] = format_time(environment_.now() + grace);
+  document["metadata"]["deletionGracePeriodSeconds"] = grace.count();
   document["metadata"]["generation"] = metadata.generation + 1;
   if (is_namespace) document["status"]["phase"] = "Terminating";
   if (propagation == Propagation::Foreground && !dependents.empty())

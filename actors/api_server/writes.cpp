@@ -192,10 +192,13 @@ class ClientWrite {
     const bool dry_run = options_.dry_run || !member(options, "dryRun").empty();
     const auto targets = route_.key.name.empty() ? Filter(route_).pick(database_) : std::vector{existing()};
     for (const auto& target : targets) check_removal(*target, member(options, "preconditions"));
+    const auto& asked = member(options, "gracePeriodSeconds");
+    const auto grace = parse_integer(asked.is_null() ? route_.parameter("gracePeriodSeconds") : to_text(asked));
     auto left = targets;
     for (auto& target : left) {
       const auto current = dry_run ? nullptr : database_.find(target->subject());
-      if (const auto lingering = current ? registry_.remove(current, propagation) : nullptr) target = lingering;
+      if (const auto lingering = current ? registry_.remove(current, propagation, grace) : nullptr)
+        target = lingering;
     }
     const Json metadata{{"resourceVersion", version_text(database_.version())}};
     if (!route_.key.name.empty()) return answer_with(left.front());
@@ -244,7 +247,7 @@ void write_edit(const Edit& edit, const Database& database, Registry& registry) 
   auto document = before;
   document.merge_patch(patch_for(stored->object, edit));
   registry.update(stored, before, std::move(document),
-                  {.writer = {edit.verb == Verb::Update ? "kueue" : "", status}});
+                  {.writer = {edit.verb == Verb::Update ? names::field_manager : "", status}});
 }
 
 }  // namespace oncue

@@ -8,9 +8,8 @@
 namespace oncue {
 namespace {
 
-/// Kueue's names, so that each can remove what the other wrote.
+/// Kueue's name, so that each can remove what the other wrote.
 constexpr auto status_manager = "kueue-admission";
-constexpr auto manager = "kueue";
 
 std::string target_for(const Kind& kind, const Object& object, bool named, const char* subresource,
                        const char* field_manager) {
@@ -29,7 +28,8 @@ Json preconditions_of(const Object& object) {
 HttpRequest patch_request(const Kind& kind, const Edit& edit, const Object& stored) {
   auto patch = patch_for(stored, edit);
   patch["metadata"]["resourceVersion"] = preconditions_of(stored)["resourceVersion"];
-  return {"PATCH", target_for(kind, stored, true, edit.verb == Verb::SetStatus ? "/status" : "", manager),
+  return {"PATCH",
+          target_for(kind, stored, true, edit.verb == Verb::SetStatus ? "/status" : "", names::field_manager),
           to_text(patch), "application/merge-patch+json"};
 }
 
@@ -46,7 +46,8 @@ HttpRequest read_request(const Kind& kind, const Object& object) {
 
 HttpRequest write_request(const Kind& kind, const Edit& edit, const Object* stored) {
   if (!stored)
-    return {"POST", target_for(kind, edit.object, false, "", manager), to_text(new_document(edit.object))};
+    return {"POST", target_for(kind, edit.object, false, "", names::field_manager),
+            to_text(new_document(edit.object))};
   if (edit.verb == Verb::Delete) {
     return {"DELETE", fmt::format("{}?timeout={}s", read_request(kind, *stored).target, write_limit.count()),
             to_text({{"propagationPolicy", "Background"}, {"preconditions", preconditions_of(*stored)}})};

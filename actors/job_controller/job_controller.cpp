@@ -28,7 +28,12 @@ class JobController {
         seat_(seat) {}
 
   void on(const Changes& news) {
-    for (const auto& change : news.changes) observe(change);
+    // A Workload tells which Pods are its members, so those must be known by then.
+    for (const bool pods : {true, false}) {
+      for (const auto& change : news.changes) {
+        if ((change.as<Pod>() != nullptr) == pods) observe(change);
+      }
+    }
   }
 
   void on(const Written& written) {
@@ -36,12 +41,15 @@ class JobController {
     const auto task = agenda_.settle(written);
     if (auto due = task ? announcements_.extract(*task) : decltype(announcements_)::node_type{})
       announce(std::move(due.mapped()));
+    if (written.current) note_futile(written);
   }
 
   void on(const Wake& wake) {
     std::optional<JobKey> last;
     agenda_.look_at_due(wake, [&](const Task& task) {
       announcements_.erase(task);
+      if (const auto* tried = lookup(template_writes_, task.written); tried && tried->job == task.job)
+        template_writes_.erase(task.written);
       const auto* flying = agenda_.next_in_flight({task.job});
       if ((!flying || flying->job != task.job) && std::exchange(last, task.job) != task.job) review(task.job);
     });
@@ -53,6 +61,21 @@ class JobController {
     std::string api_version;
     Notice notice;
   };
+
+  /// A write of a job of a described kind, whose definition may prune it and whose webhook may refuse it.
+  struct TemplateWrite {
+    JobKey job;
+    Version version;
+    bool optional = false;
+  };
+
+  void note_futile(const Written& written) {
+    const auto* tried = lookup(template_writes_, subject_of(written.current->object));
+    const auto& now = metadata_of(written.current->object);
+    if (tried && tried->version == now.resource_version &&
+        (written.outcome == Outcome::Done || (written.outcome == Outcome::Refused && tried->optional)))
+      books_.note_unwritable(tried->job, now);
+  }
 
   void observe(const Change& change) {
     for (auto& job : books_.observe(change)) {
@@ -70,6 +93,7 @@ class JobController {
     auto [steps, about, api_version] = books_.review(job, now);
     std::optional<Time> review_at;
     for (auto& step : steps) {
+      add_fallback(job, step);
       for (auto& report : step.reports) {
         std::visit([&](auto& each) { post(inbox_, std::move(each)); }, report);
         no_later_than(review_at, now + report_repeat_interval);
@@ -84,6 +108,15 @@ class JobController {
     agenda_.touch_at({job}, review_at);
   }
 
+  void add_fallback(const JobKey& job, JobStep& step) const {
+    const auto* refusal = step.edit ? agenda_.refusal({job, subject_of(step.edit->edit().object)}) : nullptr;
+    if (!refusal || !refusal->is_lasting()) return;
+    for (auto& report : step.if_refused) {
+      if (auto* start = std::get_if<StartRefused>(&report)) start->message = refusal->message;
+      step.reports.push_back(std::move(report));
+    }
+  }
+
   void write(const JobKey& job, JobStep step, const std::optional<Object>& about,
              const std::string& api_version) {
     const auto& object = step.edit->edit().object;
@@ -94,7 +127,15 @@ class JobController {
     } else if (step.notice && about) {
       announcements_[task] = {*about, api_version, std::move(*step.notice)};
     }
-    agenda_.write(task, std::move(*step.edit));
+    if (Change{object}.as<OtherObject>() && step.edit->edit().verb == Verb::Update)
+      template_writes_.insert_or_assign(
+          task.written, TemplateWrite{job, metadata_of(object).resource_version, step.optional});
+    std::optional<ObjectReference> shown_on;
+    if (about) {
+      const auto& metadata = metadata_of(*about);
+      shown_on = {api_version, std::string(kind_of(*about)), metadata.namespace_, metadata.name, metadata.uid};
+    }
+    agenda_.write(task, std::move(*step.edit), std::move(shown_on));
   }
 
   Environment environment_;
@@ -104,6 +145,7 @@ class JobController {
   Seat seat_;
   /// Due once the write in flight has succeeded.
   std::map<Task, Announcement> announcements_;
+  std::map<Subject, TemplateWrite> template_writes_;
 };
 
 }  // namespace

@@ -3,20 +3,38 @@
 #include "actors/cluster/cluster_store.hpp"
 #include "actors/runtime/systems.hpp"
 #include "actors/support/spawn.hpp"
+#include "core/model/lookup.hpp"
 #include "core/schema/patches.hpp"
 #include "core/schema/paths.hpp"
 
 namespace oncue {
 namespace {
 
+using VerdictWriterHandle = Handle<Verdict, Changes, Written>;
+
 /// Stands where the workload controller would. A write carries the version that its verdict was based on, so a
 /// stale one is refused.
 class VerdictWriter {
  public:
-  VerdictWriter(const VerdictInbox& /*self*/, Environment environment, ApiClient* client, std::string manager)
-      : environment_(std::move(environment)), client_(client), manager_(std::move(manager)) {}
+  VerdictWriter(const VerdictWriterHandle& self, Environment environment, const Handle<Subscribe>& store,
+                ApiClient* client, std::string manager)
+      : environment_(std::move(environment)), client_(client), manager_(std::move(manager)) {
+    post(store, Subscribe{"verdict-writer", self, kinds<AdmissionCheck>()});
+  }
+
+  void on(const Changes& news) {
+    for (const auto& change : news.changes) change.apply_to(checks_);
+  }
+
+  static void on(const Written& /*written*/) {}
 
   void on(Verdict verdict) {
+    const auto check = value_of(checks_, Key{.name = verdict.check.name});
+    if (!check || check->spec.controller_name != manager_) {
+      return environment_.log->warn(
+          "a verdict is dropped: there is no AdmissionCheck {} whose controllerName is {}", verdict.check.name,
+          manager_);
+    }
     verdict.check.last_transition_time = as_stored(environment_.now());
     // The workload controller counts retries.
     verdict.check.retry_count.reset();
@@ -38,6 +56,7 @@ class VerdictWriter {
   Environment environment_;
   ApiClient* client_;
   std::string manager_;
+  Objects<AdmissionCheck> checks_;
 };
 
 }  // namespace
@@ -47,13 +66,14 @@ struct OutsideCheck::Parts {
       : client(std::make_unique<ApiClient>(find_cluster(kubeconfig, ""), ClientLimits{})),
         environment(system.environment({}, std::move(log))),
         store(start_cluster_store(environment, client.get())),
-        verdicts(spawn<VerdictWriter, VerdictInbox>(environment, client.get(), manager)) {}
+        verdicts(spawn<VerdictWriter, VerdictWriterHandle>(environment, Handle<Subscribe>(**store),
+                                                           client.get(), manager)) {}
 
   std::unique_ptr<ApiClient> client;
   ThreadedSystem system;
   Environment environment;
   std::optional<Owned<ClusterStoreHandle>> store;
-  std::optional<Owned<VerdictInbox>> verdicts;
+  std::optional<Owned<VerdictWriterHandle>> verdicts;
 };
 
 OutsideCheck::OutsideCheck(const std::string& kubeconfig, const std::string& manager,

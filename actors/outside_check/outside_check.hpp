@@ -11,8 +11,8 @@ namespace oncue {
 /// handles as the built-in one, so it can be tested alone between probes. It must end before this does.
 class OutsideCheck {
  public:
-  /// An empty `kubeconfig` means the cluster that kubectl would use. `manager` is the name under which verdicts
-  /// are written. Throws BadInput.
+  /// An empty `kubeconfig` means the cluster that kubectl would use. `manager` is the `controllerName` of its
+  /// AdmissionChecks: a verdict on any other is dropped. Throws BadInput.
   OutsideCheck(const std::string& kubeconfig, const std::string& manager, std::shared_ptr<spdlog::logger> log);
   OutsideCheck(const OutsideCheck&) = delete;
   OutsideCheck& operator=(const OutsideCheck&) = delete;

@@ -96,8 +96,11 @@ class PodReleaser {
     if (!workload) return;
     const auto& crew = crews_.at(*owner);
     const auto pod = value_of(crew.pods, subject.key);
-    if (auto edit = pod ? release_step(*workload, *pod, crew.destinations) : std::nullopt)
-      agenda_.write(subject, std::move(*edit));
+    auto edit = pod ? release_step(*workload, *pod, crew.destinations) : std::nullopt;
+    if (!edit) return;
+    agenda_.write(subject, std::move(*edit),
+                  ObjectReference{"", std::string(Workload::kind), owner->namespace_, owner->name,
+                                  workload->metadata.uid});
   }
 
   void plan(const Key& key) {

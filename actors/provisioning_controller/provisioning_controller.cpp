@@ -64,8 +64,8 @@ class ProvisioningController {
 
   void review_workload(const Key& key) {
     const auto now = environment_.now();
-    auto step =
-        next_provisioning_step(value_of(workloads_, key).get(), value_of(provisions_, key), inputs_, now);
+    auto step = next_provisioning_step(value_of(workloads_, key).get(), value_of(provisions_, key), inputs_,
+                                       agenda_.refusal(key), now);
     for (const auto& verdict : step.verdicts) post(inbox_, verdict);
     if (step.edit) agenda_.write(key, std::move(*step.edit));
     if (!step.verdicts.empty()) agenda_.touch_at(key, now + report_repeat_interval);

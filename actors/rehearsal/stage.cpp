@@ -28,13 +28,14 @@ class Stage {
 
   template <class Owned>
   void on(const Write<Owned>& write) {
-    const auto& [verb, object] = write.edit.edit();
+    const auto& [verb, object, fields] = write.edit.edit();
     const auto subject = subject_of(object);
     const auto* stored = lookup(objects_, subject);
     const bool current =
         stored && metadata_of(*stored).resource_version == metadata_of(object).resource_version;
     const bool allowed = verb == Verb::Read || (verb == Verb::Create ? !stored : current);
-    if (allowed && verb != Verb::Read) put({object, verb == Verb::Delete});
+    if (allowed && verb != Verb::Read)
+      put({stored ? write.edit.edit().applied_to(*stored) : object, verb == Verb::Delete});
     stored = lookup(objects_, subject);
     answers_.emplace_back(write.writer, Written{write.token, allowed ? Outcome::Done : Outcome::Conflict,
                                                 stored ? Change{*stored} : Change{object, true}});

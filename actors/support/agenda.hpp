@@ -5,6 +5,7 @@
 
 #include "actors/support/alarm.hpp"
 #include "core/model/lookup.hpp"
+#include "core/model/write_refusal.hpp"
 
 namespace oncue {
 
@@ -12,7 +13,8 @@ namespace oncue {
 ///
 /// It keeps one write in flight for each subject, and many across subjects. A subject does not come up while
 /// its write is in flight, or while the outcome is unknown: that is found out by reading, and never assumed.
-/// After any write the subject comes up again, so a controller needs no retry logic of its own.
+/// After any write the subject comes up again, so a controller needs no retry logic of its own. A write that
+/// the API server keeps refusing gets a warning Event.
 template <class Subject, class Owned>
 class Agenda {
  public:
@@ -44,7 +46,7 @@ class Agenda {
       const auto subject = timers_.begin()->second;
       clear_timer(subject);
       if (const auto* flight = lookup(flights_, subject)) {
-        write(subject, flight->edit.as_read());
+        write(subject, flight->edit.as_read(), flight->shown_on);
       } else {
         due_.insert(subject);
       }
@@ -78,10 +80,11 @@ class Agenda {
     }
   }
 
-  void write(const Subject& subject, Owned edit) {
+  /// A refusal is shown on `shown_on`, or else on the object, or on the owner of one that was to be created.
+  void write(const Subject& subject, Owned edit, std::optional<ObjectReference> shown_on = std::nullopt) {
     if (const auto* earlier = lookup(flights_, subject)) subjects_.erase(earlier->token);
     subjects_.emplace(++last_token_, subject);
-    flights_.insert_or_assign(subject, Flight{last_token_, edit});
+    flights_.insert_or_assign(subject, Flight{last_token_, edit, std::move(shown_on)});
     set_timer(subject, environment_.now() + answer_timeout);
     post(store_, Write<Owned>{self_, last_token_, std::move(edit)});
   }
@@ -98,7 +101,10 @@ class Agenda {
     if (!found) return std::nullopt;
     const auto subject = *found;
     if (written.outcome == Outcome::Unknown) return retry_later(subject, written.message);
-    const auto edit = flights_.extract(subject).mapped().edit.edit();
+    const auto flight = std::move(flights_.extract(subject).mapped());
+    const auto& edit = flight.edit.edit();
+    if (written.outcome == Outcome::Refused) note_refusal(subject, flight, written.message);
+    if (written.outcome == Outcome::Done && edit.verb != Verb::Read) refusals_.erase(subject);
     subjects_.erase(written.token);
     clear_timer(subject);
     const bool moved =
@@ -107,6 +113,12 @@ class Agenda {
     if (moved) failures_.erase(subject);
     touch(subject);
     return written.outcome == Outcome::Done && edit.verb != Verb::Read ? std::optional(subject) : std::nullopt;
+  }
+
+  /// Null unless the subject's latest write was refused, not long ago.
+  const WriteRefusal* refusal(const Subject& subject) const {
+    const auto* found = lookup(refusals_, subject);
+    return found && is_recent(*found) ? found : nullptr;
   }
 
   /// Writes a line to the log, and makes an Event. A kind that the model lacks needs `api_version`.
@@ -122,7 +134,29 @@ class Agenda {
   struct Flight {
     std::uint64_t token;
     Owned edit;
+    std::optional<ObjectReference> shown_on;
   };
+
+  static constexpr Seconds longest_backoff{30};
+  static constexpr int refusals_before_event = 3;
+
+  bool is_recent(const WriteRefusal& refusal) const {
+    return environment_.now() - refusal.latest <= 2 * longest_backoff;
+  }
+
+  void note_refusal(const Subject& subject, const Flight& flight, const std::string& message) {
+    const auto now = environment_.now();
+    if (now >= next_sweep_) {
+      std::erase_if(refusals_, [this](const auto& entry) { return !is_recent(entry.second); });
+      next_sweep_ = now + longest_backoff;
+    }
+    auto& refusal = refusals_[subject];
+    if (refusal.count == 0 || !is_recent(refusal)) refusal = {.first = now};
+    refusal = {message, refusal.first, now, refusal.count + 1};
+    if (refusal.count != refusals_before_event) return;
+    if (auto record = refusal_record(flight.edit.edit(), flight.shown_on, "oncue-" + name_, message))
+      post(store_, std::move(*record));
+  }
 
   static bool changed_since(const Edit& edit, const Change& current) {
     return current.deleted ||
@@ -133,7 +167,7 @@ class Agenda {
     const auto failures = ++failures_[subject];
     if (failures == 4)
       environment_.log->warn("{}: a write keeps failing, and will be tried again: {}", name_, why);
-    set_timer(subject, environment_.now() + backoff(Duration(10), Seconds(30), failures));
+    set_timer(subject, environment_.now() + backoff(Duration(10), longest_backoff, failures));
     return std::nullopt;
   }
 
@@ -159,6 +193,8 @@ class Agenda {
   std::map<Subject, Flight> flights_;
   std::map<std::uint64_t, Subject> subjects_;
   std::map<Subject, std::int64_t> failures_;
+  std::map<Subject, WriteRefusal> refusals_;
+  Time next_sweep_;
   std::uint64_t last_token_ = 0;
 };
 

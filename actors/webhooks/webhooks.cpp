@@ -14,12 +14,15 @@ class Webhooks {
  public:
   Webhooks(const WebhooksHandle& self, Environment environment, const Handle<Subscribe>& store)
       : environment_(std::move(environment)) {
-    post(store, Subscribe{"webhooks", self, kinds<Namespace, LocalQueue>()});
+    post(store, Subscribe{"webhooks", self, kinds<Namespace, LocalQueue, ClusterQueue, Workload>()});
   }
 
   void on(const Changes& news) {
     for (const auto& change : news.changes) {
-      if (!change.apply_to(namespaces_)) change.apply_to(local_queues_);
+      change.apply_to(namespaces_);
+      change.apply_to(local_queues_);
+      change.apply_to(quota_.queues);
+      change.apply_to(quota_.workloads);
     }
     synced_ = true;
     for (auto& call : std::exchange(early_, {})) on(std::move(call));
@@ -53,14 +56,17 @@ class Webhooks {
     const auto home = value_of(namespaces_, Key{.name = name});
     const Surroundings surroundings{environment_.configuration,
                                     home ? home->metadata.labels : Labels{{names::namespace_name_label, name}},
-                                    local_queues_.contains({name, "default"}), &kinds_};
-    return {.body = to_text((path == "/mutate" ? mutating_review : validating_review)(review, surroundings))};
+                                    local_queues_.contains({name, "default"}), &kinds_,
+                                    at_path(review, "request.options.fieldManager") == names::field_manager};
+    return {.body = to_text(path == "/mutate" ? mutating_review(review, surroundings)
+                                              : validating_review(review, surroundings, quota_))};
   }
 
   Environment environment_;
   JobKinds kinds_{environment_.configuration};
   Objects<Namespace> namespaces_;
   Objects<LocalQueue> local_queues_;
+  QuotaView quota_;
   bool synced_ = false;
   std::vector<Call> early_;
 };

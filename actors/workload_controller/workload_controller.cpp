@@ -17,12 +17,15 @@ class WorkloadController {
                      const Store<WorkloadControllerEdit>& store)
       : environment_(std::move(environment)),
         agenda_(self, environment_, store, "workload-controller",
-                kinds<Workload, WorkloadPriorityClass, LimitRange, RuntimeClass, DeviceClass,
+                kinds<Workload, WorkloadPriorityClass, AdmissionCheck, LimitRange, RuntimeClass, DeviceClass,
                       ResourceClaimTemplate, ResourceSlice>()) {}
 
   void on(const Changes& news) {
     for (const auto& change : news.changes) observe(change);
-    synced_ = true;
+    // A class, or its value, may have changed while no workload controller ran.
+    if (!std::exchange(synced_, true)) {
+      for (auto& [key, tracker] : trackers_) follow_class(tracker);
+    }
     agenda_.alarm().soon();
   }
 
@@ -43,12 +46,17 @@ class WorkloadController {
     hand_over(key, Decision{std::move(decision)});
   }
 
-  template <OneOf<Ready, Stopped, End, Reclaim> Message>
+  template <OneOf<Ready, Stopped, End, Reclaim, PodsMissing, StartRefused> Message>
   void on(const Message& report) {
     hand_over(report.basis.key, JobReport{report});
   }
 
-  void on(const Verdict& verdict) { hand_over(verdict.basis.key, verdict); }
+  /// Only the provisioning controller can send one. Other checks write to the API.
+  void on(const Verdict& verdict) {
+    const auto check = value_of(checks_, Key{.name = verdict.check.name});
+    if (check && check->spec.controller_name == names::provisioning_controller)
+      hand_over(verdict.basis.key, verdict);
+  }
 
   void on(const Wake& wake) {
     const auto now = read_clock();
@@ -79,7 +87,7 @@ class WorkloadController {
       if (change.deleted || (before && before->value == priority_class->value)) return;
       for (const auto& key : value_of(class_members_, priority_class->metadata.name))
         follow_class(trackers_.at(key));
-    } else if (inputs_.observe(change)) {
+    } else if (!change.apply_to(checks_) && inputs_.observe(change)) {
       const auto& scope = metadata_of(change.object).namespace_;
       for (const auto& [key, tracker] : trackers_) {
         if (!tracker.workload().status.reserved() && (scope.empty() || scope == key.namespace_))
@@ -105,13 +113,14 @@ class WorkloadController {
     if (const auto name = class_of(*workload); !name.empty()) class_members_[name].insert(key);
     if (tracker) {
       const auto before = tracker->observe(workload);
+      if (class_of(*before) != class_of(*workload)) follow_class(*tracker);
       for (auto& notice : milestones(before->status, workload->status)) {
         agenda_.announce(Workload::kind, workload->metadata, std::move(notice));
       }
     } else {
       tracker = &trackers_.try_emplace(key, workload, ++arrivals_).first->second;
       // The job controller may have read the class just before its value changed.
-      if (workload->metadata.generation == 1 && workload->metadata.controller()) follow_class(*tracker);
+      if (!workload->metadata.owner_references.empty()) follow_class(*tracker);
     }
     agenda_.touch(key);
   }
@@ -123,7 +132,7 @@ class WorkloadController {
 
   void follow_class(Tracker& tracker) {
     const auto found = value_of(priority_classes_, Key{.name = class_of(tracker.workload())});
-    if (found) tracker.take_priority(found->value);
+    tracker.take_priority(found ? std::optional(found->value) : std::nullopt);
     agenda_.touch(tracker.workload().metadata.key());
   }
 
@@ -145,6 +154,7 @@ class WorkloadController {
     auto* tracker = lookup(trackers_, key);
     if (!tracker) return;
     const auto& configuration = environment_.configuration;
+    tracker->take_refusal(agenda_.refusal(key), environment_.now());
     // The scheduler is told first, so that its books are right even if no transition can be found.
     if (tracker->take_stock(inputs_, configuration)) tell_scheduler(key, tracker->standing());
     const auto& workload = tracker->workload();
@@ -164,6 +174,7 @@ class WorkloadController {
   SchedulerInbox scheduler_;
   FootprintInputs inputs_;
   Objects<WorkloadPriorityClass> priority_classes_;
+  Objects<AdmissionCheck> checks_;
   std::map<std::string, std::set<Key>> class_members_;
   std::map<Key, Tracker> trackers_;
   ClockJumps jumps_;

@@ -7,8 +7,9 @@
 
 namespace oncue {
 
-using WorkloadControllerHandle = Handle<Changes, Written, Wake, Introduce, Reserve, Unfit, Preempt, Restate,
-                                        Place, Unplaced, Displace, Ready, Stopped, End, Reclaim, Verdict>;
+using WorkloadControllerHandle =
+    Handle<Changes, Written, Wake, Introduce, Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace,
+           Ready, Stopped, End, Reclaim, PodsMissing, StartRefused, Verdict>;
 
 /// The only writer of Workload status. It runs the state machine of core/lifecycle for each workload.
 WorkloadControllerHandle start_workload_controller(const Environment& environment,

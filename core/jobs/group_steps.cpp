@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/jobs/pod_costs.hpp"
 #include "core/jobs/pod_facts.hpp"
 #include "core/model/lookup.hpp"
 #include "core/topology/annotations.hpp"
@@ -57,19 +58,16 @@ class GroupRules {
       if (group_.empty()) return;
       workload.metadata.name = group_;
       workload.metadata.labels.erase(names::job_uid_label);
-      enrol(workload, waiting);
+      enrolment(waiting).apply_to(workload);
     }));
   }
 
   /// One that has the name, and is not the group's.
-  void beside(Workload workload) {
+  void beside(const Workload& workload) {
     const bool is_free = prebuilt_workload_name(first_->metadata) == workload.metadata.name &&
                          !keeper_of(workload) && !workload.metadata.deletion_timestamp;
-    if (is_free && group_.empty()) return plan_.add(adopt(std::move(workload), outline_));
-    if (is_free) {
-      enrol(workload, pods_);
-      return plan_.add({Update<Workload>{std::move(workload)}});
-    }
+    if (is_free && group_.empty()) return plan_.add(adopt(workload, outline_));
+    if (is_free) return plan_.add({Patch{workload, enrolment(pods_)}});
     for (const auto& pod : pods_) {
       if (!is_waiting(*pod)) plan_.release(*pod);
     }
@@ -90,15 +88,17 @@ class GroupRules {
     for (const auto& [role, pods] : roles) anyone_left |= tend(named(workload.spec.pod_sets, role), pods);
     if (!anyone_left && !plan_.any_running(pods_)) return plan_.add(retire_orphan(workload));
     follow(workload);
+    for (auto& [role, pods] : roles) hold_back_larger(pods, named(workload.spec.pod_sets, role));
+    // This comes before `Stopped`, so that an evicted group is not admitted again for want of it.
+    report_missing(workload, roles);
     const bool may_run = plan_.may_run(workload, pods_);
     outline_.ready = true;
     for (const auto& pod_set : workload.spec.pod_sets) {
-      auto pods = value_of(roles, pod_set.name);
+      const auto pods = value_of(roles, pod_set.name);
       const auto done = count_done(pods);
       outline_.pod_sets.push_back({pod_set.name});
       outline_.reclaimable.push_back({pod_set.name, done});
       outline_.ready = outline_.ready && count_ready(pods) + done >= pod_set.count;
-      hold_back_larger(pods, pod_set);
       if (may_run) plan_.start(workload, pod_set, pods, done);
     }
     if (!workload.status.evicted()) plan_.add(report_progress(workload, outline_, context_));
@@ -113,16 +113,31 @@ class GroupRules {
   }
 
   /// A Pod can give its own role, and can be resized, so the role alone does not show that it was paid for.
-  void hold_back_larger(Pods& pods, const PodSet& pod_set) {
-    const auto charged = pod_requests(pod_set.template_.spec);
-    const auto within = [&](const auto& entry) { return entry.second <= value_of(charged, entry.first); };
+  void hold_back_larger(Pods& pods, const PodSet* pod_set) {
+    if (!pod_set) return (void)plan_.stop(pods, "NoMatchingWorkload", "It is like none of its group");
     std::erase_if(pods, [&](const Ref<Pod>& pod) {
-      if (std::ranges::all_of(pod_requests(pod->spec), within)) return false;
-      const auto why = fmt::format("Pod {} asks for more than pod set {}", pod->metadata.name, pod_set.name);
+      if (!costs_more(*pod, pod_set->template_.spec, context_)) return false;
+      const auto why = fmt::format("Pod {} asks for more than pod set {}", pod->metadata.name, pod_set->name);
       plan_.stop({pod}, "NoMatchingWorkload", why);
       if (is_waiting(*pod)) plan_.warn("ErrWorkloadCompose", why + ", and stays gated");
       return is_waiting(*pod);
     });
+  }
+
+  void report_missing(const Workload& workload, const std::map<std::string, Pods>& roles) {
+    if (group_.empty()) return;
+    const auto lacks_pods = [&](const PodSet& pod_set) {
+      const auto pods = value_of(roles, pod_set.name);
+      auto needed = std::min({workload.pods_needed(pod_set), pod_set.count - count_done(pods),
+                              pod_set.min_count.value_or(pod_set.count)});
+      // With fast admission the first Pod asks for them all.
+      if (says(*first_, names::fast_admission_annotation)) needed = std::min(needed, 1);
+      return std::ranges::count_if(pods, [](const auto& pod) { return !is_deleted(pod) && !pod->ended(); }) <
+             needed;
+    };
+    const bool missing = std::ranges::any_of(workload.spec.pod_sets, lacks_pods);
+    if (missing != holds(workload.status.conditions, names::waiting_for_replacement_pods))
+      plan_.add({.reports = {PodsMissing{Basis::of(workload), missing}}});
   }
 
   /// Kubernetes lets a gated Pod change its size, and where it may run. True if its Workload has to follow.
@@ -136,9 +151,9 @@ class GroupRules {
     auto pod_set = workload.spec.pod_sets.front();
     if (needs(pod_set.template_.spec) == needs(first_->spec)) return false;
     pod_set.template_ = pod_set_of(*first_, {}).template_;
-    auto next = workload;
-    next.spec.pod_sets = {std::move(pod_set)};
-    plan_.add({Update<Workload>{std::move(next)}});
+    const auto& spec = workload.spec;
+    plan_.add({Patch{workload,
+                     SetPodSets{spec.queue_name, {std::move(pod_set)}, spec.maximum_execution_time_seconds}}});
     return true;
   }
 
@@ -191,28 +206,25 @@ class GroupRules {
     return std::nullopt;
   }
 
-  static void enrol(Workload& workload, const Pods& pods) {
-    auto& metadata = workload.metadata;
-    metadata.annotations[names::group_workload_annotation] = "true";
-    if (!contains(metadata.finalizers, names::in_use_finalizer))
-      metadata.finalizers.emplace_back(names::in_use_finalizer);
-    metadata.owner_references.clear();
-    for (const auto& pod : pods) metadata.owner_references.push_back(member(*pod));
+  static SetOwners enrolment(const Pods& pods) {
+    SetOwners fields;
+    for (const auto& pod : pods) fields.owners.push_back(member(*pod));
+    return fields;
   }
 
   void follow(const Workload& workload) {
-    auto next = with_priority_and_gates(workload, outline_, context_.inputs);
-    const auto edited = [&]() -> Workload& { return next ? *next : next.emplace(workload); };
-    if (const auto queue = queue_name(first_->metadata); queue != workload.spec.queue_name &&
-                                                         !workload.status.reserved() &&
-                                                         prebuilt_workload_name(first_->metadata).empty())
-      edited().spec.queue_name = queue;
     const auto owners = owners_of(workload);
     const auto is_new = [&](const auto& pod) {
       return is_waiting(*pod) && !owners.contains(pod->metadata.uid);
     };
-    if (!group_.empty() && std::ranges::any_of(pods_, is_new)) enrol(edited(), pods_);
-    if (next) plan_.add({Update<Workload>{std::move(*next)}});
+    if (!group_.empty() && std::ranges::any_of(pods_, is_new)) plan_.add({Patch{workload, enrolment(pods_)}});
+    if (!is_managed(*first_)) return;
+    if (auto edit = follow_class_and_gates(workload, outline_, context_.inputs)) plan_.add({std::move(edit)});
+    const auto& spec = workload.spec;
+    if (const auto queue = queue_name(first_->metadata); queue != spec.queue_name &&
+                                                         !workload.status.reserved() &&
+                                                         prebuilt_workload_name(first_->metadata).empty())
+      plan_.add({Patch{workload, SetPodSets{queue, spec.pod_sets, spec.maximum_execution_time_seconds}}});
   }
 
   /// Removes the Pods of a role that are too many, and lets go of those that no longer tell anything. False if
@@ -288,12 +300,34 @@ Pods of_this_run(Pods pods, const Workload& workload) {
   return pods;
 }
 
+/// A program has made it for a group, and no Pod has owned it yet.
+bool awaits_its_pods(const Workload& workload) {
+  return workload.metadata.owner_references.empty() && !workload.metadata.deletion_timestamp &&
+         !workload.status.finished();
+}
+
+/// A lone Pod can come to own several Workloads. Returns the one that it was let through on, or else the first
+/// that holds quota, and deletes the others.
+const Workload* without_spares(const std::vector<const Workload*>& owned, const Pods& pods, PodPlan& plan) {
+  if (owned.empty()) return nullptr;
+  const auto* own = std::ranges::max(owned, {}, [&](const Workload* each) {
+    return std::pair(
+        each->metadata.name == value_of(pods.front()->metadata.annotations, names::workload_annotation),
+        each->status.reserved());
+  });
+  for (const auto* spare : owned) {
+    if (spare != own)
+      plan.add(spare->metadata.deletion_timestamp ? let_go(*spare) : JobStep{Delete<Workload>{*spare}});
+  }
+  return own;
+}
+
 }  // namespace
 
 std::vector<JobStep> next_group_steps(const std::string& group, const Pods& pods, const Workloads& workloads,
                                       const JobContext& context) {
   PodPlan plan(context);
-  const Workload* own = nullptr;
+  std::vector<const Workload*> owned;
   const Workload* claimed = nullptr;
   for (const auto& workload : workloads) {
     const auto keeper = keeper_of(*workload);
@@ -303,11 +337,12 @@ std::vector<JobStep> next_group_steps(const std::string& group, const Pods& pods
       claimed = workload.get();
     } else if (!pods.empty() &&
                (!group.empty() || workload->metadata.controller()->uid == pods.front()->metadata.uid)) {
-      own = workload.get();
-    } else {
+      owned.push_back(workload.get());
+    } else if (!awaits_its_pods(*workload)) {
       plan.add(retire_orphan(*workload));
     }
   }
+  const auto* own = without_spares(owned, pods, plan);
   const auto members = own ? of_this_run(pods, *own) : pods;
   if (own && members.empty()) plan.add(retire_orphan(*own));
   if (members.empty()) return std::move(plan).steps();

@@ -25,11 +25,21 @@ std::optional<std::string> merge(Labels& into, const Labels& more, std::string_v
   return std::nullopt;
 }
 
+/// A toleration without an operator has Equal.
+Toleration spelled_out(Toleration toleration) {
+  if (toleration.operator_.empty()) toleration.operator_ = "Equal";
+  return toleration;
+}
+
+bool has_toleration(const std::vector<Toleration>& tolerations, const Toleration& wanted) {
+  return std::ranges::find(tolerations, spelled_out(wanted), spelled_out) != tolerations.end();
+}
+
 }  // namespace
 
 std::optional<std::string> merge(PodTemplateSpec& pods, const PodSetUpdate& update) {
   for (const auto& toleration : update.tolerations) {
-    if (!contains(pods.spec.tolerations, toleration)) pods.spec.tolerations.push_back(toleration);
+    if (!has_toleration(pods.spec.tolerations, toleration)) pods.spec.tolerations.push_back(toleration);
   }
   if (auto clash = merge(pods.metadata.labels, update.labels, "label")) return clash;
   if (auto clash = merge(pods.metadata.annotations, update.annotations, "annotation")) return clash;
@@ -92,6 +102,18 @@ void restore(PodTemplateSpec& pods, const PodTemplateSpec& recorded) {
   pods.spec.node_selector = recorded.spec.node_selector;
   pods.spec.tolerations = recorded.spec.tolerations;
   pods.spec.scheduling_gates = recorded.spec.scheduling_gates;
+}
+
+void subtract_injection(PodTemplateSpec& pods, const PodTemplateSpec& recorded,
+                        const PodTemplateSpec& injected) {
+  const auto subtract = [](auto& present, const auto& before, const auto& after) {
+    std::erase_if(present, [&](const auto& each) { return contains(after, each) && !contains(before, each); });
+  };
+  subtract(pods.metadata.labels, recorded.metadata.labels, injected.metadata.labels);
+  subtract(pods.metadata.annotations, recorded.metadata.annotations, injected.metadata.annotations);
+  subtract(pods.spec.node_selector, recorded.spec.node_selector, injected.spec.node_selector);
+  subtract(pods.spec.tolerations, recorded.spec.tolerations, injected.spec.tolerations);
+  subtract(pods.spec.scheduling_gates, recorded.spec.scheduling_gates, injected.spec.scheduling_gates);
 }
 
 PodTemplateSpec as_recorded(PodTemplateSpec pods) {

@@ -34,10 +34,18 @@ void refile(std::map<JobKey, std::set<Key>>& lists, const Key& key, const std::o
 }  // namespace
 
 std::vector<std::string_view> JobBooks::kinds() const {
-  std::vector all{
-      Job::kind,          Workload::kind, Namespace::kind, ResourceFlavor::kind, WorkloadPriorityClass::kind,
-      PriorityClass::kind};
-  if (kinds_.gates_pods()) all.push_back(Pod::kind);
+  std::vector all{Job::kind,
+                  Workload::kind,
+                  Pod::kind,
+                  Namespace::kind,
+                  ResourceFlavor::kind,
+                  WorkloadPriorityClass::kind,
+                  PriorityClass::kind,
+                  LimitRange::kind,
+                  RuntimeClass::kind,
+                  DeviceClass::kind,
+                  ResourceClaimTemplate::kind,
+                  ResourceSlice::kind};
   for (const auto* kind : kinds_.watched()) all.push_back(lasting_name(kind->name));
   return all;
 }
@@ -47,6 +55,7 @@ std::vector<JobKey> JobBooks::observe(const Change& change) {
   if (const auto job = change.as<Job>()) {
     if (!is_news(change, value_of(jobs_, job->metadata.key()))) return touched;
     change.apply_to(jobs_);
+    children_.observe_owner(job->metadata, change.deleted);
     touched.push_back({job_type, job->metadata.key()});
   } else if (const auto workload = change.as<Workload>()) {
     observe(change, workload, touched);
@@ -56,6 +65,8 @@ std::vector<JobKey> JobBooks::observe(const Change& change) {
     observe(change, other, touched);
   } else if (inputs_.observe(change)) {
     touch_waiting(touched);
+  } else {
+    costs_.observe(change);
   }
   return touched;
 }
@@ -71,6 +82,12 @@ void JobBooks::observe(const Change& change, const Ref<Workload>& workload, std:
   change.apply_to(workloads_);
   const auto keeper = change.deleted ? std::nullopt : keeper_of(*workload);
   refile(owned_, key, before ? keeper_of(*before) : std::nullopt, keeper, touched);
+  // One of its Pods may have shed its marks while no job controller ran.
+  for (const auto& owner : workload->metadata.owner_references) {
+    const Key member{key.namespace_, owner.name};
+    const auto pod = keeper && owner.kind == pod_type ? value_of(pods_, member) : nullptr;
+    if (pod && pod->metadata.uid == owner.uid && !is_managed(*pod)) file_member(member, keeper, touched);
+  }
   // It may have had the name of a group, or be the prebuilt Workload that a job waits for.
   if (JobKey group{pod_group_type, key}; change.deleted && waiting_.contains(group))
     touched.push_back(std::move(group));
@@ -84,9 +101,27 @@ void JobBooks::observe(const Change& change, const Ref<Pod>& pod, std::vector<Jo
   const auto key = pod->metadata.key();
   const auto before = value_of(pods_, key);
   if (!is_news(change, before)) return;
+  change.apply_to(pods_);
   const auto keeper = change.deleted ? std::nullopt : keeper_of_pod(*pod);
-  Change{pod, !keeper}.apply_to(pods_);
-  refile(members_, key, before ? keeper_of_pod(*before) : std::nullopt, keeper, touched);
+  const bool shed_marks = !change.deleted && before && before->metadata.uid == pod->metadata.uid &&
+                          !is_managed(*pod) && keepers_.contains(key);
+  file_member(key, shed_marks ? keepers_.at(key) : keeper, touched);
+  for (const auto& copy : children_.observe(pod, !change.deleted && !keeper && may_be_child(*pod))) {
+    std::ranges::move(children_.owners_of(*copy), std::back_inserter(touched));
+    const auto workload = value_of(workloads_, workload_named_by(*copy).value_or(Key{}));
+    if (auto job = workload ? keeper_of(*workload) : std::nullopt) touched.push_back(std::move(*job));
+  }
+}
+
+void JobBooks::file_member(const Key& pod, const std::optional<JobKey>& keeper, std::vector<JobKey>& touched) {
+  auto before = keepers_.extract(pod);
+  if (keeper) keepers_.emplace(pod, *keeper);
+  refile(members_, pod, before ? std::optional(std::move(before.mapped())) : std::nullopt, keeper, touched);
+}
+
+bool JobBooks::may_be_child(const Pod& pod) const {
+  const auto* owner = pod.metadata.controller();
+  return workload_named_by(pod) || (owner && owner->api_version != "apps/v1");
 }
 
 void JobBooks::observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched) {
@@ -94,6 +129,7 @@ void JobBooks::observe(const Change& change, const Ref<OtherObject>& object, std
   const auto before = value_of(others_, subject);
   if (!is_news(change, before)) return;
   change.deleted ? (void)others_.erase(subject) : (void)others_.insert_or_assign(subject, object);
+  children_.observe_owner(object->metadata, change.deleted);
   const auto* kind = kinds_.named(subject.kind);
   if (kind) touched.push_back({kind->type(), subject.key});
   // It may be a job's parent, or its runtime.
@@ -150,7 +186,7 @@ std::vector<Ref<Pod>> JobBooks::pods_of(const JobKey& job) const {
   return pods;
 }
 
-JobBooks::Review JobBooks::review_job(const JobKey& key, const JobContext& context) const {
+JobBooks::Review JobBooks::review_job(const JobKey& key, const JobContext& context) {
   const auto* kind = kinds_.of_type(key.type);
   const auto other = kind ? value_of(others_, Subject{kind->resource.name, key.key}) : nullptr;
   const auto job = kind ? nullptr : value_of(jobs_, key.key);
@@ -169,7 +205,8 @@ JobBooks::Review JobBooks::review_job(const JobKey& key, const JobContext& conte
   if (kind && kind->is_set()) {
     review.steps = next_set_steps(outline ? &*outline : nullptr, pods_of(key), workloads, context);
   } else {
-    review.steps.push_back(next_job_step(outline ? &*outline : nullptr, workloads, context));
+    review.steps = next_job_steps(outline ? &*outline : nullptr, workloads, children_, memories_[key], context);
+    if (!outline && workloads.empty()) memories_.erase(key);
   }
   return review;
 }
@@ -185,8 +222,13 @@ JobBooks::Review JobBooks::review_pods(const JobKey& key, const JobContext& cont
           pods.empty() ? std::nullopt : std::optional<Object>(pods.front())};
 }
 
+void JobBooks::note_unwritable(const JobKey& job, const Metadata& tried) {
+  if (auto* memory = lookup(memories_, job); memory && memory->uid == tried.uid)
+    memory->unwritable_at = tried.generation;
+}
+
 JobBooks::Review JobBooks::review(const JobKey& job, Time now) {
-  const JobContext context{inputs_, configuration_, now};
+  const JobContext context{inputs_, configuration_, now, costs_};
   const auto* kind = kinds_.of_type(job.type);
   Review review;
   if (job.type == job_type || (kind && kind->is_watched())) {

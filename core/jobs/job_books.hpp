@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/jobs/job_step.hpp"
 #include "core/jobs/steps.hpp"
 #include "core/schema/job_kinds/job_kinds.hpp"
 
@@ -28,6 +29,9 @@ class JobBooks {
   /// A notice of a state that lasts is left out if it was given the last time. It must not be called while a
   /// write for the job is in flight.
   Review review(const JobKey& job, Time now);
+  /// A write of the job's templates was refused, or changed nothing. It is not tried again until the job
+  /// changes.
+  void note_unwritable(const JobKey& job, const Metadata& tried);
 
  private:
   enum class Parent { None, Managed, Unknown };
@@ -36,12 +40,16 @@ class JobBooks {
   void observe(const Change& change, const Ref<Pod>& pod, std::vector<JobKey>& touched);
   void observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched);
   void touch_waiting(std::vector<JobKey>& touched) const;
+  /// What the Pod's own marks make it a member of.
   std::optional<JobKey> keeper_of_pod(const Pod& pod) const;
+  /// Files a Pod, which stays a member though it sheds its marks. `keeper` is empty once it has gone.
+  void file_member(const Key& pod, const std::optional<JobKey>& keeper, std::vector<JobKey>& touched);
+  bool may_be_child(const Pod& pod) const;
   Parent parent_of(const Metadata& child) const;
   /// Those that stand for the job, and the one of the name `claimed`.
   Workloads workloads_of(const JobKey& job, const std::string& claimed) const;
   std::vector<Ref<Pod>> pods_of(const JobKey& job) const;
-  Review review_job(const JobKey& key, const JobContext& context) const;
+  Review review_job(const JobKey& key, const JobContext& context);
   Review review_pods(const JobKey& key, const JobContext& context) const;
 
   const Configuration& configuration_;
@@ -50,8 +58,12 @@ class JobBooks {
   Objects<Job> jobs_;
   OtherObjects others_;
   Objects<Workload> workloads_;
-  /// Only those that are managed.
   Objects<Pod> pods_;
+  ChildPods children_;
+  FootprintInputs costs_;
+  std::map<JobKey, JobMemory> memories_;
+  /// What each Pod is a member of.
+  std::map<Key, JobKey> keepers_;
   std::map<JobKey, std::set<Key>> owned_;
   std::map<JobKey, std::set<Key>> members_;
   /// Jobs that wait for another object or are otherwise stuck, and what was said of that.

@@ -72,10 +72,20 @@ std::optional<bool> parse_flag(std::string_view text) {
   return std::nullopt;
 }
 
+bool may_have_pods(const Job& job) {
+  // Until Kubernetes' controller has turned this condition, it may not have heard of a suspension.
+  const auto* suspended = find_condition(job.status.conditions, "Suspended");
+  return job.status.active > 0 || job.status.terminating > 0 || (suspended && suspended->status == "False");
+}
+
 bool pods_are_ready(const Job& job) {
   const auto& status = job.status;
-  return std::ssize(status.uncounted_terminated_pods.succeeded) + status.succeeded + status.ready >=
-         job.spec.pod_count();
+  if (holds(status.conditions, "FailureTarget") || holds(status.conditions, "SuccessCriteriaMet")) return true;
+  const auto succeeded = std::ssize(status.uncounted_terminated_pods.succeeded) + status.succeeded;
+  // A Job without completions replaces no pod once one has succeeded.
+  if (!job.spec.completions && succeeded > 0) return status.ready >= status.active;
+  const auto failed = count_indexes(status.failed_indexes, job.spec.completions.value_or(0));
+  return succeeded + failed + status.ready >= job.spec.pod_count();
 }
 
 std::int32_t reclaimable_pods(const Job& job) {

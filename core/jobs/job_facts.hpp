@@ -31,6 +31,9 @@ bool completions_follow_parallelism(const Job& job);
 /// The spellings that Kueue accepts.
 std::optional<bool> parse_flag(std::string_view text);
 
+/// Whether its status tells of pods that run or terminate, or of a controller that may still make some.
+bool may_have_pods(const Job& job);
+/// Pods that have ended, and that will not be replaced, are not waited for.
 bool pods_are_ready(const Job& job);
 /// The pods that it will never run again, because too few completions are left.
 std::int32_t reclaimable_pods(const Job& job);

@@ -7,19 +7,20 @@ namespace oncue {
 namespace {
 
 JobControllerEdit revised(const Job& job, bool suspend, const PodSet& wanted) {
-  auto next = job;
   // Kubernetes lets a Job's template change only while it is suspended and has no start time.
   if (job.status.start_time && wanted.template_ != job.spec.template_) {
+    auto next = job;
     next.status.start_time.reset();
     return SetStatus<Job>{std::move(next)};
   }
-  next.spec.suspend = suspend;
-  next.spec.template_ = wanted.template_;
+  const auto& [metadata, pod, verbatim] = wanted.template_;
+  SetSuspension fields{suspend,           job.spec.parallelism, job.spec.completions, metadata,
+                       pod.node_selector, pod.tolerations,      pod.scheduling_gates};
   if (min_parallelism(job) && job.spec.pod_count() != wanted.count) {
-    next.spec.parallelism = wanted.count;
-    if (completions_follow_parallelism(job)) next.spec.completions = wanted.count;
+    fields.parallelism = wanted.count;
+    if (completions_follow_parallelism(job)) fields.completions = wanted.count;
   }
-  return Update<Job>{std::move(next)};
+  return Patch{job, std::move(fields)};
 }
 
 }  // namespace
@@ -30,9 +31,10 @@ JobOutline outline_of(const Ref<Job>& job, const Configuration& configuration) {
                      .object = job,
                      .queued = needs_admission(*job, configuration),
                      .suspended = job->spec.suspend,
-                     .active = job->status.active > 0,
+                     .active = may_have_pods(*job),
                      .ready = pods_are_ready(*job),
                      .reclaimable = {{main_pod_set, reclaimable_pods(*job)}},
+                     .fixed_while_running = true,
                      .revised = [job](bool suspend, const std::vector<PodSet>& wanted) {
                        return revised(*job, suspend, wanted.front());
                      }};

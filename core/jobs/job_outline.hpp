@@ -21,7 +21,7 @@ struct JobOutline {
   /// Whether it must wait for admission, if its namespace is managed.
   bool queued = true;
   bool suspended = true;
-  /// It has pods that have not ended.
+  /// By its own status, it has pods that have not ended or its controller may still make some.
   bool active = false;
   bool ready = false;
   /// With the reason Succeeded or Failed.
@@ -31,6 +31,8 @@ struct JobOutline {
   std::optional<Notice> obstacle;
   /// Its templates may change only while it is suspended and has no pods.
   bool edit_when_idle = false;
+  /// What admission has added to its templates cannot be lost, nor be added while it runs.
+  bool fixed_while_running = false;
 
   /// The write that makes it so. Only an Update does all of that; any other verb clears the way for one.
   std::function<JobControllerEdit(bool suspend, const std::vector<PodSet>& wanted)> revised;

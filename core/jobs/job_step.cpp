@@ -1,8 +1,8 @@
 #include "core/jobs/job_step.hpp"
 
-#include <fmt/core.h>
-
 #include "core/jobs/injection.hpp"
+#include "core/jobs/job_templates.hpp"
+#include "core/jobs/pod_costs.hpp"
 #include "core/model/lookup.hpp"
 
 namespace oncue {
@@ -10,17 +10,38 @@ namespace {
 
 bool has_injection(const PodSet& pod_set) { return is_injected(pod_set.template_); }
 
+JobStep discard(const Workload& workload, const std::string& why) {
+  return {.edit = Delete<Workload>{workload},
+          .notice = {{"DeletedWorkload", why}},
+          .if_refused = {End{Basis::of(workload), "OutOfSync", why}}};
+}
+
+/// Whether the node labels of its flavors can be other than they were at its admission.
+bool has_edited_flavor(const Workload& workload, const JobInputs& inputs) {
+  return std::ranges::any_of(workload.status.admission->pod_set_assignments, [&](const auto& assignment) {
+    return std::ranges::any_of(assignment.flavors, [&](const auto& entry) {
+      const auto flavor = value_of(inputs.flavors, Key{.name = entry.second});
+      return !flavor || flavor->metadata.generation > 1;
+    });
+  });
+}
+
 class JobRules {
  public:
-  JobRules(const JobOutline& job, const JobContext& context)
-      : job_(job), context_(context), prebuilt_(prebuilt_workload_name(job.metadata())) {}
+  JobRules(const JobOutline& job, Pods pods, const JobMemory& memory, const JobContext& context, PodPlan& plan)
+      : job_(job),
+        pods_(std::move(pods)),
+        memory_(memory),
+        context_(context),
+        plan_(plan),
+        prebuilt_(prebuilt_workload_name(job.metadata())) {}
 
   JobStep without_workload() const {
     if (job_.ending || !job_.queued) return {};
     if (!context_.inputs.manages(job_.metadata().namespace_, context_.configuration))
       return {.lacks_input = true};
     if (!job_.suspended) return suspend("It has no Workload");
-    if (job_.active) return {};
+    if (!has_stopped()) return {};
     if (job_.obstacle) return obstructed();
     return prebuilt_.empty() ? create_workload(job_, context_) : lacking(Workload::kind, prebuilt_);
   }
@@ -28,22 +49,23 @@ class JobRules {
   JobStep with(const Workload& workload) const {
     const auto& status = workload.status;
     if (job_.ending) {
+      if (!leftovers_have_gone(workload, job_.metadata().uid, memory_, pods_, context_, plan_)) return {};
       if (status.finished() || workload.metadata.deletion_timestamp) return let_go(workload);
       return end(workload, job_.ending->reason, job_.ending->message);
     }
     if (status.finished()) return once_stopped(workload, "Its Workload has finished", let_go(workload));
     if (workload.metadata.deletion_timestamp)
       return once_stopped(workload, "Its Workload is deleted", let_go(workload));
-    if (!job_.queued || (!job_.obstacle && !describes(workload, job_))) return replace(workload);
-    if (auto next = with_priority_and_gates(workload, job_, context_.inputs))
-      return {Update<Workload>{std::move(*next)}};
+    if (!job_.queued || (!job_.obstacle && !describes(workload, job_, context_))) return replace(workload);
+    if (auto edit = follow_class_and_gates(workload, job_, context_.inputs)) plan_.add({std::move(edit)});
+    plan_.add(charge_extra_usage(workload, pods_, context_));
     if (status.reserved() && status.evicted()) {
       return once_stopped(workload, if_true(status.conditions, names::evicted)->message,
                           {.reports = {Stopped{Basis::of(workload)}}});
     }
     auto step = status.admitted() ? run(workload)
                                   : once_stopped(workload, "Not admitted by cluster queue", expire(workload));
-    if (!step.edit) add_progress(workload, step);
+    if (!step.edit) plan_.add(report_progress(workload, job_, context_));
     return step;
   }
 
@@ -54,13 +76,10 @@ class JobRules {
       return once_stopped(workload, why,
                           end(workload, "OutOfSync", "The prebuilt workload does not match its job"));
     }
-    if (workload.status.reserved() || !prebuilt_.empty() || !job_.queued) {
-      return once_stopped(workload, why,
-                          {.edit = Delete<Workload>{workload}, .notice = {{"DeletedWorkload", why}}});
-    }
-    return once_stopped(
-        workload, why,
-        {.edit = Update<Workload>{redescribed(workload, job_)}, .notice = {{"UpdatedWorkload", why}}});
+    if (workload.status.reserved() || !prebuilt_.empty() || !job_.queued)
+      return once_stopped(workload, why, discard(workload, why));
+    return once_stopped(workload, why,
+                        {.edit = Patch{workload, description_of(job_)}, .notice = {{"UpdatedWorkload", why}}});
   }
 
  private:
@@ -70,63 +89,59 @@ class JobRules {
     return {.edit = job_.revised(true, job_.pod_sets), .notice = {{"Stopped", why}}};
   }
 
-  /// The pod sets as they were before admission. A prebuilt Workload may have other names for them.
-  std::vector<PodSet> restored(const Workload& workload) const {
-    auto pod_sets = job_.pod_sets;
-    const auto& records = workload.spec.pod_sets;
-    for (std::size_t index = 0; index < pod_sets.size(); ++index) {
-      auto& pod_set = pod_sets[index];
-      if (!has_injection(pod_set)) continue;
-      const auto* record =
-          prebuilt_.empty() || index >= records.size() ? named(records, pod_set.name) : &records[index];
-      restore(pod_set.template_, record ? record->template_ : as_recorded(pod_set.template_));
-      if (record && pod_set.min_count) pod_set.count = record->count;
-    }
-    return pod_sets;
+  bool has_stopped() const { return pods_have_gone(job_, memory_, pods_, context_, plan_); }
+
+  bool may_write_templates() const {
+    return memory_.unwritable_at != job_.metadata().generation && !(job_.edit_when_idle && job_.active);
   }
 
   /// Suspends the job, restores it and waits for its pods to go, a step at a time. Then comes `then`.
   JobStep once_stopped(const Workload& workload, const std::string& why, JobStep then) const {
     if (!job_.suspended) return suspend(why);
-    if (std::ranges::any_of(job_.pod_sets, has_injection))
-      return job_.edit_when_idle && job_.active ? JobStep{} : JobStep{job_.revised(true, restored(workload))};
-    return job_.active && workload.status.reserved() ? JobStep{} : std::move(then);
+    const auto original = restored_pod_sets(job_, workload, context_);
+    const bool restored = original == job_.pod_sets;
+    if ((workload.status.reserved() || !restored) && !has_stopped()) then = {};
+    if (restored || !may_write_templates()) return then;
+    std::ranges::move(then.reports, std::back_inserter(then.if_refused));
+    return {.edit = job_.revised(true, original), .if_refused = std::move(then.if_refused)};
   }
 
   JobStep run(const Workload& workload) const {
     if (job_.obstacle) return obstructed();
-    if (!job_.suspended)
-      return std::ranges::all_of(job_.pod_sets, has_injection) ? JobStep{} : suspend("It was resumed by hand");
-    const auto& admission = *workload.status.admission;
-    auto pod_sets = restored(workload);
-    for (std::size_t index = 0; index < pod_sets.size(); ++index) {
-      auto& pod_set = pod_sets[index];
-      const auto& record = workload.spec.pod_sets[index];
-      if (auto instead = prepare(pod_set.template_, workload, record.name,
-                                 value_of(job_.index_offsets, pod_set.name), context_.inputs))
-        return std::move(*instead);
-      if (pod_set.min_count)
-        pod_set.count = named(admission.pod_set_assignments, record.name)->count.value_or(record.count);
-    }
-    if (job_.edit_when_idle && !std::ranges::all_of(job_.pod_sets, has_injection))
-      return {job_.revised(true, pod_sets)};
-    JobStep step{job_.revised(false, pod_sets)};
-    if (step.edit->edit().verb == Verb::Update)
-      step.notice = {"Started", "Admitted by clusterQueue " + admission.cluster_queue};
+    return job_.suspended ? start(workload) : keep_running(workload);
+  }
+
+  JobStep start(const Workload& workload) const {
+    // Its user may have suspended it, and its new pods must not run beside the old.
+    if (!has_stopped()) return {};
+    auto pod_sets = restored_pod_sets(job_, workload, context_);
+    if (auto instead = inject_admission(pod_sets, job_, workload, context_)) return std::move(*instead);
+    const bool prepare_first =
+        job_.edit_when_idle && may_write_templates() && !std::ranges::all_of(job_.pod_sets, has_injection);
+    JobStep step{.edit = job_.revised(prepare_first, pod_sets),
+                 .if_refused = {StartRefused{Basis::of(workload)}}};
+    if (!prepare_first && step.edit->edit().verb == Verb::Update)
+      step.notice = {"Started", "Admitted by clusterQueue " + workload.status.admission->cluster_queue};
     return step;
   }
 
-  void add_progress(const Workload& workload, JobStep& step) const {
-    auto progress = report_progress(workload, job_, context_);
-    std::ranges::move(progress.reports, std::back_inserter(step.reports));
-    step.lacks_input = step.lacks_input || progress.lacks_input;
-    if (prebuilt_.empty() && workload.spec.queue_name != queue_name(job_.metadata())) {
-      step.notice = {
-          "QueueNotChanged",
-          fmt::format("A job that was evicted or admitted stays in {}; delete Workload {} to move it",
-                      workload.spec.queue_name, workload.metadata.name),
-          true};
+  /// The job has the footprint that was admitted, so a loss of what admission added does not stop it.
+  JobStep keep_running(const Workload& workload) const {
+    const bool marked = std::ranges::all_of(job_.pod_sets, has_injection);
+    const bool flavors_moved = has_edited_flavor(workload, context_.inputs);
+    if (marked && (job_.fixed_while_running || flavors_moved)) return {};
+    auto mended = job_.pod_sets;
+    if (const auto instead = inject_admission(mended, job_, workload, context_)) {
+      // Its user has aimed it at the nodes of another flavor.
+      return instead->lacks_input || flavors_moved ? JobStep{} : replace(workload);
     }
+    if (job_.fixed_while_running) {
+      const auto spec = [](const PodSet& each) -> const PodSpec& { return each.template_.spec; };
+      const bool placed = std::ranges::equal(mended, job_.pod_sets, {}, spec, spec);
+      return placed ? JobStep{} : suspend("It was resumed by hand");
+    }
+    if (mended == job_.pod_sets || job_.edit_when_idle || !may_write_templates()) return {};
+    return {.edit = job_.revised(false, mended), .optional = true};
   }
 
   /// Retention of a job that oncue, and not its user, deactivated.
@@ -144,33 +159,88 @@ class JobRules {
   }
 
   const JobOutline& job_;
+  Pods pods_;
+  const JobMemory& memory_;
   const JobContext& context_;
+  PodPlan& plan_;
   std::string prebuilt_;
 };
 
-}  // namespace
+/// Of the Workloads that a job owns, the one that it goes by: that on which it runs, or else has the most to
+/// lose.
+const Workload* main_workload(const JobOutline& job, const Workloads& owned) {
+  const auto prebuilt = prebuilt_workload_name(job.metadata());
+  const auto claim = [&](const Ref<Workload>& workload) {
+    const auto& name = workload->metadata.name;
+    const auto names_it = [&](const PodSet& each) {
+      return value_of(each.template_.metadata.annotations, names::workload_annotation) == name;
+    };
+    const auto& status = workload->status;
+    const bool runs_on_it = !job.suspended && status.admitted() && !status.finished();
+    return std::tuple(std::ranges::any_of(job.pod_sets, names_it), runs_on_it, name == prebuilt,
+                      name == workload_name(job), status.reserved());
+  };
+  return owned.size() == 1 ? owned.front().get() : std::ranges::max(owned, {}, claim).get();
+}
 
-JobStep next_job_step(const JobOutline* job, const Workloads& workloads, const JobContext& context) {
-  if (job && job->metadata().deletion_timestamp) job = nullptr;
-  const auto prebuilt = job ? prebuilt_workload_name(job->metadata()) : "";
-  const Workload* own = nullptr;
-  for (const auto& workload : workloads) {
-    const auto* owner = workload->metadata.controller();
-    const bool wanted = job && workload->metadata.name == prebuilt;
-    if (job && owner && owner->uid == job->metadata().uid) {
-      if (!own || !wanted) own = workload.get();
-    } else if (wanted && !owner) {
-      return adopt(*workload, *job);
-    } else if (auto step = wanted ? JobStep{} : retire_orphan(*workload); step.edit || !step.reports.empty()) {
-      return step;
+void retire_orphans(const Workloads& orphans, const ChildPods& children, const JobMemory& memory,
+                    const JobContext& context, PodPlan& plan) {
+  for (const auto& orphan : orphans) {
+    const auto* owner = orphan->metadata.controller();
+    if (leftovers_have_gone(*orphan, "", memory, children.of(*orphan, owner ? owner->uid : ""), context, plan))
+      plan.add(retire_orphan(*orphan));
+  }
+}
+
+void discard_spares(const Workloads& spares, const ChildPods& children, const JobContext& context,
+                    PodPlan& plan) {
+  for (const auto& spare : spares) {
+    if (!spare->metadata.deletion_timestamp) {
+      plan.add(discard(*spare, "It has a second Workload, " + spare->metadata.name));
+    } else if (leftovers_have_gone(*spare, "", {}, children.of(*spare, ""), context, plan)) {
+      plan.add(let_go(*spare));
     }
   }
-  if (!job) return {};
-  const JobRules rules(*job, context);
-  if (!own) return rules.without_workload();
-  const bool superseded =
-      !prebuilt.empty() && own->metadata.name != prebuilt && !own->metadata.deletion_timestamp;
-  return superseded ? rules.replace(*own) : rules.with(*own);
+}
+
+}  // namespace
+
+std::vector<JobStep> next_job_steps(const JobOutline* job, const Workloads& workloads,
+                                    const ChildPods& children, JobMemory& memory, const JobContext& context) {
+  if (job && job->metadata().deletion_timestamp) job = nullptr;
+  const auto uid = job ? job->metadata().uid : "";
+  const auto prebuilt = job ? prebuilt_workload_name(job->metadata()) : "";
+  Workloads owned;
+  Workloads orphans;
+  for (const auto& workload : workloads) {
+    const auto* owner = workload->metadata.controller();
+    if (job && owner && owner->uid == uid) {
+      owned.push_back(workload);
+    } else if (workload->metadata.name != prebuilt) {
+      orphans.push_back(workload);
+    } else if (!owner) {
+      return {adopt(*workload, *job)};
+    }
+  }
+  const auto* own = owned.empty() ? nullptr : main_workload(*job, owned);
+  auto pods = own ? children.of(*own, uid) : children.of_job(uid);
+  memory.update(job, !pods.empty(), children.any_seen(), context.now);
+
+  PodPlan plan(context);
+  // What is remembered may be of a later job of the same name.
+  retire_orphans(orphans, children, job ? JobMemory{.stopped_at = Time{}} : memory, context, plan);
+  std::erase_if(owned, [&](const auto& each) { return each.get() == own || each->metadata.name == prebuilt; });
+  discard_spares(owned, children, context, plan);
+  if (!job) return std::move(plan).steps();
+  const JobRules rules(*job, std::move(pods), memory, context, plan);
+  if (!own) {
+    plan.add(rules.without_workload());
+  } else if (!prebuilt.empty() && own->metadata.name != prebuilt && !own->metadata.deletion_timestamp) {
+    plan.add(rules.replace(*own));
+  } else {
+    plan.add(rules.with(*own));
+  }
+  return std::move(plan).steps();
 }
 
 }  // namespace oncue

@@ -8,31 +8,6 @@
 #include "core/model/lookup.hpp"
 
 namespace oncue {
-namespace {
-
-/// A new image needs no new admission.
-bool same_needs(const PodSpec& left, const PodSpec& right) {
-  const auto same = [](const auto& ours, const auto& theirs) {
-    return std::ranges::equal(ours, theirs, {}, &Container::resources, &Container::resources);
-  };
-  return same(left.containers, right.containers) && same(left.init_containers, right.init_containers);
-}
-
-bool describes(const PodSet& recorded, const PodSet& present, bool prebuilt) {
-  const auto& was = recorded.template_;
-  const auto& pods = present.template_;
-  if (recorded.min_count != present.min_count) return false;
-  if (is_injected(pods)) {
-    return same_needs(was.spec, pods.spec) &&
-           (recorded.min_count ? present.count <= recorded.count : present.count == recorded.count);
-  }
-  if (present.count != recorded.count) return false;
-  if (prebuilt)
-    return was.spec.containers == pods.spec.containers && was.spec.init_containers == pods.spec.init_containers;
-  return was.spec == pods.spec && was.metadata == as_recorded(pods).metadata;
-}
-
-}  // namespace
 
 bool JobInputs::observe(const Change& change) {
   return change.apply_to(namespaces) || change.apply_to(flavors) ||
@@ -100,45 +75,26 @@ Workload workload_for(const JobOutline& job, const Priority& priority, const Con
       workload.metadata.annotations.emplace(annotation, value);
     }
   }
-  return redescribed(std::move(workload), job);
-}
-
-bool describes(const Workload& workload, const JobOutline& job) {
-  const auto& [metadata, spec, status] = workload;
-  if (spec.maximum_execution_time_seconds != time_limit(job.metadata())) return false;
-  const bool prebuilt = !prebuilt_workload_name(job.metadata()).empty();
-  if (!prebuilt && spec.queue_name != queue_name(job.metadata()) && !status.evicted() && !status.admitted())
-    return false;
-  return std::ranges::equal(spec.pod_sets, job.pod_sets, [&](const PodSet& recorded, const PodSet& present) {
-    return (prebuilt || recorded.name == present.name) && describes(recorded, present, prebuilt);
-  });
-}
-
-Workload redescribed(Workload workload, const JobOutline& job) {
-  workload.spec.queue_name = queue_name(job.metadata());
-  workload.spec.pod_sets = recorded_pod_sets(job);
-  workload.spec.maximum_execution_time_seconds = time_limit(job.metadata());
+  description_of(job).apply_to(workload);
   return workload;
 }
 
-std::optional<Workload> with_priority_and_gates(const Workload& workload, const JobOutline& job,
-                                                const JobInputs& inputs) {
-  const auto gates = value_of(job.metadata().annotations, names::gated_by_annotation);
-  const bool regate = gates != value_of(workload.metadata.annotations, names::gated_by_annotation);
+SetPodSets description_of(const JobOutline& job) {
+  return {queue_name(job.metadata()), recorded_pod_sets(job), time_limit(job.metadata())};
+}
+
+std::optional<JobControllerEdit> follow_class_and_gates(const Workload& workload, const JobOutline& job,
+                                                        const JobInputs& inputs) {
+  // The class goes first, so that a workload whose gates are lifted is not queued in the old one.
   const auto wanted = value_of(job.metadata().labels, names::priority_class_label);
   const auto& source = workload.spec.priority_class_ref;
   const bool has_class = source && source->kind == WorkloadPriorityClass::kind;
   const bool reclass = !wanted.empty() && (has_class ? source->name != wanted : !workload.status.reserved());
-  const auto priority = reclass ? priority_of(job, inputs) : Priority{};
-  if (!regate && !priority.value) return std::nullopt;
-  auto next = workload;
-  next.metadata.annotations.erase(names::gated_by_annotation);
-  if (!gates.empty()) next.metadata.annotations[names::gated_by_annotation] = gates;
-  if (priority.value) {
-    next.spec.priority_class_ref = priority.source;
-    next.spec.priority = priority.value;
-  }
-  return next;
+  if (const auto priority = reclass ? priority_of(job, inputs) : Priority{}; priority.value)
+    return Patch{workload, SetPriorityClass{*priority.source}};
+  auto gates = value_of(job.metadata().annotations, names::gated_by_annotation);
+  if (gates == value_of(workload.metadata.annotations, names::gated_by_annotation)) return std::nullopt;
+  return Patch{workload, SetAdmissionGates{std::move(gates)}};
 }
 
 }  // namespace oncue

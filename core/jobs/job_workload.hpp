@@ -35,13 +35,10 @@ std::string workload_name(const JobOutline& job, const std::string& suffix = {})
 std::vector<PodSet> recorded_pod_sets(const JobOutline& job);
 Workload workload_for(const JobOutline& job, const Priority& priority, const Configuration& configuration);
 
-/// Whether the Workload still describes the job's size, needs, queue and time limit. As in Kueue, one that is
-/// admitted or evicted keeps its queue.
-bool describes(const Workload& workload, const JobOutline& job);
-/// The Workload with the job's present size, needs, queue and time limit.
-Workload redescribed(Workload workload, const JobOutline& job);
-/// The Workload with the job's present priority class and admission gates. Empty if it has them.
-std::optional<Workload> with_priority_and_gates(const Workload& workload, const JobOutline& job,
-                                                const JobInputs& inputs);
+/// The job's present size, needs, queue and time limit.
+SetPodSets description_of(const JobOutline& job);
+/// The write that gives a Workload the job's present priority class or admission gates. Empty if it has them.
+std::optional<JobControllerEdit> follow_class_and_gates(const Workload& workload, const JobOutline& job,
+                                                        const JobInputs& inputs);
 
 }  // namespace oncue

@@ -33,8 +33,24 @@ bool is_waiting(const Pod& pod) {
   return awaits_admission(pod) && !pod.ended() && !pod.metadata.deletion_timestamp;
 }
 
+Seconds bounded_grace(std::int64_t seconds) {
+  return std::clamp<Seconds>(Seconds(seconds), Seconds(0), std::chrono::years(100));
+}
+
+Seconds grace_period(const PodSpec& pod) {
+  return bounded_grace(pod.termination_grace_period_seconds.value_or(30));
+}
+
+std::optional<Time> termination_deadline(const Pod& pod) {
+  // The timestamp is the end of the grace period. Without one, the Pod was stopped already or is given up.
+  const auto& metadata = pod.metadata;
+  if (!metadata.deletion_timestamp) return std::nullopt;
+  return *metadata.deletion_timestamp +
+         (metadata.deletion_grace_period_seconds > 0 ? termination_margin : Seconds(0));
+}
+
 bool is_running(const Pod& pod, Time now) {
-  const auto& deadline = pod.metadata.deletion_timestamp;
+  const auto deadline = termination_deadline(pod);
   return !awaits_admission(pod) && !pod.ended() && (!deadline || now < *deadline);
 }
 
@@ -50,9 +66,13 @@ Pod reduced(const Pod& pod) {
             .namespace_ = metadata.namespace_,
             .uid = metadata.uid,
             .resource_version = metadata.resource_version,
-            .deletion_timestamp = metadata.deletion_timestamp},
+            .deletion_timestamp = metadata.deletion_timestamp,
+            .deletion_grace_period_seconds = metadata.deletion_grace_period_seconds},
            {.node_name = pod.spec.node_name},
            {.phase = pod.status.phase}};
+  // It may be the child of a job that has lost what admission added to its template.
+  if (const auto* owner = metadata.controller(); owner && owner->api_version != "apps/v1")
+    rest.metadata.owner_references = {*owner};
   if (!pod.ended() && !pod.spec.node_name.empty()) rest.spec.overhead = pod_requests(pod.spec);
   return rest;
 }

@@ -16,10 +16,17 @@ bool is_retriable(const Metadata& pod);
 bool awaits_admission(const Pod& pod);
 /// It has yet to be let through, and can still run.
 bool is_waiting(const Pod& pod);
-/// It was let through, and may be using a node. A deleted Pod counts until its grace period is over.
+/// At most a century, which keeps a sum of times from overflowing.
+Seconds bounded_grace(std::int64_t seconds);
+Seconds grace_period(const PodSpec& pod);
+/// How long after a grace period the kubelet may need to kill what is left, and to say so.
+inline constexpr Seconds termination_margin{30};
+/// When a deleted Pod counts as gone though it still exists, as on a dead node. Empty if it is not deleted.
+std::optional<Time> termination_deadline(const Pod& pod);
+/// It was let through, and may be using a node. A deleted Pod counts until its termination deadline.
 bool is_running(const Pod& pod, Time now);
 
-/// Of a Pod that has nothing to do with queues: no more than what it takes of a node.
+/// Of a Pod that has nothing to do with queues: no more than its controller and what it takes of a node.
 Pod reduced(const Pod& pod);
 bool is_bystander(const Pod& pod);
 

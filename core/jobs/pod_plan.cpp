@@ -31,7 +31,7 @@ std::int32_t PodPlan::count_running(const Pods& pods) {
   for (const auto& pod : pods) {
     if (!is_running(*pod, context_.now)) continue;
     ++count;
-    if (const auto deadline = pod->metadata.deletion_timestamp) add({.review_at = deadline});
+    if (const auto deadline = termination_deadline(*pod)) add({.review_at = deadline});
   }
   return count;
 }
@@ -41,7 +41,8 @@ bool PodPlan::any_running(const Pods& pods) { return count_running(pods) > 0; }
 bool PodPlan::stop(const Pods& pods, const std::string& reason, const std::string& message) {
   for (const auto& pod : pods) {
     if (!is_running(*pod, context_.now) || pod->metadata.deletion_timestamp) continue;
-    if (holds(pod->status.conditions, names::termination_target)) {
+    // The conditions of a Pod that has shed its marks may not be known.
+    if (!is_managed(*pod) || holds(pod->status.conditions, names::termination_target)) {
       remove(*pod, {"Stopped", message});
       continue;
     }
@@ -71,20 +72,19 @@ void PodPlan::start(const Workload& workload, const PodSet& pod_set, const Pods&
   auto room = std::min({workload.pods_needed(pod_set), pod_set.count - done,
                         assignment.count.value_or(pod_set.count)}) -
               count_running(pods);
+  // One Pod that cannot start is no reason to stop those that run.
+  std::vector<JobReport> refusal;
+  if (!any_running(pods)) refusal.emplace_back(StartRefused{Basis::of(workload)});
   for (const auto& pod : pods) {
     if (!is_waiting(*pod) || room-- <= 0) continue;
     PodTemplateSpec prepared{{pod->metadata.labels, pod->metadata.annotations}, pod->spec};
     if (auto instead = prepare(prepared, workload, pod_set.name, index_offset, context_.inputs))
       return add(std::move(*instead));
-    auto next = *pod;
-    next.metadata.labels = std::move(prepared.metadata.labels);
-    next.metadata.annotations = std::move(prepared.metadata.annotations);
-    next.spec = std::move(prepared.spec);
-    // A gate cannot be added to a Pod that exists, so each was made with both.
-    std::erase(next.spec.scheduling_gates, Gate{names::admission_gate});
-    if (!assignment.topology_assignment) std::erase(next.spec.scheduling_gates, Gate{names::topology_gate});
-    add({.edit = Update<Pod>{std::move(next)},
-         .notice = {{"Started", "Admitted by clusterQueue " + admission.cluster_queue}}});
+    add({.edit = Patch{*pod, AdmitPod{std::move(prepared.metadata), std::move(prepared.spec.node_selector),
+                                      std::move(prepared.spec.tolerations),
+                                      assignment.topology_assignment.has_value()}},
+         .notice = {{"Started", "Admitted by clusterQueue " + admission.cluster_queue}},
+         .if_refused = refusal});
   }
 }
 

@@ -4,10 +4,8 @@
 
 namespace oncue {
 
-/// Oldest first.
-using Pods = std::vector<Ref<Pod>>;
-
-/// Gathers steps for Pods that are held by a gate. A Pod cannot be suspended, so to stop it is to delete it.
+/// Gathers steps for Pods, which it takes oldest first. A Pod cannot be suspended, so to stop it is to delete
+/// it.
 class PodPlan {
  public:
   explicit PodPlan(const JobContext& context) : context_(context) {}

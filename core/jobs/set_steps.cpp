@@ -1,5 +1,6 @@
 #include "core/jobs/set_steps.hpp"
 
+#include "core/jobs/pod_costs.hpp"
 #include "core/jobs/pod_facts.hpp"
 #include "core/model/lookup.hpp"
 
@@ -29,6 +30,7 @@ std::map<std::string, Group> groups_of(const SetOutline* set, const Pods& pods, 
     groups[workload->metadata.name].workload = workload;
     if (set && is_owned_by(*workload, *set)) only = workload->metadata.name;
   }
+  if (set && groups.contains(workload_name(*set))) only = workload_name(*set);
   const bool several = set && !set->group_label.empty();
   const auto name_of = [&](const std::string& index) {
     return several ? workload_name(*set, "-" + index) : only;
@@ -71,7 +73,8 @@ class SetRules {
       const auto paid = workload.pods_needed(recorded);
       return recorded.name == present.name &&
              (status.reserved() ? present.count <= paid : present.count == paid) &&
-             pod_requests(recorded.template_.spec) == pod_requests(present.template_.spec);
+             costs_the_same(recorded.template_.spec, present.template_.spec, workload.metadata.namespace_,
+                            context_);
     };
     if (spec.queue_name == queue_name(set_.metadata()) &&
         std::ranges::equal(spec.pod_sets, set_.pod_sets, covers))
@@ -80,14 +83,14 @@ class SetRules {
     if (status.reserved() || status.finished() || !status.reclaimable_pods.empty()) {
       plan_.add({.edit = Delete<Workload>{workload}, .notice = {{"DeletedWorkload", why}}});
     } else {
-      plan_.add({.edit = Update<Workload>{redescribed(workload, set_)}, .notice = {{"UpdatedWorkload", why}}});
+      plan_.add({.edit = Patch{workload, description_of(set_)}, .notice = {{"UpdatedWorkload", why}}});
     }
     return true;
   }
 
   void run(const Workload& workload, const Pods& pods) {
-    if (auto next = with_priority_and_gates(workload, set_, context_.inputs))
-      plan_.add({Update<Workload>{std::move(*next)}});
+    if (auto edit = follow_class_and_gates(workload, set_, context_.inputs)) plan_.add({std::move(edit)});
+    plan_.add(charge_extra_usage(workload, pods, context_));
     const bool may_run = plan_.may_run(workload, pods);
     JobOutline progress{.object = set_.object, .suspended = false, .ready = true};
     for (std::size_t index = 0; index < set_.pod_sets.size(); ++index) {

@@ -21,8 +21,11 @@ std::optional<Reclaim> reclaim_for(const Workload& workload, const JobOutline& j
     // A prebuilt Workload may have other names.
     const auto* told = named(job.reclaimable, index < job.pod_sets.size() ? job.pod_sets[index].name : "");
     const auto shown = pod_set.count - workload.pods_needed(pod_set);
-    const auto done =
-        std::max(std::min(told ? told->count : 0, pod_set.count), workload.status.reserved() ? shown : 0);
+    auto done = told ? told->count : 0;
+    // A job that was admitted in part counts from the size that it runs at.
+    if (done > 0 && pod_set.min_count && job.pod_sets[index].min_count)
+      done += std::max(pod_set.count - job.pod_sets[index].count, 0);
+    done = std::max(std::min(done, pod_set.count), workload.status.reserved() ? shown : 0);
     is_news = is_news || done != shown;
     if (done > 0) pods.push_back({pod_set.name, done});
   }
@@ -47,17 +50,20 @@ JobStep create_workload(const JobOutline& job, const JobContext& context,
   return {.edit = Create<Workload>{std::move(workload)}, .notice = notice};
 }
 
-JobStep adopt(Workload workload, const JobOutline& job) {
-  workload.metadata.owner_references.push_back(controlled_by(job.api_version, job.kind(), job.metadata()));
-  workload.metadata.labels[names::job_uid_label] = job.metadata().uid;
-  if (!is_guarded(workload)) workload.metadata.finalizers.emplace_back(names::in_use_finalizer);
-  return {Update<Workload>{std::move(workload)}};
+JobStep adopt(const Workload& workload, const JobOutline& job) {
+  auto owners = workload.metadata.owner_references;
+  owners.push_back(controlled_by(job.api_version, job.kind(), job.metadata()));
+  return {Patch{workload, SetOwners{std::move(owners), job.metadata().uid}}};
 }
 
 JobStep let_go(Workload workload) {
   if (!is_guarded(workload)) return {};
+  JobStep step;
+  if (!workload.status.finished())
+    step.if_refused = {End{Basis::of(workload), "WorkloadDeleted", "The workload is deleted"}};
   std::erase(workload.metadata.finalizers, names::in_use_finalizer);
-  return {SetFinalizers<Workload>{std::move(workload)}};
+  step.edit = SetFinalizers<Workload>{std::move(workload)};
+  return step;
 }
 
 JobStep end(const Workload& workload, std::string reason, std::string message) {

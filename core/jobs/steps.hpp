@@ -2,6 +2,7 @@
 
 #include "core/jobs/job_workload.hpp"
 #include "core/lifecycle/reports.hpp"
+#include "core/quota/footprint.hpp"
 
 // The steps that jobs of every kind share.
 namespace oncue {
@@ -14,6 +15,10 @@ struct JobStep {
   /// It waits for an object that is neither the job nor one of its Workloads.
   bool lacks_input = false;
   std::optional<Time> review_at;
+  /// What to report once the API server's refusal of the edit lasts, so that no quota waits for it for ever.
+  std::vector<JobReport> if_refused;
+  /// The job can do without the edit, which is therefore given up at the first refusal.
+  bool optional = false;
 };
 
 /// What every rule of the job controller is given.
@@ -21,17 +26,19 @@ struct JobContext {
   const JobInputs& inputs;
   const Configuration& configuration;
   Time now;
+  const FootprintInputs& costs;
 };
 
 using Workloads = std::vector<Ref<Workload>>;
+using Pods = std::vector<Ref<Pod>>;
 
 JobStep lacking(std::string_view kind, const std::string& name);
 /// Creates the job's Workload once its priority is known. `adapt` may change it first.
 JobStep create_workload(const JobOutline& job, const JobContext& context,
                         const std::function<void(Workload&)>& adapt = {});
 /// Takes a prebuilt Workload.
-JobStep adopt(Workload workload, const JobOutline& job);
-/// Takes the finalizer off.
+JobStep adopt(const Workload& workload, const JobOutline& job);
+/// Takes the finalizer off, once the pods have gone.
 JobStep let_go(Workload workload);
 JobStep end(const Workload& workload, std::string reason, std::string message);
 JobStep retire_orphan(const Workload& workload);

@@ -5,6 +5,11 @@
 
 namespace oncue {
 
+struct SetAside {
+  std::string refusal;
+  Time until;
+};
+
 /// What the deciders want for a workload's present attempt, in absolute values. It is applied to the stored
 /// Workload again and again, until that shows it: so it is neither lost with a failed write, nor applied twice.
 struct Intent {
@@ -20,12 +25,16 @@ struct Intent {
 
   bool stopped = false;
   std::optional<bool> pods_ready;
+  std::optional<bool> pods_missing;
+  std::optional<std::string> start_refusal;
   std::optional<std::vector<ReclaimablePod>> reclaimable;
   std::map<std::string, AdmissionCheckState> verdicts;
 
-  // These two outlast the attempt.
+  // These outlast the attempt.
   std::optional<Finding> ending;
   std::optional<std::int32_t> priority;
+  /// While the API server refuses to store its status, it is set aside, so that it holds no quota meanwhile.
+  std::optional<SetAside> set_aside;
 };
 
 }  // namespace oncue

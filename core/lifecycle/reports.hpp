@@ -41,8 +41,21 @@ struct Reclaim {
   std::vector<ReclaimablePod> pods;
 };
 
-using JobReport = std::variant<Ready, Stopped, End, Reclaim>;
+/// Whether a group lacks Pods that only its owner can replace. It asks for no quota while it does.
+struct PodsMissing {
+  Basis basis;
+  bool missing = true;
+};
 
+/// The API server keeps refusing the write that would start the job.
+struct StartRefused {
+  Basis basis;
+  std::string message;
+};
+
+using JobReport = std::variant<Ready, Stopped, End, Reclaim, PodsMissing, StartRefused>;
+
+/// It is dropped unless the AdmissionCheck that it names has the sender as its controller.
 struct Verdict {
   Basis basis;
   /// With Retry, `retry_count` is the count that this retry brings the check to.

@@ -26,6 +26,15 @@ void StatusDraft::set_pods_ready(bool ready) {
   set(names::pods_ready, {true, recovered ? "Recovered" : "Started", "All pods are ready"});
 }
 
+void StatusDraft::set_pods_missing(bool missing) {
+  const auto* type = names::waiting_for_replacement_pods;
+  if (missing == holds(status.conditions, type)) return;
+  if (!missing) return set(type, {false, "PodsReady", "The group has all its Pods"});
+  const auto* eviction = if_true(status.conditions, names::evicted);
+  set(type, eviction ? Finding{true, eviction->reason, eviction->message}
+                     : Finding{true, "PodsFailed", "The group lacks some of its Pods"});
+}
+
 void StatusDraft::reserve(const Admission& admission) {
   status.admission = admission;
   set(names::quota_reserved,

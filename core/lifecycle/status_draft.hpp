@@ -16,6 +16,7 @@ class StatusDraft {
   /// When a condition became True, if it is.
   std::optional<Time> since(std::string_view condition) const;
   void set_pods_ready(bool ready);
+  void set_pods_missing(bool missing);
 
   void reserve(const Admission& admission);
   /// Lists the checks that the terms demand, and admits once all are Ready.

@@ -2,10 +2,13 @@
 
 #include <utility>
 
+#include "core/model/extra_usage.hpp"
 #include "core/model/lookup.hpp"
 
 namespace oncue {
 namespace {
+
+constexpr std::chrono::minutes set_aside_for{5};
 
 /// A workload that failed goes to the back of the line. One that was preempted or drained keeps its place.
 Time queued_at(const Workload& workload, const Configuration& configuration) {
@@ -28,20 +31,6 @@ bool counts_as_pending(const Workload& workload, const Footprint::Measurement& m
          std::get<Ref<Footprint>>(measurement)->has_devices();
 }
 
-Admission still_needed(const Workload& workload) {
-  auto admission = *workload.status.admission;
-  for (auto& assignment : admission.pod_set_assignments) {
-    const auto* pod_set = named(workload.spec.pod_sets, assignment.name);
-    if (!pod_set) continue;
-    const auto granted = assignment.count.value_or(pod_set->count);
-    const auto needed = workload.pods_needed(*pod_set);
-    assignment.count = std::min(granted, needed);
-    if (needed >= granted) continue;
-    for (auto& [resource, amount] : assignment.resource_usage) amount = amount / granted * needed;
-  }
-  return admission;
-}
-
 void copy_sequels(const Intent& from, Intent& to) {
   to.preemption = from.preemption;
   to.placement = from.placement;
@@ -56,12 +45,11 @@ Ref<Workload> Tracker::observe(Ref<Workload> workload) {
   const bool reserved = workload->status.reserved();
   if (reserved != workload_->status.reserved()) {
     attempt_began_ = workload->metadata.resource_version;
-    Intent next{.ending = intent_.ending, .priority = intent_.priority};
+    Intent next{.ending = intent_.ending, .priority = intent_.priority, .set_aside = intent_.set_aside};
     // The scheduler may have gone on from its reservation before that was stored.
     if (reserved) copy_sequels(intent_, next);
     intent_ = std::move(next);
   }
-  if (intent_.priority == workload->spec.priority) intent_.priority.reset();
   if (intent_.reclaimable == workload->status.reclaimable_pods ||
       workload->spec.pod_sets != workload_->spec.pod_sets) {
     intent_.reclaimable.reset();
@@ -105,6 +93,8 @@ void Tracker::take(const JobReport& report) {
   } else if (is_current(std::visit([](const auto& each) { return each.basis; }, report))) {
     if (const auto* ready = std::get_if<Ready>(&report)) intent_.pods_ready = ready->pods_ready;
     if (const auto* reclaim = std::get_if<Reclaim>(&report)) intent_.reclaimable = reclaim->pods;
+    if (const auto* pods = std::get_if<PodsMissing>(&report)) intent_.pods_missing = pods->missing;
+    if (const auto* refused = std::get_if<StartRefused>(&report)) intent_.start_refusal = refused->message;
     if (std::holds_alternative<Stopped>(report)) intent_.stopped = true;
   }
 }
@@ -113,13 +103,20 @@ void Tracker::take(const Verdict& verdict) {
   if (is_current(verdict.basis)) intent_.verdicts[verdict.check.name] = verdict.check;
 }
 
-void Tracker::take_priority(std::int32_t priority) {
-  intent_.priority = priority == workload_->spec.priority ? std::nullopt : std::optional(priority);
+void Tracker::take_priority(std::optional<std::int32_t> priority) { intent_.priority = priority; }
+
+void Tracker::take_refusal(const WriteRefusal* refusal, Time now) {
+  if (refusal && refusal->is_lasting()) {
+    intent_.set_aside = {refusal->message, refusal->latest + set_aside_for};
+  } else if (intent_.set_aside && intent_.set_aside->until <= now) {
+    intent_.set_aside.reset();
+  }
 }
 
 Standing Tracker::standing_of(const FootprintInputs& inputs, const Configuration& configuration) const {
   const auto& [metadata, spec, status] = *workload_;
-  if (status.finished()) return {};
+  const bool has_no_pods = intent_.ending || (intent_.stopped && status.evicted());
+  if (status.finished() || (intent_.set_aside && has_no_pods)) return {};
   const auto* preempted = if_true(status.conditions, names::preempted);
   Identity identity{.ticket = ticket(),
                     .local_queue = {metadata.namespace_, spec.queue_name},
@@ -128,7 +125,7 @@ Standing Tracker::standing_of(const FootprintInputs& inputs, const Configuration
                     .preempted_by = preempted ? preemptor_named_in(preempted->message) : ""};
   if (status.reserved()) {
     return Occupant{std::move(identity),
-                    still_needed(*workload_),
+                    current_charge(*workload_),
                     if_true(status.conditions, names::quota_reserved)->last_transition_time,
                     status.admitted(),
                     status.evicted(),
@@ -137,11 +134,16 @@ Standing Tracker::standing_of(const FootprintInputs& inputs, const Configuration
                     needs_while_reserved(*workload_, inputs)};
   }
   const auto* footprint = std::get_if<Ref<Footprint>>(&*measurement_);
-  if (footprint && !why_withdrawn(*workload_)) return Applicant{std::move(identity), *footprint};
+  if (footprint && !why_withdrawn(*workload_)) {
+    if (intent_.set_aside) return Stalled{std::move(identity)};
+    return Applicant{std::move(identity), *footprint};
+  }
   return counts_as_pending(*workload_, *measurement_) ? Standing{Stalled{std::move(identity)}} : Standing{};
 }
 
 bool Tracker::take_stock(const FootprintInputs& inputs, const Configuration& configuration) {
+  // Not before: a write of another value could still have been in flight.
+  if (intent_.priority == workload_->spec.priority) intent_.priority.reset();
   measurement_.reset();
   if (!workload_->status.reserved() && !workload_->status.finished()) {
     measurement_ = Footprint::measure(*workload_, inputs, configuration.resources);

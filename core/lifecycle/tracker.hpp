@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lifecycle/transition.hpp"
+#include "core/model/write_refusal.hpp"
 
 namespace oncue {
 
@@ -21,7 +22,10 @@ class Tracker {
   void take(const Decision& decision);
   void take(const JobReport& report);
   void take(const Verdict& verdict);
-  void take_priority(std::int32_t priority);
+  /// The value of its class. Empty if that is unknown, or if it has none.
+  void take_priority(std::optional<std::int32_t> priority);
+  /// How its writes fare. `refusal` is null if they are not being refused.
+  void take_refusal(const WriteRefusal* refusal, Time now);
 
   /// True if the scheduler must be told of `standing()`. For a reservation not yet stored, that is the refusal.
   /// It must not be called while the outcome of a write is unknown, or a stored reservation could be refused.

@@ -29,9 +29,10 @@ class StateMachine {
       draft_.set(names::finished, *intent_.ending);
       return result();
     }
-    if (auto spec = next_spec(); spec != workload_.spec) {
-      return {Update<Workload>{{workload_.metadata, std::move(spec), workload_.status}}};
-    }
+    if (workload_.spec.active && holds(status_.conditions, names::deactivation_target))
+      return {Patch{workload_, SetActive{false}}};
+    if (intent_.priority && intent_.priority != workload_.spec.priority)
+      return {Patch{workload_, SetPriority{*intent_.priority}}};
     take_job_reports();
     take_verdicts();
     take_placement();
@@ -67,16 +68,10 @@ class StateMachine {
     return {Delete<Workload>{workload_}};
   }
 
-  WorkloadSpec next_spec() const {
-    auto spec = workload_.spec;
-    if (holds(status_.conditions, names::deactivation_target)) spec.active = false;
-    if (intent_.priority) spec.priority = intent_.priority;
-    return spec;
-  }
-
   void take_job_reports() {
     if (intent_.reclaimable) status_.reclaimable_pods = *intent_.reclaimable;
     if (intent_.pods_ready && status_.admitted()) draft_.set_pods_ready(*intent_.pods_ready);
+    if (intent_.pods_missing) draft_.set_pods_missing(*intent_.pods_missing);
   }
 
   void take_verdicts() {
@@ -109,17 +104,27 @@ class StateMachine {
     }
     const auto timeout = readiness_timeout();
     const bool unready = timeout && is_due(timeout->first);
-    if (unready && !draft_.back_off(configuration_.wait_for_pods_ready->requeuing_strategy)) {
+    const bool refused = intent_.start_refusal && status_.admitted();
+    if ((unready || refused) &&
+        !draft_.back_off(configuration_.wait_for_pods_ready.value_or(WaitForPodsReady{}).requeuing_strategy)) {
       draft_.mark_for_deactivation("RequeuingLimitExceeded",
                                    "exceeding the maximum number of re-queuing retries");
       return;
     }
-    const auto stop = intent_.terms ? intent_.terms->stop : StopPolicy::None;
     if (const auto retrying = draft_.checks_in(CheckState::Retry); !retrying.empty()) {
       draft_.evict("AdmissionCheck", "", "Evicted due to a retry of " + retrying);
+    } else if (refused) {
+      draft_.evict("FailedToStart", "", "The API server refuses to start the job: " + *intent_.start_refusal);
     } else if (unready) {
       draft_.evict("PodsReadyTimeout", timeout->second, "Exceeded the PodsReady timeout");
-    } else if (intent_.preemption) {
+    } else {
+      follow_scheduler();
+    }
+  }
+
+  void follow_scheduler() {
+    const auto stop = intent_.terms ? intent_.terms->stop : StopPolicy::None;
+    if (intent_.preemption) {
       draft_.set(names::preempted, {true, intent_.preemption->reason, intent_.preemption->message});
       draft_.evict("Preempted", "", intent_.preemption->message);
     } else if (intent_.displacement) {
@@ -158,6 +163,10 @@ class StateMachine {
     auto cause = why_withdrawn({workload_.metadata, {.active = workload_.spec.active}, status_});
     if (!cause && measurement && !footprint) {
       cause = {.message = std::get<Unmeasurable>(*measurement).message, .reason = "Inadmissible"};
+    }
+    if (!cause && intent_.set_aside && !is_due(intent_.set_aside->until)) {
+      cause = {.message = "The API server refuses to store its status: " + intent_.set_aside->refusal,
+               .reason = "Inadmissible"};
     }
     if (!cause && footprint && (intent_.admission || intent_.cause)) {
       status_.resource_requests = (*footprint)->requests();
@@ -224,6 +233,8 @@ std::optional<Cause> why_withdrawn(const Workload& workload) {
   if (const auto gates = value_of(workload.metadata.annotations, names::gated_by_annotation); !gates.empty()) {
     return Cause{.message = "Admission is gated by: " + gates, .reason = "AdmissionGated"};
   }
+  if (holds(status.conditions, names::waiting_for_replacement_pods))
+    return Cause{.message = "Waiting for replacement Pods; create them, or delete the Workload"};
   if (const auto until = status.requeue_state.requeue_at) {
     return Cause{.message = "Backing off until " + format_time(*until)};
   }

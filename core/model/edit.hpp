@@ -3,6 +3,7 @@
 #include <concepts>
 
 #include "core/model/all_kinds.hpp"
+#include "core/model/field_edits.hpp"
 
 namespace oncue {
 
@@ -13,6 +14,11 @@ enum class Verb { Read, Create, Update, SetFinalizers, SetStatus, Delete };
 struct Edit {
   Verb verb = Verb::Read;
   Object object;
+  /// If an Update has these, they are all that it writes, and `object` only says where and on which version.
+  std::optional<FieldEdit> fields;
+
+  /// What the edit makes of the stored object.
+  Object applied_to(const Object& stored) const;
 };
 
 /// An Edit whose verb and kind show in its type, so that the right to make it can be checked by the compiler.
@@ -25,7 +31,7 @@ template <class T>
 using Read = Action<Verb::Read, T>;
 template <class T>
 using Create = Action<Verb::Create, T>;
-/// Writes metadata and spec.
+/// Writes metadata and spec. It is for a kind that only one actor writes.
 template <class T>
 using Update = Action<Verb::Update, T>;
 template <class T>
@@ -35,6 +41,15 @@ using SetStatus = Action<Verb::SetStatus, T>;
 template <class T>
 using Delete = Action<Verb::Delete, T>;
 
+/// An Update of one owner's fields.
+template <class Fields>
+struct Patch {
+  typename Fields::Target object;
+  Fields fields;
+};
+template <class Target, class Fields>
+Patch(Target, Fields) -> Patch<Fields>;
+
 /// An Edit that can be made only from one of the `Allowed` actions.
 template <class... Allowed>
 class OwnedEdit {
@@ -42,12 +57,16 @@ class OwnedEdit {
   template <Verb TheVerb, class T>
   requires(std::same_as<Action<TheVerb, T>, Allowed> || ...) OwnedEdit(Action<TheVerb, T> action)
       : edit_{TheVerb, share(std::move(action.object))} {}
+  template <class Fields>
+  requires(std::same_as<Patch<Fields>, Allowed> || ...) OwnedEdit(Patch<Fields> patch)
+      : edit_{Verb::Update, share(std::move(patch.object)), std::move(patch.fields)} {}
 
   const Edit& edit() const { return edit_; }
   /// Asks what became of the same object.
   OwnedEdit as_read() const {
     auto read = *this;
     read.edit_.verb = Verb::Read;
+    read.edit_.fields.reset();
     return read;
   }
 
@@ -60,12 +79,14 @@ class OwnedEdit {
 
 // The table of owners: what each actor may write.
 
-using WorkloadControllerEdit = OwnedEdit<SetStatus<Workload>, Update<Workload>, Delete<Workload>>;
+using WorkloadControllerEdit =
+    OwnedEdit<SetStatus<Workload>, Patch<SetActive>, Patch<SetPriority>, Delete<Workload>>;
 
 using JobControllerEdit =
-    OwnedEdit<Update<Job>, SetStatus<Job>, Delete<Job>, Update<OtherObject>, Delete<OtherObject>, Update<Pod>,
-              SetFinalizers<Pod>, SetStatus<Pod>, Delete<Pod>, Create<Workload>, Update<Workload>,
-              SetFinalizers<Workload>, Delete<Workload>>;
+    OwnedEdit<Patch<SetSuspension>, SetStatus<Job>, Delete<Job>, Update<OtherObject>, Delete<OtherObject>,
+              Patch<AdmitPod>, SetFinalizers<Pod>, SetStatus<Pod>, Delete<Pod>, Create<Workload>,
+              Patch<SetPodSets>, Patch<SetPriorityClass>, Patch<SetAdmissionGates>, Patch<SetExtraUsage>,
+              Patch<SetOwners>, SetFinalizers<Workload>, Delete<Workload>>;
 
 using SchedulerEdit =
     OwnedEdit<SetStatus<ClusterQueue>, SetStatus<LocalQueue>, SetStatus<Cohort>, SetFinalizers<ClusterQueue>,
@@ -74,7 +95,7 @@ using SchedulerEdit =
 using ProvisioningEdit = OwnedEdit<Create<ProvisioningRequest>, Delete<ProvisioningRequest>,
                                    Create<PodTemplate>, Delete<PodTemplate>, SetStatus<AdmissionCheck>>;
 
-using PodReleaserEdit = OwnedEdit<Read<Workload>, Update<Pod>, Delete<Pod>>;
+using PodReleaserEdit = OwnedEdit<Read<Workload>, Patch<PlacePod>, Delete<Pod>>;
 
 using SyncerEdit =
     OwnedEdit<Create<KaiwoQueueConfig>, SetStatus<KaiwoQueueConfig>, Update<Node>, Create<Topology>,

@@ -33,6 +33,7 @@ struct JobStatus {
   std::string completed_indexes;
   std::string failed_indexes;
   UncountedTerminatedPods uncounted_terminated_pods;
+  std::optional<std::int32_t> terminating;
 
   /// The Complete or Failed condition, or null.
   const Condition* ending() const {

@@ -59,6 +59,7 @@ struct Metadata {
   Labels annotations;
   std::vector<std::string> finalizers;
   std::vector<OwnerReference> owner_references;
+  std::optional<std::int64_t> deletion_grace_period_seconds;
 
   Key key() const { return {namespace_, name}; }
   /// The owner that manages this object, or null.

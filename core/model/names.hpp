@@ -61,6 +61,12 @@ inline constexpr auto hold_annotation = "oncue/hold";
 inline constexpr auto waiting_hold = "wait";
 inline constexpr auto drain_hold = "drain";
 
+/// On a Workload: what its Pods use beyond its admission. See extra_usage.hpp.
+inline constexpr auto extra_usage_annotation = "oncue/extra-usage";
+
+/// The field manager of oncue's edits. It is Kueue's, so that each can remove what the other wrote.
+inline constexpr auto field_manager = "kueue";
+
 inline constexpr auto provisioning_controller = "kueue.x-k8s.io/provisioning-request";
 
 inline constexpr auto active = "Active";
@@ -71,6 +77,7 @@ inline constexpr auto preempted = "Preempted";
 inline constexpr auto requeued = "Requeued";
 inline constexpr auto pods_ready = "PodsReady";
 inline constexpr auto finished = "Finished";
+inline constexpr auto waiting_for_replacement_pods = "WaitingForReplacementPods";
 inline constexpr auto deactivation_target = "DeactivationTarget";
 
 }  // namespace oncue::names

@@ -68,8 +68,8 @@ std::optional<AdmissionCheckState> judge(const Workload& workload, const Admissi
 
 class Planner {
  public:
-  Planner(const Provisions& provisions, const ProvisioningInputs& inputs, Time now)
-      : provisions_(provisions), unwanted_(provisions), inputs_(inputs), now_(now) {}
+  Planner(const Provisions& provisions, const ProvisioningInputs& inputs, const WriteRefusal* refusal, Time now)
+      : provisions_(provisions), unwanted_(provisions), inputs_(inputs), refusal_(refusal), now_(now) {}
 
   ProvisioningStep plan(const Workload* workload) && {
     if (workload && workload->status.reserved() && !workload->status.evicted() &&
@@ -92,10 +92,11 @@ class Planner {
     if (object && object->spec.controller_name != names::provisioning_controller) return;
     const auto config = object ? config_of(*object, inputs_) : nullptr;
     const auto order = config ? order_for(workload, check, config->spec, inputs_.flavors) : std::nullopt;
-    if (!order) {
+    if (!config && check.state == CheckState::Pending) {
+      // It cannot pass, so its request is unwanted. Once it has passed, pods may be consuming that.
+      if (object) say(workload, check, {.message = "the check is not active"});
+    } else if (!order) {
       undecided_ = true;
-      if (object && !config && check.state == CheckState::Pending)
-        say(workload, check, {.message = "the check is not active"});
     } else if (order->groups.empty()) {
       if (check.state != CheckState::Pending) return;
       say(workload, check, {.state = CheckState::Ready, .message = "the provisioning request is not needed"});
@@ -104,7 +105,16 @@ class Planner {
         say(workload, check, std::move(*verdict));
     } else if (check.state == CheckState::Pending && !step_.edit) {
       create(workload, *order);
+      if (refusal_) say(workload, check, refused(check, config->spec.retry_strategy));
     }
+  }
+
+  /// A refusal that lasts counts as a failed request, and so gives the quota back.
+  AdmissionCheckState refused(const AdmissionCheckState& check, const RetryStrategy& strategy) const {
+    const Condition failure{.type = "a refusal",
+                            .message = "The API server refuses the provisioning request: " + refusal_->message};
+    return refusal_->is_lasting() ? retry_or_reject(check, failure, strategy)
+                                  : AdmissionCheckState{.message = failure.message};
   }
 
   /// The request that serves the order, if there is one. An edit of the config replaces it only while the check
@@ -145,6 +155,7 @@ class Planner {
   const Provisions& provisions_;
   Provisions unwanted_;
   const ProvisioningInputs& inputs_;
+  const WriteRefusal* refusal_;
   Time now_;
   ProvisioningStep step_;
   /// An input is missing, so it cannot be said which requests are unwanted.
@@ -158,8 +169,9 @@ bool ProvisioningInputs::observe(const Change& change) {
 }
 
 ProvisioningStep next_provisioning_step(const Workload* workload, const Provisions& provisions,
-                                        const ProvisioningInputs& inputs, Time now) {
-  return Planner(provisions, inputs, now).plan(workload);
+                                        const ProvisioningInputs& inputs, const WriteRefusal* refusal,
+                                        Time now) {
+  return Planner(provisions, inputs, refusal, now).plan(workload);
 }
 
 std::optional<ProvisioningEdit> check_upkeep(const AdmissionCheck& check, const ProvisioningInputs& inputs,

@@ -2,6 +2,7 @@
 
 #include "core/lifecycle/reports.hpp"
 #include "core/model/edit.hpp"
+#include "core/model/write_refusal.hpp"
 #include "core/provisioning/requests.hpp"
 
 namespace oncue {
@@ -26,9 +27,11 @@ struct ProvisioningStep {
   std::vector<Verdict> verdicts;
 };
 
-/// The next thing to do for one workload, which is null if it is gone.
+/// The next thing to do for one workload, which is null if it is gone. `refusal` is null unless the latest
+/// write for it was refused.
 ProvisioningStep next_provisioning_step(const Workload* workload, const Provisions& provisions,
-                                        const ProvisioningInputs& inputs, Time now);
+                                        const ProvisioningInputs& inputs, const WriteRefusal* refusal,
+                                        Time now);
 
 /// The write of `Active` that a check needs, if it names this controller.
 std::optional<ProvisioningEdit> check_upkeep(const AdmissionCheck& check, const ProvisioningInputs& inputs,

@@ -6,6 +6,7 @@
 #include "core/schema/conform.hpp"
 #include "core/schema/defined_kinds.hpp"
 #include "core/schema/formats.hpp"
+#include "core/schema/job_kinds/edit_holding.hpp"
 #include "core/schema/job_kinds/holding.hpp"
 #include "core/schema/rules.hpp"
 
@@ -73,6 +74,7 @@ std::optional<Object> admit_document(const Kind& kind, Json& document, const Pre
   if (!previous) check_name(kind, text_of(at_path(document, "metadata.name")), findings);
   if (!findings.errors.empty()) return std::nullopt;
   complete(kind, document, previous == nullptr, surroundings);
+  if (previous) hold_edited_job(document, previous->document, surroundings);
   if (kind.name == definition_kind)
     check_definition(document, previous ? previous->document : nothing, findings);
   auto object = decode(kind.name, document);

@@ -18,6 +18,9 @@ struct Surroundings {
   bool has_default_queue = false;
   /// Null to hold no job, and to check none but a Job.
   const JobKinds* kinds = nullptr;
+  /// Whether the write is under oncue's field manager. Anyone can claim that, so the job controller still
+  /// checks.
+  bool by_oncue = false;
 };
 
 /// The stored state of an object that is being changed.

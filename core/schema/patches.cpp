@@ -33,7 +33,7 @@ Json new_document(const Object& object) {
 Json patch_for(const Object& before, const Edit& edit) {
   if (edit.verb != Verb::SetStatus) {
     const auto part = edit.verb == Verb::SetFinalizers ? Part::Finalizers : Part::AllButStatus;
-    return merge_difference(encode(before, part), encode(edit.object, part));
+    return merge_difference(encode(before, part), encode(edit.applied_to(before), part));
   }
   const auto after = encode(edit.object, Part::Status);
   auto patch = merge_difference(encode(before, Part::Status), after);
@@ -45,9 +45,15 @@ Json patch_for(const Object& before, const Edit& edit) {
 }
 
 Json applied_status(const Workload& workload) {
-  constexpr std::array own{names::quota_reserved, names::admitted,           names::evicted,
-                           names::preempted,      names::requeued,           names::pods_ready,
-                           names::finished,       names::deactivation_target};
+  constexpr std::array own{names::quota_reserved,
+                           names::admitted,
+                           names::evicted,
+                           names::preempted,
+                           names::requeued,
+                           names::pods_ready,
+                           names::finished,
+                           names::deactivation_target,
+                           names::waiting_for_replacement_pods};
   auto status = workload.status;
   std::erase_if(status.conditions, [&](const Condition& each) { return !contains(own, each.type); });
   status.reclaimable_pods.clear();

@@ -63,7 +63,8 @@ BOOST_DESCRIBE_ENUM(TransformationStrategy, Retain, Replace)
 
 ONCUE_FIELDS(OwnerReference, api_version, kind, name, uid, controller, block_owner_deletion)
 ONCUE_FIELDS(Metadata, name, namespace_, uid, resource_version, generation, creation_timestamp,
-             deletion_timestamp, labels, annotations, finalizers, owner_references)
+             deletion_timestamp, labels, annotations, finalizers, owner_references,
+             deletion_grace_period_seconds)
 ONCUE_FIELDS(Condition, type, status, reason, message, last_transition_time, observed_generation)
 ONCUE_FIELDS(Requirement, key, operator_, values)
 ONCUE_FIELDS(LabelSelector, match_labels, match_expressions)
@@ -90,7 +91,7 @@ ONCUE_FIELDS_EXCEPT(Pod, (verbatim), metadata, spec, status)
 ONCUE_FIELDS(JobSpec, suspend, parallelism, completions, completion_mode, active_deadline_seconds, template_)
 ONCUE_FIELDS(UncountedTerminatedPods, succeeded)
 ONCUE_FIELDS(JobStatus, conditions, start_time, completion_time, active, ready, succeeded, completed_indexes,
-             failed_indexes, uncounted_terminated_pods)
+             failed_indexes, uncounted_terminated_pods, terminating)
 ONCUE_FIELDS(Job, metadata, spec, status)
 ONCUE_FIELDS(IndividualValues, prefix, roots, suffix)
 ONCUE_FIELDS(LevelValues, universal, individual)

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "core/jobs/job_facts.hpp"
+#include "core/jobs/pod_facts.hpp"
 #include "core/model/base64.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
+#include "core/schema/job_kinds/edit_holding.hpp"
 #include "core/schema/job_kinds/holding.hpp"
 #include "core/schema/job_kinds/job_kinds.hpp"
 #include "core/schema/rules.hpp"
@@ -29,7 +31,23 @@ void check_job(const Job& job, const Job* before, const Surroundings& surroundin
   }
 }
 
-Findings findings_of(const Kind& kind, const Json& request, const Surroundings& surroundings) {
+/// On a cluster these edits take effect on a node before the job controller could answer them.
+void check_pod_edit(const Pod& pod, const Pod& before, const Surroundings& surroundings, const QuotaView& quota,
+                    Findings& findings) {
+  if (awaits_admission(before) && !awaits_admission(pod) && !surroundings.by_oncue &&
+      manages_namespace(surroundings.namespace_labels, surroundings.configuration)) {
+    findings.refuse(
+        "spec.schedulingGates",
+        fmt::format("Forbidden: {} goes when the Pod is admitted; to run it without a queue, create "
+                    "it anew without one",
+                    names::admission_gate));
+  }
+  if (const auto why = why_resize_refused(pod, before, quota))
+    findings.refuse("spec.containers", "Forbidden: " + *why);
+}
+
+Findings findings_of(const Kind& kind, const Json& request, const Surroundings& surroundings,
+                     const QuotaView& quota) {
   auto document = member(request, "object");
   const auto& old = member(request, "oldObject");
   const auto before = old.is_null() ? std::nullopt : std::optional(decode(kind.name, old));
@@ -39,7 +57,9 @@ Findings findings_of(const Kind& kind, const Json& request, const Surroundings& 
   if (kind.name == Job::kind) {
     check_job(*now().as<Job>(), then.as<Job>().get(), surroundings, findings);
   } else if (kind.name == Pod::kind) {
-    check_queueing(*now().as<Pod>(), then.as<Pod>().get(), surroundings, findings);
+    const auto pod = now().as<Pod>();
+    check_queueing(*pod, then.as<Pod>().get(), surroundings, findings);
+    if (before) check_pod_edit(*pod, *then.as<Pod>(), surroundings, quota, findings);
   } else if (!is_read_by_controllers(kind.name)) {
     check_queueing(now().as<OtherObject>(), then.as<OtherObject>(), surroundings, findings);
   } else {
@@ -54,21 +74,23 @@ Findings findings_of(const Kind& kind, const Json& request, const Surroundings& 
 Json mutating_review(const Json& review, const Surroundings& surroundings) {
   const auto& job = at_path(review, "request.object");
   auto queued = job;
-  hold_for_admission(queued, at_path(review, "request.oldObject").is_null(), surroundings);
+  const auto& before = at_path(review, "request.oldObject");
+  hold_for_admission(queued, before.is_null(), surroundings);
+  if (!before.is_null()) hold_edited_job(queued, before, surroundings);
   if (queued == job) return answered(review, {{"allowed", true}});
   return answered(
       review,
       {{"allowed", true}, {"patchType", "JSONPatch"}, {"patch", to_base64(to_text(Json::diff(job, queued)))}});
 }
 
-Json validating_review(const Json& review, const Surroundings& surroundings) {
+Json validating_review(const Json& review, const Surroundings& surroundings, const QuotaView& quota) {
   const auto& request = member(review, "request");
   const auto& name = text_of(at_path(request, "kind.kind"));
   const auto* described = surroundings.kinds->named(name);
   const auto* kind = described ? &described->resource : find_kind(name);
   // A kind that has been turned off may still be in the webhook's rules.
   if (!kind) return answered(review, {{"allowed", true}});
-  const auto findings = findings_of(*kind, request, surroundings);
+  const auto findings = findings_of(*kind, request, surroundings, quota);
   Json response{{"allowed", findings.errors.empty()}, {"warnings", findings.warnings}};
   if (findings.errors.empty()) return answered(review, std::move(response));
   Json details{

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/quota/resize.hpp"
 #include "core/schema/admission.hpp"
 
 // The answers of the webhooks, by the same rules as the embedded API server has. Each takes and returns a whole
@@ -8,7 +9,7 @@ namespace oncue {
 
 /// Gives a new Job its default queue, and suspends it if it must wait.
 Json mutating_review(const Json& review, const Surroundings& surroundings);
-Json validating_review(const Json& review, const Surroundings& surroundings);
+Json validating_review(const Json& review, const Surroundings& surroundings, const QuotaView& quota);
 Json conversion_review(const Json& review);
 
 }  // namespace oncue

@@ -151,10 +151,7 @@ std::optional<PodReleaserEdit> release_step(const Workload& workload, const Pod&
     return is_stranded(pod, *placed) ? std::optional<PodReleaserEdit>(Delete<Pod>{pod}) : std::nullopt;
   const auto* destination = lookup(destinations, pod.metadata.uid);
   if (!destination) return std::nullopt;
-  auto next = pod;
-  std::erase(next.spec.scheduling_gates, Gate{names::topology_gate});
-  next.spec.node_selector.insert(destination->begin(), destination->end());
-  return Update<Pod>{std::move(next)};
+  return Patch{pod, PlacePod{*destination}};
 }
 
 }  // namespace oncue

@@ -42,7 +42,7 @@ TEST_F(JobController, TakesPriorityFromTheFirstClassThatApplies) {
   store.show(job);
   EXPECT_TRUE(store.has_no_write());
   store.show(make<WorkloadPriorityClass>("late", yaml("value: 50")));
-  EXPECT_EQ(store.accept_next<Workload>(Verb::Update).spec.priority, 50);
+  EXPECT_EQ(store.accept_next<Workload>(Verb::Update).spec.priority_class_ref->name, "late");
 }
 
 TEST_F(JobController, InjectsOnAdmissionAndUndoesExactlyThatInLawfulSteps) {

@@ -57,6 +57,30 @@ TEST_F(ProvisioningController, AsksOnceAndPassesTheAnswerToThePods) {
   EXPECT_TRUE(store.has_no_write());
 }
 
+TEST_F(ProvisioningController, DeletesTheRequestOfACheckThatCanNoLongerPass) {
+  start();
+  store.show(work);
+  take_request();
+  store.show_deleted(make<ProvisioningRequestConfig>("config", yaml("spec: {provisioningClassName: atomic}")));
+  store.accept_next<AdmissionCheck>(Verb::SetStatus);
+  EXPECT_EQ(store.accept_next<ProvisioningRequest>(Verb::Delete).metadata.name, request.metadata.name);
+}
+
+TEST_F(ProvisioningController, ShowsARefusalAtOnceAndRetriesIfItLasts) {
+  start();
+  store.show(work);
+  std::vector<Verdict> said;
+  for (int second = 0; second < 60 && (said.empty() || said.back().check.state == CheckState::Pending);
+       ++second) {
+    if (!store.has_no_write()) store.refuse(store.next_write<PodTemplate>(Verb::Create), {}, "it is closed");
+    wait(Seconds(1));
+    std::ranges::move(verdicts.all<Verdict>(), std::back_inserter(said));
+  }
+  EXPECT_EQ(said.at(0).check.state, CheckState::Pending);
+  EXPECT_THAT(said.at(0).check.message, testing::HasSubstr("it is closed"));
+  EXPECT_EQ(said.back().check.state, CheckState::Retry);
+}
+
 TEST_F(ProvisioningController, DoublesTheDelayWithEachRetry) {
   start();
   work.status.admission_checks.front().retry_count = 2;

@@ -63,9 +63,12 @@ class Walk {
   }
 
  private:
-  template <Verb TheVerb, class T, class... Others>
-  OwnedEdit<Action<TheVerb, T>, Others...> random_edit(OwnedEdit<Action<TheVerb, T>, Others...>* /*type*/) {
-    return Action<TheVerb, T>{random<T>()};
+  template <class... Allowed>
+  OwnedEdit<Allowed...> random_edit(OwnedEdit<Allowed...>* /*type*/) {
+    return mp11::mp_with_index<sizeof...(Allowed)>(
+        static_cast<std::size_t>(dice_.below(sizeof...(Allowed))), [&](auto index) -> OwnedEdit<Allowed...> {
+          return random<mp11::mp_at<mp11::mp_list<Allowed...>, decltype(index)>>();
+        });
   }
 
   template <class T>

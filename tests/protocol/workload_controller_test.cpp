@@ -88,7 +88,8 @@ TEST_F(WorkloadController, AfterARestartDropsAReportOnACopyOlderThanItsFirst) {
 }
 
 TEST_F(WorkloadController, DeactivatesInThreeWritesWhenACheckRejects) {
-  tell(controller, Reserve{queued().ticket, cpu_admission("main", 2), {.checks = {"budget"}}});
+  tell(controller,
+       Reserve{queued(provisioning_check("budget")).ticket, cpu_admission("main", 2), {.checks = {"budget"}}});
   tell(controller, Verdict{Basis::of(settle()), {"budget", CheckState::Rejected, "no money", system.now()}});
   EXPECT_EQ(
       state_of(store.accept_next<Workload>(Verb::SetStatus).status.conditions, names::deactivation_target),

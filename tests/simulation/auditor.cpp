@@ -51,12 +51,35 @@ Ref<Workload> Auditor::workload_of(const Job& job) const {
                       workload_name({.api_version = job_api_version, .object = share(Job{job.metadata})})});
 }
 
-void Auditor::check(const Revision& revision) {
+std::vector<Ref<Pod>> Auditor::pods_of(const std::string& workload) const {
+  std::vector<Ref<Pod>> pods;
+  for (const auto& [key, pod] : pods_) {
+    if (value_of(pod->metadata.annotations, names::workload_annotation) == workload) pods.push_back(pod);
+  }
+  return pods;
+}
+
+void Auditor::check_release(const Workload& workload, Time now) {
+  for (const auto& pod : pods_of(workload.metadata.name)) {
+    const auto& deadline = pod->metadata.deletion_timestamp;
+    // The stand-ins' Pods are not in their Job's status, and a broken watch can hide one for this long.
+    if (pod->ended() || now - pod->metadata.creation_timestamp < Seconds(32)) continue;
+    require(deadline && *deadline <= now, workload.metadata, "its quota was freed while a Pod could still run");
+    ++counters_["PodOutlivedItsGracePeriod"];
+  }
+}
+
+void Auditor::check(const Revision& revision, Time now) {
   const Change change{revision.after->object, revision.deleted};
   const auto workload = change.as<Workload>();
   if (workload && revision.before && !revision.deleted)
     check_step(*std::get<Ref<Workload>>(revision.before->object), *workload);
+  const auto before = workload ? value_of(workloads_, workload->metadata.key()) : nullptr;
+  if (before && holds_quota(*before) && (revision.deleted || !holds_quota(*workload)))
+    check_release(*workload, now);
   change.apply_to(workloads_);
+  change.apply_to(pods_);
+  change.apply_to(classes_);
   change.apply_to(jobs_);
   change.apply_to(queues_);
   change.apply_to(local_queues_);
@@ -123,7 +146,7 @@ void Auditor::check_running(const Key& job_key) const {
   require(workload && workload->status.admitted() && !workload->status.finished(), job->metadata,
           "it runs unadmitted");
   const auto& assignment = workload->status.admission->pod_set_assignments.front();
-  require(job->spec.suspend || (job->spec.pod_count() == assignment.count &&
+  require(job->spec.suspend || (job->spec.pod_count() <= assignment.count &&
                                 without_worker(job->spec.template_.spec.node_selector) ==
                                     without_worker(site_.labels_of(assignment.flavors.at("cpu")))),
           job->metadata, "it runs with other pods, or on other nodes, than were admitted");
@@ -135,7 +158,8 @@ void Auditor::check_at_rest() const {
   for (const auto& [key, job] : jobs_) check_job_at_rest(*job);
   for (const auto& [key, queue] : queues_) check_queue_status(*queue, counted);
   for (const auto& [key, workload] : workloads_) {
-    require(jobs_.contains(*job_of(*workload)), workload->metadata, "it outlived its Job");
+    const bool is_over = workload->metadata.owner_references.empty() && workload->status.finished();
+    require(is_over || jobs_.contains(*job_of(*workload)), workload->metadata, "it outlived its Job");
     require(!holds_quota(*workload) || (workload->status.admitted() && !workload->status.evicted()),
             workload->metadata, "it is stuck between two states");
     if (waits(*workload)) check_waiting(*workload, counted);
@@ -154,13 +178,23 @@ void Auditor::check_job_at_rest(const Job& job) const {
     return require(!workload || workload->status.finished(), job.metadata, "its end was not reported");
   require(workload != nullptr, job.metadata, "it has no Workload");
   require(job.spec.suspend != workload->status.admitted(), job.metadata, "it disagrees with its Workload");
-  require(!job.spec.suspend ||
-              (job.spec.template_.spec.node_selector.empty() && job.spec.parallelism == job.spec.completions),
+  const auto& [metadata, spec, status] = *workload;
+  const auto& recorded = spec.pod_sets.front();
+  const auto& pods = job.spec.template_;
+  require(!job.spec.suspend || (pods.spec.node_selector.empty() &&
+                                (!recorded.min_count || job.spec.parallelism == job.spec.completions)),
           job.metadata, "it was not restored");
-  const bool may_move = !workload->status.evicted() && !workload->status.admitted();
-  require((!may_move || workload->spec.queue_name == job.metadata.labels.at(names::queue_label)) &&
-              workload->spec.priority_class_ref->name == job.metadata.labels.at(names::priority_class_label),
+  const auto pods_charged =
+      status.admitted() ? *status.admission->pod_set_assignments.front().count : recorded.count;
+  const auto revision = [](const PodTemplateSpec& each) {
+    return value_of(each.metadata.annotations, revision_annotation);
+  };
+  require(spec.queue_name == job.metadata.labels.at(names::queue_label) &&
+              spec.priority_class_ref->name == job.metadata.labels.at(names::priority_class_label) &&
+              pods_charged == job.spec.pod_count() && revision(recorded.template_) == revision(pods),
           job.metadata, "its Workload missed an edit");
+  require(spec.priority == classes_.at({.name = spec.priority_class_ref->name})->value, metadata,
+          "its priority is not the value of its class");
 }
 
 void Auditor::check_queue_status(const ClusterQueue& queue, const Recount& recount) const {

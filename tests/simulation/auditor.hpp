@@ -10,21 +10,27 @@ namespace oncue::test {
 /// A condition that no part of oncue knows.
 inline constexpr auto foreign_condition = "example.com/Audited";
 
+/// An annotation of Jobs' templates that their users edit.
+inline constexpr auto revision_annotation = "simulation/revision";
+
 /// Checks the invariants of docs/architecture.md against what is stored, and throws Violation.
 class Auditor {
  public:
   /// Takes every revision, in order.
-  void check(const Revision& revision);
+  void check(const Revision& revision, Time now);
   /// For when faults and input have stopped, and so have the messages.
   void check_at_rest() const;
 
   const Objects<Workload>& workloads() const { return workloads_; }
   const Objects<Job>& jobs() const { return jobs_; }
+  /// The Pods that name a Workload.
+  std::vector<Ref<Pod>> pods_of(const std::string& workload) const;
   /// How often each kind of preemption, eviction and replacement was seen.
   std::map<std::string, std::int64_t> counters() const;
 
  private:
   void check_step(const Workload& before, const Workload& after);
+  void check_release(const Workload& workload, Time now);
   void check_reservation(const Workload& workload) const;
   void check_admission(const Workload& workload) const;
   void check_running(const Key& job_key) const;
@@ -38,6 +44,8 @@ class Auditor {
   Objects<Workload> workloads_;
   SiteAuditor site_{workloads_};
   Objects<Job> jobs_;
+  Objects<Pod> pods_;
+  Objects<WorkloadPriorityClass> classes_;
   Objects<ClusterQueue> queues_;
   Objects<LocalQueue> local_queues_;
   Objects<Cohort> cohorts_;

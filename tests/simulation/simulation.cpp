@@ -16,8 +16,10 @@
 #include "testing/objects.hpp"
 #include "tests/simulation/auditor.hpp"
 #include "tests/simulation/network.hpp"
+#include "tests/simulation/services.hpp"
 #include "tests/simulation/site.hpp"
 #include "tests/simulation/world.hpp"
+#include "tests/simulation/write_auditor.hpp"
 #include "tests/support/client.hpp"
 
 namespace oncue::test {
@@ -43,15 +45,23 @@ class LineSink : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
   std::function<void(const std::string&)> take_;
 };
 
+World with_services(World world, Dice& dice) {
+  world.configuration.integrations.frameworks.emplace_back(Services::framework);
+  std::ranges::move(Services::objects(dice), std::back_inserter(world.objects));
+  return world;
+}
+
 class Simulation {
  public:
   Simulation(std::uint64_t seed, SimulationResult& result)
       : result_(result),
         dice_(seed),
-        world_(draw_world(dice_)),
+        world_(with_services(draw_world(dice_), dice_)),
         environment_(
             system_.environment(world_.configuration, std::make_shared<spdlog::logger>("simulation", sink_))),
         server_(start_api_server(environment_, database_, seed)),
+        store_(start_write_auditor(environment_, *server_, database_,
+                                   [this](const std::string& what) { trespass_ = what; })),
         network_(
             environment_, dice_,
             [this](Duration delay, auto plan) { plans_.emplace(system_.now() + delay, std::move(plan)); },
@@ -75,6 +85,9 @@ class Simulation {
       for (auto count = 6 + dice_.below(14); count > 0; --count) {
         last += Duration(dice_.chance(0.4) ? 0 : dice_.below(4000));
         plans_.emplace(last, [this] { act(); });
+        if (dice_.chance(0.4)) plans_.emplace(last + Duration(dice_.below(300)), [this] { edit_job(); });
+        if (dice_.chance(0.25))
+          plans_.emplace(last + Duration(dice_.below(300)), [this] { note(services_.act(client_, dice_)); });
         if (!world_.nodes.empty() && dice_.chance(0.5))
           plans_.emplace(last + Duration(dice_.below(300)), [this] { act_on_roles(); });
         if (world_.has_site && dice_.chance(0.5))
@@ -88,6 +101,7 @@ class Simulation {
       send(client_.patch("ClusterQueue", queue, {{"spec", spec}}));
       settle();
     }
+    result_.counters["AppliedAgain"] = services_.applied_again();
     result_.counters.merge(auditor_.counters());
     result_.counters.insert(network_.counters().begin(), network_.counters().end());
   }
@@ -99,7 +113,7 @@ class Simulation {
   }
 
   void start_hub() {
-    plane_.emplace(environment_, *server_, RosterHome{caller_of(*server_), "default"}, world_.settings);
+    plane_.emplace(environment_, *store_, RosterHome{caller_of(*server_), "default"}, world_.settings);
     network_.lead_to(plane_->hub());
   }
 
@@ -178,6 +192,7 @@ class Simulation {
 
   void act_on(const Workload& workload) {
     const auto& name = workload.metadata.name;
+    if (!workload.metadata.controller()) return;
     const auto& job = workload.metadata.controller()->name;
     const auto relabel = [&](const char* label, const std::string& value) {
       edit("Job", job, {{"metadata", {{"labels", {{label, value}}}}}});
@@ -187,10 +202,7 @@ class Simulation {
       case 1:
         return relabel(names::priority_class_label, priority_class_name(dice_.below(priority_class_count)));
       case 2: return relabel(names::queue_label, queue_name(dice_.below(world_.queue_count)));
-      case 3:
-        note("user: deletes " + job);
-        client_.remove("Job", job);
-        return;
+      case 3: return delete_job(job, name);
       case 4:
         note("user: deletes " + name);
         if (!workload.status.finished()) client_.remove("Workload", name);
@@ -200,6 +212,60 @@ class Simulation {
         client_.apply(document("Workload", name,
                                {{"status", {{"conditions", Json::array({condition(foreign_condition)})}}}}),
                       "/status?fieldManager=auditor&force=true");
+    }
+  }
+
+  /// The Pods of a Job are slow to stop, or are orphaned and deleted later.
+  void delete_job(const std::string& job, const std::string& workload) {
+    const bool orphans = dice_.chance(0.3);
+    note("user: deletes " + job + (orphans ? ", and orphans its Pods" : ""));
+    slow_down(workload);
+    client_.remove("Job", job, orphans ? "Orphan" : "Background");
+    plans_.emplace(system_.now() + Seconds(1 + dice_.below(60)), [this, workload] {
+      for (const auto& pod : auditor_.pods_of(workload)) client_.remove("Pod", pod->metadata.name);
+    });
+  }
+
+  /// Once deleted, the Pods linger for a while, which may be past their grace period.
+  void slow_down(const std::string& workload) {
+    for (const auto& pod : auditor_.pods_of(workload)) {
+      const auto& name = pod->metadata.name;
+      edit("Pod", name, yaml("metadata: {finalizers: [example.com/slow]}"));
+      plans_.emplace(system_.now() + Seconds(1 + dice_.below(120)),
+                     [this, name] { edit("Pod", name, yaml("metadata: {finalizers: null}")); });
+    }
+  }
+
+  void edit_job() {
+    const auto& jobs = auditor_.jobs();
+    if (jobs.empty()) return;
+    const auto job = std::next(jobs.begin(), dice_.below(std::ssize(jobs)))->second;
+    const auto& name = job->metadata.name;
+    const auto whole = *job->spec.completions;
+    switch (dice_.below(6)) {
+      case 0:
+        // As the Job moves to another class, the value of its old one changes.
+        edit("WorkloadPriorityClass", job->metadata.labels.at(names::priority_class_label),
+             {{"value", dice_.below(40)}});
+        return edit(
+            "Job", name,
+            {{"metadata",
+              {{"labels",
+                {{names::priority_class_label, priority_class_name(dice_.below(priority_class_count))}}}}}});
+      case 1:
+        if (!job->metadata.annotations.contains(names::min_parallelism_annotation))
+          edit("Job", name, {{"spec", {{"parallelism", 1 + dice_.below(whole)}}}});
+        return;
+      case 2:
+        return edit(
+            "Job", name,
+            {{"spec",
+              {{"template",
+                {{"metadata", {{"annotations", {{revision_annotation, std::to_string(dice_.below(9))}}}}}}}}}});
+      case 3:
+        edit("Job", name, {{"spec", {{"suspend", true}}}});
+        return edit("Job", name, {{"spec", {{"suspend", false}, {"parallelism", whole}}}});
+      default: return slow_down(value_of(job->spec.template_.metadata.annotations, names::workload_annotation));
     }
   }
 
@@ -234,18 +300,20 @@ class Simulation {
 
   void audit() {
     if (sink_->errors > 0) throw Violation("an actor logged an error");
+    if (trespass_) throw Violation(*trespass_);
     if (database_->version() == audited_ || database_->has_uncommitted()) return;
     std::vector<Revision> revisions;
-    for (const auto& kind : all_kinds()) {
-      if (kind.name != Event::kind)
-        std::ranges::copy(database_->history(kind, audited_).value(), std::back_inserter(revisions));
+    for (const auto* kind : database_->kinds()) {
+      if (kind->name != Event::kind)
+        std::ranges::copy(database_->history(*kind, audited_).value(), std::back_inserter(revisions));
     }
     std::ranges::sort(revisions, {}, &Revision::version);
     audited_ = database_->version();
     for (const auto& revision : revisions) {
       note(fmt::format("  stored {} {} v{}{}", revision.after->kind->name, revision.after->metadata().name,
                        version_text(revision.version()), revision.deleted ? ", deleted" : ""));
-      auditor_.check(revision);
+      if (services_.check(revision)) continue;
+      auditor_.check(revision, system_.now());
       if (const auto workload = Change{revision.after->object}.as<Workload>()) play_outside_check(*workload);
     }
   }
@@ -280,6 +348,7 @@ class Simulation {
       note(fmt::format("  {} has reserved {}", key.name,
                        to_text(at_path(stored->document(), "status.flavorsReservation"))));
     auditor_.check_at_rest();
+    services_.check_at_rest();
   }
 
   SimulationResult& result_;
@@ -292,11 +361,14 @@ class Simulation {
   /// On one thread it is safe to read between two steps.
   std::shared_ptr<Database> database_ = std::make_shared<Database>(std::make_shared<MemoryStorage>());
   Owned<ApiServerHandle> server_;
+  Owned<StoreHandle> store_;
+  std::optional<std::string> trespass_;
   std::optional<Plane> plane_;
   Network network_;
   Owned<StandInsHandle> stand_ins_;
   Client client_;
   Auditor auditor_;
+  Services services_;
   Version audited_{};
   std::multimap<Time, std::function<void()>> plans_;
   std::vector<Answer> awaited_;

@@ -135,7 +135,7 @@ class StoreProtocol : public testing::Test {
          to_text(document(Workload::kind, name, yaml("status: " + status))), "application/apply-patch+yaml");
   }
 
-  Workload read() { return done(send(JobControllerEdit(Update<Workload>{{{name, "default"}}}).as_read())); }
+  Workload read() { return done(send(JobControllerEdit(Delete<Workload>{{{name, "default"}}}).as_read())); }
 
   Workload create() {
     auto workload =
@@ -153,10 +153,9 @@ class StoreProtocol : public testing::Test {
 };
 
 TEST_F(StoreProtocol, AStaleWriteConflictsAndIsShownWhatIsThere) {
-  auto stale = create();
+  const auto stale = create();
   call("PATCH", "", R"({"spec": {"priority": 1}})");
-  stale.spec.priority = 2;
-  const auto written = answer(send<JobControllerEdit>(Update<Workload>{stale}));
+  const auto written = answer(send<WorkloadControllerEdit>(Patch{stale, SetPriority{2}}));
   EXPECT_EQ(written.outcome, Outcome::Conflict);
   EXPECT_EQ(written.current->as<Workload>()->spec.priority, 1);
   EXPECT_EQ(answer(send<JobControllerEdit>(Create<Workload>{stale})).outcome, Outcome::Conflict);
@@ -167,8 +166,7 @@ TEST_F(StoreProtocol, AnInvalidWriteIsRefusedWithItsField) {
   auto workload = create();
   auto pods = workload.spec.pod_sets.at(0);
   pods.count = -1;
-  workload.spec.pod_sets = {pods};
-  const auto written = answer(send<JobControllerEdit>(Update<Workload>{workload}));
+  const auto written = answer(send<JobControllerEdit>(Patch{workload, SetPodSets{"none", {pods}}}));
   EXPECT_EQ(written.outcome, Outcome::Refused);
   EXPECT_THAT(written.message, testing::HasSubstr("spec.podSets[0].count"));
 }
@@ -176,10 +174,18 @@ TEST_F(StoreProtocol, AnInvalidWriteIsRefusedWithItsField) {
 TEST_F(StoreProtocol, WhatTheModelLacksSurvivesAWrite) {
   create();
   call("PATCH", "", R"({"spec": {"preemptionGates": [{"name": "kept"}]}})");
-  auto workload = read();
-  workload.spec.priority = 5;
-  done(send<JobControllerEdit>(Update<Workload>{workload}));
+  done(send<WorkloadControllerEdit>(Patch{read(), SetPriority{5}}));
   EXPECT_EQ(at_path(call("GET", ""), "spec.preemptionGates").size(), 1U);
+}
+
+TEST_F(StoreProtocol, APatchWritesOnlyItsOwnFieldsWhateverItsCopyHas) {
+  auto copy = create();
+  copy.spec.queue_name = "other";
+  copy.metadata.labels["added"] = "yes";
+  const auto stored = done(send<WorkloadControllerEdit>(Patch{copy, SetPriority{5}}));
+  EXPECT_EQ(stored.spec.priority, 5);
+  EXPECT_EQ(stored.spec.queue_name, "none");
+  EXPECT_TRUE(stored.metadata.labels.empty());
 }
 
 TEST_F(StoreProtocol, AStatusIsStoredAsGivenThoughOthersOwnedPartsOfIt) {
@@ -205,9 +211,7 @@ TEST_F(StoreProtocol, AJobsOwnerCanEndAnAdmissionAsItWouldUnderKueue) {
 }
 
 TEST_F(StoreProtocol, AReadAndANewSubscriberComeAfterTheWritesBeforeThem) {
-  auto workload = create();
-  workload.spec.priority = 7;
-  send<JobControllerEdit>(Update<Workload>{workload});
+  send<WorkloadControllerEdit>(Patch{create(), SetPriority{7}});
   const auto other = std::make_shared<Heard>();
   const Owned late(spawn<Listener, Watcher>(environment, other));
   post(**store, Subscribe{"late", *late, kinds<Workload>()});
@@ -221,10 +225,8 @@ TEST_F(StoreProtocol, AReadAndANewSubscriberComeAfterTheWritesBeforeThem) {
 
 TEST_F(StoreProtocol, AnObjectGoesWithItsLastFinalizerAndNewsNeverGoesBack) {
   auto workload = create();
-  for (int priority = 1; priority <= 20; ++priority) {
-    workload.spec.priority = priority;
-    workload = done(send<JobControllerEdit>(Update<Workload>{workload}));
-  }
+  for (int priority = 1; priority <= 20; ++priority)
+    workload = done(send<WorkloadControllerEdit>(Patch{workload, SetPriority{priority}}));
   workload = done(send<JobControllerEdit>(Delete<Workload>{workload}));
   ASSERT_TRUE(workload.metadata.deletion_timestamp);
   workload.metadata.finalizers.clear();

@@ -35,6 +35,7 @@ class WorkloadDialogue : public Dialogue {
   template <class... Ts>
   Ticket admitted(const std::vector<std::string>& checks = {}, Ts... others) {
     auto ticket = queued(std::move(others)...).ticket;
+    for (const auto& check : checks) store.show(provisioning_check(check));
     tell(controller, Reserve{ticket, cpu_admission("main", 2), {checks}});
     for (const auto& check : checks)
       tell(controller, Verdict{Basis::of(settle()), {check, CheckState::Ready, "", system.now()}});
@@ -47,6 +48,10 @@ class WorkloadDialogue : public Dialogue {
   Workload settle() {
     while (!store.has_no_write()) work = store.accept_next<Workload>(Verb::SetStatus);
     return work;
+  }
+
+  static AdmissionCheck provisioning_check(const std::string& name) {
+    return make<AdmissionCheck>(name, {{"spec", {{"controllerName", names::provisioning_controller}}}});
   }
 
   /// One device by a claim, and two by an extended resource.

@@ -1,0 +1,99 @@
+#include "core/jobs/child_pods.hpp"
+
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+/// Owners can form a ring.
+constexpr int deepest_child = 4;
+
+template <class Index, class Name, class Member>
+void set_member(Index& index, const Name& name, const Member& member, bool present) {
+  if (present) return (void)index[name].insert(member);
+  if (index[name].erase(member); index[name].empty()) index.erase(name);
+}
+
+bool reads_the_same(const Pod& left, const Pod& right) {
+  const auto read = [](const Pod& pod) {
+    const auto& metadata = pod.metadata;
+    const auto& spec = pod.spec;
+    return std::tuple(std::tie(metadata.uid, metadata.deletion_timestamp, metadata.owner_references,
+                               spec.containers, spec.init_containers, spec.resources, spec.overhead),
+                      workload_named_by(pod));
+  };
+  return read(left) == read(right);
+}
+
+}  // namespace
+
+std::optional<Key> workload_named_by(const Pod& pod) {
+  const auto* name = lookup(pod.metadata.annotations, names::workload_annotation);
+  return name ? std::optional(Key{pod.metadata.namespace_, *name}) : std::nullopt;
+}
+
+void ChildPods::file(const Pod& pod, bool present) {
+  const auto key = pod.metadata.key();
+  if (const auto workload = workload_named_by(pod)) set_member(by_workload_, *workload, key, present);
+  if (const auto* owner = pod.metadata.controller()) set_member(by_controller_, owner->uid, key, present);
+}
+
+Pods ChildPods::observe(const Ref<Pod>& pod, bool is_child) {
+  const auto key = pod->metadata.key();
+  Pods copies;
+  if (auto before = pods_.extract(key)) {
+    file(*before.mapped(), false);
+    copies.push_back(std::move(before.mapped()));
+  }
+  if (is_child && !pod->ended()) {
+    file(*pod, true);
+    pods_.emplace(key, pod);
+    copies.push_back(pod);
+    any_seen_ = any_seen_ || workload_named_by(*pod);
+  }
+  return copies.size() == 2 && reads_the_same(*copies.front(), *copies.back()) ? Pods{} : copies;
+}
+
+void ChildPods::observe_owner(const Metadata& owner, bool deleted) {
+  if (const auto before = controllers_.extract(owner.uid))
+    set_member(dependents_, before.mapped().uid, owner.uid, false);
+  const auto* controller = deleted ? nullptr : owner.controller();
+  if (!controller) return;
+  controllers_.emplace(owner.uid, *controller);
+  set_member(dependents_, controller->uid, owner.uid, true);
+}
+
+void ChildPods::collect(const std::string& uid, int depth, Pods& pods) const {
+  if (const auto* keys = lookup(by_controller_, uid)) {
+    for (const auto& key : *keys) pods.push_back(pods_.at(key));
+  }
+  if (const auto* dependents = depth < deepest_child ? lookup(dependents_, uid) : nullptr) {
+    for (const auto& each : *dependents) collect(each, depth + 1, pods);
+  }
+}
+
+Pods ChildPods::of_job(const std::string& job_uid) const {
+  Pods pods;
+  collect(job_uid, 0, pods);
+  return pods;
+}
+
+Pods ChildPods::of(const Workload& workload, const std::string& job_uid) const {
+  auto pods = of_job(job_uid);
+  std::erase_if(pods,
+                [](const auto& pod) { return pod->metadata.annotations.contains(names::workload_annotation); });
+  if (const auto* keys = lookup(by_workload_, workload.metadata.key())) {
+    for (const auto& key : *keys) pods.push_back(pods_.at(key));
+  }
+  return pods;
+}
+
+std::vector<JobKey> ChildPods::owners_of(const Pod& pod) const {
+  std::vector<JobKey> owners;
+  for (const auto* owner = pod.metadata.controller(); owner && std::ssize(owners) <= deepest_child;
+       owner = lookup(controllers_, owner->uid))
+    owners.push_back(key_of(*owner, pod.metadata.namespace_));
+  return owners;
+}
+
+}  // namespace oncue

@@ -1,0 +1,106 @@
+#include "core/jobs/stopping.hpp"
+
+#include "core/jobs/pod_costs.hpp"
+#include "core/jobs/pod_facts.hpp"
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+/// How long a controller that has read the resumed job may go on making its first Pods.
+constexpr Seconds starting_margin{3};
+
+Seconds longest_grace(const JobOutline& job) {
+  auto longest = job.pod_sets.empty() ? grace_period({}) : Seconds(0);
+  for (const auto& pod_set : job.pod_sets) longest = std::max(longest, grace_period(pod_set.template_.spec));
+  return longest;
+}
+
+/// Whether that long has passed since the job stopped. If not, it plans a look for then.
+bool stopped_for(Duration span, const JobMemory& memory, Time now, PodPlan& plan) {
+  const auto due = memory.stopped_at.value_or(now) + span;
+  if (now < due) plan.add({.review_at = due});
+  return due <= now;
+}
+
+Pods not_deleted(Pods pods) {
+  std::erase_if(pods, [](const auto& pod) { return pod->metadata.deletion_timestamp.has_value(); });
+  return pods;
+}
+
+/// Nothing will make more Pods, so those that have ended give their quota back.
+void report_leftovers(const Workload& workload, const Pods& pods, const JobContext& context, PodPlan& plan) {
+  // No job is left whose readiness could be waited for.
+  JobOutline outline{.object = pods.front(), .suspended = false, .ready = true};
+  const auto& pod_sets = workload.spec.pod_sets;
+  for (const auto& pod_set : pod_sets) {
+    const auto running = std::ranges::count_if(pods, [&](const auto& pod) {
+      const auto* label = lookup(pod->metadata.labels, names::pod_set_label);
+      return is_running(*pod, context.now) && (!label || *label == pod_set.name);
+    });
+    outline.pod_sets.push_back({pod_set.name});
+    outline.reclaimable.push_back({pod_set.name, pod_set.count - static_cast<std::int32_t>(running)});
+  }
+  plan.add({.reports = report_progress(workload, outline, context).reports});
+}
+
+}  // namespace
+
+void JobMemory::update(const JobOutline* job, bool has_pods, bool pods_are_made, Time now) {
+  if (job && job->metadata().uid != uid) *this = {job->metadata().uid};
+  const bool runs = job && !job->suspended && !job->ending;
+  if (runs && !running) starting = pods_are_made;
+  if (has_pods || (job && (job->active || job->ending))) starting = false;
+  if (runs) {
+    stopped_at.reset();
+  } else if (running || !stopped_at) {
+    stopped_at = now;
+  }
+  running = runs;
+}
+
+bool pods_have_gone(const JobOutline& job, const JobMemory& memory, const Pods& pods, const JobContext& context,
+                    PodPlan& plan) {
+  const auto now = context.now;
+  if (plan.any_running(pods)) {
+    const auto left = job.active ? Pods{} : not_deleted(pods);
+    if (!left.empty() && stopped_for(termination_margin, memory, now, plan)) {
+      for (const auto& pod : left)
+        plan.remove(*pod, {"Stopped", "Its job is suspended, and has left it behind"});
+    }
+    return false;
+  }
+  // A status can wait for ever for a Pod on a dead node.
+  if (job.active) return stopped_for(longest_grace(job) + termination_margin, memory, now, plan);
+  return !memory.starting || stopped_for(starting_margin, memory, now, plan);
+}
+
+bool leftovers_have_gone(const Workload& workload, const std::string& job_uid, const JobMemory& memory,
+                         const Pods& pods, const JobContext& context, PodPlan& plan) {
+  const auto& status = workload.status;
+  if (!status.admitted() || status.finished()) return true;
+  if (!plan.any_running(pods))
+    return !memory.starting || stopped_for(starting_margin, memory, context.now, plan);
+  plan.add(charge_extra_usage(workload, pods, context));
+  const auto left = not_deleted(pods);
+  if (status.evicted() || workload.metadata.deletion_timestamp) {
+    for (const auto& pod : left) plan.remove(*pod, {"Stopped", "Its job is over, and its Workload must stop"});
+    return false;
+  }
+  const auto is_ownerless = [](const auto& pod) { return pod->metadata.controller() == nullptr; };
+  // The news of a Pod's end can come a moment after that of its job's.
+  if (left.empty() ||
+      (!std::ranges::all_of(left, is_ownerless) && !stopped_for(termination_margin, memory, context.now, plan)))
+    return false;
+  if (!job_uid.empty()) {
+    plan.warn("PodsStillRunning",
+              "The job has ended, but some of its Pods run on, and keep their quota until they are deleted");
+  }
+  const auto is_last = [&](const auto& pod) {
+    return is_ownerless(pod) || pod->metadata.controller()->uid == job_uid;
+  };
+  if (std::ranges::all_of(left, is_last)) report_leftovers(workload, pods, context, plan);
+  return false;
+}
+
+}  // namespace oncue

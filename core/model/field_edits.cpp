@@ -1,0 +1,80 @@
+#include "core/model/field_edits.hpp"
+
+#include "core/model/extra_usage.hpp"
+#include "core/model/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+void set_annotation(Metadata& metadata, const char* name, std::string value) {
+  if (value.empty()) {
+    metadata.annotations.erase(name);
+  } else {
+    metadata.annotations[name] = std::move(value);
+  }
+}
+
+}  // namespace
+
+void SetActive::apply_to(Workload& workload) const { workload.spec.active = active; }
+
+void SetPriority::apply_to(Workload& workload) const { workload.spec.priority = priority; }
+
+void SetPodSets::apply_to(Workload& workload) const {
+  workload.spec.queue_name = queue_name;
+  workload.spec.pod_sets = pod_sets;
+  workload.spec.maximum_execution_time_seconds = maximum_execution_time_seconds;
+}
+
+void SetPriorityClass::apply_to(Workload& workload) const {
+  workload.spec.priority_class_ref = priority_class;
+  // The API demands a value beside a class, and none means 0.
+  workload.spec.priority = workload.spec.priority.value_or(0);
+}
+
+void SetAdmissionGates::apply_to(Workload& workload) const {
+  set_annotation(workload.metadata, names::gated_by_annotation, gates);
+}
+
+void SetExtraUsage::apply_to(Workload& workload) const {
+  set_annotation(workload.metadata, names::extra_usage_annotation, format_extra_usage(extra));
+}
+
+void SetOwners::apply_to(Workload& workload) const {
+  auto& metadata = workload.metadata;
+  metadata.owner_references = owners;
+  if (job_uid.empty()) {
+    metadata.annotations[names::group_workload_annotation] = "true";
+  } else {
+    metadata.labels[names::job_uid_label] = job_uid;
+  }
+  if (!contains(metadata.finalizers, names::in_use_finalizer))
+    metadata.finalizers.emplace_back(names::in_use_finalizer);
+}
+
+void SetSuspension::apply_to(Job& job) const {
+  job.spec.suspend = suspend;
+  job.spec.parallelism = parallelism;
+  job.spec.completions = completions;
+  auto& pods = job.spec.template_;
+  pods.metadata = pod_metadata;
+  pods.spec.node_selector = node_selector;
+  pods.spec.tolerations = tolerations;
+  pods.spec.scheduling_gates = scheduling_gates;
+}
+
+void AdmitPod::apply_to(Pod& pod) const {
+  pod.metadata.labels = metadata.labels;
+  pod.metadata.annotations = metadata.annotations;
+  pod.spec.node_selector = node_selector;
+  pod.spec.tolerations = tolerations;
+  std::erase(pod.spec.scheduling_gates, Gate{names::admission_gate});
+  if (!placed) std::erase(pod.spec.scheduling_gates, Gate{names::topology_gate});
+}
+
+void PlacePod::apply_to(Pod& pod) const {
+  std::erase(pod.spec.scheduling_gates, Gate{names::topology_gate});
+  pod.spec.node_selector.insert(domain.begin(), domain.end());
+}
+
+}  // namespace oncue
