@@ -9,18 +9,38 @@
 namespace oncue::expression {
 namespace {
 
-/// What follows the three numbers, such as "-rc1", is not compared.
-Value semantic_version(const std::string& text) {
-  auto rest = std::string_view(text).substr(0, text.find_first_of("-+"));
-  SemanticVersion version{};
-  for (auto& part : version) {
-    const auto digits = rest.substr(0, rest.find('.'));
-    const auto number = parse_integer(digits);
-    if (!number) throw Error(fmt::format("\"{}\" is not a version such as 1.2.3", text));
-    part = *number;
-    rest.remove_prefix(std::min(digits.size() + 1, rest.size()));
+std::vector<std::string_view> between_dots(std::string_view text) {
+  std::vector<std::string_view> parts;
+  for (auto dot = text.find('.'); dot != std::string_view::npos; dot = text.find('.')) {
+    parts.push_back(text.substr(0, dot));
+    text.remove_prefix(dot + 1);
   }
-  return {version};
+  parts.push_back(text);
+  return parts;
+}
+
+/// Build metadata, after a "+", has no precedence.
+Value semantic_version(const std::string& text) {
+  const auto refusal = [&] { return Error(fmt::format("\"{}\" is not a version such as 1.2.3", text)); };
+  const auto compared = std::string_view(text).substr(0, text.find('+'));
+  const auto dash = compared.find('-');
+  SemanticVersion version{.is_release = dash == std::string_view::npos};
+  const auto numbers = between_dots(compared.substr(0, dash));
+  if (numbers.size() != version.numbers.size()) throw refusal();
+  std::ranges::transform(numbers, version.numbers.begin(), [&](std::string_view digits) {
+    if (const auto number = parse_integer(digits)) return *number;
+    throw refusal();
+  });
+  if (version.is_release) return {std::move(version)};
+  for (const auto part : between_dots(compared.substr(dash + 1))) {
+    if (part.empty()) throw refusal();
+    if (const auto number = part.front() == '-' ? std::nullopt : parse_integer(part)) {
+      version.prerelease.emplace_back(*number);
+    } else {
+      version.prerelease.emplace_back(std::string(part));
+    }
+  }
+  return {std::move(version)};
 }
 
 Value quantity(const std::string& text) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <stdexcept>
+#include <tuple>
 #include <variant>
 
 #include "core/model/devices.hpp"
@@ -15,7 +16,19 @@ struct Error : std::runtime_error {
 
 struct Value;
 using List = std::vector<Value>;
-using SemanticVersion = std::array<std::int64_t, 3>;
+
+/// The fields are in the order of precedence that Semantic Versioning 2.0 gives them.
+struct SemanticVersion {
+  std::array<std::int64_t, 3> numbers{};
+  bool is_release = true;
+  /// A number comes before a word.
+  std::vector<std::variant<std::int64_t, std::string>> prerelease;
+
+  bool operator<(const SemanticVersion& other) const {
+    return std::tie(numbers, is_release, prerelease) <
+           std::tie(other.numbers, other.is_release, other.prerelease);
+  }
+};
 
 /// `device`, or a map within it. It is looked up in place, so no device is copied.
 struct Selection {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/model/canonical_integer.hpp"
+
 namespace oncue {
 namespace {
 
@@ -20,8 +22,11 @@ void raise_to(Resources& peak, const Resources& amounts) {
 }  // namespace
 
 bool Toleration::tolerates(const Taint& taint) const {
-  return (effect.empty() || effect == taint.effect) && (key.empty() || key == taint.key) &&
-         (operator_ == "Exists" || value == taint.value);
+  if ((!effect.empty() && effect != taint.effect) || (!key.empty() && key != taint.key)) return false;
+  if (operator_ != "Lt" && operator_ != "Gt") return operator_ == "Exists" || value == taint.value;
+  const auto number = parse_canonical_integer(taint.value);
+  const auto bound = parse_canonical_integer(value);
+  return number && bound && (operator_ == "Lt" ? *number < *bound : *number > *bound);
 }
 
 const Taint* repelling_taint(const std::vector<Taint>& taints, const std::vector<Toleration>& tolerations) {

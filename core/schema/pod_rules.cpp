@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/core.h>
 
+#include "core/model/canonical_integer.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/formats.hpp"
 #include "core/schema/rules.hpp"
@@ -51,6 +52,9 @@ void check_tolerations(const std::vector<Toleration>& tolerations, const std::st
       refuse(".key", "Invalid value: must be like the key of a label");
     if (exists && !toleration.value.empty())
       refuse(".value", "Invalid value: must be empty when operator is Exists");
+    if ((toleration.operator_ == "Lt" || toleration.operator_ == "Gt") &&
+        !parse_canonical_integer(toleration.value))
+      refuse(".value", "Invalid value: must be an integer without leading zeros when operator is Lt or Gt");
     if (!exists && toleration.key.empty())
       refuse(".operator", "Invalid value: must be Exists when key is empty");
     if (toleration.toleration_seconds && toleration.effect != "NoExecute") {

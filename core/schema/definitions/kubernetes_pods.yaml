@@ -102,7 +102,7 @@ types:
     preferredDuringSchedulingIgnoredDuringExecution: {list: WeightedPodAffinityTerm, number: 2}
   Toleration:
     key: {type: string, number: 1}
-    operator: {type: string, number: 2, enum: ["", Equal, Exists]}
+    operator: {type: string, number: 2, enum: ["", Equal, Exists, Lt, Gt]}
     value: {type: string, number: 3}
     effect: {type: string, number: 4, enum: ["", NoSchedule, PreferNoSchedule, NoExecute]}
     tolerationSeconds: {type: int64, number: 5, keepZero: true}
