@@ -77,6 +77,10 @@ void grant_job_kinds(Json& role, const JobKinds& kinds) {
       grant(kind->resource, "", {"get", "list", "watch", "create", "update", "patch", "delete"});
     if (name != deployment_name) continue;
     for (const auto& other : kind->reads) grant(other, "", {"get", "list", "watch"});
+    for (const auto& other : kind->makes) {
+      grant(other, "", {"get", "list", "watch"});
+      if (kind->reader == JobKind::Reader::RayService) grant(other, "", {"delete"});
+    }
     if (kind->is_set()) grant(kind->resource, "", {"get", "list", "watch"});
     if (kind->gate) continue;
     grant(kind->resource, "", {"get", "list", "watch", "patch", "delete"});

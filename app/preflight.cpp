@@ -31,12 +31,18 @@ std::vector<std::string> find_hindrances(ApiClient& client, const std::string& l
 
 Configuration within_rights(Configuration configuration, ApiClient& client, spdlog::logger& log) {
   auto& integrations = configuration.integrations;
+  const auto forbidden = [&](const Kind& kind) {
+    return client.call({"GET", path_of(kind, {}) + "?limit=1"}).code == 403;
+  };
   for (const JobKinds kinds(configuration); const auto& kind : kinds.all()) {
-    if (!kind->is_watched() || !contains(built_in_job_kinds(), kind) ||
-        client.call({"GET", path_of(kind->resource, {}) + "?limit=1"}).code != 403)
-      continue;
+    if (!kind->is_watched() || !contains(built_in_job_kinds(), kind)) continue;
+    std::vector needed{kind->resource};
+    needed.insert(needed.end(), kind->reads.begin(), kind->reads.end());
+    needed.insert(needed.end(), kind->makes.begin(), kind->makes.end());
+    const auto lacking = std::ranges::find_if(needed, forbidden);
+    if (lacking == needed.end()) continue;
     log.error("{} is left off, because oncue may not list {}; apply what `oncue manifests` prints, and restart",
-              kind->framework, kind->resource.resource());
+              kind->framework, lacking->resource());
     std::erase(integrations.frameworks, kind->framework);
   }
   return configuration;

@@ -5,6 +5,11 @@ kind: JobKind
 framework: workload.codeflare.dev/appwrapper
 resource: {apiVersion: workload.codeflare.dev/v1beta2, kind: AppWrapper, plural: appwrappers}
 reader: AppWrapper
+makes:
+  - {apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet, plural: jobsets}
+  - {apiVersion: ray.io/v1, kind: RayJob, plural: rayjobs}
+  - {apiVersion: ray.io/v1, kind: RayCluster, plural: rayclusters}
+  - {apiVersion: kubeflow.org/v2beta1, kind: MPIJob, plural: mpijobs}
 suspend: spec.suspend
 wraps:
   - {kind: Pod, podSets: [{template: ""}]}

@@ -1,7 +1,9 @@
+# The reader works out startedJobs, which leaves out the Jobs that still wait for their dependsOn.
 apiVersion: oncue/v1
 kind: JobKind
 framework: jobset.x-k8s.io/jobset
 resource: {apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet, plural: jobsets}
+reader: JobSet
 suspend: spec.suspend
 podSets:
   - in: spec.replicatedJobs
@@ -15,13 +17,18 @@ podSets:
     podIndexLabel: batch.kubernetes.io/job-completion-index
     subGroupIndexLabel: jobset.sigs.k8s.io/job-index
     subGroupCount: replicas ?? 1
-active: sum(status.replicatedJobsStatus[*].active) > 0
+active: >-
+  sum(status.replicatedJobsStatus[*].active) > 0
+  || status.conditions[Suspended].status == 'False'
+  && status.conditions[Completed].status != 'True' && status.conditions[Failed].status != 'True'
 ready: >-
-  sum(status.replicatedJobsStatus[*].ready, status.replicatedJobsStatus[*].succeeded)
-  >= max(1, sum(spec.replicatedJobs[*].replicas))
+  sum(status.replicatedJobsStatus[*].ready, status.replicatedJobsStatus[*].succeeded, status.replicatedJobsStatus[*].failed)
+  >= max(1, startedJobs)
 succeeded: status.conditions[Completed].status == 'True'
 failed: status.conditions[Failed].status == 'True'
 message: status.conditions[Failed].message ?? status.conditions[Completed].message
+defaults:
+  - {in: spec.failurePolicy.rules, field: name, value: failurePolicyRule, numbered: true}
 play:
   stopped: {conditions: [{type: Suspended, status: "True"}]}
   running:

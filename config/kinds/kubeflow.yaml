@@ -12,7 +12,12 @@ podSets:
     podIndexLabel: training.kubeflow.org/replica-index
   - {<<: *replicas, name: worker, in: spec.pytorchReplicaSpecs.Worker}
 priorityClass: spec.runPolicy.schedulingPolicy.priorityClass
-active: sum(status.replicaStatuses[*].active) > 0
+# The counts leave out pods that are pending.
+active: >-
+  sum(status.replicaStatuses[*].active) > 0
+  || (status.conditions[Created].status == 'True' || status.conditions[Suspended])
+  && status.conditions[Suspended].status != 'True'
+  && status.conditions[Succeeded].status != 'True' && status.conditions[Failed].status != 'True'
 ready: status.conditions[Running].status == 'True'
 succeeded: status.conditions[Succeeded].status == 'True'
 failed: status.conditions[Failed].status == 'True'

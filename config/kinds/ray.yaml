@@ -13,7 +13,9 @@ podSets:
         leastRequests: {cpu: 200m, memory: 256Mi}
   - {in: spec.workerGroupSpecs, nameFrom: groupName, template: template,
      count: "max(replicas ?? 1, minReplicas) * max(numOfHosts, 1)"}
-active: status.state == 'ready' || status.conditions[RayClusterSuspending].status == 'True'
+active: >-
+  status.state == 'ready' || status.conditions[RayClusterSuspending].status == 'True'
+  || status.conditions[RayClusterSuspended].status == 'False'
 ready: status.state == 'ready'
 refuse:
   - {when: spec.enableInTreeAutoscaling, field: spec.enableInTreeAutoscaling,
@@ -26,6 +28,8 @@ apiVersion: oncue/v1
 kind: JobKind
 framework: ray.io/rayjob
 resource: {apiVersion: ray.io/v1, kind: RayJob, plural: rayjobs}
+makes:
+  - {apiVersion: ray.io/v1, kind: RayCluster, plural: rayclusters}
 suspend: spec.suspend
 skip: spec.clusterSelector
 podSets:
@@ -70,7 +74,11 @@ apiVersion: oncue/v1
 kind: JobKind
 framework: ray.io/rayservice
 resource: {apiVersion: ray.io/v1, kind: RayService, plural: rayservices}
+reader: RayService
+makes:
+  - {apiVersion: ray.io/v1, kind: RayCluster, plural: rayclusters}
 suspend: spec.rayClusterConfig.suspend
+skip: spec.suspend
 podSets:
   - name: head
     in: spec.rayClusterConfig
@@ -80,6 +88,7 @@ podSets:
         leastRequests: {cpu: 200m, memory: 256Mi}
   - {in: spec.rayClusterConfig.workerGroupSpecs, nameFrom: groupName, template: template,
      count: "max(replicas ?? 1, minReplicas) * max(numOfHosts, 1)"}
+# Once it has RayClusters, they tell instead.
 active: &ready status.conditions[Ready].status == 'True'
 ready: *ready
 refuse:

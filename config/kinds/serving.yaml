@@ -46,3 +46,5 @@ refuse:
   - when: old.spec && spec.leaderWorkerTemplate.size ?? 1 != old.spec.leaderWorkerTemplate.size ?? 1
     field: spec.leaderWorkerTemplate.size
     why: field is immutable
+defaults:
+  - {in: spec.networkConfig, field: subdomainPolicy, value: Shared}

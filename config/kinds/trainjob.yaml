@@ -1,4 +1,4 @@
-# The reader works out spec.replicatedJobs from the job's runtime, and writes to spec.runtimePatches.
+# The reader works out spec.replicatedJobs from the job's runtime, and startedJobs as for a JobSet. It writes to spec.runtimePatches.
 apiVersion: oncue/v1
 kind: JobKind
 framework: trainer.kubeflow.org/trainjob
@@ -7,6 +7,8 @@ reader: TrainJob
 reads:
   - {apiVersion: *version, kind: TrainingRuntime, plural: trainingruntimes}
   - {apiVersion: *version, kind: ClusterTrainingRuntime, plural: clustertrainingruntimes, clusterWide: true}
+makes:
+  - {apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet, plural: jobsets}
 suspend: spec.suspend
 editWhenIdle: true
 podSets:
@@ -18,8 +20,11 @@ podSets:
     podIndexLabel: batch.kubernetes.io/job-completion-index
     subGroupIndexLabel: jobset.sigs.k8s.io/job-index
     subGroupCount: replicas
-active: sum(status.jobsStatus[*].active) > 0
-ready: sum(status.jobsStatus[*].ready, status.jobsStatus[*].succeeded) >= sum(spec.replicatedJobs[*].replicas)
+active: >-
+  sum(status.jobsStatus[*].active) > 0
+  || status.conditions[Suspended].status == 'False'
+  && status.conditions[Complete].status != 'True' && status.conditions[Failed].status != 'True'
+ready: sum(status.jobsStatus[*].ready, status.jobsStatus[*].succeeded, status.jobsStatus[*].failed) >= startedJobs
 succeeded: status.conditions[Complete].status == 'True'
 failed: status.conditions[Failed].status == 'True'
 message: status.conditions[Failed].message ?? status.conditions[Complete].message

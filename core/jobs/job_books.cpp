@@ -2,9 +2,11 @@
 
 #include "core/jobs/group_steps.hpp"
 #include "core/jobs/job_step.hpp"
+#include "core/jobs/missing_owner.hpp"
 #include "core/jobs/pod_facts.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/job_kinds/described_job.hpp"
+#include "core/schema/job_kinds/ray_service.hpp"
 
 namespace oncue {
 namespace {
@@ -53,10 +55,7 @@ std::vector<std::string_view> JobBooks::kinds() const {
 std::vector<JobKey> JobBooks::observe(const Change& change) {
   std::vector<JobKey> touched;
   if (const auto job = change.as<Job>()) {
-    if (!is_news(change, value_of(jobs_, job->metadata.key()))) return touched;
-    change.apply_to(jobs_);
-    children_.observe_owner(job->metadata, change.deleted);
-    touched.push_back({job_type, job->metadata.key()});
+    observe(change, job, touched);
   } else if (const auto workload = change.as<Workload>()) {
     observe(change, workload, touched);
   } else if (const auto pod = change.as<Pod>()) {
@@ -73,6 +72,18 @@ std::vector<JobKey> JobBooks::observe(const Change& change) {
 
 void JobBooks::touch_waiting(std::vector<JobKey>& touched) const {
   for (const auto& entry : waiting_) touched.push_back(entry.first);
+}
+
+void JobBooks::observe(const Change& change, const Ref<Job>& job, std::vector<JobKey>& touched) {
+  const auto before = value_of(jobs_, job->metadata.key());
+  if (!is_news(change, before)) return;
+  change.apply_to(jobs_);
+  children_.observe_owner(job->metadata, change.deleted);
+  touched.push_back({job_type, job->metadata.key()});
+  for (const auto& key : made_.observe(before, change.deleted ? nullptr : job)) {
+    const auto workload = value_of(workloads_, key);
+    if (auto keeper = workload ? keeper_of(*workload) : std::nullopt) touched.push_back(std::move(*keeper));
+  }
 }
 
 void JobBooks::observe(const Change& change, const Ref<Workload>& workload, std::vector<JobKey>& touched) {
@@ -133,7 +144,10 @@ void JobBooks::observe(const Change& change, const Ref<OtherObject>& object, std
   const auto* kind = kinds_.named(subject.kind);
   if (kind) touched.push_back({kind->type(), subject.key});
   // It may be a job's parent, or its runtime.
-  if (!kind || !before || before->metadata.labels != object->metadata.labels) touch_waiting(touched);
+  if (!before || before->metadata.labels != object->metadata.labels ||
+      (!kind && (change.deleted || before->metadata.generation != object->metadata.generation)))
+    touch_waiting(touched);
+  std::ranges::move(made_.observe(before, change.deleted ? nullptr : object), std::back_inserter(touched));
 }
 
 std::optional<JobKey> JobBooks::keeper_of_pod(const Pod& pod) const {
@@ -159,10 +173,10 @@ JobBooks::Parent JobBooks::parent_of(const Metadata& child) const {
     const auto type = type_of(owner->api_version, owner->kind);
     if (kinds_.is_external(type)) return Parent::Managed;
     const auto* kind = kinds_.of_type(type);
-    if (!kind || !kind->is_watched()) break;
-    const auto parent = value_of(others_, Subject{kind->resource.name, {child.namespace_, owner->name}});
+    if (kind ? !kind->is_watched() : !kinds_.is_made_by_jobs(type)) break;
+    const auto parent = value_of(others_, Subject{owner->kind, {child.namespace_, owner->name}});
     if (!parent || parent->metadata.uid != owner->uid) return Parent::Unknown;
-    if (is_queued(parent->metadata, configuration_) &&
+    if (kind && is_queued(parent->metadata, configuration_) &&
         (!kind->skip || DescribedJob(*kind, parent, others_).outline(configuration_).queued))
       return Parent::Managed;
     owner = parent->metadata.controller();
@@ -186,27 +200,66 @@ std::vector<Ref<Pod>> JobBooks::pods_of(const JobKey& job) const {
   return pods;
 }
 
+SetOutline JobBooks::outline_with_children(const JobKind& kind, const Ref<OtherObject>& object,
+                                           const Workloads& workloads) const {
+  const DescribedJob job(kind, object, others_);
+  auto outline = job.outline(configuration_);
+  const auto made = made_.of(object->metadata);
+  if (kind.reader == JobKind::Reader::RayService && !made.empty())
+    outline.active = std::ranges::any_of(made, cluster_is_active);
+  if (outline.ready) return outline;
+  if (kind.reader == JobKind::Reader::AppWrapper) {
+    const auto is_pending = [](const Ref<Pod>& pod) { return pod->status.phase == "Pending"; };
+    outline.ready =
+        only_later_stages_are_missing(made) && std::ranges::none_of(workloads, [&](const auto& each) {
+          return std::ranges::any_of(children_.of(*each, object->metadata.uid), is_pending);
+        });
+  } else if (const auto& stages = job.stages(); stages.started > 0) {
+    const auto overlooked = made_.ready_with_failed_indexes(workloads);
+    outline.ready = overlooked > 0 && stages.settled + overlooked >= stages.started;
+  }
+  return outline;
+}
+
+std::vector<JobStep> JobBooks::steps_for(const JobKey& key, const JobOutline* job, const Workloads& workloads,
+                                         const JobContext& context) {
+  auto steps = next_job_steps(job, workloads, children_, memories_[key], context);
+  if (!job && workloads.empty()) memories_.erase(key);
+  const auto* kind = kinds_.of_type(key.type);
+  if (!job || !kind || kind->reader != JobKind::Reader::RayService) return steps;
+  const bool managed =
+      owned_.contains(key) || (job->queued && inputs_.manages(key.key.namespace_, configuration_));
+  // Of two writes of the service, only the first is made.
+  if (auto step = managed ? next_ray_service_step(*job, made_.of(job->metadata())) : std::nullopt)
+    steps.insert(steps.begin(), std::move(*step));
+  return steps;
+}
+
 JobBooks::Review JobBooks::review_job(const JobKey& key, const JobContext& context) {
   const auto* kind = kinds_.of_type(key.type);
   const auto other = kind ? value_of(others_, Subject{kind->resource.name, key.key}) : nullptr;
   const auto job = kind ? nullptr : value_of(jobs_, key.key);
   Review review{.api_version = kind ? kind->resource.api_version : ""};
-  if (other || job) review.job = other ? Object(other) : Object(job);
+  if (other) review.job = Object(other);
+  if (job) review.job = Object(job);
   const auto* metadata = review.job ? &metadata_of(*review.job) : nullptr;
+  auto parent = Parent::None;
   if (metadata && !owned_.contains(key)) {
     if (!is_queued(*metadata, configuration_)) return review;
-    if (const auto parent = parent_of(*metadata); parent != Parent::None)
-      return {{{.lacks_input = parent == Parent::Unknown}}};
+    if (parent = parent_of(*metadata); parent == Parent::Managed) return review;
   }
   const auto workloads = workloads_of(key, metadata ? prebuilt_workload_name(*metadata) : "");
   std::optional<SetOutline> outline;
-  if (other) outline = DescribedJob(*kind, other, others_).outline(configuration_);
+  if (other) outline = outline_with_children(*kind, other, workloads);
   if (job) outline = SetOutline{outline_of(job, configuration_)};
-  if (kind && kind->is_set()) {
-    review.steps = next_set_steps(outline ? &*outline : nullptr, pods_of(key), workloads, context);
+  const auto* present = outline ? &*outline : nullptr;
+  const bool is_set = kind && kind->is_set();
+  if (parent == Parent::Unknown) {
+    review.steps.push_back(present && !is_set ? await_owner(*present, context) : JobStep{.lacks_input = true});
+  } else if (is_set) {
+    review.steps = next_set_steps(present, pods_of(key), workloads, context);
   } else {
-    review.steps = next_job_steps(outline ? &*outline : nullptr, workloads, children_, memories_[key], context);
-    if (!outline && workloads.empty()) memories_.erase(key);
+    review.steps = steps_for(key, present, workloads, context);
   }
   return review;
 }

@@ -2,7 +2,9 @@
 
 #include <set>
 
+#include "core/jobs/child_objects.hpp"
 #include "core/jobs/job_step.hpp"
+#include "core/jobs/set_steps.hpp"
 #include "core/jobs/steps.hpp"
 #include "core/schema/job_kinds/job_kinds.hpp"
 
@@ -36,6 +38,7 @@ class JobBooks {
  private:
   enum class Parent { None, Managed, Unknown };
 
+  void observe(const Change& change, const Ref<Job>& job, std::vector<JobKey>& touched);
   void observe(const Change& change, const Ref<Workload>& workload, std::vector<JobKey>& touched);
   void observe(const Change& change, const Ref<Pod>& pod, std::vector<JobKey>& touched);
   void observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched);
@@ -49,6 +52,12 @@ class JobBooks {
   /// Those that stand for the job, and the one of the name `claimed`.
   Workloads workloads_of(const JobKey& job, const std::string& claimed) const;
   std::vector<Ref<Pod>> pods_of(const JobKey& job) const;
+  /// Where what its controller has made shows more than its status, `active` and `ready` go by that.
+  SetOutline outline_with_children(const JobKind& kind, const Ref<OtherObject>& object,
+                                   const Workloads& workloads) const;
+  /// For a job that can be suspended, which is null if it is gone.
+  std::vector<JobStep> steps_for(const JobKey& key, const JobOutline* job, const Workloads& workloads,
+                                 const JobContext& context);
   Review review_job(const JobKey& key, const JobContext& context);
   Review review_pods(const JobKey& key, const JobContext& context) const;
 
@@ -60,6 +69,7 @@ class JobBooks {
   Objects<Workload> workloads_;
   Objects<Pod> pods_;
   ChildPods children_;
+  ChildObjects made_{kinds_};
   FootprintInputs costs_;
   std::map<JobKey, JobMemory> memories_;
   /// What each Pod is a member of.

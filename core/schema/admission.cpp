@@ -70,6 +70,7 @@ void check_name(const Kind& kind, const std::string& name, Findings& findings) {
 std::optional<Object> admit_document(const Kind& kind, Json& document, const Previous* previous,
                                      const Surroundings& surroundings, Findings& findings) {
   static const Json nothing;
+  fill_kind_defaults(document, surroundings);
   conform(document, *kind.type, previous ? previous->document : nothing, findings);
   if (!previous) check_name(kind, text_of(at_path(document, "metadata.name")), findings);
   if (!findings.errors.empty()) return std::nullopt;

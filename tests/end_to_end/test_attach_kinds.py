@@ -54,6 +54,27 @@ class OnACluster(ClusterTest):
         self.until_pods(0, 0)
         self.assertEqual([line for line in self.replica.log if "forbidden" in line], [])
 
+    def test_a_ray_service_has_one_cluster_and_an_eviction_deletes_it(self):
+        self.cluster.apply(definition("ray.io/v1", "RayService"), definition("ray.io/v1", "RayCluster"))
+        self.start()
+        self.cluster.kubectl("create", "-f", EXAMPLES / "rayservice.yaml")
+        service = json.loads(self.cluster.kubectl("wait", "--for=jsonpath={.spec.rayClusterConfig.suspend}=false",
+                                                  "rayservice/sample", "--timeout=60s", "-o", "json"))
+        self.assertEqual(service["spec"]["upgradeStrategy"], {"type": "None"})
+        metadata = service["metadata"]
+        owner = {"apiVersion": "ray.io/v1", "kind": "RayService", "name": "sample", "uid": metadata["uid"],
+                 "controller": True}
+        made = self.cluster.kubectl("create", "-f", "-", "-o", "json", text=json.dumps({
+            "apiVersion": "ray.io/v1", "kind": "RayCluster", "spec": service["spec"]["rayClusterConfig"],
+            "metadata": {field: metadata[field] for field in ("name", "labels", "annotations")}
+            | {"ownerReferences": [owner]}}))
+        self.assertFalse(json.loads(made)["spec"]["suspend"])
+        self.cluster.kubectl("patch", "clusterqueue/main", "--type=merge", "-p",
+                             '{"spec": {"stopPolicy": "HoldAndDrain"}}')
+        self.cluster.kubectl("wait", "--for=delete", "raycluster/sample", "--timeout=60s")
+        self.until_pods(0, 0)
+        self.assertEqual([line for line in self.replica.log if "forbidden" in line], [])
+
     def test_a_kind_that_it_may_not_read_holds_up_no_other(self):
         replica = self.lead(self.cluster.apply_manifests(), "--config", ALL_KINDS)
         self.assertIn("ray.io/rayjob is left off", "".join(replica.log))

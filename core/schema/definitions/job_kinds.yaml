@@ -7,7 +7,8 @@ types:
     like: *text
     resource: {type: JobResource, required: true}
     reads: {list: JobResource}
-    reader: {type: string, enum: [TrainJob, AppWrapper]}
+    makes: {list: JobResource}
+    reader: {type: string, enum: [JobSet, TrainJob, AppWrapper, RayService]}
     suspend: *text
     gate: {type: Gating}
     editWhenIdle: &flag {type: boolean}
@@ -21,6 +22,7 @@ types:
     failed: *text
     message: *text
     refuse: {list: Refusal}
+    defaults: {list: FieldDefault}
     play: {type: PlayedStatuses}
   JobResource:
     apiVersion: *needed
@@ -57,6 +59,11 @@ types:
     when: *needed
     field: *needed
     why: *needed
+  FieldDefault:
+    in: *needed
+    field: *needed
+    value: *needed
+    numbered: *flag
   PlayedStatuses:
     stopped: &status {map: any}
     running: *status

@@ -49,6 +49,12 @@ void DescribedJob::read_pod_sets(const OtherObjects& others) {
     document_["spec"]["failurePolicy"] = at_path(content, "spec.template.spec.failurePolicy");
     document_["spec"]["replicatedJobs"] = std::move(jobs);
   }
+  if (const bool trains = kind_.reader == JobKind::Reader::TrainJob;
+      trains || kind_.reader == JobKind::Reader::JobSet) {
+    stages_ = stages_of(at_path(document_, "spec.replicatedJobs"),
+                        at_path(document_, trains ? "status.jobsStatus" : "status.replicatedJobsStatus"));
+    document_["startedJobs"] = stages_.started;
+  }
   sites_ = kind_.reader == JobKind::Reader::AppWrapper ? find_wrapped_sites(kind_, document_)
                                                        : find_sites(kind_.pod_sets, document_);
   if (sites_.empty() || sites_.size() > most_pod_sets) {

@@ -2,6 +2,7 @@
 
 #include "core/jobs/set_steps.hpp"
 #include "core/schema/job_kinds/sites.hpp"
+#include "core/schema/job_kinds/stages.hpp"
 
 namespace oncue {
 
@@ -16,6 +17,8 @@ class DescribedJob {
   /// Why its pod sets cannot be read, if they cannot.
   const std::vector<Problem>& problems() const { return problems_; }
   const std::vector<Site>& sites() const { return sites_; }
+  /// All 0, but for a JobSet or a TrainJob.
+  const Stages& stages() const { return stages_; }
   const Json& document() const { return document_; }
   /// The object with the status that its description plays at a stage, at which new conditions begin. Empty if
   /// it has that status, or the description lacks it.
@@ -28,9 +31,10 @@ class DescribedJob {
 
   const JobKind& kind_;
   Ref<OtherObject> object_;
-  /// A TrainJob's also has the replicatedJobs that it will run.
+  /// A TrainJob's also has the replicatedJobs that it will run. It and a JobSet's have `startedJobs`.
   Json document_;
   std::vector<Site> sites_;
+  Stages stages_;
   std::vector<PodSet> pod_sets_;
   std::vector<Problem> problems_;
   std::optional<Subject> missing_;

@@ -111,6 +111,7 @@ JobKind read_kind(const Fields& fields) {
   JobKind kind{.framework = fields.text("framework"),
                .resource = read_resource(fields.inner("resource")),
                .reads = fields.list("reads", read_resource),
+               .makes = fields.list("makes", read_resource),
                .suspend = fields.pointer("suspend"),
                .edit_when_idle = fields.flag("editWhenIdle"),
                .pod_sets = fields.list("podSets", read_pod_set),
@@ -125,8 +126,14 @@ JobKind read_kind(const Fields& fields) {
                  return Refusal{each.expression("when"), each.text("field"), each.text("why")};
                })};
   kind.play = fields.pattern("play");
-  if (fields.text("reader") == "TrainJob") kind.reader = JobKind::Reader::TrainJob;
-  if (fields.text("reader") == "AppWrapper") kind.reader = JobKind::Reader::AppWrapper;
+  kind.defaults = fields.list("defaults", [](const Fields& each) {
+    return FieldDefault{each.pointer("in"), each.text("field"), each.text("value"), each.flag("numbered")};
+  });
+  static const std::map<std::string, JobKind::Reader> readers{{"JobSet", JobKind::Reader::JobSet},
+                                                              {"TrainJob", JobKind::Reader::TrainJob},
+                                                              {"AppWrapper", JobKind::Reader::AppWrapper},
+                                                              {"RayService", JobKind::Reader::RayService}};
+  kind.reader = value_of(readers, fields.text("reader"));
   if (const auto gate = fields.inner("gate"); fields.has("gate"))
     kind.gate = {gate.flag("eachPod"), gate.expression("groups"), gate.text("groupLabel"),
                  gate.text("setLabel")};

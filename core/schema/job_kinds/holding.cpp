@@ -5,6 +5,7 @@
 #include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/job_kinds/pod_shape.hpp"
+#include "core/schema/job_kinds/ray_service.hpp"
 #include "core/schema/job_kinds/sites.hpp"
 
 namespace oncue {
@@ -20,7 +21,8 @@ bool has_managed_parent(const Metadata& child, bool is_pod, bool admitted, const
   const auto* owner = child.controller();
   if (!owner) return false;
   const auto type = type_of(owner->api_version, owner->kind);
-  if (surroundings.kinds->is_external(type) || (is_pod && admitted)) return true;
+  if (surroundings.kinds->is_external(type)) return true;
+  if (is_pod && admitted && surroundings.kinds->may_own_pods(type)) return true;
   const bool managed_kind =
       surroundings.kinds->of_type(type) != nullptr ||
       (is_pod && type == job_type && is_enabled(job_framework, surroundings.configuration));
@@ -36,6 +38,11 @@ bool enqueue(Json& document, const std::vector<const Json*>& templates, const Su
   if (has_managed_parent(metadata, document["kind"] == pod_type, admitted, surroundings)) return false;
   if (surroundings.has_default_queue && metadata.labels.emplace(names::queue_label, "default").second)
     document["metadata"]["labels"][names::queue_label] = "default";
+  // It may belong to an admitted job through a kind that is off. It keeps its queue, so that the job controller
+  // follows its owners, and stops it unless they lead to such a job.
+  const auto* owner = metadata.controller();
+  if (admitted && owner && surroundings.kinds->is_made_by_jobs(type_of(owner->api_version, owner->kind)))
+    return false;
   return is_queued(metadata, surroundings.configuration);
 }
 
@@ -44,6 +51,7 @@ void add_once(Json& list, const Json& item) {
 }
 
 void gate_pod(Json& pod, const Surroundings& surroundings) {
+  if (is_system_namespace(surroundings.namespace_labels, surroundings.configuration)) return;
   auto& metadata = pod["metadata"];
   if (annotation_of(pod, names::parent_annotation).is_null()) {
     if (!is_enabled(pod_framework, surroundings.configuration) || !enqueue(pod, {&pod}, surroundings)) return;
@@ -100,13 +108,41 @@ void hold_described(Json& document, const JobKind& kind, const Surroundings& sur
   }
 }
 
+bool is_in_a_queue(const Json& document, const Surroundings& surroundings) {
+  return manages_namespace(surroundings.namespace_labels, surroundings.configuration) &&
+         is_queued(decode_metadata(document), surroundings.configuration);
+}
+
+const JobKind* kind_of_document(const Json& document, const JobKinds& kinds) {
+  return kinds.of_type(type_of(text_of(member(document, "apiVersion")), text_of(member(document, "kind"))));
+}
+
+void fill_default(Json& object, const FieldDefault& rule, std::size_t index) {
+  if (object.is_object() && text_of(member(object, rule.field)).empty())
+    object[rule.field] = rule.numbered ? rule.value + std::to_string(index) : rule.value;
+}
+
 }  // namespace
+
+void fill_kind_defaults(Json& document, const Surroundings& surroundings) {
+  const auto* kind = surroundings.kinds ? kind_of_document(document, *surroundings.kinds) : nullptr;
+  if (!kind) return;
+  for (const auto& rule : kind->defaults) {
+    if (!at_pointer(document, rule.in).is_structured()) continue;
+    auto& part = document[rule.in];
+    fill_default(part, rule, 0);
+    for (std::size_t index = 0; part.is_array() && index < part.size(); ++index)
+      fill_default(part[index], rule, index);
+  }
+}
 
 void hold_for_admission(Json& document, bool is_new, const Surroundings& surroundings) {
   if (!surroundings.kinds) return;
   const auto type = type_of(text_of(member(document, "apiVersion")), text_of(member(document, "kind")));
   if (const auto* kind = surroundings.kinds->of_type(type)) {
     if (is_new || kind->gate) hold_described(document, *kind, surroundings);
+    if (kind->reader == JobKind::Reader::RayService && is_in_a_queue(document, surroundings))
+      take_over_upgrades(document);
   } else if (is_new && type == pod_type) {
     if (surroundings.kinds->gates_pods()) gate_pod(document, surroundings);
   } else if (is_new && type == job_type && is_enabled(job_framework, surroundings.configuration)) {

@@ -54,6 +54,13 @@ JobKinds::JobKinds(const Configuration& configuration) : gates_pods_(is_enabled(
     if (version != std::string::npos)
       external_types_.push_back(name.erase(version, name.find('.', version + 1) - version));
   }
+  makes_anything_ =
+      !external_types_.empty() ||
+      first_of(kinds_, [](const JobKind& each) {
+        const bool built_in =
+            first_of(built_in_job_kinds(), [&](const JobKind& own) { return &own == &each; }) != nullptr;
+        return each.reader == JobKind::Reader::AppWrapper || (!built_in && !each.gate);
+      }) != nullptr;
 }
 
 const JobKind* JobKinds::named(std::string_view kind) const {
@@ -71,11 +78,30 @@ const JobKind* JobKinds::of_framework(const std::string& framework) const {
 
 bool JobKinds::is_external(const std::string& type) const { return contains(external_types_, type); }
 
+bool JobKinds::is_made_by_jobs(const std::string& type) const {
+  return std::ranges::any_of(kinds_, [&](const Ref<JobKind>& kind) {
+    return std::ranges::any_of(kind->makes,
+                               [&](const Kind& made) { return type_of(made.api_version, made.name) == type; });
+  });
+}
+
+bool JobKinds::may_own_pods(const std::string& type) const {
+  const auto is_suspendable = [](const Ref<JobKind>& kind) { return !kind->gate; };
+  return makes_anything_ || of_type(type) != nullptr || is_made_by_jobs(type) ||
+         (type == job_type && std::ranges::any_of(kinds_, is_suspendable));
+}
+
 std::vector<const Kind*> JobKinds::watched() const {
   std::vector<const Kind*> resources;
+  const auto watch = [&](const Kind& kind) {
+    if (std::ranges::count(resources, kind.name, &Kind::name) == 0) resources.push_back(&kind);
+  };
   for (const auto& kind : kinds_) {
-    if (kind->is_watched()) resources.push_back(&kind->resource);
-    for (const auto& other : kind->reads) resources.push_back(&other);
+    if (kind->is_watched()) watch(kind->resource);
+  }
+  for (const auto& kind : kinds_) {
+    std::ranges::for_each(kind->reads, watch);
+    std::ranges::for_each(kind->makes, watch);
   }
   return resources;
 }

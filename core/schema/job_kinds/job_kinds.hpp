@@ -47,6 +47,14 @@ struct Refusal {
   std::string why;
 };
 
+/// What a kind's own webhook fills in.
+struct FieldDefault {
+  Pointer in;
+  std::string field;
+  std::string value;
+  bool numbered = false;
+};
+
 /// For a kind that cannot be suspended, and whose Pods are held instead.
 struct Gating {
   bool each_pod = false;
@@ -56,12 +64,13 @@ struct Gating {
 };
 
 struct JobKind {
-  enum class Reader { Plain, TrainJob, AppWrapper };
+  enum class Reader { Plain, JobSet, TrainJob, AppWrapper, RayService };
 
   std::string framework;
   /// These have no type.
   Kind resource;
   std::vector<Kind> reads;
+  std::vector<Kind> makes;
   Reader reader = Reader::Plain;
   Pointer suspend;
   std::optional<Gating> gate;
@@ -77,6 +86,7 @@ struct JobKind {
   Expression failed;
   Expression message;
   std::vector<Refusal> refusals;
+  std::vector<FieldDefault> defaults;
   /// A status for each stage.
   Json play;
 
@@ -102,6 +112,10 @@ class JobKinds {
   const JobKind* of_framework(const std::string& framework) const;
   /// Whether a type's own controller makes its Workloads.
   bool is_external(const std::string& type) const;
+  /// Whether one of the kinds has the type under `makes`.
+  bool is_made_by_jobs(const std::string& type) const;
+  /// Whether the Pods of an admitted job may have an owner of the type.
+  bool may_own_pods(const std::string& type) const;
 
   /// Whether any Pod may be given a gate.
   bool gates_pods() const { return gates_pods_; }
@@ -112,6 +126,8 @@ class JobKinds {
   std::vector<Ref<JobKind>> kinds_;
   std::vector<std::string> external_types_;
   bool gates_pods_;
+  /// Nothing says what some kind's controller makes.
+  bool makes_anything_ = false;
 };
 
 /// The text of each file in config/kinds. The build generates this function.

@@ -18,6 +18,32 @@ void apply_patch(Json& job, const Json& patch) {
   }
 }
 
+std::optional<Quantity> asked_for(const Json& resources, const std::string& name) {
+  const auto& request = member(member(resources, "requests"), name);
+  const auto& value = request.is_null() ? member(member(resources, "limits"), name) : request;
+  return Quantity::parse(value.is_string() ? text_of(value) : to_text(value));
+}
+
+/// Trainer 2.2 replaces the runtime's resources with the job's, and 2.3 merges them by name, or ignores the
+/// job's if the runtime has no mlPolicy. The version is unknown, so each resource is the most that one of them
+/// would run.
+void apply_resources(Json& resources, const Json& given, bool may_be_ignored) {
+  const auto own = resources;
+  for (const auto* side : {"requests", "limits"}) {
+    for (const auto& entry : member(given, side).items()) {
+      const auto& name = entry.key();
+      if (may_be_ignored && asked_for(own, name) > asked_for(given, name)) continue;
+      for (const auto* part : {"requests", "limits"}) {
+        if (const auto& amount = member(member(given, part), name); !amount.is_null()) {
+          resources[part][name] = amount;
+        } else if (resources.contains(part)) {
+          resources[part].erase(name);
+        }
+      }
+    }
+  }
+}
+
 void apply_trainer(Json& job, const Json& trainer, const Json& policy) {
   const auto step =
       text_of(member(at_path(job, "template.metadata.labels"), "trainer.kubeflow.org/trainjob-ancestor-step"));
@@ -30,12 +56,13 @@ void apply_trainer(Json& job, const Json& trainer, const Json& policy) {
     if (nodes.is_number()) count = launcher_works ? std::max(nodes.get<int>() - 1, 1) : nodes.get<int>();
   }
   spec["parallelism"] = spec["completions"] = count;
-  if (!step.empty() || !job.contains("replicas")) job["replicas"] = 1;
+  if (trains || step == "dataset-initializer" || step == "model-initializer" || !job.contains("replicas"))
+    job["replicas"] = 1;
   for (auto& container : spec["template"]["spec"]["containers"]) {
     if (member(container, "name") != node) continue;
     if (trains && trainer.contains("image")) container["image"] = trainer["image"];
     if ((trains || (launcher_works && job["name"] == node)) && !member(trainer, "resourcesPerNode").empty())
-      container["resources"] = trainer["resourcesPerNode"];
+      apply_resources(container["resources"], trainer["resourcesPerNode"], policy.is_null());
   }
 }
 

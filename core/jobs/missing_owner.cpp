@@ -1,0 +1,23 @@
+#include "core/jobs/missing_owner.hpp"
+
+namespace oncue {
+namespace {
+
+/// By how much the watch of an owner's kind may lag behind that of its child's.
+constexpr Seconds owner_patience(10);
+
+}  // namespace
+
+JobStep await_owner(const JobOutline& job, const JobContext& context) {
+  const auto& metadata = job.metadata();
+  if (job.suspended || job.ending || !context.inputs.manages(metadata.namespace_, context.configuration))
+    return {.lacks_input = true};
+  const auto due = metadata.creation_timestamp + owner_patience;
+  if (context.now < due) return {.lacks_input = true, .review_at = due};
+  return {.edit = job.revised(true, job.pod_sets),
+          .notice = {{"Stopped",
+                      "An owner in metadata.ownerReferences doesn't exist; remove it to queue the job", true}},
+          .lacks_input = true};
+}
+
+}  // namespace oncue
