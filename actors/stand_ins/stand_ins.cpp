@@ -53,6 +53,7 @@ class StandIns {
   void observe(const Change& change) {
     const auto key = metadata_of(change.object).key();
     const auto* owner = metadata_of(change.object).controller();
+    for (const auto& job : binder_.observe(change)) touch_pods(job);
     if (change.as<OtherObject>() || (change.as<Pod>() && (!owner || owner->kind != Job::kind))) {
       for (const auto& each : troupe_.observe(change, environment_.now())) agenda_.touch({each.kind, each.key});
       return;
@@ -89,12 +90,12 @@ class StandIns {
     }
   }
 
-  Act next_act(const Part& subject) const {
+  Act next_act(const Part& subject) {
     if (!subject.job.name.empty()) {
       const auto job = value_of(jobs_, subject.job);
       const auto* pods = lookup(pods_, subject.job);
       const auto pod = pods ? value_of(*pods, subject.key) : nullptr;
-      return {job ? play_pod(*job, subject.key, pod.get(), nodes_) : std::nullopt};
+      return {job ? play_pod(*job, subject.key, pod.get(), nodes_, binder_) : std::nullopt};
     }
     if (subject.kind == Job::kind) {
       const auto job = value_of(jobs_, subject.key);
@@ -112,6 +113,7 @@ class StandIns {
   Objects<Job> jobs_;
   Objects<ProvisioningRequest> requests_;
   Objects<Node> nodes_;
+  Binder binder_;
   /// By Job.
   std::map<Key, Objects<Pod>> pods_;
   /// When each Job was last suspended or resumed.

@@ -10,6 +10,7 @@
 #include "core/scheduling/contender.hpp"
 #include "core/scheduling/usage_history.hpp"
 #include "core/schema/job_kinds/described_job.hpp"
+#include "core/topology/release.hpp"
 
 namespace oncue {
 
@@ -85,6 +86,16 @@ std::vector<Applicant> ClusterView::line_of(const std::string& cluster_queue) co
     return std::tuple(!preemptors.contains(each.ticket.uid), value_of(usage, each.local_queue), each.rank);
   });
   return line;
+}
+
+std::map<Key, std::vector<Change>> ClusterView::pod_deletions() const {
+  std::map<Key, std::vector<Change>> deletions;
+  for (auto at = surroundings.lower_bound({Pod::kind}); at != surroundings.end() && at->first.kind == Pod::kind;
+       ++at) {
+    if (const auto workload = placing_workload(*std::get<Ref<Pod>>(at->second)))
+      deletions[*workload].push_back({at->second, true});
+  }
+  return deletions;
 }
 
 double ClusterView::past_use_of(const LocalQueue& queue) const {

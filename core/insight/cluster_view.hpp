@@ -22,6 +22,8 @@ struct ClusterView {
   std::string cluster_queue_of(const Workload& workload) const;
   /// Those that ask for quota in a ClusterQueue, in the order in which they are tried.
   std::vector<Applicant> line_of(const std::string& cluster_queue) const;
+  /// By workload, the deletions of its placed Pods: what a rehearsal of its end must add to that.
+  std::map<Key, std::vector<Change>> pod_deletions() const;
   /// Only under admission fair sharing.
   double past_use_of(const LocalQueue& queue) const;
   /// How long each of its runs lasts at most, if its Job says. A Workload's own limit is apart from this.

@@ -26,6 +26,13 @@ Trial::Trial(const ClusterView& view, Standings standings, Time now)
     : view_(view), now_(now), standings_(std::move(standings)), scheduler_(view.configuration) {
   for (const auto& [subject, object] : view.surroundings) scheduler_.observe({object}, now);
   for (const auto& [key, standing] : standings_) scheduler_.update(key, standing);
+  for (const auto& [key, deletions] : pod_deletions_) {
+    const auto* listed = lookup(view.workloads, key);
+    const bool left_out = listed && listed->workload->status.reserved() && !holds_quota(key);
+    for (const auto& deletion : deletions) {
+      if (left_out || metadata_of(deletion.object).deletion_timestamp) scheduler_.observe(deletion, now);
+    }
+  }
   for (const auto& [key, standing] : standings_) {
     const auto* occupant = std::get_if<Occupant>(&standing);
     if (occupant && occupant->evicted) requeue(key, std::string(occupant->preempted_by));
@@ -33,7 +40,12 @@ Trial::Trial(const ClusterView& view, Standings standings, Time now)
   settle();
 }
 
+void Trial::remove_pods(const Key& workload) {
+  for (const auto& deletion : value_of(pod_deletions_, workload)) scheduler_.observe(deletion, now_);
+}
+
 void Trial::put(const Key& key, Standing standing) {
+  if (!std::holds_alternative<Occupant>(standing)) remove_pods(key);
   scheduler_.update(key, standings_[key] = std::move(standing));
   reasons_.erase(key);
 }

@@ -29,12 +29,14 @@ class Trial {
  private:
   void put(const Key& key, Standing standing);
   void requeue(const Key& key, const std::string& preemptor);
+  void remove_pods(const Key& workload);
   void settle();
 
   const ClusterView& view_;
   Time now_;
   Standings standings_;
   Scheduler scheduler_;
+  std::map<Key, std::vector<Change>> pod_deletions_ = view_.pod_deletions();
   std::map<Key, Ref<Workload>> changed_;
   std::map<Key, std::string> reasons_;
   std::map<std::string, std::vector<Key>> victims_;

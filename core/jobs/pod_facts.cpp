@@ -2,6 +2,7 @@
 
 #include "core/model/lookup.hpp"
 #include "core/model/names.hpp"
+#include "core/topology/host_ports.hpp"
 
 namespace oncue {
 
@@ -73,7 +74,12 @@ Pod reduced(const Pod& pod) {
   // It may be the child of a job that has lost what admission added to its template.
   if (const auto* owner = metadata.controller(); owner && owner->api_version != "apps/v1")
     rest.metadata.owner_references = {*owner};
-  if (!pod.ended() && !pod.spec.node_name.empty()) rest.spec.overhead = pod_requests(pod.spec);
+  if (pod.ended() || pod.spec.node_name.empty()) return rest;
+  rest.spec.overhead = pod_requests(pod.spec);
+  for (const auto& [number, protocol, address] : host_ports(pod.spec)) {
+    rest.spec.containers.resize(1);
+    rest.spec.containers.front().ports.push_back({number, number, address, protocol});
+  }
   return rest;
 }
 

@@ -22,13 +22,10 @@ Time queued_at(const Workload& workload, const Configuration& configuration) {
   return workload.metadata.creation_timestamp;
 }
 
-/// Of the workloads that cannot ask for quota, Kueue's `pendingWorkloads` counts those with invalid requests,
-/// and those with devices that are backing off.
+/// Of the workloads that cannot ask for quota, `pendingWorkloads` counts only those with invalid requests.
 bool counts_as_pending(const Workload& workload, const Footprint::Measurement& measurement) {
-  if (const auto* problem = std::get_if<Unmeasurable>(&measurement))
-    return !problem->about_devices && !why_withdrawn(workload);
-  return workload.spec.active && workload.status.requeue_state.requeue_at &&
-         std::get<Ref<Footprint>>(measurement)->has_devices();
+  const auto* problem = std::get_if<Unmeasurable>(&measurement);
+  return problem && !problem->about_devices && !why_withdrawn(workload);
 }
 
 void copy_sequels(const Intent& from, Intent& to) {

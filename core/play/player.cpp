@@ -188,6 +188,7 @@ std::optional<Time> Player::play_evicted(Part& part, Moves& moves) {
     stints.back().end = on_clock(now_);
     stints.back().evicted = true;
   }
+  remove_pods(part, moves);
   moves.reports.emplace_back(Stopped{Basis::of(workload)});
   return std::nullopt;
 }
@@ -196,8 +197,14 @@ void Player::finish(Part& part, Moves& moves) {
   auto& fate = playback_.fates[part.fate];
   fate.finish = on_clock(now_);
   if (part.has_stint) fate.stints.back().end = fate.finish;
+  remove_pods(part, moves);
   moves.edits.push_back({part.workload, true});
   ++finished_;
+}
+
+void Player::remove_pods(const Part& part, Moves& moves) {
+  if (const auto found = pod_deletions_.extract(part.workload->metadata.key()))
+    std::ranges::copy(found.mapped(), std::back_inserter(moves.edits));
 }
 
 Playback Player::playback() && {

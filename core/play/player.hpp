@@ -52,6 +52,7 @@ class Player {
   std::optional<Time> play_admitted(Part& part, Moves& moves);
   std::optional<Time> play_evicted(Part& part, Moves& moves);
   void finish(Part& part, Moves& moves);
+  void remove_pods(const Part& part, Moves& moves);
   Duration on_clock(Time time) const { return time - script_.zero; }
 
   const Script& script_;
@@ -59,6 +60,7 @@ class Player {
   /// The jobs that are yet to come, in order.
   std::deque<std::size_t> arrivals_;
   std::map<Key, Part> parts_;
+  std::map<Key, std::vector<Change>> pod_deletions_ = script_.view.pod_deletions();
   std::set<Key> changed_;
   std::set<std::pair<Time, Key>> events_;
   RequestPool usages_;

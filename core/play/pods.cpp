@@ -45,15 +45,10 @@ StandInEdit in_phase(Pod pod, std::string phase) {
   return SetStatus<Pod>{std::move(pod)};
 }
 
-std::optional<StandInEdit> bind(Pod pod, const Objects<Node>& nodes) {
-  const auto needs = NodeNeeds::of(pod.spec, {});
-  for (const auto& [key, node] : nodes) {
-    if (!node->takes_pods() || !needs.selects(*node) || repelling_taint(node->spec.taints, needs.tolerations))
-      continue;
-    pod.spec.node_name = key.name;
-    return Update<Pod>{std::move(pod)};
-  }
-  return std::nullopt;
+std::optional<StandInEdit> bind(Pod pod, const Objects<Node>& nodes, Binder& binder) {
+  pod.spec.node_name = binder.choose(pod, nodes);
+  if (pod.spec.node_name.empty()) return std::nullopt;
+  return Update<Pod>{std::move(pod)};
 }
 
 }  // namespace
@@ -65,8 +60,8 @@ std::vector<Key> pods_wanted(const Job& job) {
   return keys;
 }
 
-std::optional<StandInEdit> play_pod(const Job& job, const Key& key, const Pod* pod,
-                                    const Objects<Node>& nodes) {
+std::optional<StandInEdit> play_pod(const Job& job, const Key& key, const Pod* pod, const Objects<Node>& nodes,
+                                    Binder& binder) {
   const auto index = index_of(job, key.name);
   if (!pod) return index ? std::optional<StandInEdit>(Create<Pod>{new_pod(job, key, *index)}) : std::nullopt;
   if (pod->metadata.deletion_timestamp || pod->ended()) return std::nullopt;
@@ -78,7 +73,7 @@ std::optional<StandInEdit> play_pod(const Job& job, const Key& key, const Pod* p
   const auto node = value_of(nodes, Key{.name = node_name});
   if (!index || (placed && !node_name.empty() && (!node || !node->ready()))) return Delete<Pod>{*pod};
   if (!pod->spec.scheduling_gates.empty() || pod->status.phase == "Running") return std::nullopt;
-  return placed && node_name.empty() ? bind(*pod, nodes) : in_phase(*pod, "Running");
+  return placed && node_name.empty() ? bind(*pod, nodes, binder) : in_phase(*pod, "Running");
 }
 
 }  // namespace oncue

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/edit.hpp"
+#include "core/play/binder.hpp"
 
 // What a cluster's Job controller, scheduler and kubelets would do with a Job's Pods.
 namespace oncue {
@@ -13,6 +14,7 @@ std::vector<Key> pods_wanted(const Job& job);
 
 /// The next write for one Pod of a Job. `pod` is null if it does not exist. Only a Pod that oncue has placed is
 /// bound to a node, so that the others use no room there.
-std::optional<StandInEdit> play_pod(const Job& job, const Key& key, const Pod* pod, const Objects<Node>& nodes);
+std::optional<StandInEdit> play_pod(const Job& job, const Key& key, const Pod* pod, const Objects<Node>& nodes,
+                                    Binder& binder);
 
 }  // namespace oncue

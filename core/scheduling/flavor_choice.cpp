@@ -1,6 +1,7 @@
 #include "core/scheduling/flavor_choice.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
@@ -26,10 +27,27 @@ struct Offer {
   Outlook outlook;
   int furthest_borrowing = 0;
   std::vector<Slot> contested;
+  /// The worse of `outlook`, and what the flavor leaves to the later groups.
+  Outlook overall;
 };
 
 /// What the pod sets that share their flavors ask of one resource group, by their positions.
 using Asks = std::map<std::size_t, Resources>;
+
+/// The search for a flavor in one resource group.
+struct GroupSearch {
+  const ResourceGroup* group = nullptr;
+  Asks asks;
+  SearchStarts::key_type position;
+};
+
+using GroupSearches = std::span<const GroupSearch>;
+/// Pod sets that share their flavors, by their positions.
+using Party = std::vector<std::size_t>;
+
+constexpr auto no_topology = "it asks for a topology, but requests nothing of a flavor that has one";
+/// Bounds the combinations of flavors that one choice tries out.
+constexpr int most_lookaheads = 4096;
 
 class FlavorChooser {
  public:
@@ -60,8 +78,8 @@ class FlavorChooser {
 
  private:
   /// The pod set, and the others of its group.
-  std::vector<std::size_t> party_of(std::size_t member) const {
-    std::vector<std::size_t> party;
+  Party party_of(std::size_t member) const {
+    Party party;
     for (std::size_t index = 0; index < needs_.size(); ++index) {
       if (index == member || needs_[index].shares_group_with(needs_[member])) party.push_back(index);
     }
@@ -96,31 +114,32 @@ class FlavorChooser {
     return true;
   }
 
-  bool assign(const std::vector<std::size_t>& party, const std::vector<std::int32_t>& counts) {
+  bool assign(const Party& party, const std::vector<std::int32_t>& counts) {
     std::map<const ResourceGroup*, Asks> by_group;
     for (const auto member : party) {
       if (!sort_by_group(member, counts[member], by_group)) return false;
     }
     const auto first = party.front();
+    std::vector<GroupSearch> searches;
+    searches.reserve(by_group.size());
+    for (auto& [group, asks] : by_group)
+      searches.push_back({group, std::move(asks), {first, group - spec_.resource_groups.data()}});
     SearchStarts untried;
-    int placed = 0;
-    for (const auto& [group, asks] : by_group) {
-      const SearchStarts::key_type search{first, group - spec_.resource_groups.data()};
-      auto next = value_of(starts_, search);
-      const auto offer = best_offer(party, *group, asks, next);
+    Combination chosen;
+    for (GroupSearches left = searches; !left.empty(); left = left.subspan(1)) {
+      const auto& [group, asks, position] = left.front();
+      auto next = value_of(starts_, position);
+      const auto offer = best_offer(party, left, chosen, next);
       if (!offer || offer->outlook.prospect != Prospect::Fit) explain(pod_sets_[first]);
       if (!offer) {
-        nomination_.verdict.hopeless = !release_may_help_;
+        nomination_.verdict.hopeless = !release_may_help_ && lookaheads_ < most_lookaheads;
         return false;
       }
       accept(*offer, asks);
-      if (contender_.fleet.domains(offer->flavor->name)) ++placed;
-      if (next < group->flavors.size()) untried[search] = next;
+      chosen.push_back(&flavor_named(offer->flavor->name));
+      if (next < group->flavors.size()) untried[position] = next;
     }
-    if (placed > 1) return give_up(first, "its resources lie in more than one flavor with a topology");
-    if (placed == 0 && needs_[first].topology) {
-      return give_up(first, "it asks for a topology, but requests nothing of a flavor that has one");
-    }
+    if (needs_[first].topology && !has_topology(chosen)) return give_up(first, no_topology);
     nomination_.untried.merge(untried);
     return true;
   }
@@ -141,34 +160,95 @@ class FlavorChooser {
     release_may_help_ = false;
   }
 
-  std::optional<std::string> unsuitable(const std::vector<std::size_t>& party, const std::string& flavor) {
+  const ResourceFlavor& flavor_named(const std::string& name) const { return *tree_.plan().flavors.at(name); }
+
+  std::optional<std::string> unsuitable(const Party& party, const Combination& chosen,
+                                        const std::string& flavor) const {
     for (const auto member : party) {
       if (auto problem = unsuitability(contender_.queue, contender_.fleet, needs_[member], flavor))
         return problem;
+      if (auto problem = clash(needs_[member], chosen, flavor_named(flavor))) return problem;
       if (barred_.contains({member, flavor})) return "no room on the nodes of flavor " + flavor;
     }
     return std::nullopt;
   }
 
-  /// Walks the flavors from `next` on, until `flavorFungibility` is content with one.
-  std::optional<Offer> best_offer(const std::vector<std::size_t>& party, const ResourceGroup& group,
-                                  const Asks& asks, std::size_t& next) {
+  /// Walks the flavors of the first search from `next` on, until `flavorFungibility` is content with one.
+  std::optional<Offer> best_offer(const Party& party, GroupSearches searches, const Combination& chosen,
+                                  std::size_t& next) {
+    const auto& flavors = searches.front().group->flavors;
     Resources amounts;
-    for (const auto& [member, asked] : asks) add(amounts, asked);
+    for (const auto& [member, asked] : searches.front().asks) add(amounts, asked);
     std::optional<Offer> best;
-    while (next < group.flavors.size()) {
-      const auto& flavor = group.flavors[next++];
-      if (auto problem = unsuitable(party, flavor.name)) {
+    while (next < flavors.size()) {
+      const auto& flavor = flavors[next++];
+      if (auto problem = unsuitable(party, chosen, flavor.name)) {
         complain(std::move(*problem));
         continue;
       }
+      const auto left = left_to(party, searches.subspan(1), chosen, flavor_named(flavor.name));
+      if (left.prospect == Prospect::None) continue;
       auto offer = offer_of(flavor, amounts);
       if (offer.outlook.prospect == Prospect::None) continue;
-      if (ends_search(offer.outlook)) return offer;
-      if (!best || merit(offer.outlook) > merit(best->outlook)) best = std::move(offer);
+      offer.overall = worse(offer.outlook, left);
+      if (ends_search(offer.overall)) return offer;
+      if (!best || merit(offer.overall) > merit(best->overall)) best = std::move(offer);
     }
     return best;
   }
+
+  /// The outlook of the `later` groups beside `flavor`, if that rules out their better flavors. Otherwise a
+  /// fit.
+  Outlook left_to(const Party& party, GroupSearches later, const Combination& chosen,
+                  const ResourceFlavor& flavor) {
+    if (!may_narrow(party, later, flavor) || lookaheads_ == most_lookaheads) return {};
+    if (!later.empty()) ++lookaheads_;
+    auto complaints = complaints_;
+    const bool release_may_help = release_may_help_;
+    auto combination = chosen;
+    combination.push_back(&flavor);
+    const auto outlook = outlook_of(party, later, std::move(combination));
+    if (outlook.prospect == Prospect::None) return outlook;
+    const bool narrowed =
+        merit(outlook) < merit({}) && merit(outlook) < merit(outlook_of(party, later, chosen));
+    complaints_ = std::move(complaints);
+    release_may_help_ = release_may_help;
+    return narrowed ? outlook : Outlook{};
+  }
+
+  /// False if the choice of `flavor` cannot matter to the `later` groups.
+  bool may_narrow(const Party& party, GroupSearches later, const ResourceFlavor& flavor) const {
+    if (needs_[party.front()].topology) return true;
+    if (later.empty()) return false;
+    if (contender_.queue.has_topology) return true;
+    const auto& labels = flavor.spec.node_labels;
+    if (labels.empty()) return false;
+    const auto shares_a_key = [&](const FlavorQuotas& other) {
+      return std::ranges::any_of(flavor_named(other.name).spec.node_labels,
+                                 [&](const auto& label) { return labels.contains(label.first); });
+    };
+    return std::ranges::any_of(party, [&](std::size_t member) { return needs_[member].affinity.size() > 1; }) ||
+           std::ranges::any_of(later, [&](const GroupSearch& search) {
+             return std::ranges::any_of(search.group->flavors, shares_a_key);
+           });
+  }
+
+  /// That of the worst of the searches.
+  Outlook outlook_of(const Party& party, GroupSearches searches, Combination chosen) {
+    Outlook worst;
+    for (; !searches.empty(); searches = searches.subspan(1)) {
+      auto next = value_of(starts_, searches.front().position);
+      const auto offer = best_offer(party, searches, chosen, next);
+      if (!offer) return {Prospect::None};
+      worst = worse(worst, offer->outlook);
+      chosen.push_back(&flavor_named(offer->flavor->name));
+    }
+    if (!needs_[party.front()].topology || has_topology(chosen)) return worst;
+    complain(no_topology);
+    return {Prospect::None};
+  }
+
+  Outlook worse(Outlook one, Outlook other) const { return merit(other) < merit(one) ? other : one; }
 
   bool ends_search(Outlook outlook) const {
     const auto& rules = spec_.flavor_fungibility;
@@ -207,7 +287,7 @@ class FlavorChooser {
       } else {
         outlook = {Prospect::Fit, borrowing_for(slot, total)};
       }
-      if (merit(outlook) < merit(offer.outlook)) offer.outlook = outlook;
+      offer.outlook = worse(offer.outlook, outlook);
       offer.furthest_borrowing = std::max(offer.furthest_borrowing, outlook.borrowing);
     }
     release_may_help_ = release_may_help_ || !never;
@@ -247,7 +327,8 @@ class FlavorChooser {
   }
 
   void complain(std::string topic, std::string amounts = {}) {
-    complaints_.emplace_back(std::move(topic), std::move(amounts));
+    std::pair complaint(std::move(topic), std::move(amounts));
+    if (!contains(complaints_, complaint)) complaints_.push_back(std::move(complaint));
   }
 
   void explain(const PodSetFootprint& pods) {
@@ -271,6 +352,7 @@ class FlavorChooser {
   const Barred& barred_;
   Horizon horizon_;
   Nomination nomination_;
+  int lookaheads_ = 0;
   // About the resource group in hand.
   std::vector<std::pair<std::string, std::string>> complaints_;
   bool release_may_help_ = false;

@@ -37,6 +37,12 @@ void Line::remove(const Applicant& applicant) {
   }
 }
 
+const Applicant* Line::next_in_batch(const Applicant& applicant) const {
+  const auto& members = batch_of(applicant).members;
+  const auto at = members.upper_bound(&applicant);
+  return at == members.end() ? nullptr : *at;
+}
+
 bool Line::is_parked(const Applicant& applicant) const { return batch_of(applicant).parked; }
 
 const std::optional<Line::Verdict>& Line::verdict(const Applicant& applicant) const {

@@ -31,6 +31,8 @@ class Line {
 
   /// The first member of each batch that is not parked, in order.
   const Applicants& fronts() const { return fronts_; }
+  /// The member of its batch that follows it, or null.
+  const Applicant* next_in_batch(const Applicant& applicant) const;
   bool is_parked(const Applicant& applicant) const;
   const std::optional<Verdict>& verdict(const Applicant& applicant) const;
 

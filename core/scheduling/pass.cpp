@@ -23,6 +23,20 @@ const Applicant* first_in_line(const Queue& queue, const PassContext& context) {
                                    [&](const Applicant* each) { return context.usage_of(each->local_queue); });
 }
 
+/// Those that may be the head once the queue's preemptor is in: the next of its shape, and the first of
+/// another.
+std::vector<const Applicant*> next_in_line(const Queue& queue) {
+  std::vector<const Applicant*> next;
+  if (const auto* alike = queue.line.next_in_batch(*queue.preemptor)) next.push_back(alike);
+  const auto& fronts = queue.line.fronts();
+  const auto other =
+      std::ranges::find_if(fronts, [&](const Applicant* each) { return each != queue.preemptor; });
+  if (other != fronts.end()) next.push_back(*other);
+  std::ranges::sort(next, Line::ByRank{});
+  if (queue.strict() && next.size() > 1) next.pop_back();
+  return next;
+}
+
 class Pass {
  public:
   Pass(Tree& tree, const PassContext& context) : tree_(tree), context_(context) {}
@@ -141,20 +155,25 @@ class Pass {
       if (head) bids.push_back({queue, head, nominate_in(*queue, *head, Horizon::Now)});
     }
     TurnOrder order(tree_, bids, context_.configuration.fair_sharing.has_value());
-    while (auto* bid = order.next()) take_turn(*bid->queue, *bid->applicant, bid->nomination);
+    while (auto* bid = order.next()) take_turn(*bid);
     for (const auto& [account, claims] : std::exchange(set_aside_, {})) tree_.planned.credit(account, claims);
     room_set_aside_.clear();
     for (const auto& each : freed) tree_.actual.credit(each.account, each.claims);
   }
 
-  void take_turn(Queue& queue, const Applicant& applicant, Nomination& nomination) {
+  void take_turn(Bid& bid) {
+    auto& queue = *bid.queue;
+    const auto& applicant = *bid.applicant;
+    auto& nomination = bid.nomination;
+    if (nomination.room_is_coming && takes_coming_room(bid)) return;
     if (nomination.mode < Mode::Preempt || wants_a_hold(nomination)) {
       if (nomination.mode == Mode::Blocked) set_aside(queue, applicant, nomination);
       queue.line.judge(applicant, std::move(nomination.verdict));
       if (queue.strict() && welcome(queue, applicant)) return;
       queue.line.park(applicant);
       progressed_ = true;
-    } else if (!still_holds(queue, applicant, nomination)) {
+    } else if (!still_holds(queue, applicant, nomination) ||
+               (nomination.mode == Mode::Preempt && must_yield(bid))) {
       queue.line.judge_alone(
           applicant, {plain("The quota is kept for a workload of another ClusterQueue that goes first")});
     } else if (nomination.mode == Mode::Preempt) {
@@ -165,6 +184,65 @@ class Pass {
     } else {
       queue.line.judge(applicant, {plain("waiting for all admitted workloads to be in PodsReady condition")});
     }
+  }
+
+  /// The tenants that are on their way out, and whose quota no preemptor waits for.
+  std::vector<Tenant*> unclaimed_leavers() const {
+    std::set<Key> claimed;
+    for (const auto* queue : tree_.queues()) {
+      for (const auto& each : queue->vacated) claimed.insert(each.victim.key);
+    }
+    std::vector<Tenant*> leavers;
+    for (const auto* queue : tree_.queues()) {
+      std::ranges::copy_if(queue->leaving, std::back_inserter(leavers),
+                           [&](const Tenant* each) { return !claimed.contains(each->occupant.ticket.key); });
+    }
+    return leavers;
+  }
+
+  /// Holds room that is coming for a head that could preempt for it, were the leavers still running. Otherwise
+  /// the first of them to stop would be admitted into it again, and be evicted for this head a second time.
+  bool takes_coming_room(Bid& bid) {
+    auto& queue = *bid.queue;
+    const auto& applicant = *bid.applicant;
+    auto& admission = bid.nomination.admission;
+    auto leavers = queue.preempts() ? unclaimed_leavers() : std::vector<Tenant*>{};
+    if (leavers.empty() || !fits(queue, applicant, admission, bid.nomination.need.claims, View::Planned))
+      return false;
+    auto claim = [&] {
+      const Reprieve reprieve(std::move(leavers));
+      return nominate_in(queue, applicant, Horizon::Now);
+    }();
+    if (claim.mode != Mode::Preempt || wants_a_hold(claim) || must_yield(bid)) return false;
+    std::erase_if(claim.victims,
+                  [](const Victim& each) { return each.tenant->tenure != Tenant::Tenure::Leaving; });
+    evict(queue, applicant, claim.victims);
+    hold(queue, applicant, std::move(admission));
+    progressed_ = true;
+    return true;
+  }
+
+  /// A queue makes no bid while its preemptor waits. So under fair sharing a borrower does not preempt before
+  /// that queue's next workload, if that has the lower share. Otherwise all queues would gain at the pace at
+  /// which victims stop, whatever their weights.
+  bool must_yield(const Bid& bid) const {
+    return context_.configuration.fair_sharing && std::ranges::any_of(tree_.queues(), [&](Queue* other) {
+             return other->preemptor && goes_before(*other, bid);
+           });
+  }
+
+  bool goes_before(Queue& other, const Bid& bid) const {
+    const auto branch = tree_.branch(other.account, bid.queue->account);
+    const auto ours = standing_after(tree_.planned, tree_.branch(bid.queue->account, other.account), bid);
+    const auto& share = std::get<Share>(ours);
+    if (!std::get<bool>(ours) || tree_.planned.share(branch) >= share) return false;
+    const auto is_wanted = [&](Slot slot) { return contains(bid.nomination.need.contested, slot); };
+    return std::ranges::any_of(next_in_line(other), [&](const Applicant* next) {
+      const Bid rival{&other, next, nominate_in(other, *next, Horizon::Now)};
+      return rival.nomination.mode == Mode::Preempt && !wants_a_hold(rival.nomination) &&
+             std::ranges::any_of(rival.nomination.need.contested, is_wanted) &&
+             std::get<Share>(standing_after(tree_.planned, branch, rival)) < share;
+    });
   }
 
   /// What is held for a preemptor is not taken from it. A workload that could evict it waits until it runs.
@@ -207,13 +285,14 @@ class Pass {
     set_aside_.emplace_back(queue.account, std::move(claims));
     if (queue.has_topology) {
       room_set_aside_.push_back(
-          book(context_.fleet, nomination.admission, applicant.footprint->needs(), {.planned = true}));
+          book(context_.fleet, {}, nomination.admission, applicant.footprint->needs(), {.planned = true}));
     }
   }
 
   void evict(Queue& queue, const Applicant& applicant, const Victims& victims) {
     for (const auto& victim : victims) {
-      context_.preempt(preemption_notice(contender(queue, applicant), victim));
+      if (victim.tenant->tenure != Tenant::Tenure::Leaving)
+        context_.preempt(preemption_notice(contender(queue, applicant), victim));
       tree_.precedents.record(applicant.ticket.uid, victim.tenant->occupant.ticket.uid);
       queue.vacated.push_back(
           {victim.tenant->occupant.ticket, victim.tenant->queue->account, victim.tenant->claims});

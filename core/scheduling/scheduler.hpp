@@ -31,7 +31,7 @@ class Scheduler {
 
   std::vector<Decision> decide(Time now);
   /// When `decide` next has work without further input.
-  std::optional<Time> next_deadline() const { return locals_.next_sample(); }
+  std::optional<Time> next_deadline() const;
 
   /// Its books, as `decide` has left them. Null if nothing names the queue.
   const Queue* queue(const std::string& name) const { return lookup(queues_, name); }
@@ -95,11 +95,13 @@ class Scheduler {
   void tell_terms(Entry& entry);
 
   // Placements.
-  void follow_fleet();
+  void follow_fleet(Time now);
+  void follow_pods(const Key& workload, Fleet::News& news);
+  void rebook(Tenant& tenant);
   void offer_room();
   void check_placements();
   void place_provisioned(Entry& entry);
-  void replace_lost_hosts(Entry& entry, Tenant& tenant);
+  void mend_placement(Entry& entry, Tenant& tenant);
   void move(Entry& entry, Admission admission);
 
   // Status.

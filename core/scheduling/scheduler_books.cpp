@@ -227,7 +227,6 @@ void Scheduler::count_flavors(const Admission& admission, int sign) {
 
 void Scheduler::reroute(const Key& local_queue) {
   const auto members = locals_[local_queue].members;
-  auto stale_before = std::exchange(stale_, {});
   const auto object = catalog_.closed(local_queue) ? nullptr : catalog_.local_queues.at(local_queue);
   for (const auto& key : members) {
     auto& entry = entries_.at(key);
@@ -239,11 +238,6 @@ void Scheduler::reroute(const Key& local_queue) {
     enter(entry);
     note_input(entry);
   }
-  // As in Kueue, a ClusterQueue stops counting a stopped LocalQueue's workloads at its own next change.
-  if (!object && catalog_.local_queues.contains(local_queue)) stale_.clear();
-  if (object) stale_.insert({ClusterQueue::kind, {.name = object->spec.cluster_queue}});
-  stale_before.merge(stale_);
-  stale_ = std::move(stale_before);
   locals_.close_if_unused(local_queue, catalog_);
 }
 

@@ -20,15 +20,23 @@ std::vector<Decision> Scheduler::decide(Time now) {
       unsettle(lookup(queues_, local->spec.cluster_queue));
   }
   const auto context = pass_context(now);
-  follow_fleet();
+  follow_fleet(now);
+  fleet_.settle(now);
   // A hold that ends in one tree may free nodes for another.
   do {
     if (std::exchange(fleet_.room_grew, false)) offer_room();
     check_placements();
     run_passes(context);
+    fleet_.settle(now);
   } while (fleet_.room_grew);
   for (const auto& key : std::exchange(untold_, {})) tell_terms(entries_.at(key));
   return std::exchange(decisions_, {});
+}
+
+std::optional<Time> Scheduler::next_deadline() const {
+  auto next = locals_.next_sample();
+  if (const auto time = fleet_.next_deadline()) no_later_than(next, *time);
+  return next;
 }
 
 void Scheduler::run_passes(const PassContext& context) {

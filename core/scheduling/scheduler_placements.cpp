@@ -7,16 +7,37 @@
 
 namespace oncue {
 
-void Scheduler::follow_fleet() {
-  const auto news = fleet_.take_news();
+void Scheduler::follow_fleet(Time now) {
+  auto news = fleet_.take_news(now);
+  for (const auto& workload : news.workloads) follow_pods(workload, news);
   if (!news.reshaped && news.touched.empty()) return;
   for (auto& [name, queue] : queues_) {
     for (auto& [key, tenant] : queue.tenants) {
-      if (!tenant.booking.is_touched_by(news)) continue;
-      book_anew(tenant, fleet_);
-      unchecked_.insert(key);
+      if (tenant.booking.is_touched_by(news)) rebook(tenant);
     }
   }
+}
+
+/// A Pod may have been bound where another workload's room was booked, which must then be booked anew too.
+void Scheduler::follow_pods(const Key& workload, Fleet::News& news) {
+  const auto* entry = lookup(entries_, workload);
+  const auto* occupant = entry ? std::get_if<Occupant>(&entry->standing) : nullptr;
+  if (!occupant || occupant->needs.empty()) return;
+  auto& tenant = entry->queue->tenants.at(workload);
+  const auto& booking = tenant.booking;
+  if (booking.follows_pods()) {
+    rebook(tenant);
+    if (booking.overfills()) news.touched.insert(booking.domains().begin(), booking.domains().end());
+  } else if (has_spare_room(tenant.occupant.admission)) {
+    unchecked_.insert(workload);
+  }
+}
+
+void Scheduler::rebook(Tenant& tenant) {
+  const auto before = tenant.booking.loads();
+  book_anew(tenant, fleet_);
+  fleet_.room_grew |= tenant.booking.loads() != before;
+  unchecked_.insert(tenant.occupant.ticket.key);
 }
 
 void Scheduler::offer_room() {
@@ -45,7 +66,7 @@ void Scheduler::check_placements() {
     if (tenant.occupant.admission.awaits_placement()) {
       place_provisioned(*entry);
     } else {
-      replace_lost_hosts(*entry, tenant);
+      mend_placement(*entry, tenant);
     }
   }
 }
@@ -66,9 +87,10 @@ void Scheduler::place_provisioned(Entry& entry) {
   }
 }
 
-void Scheduler::replace_lost_hosts(Entry& entry, Tenant& tenant) {
+void Scheduler::mend_placement(Entry& entry, Tenant& tenant) {
   const auto& occupant = tenant.occupant;
   auto [lost, admission] = repair(fleet_, occupant.ticket.key, occupant.admission, occupant.needs);
+  if (lost.empty()) admission = without_finished_pods(fleet_, occupant.ticket.key, occupant.admission);
   if (admission) {
     move(entry, std::move(*admission));
   } else if (!lost.empty()) {

@@ -111,6 +111,7 @@ Tenant& seat(Queue& queue, Fleet& fleet, Occupant occupant, Tenant::Tenure tenur
   auto& tenant = queue.tenants[occupant.ticket.key];
   tenant = {.occupant = std::move(occupant), .tenure = tenure, .queue = &queue};
   queue.weakest_first.insert(&tenant);
+  if (tenure == Tenant::Tenure::Leaving) queue.leaving.insert(&tenant);
   book_anew(tenant, fleet);
   if (queue.tree) {
     tenant.claims = queue.tree->claims(tenant.occupant.admission);
@@ -123,6 +124,7 @@ void unseat(Queue& queue, const Key& key) {
   const auto node = queue.tenants.extract(key);
   if (!node) return;
   queue.weakest_first.erase(&node.mapped());
+  queue.leaving.erase(&node.mapped());
   if (queue.tree) queue.tree->credit(node.mapped());
 }
 
@@ -132,13 +134,14 @@ void start_leaving(Tenant& tenant) {
   tenant.tenure = Tenant::Tenure::Leaving;
   if (tree) tree->charge(tenant);
   tenant.booking.set_planned(false);
+  tenant.queue->leaving.insert(&tenant);
 }
 
 void book_anew(Tenant& tenant, Fleet& fleet) {
   if (tenant.occupant.needs.empty()) return;
   // The old room is given back first, so that the new may lie where it did.
   tenant.booking = {};
-  tenant.booking = book(fleet, tenant.occupant.admission, tenant.occupant.needs,
+  tenant.booking = book(fleet, tenant.occupant.ticket.key, tenant.occupant.admission, tenant.occupant.needs,
                         {tenant.tenure != Tenant::Tenure::Leaving, tenant.tenure != Tenant::Tenure::Arriving},
                         tenant.occupant.superseded);
 }

@@ -43,6 +43,8 @@ struct Queue {
   std::map<Key, Tenant> tenants;
   /// The same tenants, in the order in which they give way.
   std::set<Tenant*, GivesWaySooner> weakest_first;
+  /// Those of them that are Leaving.
+  std::set<Tenant*, GivesWaySooner> leaving;
   Tally tally;
   /// The applicant that has preempted, and stays first until it is admitted. Null if there is none.
   const Applicant* preemptor = nullptr;
@@ -65,6 +67,10 @@ struct Queue {
 
   const ClusterQueueSpec& spec() const { return object->spec; }
   bool strict() const { return spec().queueing_strategy == QueueingStrategy::StrictFIFO; }
+  bool preempts() const {
+    return spec().preemption.within_cluster_queue != PreemptionPolicy::Never ||
+           spec().preemption.reclaim_within_cohort != PreemptionPolicy::Never;
+  }
 };
 
 /// A cohort tree: its queues, and two ledgers of their tenants.
@@ -117,7 +123,7 @@ Tenant& seat(Queue& queue, Fleet& fleet, Occupant occupant, Tenant::Tenure tenur
 /// Does nothing if the queue has no such tenant.
 void unseat(Queue& queue, const Key& key);
 void start_leaving(Tenant& tenant);
-/// For when the nodes of its domains have changed.
+/// For when the nodes of its domains have changed, or its Pods on them.
 void book_anew(Tenant& tenant, Fleet& fleet);
 
 }  // namespace oncue

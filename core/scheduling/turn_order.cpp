@@ -5,9 +5,7 @@
 #include "core/model/lookup.hpp"
 
 namespace oncue {
-namespace {
 
-/// How a branch of the tree would stand if the bid were granted. The least goes first.
 std::tuple<bool, Share, Rank> standing_after(Ledger& ledger, Account branch, const Bid& bid) {
   const auto& claims = bid.nomination.need.claims;
   ledger.charge(bid.queue->account, claims);
@@ -17,8 +15,6 @@ std::tuple<bool, Share, Rank> standing_after(Ledger& ledger, Account branch, con
   ledger.credit(bid.queue->account, claims);
   return {borrows, share, bid.applicant->rank};
 }
-
-}  // namespace
 
 TurnOrder::TurnOrder(Tree& tree, std::vector<Bid>& bids, bool fair_sharing)
     : tree_(tree), fair_sharing_(fair_sharing) {

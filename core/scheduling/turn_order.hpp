@@ -11,6 +11,10 @@ struct Bid {
   Nomination nomination;
 };
 
+/// How a branch of the tree would stand if a bid from within it were granted: whether it would borrow what the
+/// bid claims, its share, and the bid's rank. Under fair sharing the least goes first.
+std::tuple<bool, Share, Rank> standing_after(Ledger& ledger, Account branch, const Bid& bid);
+
 /// Hands out the bids of one round in turn. Without fair sharing, less borrowing goes first. With it, the
 /// branch whose share would be lowest does, which depends on the turns before. Rank breaks ties.
 class TurnOrder {

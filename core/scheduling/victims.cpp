@@ -38,11 +38,24 @@ void Absence::spare(const std::function<bool()>& enough) {
   }
 }
 
+Reprieve::Reprieve(std::vector<Tenant*> leavers) : leavers_(std::move(leavers)) {
+  set_tenure(Tenant::Tenure::Running);
+}
+
+Reprieve::~Reprieve() { set_tenure(Tenant::Tenure::Leaving); }
+
+void Reprieve::set_tenure(Tenant::Tenure tenure) const {
+  for (auto* tenant : leavers_) {
+    auto& tree = *tenant->queue->tree;
+    tree.credit(*tenant);
+    tenant->tenure = tenure;
+    tree.charge(*tenant);
+    tenant->booking.set_planned(tenure == Tenant::Tenure::Running);
+  }
+}
+
 Victims find_victims(const Contender& contender, const Need& need) {
-  const auto& policies = contender.queue.spec().preemption;
-  const bool peaceful = policies.within_cluster_queue == PreemptionPolicy::Never &&
-                        policies.reclaim_within_cohort == PreemptionPolicy::Never;
-  if (peaceful || has_room(contender, need)) return {};
+  if (!contender.queue.preempts() || has_room(contender, need)) return {};
   return contender.configuration.fair_sharing ? victims_by_share(contender, need)
                                               : victims_by_priority(contender, need);
 }

@@ -52,6 +52,20 @@ class Absence {
   Victims victims_;
 };
 
+/// Counts tenants that are Leaving as Running for as long as it lives.
+class Reprieve {
+ public:
+  explicit Reprieve(std::vector<Tenant*> leavers);
+  Reprieve(const Reprieve&) = delete;
+  Reprieve& operator=(const Reprieve&) = delete;
+  ~Reprieve();
+
+ private:
+  void set_tenure(Tenant::Tenure tenure) const;
+
+  std::vector<Tenant*> leavers_;
+};
+
 Preempt preemption_notice(const Contender& preemptor, const Victim& victim);
 
 }  // namespace oncue

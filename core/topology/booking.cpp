@@ -3,32 +3,85 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/model/lookup.hpp"
 #include "core/topology/gauge.hpp"
 
 namespace oncue {
 
-void Booking::add(const std::string& flavor, const NodeNeeds& needs, const Placement& placement, View view) {
+Booking::~Booking() {
+  apply(-1);
+  if (!loads_.empty()) fleet_->residents.cover(workload_, loads_, -1);
+}
+
+void Booking::add(const std::string& flavor, const NodeNeeds& needs, const Placement& placement, View view,
+                  Term term) {
   const auto* tree = fleet_->domains(flavor);
   const auto gauge = tree ? std::optional<Gauge>(std::in_place, *fleet_, *tree, needs, view) : std::nullopt;
   for (const auto& [path, pods] : placement.domains) {
     domains_.push_back(path.back());
     auto nodes = fleet_->nodes_of(flavor, placement, path);
+    auto rest = Load::of(needs, pods);
+    follows_pods_ = follows_pods_ || nodes.size() > 1 || !placement.by_host();
+    if (presence_.actual && nodes.size() > 1) follow_pods(nodes, rest, term);
     const auto is_closed = [&](NodeIndex node) { return gauge && !gauge->allows(node); };
     if (!std::ranges::all_of(nodes, is_closed))
       nodes.erase(std::ranges::remove_if(nodes, is_closed).begin(), nodes.end());
-    for (const auto& [resource, amount] : needs.requests) {
-      if (auto* column = fleet_->ledger.column(resource)) spread(*column, nodes, amount * pods, view);
+    if (gauge && nodes.size() > 1 && !rest.ports.empty())
+      seat_singly(nodes, *gauge, Load::of(needs), rest, term);
+    if (!nodes.empty()) spread(nodes, std::move(rest), view, term);
+  }
+}
+
+void Booking::follow_pods(const NodeIndexes& nodes, Load& rest, Term term) {
+  for (const auto node : nodes) {
+    const auto& name = fleet_->ledger.node(node)->metadata.name;
+    const auto part = rest.within(fleet_->residents.present(workload_, name).beyond(value_of(loads_, name)));
+    take(node, part, term);
+    rest.add(part, -1);
+  }
+}
+
+/// Pods with a host port go one to a node: first where a whole pod fits, and then wherever the port is free.
+void Booking::seat_singly(const NodeIndexes& nodes, const Gauge& gauge, const Load& one, Load& rest,
+                          Term term) {
+  for (const bool whole : {true, false}) {
+    for (const auto node : nodes) {
+      if (rest.ports.empty()) return;
+      if (whole ? !gauge.holds_one(node) : !gauge.has_ports(node)) continue;
+      auto part = rest.within(one);
+      if (!whole) part.amounts.clear();
+      take(node, part, term);
+      rest.add(part, -1);
     }
   }
 }
 
-void Booking::spread(NodeLedger::Column& column, const NodeIndexes& nodes, Quantity amount, View view) {
+void Booking::spread(const NodeIndexes& nodes, Load rest, View view, Term term) {
   for (const auto node : nodes) {
-    const auto share = node == nodes.back() ? amount : std::clamp(column.free(node, view), Quantity{}, amount);
-    if (share.is_zero()) continue;
-    apply(entries_.emplace_back(Entry{&column, node, share}), 1);
-    amount -= share;
+    if (rest.empty() || node == nodes.back()) break;
+    Load part;
+    for (const auto& [resource, amount] : rest.amounts) {
+      const auto* column = fleet_->ledger.column(resource);
+      const auto free = column ? column->free(node, view) : Quantity{};
+      if (free > Quantity{}) part.amounts[resource] = std::min(free, amount);
+    }
+    take(node, part, term);
+    rest.add(part, -1);
   }
+  take(nodes.back(), rest, term);
+}
+
+void Booking::take(NodeIndex node, const Load& load, Term term) {
+  if (load.empty()) return;
+  for (const auto& [resource, amount] : load.amounts) {
+    if (auto* column = fleet_->ledger.column(resource))
+      apply(entries_.emplace_back(Entry{column, node, term, amount}), 1);
+  }
+  for (const auto& [port, pods] : load.ports) apply(ports_.emplace_back(PortEntry{port, node, term, pods}), 1);
+  if (!presence_.actual) return;
+  const auto& name = fleet_->ledger.node(node)->metadata.name;
+  loads_[name].add(load);
+  fleet_->residents.cover(workload_, {{name, load}}, 1);
 }
 
 void Booking::set_planned(bool planned) {
@@ -42,21 +95,41 @@ bool Booking::is_touched_by(const Fleet::News& news) const {
                              [&](const auto& value) { return news.reshaped || news.touched.contains(value); });
 }
 
+bool Booking::overfills() const {
+  const auto is_short = [](const Entry& each) {
+    return each.column->free(each.node, View::Planned) < Quantity{};
+  };
+  const auto is_shared = [&](const PortEntry& each) { return fleet_->ledger.kept(each.node, each.port) > 1; };
+  return std::ranges::any_of(entries_, is_short) || std::ranges::any_of(ports_, is_shared);
+}
+
 void Booking::swap(Booking& other) noexcept {
   std::swap(fleet_, other.fleet_);
   std::swap(presence_, other.presence_);
+  std::swap(workload_, other.workload_);
+  std::swap(follows_pods_, other.follows_pods_);
   domains_.swap(other.domains_);
   entries_.swap(other.entries_);
+  ports_.swap(other.ports_);
+  loads_.swap(other.loads_);
 }
 
 void Booking::apply(const Entry& entry, int sign) const {
   const auto change = [&](bool counted) { return counted ? entry.amount * sign : Quantity{}; };
-  entry.column->add(entry.node,
-                    {-change(presence_.trial), change(presence_.planned), change(presence_.actual)});
+  const bool planned = presence_.planned && entry.term == Term::Lasting;
+  entry.column->add(entry.node, {-change(presence_.trial), change(planned), change(presence_.actual)});
+}
+
+void Booking::apply(const PortEntry& entry, int sign) const {
+  const auto change = [&](bool counted) { return counted ? entry.pods * sign : 0; };
+  const bool planned = presence_.planned && entry.term == Term::Lasting;
+  fleet_->ledger.add(entry.node, entry.port,
+                     {change(presence_.trial), change(planned), change(presence_.actual)});
 }
 
 void Booking::apply(int sign) const {
   for (const auto& entry : entries_) apply(entry, sign);
+  for (const auto& entry : ports_) apply(entry, sign);
 }
 
 }  // namespace oncue

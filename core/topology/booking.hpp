@@ -5,10 +5,12 @@
 
 namespace oncue {
 
+class Gauge;
+
 /// Room that is taken on nodes for as long as this lives.
 ///
-/// What is placed in a domain of several nodes is spread over them, so that every flavor that shares one of
-/// them sees it.
+/// What is placed in a domain of several nodes is booked where the workload's Pods are bound. The rest is
+/// spread over the nodes that the pods may use, so that every flavor that shares one of them sees it.
 class Booking {
  public:
   /// The ledgers in which it counts. A trial counts in every view.
@@ -18,38 +20,67 @@ class Booking {
     bool trial = false;
   };
 
+  /// Room that the workload is giving up never counts as planned.
+  enum class Term { Lasting, Ending };
+
   Booking() = default;
-  Booking(Fleet& fleet, Presence presence) : fleet_(&fleet), presence_(presence) {}
+  /// An actual booking covers the Pods of `workload`.
+  Booking(Fleet& fleet, Presence presence, Key workload = {})
+      : fleet_(&fleet), presence_(presence), workload_(std::move(workload)) {}
   Booking(Booking&& other) noexcept { swap(other); }
   Booking& operator=(Booking&& other) noexcept {
     swap(other);
     return *this;
   }
-  ~Booking() { apply(-1); }
+  ~Booking();
 
   /// `view` says which room to fill first, where a domain has several nodes.
-  void add(const std::string& flavor, const NodeNeeds& needs, const Placement& placement, View view);
+  void add(const std::string& flavor, const NodeNeeds& needs, const Placement& placement, View view,
+           Term term = Term::Lasting);
   void set_planned(bool planned);
 
+  /// Empty unless it is actual.
+  const Loads& loads() const { return loads_; }
+  /// The values of the lowest domains that it lies in.
+  const std::vector<std::string>& domains() const { return domains_; }
   bool is_touched_by(const Fleet::News& news) const;
+  /// Whether the nodes that it takes depend on where the Pods are bound.
+  bool follows_pods() const { return follows_pods_; }
+  /// Whether more is planned on one of its nodes than that has.
+  bool overfills() const;
 
  private:
   struct Entry {
     NodeLedger::Column* column;
     NodeIndex node;
+    Term term;
     Quantity amount;
   };
 
+  struct PortEntry {
+    HostPort port;
+    NodeIndex node;
+    Term term;
+    std::int64_t pods;
+  };
+
   void swap(Booking& other) noexcept;
-  void spread(NodeLedger::Column& column, const NodeIndexes& nodes, Quantity amount, View view);
+  void follow_pods(const NodeIndexes& nodes, Load& rest, Term term);
+  void seat_singly(const NodeIndexes& nodes, const Gauge& gauge, const Load& one, Load& rest, Term term);
+  void spread(const NodeIndexes& nodes, Load rest, View view, Term term);
+  void take(NodeIndex node, const Load& load, Term term);
   void apply(const Entry& entry, int sign) const;
+  void apply(const PortEntry& entry, int sign) const;
   void apply(int sign) const;
 
   Fleet* fleet_ = nullptr;
   Presence presence_;
-  /// The values of the lowest domains that it lies in.
+  Key workload_;
+  bool follows_pods_ = false;
   std::vector<std::string> domains_;
   std::vector<Entry> entries_;
+  std::vector<PortEntry> ports_;
+  Loads loads_;
 };
 
 }  // namespace oncue

@@ -10,11 +10,6 @@ namespace {
 
 std::string host_of(const Node& node) { return value_of(node.metadata.labels, names::hostname_label); }
 
-bool is_placed(const Pod& pod) {
-  const auto& annotations = pod.metadata.annotations;
-  return annotations.contains(names::workload_annotation) && states_closeness(annotations);
-}
-
 template <class T>
 bool reshapes(const Change& change, Objects<T>& objects) {
   const auto after = change.as<T>();
@@ -28,7 +23,7 @@ bool reshapes(const Change& change, Objects<T>& objects) {
 
 bool Fleet::observe(const Change& change) {
   if (const auto node = change.as<Node>()) return observe_node(node, change.deleted);
-  if (const auto pod = change.as<Pod>()) return observe_pod(*pod, change.deleted);
+  if (const auto pod = change.as<Pod>()) return residents.observe(*pod, change.deleted) && !trees_.empty();
   const auto& name = metadata_of(change.object).name;
   if (reshapes(change, flavors_)) {
     plant(name);
@@ -79,45 +74,21 @@ bool Fleet::observe_node(const Ref<Node>& node, bool deleted) {
   return true;
 }
 
-bool Fleet::observe_pod(const Pod& pod, bool deleted) {
-  Resident now;
-  if (!deleted && !pod.ended() && !pod.spec.node_name.empty()) {
-    now.node = pod.spec.node_name;
-    if (!is_placed(pod)) {
-      now.requests = NodeNeeds::of(pod.spec, {}).requests;
-    } else if (!pod.metadata.deletion_timestamp) {
-      now.workload = pod.metadata.annotations.at(names::workload_annotation);
-    }
+Fleet::News Fleet::take_news(Time now) {
+  residents.expire(now);
+  auto [workloads, deserted] = residents.take_news();
+  news_.workloads = std::move(workloads);
+  for (const auto& name : deserted) {
+    const auto index = ledger.find(name);
+    if (index && (ledger.marks(*index).tainted || !ledger.marks(*index).takes_pods))
+      news_.touched.insert(host_of(*ledger.node(*index)));
   }
-  const auto key = pod.metadata.key();
-  const auto before = value_of(residents_, key);
-  if (before == now) return false;
-  count(key, before, -1);
-  count(key, now, 1);
-  residents_.erase(key);
-  if (!now.node.empty()) residents_.emplace(key, std::move(now));
-  return !trees_.empty();
-}
-
-void Fleet::count(const Key& pod, const Resident& resident, int sign) {
-  if (!resident.requests.empty()) {
-    ledger.count_other_pod(resident.node, resident.requests, sign);
-    room_grew = room_grew || sign < 0;
-  }
-  if (resident.workload.empty()) return;
-  const std::pair place(resident.node, Key{pod.namespace_, resident.workload});
-  placed_pods_[place] += sign;
-  if (placed_pods_[place] > 0) return;
-  placed_pods_.erase(place);
-  const auto index = ledger.find(resident.node);
-  if (index && (ledger.marks(*index).tainted || !ledger.marks(*index).takes_pods)) {
-    news_.touched.insert(host_of(*ledger.node(*index)));
-  }
-}
-
-Fleet::News Fleet::take_news() {
   ledger.recycle();
   return std::exchange(news_, {});
+}
+
+Ref<ResourceFlavor> Fleet::flavor(const std::string& name) const {
+  return value_of(flavors_, Key{.name = name});
 }
 
 const DomainTree* Fleet::domains(const std::string& flavor) const { return lookup(trees_, flavor); }
@@ -136,7 +107,7 @@ bool Fleet::is_lost(const std::string& host, const Key& workload,
   return std::ranges::none_of(value_of(hosts_, host), [&](NodeIndex index) {
     const auto& node = *ledger.node(index);
     return (node.ready() && !repelling_taint(node.spec.taints, tolerations)) ||
-           placed_pods_.contains({node.metadata.name, workload});
+           !residents.running(workload, node.metadata.name).empty();
   });
 }
 

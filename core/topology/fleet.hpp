@@ -4,6 +4,7 @@
 
 #include "core/model/object.hpp"
 #include "core/topology/domain_tree.hpp"
+#include "core/topology/residents.hpp"
 
 namespace oncue {
 
@@ -17,6 +18,8 @@ class Fleet {
     std::set<std::string> touched;
     /// A flavor or a topology changed, which may touch any domain.
     bool reshaped = false;
+    /// The workloads of which a Pod was bound, was deleted or has gone.
+    std::set<Key> workloads;
   };
 
   Fleet() = default;
@@ -26,8 +29,16 @@ class Fleet {
   /// Reads Nodes, Pods, ResourceFlavors and Topologies. True for a change that a decision may follow from.
   bool observe(const Change& change);
   /// What was booked in a touched domain must be booked anew before the next call of `observe`.
-  News take_news();
+  News take_news(Time now);
+  /// Makes the ledger count the Pods that no booking covers. A search must not come between a change and this.
+  void settle(Time now) { room_grew = residents.settle(now) || room_grew; }
+  /// When there is next news without further input.
+  std::optional<Time> next_deadline() const {
+    return trees_.empty() ? std::nullopt : residents.next_deadline();
+  }
 
+  /// Null if there is none of that name.
+  Ref<ResourceFlavor> flavor(const std::string& name) const;
   /// Null unless the flavor and its topology exist.
   const DomainTree* domains(const std::string& flavor) const;
   /// The nodes that the pods placed in a domain may run on.
@@ -36,33 +47,18 @@ class Fleet {
   bool is_lost(const std::string& host, const Key& workload, const std::vector<Toleration>& tolerations) const;
 
   NodeLedger ledger;
+  Residents residents{ledger};
   /// Set whenever room may have come free. Whoever acts on it clears it.
   bool room_grew = false;
 
  private:
-  /// A Pod that is bound to a node, and has not ended.
-  struct Resident {
-    std::string node;
-    /// Empty for a pod that oncue placed, because its workload is charged for it.
-    Resources requests;
-    /// The name of that workload, until the pod is deleted.
-    std::string workload;
-
-    bool operator==(const Resident&) const = default;
-  };
-
   bool observe_node(const Ref<Node>& node, bool deleted);
-  bool observe_pod(const Pod& pod, bool deleted);
-  void count(const Key& pod, const Resident& resident, int sign);
   void plant(const std::string& flavor);
 
   Objects<ResourceFlavor> flavors_;
   Objects<Topology> topologies_;
   std::map<std::string, DomainTree> trees_;
   std::unordered_map<std::string, NodeIndexes> hosts_;
-  std::map<Key, Resident> residents_;
-  /// By node and workload.
-  std::map<std::pair<std::string, Key>, int> placed_pods_;
   News news_;
 };
 

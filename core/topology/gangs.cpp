@@ -36,7 +36,43 @@ Shortage shortage(const Gang& gang, const PackingRequest& request, std::int64_t 
   return {gang, "no room in flavor " + flavor.metadata.name, message + " in flavor " + flavor.metadata.name};
 }
 
+/// Without the room in each domain for more than `count` pods.
+Placement still_needed_of(const PodSetAssignment& assignment, std::optional<std::int32_t> count) {
+  auto placement = expand(assignment.topology_assignment.value_or(TopologyAssignment{}));
+  for (auto& domain : placement.domains) domain.pods = std::min(domain.pods, count.value_or(domain.pods));
+  return placement;
+}
+
+/// The most that any of the `earlier` admissions has in each domain, beyond the `present` placement.
+Placement left_behind(const std::vector<Admission>& earlier, std::size_t member,
+                      std::optional<std::int32_t> count, const Placement& present) {
+  std::map<DomainPath, std::int32_t> most;
+  for (const auto& admission : earlier) {
+    const auto placement = still_needed_of(admission.pod_set_assignments[member], count);
+    for (const auto& [path, pods] : placement.domains) most[path] = std::max(most[path], pods);
+  }
+  for (const auto& [path, pods] : present.domains) most[path] -= pods;
+  Placement left{present.levels};
+  for (const auto& [path, pods] : most) {
+    if (pods > 0) left.domains.push_back({path, pods});
+  }
+  return left;
+}
+
 }  // namespace
+
+std::vector<NodeNeeds> with_plain_flavors(const Fleet& fleet, const Admission& admission,
+                                          std::vector<NodeNeeds> needs) {
+  for (std::size_t index = 0; index < needs.size(); ++index) {
+    for (const auto& [resource, name] : admission.pod_set_assignments[index].flavors) {
+      const auto flavor = fleet.domains(name) ? nullptr : fleet.flavor(name);
+      if (!flavor) continue;
+      needs[index].selector.insert(flavor->spec.node_labels.begin(), flavor->spec.node_labels.end());
+      needs[index].tolerations = tolerations_in(*flavor, needs[index]);
+    }
+  }
+  return needs;
+}
 
 std::vector<Gang> gangs_of(const Fleet& fleet, const Admission& admission,
                            const std::vector<NodeNeeds>& needs) {
@@ -62,6 +98,7 @@ std::vector<Gang> gangs_of(const Fleet& fleet, const Admission& admission,
 std::optional<Shortage> place(Fleet& fleet, Admission& admission, const std::vector<NodeNeeds>& needs,
                               View view, Existing existing) {
   auto& assignments = admission.pod_set_assignments;
+  const auto pods = with_plain_flavors(fleet, admission, needs);
   const auto gangs = gangs_of(fleet, admission, needs);
   Booking earlier(fleet, {.trial = true});
   for (const auto& gang : gangs) {
@@ -70,8 +107,8 @@ std::optional<Shortage> place(Fleet& fleet, Admission& admission, const std::vec
     auto shape = shape_in(*gang.tree, needs[gang.workers].topology);
     if (const auto* problem = std::get_if<std::string>(&shape)) return Shortage{gang, *problem, *problem};
     const bool led = gang.leader && assignments[*gang.leader].count > 0;
-    const PackingRequest request{*gang.tree, std::get<Shape>(std::move(shape)), needs[gang.workers],
-                                 workers.count.value_or(0), led ? &needs[*gang.leader] : nullptr};
+    const PackingRequest request{*gang.tree, std::get<Shape>(std::move(shape)), pods[gang.workers],
+                                 workers.count.value_or(0), led ? &pods[*gang.leader] : nullptr};
     auto packing = pack(fleet, request, view);
     if (!packing.fits) return shortage(gang, request, packing.most);
     for (const auto member : gang.members()) {
@@ -80,13 +117,14 @@ std::optional<Shortage> place(Fleet& fleet, Admission& admission, const std::vec
       const auto placement = gang.tree->placement_of(member == gang.workers ? packing.workers : leader);
       assignments[member].topology_assignment = compact(placement);
       if (&gang == &gangs.back()) continue;
-      earlier.add(gang.tree->flavor().metadata.name, needs[member], placement, view);
+      earlier.add(gang.tree->flavor().metadata.name, pods[member], placement, view);
     }
   }
   return std::nullopt;
 }
 
 bool placements_fit(Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs, View view) {
+  const auto pods = with_plain_flavors(fleet, admission, needs);
   Booking earlier(fleet, {.trial = true});
   for (const auto& gang : gangs_of(fleet, admission, needs)) {
     for (const auto member : gang.members()) {
@@ -94,33 +132,32 @@ bool placements_fit(Fleet& fleet, const Admission& admission, const std::vector<
       if (assignment.awaits_placement()) continue;
       if (!assignment.topology_assignment) return false;
       const auto placement = expand(*assignment.topology_assignment);
-      const Gauge gauge(fleet, *gang.tree, needs[member], view);
-      for (const auto& [path, pods] : placement.domains) {
+      const Gauge gauge(fleet, *gang.tree, pods[member], view);
+      for (const auto& [path, count] : placement.domains) {
         const auto* domain = gang.tree->find(gang.tree->full_path(path));
-        if (!domain || gauge.pods_in(*domain) < pods) return false;
+        if (!domain || gauge.pods_in(*domain) < count) return false;
       }
-      earlier.add(gang.tree->flavor().metadata.name, needs[member], placement, view);
+      earlier.add(gang.tree->flavor().metadata.name, pods[member], placement, view);
     }
   }
   return true;
 }
 
-Booking book(Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs,
+Booking book(Fleet& fleet, const Key& workload, const Admission& admission, const std::vector<NodeNeeds>& needs,
              Booking::Presence presence, const std::vector<Admission>& earlier) {
-  Booking booking(fleet, presence);
+  Booking booking(fleet, presence, workload);
+  const auto pods = with_plain_flavors(fleet, admission, needs);
   const auto gangs = gangs_of(fleet, admission, needs);
+  const auto view = presence.actual ? View::Now : View::Planned;
   for (std::size_t index = 0; index < needs.size(); ++index) {
-    const auto& placed = admission.pod_set_assignments[index].topology_assignment;
-    if (!placed) continue;
-    auto placement = expand(*placed);
-    for (const auto& each : earlier) {
-      for (auto& domain :
-           expand(each.pod_set_assignments[index].topology_assignment.value_or(*placed)).domains) {
-        if (std::ranges::count(placement.domains, domain.path, &Placement::Entry::path) == 0)
-          placement.domains.push_back(std::move(domain));
-      }
-    }
-    booking.add(flavor_of(gangs, index), needs[index], placement, presence.actual ? View::Now : View::Planned);
+    const auto& assignment = admission.pod_set_assignments[index];
+    if (!assignment.topology_assignment) continue;
+    const auto flavor = flavor_of(gangs, index);
+    const auto placement = still_needed_of(assignment, assignment.count);
+    booking.add(flavor, pods[index], placement, view);
+    if (earlier.empty()) continue;
+    booking.add(flavor, pods[index], left_behind(earlier, index, assignment.count, placement), view,
+                Booking::Term::Ending);
   }
   return booking;
 }

@@ -21,6 +21,10 @@ struct Gang {
 /// Those whose flavor has a topology.
 std::vector<Gang> gangs_of(const Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs);
 
+/// With the node labels and the tolerations that each pod set gets from its flavors that have no topology.
+std::vector<NodeNeeds> with_plain_flavors(const Fleet& fleet, const Admission& admission,
+                                          std::vector<NodeNeeds> needs);
+
 /// Why a gang found no room.
 struct Shortage {
   Gang gang;
@@ -39,8 +43,9 @@ std::optional<Shortage> place(Fleet& fleet, Admission& admission, const std::vec
 /// Whether the placements that an admission has would fit, if they were booked now.
 bool placements_fit(Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs, View view);
 
-/// Books the placements of an admission, and the domains of `earlier` ones that it has left.
-Booking book(Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs,
+/// Books the placements of a workload's admission, and the room of `earlier` ones that it has left. No domain
+/// is booked for more pods than its pod set still needs.
+Booking book(Fleet& fleet, const Key& workload, const Admission& admission, const std::vector<NodeNeeds>& needs,
              Booking::Presence presence, const std::vector<Admission>& earlier = {});
 
 }  // namespace oncue

@@ -10,12 +10,8 @@ Gauge::Gauge(Fleet& fleet, const DomainTree& tree, const NodeNeeds& needs, View 
     : ledger_(fleet.ledger),
       needs_(needs),
       view_(view),
-      by_host_(tree.ends_in_hosts()),
       choosy_(!needs.selector.empty() || !needs.affinity.empty()),
       tolerations_(tolerations_in(tree.flavor(), needs)) {
-  for (const auto& label : needs.selector) {
-    if (tree.level_of(label.first)) chosen_domains_.insert(label);
-  }
   for (const auto& [resource, amount] : needs.requests) {
     if (!amount.is_zero()) demands_.push_back({&resource, fleet.ledger.column(resource), amount});
   }
@@ -25,11 +21,19 @@ bool Gauge::allows(NodeIndex index) const {
   const auto marks = ledger_.marks(index);
   if (!marks.takes_pods || (!choosy_ && !marks.tainted)) return marks.takes_pods;
   const auto& node = *ledger_.node(index);
-  if (!by_host_) return has_labels(node.metadata.labels, chosen_domains_);
   return !repelling_taint(node.spec.taints, tolerations_) && needs_.selects(node);
 }
 
-std::int64_t Gauge::pods_in(const Domain& domain, const Resources* beside) const {
+bool Gauge::has_ports(NodeIndex index) const { return ledger_.are_free(index, needs_.ports, view_); }
+
+bool Gauge::holds_one(NodeIndex index) const {
+  const auto is_met = [&](const Demand& each) {
+    return each.column && each.column->free(index, view_) >= each.amount;
+  };
+  return std::ranges::all_of(demands_, is_met) && has_ports(index);
+}
+
+std::int64_t Gauge::pods_in(const Domain& domain, const NodeNeeds* beside) const {
   NodeIndexes open;
   for (const auto index : domain.nodes) {
     if (allows(index)) open.push_back(index);
@@ -37,12 +41,15 @@ std::int64_t Gauge::pods_in(const Domain& domain, const Resources* beside) const
   Quantity::Billionths most = std::numeric_limits<std::int32_t>::max();
   for (const auto& [resource, column, amount] : demands_) {
     if (!column) return 0;
-    auto free = beside ? -value_of(*beside, *resource) : Quantity{};
+    auto free = beside ? -value_of(beside->requests, *resource) : Quantity{};
     for (const auto index : open) free += column->free(index, view_);
     if (free < amount) return 0;
     most = std::min(most, free.billionths() / amount.billionths());
   }
-  return static_cast<std::int64_t>(most);
+  if (needs_.ports.empty()) return static_cast<std::int64_t>(most);
+  std::int64_t seats = std::ranges::count_if(open, [&](NodeIndex index) { return holds_one(index); });
+  if (seats > 0 && beside && conflict(needs_.ports, beside->ports)) --seats;
+  return std::min(seats, static_cast<std::int64_t>(most));
 }
 
 std::vector<Toleration> tolerations_in(const ResourceFlavor& flavor, const NodeNeeds& needs) {

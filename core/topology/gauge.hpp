@@ -7,15 +7,17 @@ namespace oncue {
 
 /// Counts how many pods of one kind a lowest domain has room for.
 ///
-/// As in Kueue, a domain's nodes are pooled, and selectors and taints count only where the domains are hosts:
-/// in a wider one nothing says which node a pod will get.
+/// The room of the nodes that the pods may use is pooled, since nothing says which of them a pod will get. Only
+/// pods with a host port are counted node by node.
 class Gauge {
  public:
   Gauge(Fleet& fleet, const DomainTree& tree, const NodeNeeds& needs, View view);
 
   bool allows(NodeIndex index) const;
-  /// With `beside`, once a pod with those requests has taken its room.
-  std::int64_t pods_in(const Domain& domain, const Resources* beside = nullptr) const;
+  bool has_ports(NodeIndex index) const;
+  bool holds_one(NodeIndex index) const;
+  /// With `beside`, once a pod with those needs has taken its room.
+  std::int64_t pods_in(const Domain& domain, const NodeNeeds* beside = nullptr) const;
 
  private:
   struct Demand {
@@ -27,10 +29,7 @@ class Gauge {
   const NodeLedger& ledger_;
   const NodeNeeds& needs_;
   View view_;
-  bool by_host_;
   bool choosy_;
-  /// The part of the selector that names domains, which counts at every level.
-  Labels chosen_domains_;
   std::vector<Toleration> tolerations_;
   std::vector<Demand> demands_;
 };

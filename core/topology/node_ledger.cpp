@@ -7,11 +7,17 @@ namespace oncue {
 void NodeLedger::Column::add(NodeIndex node, const Cell& change) {
   auto& cell = cells_[node];
   cell = {cell.capacity + change.capacity, cell.planned + change.planned, cell.actual + change.actual};
-  free_now_[node] = cell.capacity - std::max(cell.planned, cell.actual);
+  free_now_[node] = cell.capacity - std::max(cell.planned, cell.actual + leaving_[node]);
+}
+
+void NodeLedger::Column::set_unbooked(NodeIndex node, Quantity capacity, Quantity leaving) {
+  leaving_[node] = leaving;
+  add(node, {capacity - cells_[node].capacity});
 }
 
 void NodeLedger::Column::resize(std::size_t nodes) {
   cells_.resize(nodes);
+  leaving_.resize(nodes);
   free_now_.resize(nodes);
 }
 
@@ -50,21 +56,51 @@ void NodeLedger::recycle() {
   removed_.clear();
 }
 
-void NodeLedger::count_other_pod(const std::string& node, const Resources& requests, int sign) {
-  auto& total = other_pods_[node];
-  add(total, requests * sign);
-  if (total["pods"].is_zero()) other_pods_.erase(node);
+void NodeLedger::count_pods(const std::string& node, const Unbooked& pods, int sign) {
+  auto& total = unbooked_[node];
+  total.staying.add(pods.staying, sign);
+  total.leaving.add(pods.leaving, sign);
+  if (total == Unbooked{}) unbooked_.erase(node);
   if (const auto index = find(node)) refresh_capacity(*index);
 }
 
+void NodeLedger::add(NodeIndex node, const HostPort& port, const PortCell& change) {
+  auto& cells = ports_[node];
+  auto& cell = cells[port];
+  cell = {cell.trial + change.trial, cell.planned + change.planned, cell.actual + change.actual};
+  if (cell == PortCell{}) cells.erase(port);
+  if (cells.empty()) ports_.erase(node);
+}
+
+bool NodeLedger::are_free(NodeIndex node, const std::vector<HostPort>& ports, View view) const {
+  const auto* pods = lookup(unbooked_, nodes_[node]->metadata.name);
+  if (pods && (pods->staying.binds_any(ports) || (view == View::Now && pods->leaving.binds_any(ports))))
+    return false;
+  const auto* cells = lookup(ports_, node);
+  return !cells || std::ranges::none_of(*cells, [&](const auto& entry) {
+    const auto& cell = entry.second;
+    const bool taken =
+        cell.trial > 0 || (view != View::Empty && cell.planned > 0) || (view == View::Now && cell.actual > 0);
+    return taken && conflict({entry.first}, ports);
+  });
+}
+
+std::int64_t NodeLedger::kept(NodeIndex node, const HostPort& port) const {
+  const auto* cells = lookup(ports_, node);
+  const auto cell = cells ? value_of(*cells, port) : PortCell{};
+  return std::min(cell.planned, cell.actual);
+}
+
 void NodeLedger::refresh_capacity(NodeIndex index) {
+  static const Unbooked none;
   const auto& node = *nodes_[index];
-  const auto* taken = lookup(other_pods_, node.metadata.name);
+  const auto* found = lookup(unbooked_, node.metadata.name);
+  const auto& pods = found ? *found : none;
   for (auto& [resource, column] : columns_) {
     column.resize(size());
-    const auto capacity =
-        value_of(node.status.allocatable, resource) - (taken ? value_of(*taken, resource) : Quantity{});
-    column.add(index, {capacity - column.free(index, View::Empty)});
+    column.set_unbooked(index,
+                        value_of(node.status.allocatable, resource) - value_of(pods.staying.amounts, resource),
+                        value_of(pods.leaving.amounts, resource));
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "core/model/nodes.hpp"
+#include "core/topology/load.hpp"
 
 namespace oncue {
 
@@ -21,10 +21,28 @@ enum class View {
 class NodeLedger {
  public:
   struct Cell {
-    /// Allocatable, less the pods that oncue did not place.
+    /// Allocatable, less the unbooked Pods that stay.
     Quantity capacity;
     Quantity planned;
     Quantity actual;
+  };
+
+  /// The pods that are booked on one port of a node.
+  struct PortCell {
+    std::int64_t trial = 0;
+    std::int64_t planned = 0;
+    std::int64_t actual = 0;
+
+    bool operator==(const PortCell&) const = default;
+  };
+
+  /// What Pods take of a node without a booking.
+  struct Unbooked {
+    Load staying;
+    /// Counts only in View::Now, so that nobody is evicted for room that is coming.
+    Load leaving;
+
+    bool operator==(const Unbooked&) const = default;
   };
 
   /// One resource, by node.
@@ -34,11 +52,15 @@ class NodeLedger {
       if (view == View::Now) return free_now_[node];
       return cells_[node].capacity - (view == View::Planned ? cells_[node].planned : Quantity{});
     }
+    /// What is booked both now and once the evictions under way are over.
+    Quantity kept(NodeIndex node) const { return std::min(cells_[node].planned, cells_[node].actual); }
     void add(NodeIndex node, const Cell& change);
+    void set_unbooked(NodeIndex node, Quantity capacity, Quantity leaving);
     void resize(std::size_t nodes);
 
    private:
     std::vector<Cell> cells_;
+    std::vector<Quantity> leaving_;
     /// Kept apart, because most searches read only this, and read it for every node.
     std::vector<Quantity> free_now_;
   };
@@ -62,8 +84,13 @@ class NodeLedger {
   /// Lets new nodes take the indexes of those removed so far. Nothing may be booked on them any more.
   void recycle();
 
-  /// Counts a pod that oncue did not place in or, with a `sign` of -1, out. The node need not exist yet.
-  void count_other_pod(const std::string& node, const Resources& requests, int sign);
+  /// Counts Pods in or, with a `sign` of -1, out. The node need not exist yet.
+  void count_pods(const std::string& node, const Unbooked& pods, int sign);
+
+  void add(NodeIndex node, const HostPort& port, const PortCell& change);
+  bool are_free(NodeIndex node, const std::vector<HostPort>& ports, View view) const;
+  /// As that of a column.
+  std::int64_t kept(NodeIndex node, const HostPort& port) const;
 
  private:
   void refresh_capacity(NodeIndex index);
@@ -72,7 +99,9 @@ class NodeLedger {
   std::vector<Marks> marks_;
   std::unordered_map<std::string, NodeIndex> indexes_;
   std::map<std::string, Column> columns_;
-  std::map<std::string, Resources> other_pods_;
+  /// Not in columns, because each job may choose another port.
+  std::unordered_map<NodeIndex, std::map<HostPort, PortCell>> ports_;
+  std::map<std::string, Unbooked> unbooked_;
   std::vector<NodeIndex> removed_;
   std::vector<NodeIndex> spare_;
 };

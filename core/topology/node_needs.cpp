@@ -7,6 +7,7 @@ namespace oncue {
 NodeNeeds NodeNeeds::of(const PodSpec& pod, const std::optional<TopologyRequest>& request) {
   NodeNeeds needs{pod_requests(pod), pod.node_selector, pod.required_terms(), pod.tolerations};
   needs.requests["pods"] = Quantity::of(1);
+  needs.ports = host_ports(pod);
   if (request && (!request->required.empty() || !request->preferred.empty() ||
                   request->unconstrained.has_value() || !slice_layers(request).empty())) {
     needs.topology = {.required = request->required,

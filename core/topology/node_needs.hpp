@@ -2,6 +2,7 @@
 
 #include "core/model/nodes.hpp"
 #include "core/model/workload.hpp"
+#include "core/topology/host_ports.hpp"
 
 namespace oncue {
 
@@ -14,6 +15,7 @@ struct NodeNeeds {
   std::vector<Toleration> tolerations;
   /// Without the fields that only rank pods, so that it is empty unless a placement is asked for.
   std::optional<TopologyRequest> topology;
+  std::vector<HostPort> ports;
 
   /// `pod` must have its defaults.
   static NodeNeeds of(const PodSpec& pod, const std::optional<TopologyRequest>& request);

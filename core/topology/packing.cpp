@@ -98,7 +98,7 @@ class Packer {
     if (level == lowest_) {
       site.alone = rounded({.pods = workers_.pods_in(domain)});
       if (leader_ && leader_->pods_in(domain) > 0) {
-        beside = rounded({.pods = workers_.pods_in(domain, &request_.leader->requests)});
+        beside = rounded({.pods = workers_.pods_in(domain, request_.leader)});
       }
     } else {
       site.first_child = static_cast<std::uint32_t>(sites_[level + 1].size());

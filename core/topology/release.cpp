@@ -10,6 +10,7 @@ namespace {
 
 bool is_gated(const Pod& pod) { return named(pod.spec.scheduling_gates, names::topology_gate) != nullptr; }
 bool is_live(const Pod& pod) { return !pod.ended() && !pod.metadata.deletion_timestamp; }
+bool is_on_its_way(const Pod& pod) { return !is_gated(pod) && pod.spec.node_name.empty(); }
 std::string pod_set_of(const Pod& pod) { return value_of(pod.metadata.labels, names::pod_set_label); }
 
 /// Empty unless `selector` has every level.
@@ -43,9 +44,8 @@ class PodSetRelease {
       ranked = ranked && rank && ranks.insert(*rank).second;
       const auto selector = is_gated(*pod) ? value_of(promised, pod->metadata.uid) : pod->spec.node_selector;
       if (const auto* position = lookup(positions_, path_in(selector, placement_.levels))) {
-        --room_[*position];
         ranked = ranked && position_of(rank.value_or(0)) == *position;
-        if (is_gated(*pod)) destinations[pod->metadata.uid] = selector;
+        seat(*pod, *position, selector, destinations);
       } else if (is_gated(*pod)) {
         waiting.push_back(pod);
       }
@@ -64,6 +64,12 @@ class PodSetRelease {
   }
 
  private:
+  void seat(const Pod& pod, std::size_t position, const Labels& selector, Destinations& destinations) {
+    --room_[position];
+    if (is_gated(pod)) destinations[pod.metadata.uid] = selector;
+    if (is_on_its_way(pod) && room_[position] < 0) destinations[pod.metadata.uid] = {};
+  }
+
   /// Empty unless the pod's labels give it one that the placement has.
   std::optional<std::int64_t> rank_of(const Pod& pod) const {
     const auto below = [&](const std::string& label, std::int64_t end) {
@@ -130,6 +136,9 @@ Destinations plan_release(const Workload& workload, const Objects<Pod>& pods, co
   for (const auto& pod : newcomers) {
     if (!is_gated(*pod)) claimants.push_back(pod.get());
   }
+  // Where a domain has shrunk, the Pods that are bound keep its room.
+  std::ranges::stable_sort(claimants, {},
+                           [](const Pod* pod) { return std::pair(is_gated(*pod), is_on_its_way(*pod)); });
   Destinations destinations;
   for (const auto& pod_set : workload.spec.pod_sets) {
     const auto* placed = placement_for(workload, pod_set.name);
@@ -147,9 +156,12 @@ std::optional<PodReleaserEdit> release_step(const Workload& workload, const Pod&
                                             const Destinations& destinations) {
   const auto* placed = placement_for(workload, pod_set_of(pod));
   if (!placed || !is_live(pod)) return std::nullopt;
-  if (!is_gated(pod))
-    return is_stranded(pod, *placed) ? std::optional<PodReleaserEdit>(Delete<Pod>{pod}) : std::nullopt;
   const auto* destination = lookup(destinations, pod.metadata.uid);
+  if (!is_gated(pod)) {
+    const bool surplus = is_on_its_way(pod) && destination && destination->empty();
+    return surplus || is_stranded(pod, *placed) ? std::optional<PodReleaserEdit>(Delete<Pod>{pod})
+                                                : std::nullopt;
+  }
   if (!destination) return std::nullopt;
   return Patch{pod, PlacePod{*destination}};
 }

@@ -8,7 +8,8 @@ namespace oncue {
 /// The Workload whose placement a Pod follows, if any.
 std::optional<Key> placing_workload(const Pod& pod);
 
-/// By a Pod's UID: the node labels of the domain that it is to get.
+/// By a Pod's UID: the node labels of the domain that it is to get. They are empty for a released Pod that is
+/// not yet bound, and for which its domain no longer has room.
 using Destinations = std::map<std::string, Labels>;
 
 /// A destination for each gated pod that the placement has room for: by rank if all have one, and else in the
@@ -17,8 +18,8 @@ using Destinations = std::map<std::string, Labels>;
 Destinations plan_release(const Workload& workload, const Objects<Pod>& pods, const Destinations& promised,
                           const std::vector<Ref<Pod>>& newcomers = {});
 
-/// Releases a gated pod to its destination. Deletes a released one whose domain is no longer in the
-/// placement, so that its owner makes another. It may have started there, if a lost node has come back.
+/// Releases a gated pod to its destination. Deletes a released one for which the placement no longer has
+/// room, so that its owner makes another. It may have started there, if a lost node has come back.
 std::optional<PodReleaserEdit> release_step(const Workload& workload, const Pod& pod,
                                             const Destinations& destinations);
 

@@ -1,6 +1,7 @@
 #include "core/topology/repair.hpp"
 
 #include "core/model/lookup.hpp"
+#include "core/topology/losses.hpp"
 #include "core/topology/packing.hpp"
 
 namespace oncue {
@@ -10,7 +11,7 @@ DomainPath ancestor(const DomainPath& path, std::size_t level) {
   return {path.begin(), path.begin() + static_cast<std::ptrdiff_t>(level) + 1};
 }
 
-/// One pod set's placement, while hosts are taken out and others put in.
+/// One pod set's placement, while domains are taken out and others put in.
 struct Mending {
   std::size_t member = 0;
   std::map<DomainPath, std::int32_t> kept;
@@ -61,23 +62,51 @@ class Mender {
   Booking& found_;
 };
 
-Mending survey(const Fleet& fleet, const Key& workload, const DomainTree& tree, const Placement& placement,
-               const NodeNeeds& needs, std::vector<std::string>& lost_hosts) {
-  const auto tolerations = tolerations_in(tree.flavor(), needs);
+Mending survey(const DomainTree& tree, const Placement& placement, const std::vector<std::int32_t>& losses,
+               std::vector<std::string>& lost) {
   Mending mending;
-  for (const auto& domain : placement.domains) {
-    const auto& host = domain.path.back();
-    mending.spare += domain.pods;
-    if (fleet.is_lost(host, workload, tolerations)) {
-      mending.missing += domain.pods;
-      if (!contains(lost_hosts, host)) lost_hosts.push_back(host);
-    } else if (auto path = tree.full_path(domain.path); path.empty()) {
-      mending.strayed.push_back(domain);
+  auto loss = losses.begin();
+  for (const auto& [placed, pods] : placement.domains) {
+    const auto missing = *loss++;
+    mending.spare += pods;
+    mending.missing += missing;
+    if (missing > 0 && !contains(lost, placed.back())) lost.push_back(placed.back());
+    if (missing == pods) continue;
+    if (auto path = tree.full_path(placed); path.empty()) {
+      mending.strayed.push_back({placed, pods});
     } else {
-      mending.kept[std::move(path)] += domain.pods;
+      mending.kept[std::move(path)] += pods - missing;
     }
   }
   return mending;
+}
+
+/// One for each member that is placed by the levels that the tree has now.
+std::vector<Mending> survey(Fleet& fleet, const Key& workload, const Gang& gang, const Admission& admission,
+                            const std::vector<NodeNeeds>& needs, std::vector<std::string>& lost) {
+  const auto& tree = *gang.tree;
+  std::vector<Mending> mendings;
+  for (const auto member : gang.members()) {
+    const auto& assignment = admission.pod_set_assignments[member];
+    const auto& placed = assignment.topology_assignment;
+    if (!placed || placed->levels != tree.placement_of({}).levels) continue;
+    const auto placement = expand(*placed);
+    const auto losses = lost_pods(fleet, workload, assignment.name, tree, placement, needs[member]);
+    auto& mending = mendings.emplace_back(survey(tree, placement, losses, lost));
+    mending.member = member;
+    mending.spare -= assignment.count.value_or(0);
+  }
+  return mendings;
+}
+
+/// The placement of a pod set that has spare room, and is in several domains.
+std::optional<Placement> oversized(const PodSetAssignment& assignment) {
+  if (!assignment.topology_assignment || assignment.count.value_or(0) == 0) return std::nullopt;
+  auto placement = expand(*assignment.topology_assignment);
+  std::int64_t total = 0;
+  for (const auto& domain : placement.domains) total += domain.pods;
+  if (placement.domains.size() < 2 || total <= assignment.count) return std::nullopt;
+  return placement;
 }
 
 /// The domain that the gang's remaining pods bind the others to, if any.
@@ -94,24 +123,18 @@ DomainPath home_of(const std::vector<Mending>& gang, const Shape& shape) {
 
 Repair repair(Fleet& fleet, const Key& workload, Admission admission, const std::vector<NodeNeeds>& needs) {
   Repair result;
+  const auto pods = with_plain_flavors(fleet, admission, needs);
   Booking found(fleet, {.trial = true});
   for (const auto& gang : gangs_of(fleet, admission, needs)) {
     const auto& tree = *gang.tree;
-    std::vector<Mending> mendings;
-    for (const auto member : gang.members()) {
-      const auto& placed = admission.pod_set_assignments[member].topology_assignment;
-      if (!placed || !tree.ends_in_hosts()) continue;
-      mendings.push_back(survey(fleet, workload, tree, expand(*placed), needs[member], result.lost_hosts));
-      mendings.back().member = member;
-      mendings.back().spare -= admission.pod_set_assignments[member].count.value_or(0);
-    }
+    auto mendings = survey(fleet, workload, gang, admission, pods, result.lost);
     for (auto& mending : mendings) {
       if (mending.missing == 0) continue;
       mending.missing -= std::clamp(mending.spare, 0, mending.missing);
       const auto asked = shape_in(tree, needs[mending.member].topology);
       const auto* shape = std::get_if<Shape>(&asked);
       if (!shape ||
-          !Mender(fleet, tree, found).mend(mending, needs[mending.member], *shape, home_of(mendings, *shape))) {
+          !Mender(fleet, tree, found).mend(mending, pods[mending.member], *shape, home_of(mendings, *shape))) {
         return result;
       }
       auto placement = tree.placement_of(mending.kept);
@@ -119,8 +142,32 @@ Repair repair(Fleet& fleet, const Key& workload, Admission admission, const std:
       admission.pod_set_assignments[mending.member].topology_assignment = compact(placement);
     }
   }
-  if (!result.lost_hosts.empty()) result.admission = std::move(admission);
+  if (!result.lost.empty()) result.admission = std::move(admission);
   return result;
+}
+
+std::optional<Admission> without_finished_pods(const Fleet& fleet, const Key& workload, Admission admission) {
+  bool changed = false;
+  for (auto& assignment : admission.pod_set_assignments) {
+    auto placement = oversized(assignment);
+    if (!placement) continue;
+    const auto running = fleet.residents.by_domain(workload, assignment.name, placement->levels);
+    std::int64_t total = 0;
+    for (auto& domain : placement->domains) {
+      domain.pods = std::min(domain.pods, value_of(running, domain.path));
+      total += domain.pods;
+    }
+    if (total != assignment.count) continue;
+    std::erase_if(placement->domains, [](const Placement::Entry& domain) { return domain.pods == 0; });
+    assignment.topology_assignment = compact(*placement);
+    changed = true;
+  }
+  return changed ? std::optional(std::move(admission)) : std::nullopt;
+}
+
+bool has_spare_room(const Admission& admission) {
+  return std::ranges::any_of(admission.pod_set_assignments,
+                             [](const PodSetAssignment& each) { return oversized(each).has_value(); });
 }
 
 }  // namespace oncue

@@ -3,6 +3,7 @@
 #include "core/insight/wording.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
+#include "tests/core_support/nodes.hpp"
 #include "tests/simulation/world.hpp"
 #include "tests/support/plane_test.hpp"
 
@@ -37,6 +38,19 @@ class Explaining : public PlaneTest {
     wait(Seconds(1));
   }
 };
+
+TEST_F(Explaining, PlacedPodsGoWithTheirWorkload) {
+  start_plane();
+  create("Topology", "racks", racks_and_hosts());
+  must(client->patch("ResourceFlavor", "standard", placed_flavor()));
+  create("Node", "a1", node_in("a", "a1", 4));
+  create_queue("main", cpu_queue(100));
+  submit("running", "main", 4, "spec: {activeDeadlineSeconds: 600}");
+  submit("next", "main", 4);
+  const auto explanation = explanation_of("next");
+  EXPECT_EQ(explanation.never_fits, "");
+  EXPECT_TRUE(explanation.forecast.value().start.has_value());
+}
 
 TEST_F(Explaining, ItNamesTheLimitTheHoldersAndTheStart) {
   start_plane();

@@ -46,7 +46,7 @@ TEST_F(LifeCycle, AQueueStopsCountingWorkThatWentWhileItsLocalQueueWasStopped) {
   EXPECT_EQ(get<ClusterQueue>("main")->status.pending_workloads, 0);
 }
 
-TEST_F(LifeCycle, WhatAQueueShowsOfAStoppedLocalQueueDoesNotDependOnWhenItsStatusWasWritten) {
+TEST_F(LifeCycle, AQueueDoesNotCountTheWorkOfAStoppedLocalQueue) {
   start();
   submit("large", 5);
   wait(Seconds(1));
@@ -55,7 +55,7 @@ TEST_F(LifeCycle, WhatAQueueShowsOfAStoppedLocalQueueDoesNotDependOnWhenItsStatu
   ASSERT_EQ(get<ClusterQueue>("main")->status.pending_workloads, 2);
   patch("LocalQueue", "main", "spec: {stopPolicy: Hold}");
   wait(Seconds(1));
-  EXPECT_EQ(get<ClusterQueue>("main")->status.pending_workloads, 2);
+  EXPECT_EQ(get<ClusterQueue>("main")->status.pending_workloads, 0);
 }
 
 TEST_F(LifeCycle, WhatAPreemptorLeavesOverWaitsForItsLastVictim) {

@@ -67,5 +67,14 @@ TEST_F(RestartedPodReleaser, KeepsTheRoomOfAPodThatChangesWhileTheWorkloadIsRead
   EXPECT_EQ(next_destination(), "second");
 }
 
+TEST_F(RestartedPodReleaser, DeletesAnUnboundPodForWhichItsDomainHasNoRoomLeft) {
+  auto running = member("running");
+  running.spec = released.spec;
+  running.spec.node_name = "first";
+  store.show(work, released, running);
+  answer_the_read();
+  EXPECT_EQ(store.next_write<Pod>(Verb::Delete).object.metadata.name, "released");
+}
+
 }  // namespace
 }  // namespace oncue::test

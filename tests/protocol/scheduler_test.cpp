@@ -143,5 +143,31 @@ TEST_F(SchedulerActor, LetsGoOfAHoldWhenThePreemptorIsDeleted) {
   EXPECT_EQ(names_in<Reserve>(), "modest");
 }
 
+TEST_F(SchedulerActor, RoomThatIsComingGoesToTheNextThatCouldPreemptForIt) {
+  start("preemption: {withinClusterQueue: LowerPriority}");
+  charge("quick", 2);
+  charge("slow", 2);
+  enqueue("first", 4, 10);
+  EXPECT_EQ(names_in<Preempt>(), "quick slow");
+  enqueue("second", 4, 10);
+  release("first");
+  enqueue("quick", 2);
+  EXPECT_EQ(names_in<Reserve>(), "");
+  enqueue("slow", 2);
+  EXPECT_EQ(names_in<Reserve>(), "second");
+  EXPECT_EQ(names_in<Preempt>(), "");
+}
+
+TEST_F(SchedulerActor, RoomThatIsComingIsNotHeldForOneThatCouldNotPreemptForIt) {
+  start("preemption: {withinClusterQueue: LowerPriority}");
+  charge("quick", 2);
+  charge("slow", 2);
+  enqueue("first", 4, 10);
+  enqueue("equal", 4);
+  release("first");
+  enqueue("quick", 2);
+  EXPECT_EQ(names_in<Reserve>(), "quick");
+}
+
 }  // namespace
 }  // namespace oncue::test

@@ -36,6 +36,7 @@ Json draw_declaration(Dice& dice) {
   auto& spec = body["spec"];
   auto& levels = spec["topologies"][0]["spec"]["levels"];
   if (dice.chance(0.2)) levels.insert(levels.begin(), Json{{"nodeLabel", "block"}});
+  if (dice.chance(0.3)) levels.erase(levels.size() - 1);
   for (auto& flavor : spec["resourceFlavors"]) {
     if (dice.chance(0.15)) flavor.erase("topologyName");
     if (dice.chance(0.2)) flavor["tolerations"].push_back({{"key", "spot"}, {"operator", "Exists"}});
@@ -46,6 +47,9 @@ Json draw_declaration(Dice& dice) {
 
 void aim_at_site(Json& job, Dice& dice) {
   job["metadata"]["labels"][names::queue_label] = declared_queue;
+  if (dice.chance(0.25))
+    job["spec"]["template"]["spec"]["containers"][0]["ports"].push_back(
+        {{"containerPort", 22}, {"hostPort", 2222}});
   if (dice.chance(0.15)) return;
   const auto* closeness =
       dice.chance(0.6) ? names::required_topology_annotation : names::preferred_topology_annotation;

@@ -11,9 +11,9 @@ inline constexpr int most_nodes = 6;
 /// A node keeps its size, so that no change of one can overfill it.
 Json site_node(std::int64_t index);
 std::string node_name(std::int64_t index);
-/// The body of a KaiwoQueueConfig. Any two have the same quota.
+/// The body of a KaiwoQueueConfig. Any two have the same quota. The topology ends in hosts or in racks.
 Json draw_declaration(Dice& dice);
-/// Sends a Job to the declared queue, mostly with a topology request.
+/// Sends a Job to the declared queue, mostly with a topology request, and at times with the one host port.
 void aim_at_site(Json& job, Dice& dice);
 
 }  // namespace oncue::test

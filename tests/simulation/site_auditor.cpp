@@ -17,13 +17,20 @@ const PodSetAssignment& assignment_of(const Workload& workload) {
   return workload.status.admission->pod_set_assignments.front();
 }
 
-/// Pods, by host.
-std::map<std::string, int> hosts_of(const Workload& workload) {
-  std::map<std::string, int> hosts;
-  if (!holds_quota(workload) || !assignment_of(workload).topology_assignment) return hosts;
+/// Pods, by host or by rack.
+std::map<std::string, int> domains_of(const Workload& workload) {
+  std::map<std::string, int> domains;
+  if (!holds_quota(workload) || !assignment_of(workload).topology_assignment) return domains;
   for (const auto& [path, pods] : expand(*assignment_of(workload).topology_assignment).domains)
-    hosts[path.back()] += pods;
-  return hosts;
+    domains[path.back()] += pods;
+  return domains;
+}
+
+int ports_of(const PodSpec& pod) { return pod.containers.front().ports.empty() ? 0 : 1; }
+int ports_of(const Workload& workload) { return ports_of(workload.spec.pod_sets.front().template_.spec); }
+
+bool lies_in(const Node& node, const std::string& domain) {
+  return node.metadata.name == domain || node.metadata.labels.at("rack") == domain;
 }
 
 Quantity cores_of(const Workload& workload) {
@@ -34,31 +41,50 @@ std::string required_level(const Workload& workload) {
   return workload.spec.pod_sets.front().topology_request->required;
 }
 
-/// Whether or not it exists at the moment.
-const Node& node_called(const std::string& host) {
-  static const auto nodes = [] {
-    std::map<std::string, Ref<Node>> all;
-    for (int index = 0; index < most_nodes; ++index)
-      all[node_name(index)] = std::get<Ref<Node>>(admitted(site_node(index)));
-    return all;
+/// Of a host or a rack, whether or not they exist at the moment.
+std::vector<Ref<Node>> nodes_in(const std::string& domain, const std::string& flavor) {
+  static const auto all = [] {
+    std::vector<Ref<Node>> nodes(most_nodes);
+    for (int index = 0; auto& node : nodes) node = std::get<Ref<Node>>(admitted(site_node(index++)));
+    return nodes;
   }();
-  return *nodes.at(host);
+  std::vector<Ref<Node>> nodes;
+  std::ranges::copy_if(all, std::back_inserter(nodes), [&](const Ref<Node>& node) {
+    return lies_in(*node, domain) && (flavor != "fast" || node->metadata.labels.at("fast") == "true");
+  });
+  return nodes;
 }
 
 }  // namespace
 
-std::map<std::string, Quantity> SiteAuditor::placed() const {
-  std::map<std::string, Quantity> cores;
+std::map<std::string, SiteAuditor::Taken> SiteAuditor::placed(const std::string& flavor) const {
+  std::map<std::string, Taken> taken;
   for (const auto& [key, workload] : workloads_) {
-    for (const auto& [host, pods] : hosts_of(*workload)) cores[host] += cores_of(*workload) * pods;
+    for (const auto& [domain, pods] : domains_of(*workload)) {
+      if (!flavor.empty() && assignment_of(*workload).flavors.at("cpu") != flavor) continue;
+      taken[domain].cores += cores_of(*workload) * pods;
+      taken[domain].ports += ports_of(*workload) * pods;
+    }
   }
-  return cores;
+  return taken;
+}
+
+std::map<std::string, SiteAuditor::Taken> SiteAuditor::bound() const {
+  std::map<std::string, Taken> taken;
+  for (const auto& [key, pod] : pods_) {
+    if (pod->ended() || pod->metadata.deletion_timestamp) continue;
+    const auto& spec = pod->spec;
+    auto& total = taken[spec.node_name.empty() ? value_of(spec.node_selector, "rack") : spec.node_name];
+    total.cores += pod_requests(spec).at("cpu");
+    total.ports += ports_of(spec);
+  }
+  return taken;
 }
 
 bool SiteAuditor::is_used(const std::string& flavor, bool placed_only) const {
   return std::ranges::any_of(workloads_, [&](const auto& entry) {
     return holds_quota(*entry.second) && assignment_of(*entry.second).flavors.at("cpu") == flavor &&
-           (!placed_only || !hosts_of(*entry.second).empty());
+           (!placed_only || !domains_of(*entry.second).empty());
   });
 }
 
@@ -67,7 +93,11 @@ void SiteAuditor::check(const Change& change) {
   seen_.observe(change);
   change.apply_to(pods_);
   const auto workload = change.as<Workload>();
-  if (workload && !change.deleted && holds_quota(*workload)) check_placement(*workload);
+  if (!workload || change.deleted || !holds_quota(*workload)) return;
+  check_placement(*workload);
+  const auto& placement = assignment_of(*workload).topology_assignment;
+  if (placement && placement->levels.back() == "rack") counters_["PlacedByRack"] = 1;
+  if (placement && ports_of(*workload) > 0) counters_["PlacedWithPort"] = 1;
 }
 
 void SiteAuditor::check_removal(const Change& change) {
@@ -85,17 +115,15 @@ void SiteAuditor::check_removal(const Change& change) {
 void SiteAuditor::check_placement(const Workload& workload) const {
   const auto flavor = value_of(seen_.flavors, Key{.name = assignment_of(workload).flavors.at("cpu")});
   require(flavor != nullptr, workload.metadata, "it holds quota in a flavor that does not exist");
-  const auto hosts = hosts_of(workload);
-  if (hosts.empty()) return require(required_level(workload).empty(), workload.metadata, "it was not placed");
-  const auto taken = placed();
+  const auto lowest = domains_of(workload);
+  if (lowest.empty()) return require(required_level(workload).empty(), workload.metadata, "it was not placed");
   std::set<std::string> domains;
   int total = 0;
-  for (const auto& [host, pods] : hosts) {
-    const auto& node = node_called(host);
-    require(taken.at(host) <= node.status.allocatable.at("cpu"), node.metadata, "its room was given out twice");
-    require(flavor->metadata.name != "fast" || node.metadata.labels.at("fast") == "true", workload.metadata,
-            "it was placed outside its flavor");
-    domains.insert(value_of(node.metadata.labels, required_level(workload)));
+  for (const auto& [domain, pods] : lowest) {
+    const auto nodes = nodes_in(domain, flavor->metadata.name);
+    require(!nodes.empty(), workload.metadata, "it was placed outside its flavor");
+    check_room(domain, workload.metadata);
+    domains.insert(value_of(nodes.front()->metadata.labels, required_level(workload)));
     total += pods;
   }
   require(total == assignment_of(workload).count, workload.metadata, "the pods placed are not those charged");
@@ -114,30 +142,64 @@ bool SiteAuditor::has_room(const std::string& flavor, const Workload& workload, 
   if (topology->metadata.annotations.contains(names::hold_annotation) ||
       (!asks && (is_plain("fast") || is_plain("any"))))
     return false;
-  const auto taken = placed();
-  std::map<std::string, Quantity::Billionths> room;
+  const bool by_host = topology->spec.levels.back().node_label == names::hostname_label;
+  const auto& request = *workload.spec.pod_sets.front().topology_request;
+  if (!by_host && (request.required == names::hostname_label || request.preferred == names::hostname_label))
+    return false;
+  return most_in_one_domain(object, workload, by_host ? placed() : bound()) >= pods;
+}
+
+/// A rack in which a Pod waits for a node counts as full, since nothing says which node that will get.
+std::int64_t SiteAuditor::most_in_one_domain(const ResourceFlavor& flavor, const Workload& workload,
+                                             const std::map<std::string, Taken>& taken) const {
+  std::map<std::string, std::int64_t> room;
+  std::int64_t most = 0;
   for (const auto& [key, node] : seen_.nodes) {
-    if (!node->takes_pods() || !has_labels(node->metadata.labels, object.spec.node_labels)) continue;
-    const auto free = node->status.allocatable.at("cpu") - value_of(taken, key.name);
-    room[value_of(node->metadata.labels, required_level(workload))] +=
-        free.billionths() / cores_of(workload).billionths();
+    const auto& labels = node->metadata.labels;
+    if (!node->takes_pods() || !has_labels(labels, flavor.spec.node_labels) ||
+        taken.contains(labels.at("rack")))
+      continue;
+    const auto [cores, ports] = value_of(taken, key.name);
+    const auto free = node->status.allocatable.at("cpu") - cores;
+    auto pods = static_cast<std::int64_t>(free.billionths() / cores_of(workload).billionths());
+    if (ports_of(workload) > 0) pods = std::min<std::int64_t>(pods, 1 - ports);
+    most = std::max(most, room[value_of(labels, required_level(workload))] += pods);
   }
-  return std::ranges::any_of(room, [&](const auto& entry) { return entry.second >= pods; });
+  return most;
+}
+
+void SiteAuditor::check_room(const std::string& domain, const Metadata& workload) const {
+  for (const auto* flavor : {"", "fast"}) {
+    const auto nodes = nodes_in(domain, flavor);
+    const auto [cores, ports] = value_of(placed(flavor), domain);
+    Quantity size;
+    for (const auto& node : nodes) size += node->status.allocatable.at("cpu");
+    require(cores <= size, workload, "its room was given out twice");
+    require(ports <= std::ssize(nodes), workload, "its host port was given out twice");
+  }
 }
 
 void SiteAuditor::check_pods(const Workload& workload) const {
-  const auto hosts = hosts_of(workload);
-  if (hosts.empty()) return;
+  const auto domains = domains_of(workload);
+  if (domains.empty()) return;
+  const auto& level = assignment_of(workload).topology_assignment->levels.back();
   std::map<std::string, int> released;
   for (const auto& [key, pod] : pods_) {
     if (value_of(pod->metadata.annotations, names::workload_annotation) != workload.metadata.name) continue;
     require(pod->spec.scheduling_gates.empty(), pod->metadata, "it is still gated");
-    ++released[value_of(pod->spec.node_selector, names::hostname_label)];
+    ++released[value_of(pod->spec.node_selector, level)];
   }
-  require(released == hosts, workload.metadata, "its pods are not where they were placed");
-  for (const auto& [host, pods] : hosts) {
-    const auto node = value_of(seen_.nodes, Key{.name = host});
-    require(node && node->ready(), workload.metadata, "it is still placed on a lost node");
+  require(released == domains, workload.metadata, "its pods are not where they were placed");
+  const auto taken = placed();
+  for (const auto& [domain, pods] : domains) {
+    Taken sound;
+    for (const auto& [key, node] : seen_.nodes) {
+      if (!lies_in(*node, domain) || !node->ready()) continue;
+      sound.cores += node->status.allocatable.at("cpu");
+      ++sound.ports;
+    }
+    require(taken.at(domain).cores <= sound.cores && taken.at(domain).ports <= sound.ports, workload.metadata,
+            "it is still placed on a lost node");
   }
 }
 

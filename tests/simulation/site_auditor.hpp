@@ -18,12 +18,22 @@ class SiteAuditor {
   const Labels& labels_of(const std::string& flavor) const {
     return seen_.flavors.at({.name = flavor})->spec.node_labels;
   }
-  /// How often a flavor and a topology were deleted to be replaced.
+  /// How often a flavor and a topology were deleted to be replaced, and whether racks and ports came up.
   const std::map<std::string, std::int64_t>& counters() const { return counters_; }
 
  private:
-  /// Cores, by host.
-  std::map<std::string, Quantity> placed() const;
+  struct Taken {
+    Quantity cores;
+    int ports = 0;
+  };
+
+  /// By host or by rack, whichever the placements name. With `flavor`, only what is placed in that.
+  std::map<std::string, Taken> placed(const std::string& flavor = "") const;
+  /// By node. A Pod that is not yet bound counts under its rack.
+  std::map<std::string, Taken> bound() const;
+  std::int64_t most_in_one_domain(const ResourceFlavor& flavor, const Workload& workload,
+                                  const std::map<std::string, Taken>& taken) const;
+  void check_room(const std::string& domain, const Metadata& workload) const;
   bool is_used(const std::string& flavor, bool placed_only = false) const;
   void check_placement(const Workload& workload) const;
   void check_removal(const Change& change);

@@ -1,0 +1,94 @@
+#include "core/topology/losses.hpp"
+
+#include "core/model/lookup.hpp"
+#include "core/topology/gauge.hpp"
+
+namespace oncue {
+namespace {
+
+/// The pods of `amount` each that must go to make good `shortfall`, up to `most`.
+std::int64_t pods_for(Quantity shortfall, Quantity amount, std::int64_t most) {
+  const auto pods = (excess(shortfall, {}).billionths() + amount.billionths() - 1) / amount.billionths();
+  return static_cast<std::int64_t>(std::min<Quantity::Billionths>(pods, most));
+}
+
+/// The nodes of a domain that are Ready, and have no taint that repels the pods.
+class SoundNodes {
+ public:
+  SoundNodes(Fleet& fleet, const Domain* domain, const NodeNeeds& needs,
+             const std::vector<Toleration>& tolerations)
+      : fleet_(fleet), needs_(needs), one_(Load::of(needs)) {
+    for (const auto index : domain ? domain->nodes : NodeIndexes{}) {
+      const auto& node = *fleet.ledger.node(index);
+      if (node.ready() && !repelling_taint(node.spec.taints, tolerations)) nodes_.push_back(index);
+    }
+  }
+
+  /// Of `waiting` pods, those that the nodes which they select cannot take even from this workload alone.
+  std::int64_t unseated(const Key& workload, std::int64_t waiting) const {
+    Resources free;
+    std::int64_t seats = 0;
+    for (const auto index : nodes_) {
+      const auto& node = *fleet_.ledger.node(index);
+      if (!needs_.selects(node)) continue;
+      const auto own = fleet_.residents.running(workload, node.metadata.name);
+      add(free, Load{node.status.allocatable}.beyond(own).amounts);
+      if (!own.binds_any(needs_.ports)) ++seats;
+    }
+    auto pods = needs_.ports.empty() ? 0 : std::max<std::int64_t>(waiting - seats, 0);
+    for (const auto& [resource, amount] : one_.amounts)
+      pods = std::max(pods, pods_for(amount * waiting - value_of(free, resource), amount, waiting));
+    return pods;
+  }
+
+  /// Of `waiting` pods, those that must go for all that is booked on the nodes to fit.
+  std::int64_t overbooked(std::int64_t waiting) const {
+    auto& ledger = fleet_.ledger;
+    std::int64_t pods = 0;
+    for (const auto& [resource, amount] : one_.amounts) {
+      const auto* column = ledger.column(resource);
+      if (!column) continue;
+      Quantity shortfall;
+      for (const auto index : nodes_)
+        shortfall += column->kept(index) - value_of(ledger.node(index)->status.allocatable, resource);
+      pods = std::max(pods, pods_for(shortfall, amount, waiting));
+    }
+    for (const auto& port : needs_.ports) {
+      std::int64_t shortfall = 0;
+      for (const auto index : nodes_) shortfall += ledger.kept(index, port) - 1;
+      pods = std::max(pods, std::min(shortfall, waiting));
+    }
+    return pods;
+  }
+
+ private:
+  Fleet& fleet_;
+  const NodeNeeds& needs_;
+  Load one_;
+  NodeIndexes nodes_;
+};
+
+}  // namespace
+
+std::vector<std::int32_t> lost_pods(Fleet& fleet, const Key& workload, const std::string& pod_set,
+                                    const DomainTree& tree, const Placement& placement,
+                                    const NodeNeeds& needs) {
+  const auto tolerations = tolerations_in(tree.flavor(), needs);
+  std::vector<std::int32_t> lost;
+  lost.reserve(placement.domains.size());
+  if (tree.ends_in_hosts()) {
+    for (const auto& [path, pods] : placement.domains)
+      lost.push_back(fleet.is_lost(path.back(), workload, tolerations) ? pods : 0);
+    return lost;
+  }
+  const auto running = fleet.residents.by_domain(workload, pod_set, placement.levels);
+  for (const auto& [path, pods] : placement.domains) {
+    const auto waiting = std::max(pods - value_of(running, path), 0);
+    const SoundNodes nodes(fleet, waiting > 0 ? tree.find(path) : nullptr, needs, tolerations);
+    lost.push_back(
+        static_cast<std::int32_t>(std::max(nodes.unseated(workload, waiting), nodes.overbooked(waiting))));
+  }
+  return lost;
+}
+
+}  // namespace oncue
