@@ -26,9 +26,13 @@ void Booking::add(const std::string& flavor, const NodeNeeds& needs, const Place
     const auto is_closed = [&](NodeIndex node) { return gauge && !gauge->allows(node); };
     if (!std::ranges::all_of(nodes, is_closed))
       nodes.erase(std::ranges::remove_if(nodes, is_closed).begin(), nodes.end());
-    if (gauge && nodes.size() > 1 && !rest.ports.empty())
-      seat_singly(nodes, *gauge, Load::of(needs), rest, term);
-    if (!nodes.empty()) spread(nodes, std::move(rest), view, term);
+    if (nodes.size() > 1) {
+      if (gauge) seat_whole_pods(nodes, *gauge, Load::of(needs), rest, term);
+      spread(nodes, rest, view, term);
+      // What is only held for a preemptor must not push it beyond a node's size, where other flavors miss it.
+      if (presence_.actual) spread(nodes, rest, View::Actual, term);
+    }
+    if (!nodes.empty()) take(nodes.back(), rest, term);
   }
 }
 
@@ -41,34 +45,34 @@ void Booking::follow_pods(const NodeIndexes& nodes, Load& rest, Term term) {
   }
 }
 
-/// Pods with a host port go one to a node: first where a whole pod fits, and then wherever the port is free.
-void Booking::seat_singly(const NodeIndexes& nodes, const Gauge& gauge, const Load& one, Load& rest,
-                          Term term) {
-  for (const bool whole : {true, false}) {
-    for (const auto node : nodes) {
-      if (rest.ports.empty()) return;
-      if (whole ? !gauge.holds_one(node) : !gauge.has_ports(node)) continue;
-      auto part = rest.within(one);
-      if (!whole) part.amounts.clear();
-      take(node, part, term);
-      rest.add(part, -1);
-    }
+/// A pod with a host port takes its resources from the node that gives it the port.
+void Booking::seat_whole_pods(const NodeIndexes& nodes, const Gauge& gauge, const Load& one, Load& rest,
+                              Term term) {
+  for (const auto node : nodes) {
+    if (rest.ports.empty()) return;
+    if (!gauge.holds_one(node)) continue;
+    const auto part = rest.within(one);
+    take(node, part, term);
+    rest.add(part, -1);
   }
 }
 
-void Booking::spread(const NodeIndexes& nodes, Load rest, View view, Term term) {
+/// Takes what is free on each node in turn.
+void Booking::spread(const NodeIndexes& nodes, Load& rest, View view, Term term) {
   for (const auto node : nodes) {
-    if (rest.empty() || node == nodes.back()) break;
+    if (rest.empty()) return;
     Load part;
     for (const auto& [resource, amount] : rest.amounts) {
       const auto* column = fleet_->ledger.column(resource);
       const auto free = column ? column->free(node, view) : Quantity{};
       if (free > Quantity{}) part.amounts[resource] = std::min(free, amount);
     }
+    for (const auto& [port, pods] : rest.ports) {
+      if (fleet_->ledger.are_free(node, {port}, view)) part.ports[port] = 1;
+    }
     take(node, part, term);
     rest.add(part, -1);
   }
-  take(nodes.back(), rest, term);
 }
 
 void Booking::take(NodeIndex node, const Load& load, Term term) {

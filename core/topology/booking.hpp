@@ -66,8 +66,8 @@ class Booking {
 
   void swap(Booking& other) noexcept;
   void follow_pods(const NodeIndexes& nodes, Load& rest, Term term);
-  void seat_singly(const NodeIndexes& nodes, const Gauge& gauge, const Load& one, Load& rest, Term term);
-  void spread(const NodeIndexes& nodes, Load rest, View view, Term term);
+  void seat_whole_pods(const NodeIndexes& nodes, const Gauge& gauge, const Load& one, Load& rest, Term term);
+  void spread(const NodeIndexes& nodes, Load& rest, View view, Term term);
   void take(NodeIndex node, const Load& load, Term term);
   void apply(const Entry& entry, int sign) const;
   void apply(const PortEntry& entry, int sign) const;

@@ -24,13 +24,11 @@ bool Gauge::allows(NodeIndex index) const {
   return !repelling_taint(node.spec.taints, tolerations_) && needs_.selects(node);
 }
 
-bool Gauge::has_ports(NodeIndex index) const { return ledger_.are_free(index, needs_.ports, view_); }
-
 bool Gauge::holds_one(NodeIndex index) const {
   const auto is_met = [&](const Demand& each) {
     return each.column && each.column->free(index, view_) >= each.amount;
   };
-  return std::ranges::all_of(demands_, is_met) && has_ports(index);
+  return std::ranges::all_of(demands_, is_met) && ledger_.are_free(index, needs_.ports, view_);
 }
 
 std::int64_t Gauge::pods_in(const Domain& domain, const NodeNeeds* beside) const {

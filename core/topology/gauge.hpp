@@ -14,7 +14,6 @@ class Gauge {
   Gauge(Fleet& fleet, const DomainTree& tree, const NodeNeeds& needs, View view);
 
   bool allows(NodeIndex index) const;
-  bool has_ports(NodeIndex index) const;
   bool holds_one(NodeIndex index) const;
   /// With `beside`, once a pod with those needs has taken its room.
   std::int64_t pods_in(const Domain& domain, const NodeNeeds* beside = nullptr) const;

@@ -73,14 +73,14 @@ void NodeLedger::add(NodeIndex node, const HostPort& port, const PortCell& chang
 }
 
 bool NodeLedger::are_free(NodeIndex node, const std::vector<HostPort>& ports, View view) const {
+  const bool actual = view == View::Now || view == View::Actual;
+  const bool planned = view == View::Now || view == View::Planned;
   const auto* pods = lookup(unbooked_, nodes_[node]->metadata.name);
-  if (pods && (pods->staying.binds_any(ports) || (view == View::Now && pods->leaving.binds_any(ports))))
-    return false;
+  if (pods && (pods->staying.binds_any(ports) || (actual && pods->leaving.binds_any(ports)))) return false;
   const auto* cells = lookup(ports_, node);
   return !cells || std::ranges::none_of(*cells, [&](const auto& entry) {
     const auto& cell = entry.second;
-    const bool taken =
-        cell.trial > 0 || (view != View::Empty && cell.planned > 0) || (view == View::Now && cell.actual > 0);
+    const bool taken = cell.trial > 0 || (planned && cell.planned > 0) || (actual && cell.actual > 0);
     return taken && conflict({entry.first}, ports);
   });
 }

@@ -14,6 +14,8 @@ enum class View {
   Now,
   /// Those that will hold it once the evictions under way are over.
   Planned,
+  /// Only those that hold it now.
+  Actual,
   Empty,
 };
 
@@ -39,7 +41,7 @@ class NodeLedger {
   /// What Pods take of a node without a booking.
   struct Unbooked {
     Load staying;
-    /// Counts only in View::Now, so that nobody is evicted for room that is coming.
+    /// Is not planned, so that nobody is evicted for room that is coming.
     Load leaving;
 
     bool operator==(const Unbooked&) const = default;
@@ -50,6 +52,7 @@ class NodeLedger {
    public:
     Quantity free(NodeIndex node, View view) const {
       if (view == View::Now) return free_now_[node];
+      if (view == View::Actual) return cells_[node].capacity - cells_[node].actual - leaving_[node];
       return cells_[node].capacity - (view == View::Planned ? cells_[node].planned : Quantity{});
     }
     /// What is booked both now and once the evictions under way are over.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/jobs/pod_facts.hpp"
 #include "core/model/lookup.hpp"
 #include "core/topology/release.hpp"
 
@@ -12,8 +13,8 @@ bool Residents::observe(const Pod& pod, bool deleted) {
   if (deleted || pod.ended() || pod.spec.node_name.empty()) return replace(metadata.key(), std::nullopt);
   Resident resident{.node = pod.spec.node_name,
                     .load = Load::of(NodeNeeds::of(pod.spec, {})),
+                    .deadline = termination_deadline(pod),
                     .workload = placing_workload(pod)};
-  if (metadata.deletion_timestamp) resident.deadline = *metadata.deletion_timestamp + stop_margin;
   if (resident.workload) {
     resident.pod_set = value_of(metadata.labels, names::pod_set_label);
     resident.selector = pod.spec.node_selector;
@@ -86,7 +87,7 @@ void Residents::settle(const Place& place, Time now) {
     if (until) expectations_.erase({*until, place});
     until.reset();
   } else if (!until) {
-    until = now + stop_margin;
+    until = now + termination_margin;
     expectations_.emplace(*until, place);
   }
   if (until > now) unbooked.staying = {};

@@ -7,9 +7,6 @@
 
 namespace oncue {
 
-/// How long a deleted Pod is still counted after its grace period. A dead node never reports its end.
-inline constexpr Seconds stop_margin{30};
-
 /// The Pods that are bound to nodes, and the room that they take in the ledger.
 ///
 /// A placed Pod is counted only for what the booking of its workload on that node does not cover. So it is
