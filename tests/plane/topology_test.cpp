@@ -259,7 +259,7 @@ TEST_F(Topologies, ADeletedPodFillsItsHostUntilTheMarginAfterItsGracePeriod) {
                 "{metadata: {finalizers: [example.com/stopping]}, spec: {nodeName: a2}}"));
   for (const auto* name : {"placed", "other"}) must(client->remove("Pod", name));
   submit("gang", 5, 4);
-  wait(Seconds(28));
+  wait(Seconds(58));
   EXPECT_EQ(running(), "");
   wait(Seconds(3));
   EXPECT_EQ(running(), "gang");
