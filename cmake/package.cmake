@@ -19,7 +19,7 @@ install(FILES ${generated}/oncue.bash DESTINATION ${data}/bash-completion/comple
 install(FILES ${generated}/oncue.fish DESTINATION ${data}/fish/vendor_completions.d)
 install(FILES ${generated}/oncue.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _oncue)
 install(FILES cmake/oncue.service DESTINATION lib/systemd/system)
-install(FILES README.md LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES NOTICE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY config DESTINATION ${data}/oncue PATTERN run EXCLUDE)

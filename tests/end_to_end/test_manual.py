@@ -8,7 +8,7 @@ from pathlib import Path
 
 from plane import ONCUE, ROOT, PlaneTest, main, oncue
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def anchors(page):

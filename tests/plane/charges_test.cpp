@@ -1,4 +1,5 @@
 // What runs is what is charged, until its pods have gone and no longer.
+#include "core/schema/paths.hpp"
 #include "tests/support/jobs_test.hpp"
 
 namespace oncue::test {

@@ -9,8 +9,8 @@ class HealthyWork : public JobsTest {
   /// How often the job's `spec.suspend` has become true since it was created.
   int suspensions(const Json& job) const {
     int count = 0;
-    for (const auto& revision :
-         database->history(*database->kind_named(text_of(job["kind"])), Version{}).value()) {
+    const auto history = database->history(*database->kind_named(text_of(job["kind"])), Version{});
+    for (const auto& revision : history.value()) {
       if (revision.before && at_path(revision.before->document(), "spec.suspend") == false &&
           at_path(revision.after->document(), "spec.suspend") == true)
         ++count;
