@@ -38,10 +38,10 @@ class JobController {
 
   void on(const Written& written) {
     if (written.current) observe(*written.current);
+    if (written.current && agenda_.answers_write(written)) note_futile(written);
     const auto task = agenda_.settle(written);
     if (auto due = task ? announcements_.extract(*task) : decltype(announcements_)::node_type{})
       announce(std::move(due.mapped()));
-    if (written.current) note_futile(written);
   }
 
   void on(const Wake& wake) {

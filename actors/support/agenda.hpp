@@ -95,6 +95,12 @@ class Agenda {
     return at == flights_.end() ? nullptr : &at->first;
   }
 
+  /// Whether `written` is the answer to a write itself, and not to the read that follows a lost answer.
+  bool answers_write(const Written& written) const {
+    const auto* subject = lookup(subjects_, written.token);
+    return subject && flights_.at(*subject).edit.edit().verb != Verb::Read;
+  }
+
   /// Returns the subject if its write has succeeded. The caller takes `written.current` in as any other change.
   std::optional<Subject> settle(const Written& written) {
     const auto* found = lookup(subjects_, written.token);

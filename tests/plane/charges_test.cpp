@@ -10,6 +10,8 @@ class Charges : public JobsTest {
   /// As oncue's field manager, whose edits the rules for queueing let pass.
   const std::string unchecked = "?fieldManager=kueue";
   const std::string in_part = "metadata: {annotations: {kueue.x-k8s.io/job-min-parallelism: '2'}}";
+  const std::string without_marks =
+      "metadata: {labels: {kueue.x-k8s.io/managed: null}, annotations: null, finalizers: null}";
   const std::string long_grace = "spec: {template: {spec: {terminationGracePeriodSeconds: 600}}}";
 };
 
@@ -195,8 +197,7 @@ TEST_F(Charges, AWaitingPodThatShedsItsGateAndMarksIsDeleted) {
   for (const bool away : {false, true}) {
     const auto pod = must(submit(example("pod")[0]));
     if (away) plane.reset();
-    must(edit(
-        pod, "{metadata: {labels: null, annotations: null, finalizers: null}, spec: {schedulingGates: null}}"));
+    must(edit(pod, "{" + without_marks + ", spec: {schedulingGates: null}}"));
     if (away) plane.emplace(environment, server, RosterHome{caller_of(server), "default"}, settings);
     wait(Seconds(1));
     EXPECT_EQ(pod_states(), "");
@@ -207,7 +208,8 @@ TEST_F(Charges, ARunningPodThatShedsItsMarksStaysCharged) {
   start_jobs();
   const auto pod = must(submit(example("pod")[0]));
   const auto before = charged();
-  must(edit(pod, "metadata: {labels: null, annotations: null, finalizers: null}"));
+  EXPECT_EQ(edit(pod, "metadata: {labels: null}")->code(), 422);
+  must(edit(pod, without_marks));
   restart_controllers();
   EXPECT_NE(before, "0");
   EXPECT_EQ(charged(), before);

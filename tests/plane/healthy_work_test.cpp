@@ -6,10 +6,15 @@ namespace {
 
 class HealthyWork : public JobsTest {
  public:
+  void start_counting() {
+    start_jobs();
+    started = database->version();
+  }
+
   /// How often the job's `spec.suspend` has become true since it was created.
   int suspensions(const Json& job) const {
     int count = 0;
-    const auto history = database->history(*database->kind_named(text_of(job["kind"])), Version{});
+    const auto history = database->history(*database->kind_named(text_of(job["kind"])), started);
     for (const auto& revision : history.value()) {
       if (revision.before && at_path(revision.before->document(), "spec.suspend") == false &&
           at_path(revision.after->document(), "spec.suspend") == true)
@@ -18,18 +23,19 @@ class HealthyWork : public JobsTest {
     return count;
   }
 
-  Json workers_of(const Json& cluster) const {
-    return at_path(stored(cluster), "spec.workerGroupSpecs[0].template");
-  }
+  static Json workers_in(const Json& cluster) { return cluster["spec"]["workerGroupSpecs"][0]["template"]; }
+  Json workers_of(const Json& cluster) const { return workers_in(stored(cluster)); }
 
   bool evicted_within_an_hour(const std::string& job) {
     wait(std::chrono::hours(1));
     return workload_of(job)->status.eviction_count() > 0;
   }
+
+  Version started{};
 };
 
 TEST_F(HealthyWork, ApplyingAManifestAgainIsMendedWithoutAStop) {
-  start_jobs();
+  start_counting();
   const auto cluster = example("raycluster")[0];
   must(submit(cluster));
   const auto admitted = workers_of(cluster);
@@ -40,15 +46,15 @@ TEST_F(HealthyWork, ApplyingAManifestAgainIsMendedWithoutAStop) {
 }
 
 TEST_F(HealthyWork, AKindThatPrunesTheMarksStartsOnceAndIsRestoredWhenItStops) {
-  start_jobs();
+  start_counting();
   patch("CustomResourceDefinition", "rayclusters.ray.io",
         R"(spec: {versions: [{name: v1, storage: true, schema: {
     openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {suspend: {type: boolean},
-      headGroupSpec: &group {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {template: {
-        type: object, properties: {spec: {type: object, x-kubernetes-preserve-unknown-fields: true}}}}},
+      headGroupSpec: &group {type: object, properties: {groupName: {type: string}, replicas: {type: integer},
+        template: {type: object, properties: {spec: {type: object, x-kubernetes-preserve-unknown-fields: true}}}}},
       workerGroupSpecs: {type: array, items: *group}}}}}}}]})");
   const auto cluster = example("raycluster")[0];
-  const auto original = at_path(must(submit(cluster)), "spec.workerGroupSpecs[0].template");
+  const auto original = workers_in(must(submit(cluster)));
   const auto uid = all<Workload>().at(0)->metadata.uid;
   ASSERT_FALSE(workers_of(cluster).contains("metadata"));
   EXPECT_FALSE(is_suspended(cluster));
@@ -70,7 +76,7 @@ TEST_F(HealthyWork, APodWithoutTheMarksIsFoundByItsOwner) {
 }
 
 TEST_F(HealthyWork, AnEditThatLeavesTheFootprintAloneDoesNotStopAJob) {
-  start_jobs();
+  start_counting();
   const auto cluster = must(submit(example("raycluster")[0]));
   must(edit(cluster, R"(spec: {headGroupSpec: {template: {spec: {containers: [
       {name: main, image: newer, resources: {limits: {cpu: 1}}}, {name: logs, image: busybox}]}}}})"));

@@ -144,12 +144,14 @@ TEST_F(LifeCycle, RetentionDeletesFinishedWorkloadsAndJobsThatOncueDeactivated) 
   EXPECT_TRUE(!get<Job>("overdue") && get<Job>("paused"));
 }
 
-TEST_F(LifeCycle, AnOrphanedWorkloadFinishesAndFreesItsQuota) {
+TEST_F(LifeCycle, AnOrphanedWorkloadFinishesAndFreesItsQuotaOnceItsPodsHaveGone) {
   start();
   submit("first", 4);
   submit("second", 4);
   const auto orphan = workload_of("first")->metadata.name;
   must(client->remove("Job", "first", "Orphan"));
+  EXPECT_EQ(running(), "");
+  for (const auto& pod : all<Pod>()) must(client->remove("Pod", pod->metadata.name));
   EXPECT_EQ(state_of(get<Workload>(orphan)->status.conditions, names::finished), "True OwnerNotFound");
   EXPECT_EQ(running(), "second");
 }

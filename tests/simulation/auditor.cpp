@@ -206,7 +206,7 @@ void Auditor::check_queue_status(const ClusterQueue& queue, const Recount& recou
   };
   const bool open = local_queues_.at({"default", name})->spec.stop_policy == StopPolicy::None;
   require(queue.status.reserving_workloads == count(holds_quota) &&
-              (!open || queue.status.pending_workloads == count(waits)),
+              queue.status.pending_workloads == (open ? count(waits) : 0),
           queue.metadata, "it miscounts its workloads");
   for (const auto& flavor : queue.status.flavors_reservation) {
     for (const auto& resource : flavor.resources) {

@@ -13,7 +13,7 @@ constexpr auto services_name = "services";
 constexpr auto clusters_path = "/apis/ray.io/v1/namespaces/default/rayclusters";
 
 bool is_running(const Json& cluster) { return at_path(cluster, "spec.suspend") == false; }
-const Json& workers_of(const Json& cluster) { return at_path(cluster, "spec.workerGroupSpecs[0]"); }
+const Json& workers_of(const Json& cluster) { return cluster.at("spec").at("workerGroupSpecs").at(0); }
 Json cost_of_workers(const Json& cluster) {
   const auto& workers = workers_of(cluster);
   return {member(workers, "replicas"), at_path(workers, "template.spec.overhead")};
@@ -44,7 +44,12 @@ std::vector<Json> Services::objects(Dice& dice) {
           type: object
           properties:
             suspend: {type: boolean}
-            headGroupSpec: &group {<<: *open, properties: {template: {type: object, properties: {spec: *open}}}}
+            headGroupSpec: &group
+              type: object
+              properties:
+                groupName: {type: string}
+                replicas: {type: integer}
+                template: {type: object, properties: {spec: *open}}
             workerGroupSpecs: {type: array, items: *group})");
   }
   auto queue = cpu_queue(6);
@@ -87,7 +92,7 @@ bool Services::check(const Revision& revision) {
   const auto& workload = service.workload;
   const bool admitted = workload && workload->status.admitted();
   if (!is_running(before) && is_running(service.stored)) service.resized = false;
-  service.resized = service.resized || cost_of_workers(before) != cost_of_workers(service.stored);
+  if (is_running(before) && cost_of_workers(before) != cost_of_workers(service.stored)) service.resized = true;
   require(admitted || !is_running(service.stored), metadata, "it runs unadmitted");
   if (is_running(before) && !is_running(service.stored))
     require(service.resized || (admitted && workload->status.evicted()), metadata,

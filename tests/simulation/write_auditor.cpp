@@ -44,8 +44,8 @@ FieldOwner owner_of(const PodReleaserEdit& /*edit*/) {
 
 FieldOwner owner_of(const SyncerEdit& /*edit*/) {
   return {"flavor syncer",
-          {"KaiwoQueueConfig/status", "Node/metadata/labels", "Node/metadata/annotations", "Node/spec/taints", "ClusterQueue/spec",
-           "ResourceFlavor/spec", "ResourceFlavor/metadata/annotations", "Topology/spec",
+          {"KaiwoQueueConfig/status", "Node/metadata/labels", "Node/metadata/annotations", "Node/spec/taints",
+           "ClusterQueue/spec", "ResourceFlavor/spec", "ResourceFlavor/metadata/annotations", "Topology/spec",
            "Topology/metadata/annotations"}};
 }
 

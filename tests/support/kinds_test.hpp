@@ -21,12 +21,6 @@ class KindsTest : public PlaneTest {
   Json stored(const Json& document) const;
   void stop_queue(const std::string& policy);
 
-  template <class T>
-  std::vector<Ref<T>> all() const {
-    std::vector<Ref<T>> objects;
-    for (const auto& [key, each] : database->table(T::kind)) objects.push_back(std::get<Ref<T>>(each->object));
-    return objects;
-  }
   /// Each Pod's name and state, such as "a=gated b=Running".
   std::string pod_states() const;
   /// The cores that are reserved.

@@ -29,6 +29,13 @@ class ServerTest : public Dialogue {
     const auto stored = database->find({T::kind, {find_kind(T::kind)->namespaced ? "default" : "", name}});
     return stored ? std::get<Ref<T>>(stored->object) : nullptr;
   }
+
+  template <class T>
+  std::vector<Ref<T>> all() const {
+    std::vector<Ref<T>> objects;
+    for (const auto& [key, each] : database->table(T::kind)) objects.push_back(std::get<Ref<T>>(each->object));
+    return objects;
+  }
 };
 
 /// A fixture with the whole control plane, the stand-ins included, and the flavor "standard".
