@@ -7,8 +7,6 @@ import math
 from kubelet import has_ended
 from plane import is_true
 
-# A resize is stored before oncue can hear of it. So the growth counts only if the Pod still runs this much later.
-SECONDS_TO_ANSWER_A_RESIZE = 5
 # `time` is when the watch told of it. That is never early, so a Pod is not counted after its grace period.
 Event = collections.namedtuple("Event", "version time kind deleted item")
 
@@ -26,8 +24,6 @@ class LivePod:
     name: str
     queue: str
     cores: int
-    asked: int
-    grows_at: float = math.inf
     grace_ends: float = math.inf
 
     def __str__(self):
@@ -62,6 +58,7 @@ class Audit:
     def take_job(self, event, job, metadata):
         uid, spec = metadata["uid"], job["spec"]
         before, self.jobs[uid] = self.jobs.get(uid, spec), spec
+        # A Job that its user resizes must queue again.
         resized = spec["parallelism"] != before["parallelism"]
         if before["suspend"] and not spec["suspend"]:
             self.seen["started in part" if resized else "started"] += 1
@@ -69,7 +66,7 @@ class Audit:
                 self.may_be_suspended.discard(uid)
         elif not before["suspend"] and spec["suspend"]:
             self.seen["suspended"] += 1
-            by_user = event.version in self.suspended_by_users or "deletionTimestamp" in metadata
+            by_user = resized or event.version in self.suspended_by_users or "deletionTimestamp" in metadata
             if not by_user and uid not in self.may_be_suspended:
                 self.violations.append(f"at {event.version} Job {metadata['name']} was suspended without an eviction")
         elif resized:
@@ -77,18 +74,14 @@ class Audit:
 
     def take_pod(self, event, pod, metadata):
         uid = metadata["uid"]
-        for live in self.pods.values():
-            if live.grows_at <= event.time and live.grace_ends == math.inf:
-                live.cores = live.asked
         if event.deleted or has_ended(pod) or pod["spec"].get("schedulingGates"):
             self.pods.pop(uid, None)
         else:
             names = uid, *owners_of(pod), metadata.get("labels", {}).get("kueue.x-k8s.io/pod-group-name")
             queue = next(filter(None, map(self.queues.get, names)), None)
-            live = self.pods.setdefault(uid, LivePod(metadata["name"], queue, cores_of(pod), cores_of(pod)))
-            if live.asked != cores_of(pod):
-                live.asked, live.grows_at = cores_of(pod), event.time + SECONDS_TO_ANSWER_A_RESIZE
-                self.may_be_suspended.update(owners_of(pod))
+            live = self.pods.setdefault(uid, LivePod(metadata["name"], queue, cores_of(pod)))
+            self.seen["resized"] += live.cores != cores_of(pod)
+            live.cores = cores_of(pod)
             if "deletionTimestamp" in metadata:
                 live.grace_ends = datetime.datetime.fromisoformat(metadata["deletionTimestamp"]).timestamp()
         self.check_quota(event)

@@ -221,7 +221,7 @@ class RandomCluster : public Explaining {
   void TestBody() override {}
 };
 
-TEST(ExplainProperty, EachChangeThatItNamesAdmitsTheJobAndItsStartIsTheRealOne) {
+TEST(SlowExplainProperty, EachChangeThatItNamesAdmitsTheJobAndItsStartIsTheRealOne) {
   std::map<std::string, int> seen;
   for (std::uint64_t seed = 1; seed <= 80; ++seed) {
     const auto job = RandomCluster::job_name(static_cast<int>(seed % RandomCluster::job_count));
