@@ -46,7 +46,9 @@ FieldOwner owner_of(const SyncerEdit& /*edit*/) {
   return {"flavor syncer",
           {"KaiwoQueueConfig/status", "Node/metadata/labels", "Node/metadata/annotations", "Node/spec/taints",
            "ClusterQueue/spec", "ResourceFlavor/spec", "ResourceFlavor/metadata/annotations", "Topology/spec",
-           "Topology/metadata/annotations"}};
+           "Topology/metadata/annotations",
+           // It adds the in-use finalizer with a hold, and the scheduler's removal of it is the answer.
+           "ResourceFlavor/metadata/finalizers", "Topology/metadata/finalizers"}};
 }
 
 class WriteAuditor {
