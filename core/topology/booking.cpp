@@ -1,12 +1,23 @@
 #include "core/topology/booking.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "core/model/lookup.hpp"
 #include "core/topology/gauge.hpp"
 
 namespace oncue {
+namespace {
+
+/// Keeps only the nodes that are `wanted`, unless there are none.
+template <class Wanted>
+void prefer(NodeIndexes& nodes, Wanted wanted) {
+  if (std::ranges::any_of(nodes, wanted))
+    nodes.erase(std::ranges::remove_if(nodes, std::not_fn(wanted)).begin(), nodes.end());
+}
+
+}  // namespace
 
 Booking::~Booking() {
   apply(-1);
@@ -23,9 +34,11 @@ void Booking::add(const std::string& flavor, const NodeNeeds& needs, const Place
     auto rest = Load::of(needs, pods);
     follows_pods_ = follows_pods_ || nodes.size() > 1 || !placement.by_host();
     if (presence_.actual && nodes.size() > 1) follow_pods(nodes, rest, term);
-    const auto is_closed = [&](NodeIndex node) { return gauge && !gauge->allows(node); };
-    if (!std::ranges::all_of(nodes, is_closed))
-      nodes.erase(std::ranges::remove_if(nodes, is_closed).begin(), nodes.end());
+    if (gauge) {
+      // Booked on a node that is down, a pod would hide that the sound nodes are too small for all placed here.
+      prefer(nodes, [&](NodeIndex node) { return gauge->is_sound(node); });
+      prefer(nodes, [&](NodeIndex node) { return gauge->allows(node); });
+    }
     if (nodes.size() > 1) {
       if (gauge) seat_whole_pods(nodes, *gauge, Load::of(needs), rest, term);
       spread(nodes, rest, view, term);

@@ -24,6 +24,12 @@ bool Gauge::allows(NodeIndex index) const {
   return !repelling_taint(node.spec.taints, tolerations_) && needs_.selects(node);
 }
 
+bool is_sound(const Node& node, const std::vector<Toleration>& tolerations) {
+  return node.ready() && !repelling_taint(node.spec.taints, tolerations);
+}
+
+bool Gauge::is_sound(NodeIndex index) const { return oncue::is_sound(*ledger_.node(index), tolerations_); }
+
 bool Gauge::holds_one(NodeIndex index) const {
   const auto is_met = [&](const Demand& each) {
     return each.column && each.column->free(index, view_) >= each.amount;

@@ -14,6 +14,7 @@ class Gauge {
   Gauge(Fleet& fleet, const DomainTree& tree, const NodeNeeds& needs, View view);
 
   bool allows(NodeIndex index) const;
+  bool is_sound(NodeIndex index) const;
   bool holds_one(NodeIndex index) const;
   /// With `beside`, once a pod with those needs has taken its room.
   std::int64_t pods_in(const Domain& domain, const NodeNeeds* beside = nullptr) const;
@@ -35,5 +36,8 @@ class Gauge {
 
 /// The pod's own, and those that the flavor gives it.
 std::vector<Toleration> tolerations_in(const ResourceFlavor& flavor, const NodeNeeds& needs);
+
+/// Whether it is Ready, and has no taint that repels the pods. It may be cordoned.
+bool is_sound(const Node& node, const std::vector<Toleration>& tolerations);
 
 }  // namespace oncue

@@ -19,8 +19,7 @@ class SoundNodes {
              const std::vector<Toleration>& tolerations)
       : fleet_(fleet), needs_(needs), one_(Load::of(needs)) {
     for (const auto index : domain ? domain->nodes : NodeIndexes{}) {
-      const auto& node = *fleet.ledger.node(index);
-      if (node.ready() && !repelling_taint(node.spec.taints, tolerations)) nodes_.push_back(index);
+      if (is_sound(*fleet.ledger.node(index), tolerations)) nodes_.push_back(index);
     }
   }
 

@@ -201,6 +201,17 @@ TEST_F(Topologies, ARackThatIsTooSmallNowLosesOnlyThePodsThatDoNotRun) {
   EXPECT_THAT(pod_nodes(), testing::AnyOf("a1 a3 b1", "a1 b1 a3"));
 }
 
+TEST_F(Topologies, WorkloadsThatFitWhatIsLeftOfARackOnlyOneAtATimeDoNotAllStay) {
+  add_rack_flavor();
+  stand_ins.reset();
+  create("Job", "first", gang_job("by-rack", 1, 3, one_rack));
+  create("Job", "second", gang_job("by-rack", 1, 3, one_rack));
+  ASSERT_EQ(where("first") + " " + where("second"), "a:1 a:1");
+  patch("Node", "a2", "spec: {unschedulable: true}");
+  patch("Node", "a1", "status: {conditions: [{type: Ready, status: Unknown}]}", "/status");
+  EXPECT_THAT(where("first") + " " + where("second"), testing::AnyOf("a:1 b:1", "b:1 a:1"));
+}
+
 TEST_F(Topologies, PodsWithOneHostPortGetAHostEach) {
   create("Pod", "daemon", yaml(R"(spec: {nodeName: a1, hostNetwork: true,
                                          containers: [{name: a, image: a, ports: [{containerPort: 2222}]}]})"));
