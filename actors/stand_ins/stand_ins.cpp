@@ -58,14 +58,7 @@ class StandIns {
       for (const auto& each : troupe_.observe(change, environment_.now())) agenda_.touch({each.kind, each.key});
       return;
     }
-    if (const auto job = change.as<Job>()) {
-      const auto before = value_of(jobs_, key);
-      const auto now = environment_.now();
-      if (!before) since_[key] = job->spec.suspend ? now : job->status.start_time.value_or(now);
-      if (before && (before->spec.suspend != job->spec.suspend || before->metadata.uid != job->metadata.uid))
-        since_[key] = now;
-      if (change.deleted) since_.erase(key);
-    }
+    if (const auto job = change.as<Job>()) note_stage(*job, change.deleted);
     if (change.apply_to(nodes_)) {
       for (const auto& [job, pods] : pods_) touch_pods(job);
     } else if (const auto pod = change.as<Pod>()) {
@@ -75,6 +68,17 @@ class StandIns {
       change.apply_to(requests_);
       agenda_.touch({kind_of(change.object), key});
     }
+  }
+
+  /// Keeps the time at which the Job was last suspended or resumed.
+  void note_stage(const Job& job, bool deleted) {
+    const auto key = job.metadata.key();
+    const auto before = value_of(jobs_, key);
+    const auto now = environment_.now();
+    if (!before) since_[key] = job.spec.suspend ? now : job.status.start_time.value_or(now);
+    if (before && (before->spec.suspend != job.spec.suspend || before->metadata.uid != job.metadata.uid))
+      since_[key] = now;
+    if (deleted) since_.erase(key);
   }
 
   void observe_pod(const Change& change, const Pod& pod) {

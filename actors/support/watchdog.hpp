@@ -35,7 +35,7 @@ class Watchdog {
     friend Watchdog;
     /// Odd during a message.
     std::atomic<std::uint64_t> turn_ = 0;
-    std::atomic<clockid_t> cpu_clock_{};
+    std::atomic<clockid_t> cpu_clock_ = 0;
   };
 
   explicit Watchdog(Limits limits) : limits_(limits) {}

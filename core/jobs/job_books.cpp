@@ -21,6 +21,12 @@ bool is_news(const Change& change, const Ref<T>& before) {
              : !before || before->metadata.resource_version != metadata_of(change.object).resource_version;
 }
 
+/// The Pods of Deployments, DaemonSets and StatefulSets are many, and belong to no job that can be suspended.
+bool may_be_child(const Pod& pod) {
+  const auto* owner = pod.metadata.controller();
+  return workload_named_by(pod) || (owner && owner->api_version != "apps/v1");
+}
+
 /// Moves an object from one job's list to another's.
 void refile(std::map<JobKey, std::set<Key>>& lists, const Key& key, const std::optional<JobKey>& from,
             const std::optional<JobKey>& to, std::vector<JobKey>& touched) {
@@ -125,14 +131,9 @@ void JobBooks::observe(const Change& change, const Ref<Pod>& pod, std::vector<Jo
 }
 
 void JobBooks::file_member(const Key& pod, const std::optional<JobKey>& keeper, std::vector<JobKey>& touched) {
-  auto before = keepers_.extract(pod);
+  const auto before = keepers_.extract(pod);
   if (keeper) keepers_.emplace(pod, *keeper);
-  refile(members_, pod, before ? std::optional(std::move(before.mapped())) : std::nullopt, keeper, touched);
-}
-
-bool JobBooks::may_be_child(const Pod& pod) const {
-  const auto* owner = pod.metadata.controller();
-  return workload_named_by(pod) || (owner && owner->api_version != "apps/v1");
+  refile(members_, pod, before ? std::optional(before.mapped()) : std::nullopt, keeper, touched);
 }
 
 void JobBooks::observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched) {

@@ -47,7 +47,6 @@ class JobBooks {
   std::optional<JobKey> keeper_of_pod(const Pod& pod) const;
   /// Files a Pod, which stays a member though it sheds its marks. `keeper` is empty once it has gone.
   void file_member(const Key& pod, const std::optional<JobKey>& keeper, std::vector<JobKey>& touched);
-  bool may_be_child(const Pod& pod) const;
   Parent parent_of(const Metadata& child) const;
   /// Those that stand for the job, and the one of the name `claimed`.
   Workloads workloads_of(const JobKey& job, const std::string& claimed) const;

@@ -89,8 +89,8 @@ bool describes(const Workload& workload, const JobOutline& job, const JobContext
   if (spec.maximum_execution_time_seconds != time_limit(job.metadata())) return false;
   // One that runs stays where it was admitted. One that is being evicted moves once its quota is free, and so
   // keeps its Workload.
-  const bool may_move = !is_prebuilt(job) && !(status.admitted() && (status.evicted() || !job.suspended));
-  if (may_move && spec.queue_name != queue_name(job.metadata())) return false;
+  const bool stays = is_prebuilt(job) || (status.admitted() && (status.evicted() || !job.suspended));
+  if (!stays && spec.queue_name != queue_name(job.metadata())) return false;
   if (spec.pod_sets.size() != job.pod_sets.size()) return false;
   for (std::size_t index = 0; index < spec.pod_sets.size(); ++index) {
     if (!describes_pod_set(workload, job, index, context)) return false;

@@ -98,7 +98,7 @@ TEST_F(HealthyWork, ARunningJobThatIsAimedAtOtherNodesIsStopped) {
 
 TEST_F(HealthyWork, TheReadinessTimeoutDoesNotWaitForPodsThatWillNeverCome) {
   start_jobs();
-  const auto indexed = "spec: {completionMode: Indexed, backoffLimitPerIndex: 0}";
+  const auto* indexed = "spec: {completionMode: Indexed, backoffLimitPerIndex: 0}";
   for (const auto& [spec, status, evicted] : {
            std::tuple{indexed, "{active: 3, ready: 3, failedIndexes: '0'}", false},
            {indexed, "{active: 3, ready: 2, failedIndexes: '0'}", true},
