@@ -182,7 +182,7 @@ int show_explanation(const ExplainOptions& options) {
     all.push_back(as_json(explanation, inquiry.view, words));
     text.insert(text.end(), words.begin(), words.end());
     const bool starts = explanation.phase == Phase::Running || explanation.phase == Phase::Finished ||
-                        (inquiry.supposed && explanation.fits_now);
+                        (inquiry.supposed && explanation.fits_now && !explanation.waits_for_pods(inquiry.now));
     if (!starts) code = std::max(code, explanation.never_fits.empty() ? still_waiting : never_fits);
   }
   options.output == "json" ? print_json(all.size() == 1 ? all[0] : all) : print(text);

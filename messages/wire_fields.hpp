@@ -21,7 +21,7 @@ struct WireFields {
   static auto of(Stalled& value) { return identity_and(value); }
   static auto of(Applicant& value) { return identity_and(value, value.footprint); }
   static auto of(Occupant& value) {
-    return identity_and(value, value.admission, value.reserved_at, value.admitted, value.evicted,
+    return identity_and(value, value.admission, value.reserved_at, value.admitted, value.leaving,
                         value.pods_ready, value.checks_passed, value.needs, value.superseded);
   }
 

@@ -172,10 +172,12 @@ Object Registry::admit(const Kind& kind, Json& document, const Stored* stored, c
                        const WriteOptions& options) {
   const auto [scope, name] = key_in(document);
   const auto home = database_.find({Namespace::kind, {.name = scope}});
-  const Surroundings surroundings{environment_.configuration, home ? home->metadata().labels : Labels{},
+  const Surroundings surroundings{environment_.configuration,
+                                  home ? home->metadata().labels : Labels{},
                                   database_.find({LocalQueue::kind, {scope, "default"}}) != nullptr,
                                   options.scales ? nullptr : &job_kinds_,
-                                  options.writer.manager == names::field_manager};
+                                  options.writer.manager == names::field_manager,
+                                  options.applied || applies_on_client(options.writer.manager)};
   const auto previous = stored ? std::optional(Previous{before, stored->object}) : std::nullopt;
   Findings findings;
   auto object = admit_document(kind, document, previous ? &*previous : nullptr, surroundings, findings);

@@ -231,6 +231,8 @@ class SqliteStorage : public Storage {
 }  // namespace
 
 std::shared_ptr<Storage> open_sqlite_storage(const fs::path& file) {
+  if (!fs::exists(file) && fs::exists(VersionFile::beside(file)))
+    refuse_as_damaged(file, "it is missing, though the files of its last run are there");
   if (!fs::exists(file)) make_store(file, make_empty_store);
   return std::make_shared<SqliteStorage>(file);
 }

@@ -7,7 +7,7 @@
 namespace oncue {
 
 inline constexpr auto damage_advice =
-    "it is left as it is, so start from a backup, or move it away to start empty";
+    "it is left as it is, so start from a backup, or move every store.* file away to start empty";
 
 struct StoredRow {
   std::string kind;

@@ -30,6 +30,8 @@ Forecast forecast(const ClusterView& view, const Explanation& explanation, Time 
                    "",
                    {"nothing new arrives and no queue changes", "each job runs until its time limit",
                     "pods start and stop, and checks pass, at once"}};
+    if (!explanation.stopping.empty())
+      known.assumptions.emplace_back("pods that are terminating already take their whole grace period");
     if (!endless.empty())
       known.assumptions.push_back(fmt::format("the {} without a limit keep running", endless.size()));
     return known;

@@ -56,8 +56,10 @@ class Webhooks {
     const auto home = value_of(namespaces_, Key{.name = name});
     const Surroundings surroundings{environment_.configuration,
                                     home ? home->metadata.labels : Labels{{names::namespace_name_label, name}},
-                                    local_queues_.contains({name, "default"}), &kinds_,
-                                    at_path(review, "request.options.fieldManager") == names::field_manager};
+                                    local_queues_.contains({name, "default"}),
+                                    &kinds_,
+                                    at_path(review, "request.options.fieldManager") == names::field_manager,
+                                    is_apply(review)};
     return {.body = to_text(path == "/mutate" ? mutating_review(review, surroundings)
                                               : validating_review(review, surroundings, quota_))};
   }

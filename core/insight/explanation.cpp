@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/insight/blind_spots.hpp"
+#include "core/jobs/job_key.hpp"
 #include "core/lifecycle/transition.hpp"
 #include "core/model/lookup.hpp"
 
@@ -112,6 +113,12 @@ void explain_waiting(const ClusterView& view, Explanation& explanation, Time now
   const Trial as_it_stands(view, standings, now);
   explanation.fits_now = as_it_stands.holds_quota(key);
   explanation.victims = as_it_stands.victims_of(workload.metadata.uid);
+  for (const auto& [other, standing] : standings) {
+    const auto* occupant = std::get_if<Occupant>(&standing);
+    if (!occupant || !occupant->leaving) continue;
+    explanation.stopping.push_back(other);
+    std::erase(explanation.victims, other);
+  }
   if (explanation.fits_now) return;
   explanation.reasons = {as_it_stands.why_waiting(key)};
   explanation.flavors =
@@ -126,7 +133,7 @@ Phase phase_of(const Workload& workload) {
   const auto& status = workload.status;
   if (status.finished()) return Phase::Finished;
   if (!status.reserved()) return workload.spec.active ? Phase::Waiting : Phase::Inactive;
-  if (status.evicted()) return Phase::Stopping;
+  if (stopping_since(workload)) return Phase::Stopping;
   return status.admitted() ? Phase::Running : Phase::Reserved;
 }
 
@@ -153,6 +160,11 @@ Explanation explain(const ClusterView& view, const Key& workload, Time now, Sigh
     case Phase::Running:
       explanation.reasons = {"It was admitted at " +
                              format_time(if_true(conditions, names::admitted)->last_transition_time)};
+      if (const auto job = value_of(view.jobs, job_of(object).value_or(Key{})); job && job->spec.suspend) {
+        explanation.reasons.emplace_back(
+            "Its Job is suspended for now: its old Pods have yet to go, or the API server refuses its start. "
+            "The Job's Events tell of a refusal");
+      }
       break;
     case Phase::Stopping: explanation.reasons = {"It keeps its quota until its pods have stopped"}; break;
     case Phase::Finished: {

@@ -43,6 +43,8 @@ struct Explanation {
   /// The scheduler would let it in as things stand, by evicting these.
   bool fits_now = false;
   std::vector<Key> victims;
+  /// Those around it that hold quota until their pods have gone. All of the above takes them for gone.
+  std::vector<Key> stopping;
   /// Why it would not fit even if nothing else ran. Empty if it would.
   std::string never_fits;
   std::vector<Remedy> remedies;
@@ -53,6 +55,10 @@ struct Explanation {
   bool is_supposed = false;
   /// What could not be seen.
   std::vector<std::string> notes;
+
+  bool waits_for_pods(Time now) const {
+    return !stopping.empty() && (!forecast || !forecast->start || *forecast->start > now);
+  }
 };
 
 /// How much of the cluster a view shows.

@@ -35,7 +35,7 @@ Trial::Trial(const ClusterView& view, Standings standings, Time now)
   }
   for (const auto& [key, standing] : standings_) {
     const auto* occupant = std::get_if<Occupant>(&standing);
-    if (occupant && occupant->evicted) requeue(key, std::string(occupant->preempted_by));
+    if (occupant && occupant->leaving) requeue(key, std::string(occupant->preempted_by));
   }
   settle();
 }

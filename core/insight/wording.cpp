@@ -18,14 +18,16 @@ std::string titles_of(const std::vector<Key>& workloads, const ClusterView& view
   return joined(titles, ", ");
 }
 
-Paragraph summary_of(const Explanation& explanation, const ClusterView& view) {
+Paragraph summary_of(const Explanation& explanation, const ClusterView& view, Time now) {
   static constexpr std::array states{"is waiting",     "has its quota, but may not start yet",
-                                     "is running",     "was evicted, and is stopping",
+                                     "is running",     "is stopping",
                                      "is deactivated", "has finished"};
   Paragraph summary{
       fmt::format("{} {}", explanation.title, states.at(static_cast<std::size_t>(explanation.phase)))};
+  const bool waits_for_pods = explanation.waits_for_pods(now);
   if (explanation.is_supposed && explanation.phase == Phase::Waiting)
-    summary.heading = explanation.title + (explanation.fits_now ? " would be admitted now" : " would wait");
+    summary.heading = explanation.title +
+                      (explanation.fits_now && !waits_for_pods ? " would be admitted now" : " would wait");
   auto& lines = summary.lines;
   if (explanation.position > 0) {
     lines.push_back(fmt::format(
@@ -41,10 +43,15 @@ Paragraph summary_of(const Explanation& explanation, const ClusterView& view) {
     lines.push_back("Ahead of it: " + titles_of(ahead, view) +
                     (more > 0 ? fmt::format(", and {} more", more) : ""));
   }
-  if (explanation.fits_now) {
-    lines.push_back(explanation.victims.empty()
-                        ? "It fits now"
-                        : "It gets in by preempting " + titles_of(explanation.victims, view));
+  if (waits_for_pods) {
+    lines.push_back((explanation.fits_now ? "It waits for terminating pods to go, of "
+                                          : "What follows counts as gone the terminating pods of ") +
+                    titles_of(explanation.stopping, view));
+  }
+  if (explanation.fits_now && !explanation.victims.empty()) {
+    lines.push_back("It gets in by preempting " + titles_of(explanation.victims, view));
+  } else if (explanation.fits_now && !waits_for_pods) {
+    lines.emplace_back("It fits now");
   }
   std::ranges::copy_if(explanation.reasons, std::back_inserter(lines),
                        [](const auto& each) { return !each.empty(); });
@@ -137,7 +144,7 @@ std::string format_span(Duration span) {
 }
 
 std::vector<Paragraph> in_words(const Explanation& explanation, const ClusterView& view, Time now) {
-  std::vector<Paragraph> paragraphs{summary_of(explanation, view)};
+  std::vector<Paragraph> paragraphs{summary_of(explanation, view, now)};
   for (const auto& outlook : explanation.flavors) {
     auto& lines = paragraphs.emplace_back(Paragraph{"Flavor " + outlook.flavor}).lines;
     if (!outlook.mismatch.empty()) lines.push_back(outlook.mismatch);

@@ -82,6 +82,10 @@ class GroupRules {
     if (workload.metadata.deletion_timestamp || workload.status.finished()) return wind_up(workload);
     if (auto ending = outcome()) return plan_.add(end(workload, ending->reason, ending->message));
     if (redescribe(workload)) return;
+    // It would go with its Pod anyway. Deleted now, it tells the scheduler that room is coming.
+    if (group_.empty() && all_deleted_ && !workload.status.evicted() && is_guarded(workload) &&
+        plan_.any_running(pods_))
+      return plan_.add({Delete<Workload>{workload}});
     std::map<std::string, Pods> roles;
     for (const auto& pod : pods_) roles[role_in(workload, *pod)].push_back(pod);
     bool anyone_left = false;

@@ -76,6 +76,9 @@ class JobRules {
       return once_stopped(workload, why,
                           end(workload, "OutOfSync", "The prebuilt workload does not match its job"));
     }
+    // Deleted at once, it tells the scheduler that room is coming, so that nobody is preempted for that.
+    if (workload.status.reserved() && is_guarded(workload) && job_.suspended && !has_stopped())
+      return {.edit = Delete<Workload>{workload}, .notice = discard(workload, why).notice};
     if (workload.status.reserved() || !prebuilt_.empty() || !job_.queued)
       return once_stopped(workload, why, discard(workload, why));
     return once_stopped(workload, why,

@@ -8,10 +8,6 @@
 namespace oncue {
 namespace {
 
-bool is_guarded(const Workload& workload) {
-  return contains(workload.metadata.finalizers, names::in_use_finalizer);
-}
-
 /// While quota is held, what was reclaimed stays so.
 std::optional<Reclaim> reclaim_for(const Workload& workload, const JobOutline& job) {
   std::vector<ReclaimablePod> pods;
@@ -54,6 +50,10 @@ JobStep adopt(const Workload& workload, const JobOutline& job) {
   auto owners = workload.metadata.owner_references;
   owners.push_back(controlled_by(job.api_version, job.kind(), job.metadata()));
   return {Patch{workload, SetOwners{std::move(owners), job.metadata().uid}}};
+}
+
+bool is_guarded(const Workload& workload) {
+  return contains(workload.metadata.finalizers, names::in_use_finalizer);
 }
 
 JobStep let_go(Workload workload) {

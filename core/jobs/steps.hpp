@@ -36,6 +36,8 @@ JobStep lacking(std::string_view kind, const std::string& name);
 /// Creates the job's Workload once its priority is known. `adapt` may change it first.
 JobStep create_workload(const JobOutline& job, const JobContext& context,
                         const std::function<void(Workload&)>& adapt = {});
+/// Whether it has the finalizer that keeps it, and so its quota, until its pods have gone.
+bool is_guarded(const Workload& workload);
 /// Takes a prebuilt Workload.
 JobStep adopt(const Workload& workload, const JobOutline& job);
 /// Takes the finalizer off, once the pods have gone.

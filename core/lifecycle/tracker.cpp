@@ -125,7 +125,7 @@ Standing Tracker::standing_of(const FootprintInputs& inputs, const Configuration
                     current_charge(*workload_),
                     if_true(status.conditions, names::quota_reserved)->last_transition_time,
                     status.admitted(),
-                    status.evicted(),
+                    stopping_since(*workload_).has_value(),
                     holds(status.conditions, names::pods_ready),
                     status.checks_passed(),
                     needs_while_reserved(*workload_, inputs)};

@@ -224,6 +224,13 @@ std::optional<Time> deadline_of(const WorkloadSpec& spec, const WorkloadStatus& 
          Seconds(status.accumulated_past_execution_time_seconds.value_or(0));
 }
 
+std::optional<Time> stopping_since(const Workload& workload) {
+  const auto& status = workload.status;
+  if (!status.reserved() || status.finished()) return std::nullopt;
+  if (status.evicted()) return if_true(status.conditions, names::evicted)->last_transition_time;
+  return workload.metadata.deletion_timestamp;
+}
+
 std::optional<Cause> why_withdrawn(const Workload& workload) {
   const auto& status = workload.status;
   if (workload.metadata.deletion_timestamp) return Cause{.message = "The workload is being deleted"};

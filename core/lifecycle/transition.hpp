@@ -24,4 +24,7 @@ std::optional<Time> deadline_of(const WorkloadSpec& spec, const WorkloadStatus& 
 /// Why a workload without quota is not asking for any, if so.
 std::optional<Cause> why_withdrawn(const Workload& workload);
 
+/// When a workload that still holds quota was evicted or deleted.
+std::optional<Time> stopping_since(const Workload& workload);
+
 }  // namespace oncue

@@ -5,12 +5,25 @@
 
 #include <fmt/core.h>
 
+#include "core/jobs/pod_facts.hpp"
 #include "core/lifecycle/transition.hpp"
 #include "core/model/lookup.hpp"
 #include "core/scheduling/tally.hpp"
 
 namespace oncue {
 namespace {
+
+/// For a workload that was stopping already: when its pods' grace period is over. For any other, long ago.
+Time end_of_grace(const ClusterView& view, const Key& key) {
+  const auto* listed = lookup(view.workloads, key);
+  const auto since =
+      listed && listed->workload->status.admitted() ? stopping_since(*listed->workload) : std::nullopt;
+  if (!since) return {};
+  auto end = *since;
+  for (const auto& pod_set : listed->workload->spec.pod_sets)
+    end = std::max<Time>(end, *since + grace_period(pod_set.template_.spec));
+  return end;
+}
 
 Workload workload_of(const TraceJob& job, const Key& key, std::size_t number, Time now) {
   PodSet pods{.name = "main", .count = job.pods};
@@ -128,7 +141,11 @@ void Player::play(const Key& key, Part& part, Moves& moves) {
   const auto& status = part.workload->status;
   auto& fate = playback_.fates[part.fate];
   part.due = status.requeue_state.requeue_at;
-  if (status.reserved() && status.evicted()) {
+  if (const auto gone = fate.stints.empty() ? end_of_grace(script_.view, key) : Time{}; gone > now_) {
+    part.due = gone;
+  } else if (part.workload->metadata.deletion_timestamp) {
+    finish(part, moves);
+  } else if (status.reserved() && status.evicted()) {
     part.due = play_evicted(part, moves);
   } else if (status.admitted()) {
     part.due = play_admitted(part, moves);

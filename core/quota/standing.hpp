@@ -61,7 +61,8 @@ struct Occupant : Identity {
   Admission admission;
   Time reserved_at;
   bool admitted = false;
-  bool evicted = false;
+  /// It is evicted or deleted, so its quota is free once its pods have gone.
+  bool leaving = false;
   bool pods_ready = false;
   bool checks_passed = false;
   /// One for each entry of the admission, or none if that has no topology.

@@ -42,7 +42,7 @@ bool anticipate(const Decision& decision, Standing& standing) {
   }
   const auto* preempt = std::get_if<Preempt>(&decision);
   if (!preempt && !std::holds_alternative<Displace>(decision)) return false;
-  occupant->evicted = true;
+  occupant->leaving = true;
   if (preempt) occupant->preempted_by = preemptor_named_in(preempt->message);
   return true;
 }
@@ -53,8 +53,8 @@ void keep_decisions(const Standing& known, Standing& told) {
   auto* after = std::get_if<Occupant>(&told);
   if (!before || !after) return;
   keep_placement(*before, *after);
-  if (!before->evicted || after->evicted) return;
-  after->evicted = true;
+  if (!before->leaving || after->leaving) return;
+  after->leaving = true;
   after->preempted_by = before->preempted_by;
 }
 

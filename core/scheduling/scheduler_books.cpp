@@ -169,7 +169,7 @@ void Scheduler::leave(Entry& entry) {
 
 void Scheduler::take_place(Entry& entry, Tenant::Tenure tenure) {
   if (const auto* occupant = std::get_if<Occupant>(&entry.standing)) {
-    seat(*entry.queue, fleet_, *occupant, occupant->evicted ? Tenant::Tenure::Leaving : tenure);
+    seat(*entry.queue, fleet_, *occupant, occupant->leaving ? Tenant::Tenure::Leaving : tenure);
     if (!occupant->needs.empty()) unchecked_.insert(occupant->ticket.key);
   } else if (const auto* applicant = std::get_if<Applicant>(&entry.standing)) {
     entry.queue->line.add(*applicant);

@@ -67,6 +67,10 @@ void check_name(const Kind& kind, const std::string& name, Findings& findings) {
 
 }  // namespace
 
+bool applies_on_client(std::string_view manager) {
+  return manager == "kubectl-client-side-apply" || manager == "argocd-controller" || manager == "helm";
+}
+
 std::optional<Object> admit_document(const Kind& kind, Json& document, const Previous* previous,
                                      const Surroundings& surroundings, Findings& findings) {
   static const Json nothing;

@@ -21,7 +21,12 @@ struct Surroundings {
   /// Whether the write is under oncue's field manager. Anyone can claim that, so the job controller still
   /// checks.
   bool by_oncue = false;
+  /// Whether the write restates a whole manifest, as `kubectl apply` does.
+  bool by_apply = false;
 };
+
+/// Whether a field manager is that of a tool which applies manifests by patches that it works out itself.
+bool applies_on_client(std::string_view manager);
 
 /// The stored state of an object that is being changed.
 struct Previous {

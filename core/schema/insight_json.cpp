@@ -49,6 +49,7 @@ Json as_json(const Explanation& explanation, const ClusterView& view, const std:
             {"flavors", each_of(explanation.flavors, flavor_json)},
             {"fitsNow", explanation.fits_now},
             {"wouldPreempt", each_of(explanation.victims, [](const Key& key) { return key.text(); })},
+            {"stopping", each_of(explanation.stopping, [](const Key& key) { return key.text(); })},
             {"neverFits", !explanation.never_fits.empty()},
             {"remedies", each_of(explanation.remedies, [](const Remedy& remedy) { return remedy.text; })},
             {"notSeen", explanation.notes},

@@ -114,7 +114,8 @@ bool Booking::is_touched_by(const Fleet::News& news) const {
 
 bool Booking::overfills() const {
   const auto is_short = [](const Entry& each) {
-    return each.column->free(each.node, View::Planned) < Quantity{};
+    return std::min(each.column->free(each.node, View::Planned), each.column->free(each.node, View::Actual)) <
+           Quantity{};
   };
   const auto is_shared = [&](const PortEntry& each) { return fleet_->ledger.kept(each.node, each.port) > 1; };
   return std::ranges::any_of(entries_, is_short) || std::ranges::any_of(ports_, is_shared);

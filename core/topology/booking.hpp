@@ -46,7 +46,7 @@ class Booking {
   bool is_touched_by(const Fleet::News& news) const;
   /// Whether the nodes that it takes depend on where the Pods are bound.
   bool follows_pods() const { return follows_pods_; }
-  /// Whether more is planned on one of its nodes than that has.
+  /// Whether more is booked, now or once the evictions are over, on one of its nodes than that has.
   bool overfills() const;
 
  private:

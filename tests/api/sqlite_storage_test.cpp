@@ -186,6 +186,14 @@ TEST_F(SqliteStore, ALogThatLacksAnAnsweredWriteIsRefused) {
   EXPECT_EQ(opened(), state_after(0)) << "the loss can be accepted, as the error says";
 }
 
+TEST_F(SqliteStore, ALogWhoseStoreIsMissingIsRefusedAndKept) {
+  auto left = killed_after(1, 3);
+  left.erase("store.db");
+  restore(left);
+  EXPECT_THAT(opened(), HasSubstr("it is missing"));
+  EXPECT_EQ(files(), left);
+}
+
 TEST_F(SqliteStore, ARowThatIsDroppedOrStaleIsRefused) {
   commit(1, 1);
   run_sql("VACUUM INTO '" + (folder / "early.db").string() + "'");
@@ -214,12 +222,6 @@ TEST_F(SqliteStore, OneThatWasClosedIsOneFileAndCanBeReplacedByAnEarlierCopy) {
   EXPECT_EQ(files().size(), 1);
   std::ofstream(file, std::ios::binary) << early.at("store.db");
   EXPECT_EQ(opened(), state_after(1));
-}
-
-TEST_F(SqliteStore, OneThatWasMovedAwayAfterAKillIsNotMissed) {
-  restore(killed_after(1, 3));
-  fs::remove(file);
-  EXPECT_EQ(opened(), state_after(0));
 }
 
 TEST_F(SqliteStore, AWriteThatAKillCutShortIsNoDamage) {

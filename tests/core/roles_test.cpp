@@ -125,7 +125,7 @@ TEST_F(Dispatching, ANewSchedulerStartsFromTheDecisionsThatAreNotYetStored) {
   dispatcher.seat_scheduler(1);
   const auto& occupant = std::get<Occupant>(heard[1]);
   EXPECT_EQ(occupant.admission, reservation.admission);
-  EXPECT_TRUE(occupant.evicted);
+  EXPECT_TRUE(occupant.leaving);
   EXPECT_EQ(occupant.preempted_by, "big");
 }
 

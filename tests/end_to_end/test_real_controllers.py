@@ -111,7 +111,7 @@ class Users:
         version = answer.get("metadata", {}).get("resourceVersion", "")
         self.log.append(f"{version} {method} {url} {json.dumps(body)}: {code} {answer.get('message', '')}\n")
         assert code < 500 and (method != "POST" or code == 201), self.log[-1]
-        if code == 200 and method == "PATCH" and body.get("spec", {}).get("suspend"):
+        if code == 200 and method == "PATCH" and "kind" not in body and body.get("spec", {}).get("suspend"):
             self.suspensions.add(int(version))
         return code < 300
 
@@ -196,7 +196,7 @@ class Users:
 
     def apply_again(self):
         (job,) = self.pick_running_job()
-        self.call("PATCH", url_of(job), job)
+        self.call("PATCH", url_of(job) + "?fieldManager=kubectl-client-side-apply", job)
 
     def suspend_and_resume(self):
         """At its full size, though it may have been admitted in part."""

@@ -39,6 +39,20 @@ class Explaining : public PlaneTest {
   }
 };
 
+TEST_F(Explaining, AJobThatWaitsForTerminatingPodsIsToldWhoseAndUntilWhen) {
+  start_plane();
+  create_queue("main", cpu_queue(4, "preemption: {withinClusterQueue: LowerPriority}"));
+  create("WorkloadPriorityClass", "high", yaml("value: 100"));
+  submit("victim", "main", 4, R"({metadata: {annotations: {play.oncue/stop-time: 300s}},
+                                  spec: {template: {spec: {terminationGracePeriodSeconds: 300}}}})");
+  const auto evicted = system.now();
+  submit("urgent", "main", 4, "metadata: {labels: {kueue.x-k8s.io/priority-class: high}}");
+  EXPECT_THAT(words_on("urgent"), HasSubstr("It waits for terminating pods to go, of Job default/victim"));
+  EXPECT_EQ(explanation_of("urgent").forecast->start, evicted + Seconds(300));
+  wait(Seconds(299));
+  EXPECT_EQ(running(), "urgent");
+}
+
 TEST_F(Explaining, PlacedPodsGoWithTheirWorkload) {
   start_plane();
   create("Topology", "racks", racks_and_hosts());

@@ -45,6 +45,66 @@ TEST_F(HealthyWork, ApplyingAManifestAgainIsMendedWithoutAStop) {
   EXPECT_EQ(at_path(admitted, "spec.nodeSelector.pool"), "spot");
 }
 
+TEST_F(HealthyWork, AnApplyThatSaysSuspendDoesNotStopAJobButAPatchDoes) {
+  start_counting();
+  const auto cluster = merged(example("raycluster")[0], "spec: {suspend: true}");
+  must(submit(cluster));
+  must(edit(cluster, to_text(cluster), "?fieldManager=kubectl-client-side-apply"));
+  must(done(client->call({"PATCH",
+                          "/apis/ray.io/v1/namespaces/default/rayclusters/sample?fieldManager=flux&force=true",
+                          to_text(cluster), "application/apply-patch+yaml"})));
+  EXPECT_EQ(suspensions(cluster), 0);
+  must(edit(cluster, "spec: {suspend: true}", "?fieldManager=kubectl-patch"));
+  EXPECT_EQ(suspensions(cluster), 1);
+}
+
+TEST_F(HealthyWork, TheSameManifestLeavesWhatAdmissionDidToAJob) {
+  start_counting();
+  const auto job = job_of(
+      "part", 8, R"({spec: {suspend: true, template: {spec: {tolerations: [{key: own, operator: Exists}]}}},
+      metadata: {annotations: {kueue.x-k8s.io/job-min-parallelism: '2', kubectl.kubernetes.io/last-applied-configuration: same}}})");
+  const auto admitted = stored(job)["spec"];
+  ASSERT_EQ(admitted["parallelism"], 4);
+  must(edit(job, to_text({{"spec", job["spec"]}}), "?fieldManager=kubectl-client-side-apply"));
+  EXPECT_EQ(stored(job)["spec"], admitted);
+  EXPECT_EQ(suspensions(job), 0);
+}
+
+TEST_F(HealthyWork, NobodyIsPreemptedForQuotaThatDeletedOrResizedWorkIsGivingUp) {
+  start_jobs();
+  patch("ClusterQueue", "main", "spec: {preemption: {withinClusterQueue: LowerPriority}}");
+  create("WorkloadPriorityClass", "high", yaml("value: 100"));
+  job_of("healthy", 2);
+  const std::string high = "metadata: {labels: {kueue.x-k8s.io/priority-class: high}}";
+  const auto expect_to_wait_for = [&](const std::string& pod) {
+    const auto urgent = job_of("urgent", 2, high);
+    EXPECT_EQ(running(), "healthy") << pod;
+    end_pod(pod);
+    EXPECT_EQ(running(), "healthy urgent") << pod;
+    erase(urgent);
+    wait(Seconds(5));
+  };
+  const auto deleted = job_of("deleted", 2, high);
+  pod_of(deleted, "of-deleted");
+  erase(deleted);
+  expect_to_wait_for("of-deleted");
+
+  const auto lone = create(
+      "Pod", "lone",
+      merged(merged(pod_template("{cpu: 2}"), high),
+             "metadata: {labels: {kueue.x-k8s.io/queue-name: main}, finalizers: [example.com/kubelet]}"));
+  patch("Pod", "lone", "status: {phase: Running}", "/status");
+  erase(lone);
+  expect_to_wait_for("lone");
+
+  const auto resized = job_of("resized", 2, merged(yaml(high), "spec: {completions: 9}").dump());
+  const auto pod = pod_of(resized, "of-resized");
+  must(edit(resized, "spec: {parallelism: 9}"));
+  erase(pod);
+  expect_to_wait_for("of-resized");
+  EXPECT_EQ(workload_of("healthy")->status.eviction_count(), 0);
+}
+
 TEST_F(HealthyWork, AKindThatPrunesTheMarksStartsOnceAndIsRestoredWhenItStops) {
   start_counting();
   patch("CustomResourceDefinition", "rayclusters.ray.io",

@@ -175,6 +175,17 @@ TEST_F(Topologies, RoomInARackIsBookedWhereItsPodsAreBound) {
   EXPECT_EQ(where_bare("wide") + " " + where("narrow"), "a:1 a1:1");
 }
 
+TEST_F(Topologies, APodOfAnEvictedWorkloadThatIsBoundLateMovesItsNeighboursRoom) {
+  add_rack_flavor();
+  auto workload = cpu_workload("by-rack", 4);
+  workload["spec"]["podSets"][0]["name"] = "main";
+  for (const auto* name : {"leaving", "staying"}) create("Workload", name, workload);
+  patch("Workload", "leaving", "spec: {active: false}");
+  bind_pod("late", "leaving", "a2", 4);
+  submit("narrow", 1, 4);
+  EXPECT_EQ(where_bare("leaving") + " " + where_bare("staying") + " " + where("narrow"), "a:1 a:1 b1:1");
+}
+
 TEST_F(Topologies, AWorkloadWhoseRackHasLostItsNodesIsMovedOrEvicted) {
   add_rack_flavor();
   create("Job", "gang", gang_job("by-rack", 1, 4, one_rack));

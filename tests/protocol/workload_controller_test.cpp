@@ -50,7 +50,7 @@ TEST_F(WorkloadController, FreesQuotaOnlyOnceTheJobHasStoppedAndThatIsStored) {
   const auto ticket = admitted();
   tell(controller, Preempt{ticket, "InClusterQueue", "to make room"});
   const auto evicted = store.accept_next<Workload>(Verb::SetStatus);
-  EXPECT_TRUE(scheduler.next<Charge>().occupant.evicted);
+  EXPECT_TRUE(scheduler.next<Charge>().occupant.leaving);
 
   tell(controller, Stopped{Basis::of(evicted)});
   const auto release = store.next_write<Workload>(Verb::SetStatus);

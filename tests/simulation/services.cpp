@@ -64,6 +64,7 @@ std::string Services::act(const Client& client, Dice& dice) {
   auto& service = services_[name];
   if (service.manifest.is_null()) {
     service.manifest = new_manifest(name);
+    if (dice.chance(0.5)) service.manifest["spec"]["suspend"] = true;
     client.call({"POST", clusters_path, to_text(service.manifest)});
     return "user: creates " + name;
   }
@@ -74,8 +75,8 @@ std::string Services::act(const Client& client, Dice& dice) {
     case 2: workers["template"]["spec"]["containers"][0]["image"] = fmt::format("ray:{}", dice.below(9)); break;
     default: applied_again_ += is_running(service.stored) ? 1 : 0;
   }
-  client.call({"PATCH", fmt::format("{}/{}", clusters_path, name), to_text(service.manifest),
-               "application/merge-patch+json"});
+  client.call({"PATCH", fmt::format("{}/{}?fieldManager=kubectl-client-side-apply", clusters_path, name),
+               to_text(service.manifest), "application/merge-patch+json"});
   return "user: applies " + to_text(service.manifest);
 }
 

@@ -1,5 +1,6 @@
 #include "core/schema/job_kinds/edit_holding.hpp"
 
+#include "core/jobs/job_workload.hpp"
 #include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/job_kinds/described_job.hpp"
@@ -20,6 +21,21 @@ bool has_grown(const JobOutline& job, const JobOutline& before) {
   });
 }
 
+/// Whether `kubectl apply` sends the manifest that it sent last time.
+bool is_same_manifest(const JobOutline& job, const JobOutline& before) {
+  constexpr auto last_applied = "kubectl.kubernetes.io/last-applied-configuration";
+  const auto* manifest = lookup(job.metadata().annotations, last_applied);
+  return manifest && *manifest == value_of(before.metadata().annotations, last_applied);
+}
+
+/// Admission has changed these fields of a Job, and they are immutable while it runs.
+void keep_admitted_fields(Json& job, const Json& before, bool in_part) {
+  job["spec"]["template"] = at_path(before, "spec.template");
+  for (const auto* field : {"parallelism", "completions"}) {
+    if (in_part && before["spec"].contains(field)) job["spec"][field] = before["spec"][field];
+  }
+}
+
 }  // namespace
 
 void hold_edited_job(Json& document, const Json& before, const Surroundings& surroundings) {
@@ -38,12 +54,18 @@ void hold_edited_job(Json& document, const Json& before, const Surroundings& sur
     return outline_of(job.as<Job>(), configuration);
   };
   const auto job = read(document);
-  if (job.suspended || job.ending || !is_queued_itself(job)) return;
+  if ((job.suspended && !surroundings.by_apply) || job.ending || !is_queued_itself(job)) return;
   const auto earlier = read(before);
+  if (!earlier.queued) return;
+  const auto suspend = kind ? kind->suspend : Pointer("/spec/suspend");
   // An edit that the rules of a running job refuse is left for them.
-  const bool may_resize = job.pod_sets.empty() || !job.pod_sets.front().min_count;
-  if (earlier.queued && (earlier.suspended || (may_resize && has_grown(job, earlier))))
-    document[kind ? kind->suspend : Pointer("/spec/suspend")] = true;
+  const bool in_part = !job.pod_sets.empty() && job.pod_sets.front().min_count;
+  if (earlier.suspended || (!in_part && has_grown(job, earlier))) {
+    document[suspend] = true;
+  } else if (surroundings.by_apply && queue_name(job.metadata()) == queue_name(earlier.metadata())) {
+    document[suspend] = false;
+    if (!kind && is_same_manifest(job, earlier)) keep_admitted_fields(document, before, in_part);
+  }
 }
 
 }  // namespace oncue
