@@ -29,6 +29,19 @@ Resources cost_of(const Job& job, std::int64_t pods) {
   return cost;
 }
 
+/// Its admission, less the pods that it has given back.
+Admission still_charged(const Workload& workload) {
+  auto admission = *workload.status.admission;
+  auto& assignment = admission.pod_set_assignments.front();
+  for (const auto& reclaimed : workload.status.reclaimable_pods) {
+    const auto pods = std::min(*assignment.count, workload.spec.pod_sets.front().count - reclaimed.count);
+    for (auto& [resource, amount] : assignment.resource_usage)
+      amount = Quantity::of(static_cast<std::int64_t>(amount.approximate()) / *assignment.count * pods);
+    assignment.count = pods;
+  }
+  return admission;
+}
+
 }  // namespace
 
 std::map<std::string, std::int64_t> Auditor::counters() const {
@@ -40,7 +53,7 @@ std::map<std::string, std::int64_t> Auditor::counters() const {
 Recount Auditor::recount() const {
   Recount recount{queues_, cohorts_};
   for (const auto& [key, workload] : workloads_) {
-    if (holds_quota(*workload)) recount.add(*workload->status.admission);
+    if (holds_quota(*workload)) recount.add(still_charged(*workload));
   }
   return recount;
 }
@@ -69,6 +82,15 @@ void Auditor::check_release(const Workload& workload, Time now) {
   }
 }
 
+void Auditor::check_reclaim(const Workload& workload, Time now) const {
+  const auto can_run = [&](const Ref<Pod>& pod) {
+    return !pod->ended() && pod->metadata.deletion_timestamp.value_or(Time::max()) > now;
+  };
+  require(std::ranges::count_if(pods_of(workload.metadata.name), can_run) <=
+              still_charged(workload).pod_set_assignments.front().count,
+          workload.metadata, "it gave back the quota of a Pod that can still run");
+}
+
 void Auditor::check(const Revision& revision, Time now) {
   const Change change{revision.after->object, revision.deleted};
   const auto workload = change.as<Workload>();
@@ -77,6 +99,8 @@ void Auditor::check(const Revision& revision, Time now) {
   const auto before = workload ? value_of(workloads_, workload->metadata.key()) : nullptr;
   if (before && holds_quota(*before) && (revision.deleted || !holds_quota(*workload)))
     check_release(*workload, now);
+  if (before && holds_quota(*workload) && before->status.reclaimable_pods != workload->status.reclaimable_pods)
+    check_reclaim(*workload, now);
   change.apply_to(workloads_);
   change.apply_to(pods_);
   change.apply_to(classes_);

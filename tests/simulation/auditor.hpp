@@ -31,6 +31,7 @@ class Auditor {
  private:
   void check_step(const Workload& before, const Workload& after);
   void check_release(const Workload& workload, Time now);
+  void check_reclaim(const Workload& workload, Time now) const;
   void check_reservation(const Workload& workload) const;
   void check_admission(const Workload& workload) const;
   void check_running(const Key& job_key) const;
