@@ -10,12 +10,6 @@ namespace {
 /// How long a controller that has read the resumed job may go on making its first Pods.
 constexpr Seconds starting_margin{3};
 
-Seconds longest_grace(const JobOutline& job) {
-  auto longest = job.pod_sets.empty() ? grace_period({}) : Seconds(0);
-  for (const auto& pod_set : job.pod_sets) longest = std::max(longest, grace_period(pod_set.template_.spec));
-  return longest;
-}
-
 /// Whether that long has passed since the job stopped. If not, it plans a look for then.
 bool stopped_for(Duration span, const JobMemory& memory, Time now, PodPlan& plan) {
   const auto due = memory.stopped_at.value_or(now) + span;
@@ -46,6 +40,12 @@ void report_leftovers(const Workload& workload, const Pods& pods, const JobConte
 
 }  // namespace
 
+Seconds longest_grace(std::span<const PodSet> pod_sets) {
+  auto longest = pod_sets.empty() ? grace_period({}) : Seconds(0);
+  for (const auto& pod_set : pod_sets) longest = std::max(longest, grace_period(pod_set.template_.spec));
+  return longest;
+}
+
 void JobMemory::update(const JobOutline* job, bool has_pods, bool pods_are_made, Time now) {
   if (job && job->metadata().uid != uid) *this = {job->metadata().uid};
   const bool runs = job && !job->suspended && !job->ending;
@@ -71,7 +71,7 @@ bool pods_have_gone(const JobOutline& job, const JobMemory& memory, const Pods& 
     return false;
   }
   // A status can wait for ever for a Pod on a dead node.
-  if (job.active) return stopped_for(longest_grace(job) + termination_margin, memory, now, plan);
+  if (job.active) return stopped_for(longest_grace(job.pod_sets) + termination_margin, memory, now, plan);
   return !memory.starting || stopped_for(starting_margin, memory, now, plan);
 }
 

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <span>
+
 #include "core/jobs/pod_plan.hpp"
 
 // When the pods of a job that can be suspended have gone, and its quota may follow.
 namespace oncue {
+
+/// Without pod sets, Kubernetes' default.
+Seconds longest_grace(std::span<const PodSet> pod_sets);
 
 /// What the job controller remembers of a job between two looks. After a restart a wait begins anew.
 struct JobMemory {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "core/jobs/pod_facts.hpp"
+#include "core/jobs/stopping.hpp"
 #include "core/lifecycle/transition.hpp"
 #include "core/model/lookup.hpp"
 #include "core/scheduling/tally.hpp"
@@ -18,11 +18,7 @@ Time end_of_grace(const ClusterView& view, const Key& key) {
   const auto* listed = lookup(view.workloads, key);
   const auto since =
       listed && listed->workload->status.admitted() ? stopping_since(*listed->workload) : std::nullopt;
-  if (!since) return {};
-  auto end = *since;
-  for (const auto& pod_set : listed->workload->spec.pod_sets)
-    end = std::max<Time>(end, *since + grace_period(pod_set.template_.spec));
-  return end;
+  return since ? *since + longest_grace(listed->workload->spec.pod_sets) : Time{};
 }
 
 Workload workload_of(const TraceJob& job, const Key& key, std::size_t number, Time now) {
