@@ -177,7 +177,7 @@ Object Registry::admit(const Kind& kind, Json& document, const Stored* stored, c
                                   database_.find({LocalQueue::kind, {scope, "default"}}) != nullptr,
                                   options.scales ? nullptr : &job_kinds_,
                                   options.writer.manager == names::field_manager,
-                                  options.applied || applies_on_client(options.writer.manager)};
+                                  kind_of_apply(options.writer.manager, options.applied)};
   const auto previous = stored ? std::optional(Previous{before, stored->object}) : std::nullopt;
   Findings findings;
   auto object = admit_document(kind, document, previous ? &*previous : nullptr, surroundings, findings);

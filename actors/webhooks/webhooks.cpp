@@ -59,7 +59,7 @@ class Webhooks {
                                     local_queues_.contains({name, "default"}),
                                     &kinds_,
                                     at_path(review, "request.options.fieldManager") == names::field_manager,
-                                    is_apply(review)};
+                                    kind_of_apply(review)};
     return {.body = to_text(path == "/mutate" ? mutating_review(review, surroundings)
                                               : validating_review(review, surroundings, quota_))};
   }

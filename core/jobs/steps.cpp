@@ -86,7 +86,10 @@ JobStep report_progress(const Workload& workload, const JobOutline& job, const J
     step.reports.emplace_back(Ready{Basis::of(workload), ready});
   }
   const auto wanted = value_of(job.metadata().labels, names::priority_class_label);
-  step.lacks_input = !wanted.empty() && !context.inputs.workload_priority_classes.contains({.name = wanted});
+  if (!wanted.empty() && !context.inputs.workload_priority_classes.contains({.name = wanted})) {
+    step.lacks_input = true;
+    step.notice = lacking(WorkloadPriorityClass::kind, wanted).notice;
+  }
   return step;
 }
 

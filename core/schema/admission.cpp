@@ -67,8 +67,10 @@ void check_name(const Kind& kind, const std::string& name, Findings& findings) {
 
 }  // namespace
 
-bool applies_on_client(std::string_view manager) {
-  return manager == "kubectl-client-side-apply" || manager == "argocd-controller" || manager == "helm";
+Apply kind_of_apply(std::string_view manager, bool server_side) {
+  if (server_side || manager == "helm") return Apply::Unrecorded;
+  return manager == "kubectl-client-side-apply" || manager == "argocd-controller" ? Apply::Recorded
+                                                                                  : Apply::None;
 }
 
 std::optional<Object> admit_document(const Kind& kind, Json& document, const Previous* previous,

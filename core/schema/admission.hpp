@@ -11,6 +11,18 @@ namespace oncue {
 
 class JobKinds;
 
+/// Whether a write restates a whole manifest, as `kubectl apply` does.
+enum class Apply {
+  None,
+  /// The tool also stores the manifest in the annotation `kubectl.kubernetes.io/last-applied-configuration`.
+  Recorded,
+  /// That annotation, if there is one, was left by another tool, and says nothing about this write.
+  Unrecorded,
+};
+
+/// A client-side apply is a patch, and can be told only by its field manager.
+Apply kind_of_apply(std::string_view manager, bool server_side);
+
 /// What the rules for one object may know of the others in its namespace.
 struct Surroundings {
   const Configuration& configuration;
@@ -21,12 +33,8 @@ struct Surroundings {
   /// Whether the write is under oncue's field manager. Anyone can claim that, so the job controller still
   /// checks.
   bool by_oncue = false;
-  /// Whether the write restates a whole manifest, as `kubectl apply` does.
-  bool by_apply = false;
+  Apply apply = Apply::None;
 };
-
-/// Whether a field manager is that of a tool which applies manifests by patches that it works out itself.
-bool applies_on_client(std::string_view manager);
 
 /// The stored state of an object that is being changed.
 struct Previous {

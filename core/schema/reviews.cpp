@@ -71,13 +71,14 @@ Findings findings_of(const Kind& kind, const Json& request, const Surroundings& 
 
 }  // namespace
 
-bool is_apply(const Json& review) {
+Apply kind_of_apply(const Json& review) {
   const auto& manager = at_path(review, "request.options.fieldManager");
   // A server-side apply reaches a webhook as an update, which only the managedFields tell from any other.
-  return applies_on_client(text_of(manager)) ||
-         std::ranges::any_of(at_path(review, "request.object.metadata.managedFields"), [&](const Json& entry) {
-           return member(entry, "manager") == manager && member(entry, "operation") == "Apply";
-         });
+  const bool server_side =
+      std::ranges::any_of(at_path(review, "request.object.metadata.managedFields"), [&](const Json& entry) {
+        return member(entry, "manager") == manager && member(entry, "operation") == "Apply";
+      });
+  return kind_of_apply(text_of(manager), server_side);
 }
 
 Json mutating_review(const Json& review, const Surroundings& surroundings) {

@@ -12,7 +12,7 @@ Json mutating_review(const Json& review, const Surroundings& surroundings);
 Json validating_review(const Json& review, const Surroundings& surroundings, const QuotaView& quota);
 Json conversion_review(const Json& review);
 
-/// Whether an AdmissionReview is about an apply, on the client or on the server.
-bool is_apply(const Json& review);
+/// That of the write which an AdmissionReview is about.
+Apply kind_of_apply(const Json& review);
 
 }  // namespace oncue

@@ -70,6 +70,30 @@ TEST_F(HealthyWork, TheSameManifestLeavesWhatAdmissionDidToAJob) {
   EXPECT_EQ(suspensions(job), 0);
 }
 
+TEST_F(HealthyWork, AManifestThatKubectlRecordedDoesNotHideAnotherToolsEdit) {
+  start_counting();
+  const auto job =
+      job_of("old", 2, "metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: same}}");
+  const auto admitted = stored(job)["spec"];
+  auto pods = admitted["template"];
+  pods["spec"]["containers"][0]["image"] = "newer";
+  const auto answer = done(edit(job, to_text({{"spec", {{"template", pods}}}}), "?fieldManager=helm"));
+  EXPECT_THAT(answer->message(), testing::HasSubstr("field is immutable"));
+  EXPECT_EQ(stored(job)["spec"], admitted);
+}
+
+TEST_F(HealthyWork, AJobThatIsMovedToAMissingPriorityClassRunsOnAndIsToldSo) {
+  start_counting();
+  create("WorkloadPriorityClass", "high", yaml("value: 100"));
+  const auto job = job_of("typo", 2, "metadata: {labels: {kueue.x-k8s.io/priority-class: high}}");
+  must(edit(job, "metadata: {labels: {kueue.x-k8s.io/priority-class: hihg}}"));
+  wait(Seconds(5));
+  std::vector<std::string> messages;
+  for (const auto& event : all<Event>()) messages.push_back(event->message);
+  EXPECT_THAT(messages, testing::Contains("Waiting for WorkloadPriorityClass hihg to exist"));
+  EXPECT_EQ(running(), "typo");
+}
+
 TEST_F(HealthyWork, NobodyIsPreemptedForQuotaThatDeletedOrResizedWorkIsGivingUp) {
   start_jobs();
   patch("ClusterQueue", "main", "spec: {preemption: {withinClusterQueue: LowerPriority}}");

@@ -53,8 +53,9 @@ void hold_edited_job(Json& document, const Json& before, const Surroundings& sur
     if (kind) return DescribedJob(*kind, job.as<OtherObject>(), {}).outline(configuration);
     return outline_of(job.as<Job>(), configuration);
   };
+  const bool applied = surroundings.apply != Apply::None;
   const auto job = read(document);
-  if ((job.suspended && !surroundings.by_apply) || job.ending || !is_queued_itself(job)) return;
+  if ((job.suspended && !applied) || job.ending || !is_queued_itself(job)) return;
   const auto earlier = read(before);
   if (!earlier.queued) return;
   const auto suspend = kind ? kind->suspend : Pointer("/spec/suspend");
@@ -62,9 +63,10 @@ void hold_edited_job(Json& document, const Json& before, const Surroundings& sur
   const bool in_part = !job.pod_sets.empty() && job.pod_sets.front().min_count;
   if (earlier.suspended || (!in_part && has_grown(job, earlier))) {
     document[suspend] = true;
-  } else if (surroundings.by_apply && queue_name(job.metadata()) == queue_name(earlier.metadata())) {
+  } else if (applied && queue_name(job.metadata()) == queue_name(earlier.metadata())) {
     document[suspend] = false;
-    if (!kind && is_same_manifest(job, earlier)) keep_admitted_fields(document, before, in_part);
+    if (!kind && surroundings.apply == Apply::Recorded && is_same_manifest(job, earlier))
+      keep_admitted_fields(document, before, in_part);
   }
 }
 
