@@ -76,7 +76,9 @@ JobStep retire_orphan(const Workload& workload) {
 }
 
 JobStep report_progress(const Workload& workload, const JobOutline& job, const JobContext& context) {
-  JobStep step;
+  const auto wanted = value_of(job.metadata().labels, names::priority_class_label);
+  const bool missing = !wanted.empty() && !context.inputs.workload_priority_classes.contains({.name = wanted});
+  auto step = missing ? lacking(WorkloadPriorityClass::kind, wanted) : JobStep{};
   const auto& status = workload.status;
   if (auto reclaim = job.obstacle ? std::nullopt : reclaim_for(workload, job))
     step.reports.emplace_back(std::move(*reclaim));
@@ -84,11 +86,6 @@ JobStep report_progress(const Workload& workload, const JobOutline& job, const J
   if (context.configuration.wait_for_pods_ready && status.admitted() && !job.obstacle &&
       ready != holds(status.conditions, names::pods_ready)) {
     step.reports.emplace_back(Ready{Basis::of(workload), ready});
-  }
-  const auto wanted = value_of(job.metadata().labels, names::priority_class_label);
-  if (!wanted.empty() && !context.inputs.workload_priority_classes.contains({.name = wanted})) {
-    step.lacks_input = true;
-    step.notice = lacking(WorkloadPriorityClass::kind, wanted).notice;
   }
   return step;
 }

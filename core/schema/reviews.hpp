@@ -12,7 +12,7 @@ Json mutating_review(const Json& review, const Surroundings& surroundings);
 Json validating_review(const Json& review, const Surroundings& surroundings, const QuotaView& quota);
 Json conversion_review(const Json& review);
 
-/// That of the write which an AdmissionReview is about.
+/// Whether the write in an AdmissionReview is an apply, and of which kind.
 Apply kind_of_apply(const Json& review);
 
 }  // namespace oncue
