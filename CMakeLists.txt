@@ -32,6 +32,7 @@ include(cmake/layers.cmake)
 
 add_subdirectory(core)
 add_subdirectory(messages)
+add_subdirectory(net)
 add_subdirectory(actors)
 add_subdirectory(app)
 add_subdirectory(testing)

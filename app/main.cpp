@@ -1,5 +1,5 @@
-#include "app/commands.hpp"
-#include "app/output.hpp"
+#include "app/commands/commands.hpp"
+#include "app/io/output.hpp"
 
 namespace {
 
@@ -8,8 +8,18 @@ int run(int count, char** arguments) {
                    "oncue"};
   program.require_subcommand(1);
   int code = 0;
-  oncue::add_plane_commands(program, code);
-  oncue::add_insight_commands(program, code);
+  oncue::add_serve_command(program, code);
+  oncue::add_attach_command(program, code);
+  oncue::add_join_command(program, code);
+  oncue::add_backup_command(program, code);
+  oncue::add_manifests_command(program, code);
+  oncue::add_sync_command(program, code);
+  oncue::add_check_command(program, code);
+  oncue::add_explain_command(program, code);
+  oncue::add_status_command(program, code);
+  oncue::add_simulate_command(program, code);
+  oncue::add_snapshot_command(program, code);
+  oncue::add_nodes_command(program, code);
   oncue::add_completion_command(program);
   oncue::add_help_commands(program);
   program.footer("It exits with 0 if all went well, 1 if not, and 2 for a wrong command line.");

@@ -26,7 +26,7 @@ install(DIRECTORY config DESTINATION ${data}/oncue PATTERN run EXCLUDE)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 get_property(libraries GLOBAL PROPERTY ONCUE_LIBRARIES)
-list(REMOVE_ITEM libraries oncue_rehearsal oncue_tunnels)
+list(REMOVE_ITEM libraries oncue_simulation)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/oncue)
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/oncue)
 install(TARGETS ${libraries} EXPORT oncue-targets INCLUDES DESTINATION ${headers})

@@ -6,7 +6,7 @@
 #include <caf/send.hpp>
 #include <caf/typed_actor.hpp>
 
-#include "core/model/time.hpp"
+#include "core/common/time.hpp"
 
 // With actors/support/spawn.hpp and actors/runtime/, this is all the code that depends on CAF's version.
 namespace oncue {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/time.hpp"
+#include "core/common/time.hpp"
 
 // Between the HTTPS front and the API server. No CAF here, so that the front compiles without it.
 namespace oncue {

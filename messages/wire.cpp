@@ -4,9 +4,9 @@
 #include <caf/binary_deserializer.hpp>
 #include <caf/binary_serializer.hpp>
 
-#include "core/model/bad_input.hpp"
-#include "core/model/digest.hpp"
-#include "core/model/lookup.hpp"
+#include "core/common/bad_input.hpp"
+#include "core/common/digest.hpp"
+#include "core/common/lookup.hpp"
 #include "messages/wire_fields.hpp"
 
 namespace oncue {

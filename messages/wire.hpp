@@ -1,6 +1,6 @@
 #pragma once
 
-#include "messages/nodes.hpp"
+#include "messages/hub.hpp"
 
 // Parcels as bytes.
 namespace oncue {

@@ -2,7 +2,7 @@
 
 #include <boost/pfr/core.hpp>
 
-#include "messages/nodes.hpp"
+#include "messages/hub.hpp"
 
 namespace oncue {
 

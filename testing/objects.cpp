@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "core/schema/admission.hpp"
-#include "core/schema/job_kinds/job_kinds.hpp"
+#include "core/job_kinds/job_kinds.hpp"
 #include "core/schema/yaml.hpp"
+#include "core/validation/admission.hpp"
 
 namespace oncue::test {
 

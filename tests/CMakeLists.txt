@@ -7,45 +7,51 @@ include(GoogleTest)
 # Tests compile much faster so, and the code under test is optimised all the same.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
-oncue_library(oncue_core_test_support tests/core_support oncue_test_objects GTest::gmock ${RAPIDCHECK})
+oncue_library(oncue_core_test_support tests/core/support oncue_test_objects GTest::gmock ${RAPIDCHECK})
 target_precompile_headers(oncue_core_test_support PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <rapidcheck.h>)
 
-oncue_library(oncue_test_support tests/support oncue_core_test_support oncue_testing oncue_rehearsal)
+oncue_library(oncue_test_support tests/support oncue_core_test_support oncue_testing oncue_simulation)
 target_precompile_headers(oncue_test_support PRIVATE
   <caf/all.hpp> <gmock/gmock.h> <nlohmann/json.hpp> <spdlog/spdlog.h>)
 set_source_files_properties(support/kinds_test.cpp PROPERTIES COMPILE_DEFINITIONS SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
-oncue_library(oncue_simulation tests/simulation oncue_test_support)
-target_precompile_headers(oncue_simulation REUSE_FROM oncue_test_support)
+file(GLOB sources CONFIGURE_DEPENDS simulation/*.cpp)
+add_library(oncue_fault_simulation STATIC)
+oncue_sources(oncue_fault_simulation ${sources})
+oncue_expose(oncue_fault_simulation PUBLIC tests/simulation)
+target_link_libraries(oncue_fault_simulation PUBLIC oncue_test_support)
+target_precompile_headers(oncue_fault_simulation REUSE_FROM oncue_test_support)
 
 # One program for each folder, which `./dev quick FOLDER` builds and runs.
 function(oncue_test_folder folder support)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  set(target oncue_${folder}_tests)
+  string(REPLACE / _ target oncue_${folder}_tests)
   add_executable(${target})
   oncue_sources(${target} ${sources})
   target_precompile_headers(${target} REUSE_FROM ${support})
-  target_link_libraries(${target} PRIVATE ${support} GTest::gtest_main ${JEMALLOC})
+  target_link_libraries(${target} PRIVATE ${support} ${ARGN} GTest::gtest_main ${JEMALLOC})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=500")
 endfunction()
 
-oncue_test_folder(core oncue_core_test_support)
-# end_to_end/test_attach.py runs those of store/ again, through the cluster store.
-foreach(folder api plane protocol store)
+foreach(folder common devices flavors jobs model quota scheduling schema sharding simulation topology validation)
+  oncue_test_folder(core/${folder} oncue_core_test_support oncue_core_${folder})
+endforeach()
+# end_to_end/test_attach.py runs those of actors/stores/ again, through the cluster store.
+foreach(folder messages actors actors/api_server actors/stores)
   oncue_test_folder(${folder} oncue_test_support)
 endforeach()
-target_link_libraries(oncue_plane_tests PRIVATE oncue_simulation)
+oncue_test_folder(integration oncue_test_support oncue_fault_simulation)
 
 function(oncue_test_program target)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_executable(${target})
   oncue_sources(${target} ${sources})
   target_precompile_headers(${target} REUSE_FROM oncue_test_support)
-  target_link_libraries(${target} PRIVATE oncue_simulation CLI11::CLI11 ${JEMALLOC})
+  target_link_libraries(${target} PRIVATE oncue_fault_simulation CLI11::CLI11 ${JEMALLOC})
 endfunction()
 
-oncue_test_program(oncue_seeds seeds.cpp)
+oncue_test_program(oncue_seeds simulation/seeds/main.cpp)
 add_test(NAME simulation COMMAND oncue_seeds --count 300 --require-coverage)
 
 if(NOT ONCUE_SANITIZE)
@@ -72,17 +78,17 @@ if(ONCUE_SANITIZE MATCHES fuzzer)
 endif()
 
 # The file builds as it stands, and with each trespass switched on it must not.
-add_library(oncue_ownership OBJECT ownership/trespasses.cpp)
+add_library(oncue_ownership OBJECT messages/compile_errors/trespasses.cpp)
 target_link_libraries(oncue_ownership PRIVATE oncue_messages)
 oncue_precompiled(oncue_ownership)
 foreach(trespass RANGE 1 8)
   add_test(NAME ownership.${trespass} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}
-           -DTRESPASS=${trespass} ${CMAKE_CURRENT_SOURCE_DIR}/ownership/trespasses.cpp)
+           -DTRESPASS=${trespass} ${CMAKE_CURRENT_SOURCE_DIR}/messages/compile_errors/trespasses.cpp)
   set_tests_properties(ownership.${trespass} PROPERTIES
     PASS_REGULAR_EXPRESSION "trespasses.cpp:[0-9:]+ error: (no matching function for call to|could not convert|cannot convert)")
 endforeach()
 
-add_test(NAME fields COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/fields/added_field.py
+add_test(NAME fields COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/messages/compile_errors/added_field.py
          ${CMAKE_CXX_COMPILER})
 
 file(GLOB scripts CONFIGURE_DEPENDS end_to_end/test_*.py)

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/defined_kinds.hpp"
 

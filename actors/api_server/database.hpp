@@ -4,7 +4,7 @@
 #include <functional>
 #include <set>
 
-#include "actors/api_server/storage.hpp"
+#include "actors/api_server/storage/storage.hpp"
 #include "core/schema/schema.hpp"
 
 namespace oncue {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "actors/api_server/api_error.hpp"
-#include "core/model/digest.hpp"
-#include "core/model/lookup.hpp"
+#include "core/common/digest.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/defined_kinds.hpp"
 #include "core/schema/visibility.hpp"
 

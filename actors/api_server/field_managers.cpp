@@ -9,7 +9,7 @@
 #include "actors/api_server/api_error.hpp"
 #include "actors/api_server/field_paths.hpp"
 #include "actors/api_server/strategic_merge.hpp"
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/model/workload.hpp"
 
 namespace oncue {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/time.hpp"
+#include "core/common/time.hpp"
 #include "core/schema/schema.hpp"
 
 // Server-side apply, and the record of who manages which field.

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/conform.hpp"
 
 namespace oncue {

@@ -1,5 +1,5 @@
 #include "actors/api_server/discovery.hpp"
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/value_schemas.hpp"
 
 namespace oncue {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <google/protobuf/unknown_field_set.h>
 
-#include "core/model/lookup.hpp"
-#include "core/model/time.hpp"
+#include "core/common/lookup.hpp"
+#include "core/common/time.hpp"
 
 namespace oncue {
 namespace {

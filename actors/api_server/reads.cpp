@@ -3,7 +3,7 @@
 #include "actors/api_server/api_error.hpp"
 #include "actors/api_server/presentation.hpp"
 #include "actors/api_server/scale.hpp"
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 namespace {

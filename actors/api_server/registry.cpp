@@ -6,13 +6,13 @@
 #include <fmt/core.h>
 
 #include "actors/api_server/status_writes.hpp"
+#include "core/common/lookup.hpp"
 #include "core/model/cluster.hpp"
-#include "core/model/lookup.hpp"
 #include "core/model/nodes.hpp"
 #include "core/model/queues.hpp"
-#include "core/schema/admission.hpp"
 #include "core/schema/defined_kinds.hpp"
 #include "core/schema/paths.hpp"
+#include "core/validation/admission.hpp"
 
 namespace oncue {
 namespace {

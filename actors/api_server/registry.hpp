@@ -8,7 +8,7 @@
 #include "actors/api_server/database.hpp"
 #include "actors/api_server/field_managers.hpp"
 #include "actors/support/environment.hpp"
-#include "core/schema/job_kinds/job_kinds.hpp"
+#include "core/job_kinds/job_kinds.hpp"
 
 namespace oncue {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "actors/api_server/registry.hpp"
+#include "core/common/lookup.hpp"
 #include "core/jobs/pod_facts.hpp"
 #include "core/model/cluster.hpp"
-#include "core/model/lookup.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/defined_kinds.hpp"
 

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "actors/api_server/api_error.hpp"
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/json_text.hpp"
 
 namespace oncue {

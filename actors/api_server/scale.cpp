@@ -1,6 +1,6 @@
 #include "actors/api_server/scale.hpp"
 
-#include "core/schema/job_kinds/job_kinds.hpp"
+#include "core/job_kinds/job_kinds.hpp"
 
 namespace oncue {
 

@@ -6,7 +6,7 @@
 #include "core/schema/conform.hpp"
 #include "core/schema/json_text.hpp"
 #include "core/schema/patches.hpp"
-#include "core/schema/rules.hpp"
+#include "core/validation/rules.hpp"
 
 namespace oncue {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/conform.hpp"
 
 namespace oncue {

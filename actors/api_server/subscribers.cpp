@@ -1,6 +1,6 @@
 #include "actors/api_server/subscribers.hpp"
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 

@@ -3,8 +3,8 @@
 #include "actors/support/alarm.hpp"
 #include "actors/support/forwarder.hpp"
 #include "actors/support/spawn.hpp"
-#include "core/model/lookup.hpp"
-#include "core/roles/dispatcher.hpp"
+#include "core/common/lookup.hpp"
+#include "core/sharding/dispatcher.hpp"
 
 namespace oncue {
 namespace {

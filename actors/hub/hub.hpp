@@ -1,8 +1,8 @@
 #pragma once
 
 #include "actors/support/environment.hpp"
-#include "messages/nodes.hpp"
-#include "messages/roster.hpp"
+#include "messages/hub.hpp"
+#include "messages/shard_assignments.hpp"
 
 namespace oncue {
 

@@ -2,8 +2,8 @@
 
 #include "actors/support/agenda.hpp"
 #include "actors/support/spawn.hpp"
-#include "core/jobs/job_books.hpp"
-#include "core/roles/division.hpp"
+#include "core/job_kinds/job_index.hpp"
+#include "core/sharding/partitioning.hpp"
 
 namespace oncue {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "actors/support/environment.hpp"
-#include "core/roles/seat.hpp"
+#include "core/sharding/shard.hpp"
 #include "messages/reports.hpp"
 #include "messages/store.hpp"
 

@@ -1,7 +1,7 @@
 #include "actors/observer/counters.hpp"
 
+#include "core/common/lookup.hpp"
 #include "core/jobs/job_workload.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 

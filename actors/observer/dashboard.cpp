@@ -1,8 +1,8 @@
 #include "actors/observer/dashboard.hpp"
 
-#include "core/insight/explanation.hpp"
+#include "core/common/lookup.hpp"
+#include "core/explain/explanation.hpp"
 #include "core/lifecycle/milestones.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 namespace {

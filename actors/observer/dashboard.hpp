@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "core/insight/cluster_view.hpp"
+#include "core/explain/cluster_view.hpp"
 #include "core/model/notice.hpp"
 #include "core/schema/json.hpp"
 #include "core/schema/request_target.hpp"

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "core/insight/overview.hpp"
-#include "core/model/lookup.hpp"
-#include "core/scheduling/usage_history.hpp"
+#include "core/common/lookup.hpp"
+#include "core/explain/overview.hpp"
+#include "core/scheduling/queues/usage_history.hpp"
 
 namespace oncue {
 namespace {

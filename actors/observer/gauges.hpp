@@ -1,7 +1,7 @@
 #pragma once
 
 #include "actors/observer/series.hpp"
-#include "core/insight/cluster_view.hpp"
+#include "core/explain/cluster_view.hpp"
 
 namespace oncue {
 

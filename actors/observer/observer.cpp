@@ -7,8 +7,8 @@
 #include "actors/observer/gauges.hpp"
 #include "actors/observer/visibility.hpp"
 #include "actors/support/spawn.hpp"
-#include "core/model/lookup.hpp"
-#include "core/schema/insight_json.hpp"
+#include "core/common/lookup.hpp"
+#include "core/explain/json_output.hpp"
 #include "core/schema/visibility.hpp"
 
 namespace oncue {

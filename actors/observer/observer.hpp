@@ -1,7 +1,7 @@
 #pragma once
 
 #include "actors/support/environment.hpp"
-#include "core/insight/explanation.hpp"
+#include "core/explain/explanation.hpp"
 #include "messages/calls.hpp"
 #include "messages/store.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/visibility.hpp"
 
 namespace oncue {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/insight/cluster_view.hpp"
+#include "core/explain/cluster_view.hpp"
 #include "core/schema/request_target.hpp"
 #include "messages/http.hpp"
 

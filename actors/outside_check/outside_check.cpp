@@ -1,9 +1,9 @@
 #include "actors/outside_check/outside_check.hpp"
 
-#include "actors/cluster/cluster_store.hpp"
+#include "actors/cluster_store/cluster_store.hpp"
 #include "actors/runtime/systems.hpp"
 #include "actors/support/spawn.hpp"
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/patches.hpp"
 #include "core/schema/paths.hpp"
 

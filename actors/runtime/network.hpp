@@ -1,7 +1,7 @@
 #pragma once
 
-#include "actors/link/link.hpp"
-#include "actors/runtime/crew.hpp"
+#include "actors/hub/link.hpp"
+#include "actors/runtime/controller_host.hpp"
 #include "actors/runtime/owned.hpp"
 
 // Links between processes, over CAF's I/O module. Both ends are given sockets that are already connected.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "actors/hub/hub.hpp"
-#include "actors/roster_keeper/roster_keeper.hpp"
-#include "actors/runtime/crew.hpp"
+#include "actors/hub/roster_keeper.hpp"
+#include "actors/runtime/controller_host.hpp"
 #include "actors/runtime/owned.hpp"
 
 namespace oncue {

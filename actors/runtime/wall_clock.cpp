@@ -3,7 +3,7 @@
 #include <ctime>
 #include <mutex>
 
-#include "core/model/forward_clock.hpp"
+#include "core/common/forward_clock.hpp"
 
 namespace oncue {
 namespace {

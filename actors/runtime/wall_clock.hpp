@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/time.hpp"
+#include "core/common/time.hpp"
 
 // The one ForwardClock of the process. These may be called on any thread.
 namespace oncue {

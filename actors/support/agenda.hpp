@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "actors/support/alarm.hpp"
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/model/write_refusal.hpp"
 
 namespace oncue {

@@ -4,7 +4,7 @@
 #include <caf/make_actor.hpp>
 #include <caf/monitorable_actor.hpp>
 
-#include "messages/nodes.hpp"
+#include "messages/hub.hpp"
 
 namespace oncue {
 

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "core/model/time.hpp"
+#include "core/common/time.hpp"
 
 namespace oncue {
 

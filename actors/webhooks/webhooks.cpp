@@ -1,9 +1,9 @@
 #include "actors/webhooks/webhooks.hpp"
 
 #include "actors/support/spawn.hpp"
-#include "core/model/lookup.hpp"
-#include "core/schema/job_kinds/job_kinds.hpp"
-#include "core/schema/reviews.hpp"
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/job_kinds.hpp"
+#include "core/validation/admission_reviews.hpp"
 
 namespace oncue {
 namespace {

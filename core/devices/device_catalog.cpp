@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "core/common/lookup.hpp"
 #include "core/devices/device_filter.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 namespace {

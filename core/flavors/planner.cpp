@@ -1,12 +1,13 @@
 #include <fmt/core.h>
 
+#include "core/common/lookup.hpp"
 #include "core/flavors/comparison.hpp"
 #include "core/flavors/sync_plan.hpp"
 #include "core/flavors/target.hpp"
-#include "core/model/lookup.hpp"
-#include "core/scheduling/catalog.hpp"
-#include "core/schema/vetting.hpp"
+#include "core/model/names.hpp"
+#include "core/quota/catalog.hpp"
 #include "core/topology/node_needs.hpp"
+#include "core/validation/validation.hpp"
 
 namespace oncue {
 namespace {
@@ -145,7 +146,7 @@ class Planner {
     const auto* work = "the workloads on it to end";
     if constexpr (bears_work<T>) {
       const bool drain =
-          value_of(declaration_.metadata.annotations, replacement_annotation) == names::drain_hold;
+          value_of(declaration_.metadata.annotations, names::replacement_annotation) == names::drain_hold;
       const auto* hold = drain ? names::drain_hold : names::waiting_hold;
       const bool holding = value_of(metadata.annotations, names::hold_annotation) == hold;
       if (!holding) {

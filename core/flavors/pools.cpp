@@ -5,8 +5,8 @@
 #include <boost/algorithm/string.hpp>
 #include <fmt/core.h>
 
-#include "core/model/digest.hpp"
-#include "core/model/lookup.hpp"
+#include "core/common/digest.hpp"
+#include "core/common/lookup.hpp"
 #include "core/model/names.hpp"
 
 namespace oncue {

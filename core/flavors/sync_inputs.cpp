@@ -1,6 +1,6 @@
 #include "core/flavors/sync_inputs.hpp"
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 namespace {

@@ -7,10 +7,6 @@
 
 namespace oncue {
 
-/// On the KaiwoQueueConfig, with the value "drain": a replacement evicts the work on a flavor, and does not
-/// wait for it.
-inline constexpr auto replacement_annotation = "oncue/replace";
-
 struct SyncStep {
   SyncerEdit edit;
   /// Such as "create", or "stop admissions to".

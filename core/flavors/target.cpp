@@ -3,7 +3,7 @@
 #include <set>
 #include <utility>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/model/names.hpp"
 
 namespace oncue {

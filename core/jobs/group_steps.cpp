@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "core/common/lookup.hpp"
 #include "core/jobs/pod_costs.hpp"
 #include "core/jobs/pod_facts.hpp"
-#include "core/model/lookup.hpp"
 #include "core/topology/annotations.hpp"
 
 namespace oncue {

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
+#include "core/common/parse_scalars.hpp"
 
 namespace oncue {
 namespace {
@@ -64,12 +65,6 @@ std::optional<std::int32_t> time_limit(const Metadata& job) {
 
 bool completions_follow_parallelism(const Job& job) {
   return parse_flag(value_of(job.metadata.annotations, names::equal_completions_annotation)).value_or(false);
-}
-
-std::optional<bool> parse_flag(std::string_view text) {
-  if (contains(std::array{"true", "True", "TRUE", "t", "T", "1"}, text)) return true;
-  if (contains(std::array{"false", "False", "FALSE", "f", "F", "0"}, text)) return false;
-  return std::nullopt;
 }
 
 bool may_have_pods(const Job& job) {

@@ -28,8 +28,6 @@ std::string prebuilt_workload_name(const Metadata& job);
 std::optional<std::int32_t> time_limit(const Metadata& job);
 std::optional<std::int32_t> min_parallelism(const Job& job);
 bool completions_follow_parallelism(const Job& job);
-/// The spellings that Kueue accepts.
-std::optional<bool> parse_flag(std::string_view text);
 
 /// Whether its status tells of pods that run or terminate, or of a controller that may still make some.
 bool may_have_pods(const Job& job);

@@ -1,6 +1,6 @@
 #include "core/jobs/job_key.hpp"
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 

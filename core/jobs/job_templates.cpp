@@ -1,8 +1,8 @@
 #include "core/jobs/job_templates.hpp"
 
+#include "core/common/lookup.hpp"
 #include "core/jobs/injection.hpp"
 #include "core/jobs/pod_costs.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 namespace {

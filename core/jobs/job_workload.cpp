@@ -3,9 +3,9 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
 
+#include "core/common/digest.hpp"
+#include "core/common/lookup.hpp"
 #include "core/jobs/injection.hpp"
-#include "core/model/digest.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 

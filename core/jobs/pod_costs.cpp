@@ -1,8 +1,8 @@
 #include "core/jobs/pod_costs.hpp"
 
+#include "core/common/lookup.hpp"
 #include "core/jobs/pod_facts.hpp"
 #include "core/model/extra_usage.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 namespace {

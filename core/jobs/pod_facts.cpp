@@ -1,6 +1,6 @@
 #include "core/jobs/pod_facts.hpp"
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/model/names.hpp"
 #include "core/topology/host_ports.hpp"
 
@@ -32,22 +32,6 @@ bool awaits_admission(const Pod& pod) {
 
 bool is_waiting(const Pod& pod) {
   return awaits_admission(pod) && !pod.ended() && !pod.metadata.deletion_timestamp;
-}
-
-Seconds bounded_grace(std::int64_t seconds) {
-  return std::clamp<Seconds>(Seconds(seconds), Seconds(0), std::chrono::years(100));
-}
-
-Seconds grace_period(const PodSpec& pod) {
-  return bounded_grace(pod.termination_grace_period_seconds.value_or(30));
-}
-
-std::optional<Time> termination_deadline(const Pod& pod) {
-  // The timestamp is the end of the grace period. Without one, the Pod was stopped already or is given up.
-  const auto& metadata = pod.metadata;
-  if (!metadata.deletion_timestamp) return std::nullopt;
-  return *metadata.deletion_timestamp +
-         (metadata.deletion_grace_period_seconds > 0 ? termination_margin : Seconds(0));
 }
 
 bool is_running(const Pod& pod, Time now) {

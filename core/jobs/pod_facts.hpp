@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/nodes.hpp"
+#include "core/model/pod_termination.hpp"
 
 // What a Pod says of itself.
 namespace oncue {
@@ -16,13 +17,6 @@ bool is_retriable(const Metadata& pod);
 bool awaits_admission(const Pod& pod);
 /// It has yet to be let through, and can still run.
 bool is_waiting(const Pod& pod);
-/// At most a century, which keeps a sum of times from overflowing.
-Seconds bounded_grace(std::int64_t seconds);
-Seconds grace_period(const PodSpec& pod);
-/// How long after a grace period the kubelet may need to kill what is left, and to say so.
-inline constexpr Seconds termination_margin{30};
-/// When a deleted Pod counts as gone though it still exists, as on a dead node. Empty if it is not deleted.
-std::optional<Time> termination_deadline(const Pod& pod);
 /// It was let through, and may be using a node. A deleted Pod counts until its termination deadline.
 bool is_running(const Pod& pod, Time now);
 

@@ -1,7 +1,7 @@
 #include "core/jobs/pod_plan.hpp"
 
+#include "core/common/lookup.hpp"
 #include "core/jobs/pod_facts.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 

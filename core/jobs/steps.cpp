@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/common/lookup.hpp"
 #include "core/jobs/injection.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/lifecycle/reports.hpp"
-#include "core/quota/standing.hpp"
+#include "core/quota/workload_state.hpp"
 
 namespace oncue {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/quota/standing.hpp"
+#include "core/quota/workload_state.hpp"
 
 namespace oncue {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/model/time.hpp"
+#include "core/common/time.hpp"
 
 // The parts of Kueue's Configuration that only matter beside a real cluster. The defaults are Kueue's.
 namespace oncue {

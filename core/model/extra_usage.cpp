@@ -3,7 +3,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/core.h>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 

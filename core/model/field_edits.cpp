@@ -1,7 +1,7 @@
 #include "core/model/field_edits.hpp"
 
+#include "core/common/lookup.hpp"
 #include "core/model/extra_usage.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 namespace {

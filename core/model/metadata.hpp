@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/model/time.hpp"
+#include "core/common/time.hpp"
 
 // The types in core/model mirror the API, field for field: `node_labels` here is `nodeLabels` there.
 namespace oncue {

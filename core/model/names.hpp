@@ -64,6 +64,15 @@ inline constexpr auto drain_hold = "drain";
 /// On a Workload: what its Pods use beyond its admission. See extra_usage.hpp.
 inline constexpr auto extra_usage_annotation = "oncue/extra-usage";
 
+/// On the KaiwoQueueConfig, with the value "drain": a replacement evicts the work on a flavor, and does not
+/// wait for it.
+inline constexpr auto replacement_annotation = "oncue/replace";
+
+/// Annotations of a job or a Pod, each a duration. Without a run time it runs until it is stopped.
+inline constexpr auto run_time_annotation = "play.oncue/run-time";
+inline constexpr auto start_time_annotation = "play.oncue/start-time";
+inline constexpr auto stop_time_annotation = "play.oncue/stop-time";
+
 /// The field manager of oncue's edits. It is Kueue's, so that each can remove what the other wrote.
 inline constexpr auto field_manager = "kueue";
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/model/canonical_integer.hpp"
+#include "core/common/parse_scalars.hpp"
 
 namespace oncue {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <boost/container_hash/hash.hpp>
 
+#include "core/common/lookup.hpp"
 #include "core/model/interned.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/model/time.hpp"
+#include "core/common/time.hpp"
 
 namespace oncue {
 

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "core/common/digest.hpp"
+#include "core/common/lookup.hpp"
 #include "core/jobs/injection.hpp"
-#include "core/model/digest.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 namespace {

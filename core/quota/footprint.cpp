@@ -6,8 +6,8 @@
 #include <boost/container_hash/hash.hpp>
 #include <fmt/core.h>
 
+#include "core/common/lookup.hpp"
 #include "core/model/interned.hpp"
-#include "core/model/lookup.hpp"
 #include "core/quota/device_charges.hpp"
 #include "core/quota/pod_defaults.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/common/lookup.hpp"
 #include "core/model/extra_usage.hpp"
-#include "core/model/lookup.hpp"
 
 namespace oncue {
 namespace {

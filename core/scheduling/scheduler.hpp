@@ -4,10 +4,10 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/common/lookup.hpp"
 #include "core/model/edit.hpp"
-#include "core/model/lookup.hpp"
-#include "core/scheduling/local_accounts.hpp"
-#include "core/scheduling/pass.hpp"
+#include "core/scheduling/cycle/scheduling_cycle.hpp"
+#include "core/scheduling/queues/local_queue_usage.hpp"
 
 namespace oncue {
 

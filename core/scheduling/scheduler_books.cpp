@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "core/common/lookup.hpp"
 #include "core/model/blame.hpp"
-#include "core/model/lookup.hpp"
 #include "core/scheduling/scheduler.hpp"
 
 namespace oncue {

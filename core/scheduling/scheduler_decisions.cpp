@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/scheduling/scheduler.hpp"
 
 namespace oncue {

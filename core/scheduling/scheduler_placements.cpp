@@ -1,7 +1,7 @@
 // How the scheduler keeps the placements of reserved workloads true to the nodes.
 #include <fmt/core.h>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/scheduling/scheduler.hpp"
 #include "core/topology/repair.hpp"
 

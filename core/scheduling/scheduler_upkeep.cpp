@@ -1,7 +1,7 @@
 // The status and the finalizers that the scheduler keeps up to date.
 #include <set>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/scheduling/scheduler.hpp"
 
 namespace oncue {

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
+#include "core/common/spelling.hpp"
+#include "core/common/time.hpp"
 #include "core/model/quantity.hpp"
-#include "core/model/spelling.hpp"
-#include "core/model/time.hpp"
 #include "core/schema/formats.hpp"
 
 namespace oncue {

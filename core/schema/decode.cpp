@@ -1,4 +1,4 @@
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/fast_parser.hpp"
 #include "core/schema/reflection.hpp"

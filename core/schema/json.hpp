@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/model/bad_input.hpp"
+#include "core/common/bad_input.hpp"
 
 namespace oncue {
 

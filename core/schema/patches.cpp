@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/conform.hpp"
 

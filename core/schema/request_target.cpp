@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "core/model/bad_input.hpp"
-#include "core/model/lookup.hpp"
+#include "core/common/bad_input.hpp"
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/schema/schema.hpp"
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/model/names.hpp"
 #include "core/schema/versions.hpp"
 #include "core/schema/yaml.hpp"

@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "core/model/workload.hpp"
+#include "core/schema/assignment_slices.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/conform.hpp"
-#include "core/schema/rules.hpp"
 
 namespace oncue {
 namespace {
@@ -78,7 +78,7 @@ void expand_domains(Json& placed) {
   conform(placed, type_named("TopologyAssignment"), nullptr, findings);
   require_valid(findings);
   const auto assignment = decode_assignment(placed);
-  check_placements({.pod_set_assignments = {{.topology_assignment = assignment}}}, findings);
+  check_assignment_slices(assignment, "topologyAssignment", findings);
   require_valid(findings);
   placed.erase("slices");
   auto& domains = placed["domains"] = Json::array();

@@ -5,7 +5,7 @@
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/yaml.hpp"
 #include "core/schema/yaml_scalars.hpp"
 

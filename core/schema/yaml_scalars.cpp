@@ -3,8 +3,8 @@
 #include <array>
 #include <cmath>
 
-#include "core/model/base64.hpp"
-#include "core/model/lookup.hpp"
+#include "core/common/base64.hpp"
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 namespace {

@@ -1,8 +1,8 @@
 #include "core/topology/annotations.hpp"
 
-#include "core/jobs/job_facts.hpp"
-#include "core/model/lookup.hpp"
-#include "core/schema/slice_constraints.hpp"
+#include "core/common/lookup.hpp"
+#include "core/common/parse_scalars.hpp"
+#include "core/topology/slice_constraints.hpp"
 
 namespace oncue {
 

@@ -4,8 +4,8 @@
 #include <functional>
 #include <utility>
 
-#include "core/model/lookup.hpp"
-#include "core/topology/gauge.hpp"
+#include "core/common/lookup.hpp"
+#include "core/topology/domain_capacity.hpp"
 
 namespace oncue {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/topology/load.hpp"
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 namespace {

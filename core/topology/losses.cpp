@@ -1,7 +1,7 @@
 #include "core/topology/losses.hpp"
 
-#include "core/model/lookup.hpp"
-#include "core/topology/gauge.hpp"
+#include "core/common/lookup.hpp"
+#include "core/topology/domain_capacity.hpp"
 
 namespace oncue {
 namespace {

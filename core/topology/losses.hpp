@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/topology/fleet.hpp"
+#include "core/topology/node_cache.hpp"
 
 namespace oncue {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/topology/gauge.hpp"
+#include "core/topology/domain_capacity.hpp"
 #include "core/topology/shape.hpp"
 
 namespace oncue {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/topology/node_needs.hpp"
 
 namespace oncue {

@@ -1,6 +1,6 @@
 #include "core/topology/repair.hpp"
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "core/topology/losses.hpp"
 #include "core/topology/packing.hpp"
 

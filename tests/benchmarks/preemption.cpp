@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
-#include "core/scheduling/nomination.hpp"
-#include "tests/core_support/standings.hpp"
+#include "core/scheduling/assignment/nomination.hpp"
+#include "tests/core/support/workload_states.hpp"
 
 namespace oncue::test {
 namespace {

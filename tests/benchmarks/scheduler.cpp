@@ -2,7 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "tests/core_support/standings.hpp"
+#include "tests/core/support/workload_states.hpp"
 
 namespace oncue::test {
 namespace {

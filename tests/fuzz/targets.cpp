@@ -5,14 +5,14 @@
 #include "actors/api_server/field_paths.hpp"
 #include "actors/api_server/protobuf.hpp"
 #include "actors/api_server/strategic_merge.hpp"
+#include "core/common/text_encoding.hpp"
 #include "core/devices/device_filter.hpp"
+#include "core/job_kinds/expression.hpp"
 #include "core/model/quantity.hpp"
 #include "core/model/selector.hpp"
-#include "core/model/text_encoding.hpp"
-#include "core/schema/admission.hpp"
-#include "core/schema/job_kinds/expression.hpp"
 #include "core/schema/yaml.hpp"
-#include "core/traces/trace.hpp"
+#include "core/simulation/traces/trace.hpp"
+#include "core/validation/admission.hpp"
 
 namespace oncue {
 namespace {

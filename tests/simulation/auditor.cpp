@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "core/common/lookup.hpp"
 #include "core/flavors/pools.hpp"
 #include "core/jobs/job_workload.hpp"
-#include "core/model/lookup.hpp"
 #include "tests/simulation/world.hpp"
 
 namespace oncue::test {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "actors/api_server/database.hpp"
-#include "tests/core_support/recount.hpp"
+#include "tests/core/support/recount.hpp"
 #include "tests/simulation/site_auditor.hpp"
 #include "tests/simulation/violation.hpp"
 

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "actors/api_server/faults.hpp"
-#include "actors/link/link.hpp"
+#include "actors/hub/link.hpp"
 #include "actors/runtime/plane.hpp"
 
 namespace oncue::test {

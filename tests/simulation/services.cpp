@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "testing/objects.hpp"
 #include "tests/simulation/violation.hpp"
 

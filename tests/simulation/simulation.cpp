@@ -10,9 +10,9 @@
 
 #include "actors/runtime/plane.hpp"
 #include "actors/runtime/systems.hpp"
-#include "actors/stand_ins/stand_ins.hpp"
-#include "core/model/lookup.hpp"
-#include "core/roles/division.hpp"
+#include "actors/simulation/stand_ins.hpp"
+#include "core/common/lookup.hpp"
+#include "core/sharding/partitioning.hpp"
 #include "testing/objects.hpp"
 #include "tests/simulation/auditor.hpp"
 #include "tests/simulation/network.hpp"

@@ -1,7 +1,8 @@
 #include "tests/simulation/site.hpp"
 
 #include "core/flavors/sync_plan.hpp"
-#include "tests/core_support/nodes.hpp"
+#include "core/model/names.hpp"
+#include "tests/core/support/nodes.hpp"
 
 namespace oncue::test {
 
@@ -32,7 +33,7 @@ Json draw_declaration(Dice& dice) {
                   - {name: fast, resources: [{name: cpu, nominalQuota: 10}, {name: example.com/device, nominalQuota: 0}]}
                   - {name: any, resources: [{name: cpu, nominalQuota: 20}, {name: example.com/device, nominalQuota: 0}]})");
   auto body = fixed;
-  body["metadata"]["annotations"][replacement_annotation] = dice.chance(0.5) ? "drain" : "wait";
+  body["metadata"]["annotations"][names::replacement_annotation] = dice.chance(0.5) ? "drain" : "wait";
   auto& spec = body["spec"];
   auto& levels = spec["topologies"][0]["spec"]["levels"];
   if (dice.chance(0.2)) levels.insert(levels.begin(), Json{{"nodeLabel", "block"}});

@@ -2,11 +2,11 @@
 
 #include <set>
 
+#include "core/common/lookup.hpp"
 #include "core/flavors/target.hpp"
-#include "core/model/lookup.hpp"
 #include "core/topology/node_needs.hpp"
 #include "testing/objects.hpp"
-#include "tests/core_support/recount.hpp"
+#include "tests/core/support/recount.hpp"
 #include "tests/simulation/site.hpp"
 #include "tests/simulation/violation.hpp"
 

@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/play/stand_ins.hpp"
+#include "core/model/names.hpp"
+#include "core/simulation/stand_ins.hpp"
 #include "testing/objects.hpp"
 #include "tests/simulation/site.hpp"
 
@@ -151,9 +152,9 @@ Json draw_job(const World& world, const std::string& name, Dice& dice) {
   job["spec"]["parallelism"] = job["spec"]["completions"] = pods;
   auto& annotations = job["metadata"]["annotations"];
   if (pods > 1 && dice.chance(0.2)) annotations[names::min_parallelism_annotation] = "1";
-  if (dice.chance(0.5)) annotations[run_time_annotation] = fmt::format("{}s", 1 + dice.below(40));
-  annotations[stop_time_annotation] = one_of({"0s", "0s", "300ms", "8s"}, dice);
-  annotations[start_time_annotation] = dice.chance(0.07) ? "1000h" : one_of({"0s", "2s"}, dice);
+  if (dice.chance(0.5)) annotations[names::run_time_annotation] = fmt::format("{}s", 1 + dice.below(40));
+  annotations[names::stop_time_annotation] = one_of({"0s", "0s", "300ms", "8s"}, dice);
+  annotations[names::start_time_annotation] = dice.chance(0.07) ? "1000h" : one_of({"0s", "2s"}, dice);
 
   auto& pod = job["spec"]["template"]["spec"];
   auto& requests = pod["containers"][0]["resources"]["requests"];

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/lookup.hpp"
+#include "core/common/lookup.hpp"
 #include "tests/support/kinds_test.hpp"
 
 namespace oncue::test {

@@ -1,11 +1,11 @@
 #include "tests/support/kinds_test.hpp"
 
-#include "actors/https/files.hpp"
-#include "core/model/lookup.hpp"
-#include "core/schema/configuration_file.hpp"
-#include "core/schema/job_kinds/job_kinds.hpp"
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/job_kinds.hpp"
 #include "core/schema/paths.hpp"
 #include "core/schema/yaml.hpp"
+#include "core/validation/configuration_file.hpp"
+#include "net/files.hpp"
 
 namespace oncue::test {
 namespace {

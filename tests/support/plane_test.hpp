@@ -1,7 +1,7 @@
 #pragma once
 
 #include "actors/runtime/plane.hpp"
-#include "actors/stand_ins/stand_ins.hpp"
+#include "actors/simulation/stand_ins.hpp"
 #include "testing/dialogue.hpp"
 #include "tests/support/client.hpp"
 

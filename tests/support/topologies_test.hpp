@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/model/lookup.hpp"
-#include "tests/core_support/nodes.hpp"
+#include "core/common/lookup.hpp"
+#include "tests/core/support/nodes.hpp"
 #include "tests/support/plane_test.hpp"
 
 namespace oncue::test {

@@ -2,7 +2,7 @@
 
 #include "actors/workload_controller/workload_controller.hpp"
 #include "testing/dialogue.hpp"
-#include "tests/core_support/standings.hpp"
+#include "tests/core/support/workload_states.hpp"
 
 namespace oncue::test {
 

@@ -6,11 +6,11 @@
 #include <jemalloc/jemalloc.h>
 #include <spdlog/sinks/null_sink.h>
 
-#include "actors/cluster/reflector.hpp"
+#include "actors/cluster_store/reflector.hpp"
 #include "actors/observer/observer.hpp"
-#include "actors/rehearsal/stage.hpp"
 #include "actors/runtime/plane.hpp"
 #include "actors/runtime/systems.hpp"
+#include "actors/simulation/fake_store.hpp"
 #include "testing/objects.hpp"
 
 namespace oncue::test {

@@ -1,0 +1,312 @@
+#include "actors/cluster_store/cluster_store.hpp"
+
+#include <atomic>
+#include <deque>
+#include <list>
+
+#include "actors/cluster_store/object_cache.hpp"
+#include "actors/cluster_store/requests.hpp"
+#include "actors/support/spawn.hpp"
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/job_kinds.hpp"
+#include "core/validation/validation.hpp"
+
+namespace oncue {
+namespace {
+
+/// Events are the first thing to go when the server cannot keep up.
+constexpr int most_waiting_events = 1000;
+constexpr Duration reread_delay{500};
+
+/// A 404 also comes from a server that does not have the route, and that says nothing of the object.
+bool says_absent(const HttpResponse& response, const Key& key) {
+  return response.code == 404 &&
+         at_path(Json::parse(response.body, nullptr, false), "details.name") == key.name;
+}
+
+/// The answer to the removal of the last finalizer shows an object that no longer exists.
+bool has_vanished(const Object& object) {
+  const auto& metadata = metadata_of(object);
+  return metadata.deletion_timestamp && metadata.finalizers.empty() && kind_of(object) != Pod::kind;
+}
+
+class ClusterStore {
+ public:
+  ClusterStore(const ClusterStoreHandle& self, Environment environment, ApiClient* client)
+      : self_(self), environment_(std::move(environment)), client_(*client) {
+    const Reflector::Listener listener{[self](Listed news) { post(self, std::move(news)); },
+                                       [self](Watched news) { post(self, std::move(news)); }};
+    const JobKinds described(environment_.configuration);
+    auto watched = described.watched();
+    for (const auto& kind : all_kinds()) {
+      if (is_read_by_controllers(kind.name)) watched.push_back(&kind);
+    }
+    for (const auto* kind : watched)
+      kinds_[lasting_name(kind->name)].reflector =
+          std::make_shared<Reflector>(client_, *kind, environment_.log, listener);
+    read_afresh();
+  }
+
+  void on(Lead lead) {
+    still_leading_ = std::move(lead.still_leading);
+    read_afresh();
+  }
+
+  void on(Flush flush) { wait_for_writes({}, std::move(flush.done)); }
+
+  void on(const Subscribe& subscription) {
+    if (const auto earlier = subscribers_.extract(subscription.name))
+      withdraw_writes_of(earlier.mapped().watcher);
+    wait_for_writes(subscription.kinds, [this, subscription] {
+      Changes everything;
+      for (const auto kind : subscription.kinds) {
+        for (const auto& [key, object] : kinds_.at(kind).mirror.objects())
+          everything.changes.push_back({object});
+      }
+      post(subscription.watcher, std::move(everything));
+      subscribers_[subscription.name] = subscription;
+    });
+  }
+
+  void on(const Listed& news) {
+    auto& kind = kinds_.at(news.kind);
+    publish(news.kind, kind.mirror.listed(news.objects, news.version));
+    kind.listed_in = news.round;
+    release_waiters();
+  }
+
+  void on(const Watched& news) {
+    std::vector<Change> changes;
+    for (const auto& each : news.changes)
+      std::ranges::move(kinds_.at(news.kind).mirror.watched(each), std::back_inserter(changes));
+    publish(news.kind, changes);
+  }
+
+  template <class Owned>
+  void on(const Write<Owned>& write) {
+    const auto subject = subject_of(write.edit.edit().object);
+    auto& line = lines_[subject];
+    const auto wanted = std::make_shared<std::atomic<bool>>(true);
+    line.push_back({write.writer, write.token, write.edit.edit(), ++serial_, wanted,
+                    [wanted, leading = still_leading_] { return *wanted && leading(); }});
+    kinds_.at(subject.kind).open.insert(serial_);
+    if (line.size() == 1) begin(subject);
+  }
+
+  void on(const Record& record) {
+    if (*waiting_events_ >= most_waiting_events) return;
+    ++*waiting_events_;
+    client_.send({.request = event_request(record, environment_.now(), ++serial_),
+                  .on_answer = [waiting = waiting_events_](const HttpResponse&) { --*waiting; },
+                  .urgency = Urgency::Least,
+                  .may_send = still_leading_});
+  }
+
+  void on(const Answered& answer) {
+    auto& task = lines_.at(answer.subject).front();
+    if (task.stage == Stage::Reading) return end_reading(answer.subject, task, answer.response);
+    end_writing(answer.subject, task, answer.response);
+  }
+
+ private:
+  enum class Stage { Writing, Mending, Reading };
+
+  /// One `Write`. Those of one object are carried out in turn, so a read never overtakes the write it asks
+  /// about.
+  struct Task {
+    /// Null once it has been told that the outcome is unknown.
+    Watcher writer;
+    std::uint64_t token = 0;
+    Edit edit;
+    std::uint64_t serial = 0;
+    std::shared_ptr<std::atomic<bool>> wanted;
+    std::function<bool()> may_send;
+    Stage stage = Stage::Writing;
+    /// What to answer once the object has been read.
+    Written result;
+    /// That of the object that was known when the read was sent.
+    std::string known_uid;
+  };
+
+  struct KindState {
+    std::shared_ptr<Reflector> reflector;
+    Mirror mirror;
+    std::uint64_t listed_in = 0;
+    /// The serials of the tasks that are not finished.
+    std::set<std::uint64_t> open;
+  };
+
+  struct Waiter {
+    std::uint64_t after_serial = 0;
+    std::vector<std::string_view> kinds;
+    std::function<void()> then;
+  };
+
+  void read_afresh() {
+    ++round_;
+    for (auto& [name, kind] : kinds_) kind.reflector->restart(round_);
+  }
+
+  /// Its successor would otherwise wait for all that it has left unsent.
+  void withdraw_writes_of(const Watcher& writer) {
+    for (const auto& [subject, line] : lines_) {
+      for (const auto& task : line) {
+        if (task.writer == writer && task.stage == Stage::Writing) *task.wanted = false;
+      }
+    }
+  }
+
+  /// Those of some kinds or, if none is named, of all.
+  void wait_for_writes(std::vector<std::string_view> kinds, std::function<void()> then) {
+    waiters_.push_back({serial_, std::move(kinds), std::move(then)});
+    release_waiters();
+  }
+
+  void release_waiters() {
+    std::erase_if(waiters_, [&](const Waiter& waiter) {
+      const bool due = std::ranges::all_of(kinds_, [&](const auto& entry) {
+        const auto& [name, kind] = entry;
+        const bool written = kind.open.empty() || *kind.open.begin() > waiter.after_serial;
+        return waiter.kinds.empty() ? written
+                                    : !contains(waiter.kinds, name) || (written && kind.listed_in == round_);
+      });
+      if (due) waiter.then();
+      return due;
+    });
+  }
+
+  void publish(std::string_view kind, const std::vector<Change>& changes) const {
+    if (changes.empty()) return;
+    for (const auto& [name, subscriber] : subscribers_) {
+      if (contains(subscriber.kinds, kind)) post(subscriber.watcher, Changes{changes});
+    }
+  }
+
+  const Kind& kind_in(const Subject& subject) const { return kinds_.at(subject.kind).reflector->kind(); }
+  Mirror& mirror_of(const Subject& subject) { return kinds_.at(subject.kind).mirror; }
+
+  /// A call whose answer comes back as `Answered`.
+  ApiCall call_about(const Subject& subject, HttpRequest request, Urgency urgency,
+                     std::function<bool()> may_send = {}) const {
+    const auto answer = [self = self_, subject](HttpResponse response) {
+      post(self, Answered{subject, std::move(response)});
+    };
+    return {std::move(request), answer, urgency, std::move(may_send)};
+  }
+
+  void begin(const Subject& subject) {
+    auto& task = lines_.at(subject).front();
+    const auto& edit = task.edit;
+    if (edit.verb == Verb::Read) return read(subject, task);
+    const auto* stored = edit.verb == Verb::Create ? nullptr : mirror_of(subject).find(subject.key);
+    if (edit.verb != Verb::Create &&
+        (!stored || metadata_of(*stored).resource_version != metadata_of(edit.object).resource_version)) {
+      task.result.outcome = Outcome::Conflict;
+      return finish(subject);
+    }
+    // The webhook lets oncue's own writes of a Workload's status pass, so they are checked here.
+    if (auto problem = edit.verb == Verb::SetStatus ? why_status_refused(edit.object, *stored) : std::nullopt) {
+      task.result = {.outcome = Outcome::Refused, .message = std::move(*problem)};
+      return finish(subject);
+    }
+    client_.send(call_about(subject, write_request(kind_in(subject), edit, stored), urgency_of(edit, stored),
+                            task.may_send));
+  }
+
+  void read(const Subject& subject, Task& task, Duration delay = {}) {
+    const auto* known = mirror_of(subject).find(subject.key);
+    task.stage = Stage::Reading;
+    task.known_uid = known ? metadata_of(*known).uid : "";
+    auto call = call_about(subject, read_request(kind_in(subject), task.edit.object), Urgency::High);
+    client_.after(delay, [&client = client_, call = std::move(call)] { client.send(call); });
+  }
+
+  std::optional<Object> take_in(const Subject& subject, const HttpResponse& response) {
+    auto object = read_object(kind_in(subject), response.body, *environment_.log);
+    if (!object || metadata_of(*object).key() != subject.key) return std::nullopt;
+    auto& mirror = mirror_of(subject);
+    publish(subject.kind, has_vanished(*object) ? mirror.gone(subject.key, metadata_of(*object).uid)
+                                                : mirror.answered(*object));
+    return object;
+  }
+
+  void end_writing(const Subject& subject, Task& task, const HttpResponse& response) {
+    const auto code = response.code;
+    if (code >= 200 && code < 300) {
+      const auto result = task.edit.verb == Verb::Delete ? std::nullopt : take_in(subject, response);
+      if (!result) return read(subject, task);
+      auto mending = task.stage == Stage::Writing ? mending_request(task.edit, *result) : std::nullopt;
+      task.stage = Stage::Mending;
+      if (!mending) return finish(subject);
+      return client_.send(call_about(subject, std::move(*mending), Urgency::High, task.may_send));
+    }
+    if (task.stage == Stage::Mending) return read(subject, task);
+    task.result.message = problem_in(response);
+    if (code == 409 || (task.edit.verb != Verb::Create && says_absent(response, subject.key))) {
+      task.result.outcome = Outcome::Conflict;
+    } else if (code == withdrawn || (code >= 400 && code < 500 && code != 408)) {
+      task.result.outcome = Outcome::Refused;
+      return finish(subject);
+    } else {
+      post(std::exchange(task.writer, nullptr), Written{task.token, Outcome::Unknown, {}, task.result.message});
+    }
+    read(subject, task);
+  }
+
+  /// A read is repeated until it is answered, because no subscriber may begin while a write is in doubt.
+  void end_reading(const Subject& subject, Task& task, const HttpResponse& response) {
+    if (response.code == 200) {
+      take_in(subject, response);
+    } else if (says_absent(response, subject.key)) {
+      publish(subject.kind, mirror_of(subject).gone(subject.key, task.known_uid));
+    } else if (response.code != 404 || kind_in(subject).group == names::kueue_group) {
+      if (std::exchange(last_problem_, problem_in(response)) != last_problem_) {
+        environment_.log->warn("cannot read {} {}, and will try again: {}", subject.kind, subject.key.text(),
+                               last_problem_);
+      }
+      return read(subject, task, reread_delay);
+    }
+    finish(subject);
+  }
+
+  /// Answers the first task, and the reads that waited for it.
+  void finish(const Subject& subject) {
+    auto& line = lines_.at(subject);
+    const auto* stored = mirror_of(subject).find(subject.key);
+    do {
+      auto& task = line.front();
+      task.result.token = task.token;
+      task.result.current = stored ? Change{*stored} : Change{task.edit.object, true};
+      if (task.writer) post(task.writer, std::move(task.result));
+      kinds_.at(subject.kind).open.erase(task.serial);
+      line.pop_front();
+    } while (!line.empty() && line.front().edit.verb == Verb::Read);
+    if (line.empty()) {
+      lines_.erase(subject);
+    } else {
+      begin(subject);
+    }
+    release_waiters();
+  }
+
+  Handle<Answered> self_;
+  Environment environment_;
+  ApiClient& client_;
+  std::function<bool()> still_leading_ = [] { return false; };
+  std::map<std::string_view, KindState> kinds_;
+  std::uint64_t round_ = 0;
+  std::map<std::string, Subscribe> subscribers_;
+  std::list<Waiter> waiters_;
+  std::map<Subject, std::list<Task>> lines_;
+  std::uint64_t serial_ = 0;
+  std::shared_ptr<std::atomic<int>> waiting_events_ = std::make_shared<std::atomic<int>>();
+  std::string last_problem_;
+};
+
+}  // namespace
+
+ClusterStoreHandle start_cluster_store(const Environment& environment, ApiClient* client) {
+  return spawn<ClusterStore, ClusterStoreHandle>(environment, client);
+}
+
+}  // namespace oncue

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <spdlog/logger.h>
+
+#include "core/model/object.hpp"
+#include "core/schema/schema.hpp"
+#include "net/kubernetes/api_client.hpp"
+
+namespace oncue {
+
+/// All the objects of a kind.
+struct Listed {
+  std::string_view kind;
+  std::vector<Object> objects;
+  Version version{};
+  /// That of the call of `Reflector::restart` that it follows.
+  std::uint64_t round = 0;
+};
+
+struct Watched {
+  std::string_view kind;
+  std::vector<Change> changes;
+};
+
+/// The typed view of an object from a cluster. Empty, with a warning, if the rules could not safely read it,
+/// which can only be so if it was stored past the webhooks. Of a Pod in no queue it keeps only what that takes
+/// of its node.
+std::optional<Object> read_object(const Kind& kind, std::string_view text, spdlog::logger& log);
+
+/// Lists one kind and then watches it, for as long as its client runs. It outlasts broken connections, restarts
+/// of the server, lost history, missing rights and a definition that has yet to be installed.
+class Reflector : public std::enable_shared_from_this<Reflector> {
+ public:
+  /// These run on the client's thread.
+  struct Listener {
+    std::function<void(Listed)> on_list;
+    std::function<void(Watched)> on_watch;
+  };
+
+  Reflector(ApiClient& client, Kind kind, std::shared_ptr<spdlog::logger> log, Listener listener)
+      : client_(client), kind_(std::move(kind)), log_(std::move(log)), listener_(std::move(listener)) {}
+
+  const Kind& kind() const { return kind_; }
+  /// Lists anew. It may be called from any thread, with a round above the last.
+  void restart(std::uint64_t round);
+
+ private:
+  void list(const std::string& token);
+  void take_page(const HttpResponse& response);
+  void watch();
+  void take_events(const std::vector<std::string>& lines);
+  void end_watch(const HttpResponse& response);
+  void retry(const std::string& problem);
+  void resume_after(Duration delay);
+  /// Wraps a callback, which is dropped if there was a restart meanwhile.
+  template <class Work>
+  auto in_this_round(Work work);
+
+  ApiClient& client_;
+  Kind kind_;
+  std::string_view name_ = lasting_name(kind_.name);
+  std::shared_ptr<spdlog::logger> log_;
+  Listener listener_;
+  std::uint64_t round_ = 0;
+  std::vector<Object> pages_;
+  /// Where to watch from. Empty if a list must come first.
+  std::string version_;
+  std::int64_t failures_ = 0;
+  std::string last_problem_;
+};
+
+}  // namespace oncue

@@ -1,0 +1,85 @@
+#include "actors/runtime/controller_host.hpp"
+
+#include "actors/flavor_syncer/flavor_syncer.hpp"
+#include "actors/job_controller/job_controller.hpp"
+#include "actors/pod_releaser/pod_releaser.hpp"
+#include "actors/provisioning_controller/provisioning_controller.hpp"
+#include "actors/runtime/owned.hpp"
+#include "actors/scheduler/scheduler_actor.hpp"
+#include "actors/support/forwarder.hpp"
+#include "actors/workload_controller/workload_controller.hpp"
+#include "core/common/lookup.hpp"
+#include "core/model/blame.hpp"
+
+namespace oncue {
+namespace {
+
+/// Stands for every other actor. Each controller gets it narrowed to what that may send.
+using Surroundings = StoreHandle::extend_with<SchedulerInbox, DecisionInbox, JobReportInbox, VerdictInbox>;
+
+template <class Interface>
+std::function<void(Letter)> owning(Interface actor) {
+  return [owned = std::make_shared<Owned<Interface>>(std::move(actor))](Letter letter) {
+    post_letter(**owned, std::move(letter));
+  };
+}
+
+std::function<void(Letter)> start(const Seat& seat, const Environment& environment,
+                                  const Surroundings& others) {
+  switch (seat.role) {
+    case Role::Workloads: {
+      const auto controller = start_workload_controller(environment, others);
+      post(controller, Introduce{others});
+      return owning(controller);
+    }
+    case Role::Scheduler: return owning(start_scheduler(environment, others, others));
+    case Role::Jobs: return owning(start_job_controller(environment, others, others, seat));
+    case Role::Pods: return owning(start_pod_releaser(environment, others));
+    case Role::Provisioning: return owning(start_provisioning_controller(environment, others, others));
+    case Role::Flavors: break;
+  }
+  return owning(start_flavor_syncer(environment, others));
+}
+
+}  // namespace
+
+void Crew::begin(Epoch epoch, Begin order) {
+  auto environment = environment_;
+  environment.configuration = std::move(order.configuration);
+  environment.on_failure = [epoch, to_hub = to_hub_](const std::exception& error) {
+    const auto* blame = dynamic_cast<const Blame*>(&error);
+    to_hub({epoch, Failure{error.what(), blame ? std::optional(blame->culprit) : std::nullopt}});
+  };
+  members_[epoch] = {
+      order.seat.role,
+      start(order.seat, environment, Forwarder<Surroundings>::make(*environment.system, epoch, to_hub_))};
+}
+
+void Crew::take(Parcel parcel) {
+  const std::scoped_lock lock(mutex_);
+  if (!to_hub_) return;
+  if (auto* order = std::get_if<Begin>(&parcel.letter)) {
+    environment_.log->info("holding {} in epoch {}", order->seat.text(), parcel.epoch);
+    begin(parcel.epoch, std::move(*order));
+  } else if (std::holds_alternative<Dismiss>(parcel.letter)) {
+    members_.erase(parcel.epoch);
+  } else if (const auto* member = lookup(members_, parcel.epoch)) {
+    member->deliver(std::move(parcel.letter));
+  }
+}
+
+void Crew::crash(Role role) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(members_, [&](const auto& entry) {
+    if (entry.second.role == role) to_hub_({entry.first, Failure{"it was made to crash"}});
+    return entry.second.role == role;
+  });
+}
+
+void Crew::disband() {
+  const std::scoped_lock lock(mutex_);
+  members_.clear();
+  to_hub_ = nullptr;
+}
+
+}  // namespace oncue

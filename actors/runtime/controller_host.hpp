@@ -1,0 +1,38 @@
+#pragma once
+
+#include <mutex>
+
+#include "actors/support/environment.hpp"
+#include "messages/hub.hpp"
+
+namespace oncue {
+
+/// The controllers that one node runs for the hub. They end with it.
+class Crew {
+ public:
+  Crew(Environment environment, Outlet to_hub)
+      : environment_(std::move(environment)), to_hub_(std::move(to_hub)) {}
+
+  /// Starts or ends a controller, or hands it a message. It may be called on any thread.
+  void take(Parcel parcel);
+  /// Ends each controller of that role, as an exception would.
+  void crash(Role role);
+  /// Ends them all, and starts no more.
+  void disband();
+
+ private:
+  struct Member {
+    Role role;
+    /// Owns the actor.
+    std::function<void(Letter)> deliver;
+  };
+
+  void begin(Epoch epoch, Begin order);
+
+  std::mutex mutex_;
+  Environment environment_;
+  Outlet to_hub_;
+  std::map<Epoch, Member> members_;
+};
+
+}  // namespace oncue

@@ -1,0 +1,66 @@
+#include "actors/simulation/forecast.hpp"
+
+#include <fmt/core.h>
+
+#include "actors/simulation/simulator.hpp"
+#include "core/common/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+Forecast forecast(const ClusterView& view, const Explanation& explanation, Time now) {
+  Script script{.view = view, .begin = now, .until_admitted = explanation.workload};
+  const auto around = standings_around(view, explanation.cluster_queue);
+  std::erase_if(script.view.workloads, [&](const auto& entry) { return !around.contains(entry.first); });
+  std::vector<std::string> endless;
+  std::optional<Time> start;
+  std::string reason;
+  for (const auto& fate : rehearse(script).fates) {
+    if (fate.workload == explanation.workload) {
+      if (!fate.stints.empty()) start = Time(fate.stints.back().admitted);
+      reason = fate.reason;
+    } else if (!fate.finish && !fate.stints.empty() && !fate.stints.back().end) {
+      const auto& workload = *view.workloads.at(fate.workload).workload;
+      if (!workload.spec.maximum_execution_time_seconds && !view.run_time_of(workload))
+        endless.push_back(view.title_of(fate.workload));
+    }
+  }
+  if (start) {
+    Forecast known{start,
+                   "",
+                   {"nothing new arrives and no queue changes", "each job runs until its time limit",
+                    "pods start and stop, and checks pass, at once"}};
+    if (!explanation.stopping.empty())
+      known.assumptions.emplace_back("pods that are terminating already take their whole grace period");
+    if (!endless.empty())
+      known.assumptions.push_back(fmt::format("the {} without a limit keep running", endless.size()));
+    return known;
+  }
+  const bool lacks_quota =
+      std::ranges::any_of(explanation.flavors, [](const FlavorOutlook& each) { return each.mismatch.empty(); });
+  if (endless.empty() || !lacks_quota)
+    return {.why_unknown = "it would still wait when all that has a time limit has ended: " + reason};
+  const auto more = endless.size() > 3 ? fmt::format(" and {} more", endless.size() - 3) : "";
+  endless.resize(std::min<std::size_t>(endless.size(), 3));
+  return {.why_unknown = fmt::format("no time limit is set on {}{}. The label {} sets one",
+                                     joined(endless, ", "), more, names::time_limit_label)};
+}
+
+}  // namespace
+
+Explanation explain_and_forecast(const ClusterView& view, const Key& workload, Time now, Sight sight) {
+  auto explanation = explain(view, workload, now, sight);
+  if (explanation.phase == Phase::Reserved)
+    explanation.forecast = {.why_unknown = "nothing tells how long that will take"};
+  if (explanation.phase != Phase::Waiting) return explanation;
+  if (sight != Sight::Whole) {
+    explanation.forecast = {.why_unknown = "not all that bears on it could be seen"};
+  } else if (!explanation.never_fits.empty()) {
+    explanation.forecast = {.why_unknown = "it can never fit as things are"};
+  } else {
+    explanation.forecast = forecast(view, explanation, now);
+  }
+  return explanation;
+}
+
+}  // namespace oncue

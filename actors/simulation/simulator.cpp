@@ -1,0 +1,124 @@
+#include "actors/simulation/simulator.hpp"
+
+#include <spdlog/sinks/null_sink.h>
+
+#include "actors/flavor_syncer/flavor_syncer.hpp"
+#include "actors/runtime/owned.hpp"
+#include "actors/runtime/systems.hpp"
+#include "actors/scheduler/scheduler_actor.hpp"
+#include "actors/simulation/fake_store.hpp"
+#include "actors/workload_controller/workload_controller.hpp"
+#include "core/common/bad_input.hpp"
+#include "core/simulation/trace_driver.hpp"
+
+namespace oncue {
+namespace {
+
+/// Actors on virtual time, which log nothing. A failure of one is thrown to the caller.
+class Theatre {
+ public:
+  Theatre(Configuration configuration, Time begin) : system(begin) {
+    auto log = std::make_shared<spdlog::logger>("rehearsal", std::make_shared<spdlog::sinks::null_sink_st>());
+    log->set_level(spdlog::level::off);
+    environment = system.environment(std::move(configuration), std::move(log));
+    environment.on_failure = [this](const std::exception& error) { failure_ = error.what(); };
+  }
+
+  void run() {
+    system.run_until_idle();
+    if (failure_) throw std::runtime_error("a controller failed in the simulation: " + *failure_);
+  }
+
+  VirtualSystem system;
+  Environment environment;
+
+ private:
+  std::optional<std::string> failure_;
+};
+
+Changes surroundings_of(const ClusterView& view) {
+  Changes all;
+  for (const auto& [subject, object] : view.surroundings) all.changes.push_back({object});
+  return all;
+}
+
+class Rehearsal {
+ public:
+  explicit Rehearsal(const Script& script)
+      : script_(script),
+        player_(script),
+        theatre_(player_.configuration(), script.begin),
+        stage_(start_stage(theatre_.environment, [this](const Change& change) { player_.observe(change); })),
+        workloads_(start_workload_controller(theatre_.environment, *stage_)),
+        scheduler_(start_scheduler(theatre_.environment, *stage_, *workloads_)) {}
+
+  Playback run() && {
+    theatre_.run();
+    // Nobody reads the status of queues here, so the scheduler is told that they are another's to write.
+    Reassignment unread;
+    for (const auto& [subject, object] : script_.view.surroundings) unread.foreign.push_back(subject);
+    post(*scheduler_, Reassign{std::move(unread)});
+    post(*stage_, Changes{player_.opening()});
+    for (std::optional next = script_.begin; next; next = player_.next_event()) {
+      play_instant(std::min(*next, theatre_.system.next_timer().value_or(*next)));
+      if (script_.on_progress) script_.on_progress(player_.finished());
+    }
+    return std::move(player_).playback();
+  }
+
+ private:
+  /// The scheduler waits while the jobs and the workload controller have anything to say.
+  void play_instant(Time time) {
+    post(*scheduler_, Reassign{});
+    theatre_.system.move_clock_to(time);
+    theatre_.run();
+    do {
+      while (play_moves(time)) theatre_.run();
+      post(*scheduler_, CaughtUp{});
+      theatre_.run();
+      post(*scheduler_, Reassign{});
+    } while (player_.has_moves(time));
+  }
+
+  bool play_moves(Time time) {
+    if (!player_.has_moves(time)) return false;
+    auto [edits, reports, verdicts] = player_.take_moves(time);
+    if (!edits.empty()) post(*stage_, Changes{std::move(edits)});
+    for (auto& report : reports) std::visit([&](auto& each) { post(*workloads_, std::move(each)); }, report);
+    for (auto& verdict : verdicts) post(*workloads_, std::move(verdict));
+    return true;
+  }
+
+  const Script& script_;
+  Player player_;
+  Theatre theatre_;
+  Owned<StageHandle> stage_;
+  Owned<WorkloadControllerHandle> workloads_;
+  Owned<SchedulerHandle> scheduler_;
+};
+
+}  // namespace
+
+Playback rehearse(const Script& script) { return Rehearsal(script).run(); }
+
+ClusterView with_declarations(ClusterView view) {
+  const Subject declaration{KaiwoQueueConfig::kind, {.name = declaration_name}};
+  if (!view.surroundings.contains(declaration) &&
+      !view.surroundings.contains({KaiwoConfig::kind, declaration.key}))
+    return view;
+  {
+    Theatre theatre(view.configuration, VirtualSystem::epoch);
+    const Owned stage(start_stage(theatre.environment, [&](const Change& change) { view.observe(change); }));
+    post(*stage, surroundings_of(view));
+    const Owned syncer(start_flavor_syncer(theatre.environment, *stage));
+    theatre.run();
+  }
+  const auto* settled = lookup(view.surroundings, declaration);
+  const auto* ready =
+      settled ? find_condition(std::get<Ref<KaiwoQueueConfig>>(*settled)->status.conditions, "Ready") : nullptr;
+  if (ready && ready->status != "True")
+    throw BadInput(fmt::format("{}: {}", declaration.text(), ready->message));
+  return view;
+}
+
+}  // namespace oncue

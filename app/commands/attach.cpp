@@ -1,0 +1,302 @@
+#include <future>
+
+#include <fmt/core.h>
+
+#include "actors/cluster_store/cluster_store.hpp"
+#include "actors/cluster_store/requests.hpp"
+#include "actors/runtime/plane.hpp"
+#include "actors/runtime/systems.hpp"
+#include "actors/webhooks/webhooks.hpp"
+#include "app/commands/commands.hpp"
+#include "app/daemon/hang_guard.hpp"
+#include "app/daemon/observer_setup.hpp"
+#include "app/daemon/peer_server.hpp"
+#include "app/daemon/periodic_task.hpp"
+#include "app/daemon/role_settings.hpp"
+#include "app/install/delegated_auth.hpp"
+#include "app/install/preflight.hpp"
+#include "app/install/webhook_server.hpp"
+#include "app/io/configuration_files.hpp"
+#include "app/io/logging.hpp"
+#include "net/kubernetes/leader_elector.hpp"
+
+namespace oncue {
+namespace {
+
+struct AttachOptions {
+  ClusterOptions cluster;
+  std::string configuration;
+  std::vector<std::string> job_kinds;
+  std::string webhook_listen;
+  HubOptions hub;
+  std::string join_file;
+  std::string log_format = "text";
+  bool install = false;
+  bool ignore_unsupported = false;
+};
+
+using Clock = std::chrono::steady_clock;
+
+/// A standby asks this often, so that it follows a leader that resigns at once.
+constexpr Duration standby_poll{250};
+constexpr auto store_failure = "the link to the cluster failed";
+constexpr std::string_view identity_prefix = "oncue_";
+
+std::string new_identity() { return fmt::format("{}{}_{:016x}", identity_prefix, host_name(), random_seed()); }
+
+/// One replica. The members are in the order in which they must outlive one another.
+class Replica {
+ public:
+  Replica(const AttachOptions& options, const StopSignals& signals)
+      : options_(options),
+        signals_(signals),
+        log_(make_logger(options.log_format == "json")),
+        file_(read_configuration(options.configuration, options.job_kinds, *log_)),
+        staffing_(options.hub, file_.configuration, *log_),
+        access_(find_cluster(options.cluster.kubeconfig, options.cluster.context)),
+        client_(std::make_unique<ApiClient>(
+            access_, ClientLimits{file_.cluster.client_connection.qps,
+                                  static_cast<double>(file_.cluster.client_connection.burst)})),
+        review_client_(std::make_unique<ApiClient>(access_, ClientLimits{50, 100})),
+        own_client_(access_, {}),
+        installer_(own_client_, *log_, options.install),
+        elector_(own_client_, election(), new_identity()),
+        site_(options.webhook_listen, access_, file_),
+        system_(!options.hub.peers.empty()),
+        environment_(system_.environment(within_rights(file_.configuration, own_client_, *log_), log_)) {
+    environment_.on_failure = [](const std::exception&) { StopSignals::fail(); };
+    environment_.meters = new_meters();
+    environment_.watchdog = guard_.watchdog();
+    if (!options.hub.peers.empty()) peers_.emplace(environment_, options.hub, options.join_file);
+  }
+
+  Replica(const Replica&) = delete;
+  Replica& operator=(const Replica&) = delete;
+  ~Replica() {
+    site_.stop();
+    review_client_->stop();
+    client_->stop();
+    upkeep_.finish();
+    listing_.finish();
+    peers_.reset();
+    plane_.reset();
+    webhooks_.reset();
+    observer_.reset();
+    store_.reset();
+    // The store uses the client to its end, and the client holds handles, which must go before the system.
+    system_.await_actors();
+    client_.reset();
+    review_client_.reset();
+  }
+
+  void run() {
+    start();
+    log_->info("attached to {}, with the webhooks on port {}", access_.url, site_.port());
+    do {
+      if (!cleared_ && Clock::now() >= next_check_) check_again();
+      if (cleared_) follow_lease();
+      upkeep_.start_if_due([this, leads = plane_.has_value()] { keep_up(leads); });
+      if (peers_) listing_.start_if_due([this] { list_replicas(); });
+    } while (!signals_.wait(plane_ ? election().retry_period : std::min(standby_poll, election().retry_period),
+                            store_failure));
+    log_->info("stopping");
+    hand_over();
+    // The Service goes on sending reviews here for a while.
+    if (access_.from_inside) signals_.wait(Seconds(5), store_failure);
+  }
+
+ private:
+  const LeaderElection& election() const { return file_.cluster.leader_election; }
+  bool lease_is_free() { return !election().leader_elect || elector_.is_free(); }
+
+  /// While another leads, the conversions are its to serve, and so are webhooks that lead to one address.
+  void start() {
+    check_objects();
+    installer_.ensure_namespace(file_.configuration.namespace_);
+    const auto proxy = FrontProxy::of(own_client_);
+    site_.renew(installer_, proxy.authority);
+    const bool free = lease_is_free();
+    if (free) installer_.ensure_definitions(site_.route());
+    store_.emplace(start_cluster_store(environment_, client_.get()));
+    // A client's request must not be able to end the process. /healthz waits for the webhooks, and so tests
+    // them.
+    auto for_clients = environment_;
+    for_clients.watchdog = nullptr;
+    webhooks_.emplace(start_webhooks(for_clients, **store_));
+    observer_.emplace(start_observer(for_clients, **store_, observer_settings([this] {
+                                       if (!election().leader_elect) return "standalone";
+                                       return leads_ ? "leader" : "follower";
+                                     })));
+    // A replica that is not ready gets no reviews, so a vacant role must not make it so.
+    site_.start(doorkeeper(*review_client_, proxy.names, posting_to(**observer_)),
+                staffing_.in_front_of(**webhooks_, 200));
+    staffing_.forget_vacancies();
+    if (peers_) {
+      peers_->start(installer_.shared_authority(file_.configuration.namespace_, "peers.pem"),
+                    "the entry peers.pem of the Secret oncue-authority");
+      list_replicas();
+    }
+    if (free || site_.route().url.empty()) installer_.ensure_webhooks(site_.route(), job_kinds_);
+  }
+
+  /// In a pod the webhooks are already installed, and to exit would block every Job. So it only holds back from
+  /// the lease. What turns up once oncue has taken over must not keep its replicas from starting.
+  void check_objects() {
+    std::vector<std::string> hindrances;
+    bool known = true;
+    try {
+      hindrances = find_hindrances(own_client_, election().resource_namespace, job_kinds_);
+    } catch (const BadInput& error) {
+      hindrances = {error.what()};
+      known = false;
+    }
+    cleared_ = hindrances.empty() || (known && options_.ignore_unsupported) ||
+               (election().leader_elect && elector_.holder().starts_with(identity_prefix));
+    if (std::exchange(hindrances_, hindrances) == hindrances) return;
+    for (const auto& line : hindrances) log_->warn("{}", line);
+    if (cleared_ || !known) return;
+    constexpr auto advice =
+        "oncue cannot take over what is listed above; mend that, or give --ignore-unsupported";
+    if (!access_.from_inside) throw BadInput(advice);
+    log_->error(advice);
+  }
+
+  /// Objects that are stored in an older version can be read only once the conversions are oncue's.
+  void check_again() {
+    next_check_ = Clock::now() + election().retry_period;
+    if (lease_is_free()) installer_.ensure_definitions(site_.route());
+    check_objects();
+  }
+
+  void follow_lease() {
+    const bool leads = !election().leader_elect || elector_.try_to_lead();
+    if (const auto& problem = elector_.problem();
+        std::exchange(lease_problem_, problem) != problem && !problem.empty()) {
+      log_->warn("cannot take or renew the lease: {}", problem);
+    }
+    if (leads && !plane_) {
+      lead();
+    } else if (!leads && (plane_ || !said_standby_)) {
+      log_->log(plane_ ? spdlog::level::warn : spdlog::level::info, "{}standing by",
+                plane_ ? "lost the lease; " : "");
+      stop_leading();
+    }
+    said_standby_ = true;
+  }
+
+  void lead() {
+    log_->info("leading");
+    leads_ = true;
+    const auto still_leading = [term = elector_.term(), elected = election().leader_elect,
+                                stopping = stopping_] { return !*stopping && (!elected || term()); };
+    post(**store_, Lead{still_leading});
+    const auto call = [&client = *client_, still_leading](HttpRequest request,
+                                                          std::function<void(HttpResponse)> take) {
+      client.send({std::move(request), std::move(take), Urgency::High, still_leading});
+    };
+    // The rights that an earlier release installed lack the roster's Lease, and one process can do without it.
+    plane_.emplace(environment_, **store_, RosterHome{call, election().resource_namespace, file_.text, !peers_},
+                   staffing_.settings());
+    if (peers_) peers_->lead_to(plane_->hub());
+    upkeep_.make_due();
+  }
+
+  void stop_leading() {
+    leads_ = false;
+    if (peers_) peers_->lead_to(HubInbox());
+    plane_.reset();
+    staffing_.forget_vacancies();
+  }
+
+  void keep_up(bool leads) {
+    const auto proxy = FrontProxy::of(own_client_);
+    site_.renew(installer_, proxy.authority);
+    if (!leads) return;
+    installer_.ensure_webhooks(site_.route(), job_kinds_);
+    installer_.ensure_definitions(site_.route());
+    installer_.remove_kueues_hooks();
+    installer_.ensure_visibility(site_.route(), !proxy.authority.empty());
+  }
+
+  void list_replicas() {
+    peers_->list(installer_.shared_addresses(file_.configuration.namespace_, peers_->address()));
+  }
+
+  /// The lease is given up only once no write of ours can still land. Otherwise it is left to run out.
+  void hand_over() {
+    if (!plane_) return;
+    *stopping_ = true;
+    stop_leading();
+    const auto flushed = std::make_shared<std::promise<void>>();
+    auto done = flushed->get_future();
+    post(**store_, Flush{[flushed] { flushed->set_value(); }});
+    if (done.wait_for(write_limit) == std::future_status::ready && election().leader_elect) elector_.resign();
+  }
+
+  const AttachOptions& options_;
+  const StopSignals& signals_;
+  std::shared_ptr<spdlog::logger> log_;
+  ConfigurationFile file_;
+  Staffing staffing_;
+  ClusterAccess access_;
+  std::unique_ptr<ApiClient> client_;
+  /// For asking who calls the observer.
+  std::unique_ptr<ApiClient> review_client_;
+  /// For the lease and the installer, which must not wait behind the controllers' calls.
+  ApiClient own_client_;
+  Installer installer_;
+  Elector elector_;
+  WebhookSite site_;
+  HangGuard guard_{log_};
+  ThreadedSystem system_;
+  Environment environment_;
+  JobKinds job_kinds_{environment_.configuration};
+  std::optional<Owned<ClusterStoreHandle>> store_;
+  std::optional<Owned<WebhooksHandle>> webhooks_;
+  std::optional<Owned<ObserverHandle>> observer_;
+  std::atomic<bool> leads_ = false;
+  std::optional<Plane> plane_;
+  std::optional<PeerSite> peers_;
+  std::shared_ptr<std::atomic<bool>> stopping_ = std::make_shared<std::atomic<bool>>();
+  std::string lease_problem_;
+  std::vector<std::string> hindrances_;
+  /// Whether it may compete for the lease.
+  bool cleared_ = false;
+  Clock::time_point next_check_;
+  bool said_standby_ = false;
+  Chore upkeep_{std::chrono::minutes(1), log_};
+  Chore listing_{Seconds(1), log_};
+};
+
+/// Runs the control plane on a real cluster until a signal stops it. Throws if it cannot start.
+int attach(const AttachOptions& options) {
+  const StopSignals signals;
+  Replica(options, signals).run();
+  return 0;
+}
+
+}  // namespace
+
+void add_attach_command(CLI::App& program, int& code) {
+  auto [command, options] =
+      add_command(program, code, "attach", "Run the control plane on a real cluster, in Kueue's place",
+                  "oncue attach --install --webhook-listen 192.0.2.10:9443", attach);
+  add_cluster_options(command, options.cluster);
+  add_configuration(command, options.configuration);
+  add_job_kinds(command, options.job_kinds);
+  command.add_flag("--install", options.install, "Apply oncue's namespace, definitions and webhooks first");
+  command
+      .add_option("--webhook-listen", options.webhook_listen,
+                  "Serve the webhooks here, and point the cluster at this address")
+      ->type_name("HOST:PORT");
+  command.add_flag("--ignore-unsupported", options.ignore_unsupported,
+                   "Go on though objects in the cluster depend on what oncue does not do");
+  auto* peers = add_hub_options(command, options.hub);
+  peers->needs(
+      command.add_option("--join-file", options.join_file, "Where to write the file that nodes join with")
+          ->type_name("FILE")
+          ->needs(peers));
+  add_log_format(command, options.log_format);
+}
+
+}  // namespace oncue

@@ -1,0 +1,168 @@
+#include <unistd.h>
+
+#include "actors/runtime/systems.hpp"
+#include "actors/simulation/simulator.hpp"
+#include "app/commands/commands.hpp"
+#include "app/daemon/startup.hpp"
+#include "app/io/configuration_files.hpp"
+#include "app/io/manifest_view.hpp"
+#include "app/io/manifests.hpp"
+#include "app/io/output.hpp"
+#include "app/io/report.hpp"
+#include "app/io/results.hpp"
+#include "core/common/lookup.hpp"
+#include "core/explain/snapshot.hpp"
+#include "core/simulation/traces/fitting.hpp"
+#include "core/simulation/traces/time_cells.hpp"
+#include "net/files.hpp"
+
+namespace oncue {
+namespace {
+
+struct SimulateOptions {
+  std::vector<std::string> manifests;
+  std::string configuration;
+  std::vector<std::string> against;
+  std::string against_configuration;
+  std::string trace;
+  std::string queue;
+  std::string start_time = "0";
+  std::string stop_time = "0";
+  std::string output;
+  std::string report;
+};
+
+/// The virtual clock counts nanoseconds, and so holds some 290 years.
+constexpr std::chrono::years longest_run{100};
+
+template <class Work>
+auto naming(const std::string& file, Work work) try {
+  return work();
+} catch (const BadInput& error) {
+  throw BadInput(fmt::format("{}: {}", file, error.what()));
+}
+
+Duration span_in(const char* option, const std::string& text) {
+  const auto span = parse_span(text);
+  if (!span) throw BadInput(fmt::format("{} {}: write seconds, or a duration such as 90s", option, text));
+  return *span;
+}
+
+/// When a snapshot among the manifests was taken, if there is one.
+std::optional<Time> time_of(const std::vector<Manifest>& manifests) {
+  for (const auto& manifest : manifests) {
+    if (const auto time = parse_time(
+            text_of(member(at_path(manifest.document, "metadata.annotations"), snapshot_annotation))))
+      return time;
+  }
+  return std::nullopt;
+}
+
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::size_t total) : total_(std::max<std::size_t>(total, 1)) {}
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar() {
+    if (shown_) std::fputs("\r\033[K", stderr);
+  }
+
+  void show(std::size_t done) {
+    const auto percent = std::min<std::size_t>(done * 100 / total_, 100);
+    if (std::exchange(shown_, percent) != percent)
+      fmt::print(stderr, "\r[{:<50}] {:3}% of {} jobs", std::string(percent / 2, '#'), percent, total_);
+  }
+
+ private:
+  std::size_t total_;
+  std::optional<std::size_t> shown_;
+};
+
+Run run(const SimulateOptions& options, const Trace& trace, const std::vector<std::string>& files,
+        const std::string& configuration) {
+  const auto manifests = read_manifests(files);
+  const auto taken = time_of(manifests);
+  Script script{.zero = trace.has_dates ? Time{} : taken.value_or(VirtualSystem::epoch),
+                .start_time = span_in("--start-time", options.start_time),
+                .stop_time = span_in("--stop-time", options.stop_time)};
+  const auto [first, last] = std::ranges::minmax_element(trace.jobs, {}, &TraceJob::submit);
+  if (trace.has_dates && taken && !trace.jobs.empty() && script.zero + first->submit < *taken) {
+    script.zero = *taken - first->submit;
+    warn(fmt::format("{}: it is older than the snapshot, so its first job is taken to arrive with that",
+                     options.trace));
+  }
+  script.begin =
+      trace.jobs.empty() ? script.zero : std::min(script.zero + first->submit, taken.value_or(Time::max()));
+  for (const auto& job : trace.jobs) {
+    if (script.zero + job.submit + job.run_time - script.begin > longest_run)
+      throw BadInput(
+          fmt::format("{}: line {}: it ends more than 100 years after the start; check the units of its times",
+                      options.trace, job.line));
+  }
+  const auto file = parse_configuration_file(configuration);
+  for (const auto& warning : file.warnings) warn(fmt::format("{}: {}", configuration, warning));
+  script.view = view_of(manifests, file.configuration, script.begin, stop_at_error, stop_at_error).view;
+  if (const auto& readiness = script.view.configuration.wait_for_pods_ready;
+      readiness && script.start_time >= readiness->timeout)
+    throw BadInput(
+        fmt::format("--start-time {}: no job would be ready within waitForPodsReady.timeout; raise that",
+                    options.start_time));
+  auto ready = naming(options.trace, [&] { return fitted(trace, script.view.catalog, options.queue); });
+  for (const auto& note : ready.notes) warn(fmt::format("{}: {}", options.trace, note));
+  script.jobs = std::move(ready.jobs);
+  if (script.jobs.empty() && script.view.workloads.empty())
+    throw BadInput("there are no jobs to play; give --trace with some");
+  ProgressBar bar(script.jobs.size() + script.view.workloads.size());
+  if (isatty(STDERR_FILENO)) script.on_progress = [&](std::size_t done) { bar.show(done); };
+  return {joined(files, ", ") + (configuration.empty() ? "" : " with " + configuration), rehearse(script)};
+}
+
+/// Plays a trace against one policy or two, and prints what became of it. Throws BadInput.
+int run_simulation(const SimulateOptions& options) {
+  const auto bytes =
+      options.trace.empty() ? "" : read_file(options.trace == "-" ? "/dev/stdin" : options.trace);
+  const auto trace =
+      options.trace.empty() ? Trace{} : naming(options.trace, [&] { return parse_trace(bytes); });
+  std::vector<Run> runs;
+  runs.push_back(run(options, trace, options.manifests, options.configuration));
+  if (!options.against.empty() || !options.against_configuration.empty()) {
+    runs.push_back(
+        run(options, trace, options.against.empty() ? options.manifests : options.against,
+            options.against_configuration.empty() ? options.configuration : options.against_configuration));
+  }
+  print_results(runs, options.output);
+  if (!options.report.empty()) write_report(options.report, runs);
+  return 0;
+}
+
+}  // namespace
+
+void add_simulate_command(CLI::App& program, int& code) {
+  auto [command, options] = add_command(
+      program, code, "simulate", "Play a trace of jobs against queues, on virtual time",
+      "oncue simulate -f config/demo/queues.yaml --trace config/demo/trace.csv --report report.html",
+      run_simulation);
+  command
+      .add_option("-f,--filename", options.manifests,
+                  "A file or folder of queues, or a snapshot; may be repeated")
+      ->required()
+      ->type_name("PATH");
+  command
+      .add_option("--trace", options.trace,
+                  "CSV, the Standard Workload Format or the output of sacct --parsable2; - for standard input")
+      ->type_name("FILE");
+  add_configuration(command, options.configuration);
+  command.add_option("--against", options.against, "Other manifests to compare with; may be repeated")
+      ->type_name("PATH");
+  command
+      .add_option("--against-config", options.against_configuration, "Another Configuration to compare with")
+      ->type_name("FILE");
+  command.add_option("--queue", options.queue, "Send every job to this LocalQueue")->type_name("NAME");
+  command.add_option("--start-time", options.start_time, "How long pods take to start")->type_name("DURATION");
+  command.add_option("--stop-time", options.stop_time, "How long evicted pods take to stop")
+      ->type_name("DURATION");
+  command.add_option("--report", options.report, "Also write a page with plots")->type_name("FILE");
+  add_output(command, options.output, {"json", "csv"});
+}
+
+}  // namespace oncue

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <csignal>
+
+#include <spdlog/logger.h>
+
+#include "core/schema/json.hpp"
+#include "core/validation/configuration_file.hpp"
+
+// What the long-running commands have in common.
+namespace oncue {
+
+struct Address {
+  std::string host = "127.0.0.1";
+  std::uint16_t port = 0;
+
+  /// Reads the value of `option`. Throws BadInput.
+  static Address parse(const char* option, const std::string& text);
+  bool is_wildcard() const { return host == "0.0.0.0" || host == "::"; }
+  std::string text() const;
+  /// For a wildcard, that of loopback.
+  std::string url() const;
+};
+
+/// With no port given, that of the last run is tried first, so that a restart leaves clients' files true.
+template <class Server>
+std::unique_ptr<Server> listen_on(const Address& address, std::uint16_t last_port) {
+  if (address.port != 0) return std::make_unique<Server>(address.host, address.port);
+  try {
+    return std::make_unique<Server>(address.host, last_port);
+  } catch (const BadInput&) {
+    return std::make_unique<Server>(address.host, 0);
+  }
+}
+
+std::string host_name();
+
+/// Where `attach` serves metrics on a port of their own, if it does. Throws BadInput.
+std::optional<Address> metrics_address(const ClusterSettings& settings, bool in_pod);
+
+/// Must be made before any thread starts, so that all of them leave the signals to it.
+class StopSignals {
+ public:
+  StopSignals();
+  /// True once the program is to stop. Throws, with `failure`, once `fail` has been called.
+  bool wait(std::optional<Duration> limit, const char* failure) const;
+  /// May be called on any thread.
+  static void fail();
+
+ private:
+  sigset_t signals_{};
+};
+
+std::uint64_t random_seed();
+
+}  // namespace oncue

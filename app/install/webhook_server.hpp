@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/daemon/startup.hpp"
+#include "app/install/installer.hpp"
+#include "net/https_server.hpp"
+
+namespace oncue {
+
+/// Where the webhooks and the metrics listen, and the certificate that they show.
+class WebhookSite {
+ public:
+  /// Takes the port. `listen` is the value of --webhook-listen, or empty. Throws BadInput.
+  WebhookSite(const std::string& listen, const ClusterAccess& access, const ConfigurationFile& file);
+
+  std::uint16_t port() const { return address_.port; }
+  /// The port for metrics, if there is one, takes only the observer's calls.
+  void start(const std::function<void(Call)>& observer, const std::function<void(Call)>& webhooks);
+  void stop();
+
+  /// Valid after `renew`.
+  const WebhookRoute& route() const { return route_; }
+
+  /// Issues a certificate, or reads the given one again. Throws BadInput.
+  void renew(Installer& installer, const std::string& client_authority);
+
+ private:
+  const ClusterSettings& settings_;
+  Address address_;
+  std::unique_ptr<HttpsServer> server_;
+  std::unique_ptr<HttpsServer> metrics_;
+  WebhookRoute route_;
+};
+
+}  // namespace oncue

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "net/credentials.hpp"
+
+namespace oncue {
+
+/// All that a node needs to join a plane.
+struct JoinFile {
+  /// Each as HOST:PORT.
+  std::vector<std::string> addresses;
+  Credentials credentials;
+
+  /// These throw BadInput, which names the file.
+  static JoinFile read(const std::filesystem::path& file);
+  void write(const std::filesystem::path& file) const;
+};
+
+}  // namespace oncue

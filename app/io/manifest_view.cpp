@@ -1,0 +1,102 @@
+#include "app/io/manifest_view.hpp"
+
+#include "actors/simulation/simulator.hpp"
+#include "app/io/manifests.hpp"
+#include "core/common/digest.hpp"
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/job_kinds.hpp"
+#include "core/schema/defined_kinds.hpp"
+#include "core/schema/paths.hpp"
+#include "core/validation/admission.hpp"
+
+namespace oncue {
+namespace {
+
+void complete(ClusterView& view, const std::vector<Manifest>& manifests) {
+  for (const auto& [key, object] : Objects<AdmissionCheck>(view.catalog.checks)) {
+    auto check = *object;
+    set_condition(check.status.conditions, names::active, {true, "Simulated"}, {}, 0);
+    view.observe({share(std::move(check))});
+  }
+  std::set<std::string> named;
+  for (const auto& manifest : manifests) named.insert(key_in(manifest.document).namespace_);
+  for (const auto& [subject, object] : view.surroundings) {
+    named.insert(subject.key.namespace_);
+    const auto declaration = Change{object}.as<KaiwoQueueConfig>();
+    for (const auto& queue : declaration ? declaration->spec.cluster_queues : std::vector<DeclaredQueue>{})
+      named.insert(queue.namespaces.begin(), queue.namespaces.end());
+  }
+  for (const auto& name : named) {
+    if (!name.empty() && !view.catalog.namespaces.contains({.name = name}))
+      view.observe({share(Namespace{{.name = name, .labels = {{names::namespace_name_label, name}}}})});
+  }
+}
+
+}  // namespace
+
+std::optional<Object> admit_manifest(Manifest manifest, const ClusterView& view,
+                                     const std::string& default_namespace, Time now, const Remarks& remarks) {
+  const auto& kind = *manifest.kind;
+  auto& metadata = manifest.document["metadata"];
+  if (!metadata.is_object()) metadata = Json::object();
+  if (metadata.contains("generateName")) metadata.emplace("name", text_of(metadata["generateName"]) + "new");
+  kind.namespaced ? (void)metadata.emplace("namespace", default_namespace) : (void)metadata.erase("namespace");
+  const auto key = key_in(manifest.document);
+  metadata.erase("resourceVersion");
+  metadata.emplace("uid", short_digest(kind.name + key.text()) + short_digest(key.text()) + "-new");
+  if (member(metadata, "creationTimestamp").is_null()) metadata["creationTimestamp"] = format_time(now);
+  const auto home = value_of(view.catalog.namespaces, Key{.name = key.namespace_});
+  const JobKinds job_kinds(view.configuration);
+  const Surroundings surroundings{
+      view.configuration, home ? home->metadata.labels : Labels{{names::namespace_name_label, key.namespace_}},
+      view.catalog.local_queues.contains({key.namespace_, "default"}), &job_kinds};
+  Findings findings;
+  auto object = admit_document(kind.type ? kind : without_schema(kind), manifest.document, nullptr,
+                               surroundings, findings);
+  findings.refuse_unknown_fields();
+  for (const auto& error : findings.errors) remarks(manifest.remark(error));
+  for (const auto& warning : findings.warnings) remarks(manifest.remark({"", warning}, Remark::Level::Warning));
+  return findings.errors.empty() ? std::move(object) : std::nullopt;
+}
+
+ManifestView view_of(const std::vector<Manifest>& manifests, const Configuration& configuration, Time now,
+                     const Remarks& remarks, const Remarks& unqueued) {
+  ManifestView result{{configuration}};
+  auto& view = result.view;
+  const auto admit = [&](const Manifest& manifest) {
+    auto object = admit_manifest(manifest, view, "default", now, remarks);
+    if (!object) return object;
+    const auto* earlier = std::exchange(result.origins[subject_of(*object)], &manifest);
+    if (earlier && at_path(manifest.document, "metadata.name").is_string()) {
+      const auto first = earlier->remark({});
+      remarks(manifest.remark(
+          {"", fmt::format("it is also at {}:{}; remove or rename one", first.file, first.line)},
+          Remark::Level::Warning));
+    }
+    return object;
+  };
+  for (const auto& manifest : manifests) {
+    if (const auto object = is_work(*manifest.kind) ? std::nullopt : admit(manifest)) view.observe({*object});
+  }
+  complete(view, manifests);
+  view = with_declarations(std::move(view));
+  JobInputs priorities;
+  for (const auto& [subject, object] : view.surroundings) priorities.observe({object});
+  for (const auto& manifest : manifests) {
+    const auto object = is_work(*manifest.kind) ? admit(manifest) : std::nullopt;
+    if (object && kind_of(*object) == Workload::kind) {
+      view.observe({*object});
+    } else if (object) {
+      try {
+        result.origins[{Workload::kind, add_job(*object, priorities, view)}] = &manifest;
+      } catch (const BadInput& error) {
+        auto remark = manifest.remark({"", error.what()});
+        remark.object.clear();
+        unqueued(remark);
+      }
+    }
+  }
+  return result;
+}
+
+}  // namespace oncue

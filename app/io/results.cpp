@@ -1,0 +1,155 @@
+#include "app/io/results.hpp"
+
+#include <fmt/core.h>
+
+#include "app/io/output.hpp"
+#include "core/common/lookup.hpp"
+#include "core/explain/wording.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr std::size_t most_unfinished_named = 10;
+
+Json job_json(const Fate& fate) {
+  Json job{{"name", fate.name},
+           {"namespace", fate.local_queue.namespace_},
+           {"queue", fate.local_queue.name},
+           {"submit", in_seconds(fate.submit)},
+           {"start", in_seconds(fate.last_start())},
+           {"finish", in_seconds(fate.finish)},
+           {"wait", in_seconds(fate.wait())},
+           {"evictions", fate.evictions()}};
+  if (!fate.reason.empty()) job["reason"] = fate.reason;
+  return job;
+}
+
+/// A job at a time, because there may be millions.
+void print_members(const Run& run) {
+  fmt::print(R"("policy": {}, "queues": {}, "jobs": [)", to_text(run.policy),
+             to_text(queues_json(run.playback)));
+  const char* separator = "\n";
+  for (const auto& fate : run.playback.fates)
+    fmt::print("{}{}", std::exchange(separator, ",\n"), to_text(job_json(fate)));
+  fmt::print("]");
+}
+
+void print_as_json(const std::vector<Run>& runs) {
+  fmt::print("{{");
+  print_members(runs.front());
+  if (runs.size() > 1) {
+    fmt::print(",\n\"against\": {{");
+    print_members(runs.back());
+    fmt::print("}}");
+  }
+  fmt::print("}}\n");
+}
+
+/// A spreadsheet would run text that starts like a formula.
+std::string as_cell(const Json& value) {
+  if (!value.is_string()) return value.is_null() ? "" : to_text(value);
+  auto text = printable(text_of(value));
+  if (const auto first = text.find_first_not_of(' ');
+      first != std::string::npos && contains(std::string_view("=+-@"), text[first]))
+    text = fmt::format("'{}", text);
+  if (text.find_first_of(",;\"") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char symbol : text) quoted.append(symbol == '"' ? 2 : 1, symbol);
+  return quoted + '"';
+}
+
+void print_as_csv(const std::vector<Run>& runs) {
+  std::vector<std::string> columns{"name",   "namespace", "queue",     "submit", "start",
+                                   "finish", "wait",      "evictions", "reason"};
+  if (runs.size() > 1) columns.emplace_back("policy");
+  fmt::print("{}\n", joined(columns, ","));
+  for (const auto& run : runs) {
+    for (const auto& fate : run.playback.fates) {
+      auto job = job_json(fate);
+      job["policy"] = run.policy;
+      std::vector<std::string> cells;
+      cells.reserve(columns.size());
+      for (const auto& column : columns) cells.push_back(as_cell(member(job, column)));
+      fmt::print("{}\n", joined(cells, ","));
+    }
+  }
+}
+
+std::vector<std::string> row_for(const std::string& name, const QueueSummary& queue) {
+  const auto wait = [&](double quantile) {
+    return queue.waits.empty() ? "-" : format_span(*queue.wait_at(quantile));
+  };
+  std::vector<std::string> use;
+  use.reserve(queue.use.size());
+  for (const auto& [resource, share] : queue.use)
+    use.push_back(fmt::format("{} {:.0f}%", resource, share * 100));
+  return {name.empty() ? "(none)" : name,  std::to_string(queue.jobs), wait(0.5),        wait(0.95), wait(1),
+          std::to_string(queue.evictions), format_span(queue.lost),    joined(use, ", ")};
+}
+
+void print_unfinished(const Playback& playback) {
+  std::size_t count = 0;
+  for (const auto& fate : playback.fates) {
+    if (fate.finish || ++count > most_unfinished_named) continue;
+    const auto* ending = fate.stints.empty() ? "never ran" : "was evicted, and never ran again";
+    const bool runs_on = !fate.stints.empty() && !fate.stints.back().end;
+    fmt::print("  {}\n", printable(runs_on ? fate.name + " has no run time, and still runs"
+                                           : fmt::format("{} {}: {}", fate.name, ending, fate.reason)));
+  }
+  if (count > most_unfinished_named)
+    fmt::print("  and {} more did not finish; -o csv lists them\n", count - most_unfinished_named);
+}
+
+void print_as_table(const std::vector<Run>& runs) {
+  std::map<std::string, Table> by_queue;
+  for (const auto& run : runs) {
+    const auto& playback = run.playback;
+    const std::string mark = &run == &runs.front() ? "A" : "B";
+    fmt::print("{}{} of {} jobs finished in {}\n",
+               runs.size() > 1 ? printable(fmt::format("{} is {}: ", mark, run.policy)) : "",
+               std::ranges::count_if(playback.fates, [](const Fate& fate) { return fate.finish.has_value(); }),
+               playback.fates.size(), format_span(playback.end - playback.begin));
+    print_unfinished(playback);
+    for (const auto& [name, queue] : summarise(playback)) {
+      auto& row = by_queue[name].emplace_back(row_for(name, queue));
+      if (runs.size() > 1) row.front() += " " + mark;
+    }
+  }
+  Table table{
+      {"QUEUE", "JOBS", "MEDIAN WAIT", "95TH PERCENTILE", "LONGEST", "EVICTIONS", "WORK LOST", "USE OF QUOTA"}};
+  for (const auto& [name, rows] : by_queue) table.insert(table.end(), rows.begin(), rows.end());
+  fmt::print("\n");
+  print_table(table);
+}
+
+}  // namespace
+
+Json in_seconds(std::optional<Duration> span) {
+  if (!span) return nullptr;
+  return span->count() % 1000 == 0 ? Json(span->count() / 1000)
+                                   : Json(std::chrono::duration<double>(*span).count());
+}
+
+Json queues_json(const Playback& playback) {
+  auto queues = Json::array();
+  for (const auto& [name, queue] : summarise(playback)) {
+    queues.push_back({{"name", name},
+                      {"jobs", queue.jobs},
+                      {"unfinished", queue.unfinished},
+                      {"wait",
+                       {{"median", in_seconds(queue.wait_at(0.5))},
+                        {"p95", in_seconds(queue.wait_at(0.95))},
+                        {"longest", in_seconds(queue.wait_at(1))}}},
+                      {"evictions", queue.evictions},
+                      {"workLost", in_seconds(queue.lost)},
+                      {"use", queue.use}});
+  }
+  return queues;
+}
+
+void print_results(const std::vector<Run>& runs, const std::string& format) {
+  if (format == "json") return print_as_json(runs);
+  format == "csv" ? print_as_csv(runs) : print_as_table(runs);
+}
+
+}  // namespace oncue

@@ -1,0 +1,69 @@
+#include "core/explain/blind_spots.hpp"
+
+#include "core/common/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+/// They are taken to be welcome in every queue.
+void cover_namespaces(ClusterView& view) {
+  for (const auto& [key, local] : view.catalog.local_queues)
+    view.observe({share(Namespace{{.name = key.namespace_}})});
+  for (const auto& [key, object] : Objects<ClusterQueue>(view.catalog.cluster_queues)) {
+    auto queue = *object;
+    if (queue.spec.namespace_selector) queue.spec.namespace_selector.emplace();
+    view.observe({share(std::move(queue))});
+  }
+}
+
+/// One workload for each ClusterQueue holds what its status counts, and the view does not.
+void cover_workloads(ClusterView& view) {
+  std::map<std::string, Tally> seen;
+  for (const auto& [key, listed] : view.workloads) {
+    const auto standing = key.namespace_.empty() ? Standing{} : view.standing_of(listed);
+    if (const auto* occupant = std::get_if<Occupant>(&standing))
+      seen[occupant->admission.cluster_queue].count(*occupant, 1);
+  }
+  for (const auto& [key, queue] : view.catalog.cluster_queues) {
+    Workload unseen{{.name = key.name, .uid = key.name}, {.priority = INT32_MAX}};
+    set_condition(unseen.status.conditions, names::quota_reserved, {true}, {}, 0);
+    auto& assignments = unseen.status.admission.emplace(Admission{key.name}).pod_set_assignments;
+    for (const auto& flavor : queue->status.flavors_reservation) {
+      for (const auto& [resource, total, borrowed] : flavor.resources) {
+        const auto rest = excess(total, value_of(seen[key.name].reserved[flavor.name], resource));
+        if (!rest.is_zero())
+          assignments.push_back({flavor.name + resource, {{resource, flavor.name}}, {{resource, rest}}});
+      }
+    }
+    view.observe({share(std::move(unseen))});
+  }
+}
+
+}  // namespace
+
+bool bears_on_decisions(std::string_view kind, const ClusterView& view) {
+  const auto is_named = [&](std::string_view named) {
+    return std::ranges::any_of(view.catalog.referrers,
+                               [&](const auto& entry) { return entry.first.kind == named; });
+  };
+  if (kind == Topology::kind || kind == Node::kind || kind == Pod::kind) return is_named(Topology::kind);
+  if (kind == AdmissionCheck::kind || kind == Cohort::kind) return is_named(kind);
+  if (kind == ResourceClaimTemplate::kind || kind == ResourceSlice::kind)
+    return !view.configuration.resources.device_class_mappings.empty();
+  return true;
+}
+
+Sight cover_blind_spots(ClusterView& view, const std::function<bool(std::string_view)>& saw_all) {
+  for (const auto kind :
+       {ClusterQueue::kind, Cohort::kind, ResourceFlavor::kind, AdmissionCheck::kind, Topology::kind}) {
+    if (!saw_all(kind)) return Sight::Status;
+  }
+  if (view.catalog.local_queues.empty() && !saw_all(LocalQueue::kind)) return Sight::Status;
+  if (!saw_all(Namespace::kind)) cover_namespaces(view);
+  if (!saw_all(Workload::kind)) cover_workloads(view);
+  return std::ranges::all_of(std::array{Workload::kind, LocalQueue::kind, Node::kind, Pod::kind}, saw_all)
+             ? Sight::Whole
+             : Sight::Quota;
+}
+
+}  // namespace oncue

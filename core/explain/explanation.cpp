@@ -1,0 +1,179 @@
+#include "core/explain/explanation.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "core/common/lookup.hpp"
+#include "core/explain/blind_spots.hpp"
+#include "core/jobs/job_key.hpp"
+#include "core/lifecycle/transition.hpp"
+
+namespace oncue {
+namespace {
+
+std::string preemptor_of(const ClusterView& view, const std::string& message) {
+  const auto uid = preemptor_named_in(message);
+  if (uid.empty()) return {};
+  for (const auto& [key, listed] : view.workloads) {
+    if (listed.workload->metadata.uid == uid) return view.title_of(key);
+  }
+  return fmt::format("the workload with UID {}, which has gone or cannot be seen", uid);
+}
+
+std::optional<Eviction> eviction_of(const ClusterView& view, const WorkloadStatus& status) {
+  const auto* evicted = find_condition(status.conditions, names::evicted);
+  // One that is deactivated while it waits gets the condition too.
+  if (!evicted || (evicted->reason == "Deactivated" && !find_condition(status.conditions, names::admitted)))
+    return std::nullopt;
+  Eviction eviction{evicted->last_transition_time, evicted->reason, evicted->message,
+                    preemptor_of(view, evicted->message), std::max<std::int64_t>(status.eviction_count(), 1)};
+  if (status.evicted()) return eviction;
+  // It has had quota since, and the condition tells of that.
+  constexpr std::string_view prefix = "Previously: ";
+  if (eviction.message.starts_with(prefix)) eviction.message.erase(0, prefix.size());
+  const auto& counts = status.scheduling_stats.evictions;
+  const auto* requeued = find_condition(status.conditions, names::requeued);
+  eviction.time =
+      requeued && eviction.count == 1 ? std::optional(requeued->last_transition_time) : std::nullopt;
+  eviction.reason = counts.size() == 1 ? counts.front().reason : "";
+  if (!eviction.for_whom.empty()) eviction.reason = "Preempted";
+  return eviction;
+}
+
+std::vector<std::string> awaited_while_reserved(const WorkloadStatus& status) {
+  std::vector<std::string> awaited;
+  for (const auto& check : status.admission_checks) {
+    if (check.state == CheckState::Ready) continue;
+    awaited.push_back(fmt::format("It waits for admission check {}{}{}", check.name,
+                                  check.message.empty() ? "" : ": ", check.message));
+  }
+  if (status.admission->awaits_placement()) {
+    const auto* admitted = find_condition(status.conditions, names::admitted);
+    awaited.push_back(admitted && awaited.empty() ? admitted->message
+                                                  : "Its pods are placed once its checks have passed");
+  }
+  return awaited;
+}
+
+void explain_in_part(const ClusterView& view, Explanation& explanation, Time now, Sight sight) {
+  const auto& listed = view.workloads.at(explanation.workload);
+  if (const auto* told = find_condition(listed.workload->status.conditions, names::quota_reserved))
+    explanation.reasons = {told->message};
+  const auto standing = view.standing_of(listed);
+  const auto* applicant = std::get_if<Applicant>(&standing);
+  if (sight == Sight::Status || !applicant) return;
+  auto holding = standings_around(view, explanation.cluster_queue);
+  std::erase_if(holding, [](const auto& entry) { return !std::holds_alternative<Occupant>(entry.second); });
+  explanation.flavors = outlook_of(*applicant, explanation.cluster_queue, Trial(view, holding, now).scheduler(),
+                                   view.configuration);
+  const auto queue = value_of(view.catalog.cluster_queues, Key{.name = explanation.cluster_queue});
+  if (queue) explanation.line_length = static_cast<std::size_t>(queue->status.pending_workloads);
+  if (!bears_on_decisions(Node::kind, view)) explanation.never_fits = why_it_never_fits(view, *applicant, now);
+}
+
+/// Where to lift what holds a workload back is not enough, each change is one that admits it together with
+/// that.
+void look_past_stops(const ClusterView& view, Explanation& explanation, Time now) {
+  const auto lifting = unblocking(view, explanation.workload);
+  if (lifting.objects.empty() || !explanation.remedies.empty()) return;
+  auto open = view;
+  for (const auto& object : lifting.objects) open.observe({object});
+  auto further = explain(open, explanation.workload, now);
+  explanation.never_fits = std::move(further.never_fits);
+  for (auto& remedy : further.remedies) {
+    remedy.text = lifting.text + ", and " + remedy.text;
+    remedy.objects.insert(remedy.objects.begin(), lifting.objects.begin(), lifting.objects.end());
+    explanation.remedies.push_back(std::move(remedy));
+  }
+}
+
+void explain_waiting(const ClusterView& view, Explanation& explanation, Time now) {
+  const auto& key = explanation.workload;
+  const auto& workload = *view.workloads.at(key).workload;
+  const auto standings = standings_around(view, explanation.cluster_queue);
+  const auto* applicant = std::get_if<Applicant>(&standings.at(key));
+  if (!applicant) {
+    const auto withdrawn = why_withdrawn(workload);
+    explanation.reasons = {withdrawn ? withdrawn->message
+                                     : std::get<Unmeasurable>(Footprint::measure(workload, view.inputs,
+                                                                                 view.configuration.resources))
+                                           .message};
+    explanation.remedies = find_remedies(view, standings, key, {}, now);
+    return;
+  }
+  const auto line = view.line_of(explanation.cluster_queue);
+  const auto place = std::ranges::find(line, key, [](const Applicant& each) { return each.ticket.key; });
+  explanation.line_length = line.size();
+  if (place != line.end() && view.catalog.cluster_queues.contains({.name = explanation.cluster_queue})) {
+    explanation.position = static_cast<std::size_t>(place - line.begin()) + 1;
+    for (auto at = line.begin(); at != place && explanation.ahead.size() < 3; ++at)
+      explanation.ahead.push_back(at->ticket.key);
+  }
+  const Trial as_it_stands(view, standings, now);
+  explanation.fits_now = as_it_stands.holds_quota(key);
+  explanation.victims = as_it_stands.victims_of(workload.metadata.uid);
+  for (const auto& [other, standing] : standings) {
+    const auto* occupant = std::get_if<Occupant>(&standing);
+    if (!occupant || !occupant->leaving) continue;
+    explanation.stopping.push_back(other);
+    std::erase(explanation.victims, other);
+  }
+  if (explanation.fits_now) return;
+  explanation.reasons = {as_it_stands.why_waiting(key)};
+  explanation.flavors =
+      outlook_of(*applicant, explanation.cluster_queue, as_it_stands.scheduler(), view.configuration);
+  explanation.never_fits = why_it_never_fits(view, *applicant, now);
+  explanation.remedies = find_remedies(view, standings, key, explanation.flavors, now);
+}
+
+}  // namespace
+
+Phase phase_of(const Workload& workload) {
+  const auto& status = workload.status;
+  if (status.finished()) return Phase::Finished;
+  if (!status.reserved()) return workload.spec.active ? Phase::Waiting : Phase::Inactive;
+  if (stopping_since(workload)) return Phase::Stopping;
+  return status.admitted() ? Phase::Running : Phase::Reserved;
+}
+
+std::string_view name_of(Phase phase) {
+  static constexpr std::array<std::string_view, 6> words{"waiting",  "reserved", "running",
+                                                         "stopping", "inactive", "finished"};
+  return words.at(static_cast<std::size_t>(phase));
+}
+
+Explanation explain(const ClusterView& view, const Key& workload, Time now, Sight sight) {
+  const auto& object = *view.workloads.at(workload).workload;
+  Explanation explanation{workload, view.title_of(workload), phase_of(object), object.spec.queue_name,
+                          view.cluster_queue_of(object)};
+  explanation.eviction = eviction_of(view, object.status);
+  const auto& conditions = object.status.conditions;
+  switch (explanation.phase) {
+    case Phase::Waiting:
+    case Phase::Inactive:
+      sight == Sight::Whole ? explain_waiting(view, explanation, now)
+                            : explain_in_part(view, explanation, now, sight);
+      if (sight == Sight::Whole && !explanation.fits_now) look_past_stops(view, explanation, now);
+      break;
+    case Phase::Reserved: explanation.reasons = awaited_while_reserved(object.status); break;
+    case Phase::Running:
+      explanation.reasons = {"It was admitted at " +
+                             format_time(if_true(conditions, names::admitted)->last_transition_time)};
+      if (const auto job = value_of(view.jobs, job_of(object).value_or(Key{})); job && job->spec.suspend) {
+        explanation.reasons.emplace_back(
+            "Its Job is suspended for now: its old Pods have yet to go, or the API server refuses its start. "
+            "The Job's Events tell of a refusal");
+      }
+      break;
+    case Phase::Stopping: explanation.reasons = {"It keeps its quota until its pods have stopped"}; break;
+    case Phase::Finished: {
+      const auto& ending = *if_true(conditions, names::finished);
+      explanation.reasons = {
+          fmt::format("{} at {}: {}", ending.reason, format_time(ending.last_transition_time), ending.message)};
+    }
+  }
+  return explanation;
+}
+
+}  // namespace oncue

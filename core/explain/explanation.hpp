@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/explain/remedies.hpp"
+
+namespace oncue {
+
+enum class Phase { Waiting, Reserved, Running, Stopping, Inactive, Finished };
+
+Phase phase_of(const Workload& workload);
+std::string_view name_of(Phase phase);
+
+/// The last time that a workload lost its quota.
+struct Eviction {
+  /// Empty if the Workload no longer shows it.
+  std::optional<Time> time;
+  std::string reason;
+  std::string message;
+  /// The title of the preemptor, if there was one.
+  std::string for_whom;
+  std::int64_t count = 0;
+};
+
+struct Forecast {
+  std::optional<Time> start;
+  std::string why_unknown;
+  std::vector<std::string> assumptions;
+};
+
+struct Explanation {
+  Key workload;
+  std::string title;
+  Phase phase = Phase::Waiting;
+  std::string local_queue;
+  std::string cluster_queue;
+  /// The scheduler's own words, or what else it waits for.
+  std::vector<std::string> reasons;
+  /// Counted from one. Zero if it is in no line.
+  std::size_t position = 0;
+  std::size_t line_length = 0;
+  /// The first few before it.
+  std::vector<Key> ahead;
+  std::vector<FlavorOutlook> flavors;
+  /// The scheduler would let it in as things stand, by evicting these.
+  bool fits_now = false;
+  std::vector<Key> victims;
+  /// Those around it that hold quota until their pods have gone. All of the above takes them for gone.
+  std::vector<Key> stopping;
+  /// Why it would not fit even if nothing else ran. Empty if it would.
+  std::string never_fits;
+  std::vector<Remedy> remedies;
+  std::optional<Eviction> eviction;
+  // The caller fills these in.
+  std::optional<Forecast> forecast;
+  /// It has not been submitted.
+  bool is_supposed = false;
+  /// What could not be seen.
+  std::vector<std::string> notes;
+
+  bool waits_for_pods(Time now) const {
+    return !stopping.empty() && (!forecast || !forecast->start || *forecast->start > now);
+  }
+};
+
+/// How much of the cluster a view shows.
+enum class Sight {
+  /// Only what the Workload itself says can be told.
+  Status,
+  /// The queues and their usage, but not all the work.
+  Quota,
+  Whole,
+};
+
+/// The workload must be in the view.
+Explanation explain(const ClusterView& view, const Key& workload, Time now, Sight sight = Sight::Whole);
+
+}  // namespace oncue

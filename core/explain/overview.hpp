@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/quota/catalog.hpp"
+
+namespace oncue {
+
+/// A ClusterQueue, or a cohort with all that is below it, as the stored status shows it.
+struct Branch {
+  struct Amounts {
+    Quantity quota;
+    Quantity reserved;
+
+    Quantity borrowed() const { return excess(reserved, quota); }
+  };
+
+  Subject subject;
+  /// Empty at the root.
+  std::string parent;
+  std::string root;
+  int depth = 0;
+  /// Why it admits nothing, if so.
+  std::string closed;
+  std::int64_t pending = 0;
+  std::int64_t reserving = 0;
+  std::int64_t admitted = 0;
+  /// By flavor and resource.
+  std::map<std::pair<std::string, std::string>, Amounts> amounts;
+};
+
+/// Every tree, with each cohort just before what is below it.
+std::vector<Branch> overview_of(const Catalog& catalog);
+
+}  // namespace oncue

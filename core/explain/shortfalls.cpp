@@ -1,0 +1,130 @@
+#include "core/explain/shortfalls.hpp"
+
+#include <fmt/core.h>
+
+#include "core/common/lookup.hpp"
+#include "core/scheduling/assignment/flavor_match.hpp"
+#include "core/scheduling/preemption/candidates.hpp"
+
+namespace oncue {
+namespace {
+
+class Survey {
+ public:
+  Survey(const Applicant& applicant, const Queue& queue, const Configuration& configuration)
+      : applicant_(applicant),
+        queue_(queue),
+        tree_(*queue.tree),
+        ledger_(tree_.actual),
+        configuration_(configuration) {}
+
+  Room room_for(const std::string& flavor, const std::string& resource, Quantity amount) const {
+    const auto slot = *tree_.slot(flavor, resource);
+    const auto [account, borrowing_limit] = ledger_.binding_limit(queue_.account, slot);
+    Room room{resource,
+              amount,
+              ledger_.available(queue_.account, slot),
+              ledger_.ceiling(queue_.account, slot),
+              tree_.plan().members[account].subject(),
+              borrowing_limit.has_value(),
+              borrowing_limit.value_or(ledger_.quota(account, slot))};
+    if (room.shortfall().is_zero()) return room;
+    for (Account other = 0; other < tree_.plan().members.size() && !borrowing_limit; ++other) {
+      if (!tree_.is_within(queue_.account, other)) room.withheld += ledger_.withheld(other, slot);
+    }
+    for (const auto* queue : tree_.queues()) {
+      if (tree_.is_within(queue->account, account)) add_holders(*queue, slot, room);
+    }
+    std::ranges::stable_sort(room.holders, std::greater{}, &Holder::amount);
+    return room;
+  }
+
+ private:
+  void add_holders(const Queue& queue, Slot slot, Room& room) const {
+    for (const auto& [key, tenant] : queue.tenants) {
+      if (const auto* amount = lookup(tenant.claims, slot))
+        room.holders.push_back(
+            {key, queue.name, *amount, tenant.occupant.rank.priority, shield_of(tenant, slot, room)});
+    }
+  }
+
+  std::string shield_of(const Tenant& tenant, Slot slot, const Room& room) const {
+    const auto& policies = queue_.spec().preemption;
+    const bool own = tenant.queue == &queue_;
+    const auto policy = own ? policies.within_cluster_queue : policies.reclaim_within_cohort;
+    const auto* field = own ? "withinClusterQueue" : "reclaimWithinCohort";
+    if (policy == PreemptionPolicy::Never)
+      return fmt::format("preemption.{} of {} is Never", field, queue_.name);
+    if (!own && !ledger_.borrows(tenant.queue->account, slot))
+      return fmt::format("ClusterQueue {} is within its own quota", tenant.queue->name);
+    if (!may_evict(policy, applicant_.rank, tenant.occupant.rank)) {
+      return fmt::format(
+          "preemption.{} needs a priority lower than its own, {}{}", field, applicant_.rank.priority,
+          policy == PreemptionPolicy::LowerPriority ? "" : ", or the same and a later start in line");
+    }
+    const bool would_borrow =
+        ledger_.usage(queue_.account, slot) + room.requested > ledger_.quota(queue_.account, slot);
+    if (!own && would_borrow && configuration_.fair_sharing)
+      return fmt::format("{} would borrow too, and its share would not be the smaller", queue_.name);
+    if (!own && would_borrow)
+      return fmt::format("{} would borrow too, and preemption.borrowWithinCohort does not free enough",
+                         queue_.name);
+    return "evicting all that it may would not let it in";
+  }
+
+  const Applicant& applicant_;
+  const Queue& queue_;
+  const Tree& tree_;
+  const Ledger& ledger_;
+  const Configuration& configuration_;
+};
+
+std::string mismatch_of(const Footprint& footprint, const Queue& queue, const Fleet& fleet,
+                        const std::string& name) {
+  const auto flavor = value_of(queue.tree->plan().flavors, name);
+  if (!flavor) return fmt::format("ResourceFlavor {} does not exist", name);
+  std::string problem;
+  // Pod sets choose their flavors apart, so a flavor is of no use only if it suits none.
+  for (const auto& needs : footprint.needs()) {
+    problem = unsuitability(queue, fleet, needs, name).value_or("");
+    if (problem.empty()) break;
+  }
+  return problem;
+}
+
+}  // namespace
+
+Resources least_request(const Footprint& footprint) {
+  Resources total;
+  for (const auto& pods : footprint.pod_sets()) {
+    add(total, pods.per_pod * pods.min_count);
+    total["pods"] += Quantity::of(pods.min_count);
+  }
+  return total;
+}
+
+std::vector<FlavorOutlook> outlook_of(const Applicant& applicant, const std::string& cluster_queue,
+                                      const Scheduler& scheduler, const Configuration& configuration) {
+  const auto* queue = scheduler.queue(cluster_queue);
+  if (!queue || !queue->tree) return {};
+  const Survey survey(applicant, *queue, configuration);
+  const auto request = least_request(*applicant.footprint);
+  std::vector<FlavorOutlook> outlooks;
+  const auto& groups = queue->spec().resource_groups;
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    for (const auto& flavor : groups[group].flavors) {
+      FlavorOutlook outlook{flavor.name, group,
+                            mismatch_of(*applicant.footprint, *queue, scheduler.fleet(), flavor.name)};
+      for (const auto& resource : groups[group].covered_resources) {
+        if (const auto amount = value_of(request, resource); !amount.is_zero())
+          outlook.rooms.push_back(survey.room_for(flavor.name, resource, amount));
+      }
+      if (outlook.rooms.empty()) continue;
+      if (!outlook.mismatch.empty()) outlook.rooms.clear();
+      outlooks.push_back(std::move(outlook));
+    }
+  }
+  return outlooks;
+}
+
+}  // namespace oncue

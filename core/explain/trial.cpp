@@ -1,0 +1,118 @@
+#include "core/explain/trial.hpp"
+
+#include "core/common/lookup.hpp"
+
+namespace oncue {
+
+Standings standings_around(const ClusterView& view, const std::string& cluster_queue) {
+  std::set<std::string> queues{cluster_queue};
+  bool on_nodes = false;
+  const auto plan = plan_tree(view.catalog, {ClusterQueue::kind, {.name = cluster_queue}}).value_or(TreePlan{});
+  for (const auto& member : plan.members) {
+    if (member.queue) queues.insert(member.name);
+    on_nodes = on_nodes || !member.placed_flavors.empty();
+  }
+  const bool everything = on_nodes || admits_one_at_a_time(view.configuration);
+  Standings standings;
+  for (const auto& [key, listed] : view.workloads) {
+    if (!listed.workload->status.finished() &&
+        (everything || queues.contains(view.cluster_queue_of(*listed.workload))))
+      standings.emplace_hint(standings.end(), key, view.standing_of(listed));
+  }
+  return standings;
+}
+
+Trial::Trial(const ClusterView& view, Standings standings, Time now)
+    : view_(view), now_(now), standings_(std::move(standings)), scheduler_(view.configuration) {
+  for (const auto& [subject, object] : view.surroundings) scheduler_.observe({object}, now);
+  for (const auto& [key, standing] : standings_) scheduler_.update(key, standing);
+  for (const auto& [key, deletions] : pod_deletions_) {
+    const auto* listed = lookup(view.workloads, key);
+    const bool left_out = listed && listed->workload->status.reserved() && !holds_quota(key);
+    for (const auto& deletion : deletions) {
+      if (left_out || metadata_of(deletion.object).deletion_timestamp) scheduler_.observe(deletion, now);
+    }
+  }
+  for (const auto& [key, standing] : standings_) {
+    const auto* occupant = std::get_if<Occupant>(&standing);
+    if (occupant && occupant->leaving) requeue(key, std::string(occupant->preempted_by));
+  }
+  settle();
+}
+
+void Trial::remove_pods(const Key& workload) {
+  for (const auto& deletion : value_of(pod_deletions_, workload)) scheduler_.observe(deletion, now_);
+}
+
+void Trial::put(const Key& key, Standing standing) {
+  if (!std::holds_alternative<Occupant>(standing)) remove_pods(key);
+  scheduler_.update(key, standings_[key] = std::move(standing));
+  reasons_.erase(key);
+}
+
+void Trial::requeue(const Key& key, const std::string& preemptor) {
+  const auto& listed = view_.workloads.at(key);
+  auto released = *(changed_.contains(key) ? changed_.at(key) : listed.workload);
+  released.status.admission.reset();
+  auto standing = view_.standing_of({share(std::move(released)), listed.arrival});
+  if (auto* applicant = std::get_if<Applicant>(&standing)) {
+    applicant->ticket.revision = ++last_revision_;
+    if (!preemptor.empty()) applicant->preempted_by = preemptor;
+  }
+  victims_[preemptor].push_back(key);
+  put(key, std::move(standing));
+}
+
+void Trial::settle() {
+  for (auto decisions = scheduler_.decide(now_); !decisions.empty(); decisions = scheduler_.decide(now_)) {
+    for (auto& decision : decisions) {
+      std::visit(
+          Visitor{[&](Reserve& reserve) {
+                    auto occupant = as_occupant(std::get<Applicant>(standings_.at(reserve.ticket.key)),
+                                                std::move(reserve.admission), now_);
+                    occupant.admitted = occupant.pods_ready = occupant.checks_passed = true;
+                    put(reserve.ticket.key, std::move(occupant));
+                  },
+                  [&](Preempt& preempt) { requeue(preempt.ticket.key, preemptor_named_in(preempt.message)); },
+                  [&](Displace& displace) { requeue(displace.ticket.key, ""); },
+                  [&](Unfit& unfit) { reasons_[unfit.ticket.key] = std::move(unfit.cause.message); },
+                  [](auto& /*about terms or nodes*/) {}},
+          decision);
+    }
+  }
+}
+
+void Trial::change(const std::vector<Object>& objects, const std::vector<Key>& ended) {
+  for (const auto& key : ended) put(key, {});
+  for (const auto& object : objects) {
+    if (const auto workload = Change{object}.as<Workload>()) {
+      changed_[workload->metadata.key()] = workload;
+      requeue(workload->metadata.key(), "");
+    } else {
+      scheduler_.observe({object}, now_);
+    }
+  }
+  settle();
+}
+
+bool Trial::holds_quota(const Key& workload) const {
+  const auto* standing = lookup(standings_, workload);
+  return standing && std::holds_alternative<Occupant>(*standing);
+}
+
+std::string Trial::why_waiting(const Key& workload) const {
+  return holds_quota(workload) ? "" : value_of(reasons_, workload);
+}
+
+std::vector<Key> Trial::victims_of(const std::string& uid) const { return value_of(victims_, uid); }
+
+std::string why_it_never_fits(const ClusterView& view, const Applicant& applicant, Time now) {
+  const auto& catalog = view.catalog;
+  if (catalog.closed(applicant.local_queue)) return {};
+  const auto queue = value_of(catalog.cluster_queues,
+                              Key{.name = catalog.local_queues.at(applicant.local_queue)->spec.cluster_queue});
+  if (!queue || !catalog.activity(*queue).holds) return {};
+  return Trial(view, {{applicant.ticket.key, applicant}}, now).why_waiting(applicant.ticket.key);
+}
+
+}  // namespace oncue

@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/pod_set_sites.hpp"
+#include "core/jobs/injection.hpp"
+#include "core/schema/codec.hpp"
+
+namespace oncue {
+namespace {
+
+Site declared_site(const Json& component, const Json& declaration) {
+  const auto note = [&](const char* name) {
+    return text_of(member(member(declaration, "annotations"),
+                          std::string("workload.codeflare.dev.appwrapper/tas-") + name));
+  };
+  Site site{.count = declaration.value("replicas", 1),
+            .ranking = {.pod_index_label = note("pod-index-label"),
+                        .sub_group_index_label = note("sub-group-index-label"),
+                        .sub_group_count = parse_integer<std::int32_t>(note("sub-group-count"))},
+            .place = pointer_to(text_of(member(declaration, "path")))};
+  site.pods = at_pointer(component, site.place);
+  return site;
+}
+
+std::vector<Site> sites_in(const JobKind& kind, const Json& component) {
+  std::vector<Site> sites;
+  for (const auto& declaration : member(component, "podSets"))
+    sites.push_back(declared_site(component, declaration));
+  const auto* rules = lookup(kind.wraps, text_of(at_path(component, "template.kind")));
+  if (!sites.empty() || !rules) return sites;
+  sites = find_sites(*rules, member(component, "template"));
+  for (auto& site : sites) site.place = Pointer("/template") / site.place;
+  return sites;
+}
+
+Pointer component_of(const Site& site) { return Pointer("/spec/components") / site.component; }
+
+}  // namespace
+
+std::vector<Site> find_wrapped_sites(const JobKind& kind, const Json& wrapper) {
+  std::vector<Site> sites;
+  const auto& components = at_path(wrapper, "spec.components");
+  for (std::size_t component = 0; component < components.size(); ++component) {
+    std::size_t position = 0;
+    for (auto& site : sites_in(kind, components[component])) {
+      site.name = fmt::format("{}-{}", text_of(at_path(wrapper, "metadata.name")), sites.size());
+      site.component = component;
+      site.position = position++;
+      site.place = component_of(site) / site.place;
+      // It may be a whole Pod.
+      const auto& metadata = member(site.pods, "metadata");
+      site.pods =
+          Json{{"metadata",
+                {{"labels", member(metadata, "labels")}, {"annotations", member(metadata, "annotations")}}},
+               {"spec", member(site.pods, "spec")}};
+      sites.push_back(std::move(site));
+    }
+  }
+  return sites;
+}
+
+void warn_of_free_components(const JobKind& kind, const Json& wrapper, Findings& findings) {
+  const auto& components = at_path(wrapper, "spec.components");
+  for (std::size_t index = 0; index < components.size(); ++index) {
+    if (sites_in(kind, components[index]).empty() &&
+        to_text(components[index]).find(R"("containers":[)") != std::string::npos) {
+      findings.warnings.push_back(
+          fmt::format("spec.components[{}] has pods that no quota counts; declare them in its podSets", index));
+    }
+  }
+}
+
+void add_wrapped(PodTemplateSpec& pods, const Site& site, const Json& wrapper) {
+  const auto& info = at_pointer(wrapper, component_of(site) / "podSetInfos" / site.position);
+  const auto more = decode_template({{"metadata", info}, {"spec", info}});
+  merge(pods,
+        {"", more.metadata.labels, more.metadata.annotations, more.spec.node_selector, more.spec.tolerations});
+  std::ranges::copy(more.spec.scheduling_gates, std::back_inserter(pods.spec.scheduling_gates));
+}
+
+void write_wrapped(Json& wrapper, const Site& site, const PodTemplateSpec* wanted) {
+  auto& component = wrapper[component_of(site)];
+  if (!wanted) return (void)component.erase("podSetInfos");
+  const auto own = decode_template(site.pods);
+  auto more = *wanted;
+  const auto subtract = [](auto& from, const auto& present) {
+    std::erase_if(from, [&](const auto& each) { return contains(present, each); });
+  };
+  subtract(more.metadata.labels, own.metadata.labels);
+  subtract(more.metadata.annotations, own.metadata.annotations);
+  subtract(more.spec.node_selector, own.spec.node_selector);
+  subtract(more.spec.tolerations, own.spec.tolerations);
+  subtract(more.spec.scheduling_gates, own.spec.scheduling_gates);
+  Json parts;
+  write_placement(parts, more);
+  auto& info = component["podSetInfos"][site.position] = Json::object();
+  for (const auto& part : parts) info.update(part);
+}
+
+}  // namespace oncue

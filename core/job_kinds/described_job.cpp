@@ -1,0 +1,172 @@
+#include "core/job_kinds/described_job.hpp"
+
+#include <fmt/core.h>
+
+#include "core/common/lookup.hpp"
+#include "core/jobs/injection.hpp"
+#include "core/schema/codec.hpp"
+#include "core/schema/conform.hpp"
+#include "core/schema/formats.hpp"
+#include "core/topology/annotations.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr std::int32_t most_groups = 1'000'000;
+
+Json document_of(const Ref<OtherObject>& object) {
+  auto document = parse_stored(object->content);
+  document["metadata"] = encode(share(Namespace{object->metadata}), Part::AllButStatus)["metadata"];
+  return document;
+}
+
+}  // namespace
+
+std::string path_text(const Pointer& pointer) {
+  if (pointer.empty()) return {};
+  const auto parent = path_text(pointer.parent_pointer());
+  if (parse_integer(pointer.back())) return entry_path(parent, pointer.back());
+  return parent.empty() ? pointer.back() : parent + "." + pointer.back();
+}
+
+DescribedJob::DescribedJob(const JobKind& kind, Ref<OtherObject> object, const OtherObjects& others)
+    : kind_(kind), object_(std::move(object)), document_(document_of(object_)) {
+  try {
+    read_pod_sets(others);
+  } catch (const Json::exception& error) {
+    problems_.push_back({"spec", fmt::format("Invalid value: it has the wrong shape ({})", error.what())});
+  }
+  if (!problems_.empty()) pod_sets_.clear();
+}
+
+void DescribedJob::read_pod_sets(const OtherObjects& others) {
+  if (kind_.reader == JobKind::Reader::TrainJob) {
+    const auto subject = runtime_of(document_);
+    const auto runtime = value_of(others, subject);
+    if (!runtime) return (void)missing_.emplace(subject);
+    const auto content = parse_stored(runtime->content);
+    auto jobs = replicated_jobs(document_, content);
+    document_["spec"]["failurePolicy"] = at_path(content, "spec.template.spec.failurePolicy");
+    document_["spec"]["replicatedJobs"] = std::move(jobs);
+  }
+  if (const bool trains = kind_.reader == JobKind::Reader::TrainJob;
+      trains || kind_.reader == JobKind::Reader::JobSet) {
+    stages_ = stages_of(at_path(document_, "spec.replicatedJobs"),
+                        at_path(document_, trains ? "status.jobsStatus" : "status.replicatedJobsStatus"));
+    document_["startedJobs"] = stages_.started;
+  }
+  sites_ = kind_.reader == JobKind::Reader::AppWrapper ? find_wrapped_sites(kind_, document_)
+                                                       : find_sites(kind_.pod_sets, document_);
+  if (sites_.empty() || sites_.size() > most_pod_sets) {
+    problems_.push_back({"spec", fmt::format("Invalid value: it has {} pod sets, and must have from 1 to {}",
+                                             sites_.size(), most_pod_sets)});
+  }
+  for (const auto& site : sites_) read_pod_set(site);
+}
+
+void DescribedJob::read_pod_set(const Site& site) {
+  const auto path = path_text(site.place);
+  const auto refuse = [&](std::string message) { problems_.push_back({path, std::move(message)}); };
+  if (!site.pods.is_object() || !site.pods.contains("spec")) return refuse("Required value: a pod template");
+  if (const auto problem = format_problem("label", site.name))
+    refuse(fmt::format("Invalid value: \"{}\": the name of its pod set {}", site.name, *problem));
+  if (named(pod_sets_, site.name))
+    refuse(fmt::format("Duplicate value: two pod sets are named \"{}\"; rename one", site.name));
+  if (site.count < 0) refuse("Invalid value: its number of pods must not be below 0");
+  auto pods = site.pods;
+  Findings findings;
+  conform(pods, type_named("PodTemplateSpec"), nullptr, findings);
+  for (auto& [field, message] : findings.errors)
+    problems_.push_back({fmt::format("{}.{}", path, field), std::move(message)});
+  if (!findings.errors.empty()) return;
+  auto typed = decode_template(pods);
+  if (kind_.reader == JobKind::Reader::AppWrapper) add_wrapped(typed, site, document_);
+  auto topology = topology_request(typed.metadata.annotations, site.ranking);
+  pod_sets_.push_back({site.name, site.count, std::nullopt, std::move(typed), std::move(topology)});
+}
+
+SetOutline DescribedJob::outline(const Configuration& configuration) const {
+  const Scope scope{document_};
+  SetOutline outline{{.api_version = kind_.resource.api_version,
+                      .object = object_,
+                      .pod_sets = pod_sets_,
+                      .priority_class = kind_.priority_class.text(scope),
+                      .queued = is_queued(object_->metadata, configuration) && !kind_.skip.holds(scope) &&
+                                !is_part_of_another(kind_, sites_),
+                      .suspended = !kind_.gate && at_pointer(document_, kind_.suspend) == true,
+                      .active = kind_.active.holds(scope),
+                      .ready = kind_.ready.holds(scope),
+                      .edit_when_idle = kind_.edit_when_idle}};
+  for (const auto& site : sites_) {
+    outline.reclaimable.push_back({site.name, site.reclaimable});
+    outline.index_offsets[site.name] = site.index_offset;
+  }
+  if (const bool failed = kind_.failed.holds(scope); failed || kind_.succeeded.holds(scope))
+    outline.ending = {true, failed ? "Failed" : "Succeeded", kind_.message.text(scope)};
+  if (missing_) outline.obstacle = lacking(missing_->kind, missing_->key.name).notice;
+  if (!problems_.empty())
+    outline.obstacle = {"ErrWorkloadCompose", problems_.front().field + ": " + problems_.front().message, true};
+  outline.revised = [job = *this](bool suspend, const std::vector<PodSet>& wanted) -> JobControllerEdit {
+    return Update<OtherObject>{job.revised(suspend, wanted)};
+  };
+  if (!kind_.gate) return outline;
+  outline.groups = kind_.gate->groups ? kind_.gate->groups.number(scope) : 1;
+  // The scale subresource passes no webhook.
+  if (outline.groups > most_groups)
+    outline.obstacle = {"ErrWorkloadCompose", fmt::format("It may have at most {} groups", most_groups), true};
+  outline.group_label = kind_.gate->group_label;
+  if (std::ranges::all_of(pod_sets_, [](const PodSet& each) { return each.count == 0; })) outline.groups = 0;
+  return outline;
+}
+
+OtherObject DescribedJob::revised(bool suspend, const std::vector<PodSet>& wanted) const {
+  auto content = parse_stored(object_->content);
+  content[kind_.suspend] = suspend;
+  const bool patched = kind_.reader == JobKind::Reader::TrainJob;
+  if (patched && wanted != pod_sets_) own_patches(content).erase("replicatedJobs");
+  for (std::size_t index = 0; index < wanted.size() && wanted != pod_sets_; ++index) {
+    const auto& site = sites_[index];
+    const auto& pods = wanted[index].template_;
+    if (kind_.reader == JobKind::Reader::AppWrapper) {
+      write_wrapped(content, site, is_injected(pods) ? &pods : nullptr);
+    } else if (!patched) {
+      auto& written = content[site.place];
+      if (written.is_null()) written = site.stand_in;
+      write_placement(written, pods);
+      if (written == site.stand_in) content[site.place.parent_pointer()].erase(site.place.back());
+    } else if (is_injected(pods)) {
+      Json patch{{"name", site.name}};
+      write_placement(patch["template"]["spec"]["template"], pods);
+      own_patches(content)["replicatedJobs"].push_back(std::move(patch));
+    }
+  }
+  return {object_->metadata, object_->own_kind, to_text(content)};
+}
+
+std::optional<OtherObject> DescribedJob::at_stage(const std::string& stage, Time now) const {
+  auto status = filled_in(member(kind_.play, stage), {document_});
+  if (!status.is_object()) return std::nullopt;
+  const auto& present = member(document_, "status");
+  for (auto& condition : status["conditions"]) {
+    const auto& known = at_path(present, entry_path("conditions", text_of(condition["type"])));
+    const bool stays = member(known, "status") == condition["status"];
+    condition["lastTransitionTime"] = stays ? member(known, "lastTransitionTime") : Json(format_time(now));
+    condition.emplace("reason", condition["type"]);
+    condition.emplace("message", "Played by oncue");
+  }
+  if (status["conditions"].empty()) status.erase("conditions");
+  if (status == present || (status.empty() && present.is_null())) return std::nullopt;
+  auto content = parse_stored(object_->content);
+  content["status"] = std::move(status);
+  return OtherObject{object_->metadata, object_->own_kind, to_text(content)};
+}
+
+OtherObject with_replicas(OtherObject set, std::int64_t replicas, std::int64_t ready) {
+  auto content = parse_stored(set.content);
+  content["status"]["replicas"] = replicas;
+  content["status"]["readyReplicas"] = ready;
+  set.content = to_text(content);
+  return set;
+}
+
+}  // namespace oncue

@@ -1,0 +1,305 @@
+#include "core/job_kinds/job_index.hpp"
+
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/described_job.hpp"
+#include "core/job_kinds/ray_service.hpp"
+#include "core/jobs/group_steps.hpp"
+#include "core/jobs/job_step.hpp"
+#include "core/jobs/missing_owner.hpp"
+#include "core/jobs/pod_facts.hpp"
+
+namespace oncue {
+namespace {
+
+/// Owners can form a ring.
+constexpr int most_ancestors = 10;
+
+template <class T>
+bool is_news(const Change& change, const Ref<T>& before) {
+  return change.deleted
+             ? before != nullptr
+             : !before || before->metadata.resource_version != metadata_of(change.object).resource_version;
+}
+
+/// The Pods of Deployments, DaemonSets and StatefulSets are many, and belong to no job that can be suspended.
+bool may_be_child(const Pod& pod) {
+  const auto* owner = pod.metadata.controller();
+  return workload_named_by(pod) || (owner && owner->api_version != "apps/v1");
+}
+
+/// Moves an object from one job's list to another's.
+void refile(std::map<JobKey, std::set<Key>>& lists, const Key& key, const std::optional<JobKey>& from,
+            const std::optional<JobKey>& to, std::vector<JobKey>& touched) {
+  if (from && from != to) {
+    if (lists[*from].erase(key); lists[*from].empty()) lists.erase(*from);
+    touched.push_back(*from);
+  }
+  if (!to) return;
+  lists[*to].insert(key);
+  touched.push_back(*to);
+}
+
+}  // namespace
+
+std::vector<std::string_view> JobBooks::kinds() const {
+  std::vector all{Job::kind,
+                  Workload::kind,
+                  Pod::kind,
+                  Namespace::kind,
+                  ResourceFlavor::kind,
+                  WorkloadPriorityClass::kind,
+                  PriorityClass::kind,
+                  LimitRange::kind,
+                  RuntimeClass::kind,
+                  DeviceClass::kind,
+                  ResourceClaimTemplate::kind,
+                  ResourceSlice::kind};
+  for (const auto* kind : kinds_.watched()) all.push_back(lasting_name(kind->name));
+  return all;
+}
+
+std::vector<JobKey> JobBooks::observe(const Change& change) {
+  std::vector<JobKey> touched;
+  if (const auto job = change.as<Job>()) {
+    observe(change, job, touched);
+  } else if (const auto workload = change.as<Workload>()) {
+    observe(change, workload, touched);
+  } else if (const auto pod = change.as<Pod>()) {
+    observe(change, pod, touched);
+  } else if (const auto other = change.as<OtherObject>()) {
+    observe(change, other, touched);
+  } else if (inputs_.observe(change)) {
+    touch_waiting(touched);
+  } else {
+    costs_.observe(change);
+  }
+  return touched;
+}
+
+void JobBooks::touch_waiting(std::vector<JobKey>& touched) const {
+  for (const auto& entry : waiting_) touched.push_back(entry.first);
+}
+
+void JobBooks::observe(const Change& change, const Ref<Job>& job, std::vector<JobKey>& touched) {
+  const auto before = value_of(jobs_, job->metadata.key());
+  if (!is_news(change, before)) return;
+  change.apply_to(jobs_);
+  children_.observe_owner(job->metadata, change.deleted);
+  touched.push_back({job_type, job->metadata.key()});
+  for (const auto& key : made_.observe(before, change.deleted ? nullptr : job)) {
+    const auto workload = value_of(workloads_, key);
+    if (auto keeper = workload ? keeper_of(*workload) : std::nullopt) touched.push_back(std::move(*keeper));
+  }
+}
+
+void JobBooks::observe(const Change& change, const Ref<Workload>& workload, std::vector<JobKey>& touched) {
+  const auto key = workload->metadata.key();
+  const auto before = value_of(workloads_, key);
+  if (!is_news(change, before)) return;
+  change.apply_to(workloads_);
+  const auto keeper = change.deleted ? std::nullopt : keeper_of(*workload);
+  refile(owned_, key, before ? keeper_of(*before) : std::nullopt, keeper, touched);
+  // One of its Pods may have shed its marks while no job controller ran.
+  for (const auto& owner : workload->metadata.owner_references) {
+    const Key member{key.namespace_, owner.name};
+    const auto pod = keeper && owner.kind == pod_type ? value_of(pods_, member) : nullptr;
+    if (pod && pod->metadata.uid == owner.uid && !is_managed(*pod)) file_member(member, keeper, touched);
+  }
+  // It may have had the name of a group, or be the prebuilt Workload that a job waits for.
+  if (JobKey group{pod_group_type, key}; change.deleted && waiting_.contains(group))
+    touched.push_back(std::move(group));
+  if (change.deleted || before || keeper) return;
+  for (const auto& entry : waiting_) {
+    if (entry.first.key.namespace_ == key.namespace_) touched.push_back(entry.first);
+  }
+}
+
+void JobBooks::observe(const Change& change, const Ref<Pod>& pod, std::vector<JobKey>& touched) {
+  const auto key = pod->metadata.key();
+  const auto before = value_of(pods_, key);
+  if (!is_news(change, before)) return;
+  change.apply_to(pods_);
+  const auto keeper = change.deleted ? std::nullopt : keeper_of_pod(*pod);
+  const bool shed_marks = !change.deleted && before && before->metadata.uid == pod->metadata.uid &&
+                          !is_managed(*pod) && keepers_.contains(key);
+  file_member(key, shed_marks ? keepers_.at(key) : keeper, touched);
+  for (const auto& copy : children_.observe(pod, !change.deleted && !keeper && may_be_child(*pod))) {
+    std::ranges::move(children_.owners_of(*copy), std::back_inserter(touched));
+    const auto workload = value_of(workloads_, workload_named_by(*copy).value_or(Key{}));
+    if (auto job = workload ? keeper_of(*workload) : std::nullopt) touched.push_back(std::move(*job));
+  }
+}
+
+void JobBooks::file_member(const Key& pod, const std::optional<JobKey>& keeper, std::vector<JobKey>& touched) {
+  const auto before = keepers_.extract(pod);
+  if (keeper) keepers_.emplace(pod, *keeper);
+  refile(members_, pod, before ? std::optional(before.mapped()) : std::nullopt, keeper, touched);
+}
+
+void JobBooks::observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched) {
+  const Subject subject{object->own_kind, object->metadata.key()};
+  const auto before = value_of(others_, subject);
+  if (!is_news(change, before)) return;
+  change.deleted ? (void)others_.erase(subject) : (void)others_.insert_or_assign(subject, object);
+  children_.observe_owner(object->metadata, change.deleted);
+  const auto* kind = kinds_.named(subject.kind);
+  if (kind) touched.push_back({kind->type(), subject.key});
+  // It may be a job's parent, or its runtime.
+  if (!before || before->metadata.labels != object->metadata.labels ||
+      (!kind && (change.deleted || before->metadata.generation != object->metadata.generation)))
+    touch_waiting(touched);
+  std::ranges::move(made_.observe(before, change.deleted ? nullptr : object), std::back_inserter(touched));
+}
+
+std::optional<JobKey> JobBooks::keeper_of_pod(const Pod& pod) const {
+  if (!is_managed(pod)) return std::nullopt;
+  const auto& metadata = pod.metadata;
+  const auto parent = value_of(metadata.annotations, names::parent_annotation);
+  if (const auto* kind = kinds_.of_framework(parent); kind && kind->is_set()) {
+    const auto* owner = metadata.controller();
+    auto name = value_of(metadata.labels, kind->gate->set_label);
+    if (kind->gate->set_label.empty() && owner && owner->kind == kind->resource.name) name = owner->name;
+    return name.empty() ? std::nullopt : std::optional(JobKey{kind->type(), {metadata.namespace_, name}});
+  }
+  // Its parent has yet to put it in a queue or a group.
+  if (!parent.empty() && !metadata.labels.contains(names::managed)) return std::nullopt;
+  const auto group = group_name(metadata);
+  return group.empty() ? JobKey{pod_type, metadata.key()}
+                       : JobKey{pod_group_type, {metadata.namespace_, group}};
+}
+
+JobBooks::Parent JobBooks::parent_of(const Metadata& child) const {
+  const auto* owner = child.controller();
+  for (int depth = 0; owner && depth < most_ancestors; ++depth) {
+    const auto type = type_of(owner->api_version, owner->kind);
+    if (kinds_.is_external(type)) return Parent::Managed;
+    const auto* kind = kinds_.of_type(type);
+    if (kind ? !kind->is_watched() : !kinds_.is_made_by_jobs(type)) break;
+    const auto parent = value_of(others_, Subject{owner->kind, {child.namespace_, owner->name}});
+    if (!parent || parent->metadata.uid != owner->uid) return Parent::Unknown;
+    if (kind && is_queued(parent->metadata, configuration_) &&
+        (!kind->skip || DescribedJob(*kind, parent, others_).outline(configuration_).queued))
+      return Parent::Managed;
+    owner = parent->metadata.controller();
+  }
+  return Parent::None;
+}
+
+Workloads JobBooks::workloads_of(const JobKey& job, const std::string& claimed) const {
+  auto keys = value_of(owned_, job);
+  if (!claimed.empty()) keys.insert({job.key.namespace_, claimed});
+  Workloads found;
+  for (const auto& each : keys) {
+    if (auto workload = value_of(workloads_, each)) found.push_back(std::move(workload));
+  }
+  return found;
+}
+
+std::vector<Ref<Pod>> JobBooks::pods_of(const JobKey& job) const {
+  Pods pods;
+  for (const auto& member : value_of(members_, job)) pods.push_back(pods_.at(member));
+  return pods;
+}
+
+SetOutline JobBooks::outline_with_children(const JobKind& kind, const Ref<OtherObject>& object,
+                                           const Workloads& workloads) const {
+  const DescribedJob job(kind, object, others_);
+  auto outline = job.outline(configuration_);
+  const auto made = made_.of(object->metadata);
+  if (kind.reader == JobKind::Reader::RayService && !made.empty())
+    outline.active = std::ranges::any_of(made, cluster_is_active);
+  if (outline.ready) return outline;
+  if (kind.reader == JobKind::Reader::AppWrapper) {
+    const auto is_pending = [](const Ref<Pod>& pod) { return pod->status.phase == "Pending"; };
+    outline.ready =
+        only_later_stages_are_missing(made) && std::ranges::none_of(workloads, [&](const auto& each) {
+          return std::ranges::any_of(children_.of(*each, object->metadata.uid), is_pending);
+        });
+  } else if (const auto& stages = job.stages(); stages.started > 0) {
+    const auto overlooked = made_.ready_with_failed_indexes(workloads);
+    outline.ready = overlooked > 0 && stages.settled + overlooked >= stages.started;
+  }
+  return outline;
+}
+
+std::vector<JobStep> JobBooks::steps_for(const JobKey& key, const JobOutline* job, const Workloads& workloads,
+                                         const JobContext& context) {
+  auto steps = next_job_steps(job, workloads, children_, memories_[key], context);
+  if (!job && workloads.empty()) memories_.erase(key);
+  const auto* kind = kinds_.of_type(key.type);
+  if (!job || !kind || kind->reader != JobKind::Reader::RayService) return steps;
+  const bool managed =
+      owned_.contains(key) || (job->queued && inputs_.manages(key.key.namespace_, configuration_));
+  // Of two writes of the service, only the first is made.
+  if (auto step = managed ? next_ray_service_step(*job, made_.of(job->metadata())) : std::nullopt)
+    steps.insert(steps.begin(), std::move(*step));
+  return steps;
+}
+
+JobBooks::Review JobBooks::review_job(const JobKey& key, const JobContext& context) {
+  const auto* kind = kinds_.of_type(key.type);
+  const auto other = kind ? value_of(others_, Subject{kind->resource.name, key.key}) : nullptr;
+  const auto job = kind ? nullptr : value_of(jobs_, key.key);
+  Review review{.api_version = kind ? kind->resource.api_version : ""};
+  if (other) review.job = Object(other);
+  if (job) review.job = Object(job);
+  const auto* metadata = review.job ? &metadata_of(*review.job) : nullptr;
+  auto parent = Parent::None;
+  if (metadata && !owned_.contains(key)) {
+    if (!is_queued(*metadata, configuration_)) return review;
+    if (parent = parent_of(*metadata); parent == Parent::Managed) return review;
+  }
+  const auto workloads = workloads_of(key, metadata ? prebuilt_workload_name(*metadata) : "");
+  std::optional<SetOutline> outline;
+  if (other) outline = outline_with_children(*kind, other, workloads);
+  if (job) outline = SetOutline{outline_of(job, configuration_)};
+  const auto* present = outline ? &*outline : nullptr;
+  const bool is_set = kind && kind->is_set();
+  if (parent == Parent::Unknown) {
+    review.steps.push_back(present && !is_set ? await_owner(*present, context) : JobStep{.lacks_input = true});
+  } else if (is_set) {
+    review.steps = next_set_steps(present, pods_of(key), workloads, context);
+  } else {
+    review.steps = steps_for(key, present, workloads, context);
+  }
+  return review;
+}
+
+JobBooks::Review JobBooks::review_pods(const JobKey& key, const JobContext& context) const {
+  auto pods = pods_of(key);
+  std::ranges::stable_sort(pods, {}, [](const Ref<Pod>& pod) {
+    return std::pair(pod->metadata.creation_timestamp, pod->metadata.resource_version);
+  });
+  const auto group = key.type == pod_group_type ? key.key.name : "";
+  const auto claimed = group.empty() && !pods.empty() ? prebuilt_workload_name(pods.front()->metadata) : group;
+  return {next_group_steps(group, pods, workloads_of(key, claimed), context),
+          pods.empty() ? std::nullopt : std::optional<Object>(pods.front())};
+}
+
+void JobBooks::note_unwritable(const JobKey& job, const Metadata& tried) {
+  if (auto* memory = lookup(memories_, job); memory && memory->uid == tried.uid)
+    memory->unwritable_at = tried.generation;
+}
+
+JobBooks::Review JobBooks::review(const JobKey& job, Time now) {
+  const JobContext context{inputs_, configuration_, now, costs_};
+  const auto* kind = kinds_.of_type(job.type);
+  Review review;
+  if (job.type == job_type || (kind && kind->is_watched())) {
+    review = review_job(job, context);
+  } else if (kinds_.gates_pods() && (job.type == pod_type || job.type == pod_group_type)) {
+    review = review_pods(job, context);
+  }
+  const auto said = waiting_.extract(job);
+  for (auto& step : review.steps) {
+    if (step.lacks_input) waiting_[job];
+    if (!step.notice || step.edit) continue;
+    auto& saying = waiting_[job];
+    const bool repeated = contains(saying, *step.notice) || (said && contains(said.mapped(), *step.notice));
+    saying.push_back(*step.notice);
+    if (repeated) step.notice.reset();
+  }
+  return review;
+}
+
+}  // namespace oncue

@@ -1,0 +1,109 @@
+#include "core/job_kinds/job_kinds.hpp"
+
+#include "core/common/lookup.hpp"
+#include "core/jobs/job_facts.hpp"
+#include "core/jobs/job_key.hpp"
+
+namespace oncue {
+namespace {
+
+template <class Test>
+const JobKind* first_of(const std::vector<Ref<JobKind>>& kinds, Test test) {
+  const auto at = std::ranges::find_if(kinds, [&](const Ref<JobKind>& kind) { return test(*kind); });
+  return at == kinds.end() ? nullptr : at->get();
+}
+
+}  // namespace
+
+Pointer pointer_to(std::string_view path) {
+  Pointer pointer;
+  while (!path.empty()) {
+    const auto step = path.substr(0, path.find_first_of(".[]"));
+    if (!step.empty()) pointer.push_back(std::string(step));
+    path.remove_prefix(std::min(step.size() + 1, path.size()));
+  }
+  return pointer;
+}
+
+const Json& at_pointer(const Json& document, const Pointer& pointer) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every result lies within the document.
+  if (pointer.empty()) return document;
+  const auto& parent = at_pointer(document, pointer.parent_pointer());
+  const auto index = parent.is_array() ? parse_integer<std::size_t>(pointer.back()) : std::nullopt;
+  return index && *index < parent.size() ? parent[*index] : member(parent, pointer.back());
+}
+
+std::string JobKind::type() const { return type_of(resource.api_version, resource.name); }
+
+JobKinds::JobKinds(const Configuration& configuration) : gates_pods_(is_enabled(pod_framework, configuration)) {
+  const auto& integrations = configuration.integrations;
+  for (const auto& text : integrations.descriptions) {
+    Findings none;
+    kinds_.push_back(share(read_description(parse_json(text), none)));
+  }
+  for (const auto& framework : integrations.frameworks) {
+    if (framework == job_framework || of_framework(framework)) continue;
+    for (const auto& kind : built_in_job_kinds()) {
+      if (kind->framework == framework) kinds_.push_back(kind);
+    }
+  }
+  for (const auto& kind : kinds_) gates_pods_ = gates_pods_ || kind->gate;
+  // Each is written Kind.version.group.
+  for (auto name : integrations.external_frameworks) {
+    const auto version = name.find('.');
+    if (version != std::string::npos)
+      external_types_.push_back(name.erase(version, name.find('.', version + 1) - version));
+  }
+  makes_anything_ =
+      !external_types_.empty() ||
+      first_of(kinds_, [](const JobKind& each) {
+        const bool built_in =
+            first_of(built_in_job_kinds(), [&](const JobKind& own) { return &own == &each; }) != nullptr;
+        return each.reader == JobKind::Reader::AppWrapper || (!built_in && !each.gate);
+      }) != nullptr;
+}
+
+const JobKind* JobKinds::named(std::string_view kind) const {
+  return first_of(kinds_, [&](const JobKind& each) { return each.resource.name == kind; });
+}
+
+const JobKind* JobKinds::of_type(const std::string& type) const {
+  return first_of(
+      kinds_, [&](const JobKind& each) { return type.starts_with(each.resource.name) && each.type() == type; });
+}
+
+const JobKind* JobKinds::of_framework(const std::string& framework) const {
+  return first_of(kinds_, [&](const JobKind& each) { return each.framework == framework; });
+}
+
+bool JobKinds::is_external(const std::string& type) const { return contains(external_types_, type); }
+
+bool JobKinds::is_made_by_jobs(const std::string& type) const {
+  return std::ranges::any_of(kinds_, [&](const Ref<JobKind>& kind) {
+    return std::ranges::any_of(kind->makes,
+                               [&](const Kind& made) { return type_of(made.api_version, made.name) == type; });
+  });
+}
+
+bool JobKinds::may_own_pods(const std::string& type) const {
+  const auto is_suspendable = [](const Ref<JobKind>& kind) { return !kind->gate; };
+  return makes_anything_ || of_type(type) != nullptr || is_made_by_jobs(type) ||
+         (type == job_type && std::ranges::any_of(kinds_, is_suspendable));
+}
+
+std::vector<const Kind*> JobKinds::watched() const {
+  std::vector<const Kind*> resources;
+  const auto watch = [&](const Kind& kind) {
+    if (std::ranges::count(resources, kind.name, &Kind::name) == 0) resources.push_back(&kind);
+  };
+  for (const auto& kind : kinds_) {
+    if (kind->is_watched()) watch(kind->resource);
+  }
+  for (const auto& kind : kinds_) {
+    std::ranges::for_each(kind->reads, watch);
+    std::ranges::for_each(kind->makes, watch);
+  }
+  return resources;
+}
+
+}  // namespace oncue

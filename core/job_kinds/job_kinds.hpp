@@ -1,0 +1,136 @@
+#pragma once
+
+#include "core/job_kinds/expression.hpp"
+#include "core/model/cluster.hpp"
+#include "core/model/configuration.hpp"
+#include "core/model/object.hpp"
+#include "core/schema/findings.hpp"
+#include "core/schema/schema.hpp"
+
+// Descriptions of kinds of job. docs/job-kinds.md explains each field.
+namespace oncue {
+
+using Pointer = Json::json_pointer;
+using OtherObjects = std::map<Subject, Ref<OtherObject>>;
+
+/// From a path such as "spec.groups[0].template".
+Pointer pointer_to(std::string_view path);
+/// Null if it leads nowhere.
+const Json& at_pointer(const Json& document, const Pointer& pointer);
+
+/// What a kind's own controller adds to a pod's cost.
+struct Extra {
+  Expression when;
+  Json container;
+  Json least_requests;
+};
+
+struct PodSetRule {
+  std::string name;
+  Expression name_from;
+  Pointer in;
+  Expression when;
+  Pointer template_;
+  Json default_template;
+  Expression count;
+  Expression reclaimable;
+  std::string pod_index_label;
+  Expression index_offset;
+  std::string sub_group_index_label;
+  Expression sub_group_count;
+  std::vector<Extra> extras;
+};
+
+struct Refusal {
+  Expression when;
+  std::string field;
+  std::string why;
+};
+
+/// What a kind's own webhook fills in.
+struct FieldDefault {
+  Pointer in;
+  std::string field;
+  std::string value;
+  bool numbered = false;
+};
+
+/// For a kind that cannot be suspended, and whose Pods are held instead.
+struct Gating {
+  bool each_pod = false;
+  Expression groups;
+  std::string group_label;
+  std::string set_label;
+};
+
+struct JobKind {
+  enum class Reader { Plain, JobSet, TrainJob, AppWrapper, RayService };
+
+  std::string framework;
+  /// These have no type.
+  Kind resource;
+  std::vector<Kind> reads;
+  std::vector<Kind> makes;
+  Reader reader = Reader::Plain;
+  Pointer suspend;
+  std::optional<Gating> gate;
+  bool edit_when_idle = false;
+  std::vector<PodSetRule> pod_sets;
+  /// By the kind of an AppWrapper's component.
+  std::map<std::string, std::vector<PodSetRule>> wraps;
+  Expression skip;
+  Expression priority_class;
+  Expression active;
+  Expression ready;
+  Expression succeeded;
+  Expression failed;
+  Expression message;
+  std::vector<Refusal> refusals;
+  std::vector<FieldDefault> defaults;
+  /// A status for each stage.
+  Json play;
+
+  std::string type() const;
+  bool is_set() const { return gate && !gate->each_pod; }
+  /// Whether the job controller reads its objects.
+  bool is_watched() const { return !gate || is_set(); }
+};
+
+/// Reads a JobKind document. It is of use only if `findings` gets no error and no unknown field.
+JobKind read_description(Json document, Findings& findings);
+const std::vector<Ref<JobKind>>& built_in_job_kinds();
+
+/// The kinds that a configuration turns on, apart from Job and Pod.
+class JobKinds {
+ public:
+  explicit JobKinds(const Configuration& configuration);
+
+  const std::vector<Ref<JobKind>>& all() const { return kinds_; }
+  /// These are null if there is none.
+  const JobKind* named(std::string_view kind) const;
+  const JobKind* of_type(const std::string& type) const;
+  const JobKind* of_framework(const std::string& framework) const;
+  /// Whether a type's own controller makes its Workloads.
+  bool is_external(const std::string& type) const;
+  /// Whether one of the kinds has the type under `makes`.
+  bool is_made_by_jobs(const std::string& type) const;
+  /// Whether the Pods of an admitted job may have an owner of the type.
+  bool may_own_pods(const std::string& type) const;
+
+  /// Whether any Pod may be given a gate.
+  bool gates_pods() const { return gates_pods_; }
+  /// What the job controller must watch for them.
+  std::vector<const Kind*> watched() const;
+
+ private:
+  std::vector<Ref<JobKind>> kinds_;
+  std::vector<std::string> external_types_;
+  bool gates_pods_;
+  /// Nothing says what some kind's controller makes.
+  bool makes_anything_ = false;
+};
+
+/// The text of each file in config/kinds. The build generates this function.
+std::vector<std::string_view> job_kind_files();
+
+}  // namespace oncue

@@ -1,0 +1,101 @@
+#include "core/job_kinds/ray_service.hpp"
+
+#include <fmt/core.h>
+
+#include "core/common/digest.hpp"
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/pod_set_sites.hpp"
+
+namespace oncue {
+namespace {
+
+/// On a service, a digest of the cluster that it wants. KubeRay copies it to each cluster that it makes.
+constexpr auto cluster_revision_annotation = "oncue/cluster-revision";
+
+/// Removes the differences that come of KubeRay's writing an object back: empty fields, and how amounts are
+/// spelt.
+void normalise(Json& value, bool holds_amounts = false) {
+  if (!value.is_structured()) return;
+  for (auto at = value.begin(); at != value.end();) {
+    const bool keyed = value.is_object();
+    normalise(*at, keyed && (at.key() == "requests" || at.key() == "limits"));
+    if (holds_amounts) {
+      if (const auto amount = Quantity::parse(at->is_string() ? text_of(*at) : to_text(*at)))
+        *at = amount->text();
+    }
+    const bool blank = at->empty() || *at == false || *at == 0 || (at->is_string() && text_of(*at).empty());
+    at = keyed && blank ? value.erase(at) : std::next(at);
+  }
+}
+
+/// Leaves out what admission writes, and the sizes, which the Workload records.
+std::string revision_of(Json cluster) {
+  const auto strip = [](Json& group) {
+    if (!at_path(group, "template.spec").is_object()) return;
+    for (const auto* field : {"replicas", "minReplicas", "maxReplicas", "scaleStrategy"}) group.erase(field);
+    group["template"].erase("metadata");
+    write_placement(group["template"], {});
+  };
+  if (!cluster.is_object()) return {};
+  cluster.erase("suspend");
+  strip(cluster["headGroupSpec"]);
+  for (auto& group : cluster["workerGroupSpecs"]) strip(group);
+  normalise(cluster);
+  return shape_digest(to_text(cluster));
+}
+
+bool is_suspended(const OtherObject& cluster) {
+  return at_path(parse_stored(cluster.content), "spec.suspend") == true;
+}
+
+bool is_outdated(const OtherObject& cluster, const Metadata& service) {
+  const auto* wanted = lookup(service.annotations, cluster_revision_annotation);
+  if (!wanted) return false;
+  const auto* noted = lookup(cluster.metadata.annotations, cluster_revision_annotation);
+  return *wanted != (noted ? *noted : revision_of(member(parse_stored(cluster.content), "spec")));
+}
+
+}  // namespace
+
+void take_over_upgrades(Json& service) {
+  if (!at_path(service, "spec.rayClusterConfig").is_object()) return;
+  auto& spec = service["spec"];
+  // It is in no queue while it is suspended as a whole, and must not start unadmitted afterwards.
+  if (member(spec, "suspend") == true) spec["rayClusterConfig"]["suspend"] = true;
+  const bool taken_over = at_path(service, "metadata.annotations").contains(cluster_revision_annotation);
+  if (!taken_over && at_path(spec, "upgradeStrategy.type") == "None") return;
+  spec["upgradeStrategy"] = {{"type", "None"}};
+  service["metadata"]["annotations"][cluster_revision_annotation] = revision_of(spec["rayClusterConfig"]);
+}
+
+bool cluster_is_active(const Ref<OtherObject>& cluster) {
+  const auto content = parse_stored(cluster->content);
+  if (at_path(content, "spec.suspend") != true) return true;
+  // The status of a cluster that is being deleted stands still.
+  return !cluster->metadata.deletion_timestamp &&
+         (at_path(content, "status.state") == "ready" ||
+          at_path(content, "status.conditions[RayClusterSuspending].status") == "True");
+}
+
+std::optional<JobStep> next_ray_service_step(const JobOutline& service, const RayClusters& clusters) {
+  if (service.metadata().deletion_timestamp) return std::nullopt;
+  std::size_t living = 0;
+  bool outdated = false;
+  for (const auto& cluster : clusters) {
+    if (cluster->metadata.deletion_timestamp) continue;
+    if (is_suspended(*cluster) != service.suspended) {
+      return JobStep{.edit = Delete<OtherObject>{*cluster},
+                     .notice = {{"DeletedCluster",
+                                 fmt::format("Deleted RayCluster {}, to {} the service", cluster->metadata.name,
+                                             service.suspended ? "stop" : "start")}}};
+    }
+    ++living;
+    outdated = outdated || is_outdated(*cluster, service.metadata());
+  }
+  if (service.suspended || (living <= 1 && !outdated)) return std::nullopt;
+  // It keeps its Workload, and so is resumed once the old pods have gone.
+  return JobStep{.edit = service.revised(true, service.pod_sets),
+                 .notice = {{"Stopped", "Its RayCluster is being replaced"}}};
+}
+
+}  // namespace oncue

@@ -1,0 +1,199 @@
+#include "core/quota/catalog.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/common/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+template <class T>
+bool decides_alike(const T& before, const T& after) {
+  if constexpr (std::same_as<T, Namespace>) {
+    return before.metadata.labels == after.metadata.labels;
+  } else if constexpr (std::same_as<T, AdmissionCheck>) {
+    return holds(before.status.conditions, names::active) == holds(after.status.conditions, names::active);
+  } else {
+    return before.spec == after.spec &&
+           before.metadata.deletion_timestamp == after.metadata.deletion_timestamp &&
+           hold_of(before.metadata) == hold_of(after.metadata);
+  }
+}
+
+template <class T>
+bool note(const Change& change, Objects<T>& objects, std::map<Subject, std::set<Subject>>& referrers) {
+  const auto after = change.as<T>();
+  if (!after) return false;
+  const auto before = value_of(objects, after->metadata.key());
+  change.apply_to(objects);
+  if (!change.deleted && before && before->metadata.uid == after->metadata.uid &&
+      decides_alike(*before, *after))
+    return false;
+  const Subject subject{T::kind, after->metadata.key()};
+  for (const auto& named : before ? references(before) : std::vector<Subject>{}) {
+    if (referrers[named].erase(subject); referrers[named].empty()) referrers.erase(named);
+  }
+  for (const auto& named : change.deleted ? std::vector<Subject>{} : references(after))
+    referrers[named].insert(subject);
+  return true;
+}
+
+/// Makes `terms` as strict as a queue's state. A queue that is missing or being deleted holds its work.
+template <class Queue>
+void heed(Terms& terms, const Ref<Queue>& queue) {
+  auto stop = queue ? queue->spec.stop_policy : StopPolicy::Hold;
+  if (queue && queue->metadata.deletion_timestamp) stop = std::max(stop, StopPolicy::Hold);
+  if (stop <= terms.stop) return;
+  terms.stop = stop;
+  terms.stop_reason = fmt::format("{}Stopped", Queue::kind);
+  terms.stop_message = fmt::format("The {} is stopped", Queue::kind);
+}
+
+template <class Applies>
+Terms terms_of(const Ref<LocalQueue>& local, const Ref<ClusterQueue>& cluster, Applies applies) {
+  Terms terms;
+  heed(terms, local);
+  heed(terms, cluster);
+  if (!cluster) return terms;
+  for (const auto& rule : cluster->spec.admission_checks_strategy.admission_checks) {
+    if (rule.on_flavors.empty() || applies(rule.on_flavors)) terms.checks.push_back(rule.name);
+  }
+  std::ranges::sort(terms.checks);
+  return terms;
+}
+
+}  // namespace
+
+StopPolicy hold_of(const Metadata& metadata) {
+  const auto* hold = lookup(metadata.annotations, names::hold_annotation);
+  if (!hold) return StopPolicy::None;
+  return *hold == names::drain_hold ? StopPolicy::HoldAndDrain : StopPolicy::Hold;
+}
+
+std::vector<std::string> flavor_names(const ClusterQueueSpec& spec) {
+  std::vector<std::string> flavors;
+  for (const auto& group : spec.resource_groups) {
+    for (const auto& flavor : group.flavors) flavors.push_back(flavor.name);
+  }
+  return flavors;
+}
+
+std::set<std::string> flavor_names(const Admission& admission) {
+  std::set<std::string> flavors;
+  for (const auto& assignment : admission.pod_set_assignments) {
+    for (const auto& [resource, flavor] : assignment.flavors) flavors.insert(flavor);
+  }
+  return flavors;
+}
+
+std::vector<Subject> references(const Object& object) {
+  std::vector<Subject> found;
+  const auto add = [&](std::string_view kind, const std::string& name) {
+    if (!name.empty()) found.push_back({kind, {.name = name}});
+  };
+  const Change change{object};
+  if (const auto queue = change.as<ClusterQueue>()) {
+    add(Cohort::kind, queue->spec.cohort_name);
+    for (const auto& name : flavor_names(queue->spec)) add(ResourceFlavor::kind, name);
+    for (const auto& rule : queue->spec.admission_checks_strategy.admission_checks)
+      add(AdmissionCheck::kind, rule.name);
+  }
+  if (const auto queue = change.as<LocalQueue>()) add(ClusterQueue::kind, queue->spec.cluster_queue);
+  if (const auto cohort = change.as<Cohort>()) add(Cohort::kind, cohort->spec.parent_name);
+  if (const auto flavor = change.as<ResourceFlavor>()) add(Topology::kind, flavor->spec.topology_name);
+  return found;
+}
+
+bool Catalog::observe(const Change& change) {
+  const auto in = [&](auto&... tables) { return (note(change, tables, referrers) || ...); };
+  return in(cluster_queues, local_queues, cohorts, flavors, topologies, checks, namespaces);
+}
+
+Finding Catalog::activity(const ClusterQueue& queue) const {
+  const auto inactive = [](const char* reason, const std::string& why) {
+    return Finding{false, reason, "Can't admit new workloads: " + why};
+  };
+  if (queue.metadata.deletion_timestamp) return inactive("Terminating", "it is being deleted");
+  if (queue.spec.stop_policy != StopPolicy::None) return inactive("Stopped", "it is stopped");
+  const auto declared = flavor_names(queue.spec);
+  const auto& rules = queue.spec.admission_checks_strategy.admission_checks;
+  for (const auto& name : declared) {
+    if (!flavors.contains({.name = name})) return inactive("FlavorNotFound", "missing ResourceFlavor " + name);
+  }
+  for (const auto& rule : rules) {
+    if (checks.contains({.name = rule.name})) continue;
+    return inactive("AdmissionCheckNotFound", "missing AdmissionCheck " + rule.name);
+  }
+  for (const auto& rule : rules) {
+    if (holds(checks.at({.name = rule.name})->status.conditions, names::active)) continue;
+    return inactive("AdmissionCheckInactive", "inactive AdmissionCheck " + rule.name);
+  }
+  for (const auto& name : declared) {
+    const auto& topology = flavors.at({.name = name})->spec.topology_name;
+    if (topology.empty() || topologies.contains({.name = topology})) continue;
+    return inactive("TopologyNotFound", fmt::format("missing Topology {} of flavor {}", topology, name));
+  }
+  return {true, "Ready", "Can admit new workloads"};
+}
+
+Finding Catalog::activity(const LocalQueue& queue) const {
+  if (queue.spec.stop_policy != StopPolicy::None) return {false, "Stopped", "LocalQueue is stopped"};
+  const auto& name = queue.spec.cluster_queue;
+  const auto cluster = value_of(cluster_queues, Key{.name = name});
+  if (!cluster) return {false, "ClusterQueueDoesNotExist", fmt::format("ClusterQueue {} doesn't exist", name)};
+  if (!activity(*cluster).holds) {
+    return {false, "ClusterQueueIsInactive", fmt::format("ClusterQueue {} is inactive", name)};
+  }
+  return {true, "Ready", "Can submit new workloads to localQueue"};
+}
+
+std::optional<Cause> Catalog::closed(const Key& local_queue) const {
+  const auto because = [](const std::string& message) { return Cause{message, message, "Inadmissible"}; };
+  if (local_queue.name.empty()) return because("The workload names no LocalQueue; set spec.queueName");
+  const auto queue = value_of(local_queues, local_queue);
+  if (!queue) return because(fmt::format("LocalQueue {} doesn't exist", local_queue.name));
+  if (queue->spec.stop_policy == StopPolicy::None && !queue->metadata.deletion_timestamp) return std::nullopt;
+  return because(fmt::format("LocalQueue {} is stopped", local_queue.name));
+}
+
+bool Catalog::admits_namespace(const ClusterQueue& queue, const std::string& namespace_name) const {
+  const auto found = value_of(namespaces, Key{.name = namespace_name});
+  const auto& selector = queue.spec.namespace_selector;
+  return found && selector && selector->selects(found->metadata.labels);
+}
+
+Terms Catalog::terms_while_waiting(const Key& local_queue) const {
+  const auto local = value_of(local_queues, local_queue);
+  const auto cluster = local ? value_of(cluster_queues, Key{.name = local->spec.cluster_queue}) : nullptr;
+  return terms_of(local, cluster, [&](const std::vector<std::string>& on_flavors) {
+    return std::ranges::all_of(flavor_names(cluster->spec),
+                               [&](const auto& name) { return contains(on_flavors, name); });
+  });
+}
+
+Terms Catalog::terms_while_holding(const Key& local_queue, const Admission& admission) const {
+  const auto cluster = value_of(cluster_queues, Key{.name = admission.cluster_queue});
+  const auto used = flavor_names(admission);
+  auto terms =
+      terms_of(value_of(local_queues, local_queue), cluster, [&](const std::vector<std::string>& on_flavors) {
+        return std::ranges::any_of(used, [&](const auto& name) { return contains(on_flavors, name); });
+      });
+  for (const auto& name : used) {
+    if (terms.stop == StopPolicy::HoldAndDrain || hold_on(name) != StopPolicy::HoldAndDrain) continue;
+    terms = {terms.checks, StopPolicy::HoldAndDrain, "FlavorDrained",
+             fmt::format("Flavor {} is being replaced", name)};
+  }
+  return terms;
+}
+
+StopPolicy Catalog::hold_on(const std::string& flavor) const {
+  const auto object = value_of(flavors, Key{.name = flavor});
+  if (!object) return StopPolicy::None;
+  const auto topology = value_of(topologies, Key{.name = object->spec.topology_name});
+  return std::max(hold_of(object->metadata), topology ? hold_of(topology->metadata) : StopPolicy::None);
+}
+
+}  // namespace oncue

@@ -1,0 +1,368 @@
+#include "core/scheduling/assignment/flavor_assignment.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/common/lookup.hpp"
+#include "core/scheduling/assignment/flavor_match.hpp"
+
+namespace oncue {
+namespace {
+
+/// What it would take to get some quota, from worst to best.
+enum class Prospect { None, Blocked, Preempt, Reclaim, Fit };
+
+struct Outlook {
+  Prospect prospect = Prospect::Fit;
+  int borrowing = 0;
+};
+
+/// What one flavor offers for the resources of one group.
+struct Offer {
+  const FlavorQuotas* flavor = nullptr;
+  /// That of the worst resource.
+  Outlook outlook;
+  int furthest_borrowing = 0;
+  std::vector<Slot> contested;
+  /// The worse of `outlook`, and what the flavor leaves to the later groups.
+  Outlook overall;
+};
+
+/// What the pod sets that share their flavors ask of one resource group, by their positions.
+using Asks = std::map<std::size_t, Resources>;
+
+/// The search for a flavor in one resource group.
+struct GroupSearch {
+  const ResourceGroup* group = nullptr;
+  Asks asks;
+  SearchStarts::key_type position;
+};
+
+using GroupSearches = std::span<const GroupSearch>;
+/// Pod sets that share their flavors, by their positions.
+using Party = std::vector<std::size_t>;
+
+constexpr auto no_topology = "it asks for a topology, but requests nothing of a flavor that has one";
+/// Bounds the combinations of flavors that one choice tries out.
+constexpr int most_lookaheads = 4096;
+
+class FlavorChooser {
+ public:
+  FlavorChooser(const Contender& contender, const SearchStarts& starts, const Barred& barred, Horizon horizon)
+      : contender_(contender),
+        pod_sets_(contender.applicant.footprint->pod_sets()),
+        needs_(contender.applicant.footprint->needs()),
+        spec_(contender.queue.spec()),
+        tree_(contender.tree()),
+        home_(contender.queue.account),
+        starts_(starts),
+        barred_(barred),
+        horizon_(horizon) {}
+
+  Nomination choose(const std::vector<std::int32_t>& counts) && {
+    nomination_.admission.cluster_queue = contender_.queue.name;
+    for (std::size_t index = 0; index < pod_sets_.size(); ++index) {
+      nomination_.admission.pod_set_assignments.push_back(
+          {.name = pod_sets_[index].name, .count = counts[index]});
+    }
+    for (std::size_t index = 0; index < pod_sets_.size(); ++index) {
+      const auto party = party_of(index);
+      if (party.front() == index && !assign(party, counts)) return std::move(nomination_);
+    }
+    nomination_.mode = nomination_.need.contested.empty() ? Nomination::Mode::Fit : Nomination::Mode::Blocked;
+    return std::move(nomination_);
+  }
+
+ private:
+  /// The pod set, and the others of its group.
+  Party party_of(std::size_t member) const {
+    Party party;
+    for (std::size_t index = 0; index < needs_.size(); ++index) {
+      if (index == member || needs_[index].shares_group_with(needs_[member])) party.push_back(index);
+    }
+    return party;
+  }
+
+  const ResourceGroup* group_of(const std::string& resource) const {
+    const auto at = std::ranges::find_if(
+        spec_.resource_groups, [&](const auto& group) { return contains(group.covered_resources, resource); });
+    return at == spec_.resource_groups.end() ? nullptr : &*at;
+  }
+
+  bool give_up(std::size_t member, std::string why) {
+    complain(std::move(why));
+    explain(pod_sets_[member]);
+    nomination_.verdict.hopeless = true;
+    return false;
+  }
+
+  bool sort_by_group(std::size_t member, std::int32_t count, std::map<const ResourceGroup*, Asks>& by_group) {
+    auto requests = pod_sets_[member].per_pod * count;
+    if (group_of("pods")) requests["pods"] = Quantity::of(count);
+    const bool lenient =
+        contender_.configuration.resources.quota_check_strategy == QuotaCheckStrategy::IgnoreUndeclared;
+    for (const auto& [resource, amount] : requests) {
+      if (const auto* group = group_of(resource)) {
+        by_group[group][member][resource] = amount;
+      } else if (!amount.is_zero() && !lenient) {
+        return give_up(member, fmt::format("resource {} unavailable in ClusterQueue", resource));
+      }
+    }
+    return true;
+  }
+
+  bool assign(const Party& party, const std::vector<std::int32_t>& counts) {
+    std::map<const ResourceGroup*, Asks> by_group;
+    for (const auto member : party) {
+      if (!sort_by_group(member, counts[member], by_group)) return false;
+    }
+    const auto first = party.front();
+    std::vector<GroupSearch> searches;
+    searches.reserve(by_group.size());
+    for (auto& [group, asks] : by_group)
+      searches.push_back({group, std::move(asks), {first, group - spec_.resource_groups.data()}});
+    SearchStarts untried;
+    Combination chosen;
+    for (GroupSearches left = searches; !left.empty(); left = left.subspan(1)) {
+      const auto& [group, asks, position] = left.front();
+      auto next = value_of(starts_, position);
+      const auto offer = best_offer(party, left, chosen, next);
+      if (!offer || offer->outlook.prospect != Prospect::Fit) explain(pod_sets_[first]);
+      if (!offer) {
+        nomination_.verdict.hopeless = !release_may_help_ && lookaheads_ < most_lookaheads;
+        return false;
+      }
+      accept(*offer, asks);
+      chosen.push_back(&flavor_named(offer->flavor->name));
+      if (next < group->flavors.size()) untried[position] = next;
+    }
+    if (needs_[first].topology && !has_topology(chosen)) return give_up(first, no_topology);
+    nomination_.untried.merge(untried);
+    return true;
+  }
+
+  void accept(const Offer& offer, const Asks& asks) {
+    for (const auto& [member, amounts] : asks) {
+      auto& assignment = nomination_.admission.pod_set_assignments[member];
+      for (const auto& [resource, amount] : amounts) {
+        assignment.flavors[resource] = offer.flavor->name;
+        assignment.resource_usage[resource] = amount;
+        if (!amount.is_zero()) nomination_.need.claims[*tree_.slot(offer.flavor->name, resource)] += amount;
+      }
+    }
+    nomination_.borrowing = std::max(nomination_.borrowing, offer.furthest_borrowing);
+    auto& contested = nomination_.need.contested;
+    contested.insert(contested.end(), offer.contested.begin(), offer.contested.end());
+    complaints_.clear();
+    release_may_help_ = false;
+  }
+
+  const ResourceFlavor& flavor_named(const std::string& name) const { return *tree_.plan().flavors.at(name); }
+
+  std::optional<std::string> unsuitable(const Party& party, const Combination& chosen,
+                                        const std::string& flavor) const {
+    for (const auto member : party) {
+      if (auto problem = unsuitability(contender_.queue, contender_.fleet, needs_[member], flavor))
+        return problem;
+      if (auto problem = clash(needs_[member], chosen, flavor_named(flavor))) return problem;
+      if (barred_.contains({member, flavor})) return "no room on the nodes of flavor " + flavor;
+    }
+    return std::nullopt;
+  }
+
+  /// Walks the flavors of the first search from `next` on, until `flavorFungibility` is content with one.
+  std::optional<Offer> best_offer(const Party& party, GroupSearches searches, const Combination& chosen,
+                                  std::size_t& next) {
+    const auto& flavors = searches.front().group->flavors;
+    Resources amounts;
+    for (const auto& [member, asked] : searches.front().asks) add(amounts, asked);
+    std::optional<Offer> best;
+    while (next < flavors.size()) {
+      const auto& flavor = flavors[next++];
+      if (auto problem = unsuitable(party, chosen, flavor.name)) {
+        complain(std::move(*problem));
+        continue;
+      }
+      const auto left = left_to(party, searches.subspan(1), chosen, flavor_named(flavor.name));
+      if (left.prospect == Prospect::None) continue;
+      auto offer = offer_of(flavor, amounts);
+      if (offer.outlook.prospect == Prospect::None) continue;
+      offer.overall = worse(offer.outlook, left);
+      if (ends_search(offer.overall)) return offer;
+      if (!best || merit(offer.overall) > merit(best->overall)) best = std::move(offer);
+    }
+    return best;
+  }
+
+  /// The outlook of the `later` groups beside `flavor`, if that rules out their better flavors. Otherwise a
+  /// fit.
+  Outlook left_to(const Party& party, GroupSearches later, const Combination& chosen,
+                  const ResourceFlavor& flavor) {
+    if (!may_narrow(party, later, flavor) || lookaheads_ == most_lookaheads) return {};
+    if (!later.empty()) ++lookaheads_;
+    auto complaints = complaints_;
+    const bool release_may_help = release_may_help_;
+    auto combination = chosen;
+    combination.push_back(&flavor);
+    const auto outlook = outlook_of(party, later, std::move(combination));
+    if (outlook.prospect == Prospect::None) return outlook;
+    const bool narrowed =
+        merit(outlook) < merit({}) && merit(outlook) < merit(outlook_of(party, later, chosen));
+    complaints_ = std::move(complaints);
+    release_may_help_ = release_may_help;
+    return narrowed ? outlook : Outlook{};
+  }
+
+  /// False if the choice of `flavor` cannot matter to the `later` groups.
+  bool may_narrow(const Party& party, GroupSearches later, const ResourceFlavor& flavor) const {
+    if (needs_[party.front()].topology) return true;
+    if (later.empty()) return false;
+    if (contender_.queue.has_topology) return true;
+    const auto& labels = flavor.spec.node_labels;
+    if (labels.empty()) return false;
+    const auto shares_a_key = [&](const FlavorQuotas& other) {
+      return std::ranges::any_of(flavor_named(other.name).spec.node_labels,
+                                 [&](const auto& label) { return labels.contains(label.first); });
+    };
+    return std::ranges::any_of(party, [&](std::size_t member) { return needs_[member].affinity.size() > 1; }) ||
+           std::ranges::any_of(later, [&](const GroupSearch& search) {
+             return std::ranges::any_of(search.group->flavors, shares_a_key);
+           });
+  }
+
+  /// That of the worst of the searches.
+  Outlook outlook_of(const Party& party, GroupSearches searches, Combination chosen) {
+    Outlook worst;
+    for (; !searches.empty(); searches = searches.subspan(1)) {
+      auto next = value_of(starts_, searches.front().position);
+      const auto offer = best_offer(party, searches, chosen, next);
+      if (!offer) return {Prospect::None};
+      worst = worse(worst, offer->outlook);
+      chosen.push_back(&flavor_named(offer->flavor->name));
+    }
+    if (!needs_[party.front()].topology || has_topology(chosen)) return worst;
+    complain(no_topology);
+    return {Prospect::None};
+  }
+
+  Outlook worse(Outlook one, Outlook other) const { return merit(other) < merit(one) ? other : one; }
+
+  bool ends_search(Outlook outlook) const {
+    const auto& rules = spec_.flavor_fungibility;
+    return outlook.prospect > Prospect::Blocked &&
+           (outlook.prospect == Prospect::Fit || rules.when_can_preempt == FungibilityPolicy::MayStopSearch) &&
+           (outlook.borrowing == 0 || rules.when_can_borrow == FungibilityPolicy::MayStopSearch);
+  }
+
+  /// What can be had at all comes first. Then `preference` says whether to borrow or to preempt.
+  std::tuple<Prospect, int, int> merit(Outlook outlook) const {
+    const auto viability = std::min(outlook.prospect, Prospect::Preempt);
+    const auto ease = static_cast<int>(outlook.prospect);
+    if (spec_.flavor_fungibility.preference == FungibilityPreference::PreemptionOverBorrowing) {
+      return {viability, -outlook.borrowing, ease};
+    }
+    return {viability, ease, -outlook.borrowing};
+  }
+
+  Offer offer_of(const FlavorQuotas& flavor, const Resources& amounts) {
+    Offer offer{.flavor = &flavor};
+    bool never = false;
+    for (const auto& [resource, amount] : amounts) {
+      if (amount.is_zero()) continue;
+      const auto slot = *tree_.slot(flavor.name, resource);
+      const auto total = value_of(nomination_.need.claims, slot) + amount;
+      Outlook outlook{Prospect::None};
+      if (const auto ceiling = tree_.planned.ceiling(home_, slot); total > ceiling) {
+        complain(fmt::format("insufficient quota for {} in flavor {}", resource, flavor.name),
+                 fmt::format(", request ({}) > maximum capacity ({})", total.text(), ceiling.text()));
+        never = never || amount > ceiling;
+      } else if (const auto free = available(slot); total > free) {
+        complain(fmt::format("insufficient unused quota for {} in flavor {}", resource, flavor.name),
+                 fmt::format(", {} more needed", (total - free).text()));
+        outlook = outlook_by_preempting(slot, total);
+        offer.contested.push_back(slot);
+      } else {
+        outlook = {Prospect::Fit, borrowing_for(slot, total)};
+      }
+      offer.outlook = worse(offer.outlook, outlook);
+      offer.furthest_borrowing = std::max(offer.furthest_borrowing, outlook.borrowing);
+    }
+    release_may_help_ = release_may_help_ || !never;
+    return offer;
+  }
+
+  Quantity available(Slot slot) const {
+    const auto planned = tree_.planned.available(home_, slot);
+    return horizon_ == Horizon::AfterEvictions ? planned
+                                               : std::min(planned, tree_.actual.available(home_, slot));
+  }
+
+  int borrowing_for(Slot slot, Quantity amount) const {
+    return tree_.planned.height(tree_.planned.nearest_with_room(home_, {{slot, amount}}).value_or(0));
+  }
+
+  /// Preempting is thinkable for what the queue, or a cohort short of the root, has a right to, and beyond that
+  /// only by policy.
+  Outlook outlook_by_preempting(Slot slot, Quantity amount) const {
+    if (horizon_ == Horizon::NowWithoutPreempting) return {Prospect::None};
+    const auto& policies = spec_.preemption;
+    const bool entitled = amount <= tree_.planned.quota(home_, slot) ||
+                          tree_.planned.nearest_with_room(home_, {{slot, amount}}).value_or(0) != 0;
+    const bool bold =
+        policies.borrow_within_cohort.policy != PreemptionPolicy::Never ||
+        (contender_.configuration.fair_sharing && policies.reclaim_within_cohort != PreemptionPolicy::Never);
+    if (contender_.queue.preemptor == &contender_.applicant && amount <= tree_.planned.available(home_, slot)) {
+      return {Prospect::Preempt, borrowing_for(slot, amount)};  // Its victims are already on their way out.
+    }
+    if (!entitled && !bold) return {Prospect::None};
+    const Absence absence(tree_, find_victims(contender_, {{{slot, amount}}, {slot}}));
+    const auto& victims = absence.victims();
+    const bool own =
+        std::ranges::any_of(victims, [&](const Victim& each) { return each.tenant->queue->account == home_; });
+    const auto prospect = own ? Prospect::Preempt : Prospect::Reclaim;
+    return {victims.empty() ? Prospect::Blocked : prospect, borrowing_for(slot, amount)};
+  }
+
+  void complain(std::string topic, std::string amounts = {}) {
+    std::pair complaint(std::move(topic), std::move(amounts));
+    if (!contains(complaints_, complaint)) complaints_.push_back(std::move(complaint));
+  }
+
+  void explain(const PodSetFootprint& pods) {
+    auto& cause = nomination_.verdict.cause;
+    cause.message +=
+        fmt::format("{}couldn't assign flavors to pod set {}", cause.message.empty() ? "" : "; ", pods.name);
+    const char* separator = ": ";
+    for (const auto& [topic, amounts] : complaints_) {
+      cause.topic.append(topic).append(";");
+      cause.message.append(std::exchange(separator, ", ")).append(topic).append(amounts);
+    }
+  }
+
+  const Contender& contender_;
+  const std::vector<PodSetFootprint>& pod_sets_;
+  const std::vector<NodeNeeds>& needs_;
+  const ClusterQueueSpec& spec_;
+  Tree& tree_;
+  Account home_;
+  const SearchStarts& starts_;
+  const Barred& barred_;
+  Horizon horizon_;
+  Nomination nomination_;
+  int lookaheads_ = 0;
+  // About the resource group in hand.
+  std::vector<std::pair<std::string, std::string>> complaints_;
+  bool release_may_help_ = false;
+};
+
+}  // namespace
+
+Nomination choose_flavors(const Contender& contender, const std::vector<std::int32_t>& counts,
+                          const SearchStarts& starts, const Barred& barred, Horizon horizon) {
+  return FlavorChooser(contender, starts, barred, horizon).choose(counts);
+}
+
+}  // namespace oncue

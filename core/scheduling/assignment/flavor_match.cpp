@@ -1,0 +1,110 @@
+#include "core/scheduling/assignment/flavor_match.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/common/lookup.hpp"
+#include "core/topology/domain_capacity.hpp"
+#include "core/topology/shape.hpp"
+
+namespace oncue {
+namespace {
+
+bool may_select(const NodeNeeds& pods, const Labels& labels) {
+  const auto agrees = [&](const auto& wanted) {
+    const auto* value = lookup(labels, wanted.first);
+    return !value || *value == wanted.second;
+  };
+  const auto may_hold = [&](const NodeSelectorTerm& term) {
+    return std::ranges::all_of(term.match_expressions, [&](const Requirement& requirement) {
+      return !labels.contains(requirement.key) || requirement.met_by(labels);
+    });
+  };
+  return std::ranges::all_of(pods.selector, agrees) &&
+         (pods.affinity.empty() || std::ranges::any_of(pods.affinity, may_hold));
+}
+
+/// Only the label keys that the flavor sets are compared: about other keys it says nothing.
+std::optional<std::string> mismatch(const NodeNeeds& pods, const ResourceFlavor& flavor) {
+  const auto tolerations = tolerations_in(flavor, pods);
+  if (const auto* taint = repelling_taint(flavor.spec.node_taints, tolerations)) {
+    return fmt::format("untolerated taint {}={}:{} in flavor {}", taint->key, taint->value, taint->effect,
+                       flavor.metadata.name);
+  }
+  if (may_select(pods, flavor.spec.node_labels)) return std::nullopt;
+  return fmt::format("flavor {} doesn't match node affinity", flavor.metadata.name);
+}
+
+/// Whether the pods' nodes supply any of a group's resources, as they do not supply credits or mapped devices.
+bool comes_from_nodes(const ResourceGroup& group, const NodeNeeds& pods) {
+  return std::ranges::any_of(group.covered_resources, [&](const std::string& resource) {
+    return resource != "pods" && !value_of(pods.requests, resource).is_zero();
+  });
+}
+
+/// Whether the group of `flavor`, and each from which the pods take something of a node, has only flavors with
+/// a topology.
+bool has_no_plain_choice(const Queue& queue, const Fleet& fleet, const NodeNeeds& pods,
+                         const std::string& flavor) {
+  const auto is_placed = [&](const FlavorQuotas& each) { return fleet.domains(each.name) != nullptr; };
+  return queue.only_topology || std::ranges::all_of(queue.spec().resource_groups, [&](const auto& group) {
+           return !(named(group.flavors, flavor) || comes_from_nodes(group, pods)) ||
+                  std::ranges::all_of(group.flavors, is_placed);
+         });
+}
+
+/// Pods that ask for no placement are placed only if they have no other choice.
+std::optional<std::string> topology_mismatch(const Queue& queue, const Fleet& fleet, const NodeNeeds& pods,
+                                             const std::string& flavor) {
+  const auto* tree = fleet.domains(flavor);
+  if (!tree) {
+    const auto needs_nodes = [&](const ResourceGroup& group) {
+      return named(group.flavors, flavor) && comes_from_nodes(group, pods);
+    };
+    if (!pods.topology || std::ranges::none_of(queue.spec().resource_groups, needs_nodes)) return std::nullopt;
+    return fmt::format("flavor {} does not support TopologyAwareScheduling", flavor);
+  }
+  if (!pods.topology && !has_no_plain_choice(queue, fleet, pods, flavor)) {
+    return fmt::format("flavor {} supports only TopologyAwareScheduling, and the pods ask for no topology",
+                       flavor);
+  }
+  const auto shape = shape_in(*tree, pods.topology);
+  const auto* problem = std::get_if<std::string>(&shape);
+  return problem ? std::optional(*problem) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> unsuitability(const Queue& queue, const Fleet& fleet, const NodeNeeds& pods,
+                                         const std::string& flavor) {
+  const auto& plan = queue.tree->plan();
+  if (plan.held_flavors.contains(flavor)) return fmt::format("flavor {} is being replaced", flavor);
+  const auto problem = topology_mismatch(queue, fleet, pods, flavor);
+  return problem ? problem : mismatch(pods, *plan.flavors.at(flavor));
+}
+
+std::optional<std::string> clash(const NodeNeeds& pods, const Combination& chosen,
+                                 const ResourceFlavor& flavor) {
+  if (chosen.empty()) return std::nullopt;
+  const auto& name = flavor.metadata.name;
+  if (has_topology({&flavor}) && has_topology(chosen))
+    return "its resources lie in more than one flavor with a topology";
+  auto labels = flavor.spec.node_labels;
+  for (const auto* other : chosen) {
+    for (const auto& [key, value] : other->spec.node_labels) {
+      if (labels.emplace(key, value).first->second == value) continue;
+      return fmt::format("flavors {} and {} differ in the node label {}", other->metadata.name, name, key);
+    }
+  }
+  if (may_select(pods, labels)) return std::nullopt;
+  return fmt::format("flavor {} doesn't match node affinity together with flavor {}", name,
+                     chosen.back()->metadata.name);
+}
+
+bool has_topology(const Combination& chosen) {
+  return std::ranges::any_of(chosen,
+                             [](const ResourceFlavor* each) { return !each->spec.topology_name.empty(); });
+}
+
+}  // namespace oncue

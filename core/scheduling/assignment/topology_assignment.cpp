@@ -1,0 +1,67 @@
+#include "core/scheduling/assignment/topology_assignment.hpp"
+
+#include <fmt/core.h>
+
+namespace oncue {
+namespace {
+
+using Mode = Nomination::Mode;
+
+/// Nodes that are yet to be provisioned cannot be chosen among.
+void delay_provisioned(const Contender& contender, Admission& admission) {
+  const auto& provisioned = contender.tree().plan().members[contender.queue.account].provisioned_flavors;
+  for (const auto& gang : gangs_of(contender.fleet, admission, contender.applicant.footprint->needs())) {
+    if (!provisioned.contains(gang.tree->flavor().metadata.name)) continue;
+    for (const auto member : gang.members()) {
+      admission.pod_set_assignments[member].delayed_topology_request = DelayedTopology::Pending;
+    }
+  }
+}
+
+/// Whoever uses the gang's quota may be in its way on the nodes.
+void contest(const Tree& tree, const Gang& gang, Nomination& nomination) {
+  Admission part;
+  for (const auto member : gang.members()) {
+    part.pod_set_assignments.push_back(nomination.admission.pod_set_assignments[member]);
+  }
+  for (const auto& [slot, amount] : tree.claims(part)) nomination.need.contested.push_back(slot);
+}
+
+void blame(const Shortage& shortage, Nomination& nomination) {
+  const auto& pod_set = nomination.admission.pod_set_assignments[shortage.gang.workers].name;
+  nomination.verdict = {
+      {shortage.topic, fmt::format("couldn't assign flavors to pod set {}: {}", pod_set, shortage.message)}};
+}
+
+}  // namespace
+
+std::optional<Shortage> find_site(const Contender& contender, Nomination& nomination, Horizon horizon) {
+  auto& admission = nomination.admission;
+  delay_provisioned(contender, admission);
+  const auto place_in = [&](View view) {
+    return place(contender.fleet, admission, contender.applicant.footprint->needs(), view);
+  };
+  const bool has_quota = nomination.mode == Mode::Fit;
+  if (has_quota) {
+    const auto shortage = place_in(horizon == Horizon::AfterEvictions ? View::Planned : View::Now);
+    if (!shortage) return std::nullopt;
+    contest(contender.tree(), shortage->gang, nomination);
+    blame(*shortage, nomination);
+  }
+  if (auto shortage = place_in(View::Empty)) {
+    if (!has_quota) blame(*shortage, nomination);
+    nomination.mode = Mode::Unfit;
+    return shortage;
+  }
+  auto on_empty_nodes = admission;
+  auto need = nomination.need;
+  need.placeable = [&] { return !place_in(View::Planned); };
+  nomination.victims = find_victims(contender, need);
+  const Absence absence(contender.tree(), nomination.victims);
+  auto shortage = place_in(View::Planned);
+  nomination.mode = nomination.victims.empty() ? Mode::Blocked : Mode::Preempt;
+  if (shortage) admission = std::move(on_empty_nodes);
+  return shortage;
+}
+
+}  // namespace oncue

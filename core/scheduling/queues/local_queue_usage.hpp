@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+
+#include "core/quota/catalog.hpp"
+#include "core/scheduling/queues/queue_totals.hpp"
+
+namespace oncue {
+
+/// What the scheduler keeps for each LocalQueue that exists or that a workload names.
+class LocalAccounts {
+ public:
+  struct Page {
+    std::set<Key> members;
+    Tally tally;
+    ConsumedUsage usage;
+  };
+
+  explicit LocalAccounts(std::optional<AdmissionFairSharing> settings) : settings_(std::move(settings)) {}
+
+  Page& operator[](const Key& queue) { return pages_[queue]; }
+  const Page& at(const Key& queue) const { return pages_.at(queue); }
+
+  /// Takes a LocalQueue's past use from its status, where it survives a restart.
+  void open(const LocalQueue& queue, Time now);
+  void close_if_unused(const Key& queue, const Catalog& catalog);
+
+  /// For admission fair sharing.
+  double weighted_usage(const Key& queue, const Catalog& catalog) const;
+  void charge_entry(const Key& queue, const Admission& admission, Time now);
+  /// Takes the samples that are due, and returns the queues whose usage moved.
+  std::vector<Key> sample(Time now);
+  std::optional<Time> next_sample() const;
+
+ private:
+  void plan_sample(const Key& queue);
+
+  std::optional<AdmissionFairSharing> settings_;
+  std::map<Key, Page> pages_;
+  std::set<std::pair<Time, Key>> samples_;
+};
+
+}  // namespace oncue

@@ -1,0 +1,284 @@
+#include "core/sharding/dispatcher.hpp"
+
+#include <utility>
+
+#include "core/common/lookup.hpp"
+#include "core/scheduling/cycle/scheduling_cycle.hpp"
+
+namespace oncue {
+namespace {
+
+/// The standing must not be empty.
+Identity& identity_of(Standing& standing) {
+  return *std::visit(Visitor{[](std::monostate) -> Identity* { return nullptr; },
+                             [](Identity& each) -> Identity* { return &each; }},
+                     standing);
+}
+
+Ticket& ticket_of(Decision& decision) {
+  return *std::visit([](auto& each) { return &each.ticket; }, decision);
+}
+
+bool is_about_nodes(const Decision& decision) {
+  return std::holds_alternative<Place>(decision) || std::holds_alternative<Unplaced>(decision) ||
+         std::holds_alternative<Displace>(decision);
+}
+
+/// Makes a standing what it will be once the decision is stored. False if that is the same.
+bool anticipate(const Decision& decision, Standing& standing) {
+  const auto* applicant = std::get_if<Applicant>(&standing);
+  if (const auto* reserve = std::get_if<Reserve>(&decision); reserve && applicant) {
+    auto occupant = as_occupant(*applicant, reserve->admission, reserve->time);
+    occupant.admitted = occupant.checks_passed = reserve->terms.checks.empty();
+    standing = std::move(occupant);
+    return true;
+  }
+  auto* occupant = std::get_if<Occupant>(&standing);
+  if (!occupant) return false;
+  if (const auto* place = std::get_if<Place>(&decision)) {
+    occupant->superseded.push_back(occupant->admission);
+    occupant->admission.place_like(place->admission);
+    return true;
+  }
+  const auto* preempt = std::get_if<Preempt>(&decision);
+  if (!preempt && !std::holds_alternative<Displace>(decision)) return false;
+  occupant->leaving = true;
+  if (preempt) occupant->preempted_by = preemptor_named_in(preempt->message);
+  return true;
+}
+
+/// News of the same reservation may have crossed a decision about it.
+void keep_decisions(const Standing& known, Standing& told) {
+  const auto* before = std::get_if<Occupant>(&known);
+  auto* after = std::get_if<Occupant>(&told);
+  if (!before || !after) return;
+  keep_placement(*before, *after);
+  if (!before->leaving || after->leaving) return;
+  after->leaving = true;
+  after->preempted_by = before->preempted_by;
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(const Split& split, bool undivided, Outlets outlets)
+    : split_(split), dividers_(undivided ? 1 : split.schedulers), outlets_(std::move(outlets)) {}
+
+/// False if it is no news.
+bool Dispatcher::take_in(const Change& change, bool& redivide) {
+  const auto subject = subject_of(change.object);
+  const auto& metadata = metadata_of(change.object);
+  const auto* known = lookup(objects_, subject);
+  const auto* before = known ? &metadata_of(*known) : nullptr;
+  if (change.deleted ? !before : before && before->resource_version == metadata.resource_version) return false;
+  const bool respecified = change.deleted || (before && before->generation != metadata.generation);
+  if (respecified && !blames_.empty() && is_left_out(subject)) pardoned_ = true;
+  if (respecified && !blames_.empty()) blames_.erase(blamed_for(subject));
+  const bool relabelled =
+      before && value_of(before->labels, scheduler_label) != value_of(metadata.labels, scheduler_label);
+  const bool edited = catalog_.observe(change) && subject.kind != Namespace::kind;
+  redivide = split_.schedulers > 1 && (redivide || edited || relabelled);
+  if (change.deleted) {
+    objects_.erase(subject);
+  } else {
+    objects_.insert_or_assign(subject, change.object);
+  }
+  return true;
+}
+
+void Dispatcher::observe(const std::vector<Change>& changes) {
+  std::vector<Change> news;
+  bool redivide = false;
+  for (const auto& change : changes) {
+    if (take_in(change, redivide)) news.push_back(change);
+  }
+  // What was left out is news to the schedulers, and the rest they know already.
+  if (std::exchange(pardoned_, false)) {
+    for (const auto& [subject, object] : objects_) {
+      if (root_of(catalog_, subject)) news.push_back({object});
+    }
+  }
+  const auto before = redivide ? std::exchange(division_, divide(catalog_, dividers_)) : Division{};
+  const bool moved = redivide && before != division_;
+  for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
+    if (!briefed_[scheduler]) continue;
+    if (moved) outlets_.reassign(scheduler, reassignment(scheduler, before, division_));
+    if (auto heard = news_for(scheduler, news); !heard.empty()) outlets_.news(scheduler, std::move(heard));
+  }
+  if (moved) route_anew();
+  synced_ = true;
+  brief_the_new();
+}
+
+void Dispatcher::route_anew() {
+  for (auto& [key, entry] : entries_) route(key, entry, entry.audience);
+  for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
+    if (briefed_[scheduler]) outlets_.caught_up(scheduler);
+  }
+}
+
+std::vector<Change> Dispatcher::news_for(std::uint32_t scheduler, const std::vector<Change>& changes) const {
+  std::vector<Change> heard;
+  for (const auto& change : changes) {
+    if (scheduler > 0 && (change.as<Node>() || change.as<Pod>())) continue;
+    if (blames_.empty() || !is_left_out(subject_of(change.object))) heard.push_back(change);
+  }
+  return heard;
+}
+
+void Dispatcher::note_arrivals(const std::vector<Change>& changes) {
+  for (const auto& change : changes) {
+    const auto workload = change.as<Workload>();
+    if (workload && change.deleted) arrivals_.erase(workload->metadata.uid);
+    if (workload && !change.deleted) arrivals_.try_emplace(workload->metadata.uid, ++last_arrival_);
+  }
+}
+
+void Dispatcher::seat_scheduler(std::uint32_t scheduler) {
+  seated_.set(scheduler);
+  brief_the_new();
+}
+
+void Dispatcher::unseat_scheduler(std::uint32_t scheduler) {
+  seated_.reset(scheduler);
+  briefed_.reset(scheduler);
+}
+
+void Dispatcher::unseat_writer(std::uint32_t writer) {
+  writers_caught_up_.erase(writer);
+  std::erase_if(entries_, [&](const auto& entry) { return part_of(entry.first, split_.workloads) == writer; });
+}
+
+void Dispatcher::writer_caught_up(std::uint32_t writer) {
+  writers_caught_up_.insert(writer);
+  brief_the_new();
+}
+
+void Dispatcher::brief_the_new() {
+  if (seated_ == briefed_ || !synced_ || writers_caught_up_.size() < split_.workloads) return;
+  std::vector<Change> everything;
+  everything.reserve(objects_.size());
+  for (const auto& [subject, object] : objects_) everything.push_back({object});
+  for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
+    if (!seated_[scheduler] || briefed_[scheduler]) continue;
+    briefed_.set(scheduler);
+    if (!division_.empty()) outlets_.reassign(scheduler, reassignment(scheduler, {}, division_));
+    outlets_.news(scheduler, news_for(scheduler, everything));
+    for (const auto& [key, entry] : entries_) {
+      if (entry.audience[scheduler]) tell(scheduler, key, entry);
+    }
+    outlets_.caught_up(scheduler);
+  }
+}
+
+void Dispatcher::update(const Key& workload, Standing standing) {
+  auto& entry = entries_[workload];
+  if (std::holds_alternative<std::monostate>(standing)) {
+    entry.standing = {};
+    route(workload, entry, {});
+    entries_.erase(workload);
+    blames_.erase({Workload::kind, workload});
+    return;
+  }
+  auto& [ticket, local_queue, rank, job_uid, preempted_by] = identity_of(standing);
+  const auto* known = entry.audience.any() ? &identity_of(entry.standing) : nullptr;
+  if (known && known->ticket.uid != ticket.uid) known = nullptr;
+  if (split_.workloads > 1) {
+    const auto* arrival = known ? &known->rank.arrival : lookup(arrivals_, ticket.uid);
+    rank.arrival = arrival ? *arrival : ++last_arrival_;
+  }
+  if (std::exchange(entry.writer_revision, ticket.revision) == ticket.revision && known) {
+    ticket.revision = known->ticket.revision;
+    keep_decisions(entry.standing, standing);
+  } else {
+    ticket.revision = ++last_revision_;
+    if (known) blames_.erase({Workload::kind, workload});
+  }
+  entry.standing = std::move(standing);
+  route(workload, entry, {});
+}
+
+/// A reservation is also told to the first scheduler, which guards flavors and nodes, and to that of its
+/// LocalQueue, which counts it. `told` are those that need not hear of it again.
+void Dispatcher::route(const Key& key, Entry& entry, Audience told) {
+  const auto before = std::exchange(entry.audience, {});
+  if (!std::holds_alternative<std::monostate>(entry.standing)) {
+    auto& identity = identity_of(entry.standing);
+    auto owner = division_.empty() ? 0 : value_of(division_, Subject{LocalQueue::kind, identity.local_queue});
+    entry.audience.set(owner);
+    if (const auto* occupant = std::get_if<Occupant>(&entry.standing); occupant && !division_.empty()) {
+      owner = value_of(division_, Subject{ClusterQueue::kind, {.name = occupant->admission.cluster_queue}});
+      entry.audience.set(owner).set(0);
+    }
+    if (std::exchange(entry.owner, owner) != owner) {
+      identity.ticket.revision = ++last_revision_;
+      told.reset();
+    }
+  }
+  for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
+    if (!briefed_[scheduler]) continue;
+    if (entry.audience[scheduler] && !told[scheduler]) tell(scheduler, key, entry);
+    if (!entry.audience[scheduler] && before[scheduler]) outlets_.standing(scheduler, key, {});
+  }
+}
+
+void Dispatcher::tell(std::uint32_t scheduler, const Key& key, const Entry& entry) const {
+  const auto* occupant = std::get_if<Occupant>(&entry.standing);
+  if (occupant && scheduler > 0 && !occupant->needs.empty()) {
+    auto off_the_nodes = *occupant;
+    off_the_nodes.needs.clear();
+    return outlets_.standing(scheduler, key, std::move(off_the_nodes));
+  }
+  const auto* applicant = std::get_if<Applicant>(&entry.standing);
+  if (applicant && !blames_.empty() && is_left_out({Workload::kind, key}))
+    return outlets_.standing(scheduler, key, Stalled{*applicant});
+  outlets_.standing(scheduler, key, entry.standing);
+}
+
+std::optional<Decision> Dispatcher::pass(std::uint32_t scheduler, Decision decision) {
+  auto& ticket = ticket_of(decision);
+  auto* entry = lookup(entries_, ticket.key);
+  if (!entry || identity_of(entry->standing).ticket != ticket ||
+      scheduler != (is_about_nodes(decision) ? 0 : entry->owner)) {
+    return std::nullopt;
+  }
+  // Its LocalQueue may have gone meanwhile, and so no longer tell whose the ClusterQueue is.
+  const auto* reserve = std::get_if<Reserve>(&decision);
+  if (reserve && !owns(scheduler, {ClusterQueue::kind, {.name = reserve->admission.cluster_queue}})) {
+    identity_of(entry->standing).ticket.revision = ++last_revision_;
+    route(ticket.key, *entry, {});
+    return std::nullopt;
+  }
+  if (anticipate(decision, entry->standing)) route(ticket.key, *entry, Audience().set(scheduler));
+  ticket.revision = entry->writer_revision;
+  return decision;
+}
+
+bool Dispatcher::owns(std::uint32_t scheduler, const Subject& subject) const {
+  return value_of(division_, subject) == scheduler;
+}
+
+/// Without one of its members, the rest of a tree would take what that has borrowed for free.
+Subject Dispatcher::blamed_for(const Subject& subject) const {
+  return root_of(catalog_, subject).value_or(subject);
+}
+
+bool Dispatcher::is_left_out(const Subject& subject) const {
+  return value_of(blames_, blamed_for(subject)) > 1;
+}
+
+bool Dispatcher::blame(const Subject& culprit) {
+  const auto* entry = culprit.kind == Workload::kind ? lookup(entries_, culprit.key) : nullptr;
+  if (entry ? !std::holds_alternative<Applicant>(entry->standing) : !root_of(catalog_, culprit)) return false;
+  ++blames_[blamed_for(culprit)];
+  return is_left_out(culprit);
+}
+
+std::optional<Decision> Dispatcher::notice_for(const Subject& culprit, const std::string& failure) const {
+  if (culprit.kind != Workload::kind) return std::nullopt;
+  const auto& entry = entries_.at(culprit.key);
+  const auto message = "The scheduler failed on this workload, and leaves it out until it changes: " + failure;
+  return Unfit{{culprit.key, std::get<Applicant>(entry.standing).ticket.uid, entry.writer_revision},
+               {message, message, "Inadmissible"}};
+}
+
+}  // namespace oncue

@@ -1,0 +1,104 @@
+#include "core/sharding/partitioning.hpp"
+
+#include "core/common/lookup.hpp"
+#include "core/jobs/job_key.hpp"
+
+namespace oncue {
+namespace {
+
+/// Under a cycle nothing is admitted, so any member of it will do.
+Subject root_above(const Catalog& catalog, std::string cohort) {
+  for (std::set<std::string> seen; seen.insert(cohort).second;) {
+    const auto object = value_of(catalog.cohorts, Key{.name = cohort});
+    if (!object || object->spec.parent_name.empty()) break;
+    cohort = object->spec.parent_name;
+  }
+  return {Cohort::kind, {.name = cohort}};
+}
+
+Subject root_of(const Catalog& catalog, const ClusterQueue& queue) {
+  return queue.spec.cohort_name.empty() ? Subject{ClusterQueue::kind, queue.metadata.key()}
+                                        : root_above(catalog, queue.spec.cohort_name);
+}
+
+bool shares_with_other_trees(const Catalog& catalog, const ClusterQueue& queue) {
+  return std::ranges::any_of(flavor_names(queue.spec), [&](const std::string& name) {
+    const auto flavor = value_of(catalog.flavors, Key{.name = name});
+    return flavor && (!flavor->spec.topology_name.empty() || catalog.hold_on(name) != StopPolicy::None);
+  });
+}
+
+std::uint32_t chosen_for(const Catalog& catalog, const Subject& root, std::uint32_t schedulers) {
+  const auto label_on = [&](const auto& objects) {
+    const auto object = value_of(objects, root.key);
+    return object ? value_of(object->metadata.labels, scheduler_label) : "";
+  };
+  const auto label = root.kind == Cohort::kind ? label_on(catalog.cohorts) : label_on(catalog.cluster_queues);
+  if (const auto number = parse_integer<std::uint32_t>(label)) return *number % schedulers;
+  return part_of(label.empty() ? root.key.name : label, schedulers);
+}
+
+}  // namespace
+
+std::optional<Subject> root_of(const Catalog& catalog, const Subject& member) {
+  if (member.kind == Cohort::kind) return root_above(catalog, member.key.name);
+  const auto queue = member.kind == ClusterQueue::kind ? value_of(catalog.cluster_queues, member.key) : nullptr;
+  return queue ? std::optional(root_of(catalog, *queue)) : std::nullopt;
+}
+
+Division divide(const Catalog& catalog, std::uint32_t schedulers) {
+  std::set<Subject> sharing;
+  for (const auto& [key, queue] : catalog.cluster_queues) {
+    if (shares_with_other_trees(catalog, *queue)) sharing.insert(root_of(catalog, *queue));
+  }
+  const auto owner_of = [&](const Subject& root) {
+    return sharing.contains(root) ? 0 : chosen_for(catalog, root, schedulers);
+  };
+  Division division;
+  for (const auto& [key, queue] : catalog.cluster_queues)
+    division[{ClusterQueue::kind, key}] = owner_of(root_of(catalog, *queue));
+  for (const auto& [key, cohort] : catalog.cohorts)
+    division[{Cohort::kind, key}] = owner_of(root_above(catalog, key.name));
+  for (const auto& [key, queue] : catalog.local_queues) {
+    const auto owner = value_of(division, Subject{ClusterQueue::kind, {.name = queue->spec.cluster_queue}});
+    division[{LocalQueue::kind, key}] = owner;
+  }
+  for (const auto& entry : catalog.flavors) division[{ResourceFlavor::kind, entry.first}] = 0;
+  for (const auto& entry : catalog.topologies) division[{Topology::kind, entry.first}] = 0;
+  for (const auto& entry : catalog.checks) division[{AdmissionCheck::kind, entry.first}] = 0;
+  return division;
+}
+
+Reassignment reassignment(std::uint32_t scheduler, const Division& before, const Division& after) {
+  const auto is_foreign = [&](const Division& division, const Subject& subject) {
+    const auto* owner = lookup(division, subject);
+    return owner && *owner != scheduler;
+  };
+  Reassignment change;
+  for (const auto& [subject, owner] : after) {
+    if (owner != scheduler && !is_foreign(before, subject)) change.foreign.push_back(subject);
+  }
+  for (const auto& [subject, owner] : before) {
+    if (owner != scheduler && !is_foreign(after, subject)) change.own.push_back(subject);
+  }
+  return change;
+}
+
+std::uint32_t part_of(const Key& key, std::uint32_t parts) {
+  return parts == 1 ? 0 : part_of(key.text(), parts);
+}
+
+std::optional<Change> as_heard_in(const Seat& seat, const Change& change) {
+  const auto is_ours = [&](const Key& key) { return part_of(key, seat.parts) == seat.part; };
+  const auto& metadata = metadata_of(change.object);
+  const auto workload = change.as<Workload>();
+  if (seat.role == Role::Workloads ? workload != nullptr : change.as<Job>() != nullptr)
+    return is_ours(metadata.key()) ? std::optional(change) : std::nullopt;
+  // A Workload goes with its job. One without a job may yet be taken by any, so every part hears of it, and the
+  // others then hear that it has gone.
+  if (const auto job = workload ? keeper_of(*workload) : std::nullopt; job && !is_ours(job->key))
+    return Change{share(Workload{{metadata.name, metadata.namespace_, metadata.uid}}), true};
+  return change;
+}
+
+}  // namespace oncue

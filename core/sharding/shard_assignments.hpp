@@ -1,0 +1,80 @@
+#pragma once
+
+#include <map>
+
+#include "core/common/time.hpp"
+#include "core/sharding/shard.hpp"
+
+namespace oncue {
+
+/// Numbers one tenure of one seat. No number is given twice, and a later tenure has a greater one.
+using Epoch = std::uint64_t;
+/// Numbers one connection of a node. A node that comes back gets another.
+using LinkNumber = std::uint64_t;
+
+/// What a node says of itself.
+struct Offer {
+  std::string name;
+  Roles roles;
+};
+
+struct Tenure {
+  Seat seat;
+  LinkNumber node = 0;
+  Epoch epoch = 0;
+  Time began;
+};
+
+/// Which node holds which seat.
+///
+/// A seat stays with its holder, unless that has two more parts of the role than another node. A holder that
+/// fails is passed over if there is a standby, and the seat rests for longer after each failure.
+class Roster {
+ public:
+  struct Turnover {
+    std::vector<Tenure> ended;
+    std::vector<Tenure> begun;
+  };
+
+  explicit Roster(const Split& split);
+
+  /// Nothing begins before this has told of the epochs of earlier runs.
+  void continue_after(Epoch last);
+  void arrive(LinkNumber node, Offer offer);
+  void depart(LinkNumber node);
+  /// Returns how long the seat will rest. The tenure must be current.
+  Duration fail(Epoch epoch, Time now);
+
+  /// Fills what is vacant, and returns all that has changed since the last call.
+  Turnover settle(Time now);
+  /// When a resting seat can next be filled.
+  std::optional<Time> next_deadline() const;
+
+  /// Null once it has ended.
+  const Tenure* tenure(Epoch epoch) const;
+  /// Null while it is vacant.
+  const Tenure* tenure(const Seat& seat) const;
+  std::vector<Seat> seats() const;
+  const std::map<LinkNumber, Offer>& nodes() const { return nodes_; }
+  std::optional<Epoch> last_epoch() const { return last_epoch_; }
+
+ private:
+  struct Place {
+    std::optional<Tenure> tenure;
+    std::int64_t failures = 0;
+    std::optional<LinkNumber> failed_on;
+    std::optional<Time> rests_until;
+  };
+
+  void end(Place& place);
+  std::int64_t parts_held(LinkNumber node, Role role) const;
+  std::optional<LinkNumber> best_for(const Seat& seat, const Place& place) const;
+  void fill(const Seat& seat, Place& place, Time now);
+
+  std::map<Seat, Place> places_;
+  std::map<LinkNumber, Offer> nodes_;
+  std::optional<Epoch> last_epoch_;
+  Turnover turnover_;
+};
+
+}  // namespace oncue

@@ -1,0 +1,165 @@
+#include "core/simulation/fake_controllers.hpp"
+
+#include <fmt/core.h>
+
+#include "core/common/digest.hpp"
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/described_job.hpp"
+#include "core/jobs/pod_facts.hpp"
+#include "core/schema/codec.hpp"
+#include "core/simulation/fake_pods.hpp"
+
+namespace oncue {
+namespace {
+
+/// A digest of what a played Pod was made from.
+constexpr auto revision_annotation = "play.oncue/revision";
+
+std::vector<Pod> pods_of(const JobKind& kind, const SetOutline& set) {
+  std::vector<Pod> pods;
+  if (set.pod_sets.empty() || set.metadata().deletion_timestamp) return pods;
+  const auto& [each_pod, groups, group_label, set_label] = *kind.gate;
+  const auto index_label = set.pod_sets.back().topology_request.value_or(TopologyRequest{}).pod_index_label;
+  for (std::int32_t group = 0; group < set.groups && std::ssize(pods) < most_played_pods; ++group) {
+    const auto prefix =
+        group_label.empty() ? set.metadata().name : fmt::format("{}-{}", set.metadata().name, group);
+    std::int32_t index = 0;
+    for (const auto& pod_set : set.pod_sets) {
+      const auto& [metadata, spec, verbatim] = pod_set.template_;
+      Pod model{{.namespace_ = set.metadata().namespace_,
+                 .labels = metadata.labels,
+                 .annotations = metadata.annotations,
+                 .owner_references = {controlled_by(set.api_version, set.kind(), set.metadata())}},
+                spec};
+      model.metadata.annotations[revision_annotation] =
+          short_digest(set.metadata().uid + to_text(encode(pod_set.template_)));
+      if (!group_label.empty())
+        model.metadata.labels.insert({{set_label, set.metadata().name}, {group_label, std::to_string(group)}});
+      for (auto left = pod_set.count; left > 0 && std::ssize(pods) < most_played_pods; --left, ++index) {
+        auto& pod = pods.emplace_back(model).metadata;
+        pod.name = fmt::format("{}-{}", prefix, index);
+        if (!index_label.empty()) pod.labels[index_label] = std::to_string(index);
+      }
+    }
+  }
+  return pods;
+}
+
+bool is_played(const Pod& pod) { return pod.metadata.annotations.contains(revision_annotation); }
+
+}  // namespace
+
+std::vector<std::string_view> Troupe::kinds() const {
+  std::vector<std::string_view> names;
+  for (const auto& kind : kinds_.all()) {
+    names.push_back(lasting_name(kind->resource.name));
+    for (const auto& other : kind->reads) names.push_back(lasting_name(other.name));
+  }
+  return names;
+}
+
+void Troupe::note_hold(const Change& change, bool held, Time now) {
+  const auto subject = subject_of(change.object);
+  if (change.deleted) return (void)started_.erase(subject);
+  const auto& uid = metadata_of(change.object).uid;
+  auto& known = started_[subject];
+  if (known.uid != uid || known.held != held) known = {uid, held, now};
+}
+
+std::vector<Subject> Troupe::observe(const Change& change, Time now) {
+  const auto subject = subject_of(change.object);
+  std::vector touched{subject};
+  if (const auto pod = change.as<Pod>()) {
+    if (!is_managed(*pod) && !is_played(*pod) && !wanted_.contains(subject.key)) return {};
+    change.apply_to(pods_);
+    note_hold(change, !pod->spec.scheduling_gates.empty(), now);
+    const auto* owner = is_played(*pod) ? pod->metadata.controller() : nullptr;
+    if (owner) touched.push_back({lasting_name(owner->kind), {subject.key.namespace_, owner->name}});
+    return touched;
+  }
+  const auto object = change.as<OtherObject>();
+  const auto before = value_of(others_, subject);
+  change.deleted ? (void)others_.erase(subject) : (void)others_.insert_or_assign(subject, object);
+  const auto* kind = kinds_.named(subject.kind);
+  if (kind && !kind->gate)
+    note_hold(change, at_pointer(parse_json(object->content), kind->suspend) == true, now);
+  if (kind && kind->gate &&
+      (change.deleted || !before || before->metadata.generation != object->metadata.generation))
+    cast(subject, touched);
+  return touched;
+}
+
+void Troupe::cast(const Subject& owner, std::vector<Subject>& touched) {
+  for (const auto& key : value_of(casts_, owner)) {
+    wanted_.erase(key);
+    touched.push_back({Pod::kind, key});
+  }
+  casts_.erase(owner);
+  const auto object = value_of(others_, owner);
+  if (!object) return;
+  const auto& kind = *kinds_.named(owner.kind);
+  for (auto& pod : pods_of(kind, DescribedJob(kind, object, others_).outline(configuration_))) {
+    const auto key = casts_[owner].emplace_back(pod.metadata.key());
+    wanted_[key] = std::move(pod);
+    touched.push_back({Pod::kind, key});
+  }
+}
+
+Act Troupe::play_pod(const Key& key, Time now) const {
+  const auto pod = value_of(pods_, key);
+  const auto* wanted = lookup(wanted_, key);
+  if (!pod) return wanted ? Act{Create<Pod>{*wanted}} : Act{};
+  if (pod->metadata.deletion_timestamp) return {};
+  const auto revision = [](const Pod& each) {
+    return value_of(each.metadata.annotations, revision_annotation);
+  };
+  if (is_played(*pod) && (!wanted || pod->ended() || revision(*wanted) != revision(*pod)))
+    return {Delete<Pod>{*pod}};
+  if (pod->ended() || !pod->spec.scheduling_gates.empty()) return {};
+  Stopwatch watch(pod->metadata, started_.at({Pod::kind, key}).since, now);
+  auto next = *pod;
+  next.status.phase = pod->status.phase == "Running" && watch.has_run() ? "Succeeded" : "Running";
+  const bool ready = !next.ended() && watch.has_started();
+  if (next.status.phase == pod->status.phase && ready == holds(pod->status.conditions, "Ready"))
+    return {.review_at = watch.review_at};
+  set_condition(next.status.conditions, "Ready", {ready}, now, pod->metadata.generation);
+  return {SetStatus<Pod>{std::move(next)}};
+}
+
+Act Troupe::play_set(const JobKind& kind, const Ref<OtherObject>& set) const {
+  // By group or, without groups, by Pod: whether all of it is ready.
+  std::map<std::string, bool> replicas;
+  for (const auto& key : value_of(casts_, Subject{set->own_kind, set->metadata.key()})) {
+    const auto pod = value_of(pods_, key);
+    if (!pod) continue;
+    const auto& label = kind.gate->group_label;
+    auto& ready = replicas.try_emplace(label.empty() ? key.name : value_of(pod->metadata.labels, label), true)
+                      .first->second;
+    ready = ready && holds(pod->status.conditions, "Ready");
+  }
+  auto next = with_replicas(*set, std::ssize(replicas),
+                            std::ranges::count_if(replicas, [](const auto& each) { return each.second; }));
+  return next.content == set->content ? Act{} : Act{SetStatus<OtherObject>{std::move(next)}};
+}
+
+Act Troupe::next_act(const Subject& subject, Time now) const {
+  if (subject.kind == Pod::kind) return play_pod(subject.key, now);
+  const auto object = value_of(others_, subject);
+  const auto* kind = object ? kinds_.named(subject.kind) : nullptr;
+  if (!kind) return {};
+  if (kind->gate) return play_set(*kind, object);
+  const DescribedJob job(*kind, object, others_);
+  const auto outline = job.outline(configuration_);
+  if (outline.ending) return {};
+  Stopwatch watch(object->metadata, started_.at(subject).since, now);
+  std::string stage;
+  if (outline.suspended) {
+    if (!outline.active || watch.has_stopped()) stage = "stopped";
+  } else if (watch.has_started()) {
+    stage = watch.has_run() && outline.active && kind->play.contains("succeeded") ? "succeeded" : "running";
+  }
+  auto next = job.at_stage(stage, now);
+  return next ? Act{SetStatus<OtherObject>{std::move(*next)}} : Act{.review_at = watch.review_at};
+}
+
+}  // namespace oncue

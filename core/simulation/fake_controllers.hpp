@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/job_kinds/job_kinds.hpp"
+#include "core/simulation/stand_ins.hpp"
+
+namespace oncue {
+
+/// Plays the controllers of the described kinds, and the kubelets of the Pods that have a gate of their own.
+class Troupe {
+ public:
+  /// `configuration` must outlive it.
+  explicit Troupe(const Configuration& configuration) : configuration_(configuration), kinds_(configuration) {}
+
+  /// Apart from Pods.
+  std::vector<std::string_view> kinds() const;
+  /// Returns the objects that need a look.
+  std::vector<Subject> observe(const Change& change, Time now);
+  Act next_act(const Subject& subject, Time now) const;
+
+ private:
+  struct Started {
+    std::string uid;
+    bool held = false;
+    Time since;
+  };
+
+  void note_hold(const Change& change, bool held, Time now);
+  void cast(const Subject& owner, std::vector<Subject>& touched);
+  Act play_pod(const Key& key, Time now) const;
+  Act play_set(const JobKind& kind, const Ref<OtherObject>& set) const;
+
+  const Configuration& configuration_;
+  JobKinds kinds_;
+  OtherObjects others_;
+  Objects<Pod> pods_;
+  /// The Pods that the kinds with a gate should have.
+  std::map<Key, Pod> wanted_;
+  std::map<Subject, std::vector<Key>> casts_;
+  /// When each object was last held or let go.
+  std::map<Subject, Started> started_;
+};
+
+}  // namespace oncue

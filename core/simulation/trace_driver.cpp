@@ -1,0 +1,232 @@
+#include "core/simulation/trace_driver.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/common/lookup.hpp"
+#include "core/jobs/stopping.hpp"
+#include "core/lifecycle/transition.hpp"
+#include "core/scheduling/queues/queue_totals.hpp"
+
+namespace oncue {
+namespace {
+
+/// For a workload that was stopping already: when its pods' grace period is over. For any other, long ago.
+Time end_of_grace(const ClusterView& view, const Key& key) {
+  const auto* listed = lookup(view.workloads, key);
+  const auto since =
+      listed && listed->workload->status.admitted() ? stopping_since(*listed->workload) : std::nullopt;
+  return since ? *since + longest_grace(listed->workload->spec.pod_sets) : Time{};
+}
+
+Workload workload_of(const TraceJob& job, const Key& key, std::size_t number, Time now) {
+  PodSet pods{.name = "main", .count = job.pods};
+  pods.template_.spec.containers.push_back({.name = "main", .resources = {.requests = *job.per_pod}});
+  return {{.name = key.name,
+           .namespace_ = key.namespace_,
+           .uid = fmt::format("job-{}", number),
+           .generation = 1,
+           .creation_timestamp = now},
+          {.queue_name = job.queue.name, .pod_sets = {std::move(pods)}, .priority = job.priority}};
+}
+
+std::vector<Ref<Workload>> unfinished_in(const ClusterView& view) {
+  std::map<std::uint64_t, Ref<Workload>> by_arrival;
+  for (const auto& [key, listed] : view.workloads) {
+    if (!listed.workload->status.finished()) by_arrival[listed.arrival] = listed.workload;
+  }
+  std::vector<Ref<Workload>> workloads;
+  workloads.reserve(by_arrival.size());
+  for (const auto& entry : by_arrival) workloads.push_back(entry.second);
+  return workloads;
+}
+
+}  // namespace
+
+Player::Player(const Script& script) : script_(script), now_(script.begin), arrivals_(script.jobs.size()) {
+  const auto& view = script.view;
+  std::iota(arrivals_.begin(), arrivals_.end(), 0);
+  std::ranges::stable_sort(arrivals_, {}, [&](std::size_t job) { return script.jobs[job].submit; });
+  playback_.fates.reserve(script.jobs.size() + view.workloads.size());
+  for (const auto& job : script.jobs)
+    playback_.fates.push_back(
+        {job.name, job.queue, view.catalog.local_queues.at(job.queue)->spec.cluster_queue, job.submit});
+  for (const auto& workload : unfinished_in(view)) {
+    const auto& metadata = workload->metadata;
+    parts_[metadata.key()] = {playback_.fates.size(), view.run_time_of(*workload)};
+    playback_.fates.push_back({metadata.controller() ? metadata.controller()->name : metadata.name,
+                               {metadata.namespace_, workload->spec.queue_name},
+                               view.cluster_queue_of(*workload),
+                               on_clock(metadata.creation_timestamp)});
+    playback_.fates.back().workload = metadata.key();
+  }
+  playback_.begin = playback_.end = on_clock(script.begin);
+  for (const auto& [key, queue] : view.catalog.cluster_queues) {
+    for (const auto& group : queue->spec.resource_groups) {
+      for (const auto& flavor : group.flavors) {
+        for (const auto& quota : flavor.resources)
+          playback_.quotas[key.name][quota.name] += quota.nominal_quota;
+      }
+    }
+  }
+}
+
+/// Pods that are ready at once meet no timeout, so that saves a write for each job.
+Configuration Player::configuration() const {
+  auto configuration = script_.view.configuration;
+  auto& readiness = configuration.wait_for_pods_ready;
+  if (readiness && script_.start_time == Duration{} && !readiness->block_admission &&
+      readiness->requeuing_strategy.timestamp == RequeuingTimestamp::Eviction)
+    readiness.reset();
+  return configuration;
+}
+
+std::vector<Change> Player::opening() const {
+  std::vector<Change> all;
+  all.reserve(script_.view.surroundings.size());
+  for (const auto& [subject, object] : script_.view.surroundings) all.push_back({object});
+  for (const auto& workload : unfinished_in(script_.view)) all.push_back({workload});
+  return all;
+}
+
+void Player::observe(const Change& change) {
+  const auto workload = change.deleted ? nullptr : change.as<Workload>();
+  auto* part = workload ? lookup(parts_, workload->metadata.key()) : nullptr;
+  if (!part) return;
+  part->workload = workload;
+  changed_.insert(workload->metadata.key());
+}
+
+std::optional<Time> Player::next_event() const {
+  std::optional<Time> next;
+  if (over_) return next;
+  if (!events_.empty()) next = events_.begin()->first;
+  if (!arrivals_.empty()) no_later_than(next, script_.zero + script_.jobs[arrivals_.front()].submit);
+  return next;
+}
+
+bool Player::has_moves(Time now) const {
+  return !over_ && (!changed_.empty() || next_event().value_or(Time::max()) <= now);
+}
+
+Player::Moves Player::take_moves(Time now) {
+  now_ = now;
+  playback_.end = on_clock(now);
+  while (!events_.empty() && events_.begin()->first <= now)
+    changed_.insert(events_.extract(events_.begin()).value().second);
+  Moves moves;
+  for (const auto& key : std::exchange(changed_, {})) play(key, parts_.at(key), moves);
+  for (; !arrivals_.empty() && script_.zero + script_.jobs[arrivals_.front()].submit <= now;
+       arrivals_.pop_front())
+    arrive(arrivals_.front(), moves);
+  return moves;
+}
+
+void Player::arrive(std::size_t job, Moves& moves) {
+  const auto& entry = script_.jobs[job];
+  Key key{entry.queue.namespace_, entry.name};
+  while (parts_.contains(key)) key.name += fmt::format("#{}", entry.line);
+  parts_[key] = {job, entry.run_time};
+  moves.edits.push_back({share(workload_of(entry, key, job, now_))});
+}
+
+void Player::play(const Key& key, Part& part, Moves& moves) {
+  if (part.due) events_.erase({*part.due, key});
+  const auto& status = part.workload->status;
+  auto& fate = playback_.fates[part.fate];
+  part.due = status.requeue_state.requeue_at;
+  if (const auto gone = fate.stints.empty() ? end_of_grace(script_.view, key) : Time{}; gone > now_) {
+    part.due = gone;
+  } else if (part.workload->metadata.deletion_timestamp) {
+    finish(part, moves);
+  } else if (status.reserved() && status.evicted()) {
+    part.due = play_evicted(part, moves);
+  } else if (status.admitted()) {
+    part.due = play_admitted(part, moves);
+    over_ = over_ || key == script_.until_admitted;
+  } else if (status.reserved()) {
+    for (auto check : status.admission_checks) {
+      if (std::exchange(check.state, CheckState::Ready) == CheckState::Pending)
+        moves.verdicts.push_back({Basis::of(*part.workload), std::move(check)});
+    }
+  }
+  if (fate.finish) {
+    parts_.erase(key);
+  } else if (part.due > now_) {
+    events_.emplace(*part.due, key);
+  }
+}
+
+std::optional<Time> Player::play_admitted(Part& part, Moves& moves) {
+  const auto& workload = *part.workload;
+  auto& stints = playback_.fates[part.fate].stints;
+  if (!std::exchange(part.has_stint, true)) {
+    // The condition's time is cut to seconds, so it serves only for what ran before the rehearsal.
+    const auto* before = lookup(script_.view.workloads, workload.metadata.key());
+    const bool was_running = stints.empty() && before && before->workload->status.admitted();
+    const auto since =
+        was_running ? if_true(workload.status.conditions, names::admitted)->last_transition_time : now_;
+    stints.push_back(
+        {.admitted = on_clock(since), .usage = usages_.intern(total_usage(*workload.status.admission))});
+    if (was_running) stints.back().start = on_clock(since);
+    part.evicted_at.reset();
+  }
+  auto& stint = stints.back();
+  auto due = deadline_of(workload.spec, workload.status);
+  const auto start = script_.zero + stint.start.value_or(stint.admitted + script_.start_time);
+  if (start > now_) return std::min(start, due.value_or(start));
+  stint.start = on_clock(start);
+  if (part.run_time && start + *part.run_time <= now_) {
+    finish(part, moves);
+  } else if (reports_readiness_ && !holds(workload.status.conditions, names::pods_ready)) {
+    moves.reports.emplace_back(Ready{Basis::of(workload)});
+  }
+  if (part.run_time) no_later_than(due, start + *part.run_time);
+  return due;
+}
+
+std::optional<Time> Player::play_evicted(Part& part, Moves& moves) {
+  const auto& workload = *part.workload;
+  auto& stints = playback_.fates[part.fate].stints;
+  if (!part.evicted_at) part.evicted_at = now_;
+  if (if_true(workload.status.conditions, names::evicted)->reason.ends_with("MaximumExecutionTimeExceeded")) {
+    finish(part, moves);
+    return std::nullopt;
+  }
+  const auto stopped = *part.evicted_at + (part.has_stint ? script_.stop_time : Duration{});
+  if (stopped > now_) return stopped;
+  if (std::exchange(part.has_stint, false)) {
+    stints.back().end = on_clock(now_);
+    stints.back().evicted = true;
+  }
+  remove_pods(part, moves);
+  moves.reports.emplace_back(Stopped{Basis::of(workload)});
+  return std::nullopt;
+}
+
+void Player::finish(Part& part, Moves& moves) {
+  auto& fate = playback_.fates[part.fate];
+  fate.finish = on_clock(now_);
+  if (part.has_stint) fate.stints.back().end = fate.finish;
+  remove_pods(part, moves);
+  moves.edits.push_back({part.workload, true});
+  ++finished_;
+}
+
+void Player::remove_pods(const Part& part, Moves& moves) {
+  if (const auto found = pod_deletions_.extract(part.workload->metadata.key()))
+    std::ranges::copy(found.mapped(), std::back_inserter(moves.edits));
+}
+
+Playback Player::playback() && {
+  for (const auto& [key, part] : parts_) {
+    const auto* waiting =
+        part.workload ? find_condition(part.workload->status.conditions, names::quota_reserved) : nullptr;
+    if (waiting && !part.workload->status.reserved()) playback_.fates[part.fate].reason = waiting->message;
+  }
+  return std::move(playback_);
+}
+
+}  // namespace oncue

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "core/lifecycle/reports.hpp"
+#include "core/simulation/script.hpp"
+#include "core/simulation/traces/playback.hpp"
+
+namespace oncue {
+
+/// Plays the owners of a script's workloads, and their admission checks.
+class Player {
+ public:
+  struct Moves {
+    std::vector<Change> edits;
+    std::vector<JobReport> reports;
+    std::vector<Verdict> verdicts;
+  };
+
+  explicit Player(const Script& script);
+
+  /// The script's, less what could never act.
+  Configuration configuration() const;
+  /// The objects that are there at the start.
+  std::vector<Change> opening() const;
+
+  void observe(const Change& change);
+  bool has_moves(Time now) const;
+  /// The workload controller must have heard of all that was observed.
+  Moves take_moves(Time now);
+  /// Empty once nothing more can happen.
+  std::optional<Time> next_event() const;
+
+  std::size_t finished() const { return finished_; }
+  Playback playback() &&;
+
+ private:
+  /// A workload that is on the stage.
+  struct Part {
+    std::size_t fate = 0;
+    std::optional<Duration> run_time;
+    Ref<Workload> workload;
+    /// When it next needs a look.
+    std::optional<Time> due;
+    bool has_stint = false;
+    std::optional<Time> evicted_at;
+  };
+
+  void arrive(std::size_t job, Moves& moves);
+  void play(const Key& key, Part& part, Moves& moves);
+  std::optional<Time> play_admitted(Part& part, Moves& moves);
+  std::optional<Time> play_evicted(Part& part, Moves& moves);
+  void finish(Part& part, Moves& moves);
+  void remove_pods(const Part& part, Moves& moves);
+  Duration on_clock(Time time) const { return time - script_.zero; }
+
+  const Script& script_;
+  Time now_;
+  /// The jobs that are yet to come, in order.
+  std::deque<std::size_t> arrivals_;
+  std::map<Key, Part> parts_;
+  std::map<Key, std::vector<Change>> pod_deletions_ = script_.view.pod_deletions();
+  std::set<Key> changed_;
+  std::set<std::pair<Time, Key>> events_;
+  RequestPool usages_;
+  Playback playback_;
+  std::size_t finished_ = 0;
+  bool over_ = false;
+  bool reports_readiness_ = configuration().wait_for_pods_ready.has_value();
+};
+
+}  // namespace oncue

@@ -1,0 +1,169 @@
+#include <array>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/common/bad_input.hpp"
+#include "core/common/lookup.hpp"
+#include "core/simulation/traces/formats.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr std::array needed{"name", "queue", "submit", "runtime"};
+constexpr std::array optional{"namespace", "pods", "priority"};
+
+class CsvTrace {
+ public:
+  explicit CsvTrace(char separator) : separator_(separator) {}
+
+  void take(const Row& row, std::size_t line) try {
+    if (header_.empty()) return read_header(row);
+    if (std::any_of(row.begin() + std::min(std::ssize(row), std::ssize(header_)), row.end(),
+                    std::not_fn(&std::string::empty)))
+      throw BadInput("it has more cells than the header; quote a cell that holds the separator");
+    row_ = &row;
+    read_job(line);
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format("line {}: {}", line, error.what()));
+  }
+
+  /// One date that has a single reading settles the order of day and month for all.
+  Trace finish() && {
+    const auto lacking = [&](std::optional<Time> DateReadings::*reading) {
+      return std::ranges::find(dates_, std::optional<Time>(), reading);
+    };
+    const auto line_of = [&](auto date) {
+      return trace_.jobs[static_cast<std::size_t>(date - dates_.begin())].line;
+    };
+    const auto month_first = lacking(&DateReadings::day_first);
+    const auto day_first = lacking(&DateReadings::month_first);
+    const auto two_ways =
+        std::ranges::find_if(dates_, [](const auto& date) { return date.day_first != date.month_first; });
+    constexpr auto advice = "write the year first, as in 2026-03-04";
+    if (day_first != dates_.end() && month_first != dates_.end())
+      throw BadInput(fmt::format("line {}: submit has the day first, but line {} has the month first; {}",
+                                 line_of(day_first), line_of(month_first), advice));
+    if (day_first == dates_.end() && month_first == dates_.end() && two_ways != dates_.end())
+      throw BadInput(fmt::format("line {}: submit could be {:.10} or {:.10}; {}", line_of(two_ways),
+                                 format_time(*two_ways->day_first), format_time(*two_ways->month_first),
+                                 advice));
+    for (std::size_t index = 0; index < dates_.size(); ++index) {
+      const auto& date = dates_[index];
+      trace_.jobs[index].submit =
+          (month_first == dates_.end() ? date.day_first : date.month_first)->time_since_epoch();
+    }
+    return std::move(trace_);
+  }
+
+ private:
+  void read_header(const Row& row) {
+    header_ = row;
+    for (std::size_t index = 0; index < row.size(); ++index) {
+      auto name = column_name(row[index]);
+      if (name.empty()) continue;
+      const bool is_resource = !contains(needed, name) && !contains(optional, name);
+      // The names of extended resources and huge pages keep their case.
+      if (is_resource && (name.find('/') != std::string::npos || name.starts_with("hugepages-")))
+        name = row[index];
+      if (!columns_.emplace(name, index).second)
+        throw BadInput(fmt::format("there are two columns {}; remove one", name));
+      if (is_resource) resources_.push_back(name);
+    }
+    for (const auto* name : needed) {
+      if (!columns_.contains(name))
+        throw BadInput(fmt::format("the header has no column {}; it needs {}", name, joined(needed, ",")));
+    }
+  }
+
+  std::string cell(const std::string& column) const {
+    const auto* index = lookup(columns_, column);
+    return index && *index < row_->size() ? (*row_)[*index] : "";
+  }
+
+  /// Between semicolons a comma is decimal, and elsewhere a point is. The other mark is decimal too, unless it
+  /// could stand between thousands.
+  std::string number_in(const std::string& column) const {
+    auto text = cell(column);
+    const auto other = text.find(separator_ == ';' ? '.' : ',');
+    const auto digits = [&](std::size_t from) {
+      return std::min(text.find_first_not_of("0123456789", from), text.size()) - from;
+    };
+    if (other <= 3 && text[0] != '0' && digits(0) == other && digits(other + 1) == 3)
+      refuse(column, "it without a mark between thousands, or with other than three decimals");
+    if (const auto comma = text.find(','); comma != std::string::npos && digits(comma + 1) > 0)
+      text[comma] = '.';
+    return text;
+  }
+
+  [[noreturn]] void refuse(const std::string& column, const char* wanted) const {
+    throw BadInput(fmt::format("{} is \"{:.60}\"; write {}", column, cell(column), wanted));
+  }
+
+  std::int32_t integer_in(const std::string& column, std::int32_t otherwise, std::int32_t least,
+                          const char* wanted) const {
+    auto text = number_in(column);
+    if (text.ends_with(".0")) text.resize(text.size() - 2);
+    const auto number = text.empty() ? std::optional(otherwise) : parse_integer<std::int32_t>(text);
+    if (!number || *number < least) refuse(column, wanted);
+    return *number;
+  }
+
+  /// That of a date is filled in at the end.
+  Duration submit_time() {
+    const auto date = read_date(cell("submit"));
+    const bool is_date = date.day_first || date.month_first;
+    const auto time = is_date ? Duration{} : parse_span(number_in("submit"));
+    if (!time) refuse("submit", "seconds, a duration such as 1h30m, or a date such as 2026-03-04 09:00:00");
+    if (std::exchange(trace_.has_dates, is_date) != is_date && !trace_.jobs.empty())
+      refuse("submit", "dates in all rows, or in none");
+    if (is_date) dates_.push_back(date);
+    return *time;
+  }
+
+  void read_job(std::size_t line) {
+    for (const auto* column : {"name", "queue"}) {
+      if (cell(column).empty()) refuse(column, "a name");
+    }
+    const auto run_time = parse_span(number_in("runtime"));
+    if (!run_time) refuse("runtime", "seconds, or a duration such as 1h30m or 01:30:00");
+    Resources requests;
+    for (const auto& resource : resources_) {
+      if (cell(resource).empty()) continue;
+      const auto amount = Quantity::parse(number_in(resource));
+      if (!amount || *amount < Quantity{})
+        refuse(resource, "what one pod needs, such as 2, 500m or 4Gi, or remove the column");
+      if (!amount->is_zero()) requests[resource] = *amount;
+    }
+    const auto submit = submit_time();
+    trace_.jobs.push_back({cell("name"),
+                           {cell("namespace").empty() ? "default" : cell("namespace"), cell("queue")},
+                           submit,
+                           *run_time,
+                           integer_in("pods", 1, 1, "a whole number above 0"),
+                           integer_in("priority", 0, INT32_MIN, "a whole number"),
+                           pool_.intern(requests),
+                           line});
+  }
+
+  Trace trace_;
+  char separator_;
+  /// Of each job, if the trace has dates.
+  std::vector<DateReadings> dates_;
+  Row header_;
+  const Row* row_ = nullptr;
+  std::map<std::string, std::size_t> columns_;
+  std::vector<std::string> resources_;
+  RequestPool pool_;
+};
+
+}  // namespace
+
+Trace parse_csv_trace(std::string_view text, char separator, std::size_t line) {
+  CsvTrace reader(separator);
+  for_each_row(text, separator, true, line,
+               [&](const Row& row, std::size_t number) { reader.take(row, number); });
+  return std::move(reader).finish();
+}
+
+}  // namespace oncue

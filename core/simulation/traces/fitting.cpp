@@ -1,0 +1,95 @@
+#include "core/simulation/traces/fitting.hpp"
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <fmt/core.h>
+
+#include "core/common/bad_input.hpp"
+#include "core/common/lookup.hpp"
+
+namespace oncue {
+namespace {
+
+class Fitter {
+ public:
+  Fitter(const Catalog& catalog, bool foreign, bool lenient)
+      : catalog_(catalog), foreign_(foreign), lenient_(lenient) {}
+
+  Key queue_for(const Key& wanted, bool in_any_namespace) {
+    const auto& queues = catalog_.local_queues;
+    if (queues.contains(wanted)) return wanted;
+    std::vector<std::string> all;
+    std::vector<Key> namesakes;
+    for (const auto& [key, queue] : queues) {
+      all.push_back(key.text());
+      if (key.name == wanted.name) namesakes.push_back(key);
+    }
+    if (in_any_namespace && namesakes.size() == 1) return namesakes.front();
+    if (lenient_ && queues.size() == 1) {
+      notes.insert(fmt::format("every job goes to the only LocalQueue, {}", all.front()));
+      return queues.begin()->first;
+    }
+    throw BadInput(
+        fmt::format("there is no LocalQueue {} in namespace {}; add it to the manifests, or give --queue. They "
+                    "have: {:.300}",
+                    wanted.name, wanted.namespace_, all.empty() ? "none" : joined(all, ", ")));
+  }
+
+  /// A resource goes by the name that the queue has for it. Another system's count only where there is one.
+  Ref<Resources> requests_for(const Key& local_queue, const Ref<Resources>& requests) {
+    auto& known = fitted_[{local_queue, requests}];
+    const auto queue = value_of(catalog_.cluster_queues,
+                                Key{.name = catalog_.local_queues.at(local_queue)->spec.cluster_queue});
+    if (known || !queue) return known ? known : requests;
+    Resources covered;
+    for (const auto& [name, amount] : *requests) {
+      if (const auto own = name_in(*queue, name)) {
+        covered[*own] += amount;
+      } else if (!foreign_) {
+        covered[name] = amount;
+      } else {
+        notes.insert(fmt::format("{} is not counted, because ClusterQueue {} has no quota for it", name,
+                                 queue->metadata.name));
+      }
+    }
+    return known = share(std::move(covered));
+  }
+
+  std::set<std::string> notes;
+
+ private:
+  std::optional<std::string> name_in(const ClusterQueue& queue, const std::string& resource) const {
+    std::optional<std::string> alike;
+    for (const auto& group : queue.spec.resource_groups) {
+      for (const auto& name : group.covered_resources) {
+        if (name == resource) return name;
+        if (!alike && (boost::iequals(name, resource) || (foreign_ && name.ends_with("/" + resource))))
+          alike = name;
+      }
+    }
+    return alike;
+  }
+
+  const Catalog& catalog_;
+  bool foreign_;
+  bool lenient_;
+  std::map<std::pair<Key, Ref<Resources>>, Ref<Resources>> fitted_;
+};
+
+}  // namespace
+
+Trace fitted(Trace trace, const Catalog& catalog, const std::string& only_queue) {
+  Fitter fitter(catalog, trace.is_foreign, trace.is_foreign && only_queue.empty());
+  for (auto& job : trace.jobs) {
+    if (!only_queue.empty()) job.queue.name = only_queue;
+    try {
+      job.queue = fitter.queue_for(job.queue, trace.is_foreign || !only_queue.empty());
+    } catch (const BadInput& error) {
+      throw BadInput(fmt::format("line {}: {}", job.line, error.what()));
+    }
+    job.per_pod = fitter.requests_for(job.queue, job.per_pod);
+  }
+  trace.notes.insert(trace.notes.end(), fitter.notes.begin(), fitter.notes.end());
+  return trace;
+}
+
+}  // namespace oncue

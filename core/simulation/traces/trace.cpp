@@ -1,0 +1,70 @@
+#include "core/simulation/traces/trace.hpp"
+
+#include <array>
+
+#include "core/common/bad_input.hpp"
+#include "core/common/lookup.hpp"
+#include "core/common/text_encoding.hpp"
+#include "core/simulation/traces/formats.hpp"
+
+namespace oncue {
+namespace {
+
+/// A title, or comments, may stand above the header.
+constexpr std::size_t most_lines_above = 500;
+
+bool is_standard_workload_row(std::string_view line) {
+  std::size_t fields = 0;
+  for (auto at = line.find_first_not_of(" \t"); at != std::string_view::npos; ++fields)
+    at = line.find_first_not_of(" \t", line.find_first_of(" \t", at));
+  return fields >= 18 && line.find_first_not_of("0123456789.- \t") == std::string_view::npos;
+}
+
+std::set<std::string> columns_in(std::string_view line, char separator) {
+  std::set<std::string> columns;
+  for_each_row(line, separator, false, 1, [&](const Row& row, std::size_t) {
+    for (const auto& cell : row) columns.insert(column_name(cell));
+  });
+  return columns;
+}
+
+}  // namespace
+
+std::string column_name(std::string_view cell) {
+  std::string name;
+  for (const char symbol : cell) {
+    if (!contains(std::string_view(" _\""), symbol))
+      name += static_cast<char>(std::tolower(static_cast<unsigned char>(symbol)));
+  }
+  return name;
+}
+
+Ref<Resources> RequestPool::intern(const Resources& requests) {
+  auto& known = known_[requests];
+  if (!known) known = share(requests);
+  return known;
+}
+
+Trace parse_trace(const std::string& bytes) {
+  const auto whole = as_utf8(bytes);
+  std::string_view text = whole;
+  for (std::size_t number = 1; number <= most_lines_above && !text.empty(); ++number) {
+    const auto line = text.substr(0, text.find('\n'));
+    if (is_standard_workload_row(line)) return parse_standard_workload(whole);
+    for (const char separator : {',', ';', '\t', '|'}) {
+      const auto columns = line.starts_with(';') || line.starts_with('#') ? std::set<std::string>{}
+                                                                          : columns_in(line, separator);
+      if (separator == '|' && (columns.contains("jobid") || columns.contains("jobidraw")))
+        return parse_sacct_listing(text, number);
+      if (std::ranges::count_if(std::array{"name", "queue", "submit", "runtime"},
+                                [&](const char* name) { return columns.contains(name); }) > 1)
+        return parse_csv_trace(text, separator, number);
+    }
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  throw BadInput(
+      "it has no header that oncue knows; give a CSV file with name,queue,submit,runtime, the output of "
+      "`sacct --parsable2` with its header, or the Standard Workload Format");
+}
+
+}  // namespace oncue

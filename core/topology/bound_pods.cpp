@@ -1,0 +1,141 @@
+#include "core/topology/bound_pods.hpp"
+
+#include <utility>
+
+#include "core/common/lookup.hpp"
+#include "core/model/pod_termination.hpp"
+#include "core/topology/release.hpp"
+
+namespace oncue {
+
+bool Residents::observe(const Pod& pod, bool deleted) {
+  const auto& metadata = pod.metadata;
+  if (deleted || pod.ended() || pod.spec.node_name.empty()) return replace(metadata.key(), std::nullopt);
+  Resident resident{.node = pod.spec.node_name,
+                    .load = Load::of(NodeNeeds::of(pod.spec, {})),
+                    .deadline = termination_deadline(pod),
+                    .workload = placing_workload(pod)};
+  if (resident.workload) {
+    resident.pod_set = value_of(metadata.labels, names::pod_set_label);
+    resident.selector = pod.spec.node_selector;
+  }
+  return replace(metadata.key(), std::move(resident));
+}
+
+void Residents::expire(Time now) {
+  while (!deadlines_.empty() && deadlines_.begin()->first <= now) {
+    const auto pod = deadlines_.begin()->second;
+    replace(pod, std::nullopt);
+  }
+}
+
+Residents::News Residents::take_news() { return std::exchange(news_, {}); }
+
+bool Residents::replace(const Key& pod, std::optional<Resident> resident) {
+  const auto* before = lookup(pods_, pod);
+  if (before ? resident == *before : !resident) return false;
+  if (before) {
+    const bool stays = resident && !resident->workload && resident->node == before->node &&
+                       before->load.beyond(resident->load).empty();
+    eased_ = eased_ || (!before->workload && !stays);
+    count(pod, *before, -1);
+    pods_.erase(pod);
+  }
+  if (resident) count(pod, pods_[pod] = std::move(*resident), 1);
+  return true;
+}
+
+void Residents::count(const Key& pod, const Resident& resident, int sign) {
+  if (resident.deadline && sign > 0) deadlines_.emplace(*resident.deadline, pod);
+  if (resident.deadline && sign < 0) deadlines_.erase({*resident.deadline, pod});
+  if (!resident.workload) return ledger_.count_pods(resident.node, {.staying = resident.load}, sign);
+  const auto& workload = *resident.workload;
+  auto& crew = pods_by_workload_[workload];
+  if (sign > 0) crew.insert(pod);
+  if (sign < 0) crew.erase(pod);
+  if (crew.empty()) pods_by_workload_.erase(workload);
+  auto& balance = balances_[{workload, resident.node}];
+  balance.present.add(resident.load, sign);
+  if (!resident.deadline) balance.running.add(resident.load, sign);
+  if (!resident.deadline && balance.running.empty()) news_.deserted.insert(resident.node);
+  news_.workloads.insert(workload);
+  unsettled_.emplace(workload, resident.node);
+}
+
+void Residents::cover(const Key& workload, const Loads& booked, int sign) {
+  for (const auto& [node, load] : booked) {
+    const auto at = balances_.try_emplace({workload, node}).first;
+    at->second.booked.add(load, sign);
+    if (sign < 0 || !at->second.present.empty()) unsettled_.insert(at->first);
+  }
+}
+
+bool Residents::settle(Time now) {
+  while (!expectations_.empty() && expectations_.begin()->first <= now)
+    unsettled_.insert(expectations_.extract(expectations_.begin()).value().second);
+  for (const auto& place : std::exchange(unsettled_, {})) settle(place, now);
+  return std::exchange(eased_, false);
+}
+
+/// News that a victim is released can come before news that its Pods are deleted. If they counted as staying
+/// meanwhile, the preemptor would evict a second victim.
+void Residents::settle(const Place& place, Time now) {
+  auto& balance = balances_[place];
+  auto& until = balance.expected_gone;
+  NodeLedger::Unbooked unbooked{.staying = balance.running.beyond(balance.booked)};
+  if (unbooked.staying.empty()) {
+    if (until) expectations_.erase({*until, place});
+    until.reset();
+  } else if (!until) {
+    until = now + termination_margin;
+    expectations_.emplace(*until, place);
+  }
+  if (until > now) unbooked.staying = {};
+  unbooked.leaving = balance.present.beyond(balance.booked).beyond(unbooked.staying);
+  if (unbooked != balance.counted) {
+    eased_ = eased_ || !balance.counted.staying.beyond(unbooked.staying).empty() ||
+             !balance.counted.leaving.beyond(unbooked.leaving).empty();
+    ledger_.count_pods(place.second, balance.counted, -1);
+    ledger_.count_pods(place.second, unbooked, 1);
+    balance.counted = std::move(unbooked);
+  }
+  if (balance.present.empty() && balance.booked.empty()) balances_.erase(place);
+}
+
+std::optional<Time> Residents::next_deadline() const {
+  std::optional<Time> next;
+  if (!deadlines_.empty()) next = deadlines_.begin()->first;
+  if (!expectations_.empty()) no_later_than(next, expectations_.begin()->first);
+  return next;
+}
+
+Load Residents::present(const Key& workload, const std::string& node) const {
+  const auto* balance = lookup(balances_, Place{workload, node});
+  return balance ? balance->present : Load{};
+}
+
+Load Residents::running(const Key& workload, const std::string& node) const {
+  const auto* balance = lookup(balances_, Place{workload, node});
+  return balance ? balance->running : Load{};
+}
+
+std::map<DomainPath, std::int32_t> Residents::by_domain(const Key& workload, const std::string& pod_set,
+                                                        const std::vector<std::string>& levels) const {
+  std::map<DomainPath, std::int32_t> counts;
+  const auto* crew = lookup(pods_by_workload_, workload);
+  if (!crew) return counts;
+  for (const auto& key : *crew) {
+    const auto& pod = pods_.at(key);
+    const auto index = ledger_.find(pod.node);
+    if (!index || pod.deadline || pod.pod_set != pod_set) continue;
+    DomainPath path;
+    for (const auto& level : levels) {
+      const auto* chosen = lookup(pod.selector, level);
+      path.push_back(chosen ? *chosen : value_of(ledger_.node(*index)->metadata.labels, level));
+    }
+    ++counts[path];
+  }
+  return counts;
+}
+
+}  // namespace oncue

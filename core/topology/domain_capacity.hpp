@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/topology/node_cache.hpp"
+#include "core/topology/node_needs.hpp"
+
+namespace oncue {
+
+/// Counts how many pods of one kind a lowest domain has room for.
+///
+/// The room of the nodes that the pods may use is pooled, since nothing says which of them a pod will get. Only
+/// pods with a host port are counted node by node.
+class Gauge {
+ public:
+  Gauge(Fleet& fleet, const DomainTree& tree, const NodeNeeds& needs, View view);
+
+  bool allows(NodeIndex index) const;
+  bool is_sound(NodeIndex index) const;
+  bool holds_one(NodeIndex index) const;
+  /// With `beside`, once a pod with those needs has taken its room.
+  std::int64_t pods_in(const Domain& domain, const NodeNeeds* beside = nullptr) const;
+
+ private:
+  struct Demand {
+    const std::string* resource;
+    const NodeLedger::Column* column;
+    Quantity amount;
+  };
+
+  const NodeLedger& ledger_;
+  const NodeNeeds& needs_;
+  View view_;
+  bool choosy_;
+  std::vector<Toleration> tolerations_;
+  std::vector<Demand> demands_;
+};
+
+/// The pod's own, and those that the flavor gives it.
+std::vector<Toleration> tolerations_in(const ResourceFlavor& flavor, const NodeNeeds& needs);
+
+/// Whether it is Ready, and has no taint that repels the pods. It may be cordoned.
+bool is_sound(const Node& node, const std::vector<Toleration>& tolerations);
+
+}  // namespace oncue

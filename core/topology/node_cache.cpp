@@ -1,0 +1,114 @@
+#include "core/topology/node_cache.hpp"
+
+#include <utility>
+
+#include "core/common/lookup.hpp"
+#include "core/topology/node_needs.hpp"
+
+namespace oncue {
+namespace {
+
+std::string host_of(const Node& node) { return value_of(node.metadata.labels, names::hostname_label); }
+
+template <class T>
+bool reshapes(const Change& change, Objects<T>& objects) {
+  const auto after = change.as<T>();
+  if (!after) return false;
+  const auto before = value_of(objects, after->metadata.key());
+  change.apply_to(objects);
+  return change.deleted || !before || before->spec != after->spec;
+}
+
+}  // namespace
+
+bool Fleet::observe(const Change& change) {
+  if (const auto node = change.as<Node>()) return observe_node(node, change.deleted);
+  if (const auto pod = change.as<Pod>()) return residents.observe(*pod, change.deleted) && !trees_.empty();
+  const auto& name = metadata_of(change.object).name;
+  if (reshapes(change, flavors_)) {
+    plant(name);
+    return true;
+  }
+  if (!reshapes(change, topologies_)) return false;
+  for (const auto& [key, flavor] : flavors_) {
+    if (flavor->spec.topology_name == name) plant(key.name);
+  }
+  return true;
+}
+
+void Fleet::plant(const std::string& flavor) {
+  const auto object = value_of(flavors_, Key{.name = flavor});
+  const auto topology = object ? value_of(topologies_, Key{.name = object->spec.topology_name}) : nullptr;
+  if (trees_.erase(flavor) == 0 && !topology) return;
+  news_.reshaped = room_grew = true;
+  if (!topology) return;
+  auto& tree = trees_.try_emplace(flavor, object, *topology).first->second;
+  for (NodeIndex index = 0; index < ledger.size(); ++index) {
+    if (const auto& node = ledger.node(index)) tree.insert(index, *node);
+  }
+}
+
+bool Fleet::observe_node(const Ref<Node>& node, bool deleted) {
+  const auto touch = [&](std::optional<std::string> value) {
+    if (value) news_.touched.insert(std::move(*value));
+  };
+  if (const auto index = ledger.find(node->metadata.name)) {
+    const auto before = ledger.node(*index);
+    if (!deleted && before->is_like(*node)) return false;
+    for (auto& [flavor, tree] : trees_) touch(tree.erase(*index, *before));
+    if (const auto host = host_of(*before); !host.empty()) {
+      auto& nodes = hosts_.at(host);
+      if (nodes.erase(std::ranges::find(nodes, *index)); nodes.empty()) hosts_.erase(host);
+      touch(host);
+    }
+    if (deleted) ledger.remove(node->metadata.name);
+  }
+  room_grew = true;
+  if (deleted) return true;
+  const auto index = ledger.put(node);
+  for (auto& [flavor, tree] : trees_) touch(tree.insert(index, *node));
+  if (const auto host = host_of(*node); !host.empty()) {
+    hosts_[host].push_back(index);
+    touch(host);
+  }
+  return true;
+}
+
+Fleet::News Fleet::take_news(Time now) {
+  residents.expire(now);
+  auto [workloads, deserted] = residents.take_news();
+  news_.workloads = std::move(workloads);
+  for (const auto& name : deserted) {
+    const auto index = ledger.find(name);
+    if (index && (ledger.marks(*index).tainted || !ledger.marks(*index).takes_pods))
+      news_.touched.insert(host_of(*ledger.node(*index)));
+  }
+  ledger.recycle();
+  return std::exchange(news_, {});
+}
+
+Ref<ResourceFlavor> Fleet::flavor(const std::string& name) const {
+  return value_of(flavors_, Key{.name = name});
+}
+
+const DomainTree* Fleet::domains(const std::string& flavor) const { return lookup(trees_, flavor); }
+
+NodeIndexes Fleet::nodes_of(const std::string& flavor, const Placement& placement,
+                            const DomainPath& path) const {
+  const auto* tree = domains(flavor);
+  const auto* domain = tree ? tree->find(tree->full_path(path)) : nullptr;
+  if (domain && !domain->nodes.empty()) return domain->nodes;
+  // A node that has left the flavor still runs what was placed on it.
+  return placement.by_host() ? value_of(hosts_, path.back()) : NodeIndexes{};
+}
+
+bool Fleet::is_lost(const std::string& host, const Key& workload,
+                    const std::vector<Toleration>& tolerations) const {
+  return std::ranges::none_of(value_of(hosts_, host), [&](NodeIndex index) {
+    const auto& node = *ledger.node(index);
+    return (node.ready() && !repelling_taint(node.spec.taints, tolerations)) ||
+           !residents.running(workload, node.metadata.name).empty();
+  });
+}
+
+}  // namespace oncue

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <set>
+
+#include "core/model/object.hpp"
+#include "core/topology/bound_pods.hpp"
+#include "core/topology/domain_tree.hpp"
+
+namespace oncue {
+
+/// The cluster's nodes: the room on each, and a tree of them for each flavor that has a topology. An event
+/// updates both in place.
+class Fleet {
+ public:
+  /// What has happened since the last call.
+  struct News {
+    /// The values of the lowest domains in which a node, or a pod on an ailing node, changed.
+    std::set<std::string> touched;
+    /// A flavor or a topology changed, which may touch any domain.
+    bool reshaped = false;
+    /// The workloads of which a Pod was bound, was deleted or has gone.
+    std::set<Key> workloads;
+  };
+
+  Fleet() = default;
+  Fleet(const Fleet&) = delete;
+  Fleet& operator=(const Fleet&) = delete;
+
+  /// Reads Nodes, Pods, ResourceFlavors and Topologies. True for a change that a decision may follow from.
+  bool observe(const Change& change);
+  /// What was booked in a touched domain must be booked anew before the next call of `observe`.
+  News take_news(Time now);
+  /// Makes the ledger count the Pods that no booking covers. A search must not come between a change and this.
+  void settle(Time now) { room_grew = residents.settle(now) || room_grew; }
+  /// When there is next news without further input.
+  std::optional<Time> next_deadline() const {
+    return trees_.empty() ? std::nullopt : residents.next_deadline();
+  }
+
+  /// Null if there is none of that name.
+  Ref<ResourceFlavor> flavor(const std::string& name) const;
+  /// Null unless the flavor and its topology exist.
+  const DomainTree* domains(const std::string& flavor) const;
+  /// The nodes that the pods placed in a domain may run on.
+  NodeIndexes nodes_of(const std::string& flavor, const Placement& placement, const DomainPath& path) const;
+  /// Whether a host is gone, or takes no pods with these tolerations and has none left of the workload.
+  bool is_lost(const std::string& host, const Key& workload, const std::vector<Toleration>& tolerations) const;
+
+  NodeLedger ledger;
+  Residents residents{ledger};
+  /// Set whenever room may have come free. Whoever acts on it clears it.
+  bool room_grew = false;
+
+ private:
+  bool observe_node(const Ref<Node>& node, bool deleted);
+  void plant(const std::string& flavor);
+
+  Objects<ResourceFlavor> flavors_;
+  Objects<Topology> topologies_;
+  std::map<std::string, DomainTree> trees_;
+  std::unordered_map<std::string, NodeIndexes> hosts_;
+  News news_;
+};
+
+}  // namespace oncue

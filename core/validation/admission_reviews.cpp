@@ -1,0 +1,130 @@
+#include "core/validation/admission_reviews.hpp"
+
+#include <fmt/core.h>
+
+#include "core/common/base64.hpp"
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/job_kinds.hpp"
+#include "core/jobs/job_facts.hpp"
+#include "core/jobs/pod_facts.hpp"
+#include "core/schema/codec.hpp"
+#include "core/schema/versions.hpp"
+#include "core/validation/rules.hpp"
+#include "core/validation/suspend_on_create.hpp"
+#include "core/validation/suspend_on_edit.hpp"
+
+namespace oncue {
+namespace {
+
+Json answered(const Json& review, Json response) {
+  response["uid"] = at_path(review, "request.uid");
+  return {{"apiVersion", member(review, "apiVersion")},
+          {"kind", member(review, "kind")},
+          {"response", std::move(response)}};
+}
+
+/// Kubernetes has judged the Job itself, and what it allows differs from release to release.
+void check_job(const Job& job, const Job* before, const Surroundings& surroundings, Findings& findings) {
+  const auto& configuration = surroundings.configuration;
+  if (needs_admission(job, configuration) || (before && needs_admission(*before, configuration))) {
+    check_queueing(job, before, surroundings.has_default_queue, findings);
+  }
+}
+
+/// On a cluster these edits take effect on a node before the job controller could answer them.
+void check_pod_edit(const Pod& pod, const Pod& before, const Surroundings& surroundings, const QuotaView& quota,
+                    Findings& findings) {
+  if (awaits_admission(before) && !awaits_admission(pod) && !surroundings.by_oncue &&
+      manages_namespace(surroundings.namespace_labels, surroundings.configuration)) {
+    findings.refuse(
+        "spec.schedulingGates",
+        fmt::format("Forbidden: {} goes when the Pod is admitted; to run it without a queue, create "
+                    "it anew without one",
+                    names::admission_gate));
+  }
+  if (const auto why = why_resize_refused(pod, before, quota))
+    findings.refuse("spec.containers", "Forbidden: " + *why);
+}
+
+Findings findings_of(const Kind& kind, const Json& request, const Surroundings& surroundings,
+                     const QuotaView& quota) {
+  auto document = member(request, "object");
+  const auto& old = member(request, "oldObject");
+  const auto before = old.is_null() ? std::nullopt : std::optional(decode(kind.name, old));
+  Findings findings;
+  const auto now = [&] { return Change{decode(kind.name, document)}; };
+  const Change then{before.value_or(Object{})};
+  if (kind.name == Job::kind) {
+    check_job(*now().as<Job>(), then.as<Job>().get(), surroundings, findings);
+  } else if (kind.name == Pod::kind) {
+    const auto pod = now().as<Pod>();
+    check_queueing(*pod, then.as<Pod>().get(), surroundings, findings);
+    if (before) check_pod_edit(*pod, *then.as<Pod>(), surroundings, quota, findings);
+  } else if (!is_read_by_controllers(kind.name)) {
+    check_queueing(now().as<OtherObject>(), then.as<OtherObject>(), surroundings, findings);
+  } else {
+    const auto previous = before ? std::optional(Previous{old, *before}) : std::nullopt;
+    admit_document(kind, document, previous ? &*previous : nullptr, surroundings, findings);
+  }
+  return findings;
+}
+
+}  // namespace
+
+Apply kind_of_apply(const Json& review) {
+  const auto& manager = at_path(review, "request.options.fieldManager");
+  // A server-side apply reaches a webhook as an update, which only the managedFields tell from any other.
+  const bool server_side =
+      std::ranges::any_of(at_path(review, "request.object.metadata.managedFields"), [&](const Json& entry) {
+        return member(entry, "manager") == manager && member(entry, "operation") == "Apply";
+      });
+  return kind_of_apply(text_of(manager), server_side);
+}
+
+Json mutating_review(const Json& review, const Surroundings& surroundings) {
+  const auto& job = at_path(review, "request.object");
+  auto queued = job;
+  const auto& before = at_path(review, "request.oldObject");
+  hold_for_admission(queued, before.is_null(), surroundings);
+  if (!before.is_null()) hold_edited_job(queued, before, surroundings);
+  if (queued == job) return answered(review, {{"allowed", true}});
+  return answered(
+      review,
+      {{"allowed", true}, {"patchType", "JSONPatch"}, {"patch", to_base64(to_text(Json::diff(job, queued)))}});
+}
+
+Json validating_review(const Json& review, const Surroundings& surroundings, const QuotaView& quota) {
+  const auto& request = member(review, "request");
+  const auto& name = text_of(at_path(request, "kind.kind"));
+  const auto* described = surroundings.kinds->named(name);
+  const auto* kind = described ? &described->resource : find_kind(name);
+  // A kind that has been turned off may still be in the webhook's rules.
+  if (!kind) return answered(review, {{"allowed", true}});
+  const auto findings = findings_of(*kind, request, surroundings, quota);
+  Json response{{"allowed", findings.errors.empty()}, {"warnings", findings.warnings}};
+  if (findings.errors.empty()) return answered(review, std::move(response));
+  Json details{
+      {"kind", kind->name}, {"group", kind->group}, {"name", at_path(request, "object.metadata.name")}};
+  std::vector<std::string> lines;
+  for (const auto& [field, message] : findings.errors) {
+    details["causes"].push_back({{"reason", "FieldValueInvalid"}, {"field", field}, {"message", message}});
+    lines.push_back(fmt::format("{}: {}", field, message));
+  }
+  response["status"] = {
+      {"code", 422}, {"reason", "Invalid"}, {"message", joined(lines, "; ")}, {"details", details}};
+  return answered(review, std::move(response));
+}
+
+Json conversion_review(const Json& review) {
+  auto objects = Json::array();
+  try {
+    for (const auto& object : at_path(review, "request.objects")) {
+      objects.push_back(converted(object, text_of(at_path(review, "request.desiredAPIVersion"))));
+    }
+  } catch (const BadInput& error) {
+    return answered(review, {{"result", {{"status", "Failure"}, {"message", error.what()}}}});
+  }
+  return answered(review, {{"result", {{"status", "Success"}}}, {"convertedObjects", std::move(objects)}});
+}
+
+}  // namespace oncue

@@ -1,0 +1,154 @@
+#include "core/validation/suspend_on_create.hpp"
+
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/pod_set_sites.hpp"
+#include "core/job_kinds/pod_shape.hpp"
+#include "core/job_kinds/ray_service.hpp"
+#include "core/jobs/job_facts.hpp"
+#include "core/jobs/job_key.hpp"
+#include "core/schema/codec.hpp"
+
+namespace oncue {
+namespace {
+
+const Json& annotation_of(const Json& object, const char* name) {
+  return member(at_path(object, "metadata.annotations"), name);
+}
+
+/// It goes by the document alone, because a webhook may not have heard of the parent yet. What an admitted job
+/// makes carries the name of its Workload.
+bool has_managed_parent(const Metadata& child, bool is_pod, bool admitted, const Surroundings& surroundings) {
+  const auto* owner = child.controller();
+  if (!owner) return false;
+  const auto type = type_of(owner->api_version, owner->kind);
+  if (surroundings.kinds->is_external(type)) return true;
+  if (is_pod && admitted && surroundings.kinds->may_own_pods(type)) return true;
+  const bool managed_kind =
+      surroundings.kinds->of_type(type) != nullptr ||
+      (is_pod && type == job_type && is_enabled(job_framework, surroundings.configuration));
+  return managed_kind && (admitted || queue_name(child).empty());
+}
+
+/// False if it need not wait. `templates` are those of its pods.
+bool enqueue(Json& document, const std::vector<const Json*>& templates, const Surroundings& surroundings) {
+  if (!manages_namespace(surroundings.namespace_labels, surroundings.configuration)) return false;
+  auto metadata = decode_metadata(document);
+  const bool admitted = std::ranges::any_of(
+      templates, [](const Json* pods) { return !annotation_of(*pods, names::workload_annotation).is_null(); });
+  if (has_managed_parent(metadata, document["kind"] == pod_type, admitted, surroundings)) return false;
+  if (surroundings.has_default_queue && metadata.labels.emplace(names::queue_label, "default").second)
+    document["metadata"]["labels"][names::queue_label] = "default";
+  // It may belong to an admitted job through a kind that is off. It keeps its queue, so that the job controller
+  // follows its owners, and stops it unless they lead to such a job.
+  const auto* owner = metadata.controller();
+  if (admitted && owner && surroundings.kinds->is_made_by_jobs(type_of(owner->api_version, owner->kind)))
+    return false;
+  return is_queued(metadata, surroundings.configuration);
+}
+
+void add_once(Json& list, const Json& item) {
+  if (!contains(list, item)) list.push_back(item);
+}
+
+void gate_pod(Json& pod, const Surroundings& surroundings) {
+  if (is_system_namespace(surroundings.namespace_labels, surroundings.configuration)) return;
+  auto& metadata = pod["metadata"];
+  if (annotation_of(pod, names::parent_annotation).is_null()) {
+    if (!is_enabled(pod_framework, surroundings.configuration) || !enqueue(pod, {&pod}, surroundings)) return;
+    metadata["labels"][names::managed] = "true";
+    add_once(metadata["finalizers"], names::managed);
+  }
+  for (const auto* gate : {names::admission_gate, names::topology_gate})
+    add_once(pod["spec"]["schedulingGates"], Json{{"name", gate}});
+  metadata["annotations"].emplace(names::role_annotation, shape_of(pod["spec"]));
+  const auto index =
+      member(member(metadata, "labels"), text_of(annotation_of(pod, names::group_index_source_annotation)));
+  if (!index.is_null()) metadata["labels"][names::group_index_label] = index;
+}
+
+/// No more than Kueue does, so that taking over from it starts no rollout.
+void mark_pods(Json& pods, const Json& labels, const JobKind& kind) {
+  pods["metadata"]["annotations"][names::parent_annotation] = kind.framework;
+  if (kind.is_set()) return;
+  pods["metadata"]["labels"][names::managed] = "true";
+  for (const auto* label : {names::queue_label, names::priority_class_label}) {
+    if (labels.contains(label)) pods["metadata"]["labels"][label] = labels[label];
+  }
+}
+
+/// A definition refuses `cpu: 0.5`, but manifests have it, because Kueue's webhooks make text of it.
+void spell_fractions(Json& pods) {
+  if (!pods.is_structured()) return;
+  for (const auto& [name, value] : pods.items()) {
+    if (name != "requests" && name != "limits") {
+      spell_fractions(value);
+      continue;
+    }
+    for (auto& each : value) {
+      if (const auto amount = each.is_number_float() ? Quantity::parse(to_text(each)) : std::nullopt)
+        each = amount->text();
+    }
+  }
+}
+
+void hold_described(Json& document, const JobKind& kind, const Surroundings& surroundings) {
+  const auto sites = find_sites(kind.pod_sets, document);
+  if (is_part_of_another(kind, sites)) return;
+  std::vector<const Json*> templates;
+  for (const auto& site : sites) {
+    templates.push_back(&site.pods);
+    if (at_pointer(document, site.place).is_object()) spell_fractions(document[site.place]);
+  }
+  if (kind.skip.holds({document}) || !enqueue(document, templates, surroundings)) return;
+  if (kind.reader == JobKind::Reader::TrainJob) own_patches(document);
+  if (!kind.gate) document[kind.suspend] = true;
+  for (const auto& site : sites) {
+    if (kind.gate && site.pods.is_object())
+      mark_pods(document[site.place], at_path(document, "metadata.labels"), kind);
+  }
+}
+
+bool is_in_a_queue(const Json& document, const Surroundings& surroundings) {
+  return manages_namespace(surroundings.namespace_labels, surroundings.configuration) &&
+         is_queued(decode_metadata(document), surroundings.configuration);
+}
+
+const JobKind* kind_of_document(const Json& document, const JobKinds& kinds) {
+  return kinds.of_type(type_of(text_of(member(document, "apiVersion")), text_of(member(document, "kind"))));
+}
+
+void fill_default(Json& object, const FieldDefault& rule, std::size_t index) {
+  if (object.is_object() && text_of(member(object, rule.field)).empty())
+    object[rule.field] = rule.numbered ? rule.value + std::to_string(index) : rule.value;
+}
+
+}  // namespace
+
+void fill_kind_defaults(Json& document, const Surroundings& surroundings) {
+  const auto* kind = surroundings.kinds ? kind_of_document(document, *surroundings.kinds) : nullptr;
+  if (!kind) return;
+  for (const auto& rule : kind->defaults) {
+    if (!at_pointer(document, rule.in).is_structured()) continue;
+    auto& part = document[rule.in];
+    fill_default(part, rule, 0);
+    for (std::size_t index = 0; part.is_array() && index < part.size(); ++index)
+      fill_default(part[index], rule, index);
+  }
+}
+
+void hold_for_admission(Json& document, bool is_new, const Surroundings& surroundings) {
+  if (!surroundings.kinds) return;
+  const auto type = type_of(text_of(member(document, "apiVersion")), text_of(member(document, "kind")));
+  if (const auto* kind = surroundings.kinds->of_type(type)) {
+    if (is_new || kind->gate) hold_described(document, *kind, surroundings);
+    if (kind->reader == JobKind::Reader::RayService && is_in_a_queue(document, surroundings))
+      take_over_upgrades(document);
+  } else if (is_new && type == pod_type) {
+    if (surroundings.kinds->gates_pods()) gate_pod(document, surroundings);
+  } else if (is_new && type == job_type && is_enabled(job_framework, surroundings.configuration)) {
+    if (enqueue(document, {&at_path(document, "spec.template")}, surroundings))
+      document["spec"]["suspend"] = true;
+  }
+}
+
+}  // namespace oncue

@@ -1,0 +1,73 @@
+#include "core/validation/suspend_on_edit.hpp"
+
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/described_job.hpp"
+#include "core/jobs/job_workload.hpp"
+#include "core/schema/codec.hpp"
+
+namespace oncue {
+namespace {
+
+/// A child is its parent's to resume. A CronJob is never queued, so its Jobs are queued themselves.
+bool is_queued_itself(const JobOutline& job) {
+  const auto* owner = job.metadata().controller();
+  return job.queued && (!owner || type_of(owner->api_version, owner->kind) == "CronJob.batch");
+}
+
+bool has_grown(const JobOutline& job, const JobOutline& before) {
+  return !before.obstacle && std::ranges::any_of(job.pod_sets, [&](const PodSet& pod_set) {
+    const auto* earlier = named(before.pod_sets, pod_set.name);
+    return pod_set.count > (earlier ? earlier->count : 0);
+  });
+}
+
+/// Whether `kubectl apply` sends the manifest that it sent last time.
+bool is_same_manifest(const JobOutline& job, const JobOutline& before) {
+  constexpr auto last_applied = "kubectl.kubernetes.io/last-applied-configuration";
+  const auto* manifest = lookup(job.metadata().annotations, last_applied);
+  return manifest && *manifest == value_of(before.metadata().annotations, last_applied);
+}
+
+/// Admission has changed these fields of a Job, and they are immutable while it runs.
+void keep_admitted_fields(Json& job, const Json& before, bool in_part) {
+  job["spec"]["template"] = at_path(before, "spec.template");
+  for (const auto* field : {"parallelism", "completions"}) {
+    if (in_part && before["spec"].contains(field)) job["spec"][field] = before["spec"][field];
+  }
+}
+
+}  // namespace
+
+void hold_edited_job(Json& document, const Json& before, const Surroundings& surroundings) {
+  const auto& configuration = surroundings.configuration;
+  if (!surroundings.kinds || surroundings.by_oncue || member(document, "spec") == member(before, "spec"))
+    return;
+  const auto& name = text_of(member(document, "kind"));
+  const auto type = type_of(text_of(member(document, "apiVersion")), name);
+  const auto* kind = surroundings.kinds->of_type(type);
+  if ((kind ? kind->gate.has_value() : type != job_type) ||
+      !manages_namespace(surroundings.namespace_labels, configuration))
+    return;
+  const auto read = [&](const Json& each) -> JobOutline {
+    const Change job{decode(name, each)};
+    if (kind) return DescribedJob(*kind, job.as<OtherObject>(), {}).outline(configuration);
+    return outline_of(job.as<Job>(), configuration);
+  };
+  const bool applied = surroundings.apply != Apply::None;
+  const auto job = read(document);
+  if ((job.suspended && !applied) || job.ending || !is_queued_itself(job)) return;
+  const auto earlier = read(before);
+  if (!earlier.queued) return;
+  const auto suspend = kind ? kind->suspend : Pointer("/spec/suspend");
+  // An edit that the rules of a running job refuse is left for them.
+  const bool in_part = !job.pod_sets.empty() && job.pod_sets.front().min_count;
+  if (earlier.suspended || (!in_part && has_grown(job, earlier))) {
+    document[suspend] = true;
+  } else if (applied && queue_name(job.metadata()) == queue_name(earlier.metadata())) {
+    document[suspend] = false;
+    if (!kind && surroundings.apply == Apply::Recorded && is_same_manifest(job, earlier))
+      keep_admitted_fields(document, before, in_part);
+  }
+}
+
+}  // namespace oncue

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "core/job_kinds/job_kinds.hpp"
+#include "core/schema/json.hpp"
+
+namespace oncue {
+
+/// The kinds whose objects can depend on a part of Kueue that oncue lacks.
+std::vector<std::string_view> kinds_with_unsupported_uses();
+
+/// What a stored object needs of Kueue that oncue would not do. Empty if nothing.
+std::string unsupported_use(std::string_view kind, const Json& document, const JobKinds& kinds);
+
+}  // namespace oncue

@@ -1,0 +1,3 @@
+# Sockets, TLS and the Kubernetes client. Nothing here is an actor.
+oncue_library(oncue_net net oncue_messages OpenSSL::SSL)
+target_compile_definitions(oncue_net PRIVATE BOOST_PROCESS_USE_STD_FS)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/schema/paths.hpp"
+#include "net/kubernetes/api_client.hpp"
+
+namespace oncue {
+
+class Forbidden : public BadInput {
+ public:
+  using BadInput::BadInput;
+};
+
+/// The request for one page of a collection. `token` is empty for the first.
+HttpRequest page_request(const std::string& collection, const std::string& token);
+
+/// Every item of a collection, or none if the server does not have it. Blocks. Throws Forbidden, or another
+/// BadInput.
+std::vector<Json> list_all(ApiClient& client, const std::string& collection);
+
+}  // namespace oncue

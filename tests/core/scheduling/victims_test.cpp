@@ -1,0 +1,46 @@
+#include "core/scheduling/preemption/victims.hpp"
+
+#include "random_tree.hpp"
+
+namespace oncue::test {
+namespace {
+
+TEST(Victims, AreEnoughAndNoneCanBeSpared) {
+  int preemptions = 0;
+  EXPECT_TRUE(rc::check([&] {
+    RandomTree world;
+    Configuration configuration;
+    if (draw(0, 1) == 0)
+      configuration.fair_sharing = {
+          {PreemptionStrategy::LessThanOrEqualToFinalShare, PreemptionStrategy::LessThanInitialShare}};
+    auto& queue = world.any_queue();
+    const int cores = draw(1, 6);
+    const auto preemptor = applicant("preemptor", queue.name, nullptr, {draw(1, 4)});
+    const UsageOf no_usage;
+    const auto claims = world.tree->claims(cpu_admission(queue.name, cores));
+    std::vector<const Tenant*> victims;
+    for (const auto& victim :
+         find_victims({preemptor, queue, world.fleet, configuration, no_usage}, {claims, {Slot{}}}))
+      victims.push_back(victim.tenant);
+    RC_ASSERT(world.tree->planned.available(queue.account, {}) ==
+              world.tree->actual.available(queue.account, {}));
+    if (victims.empty()) return;
+    ++preemptions;
+    RC_ASSERT(world.has_room_by_recount(queue, cores, victims));
+    for (const auto* spared : victims) {
+      auto fewer = victims;
+      std::erase(fewer, spared);
+      // It may have been let in only on the condition that it does not borrow.
+      auto used = Quantity::of(cores);
+      for (const auto& [key, tenant] : queue.tenants)
+        used += contains(fewer, &tenant) ? Quantity{} : tenant.claims.at({});
+      const bool would_borrow = !configuration.fair_sharing && spared->queue == &queue &&
+                                used > world.tree->actual.quota(queue.account, {});
+      RC_ASSERT(would_borrow || !world.has_room_by_recount(queue, cores, fewer));
+    }
+  }));
+  EXPECT_GT(preemptions, 20);
+}
+
+}  // namespace
+}  // namespace oncue::test

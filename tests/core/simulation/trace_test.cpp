@@ -1,0 +1,109 @@
+#include "core/simulation/traces/trace.hpp"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "core/common/bad_input.hpp"
+#include "core/simulation/traces/fitting.hpp"
+#include "testing/objects.hpp"
+
+namespace oncue::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::string read(const std::string& bytes) try {
+  std::string text;
+  for (const auto& job : parse_trace(bytes).jobs) {
+    text += fmt::format("{} {} at {} for {}: {} of priority {}", job.name, job.queue.text(), job.submit.count(),
+                        job.run_time.count(), job.pods, job.priority);
+    for (const auto& [name, amount] : *job.per_pod) text += fmt::format(" {}={}", name, amount.text());
+    text += ";";
+  }
+  return text;
+} catch (const BadInput& error) {
+  return error.what();
+}
+
+TEST(Traces, ACsvFileReadsTheSameHoweverItWasSaved) {
+  const std::string plain = "name,queue,submit,runtime,cpu\na,main,1.5,5400,0.5\n";
+  std::string wide = "\xFF\xFE";
+  for (const char symbol : plain) wide.append({symbol, '\0'});
+  for (const auto& bytes : std::vector<std::string>{
+           plain, wide, "\xEF\xBB\xBFname,queue,submit,runtime,cpu\r\n\r\n,,,,\r\na,main,1.5,1h30m,500m",
+           "Our jobs\n\n Name ; Queue;Submit;Run Time;CPU\n\"a\";main;1,5;01:30:00;0,5\n",
+           "runtime\tname\tqueue\tsubmit\tcpu\tpods\n0-01:30:00\ta\tmain\t1500ms\t0.5\t\n"}) {
+    EXPECT_EQ(read(bytes), "a default/main at 1500 for 5400000: 1 of priority 0 cpu=500m;") << bytes;
+  }
+  for (const auto* date : {"1970-01-02", "1970-01-02 00:00", "1970/1/2 0:00:00", "1970-01-02T01:00:00+01:00",
+                           "1970-01-02T00:00:00.000Z", "2 January 1970", "\"Fri, Jan 2nd, 1970 12:00 AM\"",
+                           "02-Jan-1970 00:00:00 UTC", "1970-01-01 7:00 pm -0500"})
+    EXPECT_THAT(read(fmt::format("name,queue,submit,runtime\na,q,{},1d", date)),
+                HasSubstr("at 86400000 for 86400000"))
+        << date;
+}
+
+TEST(Traces, DurationsHaveManySpellings) {
+  for (const auto* span : {"95400", "26.5h", "1d2h30m", "1 day 2 hours and 30 minutes", "1590 min", "26:30:00",
+                           "1-02:30:00", "\"1 day, 2:30:00\"", "1 days 02:30:00", "P1DT2H30M", "\"26,5 H\""})
+    EXPECT_THAT(read(fmt::format("name,queue,submit,runtime\na,q,0,{}", span)), HasSubstr("for 95400000:"))
+        << span;
+  for (const auto* span : {"1 month", "P1M", "2 3", "h", "1h-5m"})
+    EXPECT_THAT(read(fmt::format("name,queue,submit,runtime\na,q,0,{}", span)), HasSubstr("line 2: runtime"))
+        << span;
+}
+
+TEST(Traces, OneDateWithASingleReadingSettlesTheOthers) {
+  const std::string first = "name,queue,submit,runtime\na,q,02/01/1970,1\n";
+  EXPECT_THAT(read(first), HasSubstr("line 2: submit could be 1970-01-02 or 1970-02-01"));
+  EXPECT_THAT(read(first + "b,q,13.1.1970 10:00,1"), HasSubstr("a default/q at 86400000 "));
+  EXPECT_THAT(read(first + "b,q,1/13/1970,1"), HasSubstr("a default/q at 2678400000 "));
+  EXPECT_THAT(read(first + "b,q,1/13/1970,1\nc,q,13/1/1970,1"),
+              HasSubstr("line 4: submit has the day first, but line 3"));
+}
+
+TEST(Traces, WhatCouldBeMisreadIsRefusedWithItsLine) {
+  const std::string header = "name,queue,submit,runtime,pods\n\"two\nlines\",q,0,1,1\n";
+  EXPECT_THAT(read(header + "a,q,03/04/2026,1,1"), HasSubstr("line 4: submit is \"03/04/2026\""));
+  EXPECT_THAT(read(header + "a,q,0,\"1,500\",1"), HasSubstr("line 4: runtime is \"1,500\""));
+  EXPECT_THAT(read("name;queue;submit;runtime\na;q;0;1.500"), HasSubstr("line 2: runtime is \"1.500\""));
+  EXPECT_THAT(read(header + "a,q,2026-03-04,1,1"), HasSubstr("dates in all rows, or in none"));
+  EXPECT_THAT(read(header + "a,q,0,1:30,1"), HasSubstr("line 4: runtime"));
+  EXPECT_THAT(read(header + "a,q,0,-5,1"), HasSubstr("line 4: runtime"));
+  EXPECT_THAT(read(header + "a,q,0,1,0"), HasSubstr("line 4: pods"));
+  EXPECT_THAT(read(header + "a,q,0,1,1,2"), HasSubstr("line 4: it has more cells"));
+  EXPECT_THAT(read(header + "\"a,q,0,1,1"), HasSubstr("line 4: a quote is never closed"));
+  EXPECT_THAT(read("name,queue,submit\n"), HasSubstr("no column runtime"));
+  EXPECT_THAT(read(""), HasSubstr("no header"));
+}
+
+TEST(Traces, AResourceIsFoundInAnyLetterCase) {
+  Catalog catalog;
+  catalog.observe({share(make<LocalQueue>("q", leading_to("q")))});
+  catalog.observe(
+      {share(make<ClusterQueue>("q", cpu_queue(1, R"({resourceGroups: [{coveredResources: [a.io/Gpu],
+    flavors: [{name: standard, resources: [{name: a.io/Gpu, nominalQuota: 1}]}]}]})")))});
+  const auto trace =
+      fitted(parse_trace("NAME,QUEUE,SUBMIT,RUNTIME,A.IO/GPU,a.io/disk\na,q,0,1,2,3"), catalog, "");
+  EXPECT_EQ(*trace.jobs.at(0).per_pod,
+            (Resources{{"a.io/Gpu", Quantity::of(2)}, {"a.io/disk", Quantity::of(3)}}));
+}
+
+TEST(Traces, ASacctListingGivesAPodForEachNode) {
+  EXPECT_EQ(read("JobID|Partition|Submit|Start|Elapsed|AllocTRES|State\n"
+                 "7|gpu|1970-01-01T00:01:00|1970-01-01T00:02:00|1-00:00:01|billing=9,cpu=8,gres/"
+                 "gpu:a100=4,gres/gpu=4,mem=64G,node=2|COMPLETED\n"
+                 "7.batch||1970-01-01T00:02:00|1970-01-01T00:02:00|1-00:00:01|cpu=4,node=1|COMPLETED\n"
+                 "8|gpu|1970-01-01T00:03:00|None|00:00:00||CANCELLED by 5\n"
+                 "9|gpu|1970-01-01T00:03:00|1970-01-01T00:04:00|00:00:00||\n"),
+            "7 default/gpu at 60000 for 86401000: 2 of priority 0 cpu=4 gpu=2 memory=32Gi;");
+}
+
+TEST(Traces, TheStandardWorkloadFormatGivesAPodForEachProcessor) {
+  EXPECT_EQ(read("; Version: 2.2\n  1  10 5 60 4 -1 -1 8 100 2048 1 1 1 1 3 -1 -1 -1\n  2  11 5 -1 -1 -1 -1 8 "
+                 "100 -1 5 1 1 1 3 -1 -1 -1\n"),
+            "1 default/3 at 10000 for 60000: 4 of priority 0 cpu=1 memory=2Mi;");
+}
+
+}  // namespace
+}  // namespace oncue::test

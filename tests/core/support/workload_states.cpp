@@ -1,0 +1,30 @@
+#include "tests/core/support/workload_states.hpp"
+
+namespace oncue::test {
+namespace {
+
+Identity identity(const std::string& name, const std::string& queue, Rank rank) {
+  return {.ticket = {{"default", name}, "uid-" + name, 1}, .local_queue = {"default", queue}, .rank = rank};
+}
+
+}  // namespace
+
+Ref<Footprint> cpu_footprint(int cores) {
+  return std::get<Ref<Footprint>>(
+      Footprint::measure(make<Workload>("any", cpu_workload("any", cores)), {}, {}));
+}
+
+Applicant applicant(const std::string& name, const std::string& queue, const Ref<Footprint>& footprint,
+                    Rank rank) {
+  return {identity(name, queue, rank), footprint};
+}
+
+Admission cpu_admission(const std::string& queue, int cores) {
+  return {queue, {{"main", {{"cpu", "standard"}}, {{"cpu", Quantity::of(cores)}}, 1}}};
+}
+
+Occupant occupant(const std::string& name, const std::string& queue, int cores, Rank rank) {
+  return {identity(name, queue, rank), cpu_admission(queue, cores), rank.timestamp, true, false, true};
+}
+
+}  // namespace oncue::test

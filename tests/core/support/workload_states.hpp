@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/quota/workload_state.hpp"
+#include "testing/objects.hpp"
+
+// Workloads as the scheduler sees them. Each is in the namespace "default", and its queues share a name.
+namespace oncue::test {
+
+Ref<Footprint> cpu_footprint(int cores);
+
+Applicant applicant(const std::string& name, const std::string& queue, const Ref<Footprint>& footprint,
+                    Rank rank);
+/// With CPU in the flavor "standard".
+Admission cpu_admission(const std::string& queue, int cores);
+Occupant occupant(const std::string& name, const std::string& queue, int cores, Rank rank);
+
+}  // namespace oncue::test

@@ -1,0 +1,107 @@
+#include "core/topology/packing.hpp"
+
+#include <fmt/core.h>
+
+#include "core/common/lookup.hpp"
+#include "tests/core/support/nodes.hpp"
+#include "tests/core/support/property.hpp"
+
+namespace oncue::test {
+namespace {
+
+/// Up to three blocks of up to three racks of up to three hosts. A pod takes one core.
+struct RandomFleet {
+  Fleet fleet;
+  std::map<DomainPath, int> cores;
+
+  RandomFleet() {
+    fleet.observe({share(Topology{{.name = "tree"}, {{{"block"}, {"rack"}, {names::hostname_label}}}})});
+    fleet.observe({share(ResourceFlavor{{.name = "all"}, {.topology_name = "tree"}})});
+    for (auto count = draw(1, 30); count > 0; --count) {
+      const DomainPath domain{std::to_string(draw(1, 3)), std::to_string(draw(1, 3))};
+      const auto host = fmt::format("{}-{}", joined(domain, "-"), draw(1, 3));
+      Node node{
+          {.name = host, .labels = {{"block", domain[0]}, {"rack", domain[1]}, {names::hostname_label, host}}}};
+      const auto size = draw(0, 8);
+      node.status = {.allocatable = {{"cpu", Quantity::of(size)}}, .conditions = {{"Ready", "True"}}};
+      const bool deleted = draw(0, 5) == 0;
+      fleet.observe({share(node), deleted});
+      cores[{domain[0], domain[1], host}] = deleted ? 0 : size;
+    }
+  }
+};
+
+/// The sum over each domain of a level, rounded down to a multiple of `unit`.
+std::map<DomainPath, int> summed(const std::map<DomainPath, int>& counts, std::ptrdiff_t depth, int unit = 1) {
+  std::map<DomainPath, int> sums;
+  for (const auto& [path, count] : counts) sums[{path.begin(), path.begin() + depth}] += count;
+  for (auto& [path, sum] : sums) sum -= sum % unit;
+  return sums;
+}
+
+TEST(Packing, FindsALawfulPlacementWheneverThereIsOne) {
+  EXPECT_TRUE(rc::check([] {
+    RandomFleet world;
+    const auto per_host = draw(1, 2);
+    const auto per_rack = per_host * draw(1, 3);
+    const auto count = per_rack * draw(1, 5);
+    const auto closeness = draw(0, 2);
+    const TopologyRequest request{
+        .required = closeness == 0 ? "block" : "",
+        .preferred = closeness == 1 ? "rack" : "",
+        .podset_slice_required_topology_constraints = {{"rack", per_rack}, {names::hostname_label, per_host}}};
+    const NodeNeeds needs{.requests = {{"cpu", Quantity::of(1)}}};
+    const auto& tree = *world.fleet.domains("all");
+    const auto packing =
+        pack(world.fleet, {tree, std::get<Shape>(shape_in(tree, request)), needs, count}, View::Now);
+
+    const auto homes = summed(summed(summed(world.cores, 3, per_host), 2, per_rack), closeness == 0 ? 1 : 0);
+    const auto most = std::ranges::max_element(homes, {}, [](const auto& each) { return each.second; })->second;
+    RC_ASSERT(packing.fits == (most >= count));
+    RC_ASSERT(packing.fits || packing.most == most);
+    if (!packing.fits) return;
+    for (const auto& [path, pods] : packing.workers) RC_ASSERT(pods <= world.cores.at(path));
+    RC_ASSERT(summed(packing.workers, 0).at({}) == count);
+    RC_ASSERT(summed(packing.workers, 2, per_rack) == summed(packing.workers, 2));
+    RC_ASSERT(summed(packing.workers, 3, per_host) == packing.workers);
+    RC_ASSERT(closeness != 0 || summed(packing.workers, 1).size() == 1U);
+  }));
+}
+
+TEST(Packing, SeatsALeaderBesideItsWorkersWheneverThereIsRoom) {
+  EXPECT_TRUE(rc::check([] {
+    RandomFleet world;
+    const auto count = draw(1, 16);
+    const auto size = draw(1, 6);
+    const NodeNeeds workers{.requests = {{"cpu", Quantity::of(1)}}};
+    const NodeNeeds leader{.requests = {{"cpu", Quantity::of(size)}}};
+    const auto& tree = *world.fleet.domains("all");
+    const auto shape = std::get<Shape>(shape_in(tree, TopologyRequest{.required = "block"}));
+    auto packing = pack(world.fleet, {tree, shape, workers, count, &leader}, View::Now);
+
+    const auto blocks = summed(world.cores, 1);
+    RC_ASSERT(packing.fits == std::ranges::any_of(world.cores, [&](const auto& host) {
+                return host.second >= size && blocks.at({host.first.front()}) >= count + size;
+              }));
+    if (!packing.fits) return;
+    packing.workers[packing.leader.value()] += size;
+    for (const auto& [path, pods] : packing.workers) RC_ASSERT(pods <= world.cores.at(path));
+    RC_ASSERT(summed(packing.workers, 1).begin()->second == count + size);
+  }));
+}
+
+TEST(Placement, SurvivesTheCompactForm) {
+  EXPECT_TRUE(rc::check([] {
+    const auto word = rc::gen::container<std::string>(rc::gen::element('a', 'b'));
+    Placement placement{{"block", "rack"}};
+    for (auto count = draw(0, 4); count > 0; --count) {
+      placement.domains.push_back({{*rc::gen::resize(2, word), *rc::gen::resize(4, word)}, draw(1, 2)});
+    }
+    RC_ASSERT(expand(compact(placement)) == placement);
+  }));
+  const auto slice = compact({{"host"}, {{{"gpu-1.east"}, 8}, {{"gpu-12.east"}, 8}}}).slices.at(0);
+  EXPECT_EQ(slice, (AssignmentSlice{2, {{.individual = {{"gpu-1", {"", "2"}, ".east"}}}}, {8}}));
+}
+
+}  // namespace
+}  // namespace oncue::test

@@ -1,0 +1,44 @@
+#include "core/validation/configuration_file.hpp"
+
+#include <gmock/gmock.h>
+
+#include "core/common/bad_input.hpp"
+
+namespace oncue::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+ConfigurationFile configured(const std::string& text) {
+  return parse_configuration("apiVersion: config.kueue.x-k8s.io/v1beta2\nkind: Configuration\n" + text);
+}
+
+TEST(ConfigurationFile, HasKueuesDefaults) {
+  const auto [configuration, warnings, cluster, sections, text] = configured("fairSharing: {}");
+  EXPECT_EQ(configuration.wait_for_pods_ready.value().timeout, std::chrono::minutes(30));
+  EXPECT_EQ(configuration.fair_sharing.value().preemption_strategies.size(), 2);
+  EXPECT_TRUE(warnings.empty());
+}
+
+TEST(ConfigurationFile, WarnsOfWhatItDoesNotActOn) {
+  const auto [configuration, warnings, cluster, sections, text] = configured(
+      "metrics: {enableClusterQueueResources: false}\nfeatureGates: {DisableWaitForPodsReady: true, Other: "
+      "true}");
+  EXPECT_FALSE(configuration.wait_for_pods_ready);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("featureGates[Other]"), HasSubstr("metrics")));
+}
+
+TEST(ConfigurationFile, RefusesAMisspeltFieldAndFairSharingThatWouldRememberNothing) {
+  EXPECT_THAT([] { configured("fairShareing: {}"); },
+              ThrowsMessage<BadInput>(HasSubstr("unknown field \"fairShareing\"")));
+  for (const auto* text : {"admissionFairSharing: {}", "admissionFairSharing: {usageHalfLifeTime: 0s}"}) {
+    EXPECT_THAT([&] { configured(text); },
+                ThrowsMessage<BadInput>(HasSubstr("admissionFairSharing.usageHalfLifeTime")));
+  }
+}
+
+}  // namespace
+}  // namespace oncue::test
