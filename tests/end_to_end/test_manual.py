@@ -9,6 +9,17 @@ from pathlib import Path
 from plane import ONCUE, ROOT, PlaneTest, main, oncue
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLE_LINK = "(start.md#start-the-example-cluster)"
+
+
+def blocks(page):
+    return re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+def script_of(page):
+    """A page that links to the example cluster expects it to be running. The first block of start.md starts it."""
+    start = blocks(ROOT / "docs" / "start.md")[:1] if EXAMPLE_LINK in page.read_text() else []
+    return "".join(start + blocks(page))
 
 
 def anchors(page):
@@ -20,7 +31,7 @@ class Manual(PlaneTest):
     def test_the_commands_of_each_page_work_in_their_order(self):
         """A block marked `sh` is run. One marked `bash` needs what a test lacks, such as a cluster or an hour."""
         for page in PAGES:
-            script = "".join(re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.M | re.S))
+            script = script_of(page)
             if not script:
                 continue
             with self.subTest(page.name):
@@ -31,7 +42,8 @@ class Manual(PlaneTest):
                 for program in Path(ONCUE).parent.glob("oncue*"):
                     (home / "build" / program.name).symlink_to(program)
                 variables = os.environ | {"PATH": f"{home}/build:{os.environ['PATH']}", "HOME": str(home),
-                                          "KUBECONFIG": str(home / "none"), "PYTHONDONTWRITEBYTECODE": "1"}
+                                          "TMPDIR": str(home), "KUBECONFIG": str(home / "none"),
+                                          "PYTHONDONTWRITEBYTECODE": "1"}
                 with (home / "log").open("w") as log:
                     shell = subprocess.Popen(["bash", "-exo", "pipefail", "-c", script], cwd=home, env=variables,
                                              stdout=log, stderr=log, start_new_session=True)
