@@ -14,7 +14,7 @@ namespace oncue {
 
 /// Starts a controller, for the epoch of the parcel.
 struct Begin {
-  Seat seat;
+  Shard shard;
   Configuration configuration;
 };
 
@@ -32,27 +32,27 @@ struct Directory {
 };
 
 /// Every message that can pass between nodes. The handles in them do not travel: the epoch says who is meant.
-using Letter =
-    std::variant<Offer, Begin, Dismiss, Failure, Directory, Subscribe, Changes, Written, Record,
+using AnyMessage =
+    std::variant<RoleOffer, Begin, Dismiss, Failure, Directory, Subscribe, Changes, Written, Record,
                  Write<WorkloadControllerEdit>, Write<JobControllerEdit>, Write<SchedulerEdit>,
                  Write<ProvisioningEdit>, Write<PodReleaserEdit>, Write<SyncerEdit>, Introduce, Enqueue, Stall,
                  Charge, Release, Reassign, CaughtUp, Reserve, Unfit, Preempt, Restate, Place, Unplaced,
                  Displace, Ready, Stopped, End, Reclaim, PodsMissing, StartRefused, Verdict>;
 
-struct Parcel {
+struct Envelope {
   Epoch epoch = 0;
-  Letter letter;
+  AnyMessage payload;
   /// Whether it counts towards the limit on what a node has yet to read. What a new tenure starts from does
   /// not.
   bool counts = false;
 };
 
 /// Takes a parcel, on the caller's thread, and does not block.
-using Outlet = std::function<void(Parcel)>;
+using Outlet = std::function<void(Envelope)>;
 
 /// What the two ends of a link send each other.
 struct Frame {
-  std::vector<char> parcels;
+  std::vector<char> envelopes;
   /// The counted bytes that the sender has sent so far, and those that it has read.
   std::uint64_t sent = 0;
   std::uint64_t read = 0;
@@ -61,31 +61,31 @@ struct Frame {
 // From a node's link to the hub, in this order.
 
 struct Connect {
-  LinkNumber node = 0;
+  LinkNumber process = 0;
   Outlet outlet;
 };
 
-struct FromNode {
-  LinkNumber node = 0;
-  Parcel parcel;
+struct FromProcess {
+  LinkNumber process = 0;
+  Envelope envelope;
 };
 
 struct Disconnect {
-  LinkNumber node = 0;
+  LinkNumber process = 0;
   std::string why;
 };
 
-using HubInbox = Handle<Connect, FromNode, Disconnect, Directory>;
+using HubInbox = Handle<Connect, FromProcess, Disconnect, Directory>;
 
 template <class Inspector>
 typename Inspector::result_type inspect(Inspector& inspector, Frame& frame) {
-  return inspector(caf::meta::type_name("Frame"), frame.parcels, frame.sent, frame.read);
+  return inspector(caf::meta::type_name("Frame"), frame.envelopes, frame.sent, frame.read);
 }
 
 }  // namespace oncue
 
-ONCUE_MESSAGE(Parcel)
+ONCUE_MESSAGE(Envelope)
 ONCUE_MESSAGE(Connect)
-ONCUE_MESSAGE(FromNode)
+ONCUE_MESSAGE(FromProcess)
 ONCUE_MESSAGE(Disconnect)
 ONCUE_MESSAGE(Directory)

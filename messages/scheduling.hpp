@@ -13,15 +13,15 @@ namespace oncue {
 
 /// The only message that queues a workload.
 struct Enqueue {
-  Applicant applicant;
+  PendingWorkload pending;
 };
 
 struct Stall {
-  Stalled stalled;
+  BlockedWorkload blocked;
 };
 
 struct Charge {
-  Occupant occupant;
+  ReservingWorkload occupant;
 };
 
 /// It neither holds quota nor waits for any.
@@ -41,12 +41,12 @@ using SchedulerInbox = Handle<Enqueue, Stall, Charge, Release, CaughtUp>;
 
 /// Calls `send` with the message that gives a standing.
 template <class Send>
-void as_message(const Key& workload, const Standing& standing, Send send) {
+void as_message(const Key& workload, const WorkloadState& state, Send send) {
   std::visit(Visitor{[&](std::monostate) { send(Release{workload}); },
-                     [&](const Applicant& applicant) { send(Enqueue{applicant}); },
-                     [&](const Stalled& stalled) { send(Stall{stalled}); },
-                     [&](const Occupant& occupant) { send(Charge{occupant}); }},
-             standing);
+                     [&](const PendingWorkload& pending) { send(Enqueue{pending}); },
+                     [&](const BlockedWorkload& blocked) { send(Stall{blocked}); },
+                     [&](const ReservingWorkload& reserving) { send(Charge{reserving}); }},
+             state);
 }
 
 /// Asks for the standing of every workload, then CaughtUp, then each change.

@@ -17,10 +17,10 @@ struct Recall {
 };
 
 /// A roster takes the place of an earlier one that is not yet written.
-using KeeperInbox = Handle<Recall, RosterRecord>;
+using KeeperInbox = Handle<Recall, AssignmentsRecord>;
 
 }  // namespace oncue
 
 ONCUE_MESSAGE(Recorded)
 ONCUE_MESSAGE(Recall)
-ONCUE_MESSAGE(RosterRecord)
+ONCUE_MESSAGE(AssignmentsRecord)

@@ -92,7 +92,7 @@ class Reader {
 
  private:
   static void require(bool sound) {
-    if (!sound) throw BadInput("a node sent a message that cannot be read");
+    if (!sound) throw BadInput("another oncue process sent a message that cannot be read");
   }
 
   template <class T>
@@ -180,18 +180,18 @@ void describe(std::string& shape) {
 
 }  // namespace
 
-void append_parcel(std::vector<char>& bytes, const Parcel& parcel) { Writer(bytes).put(parcel); }
+void append_envelope(std::vector<char>& bytes, const Envelope& envelope) { Writer(bytes).put(envelope); }
 
-std::vector<Parcel> read_parcels(const std::vector<char>& bytes) {
-  std::vector<Parcel> parcels;
-  for (Reader reader(bytes); !reader.done();) parcels.push_back(reader.take<Parcel>());
-  return parcels;
+std::vector<Envelope> read_envelopes(const std::vector<char>& bytes) {
+  std::vector<Envelope> envelopes;
+  for (Reader reader(bytes); !reader.done();) envelopes.push_back(reader.take<Envelope>());
+  return envelopes;
 }
 
 const std::string& protocol_version() {
   static const auto version = [] {
     std::string shape;
-    describe<Parcel>(shape);
+    describe<Envelope>(shape);
     return std::to_string(meaning) + "." + short_digest(shape);
   }();
   return version;

@@ -18,10 +18,10 @@ struct WireFields {
     auto& [edit] = value;
     return std::tie(edit);
   }
-  static auto of(Stalled& value) { return identity_and(value); }
-  static auto of(Applicant& value) { return identity_and(value, value.footprint); }
-  static auto of(Occupant& value) {
-    return identity_and(value, value.admission, value.reserved_at, value.admitted, value.leaving,
+  static auto of(BlockedWorkload& value) { return identity_and(value); }
+  static auto of(PendingWorkload& value) { return identity_and(value, value.footprint); }
+  static auto of(ReservingWorkload& value) {
+    return identity_and(value, value.admission, value.reserved_at, value.admitted, value.evicting,
                         value.pods_ready, value.checks_passed, value.needs, value.superseded);
   }
 

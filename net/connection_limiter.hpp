@@ -10,39 +10,39 @@ namespace oncue {
 /// A server's open connections. At the limit a new one takes the place of one that does nothing, so that nobody
 /// is locked out by those who only hold connections open. It may be used on any thread.
 template <class Connection>
-class Crowd {
+class ConnectionLimiter {
  public:
   enum class State { Stranger, Idle, Busy, Closed };
 
   /// A connection's place, which it holds for as long as it lives.
-  class Place {
+  class Registration {
    public:
-    Place(Crowd& crowd, std::weak_ptr<Connection> connection) : crowd_(crowd) {
-      const std::scoped_lock lock(crowd_.mutex_);
-      entry_ = crowd_.in(state_).insert(crowd_.in(state_).end(), std::move(connection));
+    Registration(ConnectionLimiter& limiter, std::weak_ptr<Connection> connection) : limiter_(limiter) {
+      const std::scoped_lock lock(limiter_.mutex_);
+      entry_ = limiter_.in(state_).insert(limiter_.in(state_).end(), std::move(connection));
     }
-    Place(const Place&) = delete;
-    Place& operator=(const Place&) = delete;
-    ~Place() {
-      const std::scoped_lock lock(crowd_.mutex_);
-      crowd_.in(state_).erase(entry_);
+    Registration(const Registration&) = delete;
+    Registration& operator=(const Registration&) = delete;
+    ~Registration() {
+      const std::scoped_lock lock(limiter_.mutex_);
+      limiter_.in(state_).erase(entry_);
     }
 
     /// It stays closed once it is, and a stranger until it has been busy.
     void become(State state) {
-      const std::scoped_lock lock(crowd_.mutex_);
+      const std::scoped_lock lock(limiter_.mutex_);
       if (state_ == State::Closed || (state_ == State::Stranger && state == State::Idle)) return;
-      crowd_.in(state).splice(crowd_.in(state).end(), crowd_.in(state_), entry_);
+      limiter_.in(state).splice(limiter_.in(state).end(), limiter_.in(state_), entry_);
       state_ = state;
     }
 
    private:
-    Crowd& crowd_;
+    ConnectionLimiter& limiter_;
     State state_ = State::Stranger;
     typename std::list<std::weak_ptr<Connection>>::iterator entry_;
   };
 
-  explicit Crowd(std::size_t limit) : limit_(limit) {}
+  explicit ConnectionLimiter(std::size_t limit) : limit_(limit) {}
 
   /// The connection to close, if there is one too many: the oldest stranger, or else the one idle for longest.
   /// A few strangers are spared, because every client is one at first.

@@ -36,7 +36,7 @@ constexpr Seconds handshake_limit{10};
 constexpr Seconds idle_limit{120};
 
 class Connection;
-using State = Crowd<Connection>::State;
+using State = ConnectionLimiter<Connection>::State;
 
 /// A client that would share one connection over HTTP/2 opens one here for each call in flight, which may be
 /// thousands. Fewer, where the process may not open enough files.
@@ -49,8 +49,8 @@ std::size_t most_connections() {
   return std::min(wanted, files.rlim_cur * 3 / 4);
 }
 
-struct Site {
-  Crowd<Connection> crowd{most_connections()};
+struct ServerState {
+  ConnectionLimiter<Connection> limiter{most_connections()};
   /// The sum of all streams' backlogs.
   std::atomic<std::size_t> backlog = 0;
   std::atomic<std::shared_ptr<asio::ssl::context>> tls;
@@ -71,7 +71,7 @@ std::string warning_header(const std::string& text) {
 /// One connection. The calls of Exchange come from other threads, and all else runs on the server's.
 class Connection : public Exchange, public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Tcp::socket socket, Site& site)
+  Connection(Tcp::socket socket, ServerState& site)
       : stream_(std::move(socket), *site.tls.load()), site_(site), deadline_(stream_.get_executor()) {}
 
   Connection(const Connection&) = delete;
@@ -79,8 +79,8 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
   ~Connection() override { site_.backlog -= backlog_; }
 
   void start() {
-    place_.emplace(site_.crowd, weak_from_this());
-    if (const auto surplus = site_.crowd.surplus()) surplus->close();
+    place_.emplace(site_.limiter, weak_from_this());
+    if (const auto surplus = site_.limiter.surplus()) surplus->close();
     Error ignored;
     (void)beast::get_lowest_layer(stream_).set_option(Tcp::no_delay(true), ignored);
     close_after(handshake_limit);
@@ -292,8 +292,8 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
   }
 
   beast::ssl_stream<Tcp::socket> stream_;
-  Site& site_;
-  std::optional<Crowd<Connection>::Place> place_;
+  ServerState& site_;
+  std::optional<ConnectionLimiter<Connection>::Registration> place_;
   asio::steady_timer deadline_;
   beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::string_body>> parser_;
@@ -311,7 +311,7 @@ class HttpsServer::Listener {
  public:
   Listener(const std::string& host, std::uint16_t port) : acceptor(context, host, port) {}
 
-  Site site;
+  ServerState site;
   asio::io_context context{1};
   Acceptor acceptor;
   std::thread thread;

@@ -60,7 +60,7 @@ class ClusterStore {
     wait_for_writes(subscription.kinds, [this, subscription] {
       Changes everything;
       for (const auto kind : subscription.kinds) {
-        for (const auto& [key, object] : kinds_.at(kind).mirror.objects())
+        for (const auto& [key, object] : kinds_.at(kind).cache.objects())
           everything.changes.push_back({object});
       }
       post(subscription.watcher, std::move(everything));
@@ -70,7 +70,7 @@ class ClusterStore {
 
   void on(const Listed& news) {
     auto& kind = kinds_.at(news.kind);
-    publish(news.kind, kind.mirror.listed(news.objects, news.version));
+    publish(news.kind, kind.cache.listed(news.objects, news.version));
     kind.listed_in = news.round;
     release_waiters();
   }
@@ -78,7 +78,7 @@ class ClusterStore {
   void on(const Watched& news) {
     std::vector<Change> changes;
     for (const auto& each : news.changes)
-      std::ranges::move(kinds_.at(news.kind).mirror.watched(each), std::back_inserter(changes));
+      std::ranges::move(kinds_.at(news.kind).cache.watched(each), std::back_inserter(changes));
     publish(news.kind, changes);
   }
 
@@ -104,12 +104,12 @@ class ClusterStore {
 
   void on(const Answered& answer) {
     auto& task = lines_.at(answer.subject).front();
-    if (task.stage == Stage::Reading) return end_reading(answer.subject, task, answer.response);
+    if (task.progress == Progress::Reading) return end_reading(answer.subject, task, answer.response);
     end_writing(answer.subject, task, answer.response);
   }
 
  private:
-  enum class Stage { Writing, Mending, Reading };
+  enum class Progress { Writing, Mending, Reading };
 
   /// One `Write`. Those of one object are carried out in turn, so a read never overtakes the write it asks
   /// about.
@@ -121,7 +121,7 @@ class ClusterStore {
     std::uint64_t serial = 0;
     std::shared_ptr<std::atomic<bool>> wanted;
     std::function<bool()> may_send;
-    Stage stage = Stage::Writing;
+    Progress progress = Progress::Writing;
     /// What to answer once the object has been read.
     Written result;
     /// That of the object that was known when the read was sent.
@@ -130,7 +130,7 @@ class ClusterStore {
 
   struct KindState {
     std::shared_ptr<Reflector> reflector;
-    Mirror mirror;
+    ObjectCache cache;
     std::uint64_t listed_in = 0;
     /// The serials of the tasks that are not finished.
     std::set<std::uint64_t> open;
@@ -151,7 +151,7 @@ class ClusterStore {
   void withdraw_writes_of(const Watcher& writer) {
     for (const auto& [subject, line] : lines_) {
       for (const auto& task : line) {
-        if (task.writer == writer && task.stage == Stage::Writing) *task.wanted = false;
+        if (task.writer == writer && task.progress == Progress::Writing) *task.wanted = false;
       }
     }
   }
@@ -183,7 +183,7 @@ class ClusterStore {
   }
 
   const Kind& kind_in(const Subject& subject) const { return kinds_.at(subject.kind).reflector->kind(); }
-  Mirror& mirror_of(const Subject& subject) { return kinds_.at(subject.kind).mirror; }
+  ObjectCache& cache_of(const Subject& subject) { return kinds_.at(subject.kind).cache; }
 
   /// A call whose answer comes back as `Answered`.
   ApiCall call_about(const Subject& subject, HttpRequest request, Urgency urgency,
@@ -198,7 +198,7 @@ class ClusterStore {
     auto& task = lines_.at(subject).front();
     const auto& edit = task.edit;
     if (edit.verb == Verb::Read) return read(subject, task);
-    const auto* stored = edit.verb == Verb::Create ? nullptr : mirror_of(subject).find(subject.key);
+    const auto* stored = edit.verb == Verb::Create ? nullptr : cache_of(subject).find(subject.key);
     if (edit.verb != Verb::Create &&
         (!stored || metadata_of(*stored).resource_version != metadata_of(edit.object).resource_version)) {
       task.result.outcome = Outcome::Conflict;
@@ -214,8 +214,8 @@ class ClusterStore {
   }
 
   void read(const Subject& subject, Task& task, Duration delay = {}) {
-    const auto* known = mirror_of(subject).find(subject.key);
-    task.stage = Stage::Reading;
+    const auto* known = cache_of(subject).find(subject.key);
+    task.progress = Progress::Reading;
     task.known_uid = known ? metadata_of(*known).uid : "";
     auto call = call_about(subject, read_request(kind_in(subject), task.edit.object), Urgency::High);
     client_.after(delay, [&client = client_, call = std::move(call)] { client.send(call); });
@@ -224,9 +224,9 @@ class ClusterStore {
   std::optional<Object> take_in(const Subject& subject, const HttpResponse& response) {
     auto object = read_object(kind_in(subject), response.body, *environment_.log);
     if (!object || metadata_of(*object).key() != subject.key) return std::nullopt;
-    auto& mirror = mirror_of(subject);
-    publish(subject.kind, has_vanished(*object) ? mirror.gone(subject.key, metadata_of(*object).uid)
-                                                : mirror.answered(*object));
+    auto& cache = cache_of(subject);
+    publish(subject.kind, has_vanished(*object) ? cache.gone(subject.key, metadata_of(*object).uid)
+                                                : cache.answered(*object));
     return object;
   }
 
@@ -235,12 +235,12 @@ class ClusterStore {
     if (code >= 200 && code < 300) {
       const auto result = task.edit.verb == Verb::Delete ? std::nullopt : take_in(subject, response);
       if (!result) return read(subject, task);
-      auto mending = task.stage == Stage::Writing ? mending_request(task.edit, *result) : std::nullopt;
-      task.stage = Stage::Mending;
+      auto mending = task.progress == Progress::Writing ? mending_request(task.edit, *result) : std::nullopt;
+      task.progress = Progress::Mending;
       if (!mending) return finish(subject);
       return client_.send(call_about(subject, std::move(*mending), Urgency::High, task.may_send));
     }
-    if (task.stage == Stage::Mending) return read(subject, task);
+    if (task.progress == Progress::Mending) return read(subject, task);
     task.result.message = problem_in(response);
     if (code == 409 || (task.edit.verb != Verb::Create && says_absent(response, subject.key))) {
       task.result.outcome = Outcome::Conflict;
@@ -258,7 +258,7 @@ class ClusterStore {
     if (response.code == 200) {
       take_in(subject, response);
     } else if (says_absent(response, subject.key)) {
-      publish(subject.kind, mirror_of(subject).gone(subject.key, task.known_uid));
+      publish(subject.kind, cache_of(subject).gone(subject.key, task.known_uid));
     } else if (response.code != 404 || kind_in(subject).group == names::kueue_group) {
       if (std::exchange(last_problem_, problem_in(response)) != last_problem_) {
         environment_.log->warn("cannot read {} {}, and will try again: {}", subject.kind, subject.key.text(),
@@ -272,7 +272,7 @@ class ClusterStore {
   /// Answers the first task, and the reads that waited for it.
   void finish(const Subject& subject) {
     auto& line = lines_.at(subject);
-    const auto* stored = mirror_of(subject).find(subject.key);
+    const auto* stored = cache_of(subject).find(subject.key);
     do {
       auto& task = line.front();
       task.result.token = task.token;

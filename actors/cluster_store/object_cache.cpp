@@ -7,9 +7,9 @@
 
 namespace oncue {
 
-const Object* Mirror::find(const Key& key) const { return lookup(objects_, key); }
+const Object* ObjectCache::find(const Key& key) const { return lookup(objects_, key); }
 
-void Mirror::put(const Object& object, std::vector<Change>& changes) {
+void ObjectCache::put(const Object& object, std::vector<Change>& changes) {
   const auto& metadata = metadata_of(object);
   if (buried_.contains(metadata.uid)) return;
   if (const auto* known = find(metadata.key())) {
@@ -20,7 +20,7 @@ void Mirror::put(const Object& object, std::vector<Change>& changes) {
   changes.push_back({object});
 }
 
-std::vector<Change> Mirror::listed(const std::vector<Object>& objects, Version version) {
+std::vector<Change> ObjectCache::listed(const std::vector<Object>& objects, Version version) {
   if (version == Version{}) return {};
   if (version < seen_through_)
     throw std::runtime_error("the cluster's history has gone back, as after a restore of etcd");
@@ -42,7 +42,7 @@ std::vector<Change> Mirror::listed(const std::vector<Object>& objects, Version v
   return changes;
 }
 
-std::vector<Change> Mirror::watched(const Change& change) {
+std::vector<Change> ObjectCache::watched(const Change& change) {
   const auto& metadata = metadata_of(change.object);
   seen_through_ = std::max(seen_through_, metadata.resource_version);
   std::vector<Change> changes;
@@ -55,13 +55,13 @@ std::vector<Change> Mirror::watched(const Change& change) {
   return changes;
 }
 
-std::vector<Change> Mirror::answered(const Object& object) {
+std::vector<Change> ObjectCache::answered(const Object& object) {
   std::vector<Change> changes;
   if (metadata_of(object).resource_version > seen_through_) put(object, changes);
   return changes;
 }
 
-std::vector<Change> Mirror::gone(const Key& key, const std::string& uid) {
+std::vector<Change> ObjectCache::gone(const Key& key, const std::string& uid) {
   const auto* known = find(key);
   if (!known || metadata_of(*known).uid != uid) return {};
   buried_.emplace(uid, metadata_of(*known).resource_version);

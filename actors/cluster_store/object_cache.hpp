@@ -6,7 +6,7 @@ namespace oncue {
 
 /// The latest known state of one kind. It hears of objects from a watch and from the answers to calls, in any
 /// order, and never goes back. Each function returns the changes that its news amounts to.
-class Mirror {
+class ObjectCache {
  public:
   const std::map<Key, Object>& objects() const { return objects_; }
   /// Null if there is none.

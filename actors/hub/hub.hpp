@@ -8,7 +8,7 @@ namespace oncue {
 
 /// From the store, by way of the hub's own handles: news for a tenure or, with no epoch, for the hub.
 struct FromStore {
-  Parcel parcel;
+  Envelope envelope;
 };
 
 }  // namespace oncue
@@ -20,7 +20,7 @@ namespace oncue {
 using HubHandle = HubInbox::extend_with<Handle<Recorded, FromStore, Wake>>;
 
 /// The node that is the hub's own process. Its link must be the first.
-inline constexpr LinkNumber home_node = 0;
+inline constexpr LinkNumber hub_process = 0;
 
 /// Gives each role to a node, and carries the controllers' messages to each other and to the store. A tenure
 /// begins only once the keeper has stored its epoch. `on_vacancies` may be empty.

@@ -15,13 +15,13 @@ class Link {
   Link(const LinkHandle& self, const Environment& environment, LinkEnds ends)
       : alarm_(self, environment), ends_(std::move(ends)) {}
 
-  void on(const Parcel& parcel) {
+  void on(const Envelope& envelope) {
     if (broken_) return;
     if (sent_ - read_by_peer_ > ends_.largest_backlog)
       return give_up("it fell too far behind, and must read afresh");
     const auto before = unsent_.size();
-    append_parcel(unsent_, parcel);
-    if (parcel.counts) sent_ += unsent_.size() - before;
+    append_envelope(unsent_, envelope);
+    if (envelope.counts) sent_ += unsent_.size() - before;
     if (unsent_.size() >= full_frame) return flush();
     alarm_.soon();
   }
@@ -29,7 +29,7 @@ class Link {
   void on(const Frame& frame) {
     if (broken_) return;
     try {
-      for (auto& parcel : read_parcels(frame.parcels)) ends_.from_peer(std::move(parcel));
+      for (auto& envelope : read_envelopes(frame.envelopes)) ends_.from_peer(std::move(envelope));
     } catch (const BadInput& error) {
       return give_up(error.what());
     }

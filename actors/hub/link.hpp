@@ -5,7 +5,7 @@
 
 namespace oncue {
 
-using LinkHandle = Handle<Parcel, Frame, Wake>;
+using LinkHandle = Handle<Envelope, Frame, Wake>;
 
 /// What the hub lets a node leave unread.
 inline constexpr std::uint64_t largest_link_backlog = std::uint64_t{64} << 20U;

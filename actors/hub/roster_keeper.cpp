@@ -8,19 +8,19 @@ namespace {
 
 class RosterKeeper {
  public:
-  RosterKeeper(RosterKeeperHandle self, const Environment& environment, RosterHome home)
+  RosterKeeper(RosterKeeperHandle self, const Environment& environment, AssignmentsLease home)
       : self_(std::move(self)),
         log_(environment.log),
         home_(std::move(home)),
-        path_(path_of(*find_kind("Lease"), {home_.namespace_name, roster_name})) {}
+        path_(path_of(*find_kind("Lease"), {home_.namespace_name, assignments_lease_name})) {}
 
   void on(Recall recall) {
     hub_ = std::move(recall.hub);
     call();
   }
 
-  void on(RosterRecord roster) {
-    next_ = std::move(roster);
+  void on(AssignmentsRecord assignments) {
+    next_ = std::move(assignments);
     if (!busy_) call();
   }
 
@@ -33,14 +33,15 @@ class RosterKeeper {
     const bool waived = code == 403 && home_.dispensable;
     if (!done && failures_++ == 0) {
       const auto status = Json::parse(body, nullptr, false);
-      log_->warn("cannot keep the roles in Lease {}/{}, so {}: {}", home_.namespace_name, roster_name,
+      log_->warn("cannot keep the roles in Lease {}/{}, so {}: {}", home_.namespace_name,
+                 assignments_lease_name,
                  waived ? "`oncue nodes` will not work; apply `oncue manifests` again" : "none can begin",
                  status.is_object() ? text_of(member(status, "message")) : body);
     }
     if (!done && !waived) return post_after(backoff(Duration(50), Seconds(2), failures_), self_, Wake{});
     if (done) failures_ = 0;
     post(hub_, Recorded{written_ ? written_->last_epoch
-                                 : RosterRecord::last_epoch_in(Json::parse(body, nullptr, false))});
+                                 : AssignmentsRecord::last_epoch_in(Json::parse(body, nullptr, false))});
     busy_ = false;
     if (next_) call();
   }
@@ -59,18 +60,18 @@ class RosterKeeper {
 
   RosterKeeperHandle self_;
   std::shared_ptr<spdlog::logger> log_;
-  RosterHome home_;
+  AssignmentsLease home_;
   std::string path_;
   Handle<Recorded> hub_;
-  std::optional<RosterRecord> written_;
-  std::optional<RosterRecord> next_;
+  std::optional<AssignmentsRecord> written_;
+  std::optional<AssignmentsRecord> next_;
   bool busy_ = false;
   std::int64_t failures_ = 0;
 };
 
 }  // namespace
 
-RosterKeeperHandle start_roster_keeper(const Environment& environment, const RosterHome& home) {
+RosterKeeperHandle start_roster_keeper(const Environment& environment, const AssignmentsLease& home) {
   return spawn<RosterKeeper, RosterKeeperHandle>(environment, home);
 }
 

@@ -18,7 +18,7 @@ ONCUE_MESSAGE(KeeperAnswer)
 namespace oncue {
 
 /// Where the roster is kept.
-struct RosterHome {
+struct AssignmentsLease {
   Caller call;
   std::string namespace_name;
   /// The text to publish beside it.
@@ -30,6 +30,6 @@ struct RosterHome {
 using RosterKeeperHandle = KeeperInbox::extend_with<Handle<KeeperAnswer, Wake>>;
 
 /// Keeps the latest roster in a Lease. It calls the API as a client does, since no controller reads that kind.
-RosterKeeperHandle start_roster_keeper(const Environment& environment, const RosterHome& home);
+RosterKeeperHandle start_roster_keeper(const Environment& environment, const AssignmentsLease& home);
 
 }  // namespace oncue

@@ -20,12 +20,12 @@ struct Task {
 class JobController {
  public:
   JobController(const JobControllerHandle& self, Environment environment, const Store<JobControllerEdit>& store,
-                JobReportInbox inbox, const Seat& seat)
+                JobReportInbox inbox, const Shard& shard)
       : environment_(std::move(environment)),
-        books_(environment_.configuration),
-        agenda_(self, environment_, store, "job-controller", books_.kinds()),
+        index_(environment_.configuration),
+        agenda_(self, environment_, store, "job-controller", index_.kinds()),
         inbox_(std::move(inbox)),
-        seat_(seat) {}
+        shard_(shard) {}
 
   void on(const Changes& news) {
     // A Workload tells which Pods are its members, so those must be known by then.
@@ -51,7 +51,8 @@ class JobController {
       if (const auto* tried = lookup(template_writes_, task.written); tried && tried->job == task.job)
         template_writes_.erase(task.written);
       const auto* flying = agenda_.next_in_flight({task.job});
-      if ((!flying || flying->job != task.job) && std::exchange(last, task.job) != task.job) review(task.job);
+      if ((!flying || flying->job != task.job) && std::exchange(last, task.job) != task.job)
+        reconcile(task.job);
     });
   }
 
@@ -74,12 +75,12 @@ class JobController {
     const auto& now = metadata_of(written.current->object);
     if (tried && tried->version == now.resource_version &&
         (written.outcome == Outcome::Done || (written.outcome == Outcome::Refused && tried->optional)))
-      books_.note_unwritable(tried->job, now);
+      index_.note_unwritable(tried->job, now);
   }
 
   void observe(const Change& change) {
-    for (auto& job : books_.observe(change)) {
-      if (part_of(job.key, seat_.parts) == seat_.part) agenda_.touch({std::move(job)});
+    for (auto& job : index_.observe(change)) {
+      if (part_of(job.key, shard_.parts) == shard_.part) agenda_.touch({std::move(job)});
     }
   }
 
@@ -88,24 +89,24 @@ class JobController {
                      std::move(due.api_version));
   }
 
-  void review(const JobKey& job) {
+  void reconcile(const JobKey& job) {
     const auto now = environment_.now();
-    auto [steps, about, api_version] = books_.review(job, now);
-    std::optional<Time> review_at;
+    auto [steps, about, api_version] = index_.reconcile(job, now);
+    std::optional<Time> reconcile_at;
     for (auto& step : steps) {
       add_fallback(job, step);
       for (auto& report : step.reports) {
         std::visit([&](auto& each) { post(inbox_, std::move(each)); }, report);
-        no_later_than(review_at, now + report_repeat_interval);
+        no_later_than(reconcile_at, now + report_repeat_interval);
       }
-      if (step.review_at) no_later_than(review_at, *step.review_at);
+      if (step.reconcile_at) no_later_than(reconcile_at, *step.reconcile_at);
       if (step.edit) {
         write(job, std::move(step), about, api_version);
       } else if (step.notice && about) {
         announce({*about, api_version, std::move(*step.notice)});
       }
     }
-    agenda_.touch_at({job}, review_at);
+    agenda_.touch_at({job}, reconcile_at);
   }
 
   void add_fallback(const JobKey& job, JobStep& step) const {
@@ -139,10 +140,10 @@ class JobController {
   }
 
   Environment environment_;
-  JobBooks books_;
+  JobIndex index_;
   Agenda<Task, JobControllerEdit> agenda_;
   JobReportInbox inbox_;
-  Seat seat_;
+  Shard shard_;
   /// Due once the write in flight has succeeded.
   std::map<Task, Announcement> announcements_;
   std::map<Subject, TemplateWrite> template_writes_;
@@ -151,8 +152,8 @@ class JobController {
 }  // namespace
 
 JobControllerHandle start_job_controller(const Environment& environment, const Store<JobControllerEdit>& store,
-                                         const JobReportInbox& workloads, const Seat& seat) {
-  return spawn<JobController, JobControllerHandle>(environment, store, workloads, seat);
+                                         const JobReportInbox& workloads, const Shard& shard) {
+  return spawn<JobController, JobControllerHandle>(environment, store, workloads, shard);
 }
 
 }  // namespace oncue

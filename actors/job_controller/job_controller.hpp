@@ -11,6 +11,6 @@ using JobControllerHandle = Handle<Changes, Written, Wake>;
 
 /// Makes each managed Job's Workload, starts and stops the Job as that says, and reports how it fares.
 JobControllerHandle start_job_controller(const Environment& environment, const Store<JobControllerEdit>& store,
-                                         const JobReportInbox& workloads, const Seat& seat = {Role::Jobs});
+                                         const JobReportInbox& workloads, const Shard& shard = {Role::Jobs});
 
 }  // namespace oncue

@@ -57,8 +57,8 @@ Json History::of(const Workload& workload) const {
 Json list_workloads(const RequestTarget& target, const ClusterView& view) {
   const auto queue = target.parameter("queue");
   std::map<Key, std::size_t> positions;
-  for (const auto& applicant : view.line_of(queue))
-    positions.emplace(applicant.ticket.key, positions.size() + 1);
+  for (const auto& pending : view.pending_in(queue))
+    positions.emplace(pending.ticket.key, positions.size() + 1);
   const auto search = target.parameter("search");
   const auto state = target.parameter("state");
   const auto is_wanted = [&](const Key& key, const Workload& workload) {

@@ -35,15 +35,15 @@ HttpResponse summary(const RequestTarget& target, const ClusterView& view, const
   auto items = Json::array();
   std::map<Key, std::size_t> seen;
   std::size_t position = 0;
-  for (const auto& applicant : view.line_of(cluster_queue)) {
+  for (const auto& pending : view.pending_in(cluster_queue)) {
     const auto in_cluster_queue = position++;
-    const auto in_local_queue = seen[applicant.local_queue]++;
+    const auto in_local_queue = seen[pending.local_queue]++;
     const bool wanted = local_queue.name.empty()
                             ? in_cluster_queue >= offset
-                            : applicant.local_queue == local_queue && in_local_queue >= offset;
+                            : pending.local_queue == local_queue && in_local_queue >= offset;
     if (wanted && items.size() < limit)
       items.push_back(
-          item_for(*view.workloads.at(applicant.ticket.key).workload, in_cluster_queue, in_local_queue));
+          item_for(*view.workloads.at(pending.ticket.key).workload, in_cluster_queue, in_local_queue));
   }
   return {.body = to_text({{"apiVersion", target.steps[1] + "/" + target.steps[2]},
                            {"kind", "PendingWorkloadsSummary"},

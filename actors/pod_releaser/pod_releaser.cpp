@@ -37,7 +37,7 @@ class PodReleaser {
  private:
   /// The Pods of one workload. News of the Workload may lag behind theirs, and so tell of an earlier admission.
   /// A Pod is therefore acted on only once the Workload has been read after it was first seen.
-  struct Crew {
+  struct WorkloadPods {
     Objects<Pod> unread;
     Objects<Pod> being_read;
     Objects<Pod> pods;
@@ -53,21 +53,21 @@ class PodReleaser {
 
   /// The subject comes up only with no read of it in flight.
   void confirm(const Subject& workload) {
-    auto* crew = lookup(crews_, workload.key);
-    if (!crew) return;
-    for (const auto& entry : crew->being_read) agenda_.touch({Pod::kind, entry.first});
-    crew->pods.merge(crew->being_read);
+    auto* members = lookup(by_workload_, workload.key);
+    if (!members) return;
+    for (const auto& entry : members->being_read) agenda_.touch({Pod::kind, entry.first});
+    members->pods.merge(members->being_read);
     unplanned_.insert(workload.key);
-    crew->being_read = std::exchange(crew->unread, {});
-    if (crew->being_read.empty()) return;
+    members->being_read = std::exchange(members->unread, {});
+    if (members->being_read.empty()) return;
     agenda_.write(workload, Read<Workload>{{{workload.key.name, workload.key.namespace_}}});
   }
 
   void observe(const Change& change) {
     const auto key = metadata_of(change.object).key();
     if (change.apply_to(workloads_)) {
-      if (const auto* crew = lookup(crews_, key)) {
-        for (const auto& entry : crew->pods) agenda_.touch({Pod::kind, entry.first});
+      if (const auto* members = lookup(by_workload_, key)) {
+        for (const auto& entry : members->pods) agenda_.touch({Pod::kind, entry.first});
         unplanned_.insert(key);
       }
       return;
@@ -76,17 +76,17 @@ class PodReleaser {
     const auto owner = change.deleted ? std::nullopt : placing_workload(*pod);
     bool counts = false;
     if (const auto before = owners_.extract(key)) {
-      auto& crew = crews_.at(before.mapped());
-      const auto known = crew.pods.extract(key);
+      auto& members = by_workload_.at(before.mapped());
+      const auto known = members.pods.extract(key);
       counts = known && known.mapped()->metadata.uid == pod->metadata.uid && owner == before.mapped();
-      crew.unread.erase(key);
-      crew.being_read.erase(key);
+      members.unread.erase(key);
+      members.being_read.erase(key);
       unplanned_.insert(before.mapped());
       agenda_.alarm().soon();
     }
     if (!owner) return;
     owners_[key] = *owner;
-    (counts ? crews_[*owner].pods : crews_[*owner].unread)[key] = pod;
+    (counts ? by_workload_[*owner].pods : by_workload_[*owner].unread)[key] = pod;
     agenda_.touch(counts ? Subject{Pod::kind, key} : Subject{Workload::kind, *owner});
   }
 
@@ -94,9 +94,9 @@ class PodReleaser {
     const auto* owner = lookup(owners_, subject.key);
     const auto workload = owner ? value_of(workloads_, *owner) : nullptr;
     if (!workload) return;
-    const auto& crew = crews_.at(*owner);
-    const auto pod = value_of(crew.pods, subject.key);
-    auto edit = pod ? release_step(*workload, *pod, crew.destinations) : std::nullopt;
+    const auto& members = by_workload_.at(*owner);
+    const auto pod = value_of(members.pods, subject.key);
+    auto edit = pod ? release_step(*workload, *pod, members.destinations) : std::nullopt;
     if (!edit) return;
     agenda_.write(subject, std::move(*edit),
                   ObjectReference{"", std::string(Workload::kind), owner->namespace_, owner->name,
@@ -104,21 +104,21 @@ class PodReleaser {
   }
 
   void plan(const Key& key) {
-    auto& crew = crews_.at(key);
+    auto& members = by_workload_.at(key);
     const auto workload = value_of(workloads_, key);
-    const auto promised = std::exchange(crew.destinations, {});
-    if (workload) crew.destinations = plan_release(*workload, crew.pods, promised, crew.newcomers());
-    for (const auto& [pod_key, pod] : crew.pods) {
+    const auto promised = std::exchange(members.destinations, {});
+    if (workload) members.destinations = plan_release(*workload, members.pods, promised, members.newcomers());
+    for (const auto& [pod_key, pod] : members.pods) {
       const auto& uid = pod->metadata.uid;
-      if (crew.destinations.contains(uid) && !promised.contains(uid)) agenda_.touch({Pod::kind, pod_key});
+      if (members.destinations.contains(uid) && !promised.contains(uid)) agenda_.touch({Pod::kind, pod_key});
     }
-    if (crew.pods.empty() && crew.unread.empty() && crew.being_read.empty()) crews_.erase(key);
+    if (members.pods.empty() && members.unread.empty() && members.being_read.empty()) by_workload_.erase(key);
   }
 
   Environment environment_;
   Agenda<Subject, PodReleaserEdit> agenda_;
   Objects<Workload> workloads_;
-  std::map<Key, Crew> crews_;
+  std::map<Key, WorkloadPods> by_workload_;
   /// The workload of each Pod.
   std::map<Key, Key> owners_;
   std::set<Key> unplanned_;

@@ -28,8 +28,9 @@ class ProvisioningController {
   }
 
   void on(const Wake& wake) {
-    agenda_.look_at_due(
-        wake, [this](const Key& key) { key.namespace_.empty() ? review_check(key) : review_workload(key); });
+    agenda_.look_at_due(wake, [this](const Key& key) {
+      key.namespace_.empty() ? reconcile_check(key) : reconcile_workload(key);
+    });
   }
 
  private:
@@ -56,13 +57,13 @@ class ProvisioningController {
     }
   }
 
-  void review_check(const Key& key) {
+  void reconcile_check(const Key& key) {
     const auto check = value_of(inputs_.checks, key);
-    if (auto edit = check ? check_upkeep(*check, inputs_, environment_.now()) : std::nullopt)
+    if (auto edit = check ? check_status_update(*check, inputs_, environment_.now()) : std::nullopt)
       agenda_.write(key, std::move(*edit));
   }
 
-  void review_workload(const Key& key) {
+  void reconcile_workload(const Key& key) {
     const auto now = environment_.now();
     auto step = next_provisioning_step(value_of(workloads_, key).get(), value_of(provisions_, key), inputs_,
                                        agenda_.refusal(key), now);

@@ -18,22 +18,22 @@ namespace {
 using Surroundings = StoreHandle::extend_with<SchedulerInbox, DecisionInbox, JobReportInbox, VerdictInbox>;
 
 template <class Interface>
-std::function<void(Letter)> owning(Interface actor) {
-  return [owned = std::make_shared<Owned<Interface>>(std::move(actor))](Letter letter) {
-    post_letter(**owned, std::move(letter));
+std::function<void(AnyMessage)> owning(Interface actor) {
+  return [owned = std::make_shared<Owned<Interface>>(std::move(actor))](AnyMessage payload) {
+    post_any(**owned, std::move(payload));
   };
 }
 
-std::function<void(Letter)> start(const Seat& seat, const Environment& environment,
-                                  const Surroundings& others) {
-  switch (seat.role) {
+std::function<void(AnyMessage)> start(const Shard& shard, const Environment& environment,
+                                      const Surroundings& others) {
+  switch (shard.role) {
     case Role::Workloads: {
       const auto controller = start_workload_controller(environment, others);
       post(controller, Introduce{others});
       return owning(controller);
     }
     case Role::Scheduler: return owning(start_scheduler(environment, others, others));
-    case Role::Jobs: return owning(start_job_controller(environment, others, others, seat));
+    case Role::Jobs: return owning(start_job_controller(environment, others, others, shard));
     case Role::Pods: return owning(start_pod_releaser(environment, others));
     case Role::Provisioning: return owning(start_provisioning_controller(environment, others, others));
     case Role::Flavors: break;
@@ -43,42 +43,42 @@ std::function<void(Letter)> start(const Seat& seat, const Environment& environme
 
 }  // namespace
 
-void Crew::begin(Epoch epoch, Begin order) {
+void ControllerHost::begin(Epoch epoch, Begin order) {
   auto environment = environment_;
   environment.configuration = std::move(order.configuration);
   environment.on_failure = [epoch, to_hub = to_hub_](const std::exception& error) {
     const auto* blame = dynamic_cast<const Blame*>(&error);
     to_hub({epoch, Failure{error.what(), blame ? std::optional(blame->culprit) : std::nullopt}});
   };
-  members_[epoch] = {
-      order.seat.role,
-      start(order.seat, environment, Forwarder<Surroundings>::make(*environment.system, epoch, to_hub_))};
+  hosted_[epoch] = {
+      order.shard.role,
+      start(order.shard, environment, Forwarder<Surroundings>::make(*environment.system, epoch, to_hub_))};
 }
 
-void Crew::take(Parcel parcel) {
+void ControllerHost::take(Envelope envelope) {
   const std::scoped_lock lock(mutex_);
   if (!to_hub_) return;
-  if (auto* order = std::get_if<Begin>(&parcel.letter)) {
-    environment_.log->info("holding {} in epoch {}", order->seat.text(), parcel.epoch);
-    begin(parcel.epoch, std::move(*order));
-  } else if (std::holds_alternative<Dismiss>(parcel.letter)) {
-    members_.erase(parcel.epoch);
-  } else if (const auto* member = lookup(members_, parcel.epoch)) {
-    member->deliver(std::move(parcel.letter));
+  if (auto* order = std::get_if<Begin>(&envelope.payload)) {
+    environment_.log->info("holding {} in epoch {}", order->shard.text(), envelope.epoch);
+    begin(envelope.epoch, std::move(*order));
+  } else if (std::holds_alternative<Dismiss>(envelope.payload)) {
+    hosted_.erase(envelope.epoch);
+  } else if (const auto* member = lookup(hosted_, envelope.epoch)) {
+    member->deliver(std::move(envelope.payload));
   }
 }
 
-void Crew::crash(Role role) {
+void ControllerHost::crash(Role role) {
   const std::scoped_lock lock(mutex_);
-  std::erase_if(members_, [&](const auto& entry) {
+  std::erase_if(hosted_, [&](const auto& entry) {
     if (entry.second.role == role) to_hub_({entry.first, Failure{"it was made to crash"}});
     return entry.second.role == role;
   });
 }
 
-void Crew::disband() {
+void ControllerHost::stop_all() {
   const std::scoped_lock lock(mutex_);
-  members_.clear();
+  hosted_.clear();
   to_hub_ = nullptr;
 }
 

@@ -8,23 +8,23 @@
 namespace oncue {
 
 /// The controllers that one node runs for the hub. They end with it.
-class Crew {
+class ControllerHost {
  public:
-  Crew(Environment environment, Outlet to_hub)
+  ControllerHost(Environment environment, Outlet to_hub)
       : environment_(std::move(environment)), to_hub_(std::move(to_hub)) {}
 
   /// Starts or ends a controller, or hands it a message. It may be called on any thread.
-  void take(Parcel parcel);
+  void take(Envelope envelope);
   /// Ends each controller of that role, as an exception would.
   void crash(Role role);
   /// Ends them all, and starts no more.
-  void disband();
+  void stop_all();
 
  private:
-  struct Member {
+  struct Hosted {
     Role role;
     /// Owns the actor.
-    std::function<void(Letter)> deliver;
+    std::function<void(AnyMessage)> deliver;
   };
 
   void begin(Epoch epoch, Begin order);
@@ -32,7 +32,7 @@ class Crew {
   std::mutex mutex_;
   Environment environment_;
   Outlet to_hub_;
-  std::map<Epoch, Member> members_;
+  std::map<Epoch, Hosted> hosted_;
 };
 
 }  // namespace oncue

@@ -80,25 +80,25 @@ struct Gateway::Links : std::enable_shared_from_this<Links> {
   caf::strong_actor_ptr open(const Handle<Frame>& peer) {
     std::unique_lock lock(mutex);
     if (!hub || !peer) return nullptr;
-    const auto node = ++last_number;
-    const auto close = [weak = weak_from_this(), node](const std::string& why) {
-      if (const auto self = weak.lock()) self->close(node, why);
+    const auto process = ++last_number;
+    const auto close = [weak = weak_from_this(), process](const std::string& why) {
+      if (const auto self = weak.lock()) self->close(process, why);
     };
     const auto link = start_link(environment, {[peer](Frame frame) { post(peer, std::move(frame)); },
-                                               [to = hub, node](Parcel parcel) {
-                                                 post(to, FromNode{node, std::move(parcel)});
+                                               [to = hub, process](Envelope envelope) {
+                                                 post(to, FromProcess{process, std::move(envelope)});
                                                },
                                                close});
-    by_node.try_emplace(node, link);
-    post(hub, Connect{node, [link](Parcel parcel) { post(link, std::move(parcel)); }});
+    by_node.try_emplace(process, link);
+    post(hub, Connect{process, [link](Envelope envelope) { post(link, std::move(envelope)); }});
     lock.unlock();
     peer->attach_functor([close] { close("its connection has closed, or has been silent"); });
     return caf::actor_cast<caf::strong_actor_ptr>(link);
   }
 
-  void close(LinkNumber node, const std::string& why) {
+  void close(LinkNumber process, const std::string& why) {
     const std::scoped_lock lock(mutex);
-    if (by_node.erase(node) > 0) post(hub, Disconnect{node, why});
+    if (by_node.erase(process) > 0) post(hub, Disconnect{process, why});
   }
 
   Environment environment;
@@ -136,22 +136,22 @@ void Gateway::admit(int socket) const {
 struct Membership::State {
   /// These two are set before the link is told of anything that would make it use them.
   Handle<Frame> peer;
-  std::optional<Crew> crew;
+  std::optional<ControllerHost> host;
   std::atomic<bool> lost = false;
   std::atomic<Ref<Directory>> directory = share(Directory{});
 };
 
-Membership::Membership(const Environment& environment, int socket, const Offer& offer)
+Membership::Membership(const Environment& environment, int socket, const RoleOffer& offer)
     : state_(std::make_shared<State>()),
       link_(start_link(environment, {[state = state_](Frame frame) { post(state->peer, std::move(frame)); },
-                                     [state = state_](Parcel parcel) {
-                                       auto* directory = std::get_if<Directory>(&parcel.letter);
-                                       if (!directory) return state->crew->take(std::move(parcel));
+                                     [state = state_](Envelope envelope) {
+                                       auto* directory = std::get_if<Directory>(&envelope.payload);
+                                       if (!directory) return state->host->take(std::move(envelope));
                                        state->directory = share(std::move(*directory));
                                      },
                                      [state = state_](const std::string&) { state->lost = true; }})) {
   auto& system = *environment.system;
-  state_->crew.emplace(environment, [link = *link_](Parcel parcel) { post(link, std::move(parcel)); });
+  state_->host.emplace(environment, [link = *link_](Envelope envelope) { post(link, std::move(envelope)); });
   const caf::scoped_actor self(system);
   caf::strong_actor_ptr found;
   const auto fail = [&](const caf::error&) { found = nullptr; };
@@ -171,10 +171,10 @@ Membership::Membership(const Environment& environment, int socket, const Offer& 
   state_->peer->attach_functor([weak = std::weak_ptr(state_)] {
     if (const auto state = weak.lock()) state->lost = true;
   });
-  post(*link_, Parcel{.letter = offer});
+  post(*link_, Envelope{.payload = offer});
 }
 
-Membership::~Membership() { state_->crew->disband(); }
+Membership::~Membership() { state_->host->stop_all(); }
 
 bool Membership::is_lost() const { return state_->lost; }
 Directory Membership::directory() const { return *state_->directory.load(); }

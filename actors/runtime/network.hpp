@@ -34,7 +34,7 @@ class Gateway {
 /// A node's side, for one connection. Its controllers end with it.
 class Membership {
  public:
-  Membership(const Environment& environment, int socket, const Offer& offer);
+  Membership(const Environment& environment, int socket, const RoleOffer& offer);
   Membership(const Membership&) = delete;
   Membership& operator=(const Membership&) = delete;
   ~Membership();

@@ -2,20 +2,22 @@
 
 namespace oncue {
 
-Plane::Plane(const Environment& environment, const StoreHandle& store, const RosterHome& roster_home,
-             const PlaneSettings& settings)
-    : keeper_(start_roster_keeper(environment, roster_home)),
+Plane::Plane(const Environment& environment, const StoreHandle& store,
+             const AssignmentsLease& assignments_lease, const PlaneSettings& settings)
+    : keeper_(start_roster_keeper(environment, assignments_lease)),
       hub_(start_hub(environment, store, *keeper_, settings.split, settings.on_vacancies)) {
-  const auto to_hub = [hub = *hub_](Parcel parcel) { post(hub, FromNode{home_node, std::move(parcel)}); };
-  crew_ = std::make_shared<Crew>(environment, to_hub);
-  post(*hub_, Connect{home_node, [crew = crew_](Parcel parcel) { crew->take(std::move(parcel)); }});
-  to_hub({.letter = settings.home});
+  const auto to_hub = [hub = *hub_](Envelope envelope) {
+    post(hub, FromProcess{hub_process, std::move(envelope)});
+  };
+  host_ = std::make_shared<ControllerHost>(environment, to_hub);
+  post(*hub_, Connect{hub_process, [host = host_](Envelope envelope) { host->take(std::move(envelope)); }});
+  to_hub({.payload = settings.home});
 }
 
-Plane::~Plane() { crew_->disband(); }
+Plane::~Plane() { host_->stop_all(); }
 
 void Plane::crash(const Roles& roles) {
-  for (const auto role : roles) crew_->crash(role);
+  for (const auto role : roles) host_->crash(role);
 }
 
 }  // namespace oncue

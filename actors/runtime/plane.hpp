@@ -9,7 +9,7 @@ namespace oncue {
 
 struct PlaneSettings {
   /// The name of this process, and the roles that it runs itself.
-  Offer home{"hub", all_roles()};
+  RoleOffer home{"hub", all_roles()};
   Split split;
   /// Is told, on any thread, which roles no controller runs.
   std::function<void(const std::string&)> on_vacancies;
@@ -18,7 +18,7 @@ struct PlaneSettings {
 /// The hub, wired to a store, with the controllers that run in its own process.
 class Plane {
  public:
-  Plane(const Environment& environment, const StoreHandle& store, const RosterHome& roster_home,
+  Plane(const Environment& environment, const StoreHandle& store, const AssignmentsLease& assignments_lease,
         const PlaneSettings& settings = {});
   Plane(const Plane&) = delete;
   Plane& operator=(const Plane&) = delete;
@@ -32,7 +32,7 @@ class Plane {
  private:
   Owned<RosterKeeperHandle> keeper_;
   Owned<HubHandle> hub_;
-  std::shared_ptr<Crew> crew_;
+  std::shared_ptr<ControllerHost> host_;
 };
 
 }  // namespace oncue

@@ -48,8 +48,8 @@ class SchedulerActor {
     }
   }
 
-  void on(Enqueue message) { update(std::move(message.applicant)); }
-  void on(Stall message) { update(std::move(message.stalled)); }
+  void on(Enqueue message) { update(std::move(message.pending)); }
+  void on(Stall message) { update(std::move(message.blocked)); }
   void on(Charge message) { update(std::move(message.occupant)); }
 
   void on(const Release& message) {
@@ -82,10 +82,10 @@ class SchedulerActor {
   }
 
  private:
-  template <class Standing>
-  void update(Standing standing) {
-    const auto key = standing.ticket.key;
-    blaming(Workload::kind, key, [&] { scheduler_.update(std::move(standing)); });
+  template <class WorkloadState>
+  void update(WorkloadState state) {
+    const auto key = state.ticket.key;
+    blaming(Workload::kind, key, [&] { scheduler_.update(std::move(state)); });
     agenda_.alarm().soon();
   }
 
@@ -109,14 +109,14 @@ class SchedulerActor {
   void keep_up(const Subject& subject, Time now) {
     constexpr Duration linger{10};
     if (auto* rest = lookup(rests_, subject); rest && rest->until > now) {
-      if (!rest->owed) rest->owed = scheduler_.upkeep(subject, now).has_value();
+      if (!rest->owed) rest->owed = scheduler_.status_update(subject, now).has_value();
       return agenda_.touch_at(subject, rest->until);
     }
     const auto rested = rests_.extract(subject);
     sent_at_.erase(subject);
     // A rest only puts a write off. If its end caused one, what is shown would depend on the store's speed.
     if (rested && rested.mapped().owed == false) return;
-    auto edit = scheduler_.upkeep(subject, now);
+    auto edit = scheduler_.status_update(subject, now);
     if (!edit) return;
     if (edit->edit().verb == Verb::SetStatus) {
       if (!rested) return agenda_.touch_at(subject, (rests_[subject] = {now + linger, true}).until);

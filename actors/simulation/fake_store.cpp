@@ -7,9 +7,10 @@
 namespace oncue {
 namespace {
 
-class Stage {
+class FakeStore {
  public:
-  Stage(const StageHandle& self, const Environment& environment, std::function<void(const Change&)> on_change)
+  FakeStore(const FakeStoreHandle& self, const Environment& environment,
+            std::function<void(const Change&)> on_change)
       : alarm_(self, environment), on_change_(std::move(on_change)) {}
 
   void on(Subscribe subscription) {
@@ -87,8 +88,9 @@ class Stage {
 
 }  // namespace
 
-StageHandle start_stage(const Environment& environment, const std::function<void(const Change&)>& on_change) {
-  return spawn<Stage, StageHandle>(environment, on_change);
+FakeStoreHandle start_fake_store(const Environment& environment,
+                                 const std::function<void(const Change&)>& on_change) {
+  return spawn<FakeStore, FakeStoreHandle>(environment, on_change);
 }
 
 }  // namespace oncue

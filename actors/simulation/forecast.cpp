@@ -9,20 +9,20 @@ namespace oncue {
 namespace {
 
 Forecast forecast(const ClusterView& view, const Explanation& explanation, Time now) {
-  Script script{.view = view, .begin = now, .until_admitted = explanation.workload};
-  const auto around = standings_around(view, explanation.cluster_queue);
-  std::erase_if(script.view.workloads, [&](const auto& entry) { return !around.contains(entry.first); });
+  Scenario scenario{.view = view, .begin = now, .until_admitted = explanation.workload};
+  const auto around = states_around(view, explanation.cluster_queue);
+  std::erase_if(scenario.view.workloads, [&](const auto& entry) { return !around.contains(entry.first); });
   std::vector<std::string> endless;
   std::optional<Time> start;
   std::string reason;
-  for (const auto& fate : rehearse(script).fates) {
-    if (fate.workload == explanation.workload) {
-      if (!fate.stints.empty()) start = Time(fate.stints.back().admitted);
-      reason = fate.reason;
-    } else if (!fate.finish && !fate.stints.empty() && !fate.stints.back().end) {
-      const auto& workload = *view.workloads.at(fate.workload).workload;
+  for (const auto& history : run_simulator(scenario).histories) {
+    if (history.workload == explanation.workload) {
+      if (!history.attempts.empty()) start = Time(history.attempts.back().admitted);
+      reason = history.reason;
+    } else if (!history.finish && !history.attempts.empty() && !history.attempts.back().end) {
+      const auto& workload = *view.workloads.at(history.workload).workload;
       if (!workload.spec.maximum_execution_time_seconds && !view.run_time_of(workload))
-        endless.push_back(view.title_of(fate.workload));
+        endless.push_back(view.title_of(history.workload));
     }
   }
   if (start) {

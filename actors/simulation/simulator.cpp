@@ -42,28 +42,29 @@ Changes surroundings_of(const ClusterView& view) {
   return all;
 }
 
-class Rehearsal {
+class Simulator {
  public:
-  explicit Rehearsal(const Script& script)
-      : script_(script),
-        player_(script),
-        theatre_(player_.configuration(), script.begin),
-        stage_(start_stage(theatre_.environment, [this](const Change& change) { player_.observe(change); })),
-        workloads_(start_workload_controller(theatre_.environment, *stage_)),
-        scheduler_(start_scheduler(theatre_.environment, *stage_, *workloads_)) {}
+  explicit Simulator(const Scenario& scenario)
+      : scenario_(scenario),
+        driver_(scenario),
+        theatre_(driver_.configuration(), scenario.begin),
+        store_(
+            start_fake_store(theatre_.environment, [this](const Change& change) { driver_.observe(change); })),
+        workloads_(start_workload_controller(theatre_.environment, *store_)),
+        scheduler_(start_scheduler(theatre_.environment, *store_, *workloads_)) {}
 
   Playback run() && {
     theatre_.run();
     // Nobody reads the status of queues here, so the scheduler is told that they are another's to write.
     Reassignment unread;
-    for (const auto& [subject, object] : script_.view.surroundings) unread.foreign.push_back(subject);
+    for (const auto& [subject, object] : scenario_.view.surroundings) unread.foreign.push_back(subject);
     post(*scheduler_, Reassign{std::move(unread)});
-    post(*stage_, Changes{player_.opening()});
-    for (std::optional next = script_.begin; next; next = player_.next_event()) {
+    post(*store_, Changes{driver_.opening()});
+    for (std::optional next = scenario_.begin; next; next = driver_.next_event()) {
       play_instant(std::min(*next, theatre_.system.next_timer().value_or(*next)));
-      if (script_.on_progress) script_.on_progress(player_.finished());
+      if (scenario_.on_progress) scenario_.on_progress(driver_.finished());
     }
-    return std::move(player_).playback();
+    return std::move(driver_).playback();
   }
 
  private:
@@ -77,29 +78,29 @@ class Rehearsal {
       post(*scheduler_, CaughtUp{});
       theatre_.run();
       post(*scheduler_, Reassign{});
-    } while (player_.has_moves(time));
+    } while (driver_.has_moves(time));
   }
 
   bool play_moves(Time time) {
-    if (!player_.has_moves(time)) return false;
-    auto [edits, reports, verdicts] = player_.take_moves(time);
-    if (!edits.empty()) post(*stage_, Changes{std::move(edits)});
+    if (!driver_.has_moves(time)) return false;
+    auto [edits, reports, verdicts] = driver_.take_moves(time);
+    if (!edits.empty()) post(*store_, Changes{std::move(edits)});
     for (auto& report : reports) std::visit([&](auto& each) { post(*workloads_, std::move(each)); }, report);
     for (auto& verdict : verdicts) post(*workloads_, std::move(verdict));
     return true;
   }
 
-  const Script& script_;
-  Player player_;
+  const Scenario& scenario_;
+  TraceDriver driver_;
   Theatre theatre_;
-  Owned<StageHandle> stage_;
+  Owned<FakeStoreHandle> store_;
   Owned<WorkloadControllerHandle> workloads_;
   Owned<SchedulerHandle> scheduler_;
 };
 
 }  // namespace
 
-Playback rehearse(const Script& script) { return Rehearsal(script).run(); }
+Playback run_simulator(const Scenario& scenario) { return Simulator(scenario).run(); }
 
 ClusterView with_declarations(ClusterView view) {
   const Subject declaration{KaiwoQueueConfig::kind, {.name = declaration_name}};
@@ -108,9 +109,10 @@ ClusterView with_declarations(ClusterView view) {
     return view;
   {
     Theatre theatre(view.configuration, VirtualSystem::epoch);
-    const Owned stage(start_stage(theatre.environment, [&](const Change& change) { view.observe(change); }));
-    post(*stage, surroundings_of(view));
-    const Owned syncer(start_flavor_syncer(theatre.environment, *stage));
+    const Owned store(
+        start_fake_store(theatre.environment, [&](const Change& change) { view.observe(change); }));
+    post(*store, surroundings_of(view));
+    const Owned syncer(start_flavor_syncer(theatre.environment, *store));
     theatre.run();
   }
   const auto* settled = lookup(view.surroundings, declaration);

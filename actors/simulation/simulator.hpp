@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/simulation/script.hpp"
+#include "core/simulation/scenario.hpp"
 #include "core/simulation/traces/playback.hpp"
 
 namespace oncue {
@@ -8,7 +8,7 @@ namespace oncue {
 /// Runs the real scheduler and workload controller on virtual time, and plays the jobs and their checks, which
 /// pass at once. All that happens at one instant is known before the scheduler decides. The fates are those of
 /// the jobs, and then of the view's Workloads.
-Playback rehearse(const Script& script);
+Playback run_simulator(const Scenario& scenario);
 
 /// The view, with all that its KaiwoQueueConfig declares, if it has one. Throws BadInput.
 ClusterView with_declarations(ClusterView view);

@@ -23,7 +23,7 @@ class StandIns {
  public:
   StandIns(const StandInsHandle& self, Environment environment, const Store<StandInEdit>& store)
       : environment_(std::move(environment)),
-        troupe_(environment_.configuration),
+        fake_controllers_(environment_.configuration),
         agenda_(self, environment_, store, "stand-ins", played_kinds()) {}
 
   void on(const Changes& news) {
@@ -39,14 +39,14 @@ class StandIns {
     agenda_.look_at_due(wake, [this](const Part& subject) {
       auto act = next_act(subject);
       if (act.edit) agenda_.write(subject, std::move(*act.edit));
-      agenda_.touch_at(subject, act.review_at);
+      agenda_.touch_at(subject, act.reconcile_at);
     });
   }
 
  private:
   std::vector<std::string_view> played_kinds() const {
     auto all = kinds<Job, ProvisioningRequest, Pod, Node>();
-    std::ranges::copy(troupe_.kinds(), std::back_inserter(all));
+    std::ranges::copy(fake_controllers_.kinds(), std::back_inserter(all));
     return all;
   }
 
@@ -55,7 +55,8 @@ class StandIns {
     const auto* owner = metadata_of(change.object).controller();
     for (const auto& job : binder_.observe(change)) touch_pods(job);
     if (change.as<OtherObject>() || (change.as<Pod>() && (!owner || owner->kind != Job::kind))) {
-      for (const auto& each : troupe_.observe(change, environment_.now())) agenda_.touch({each.kind, each.key});
+      for (const auto& each : fake_controllers_.observe(change, environment_.now()))
+        agenda_.touch({each.kind, each.key});
       return;
     }
     if (const auto job = change.as<Job>()) note_stage(*job, change.deleted);
@@ -106,13 +107,13 @@ class StandIns {
       return job ? play_job(*job, since_.at(subject.key), environment_.now()) : Act{};
     }
     if (subject.kind != ProvisioningRequest::kind)
-      return troupe_.next_act({subject.kind, subject.key}, environment_.now());
+      return fake_controllers_.next_act({subject.kind, subject.key}, environment_.now());
     const auto request = value_of(requests_, subject.key);
     return request ? play_request(*request, environment_.now()) : Act{};
   }
 
   Environment environment_;
-  Troupe troupe_;
+  FakeControllers fake_controllers_;
   Agenda<Part, StandInEdit> agenda_;
   Objects<Job> jobs_;
   Objects<ProvisioningRequest> requests_;

@@ -46,7 +46,7 @@ class Forwarder<caf::typed_actor<caf::typed_mpi<caf::detail::type_list<Messages>
 
 /// Posts a letter as the message that it holds, if the receiver takes that.
 template <class Interface>
-void post_letter(const Interface& receiver, Letter letter) {
+void post_any(const Interface& receiver, AnyMessage letter) {
   std::visit(
       [&](auto& message) {
         if constexpr (requires { post(receiver, message); }) post(receiver, std::move(message));

@@ -60,12 +60,12 @@ class WorkloadController {
 
   void on(const Wake& wake) {
     const auto now = read_clock();
-    agenda_.look_at_due(wake, [&](const Key& key) { review(key, now); });
+    agenda_.look_at_due(wake, [&](const Key& key) { reconcile(key, now); });
     // Timers are moved soon after a jump, also while nothing else happens, so that a restart finds them moved.
     if (environment_.skipped) agenda_.alarm().at(now + Seconds(10));
     if (!synced_ || !scheduler_ || caught_up_) return;
     caught_up_ = true;
-    for (const auto& [key, tracker] : trackers_) tell_scheduler(key, tracker.standing());
+    for (const auto& [key, tracker] : trackers_) tell_scheduler(key, tracker.state());
     post(scheduler_, CaughtUp{});
   }
 
@@ -150,23 +150,23 @@ class WorkloadController {
     return environment_.now();
   }
 
-  void review(const Key& key, Time now) {
+  void reconcile(const Key& key, Time now) {
     auto* tracker = lookup(trackers_, key);
     if (!tracker) return;
     const auto& configuration = environment_.configuration;
     tracker->take_refusal(agenda_.refusal(key), environment_.now());
     // The scheduler is told first, so that its books are right even if no transition can be found.
-    if (tracker->take_stock(inputs_, configuration)) tell_scheduler(key, tracker->standing());
+    if (tracker->refresh_state(inputs_, configuration)) tell_scheduler(key, tracker->state());
     const auto& workload = tracker->workload();
     if (auto status = jumps_.moved_timers(workload, configuration, now))
       return agenda_.write(key, SetStatus<Workload>{{workload.metadata, workload.spec, std::move(*status)}});
     auto transition = tracker->next_step(configuration, now);
     if (transition.edit) agenda_.write(key, std::move(*transition.edit));
-    agenda_.touch_at(key, transition.review_at);
+    agenda_.touch_at(key, transition.reconcile_at);
   }
 
-  void tell_scheduler(const Key& key, const Standing& standing) {
-    if (caught_up_) as_message(key, standing, [this](auto message) { post(scheduler_, std::move(message)); });
+  void tell_scheduler(const Key& key, const WorkloadState& state) {
+    if (caught_up_) as_message(key, state, [this](auto message) { post(scheduler_, std::move(message)); });
   }
 
   Environment environment_;

@@ -52,7 +52,7 @@ class Replica {
         signals_(signals),
         log_(make_logger(options.log_format == "json")),
         file_(read_configuration(options.configuration, options.job_kinds, *log_)),
-        staffing_(options.hub, file_.configuration, *log_),
+        role_settings_(options.hub, file_.configuration, *log_),
         access_(find_cluster(options.cluster.kubeconfig, options.cluster.context)),
         client_(std::make_unique<ApiClient>(
             access_, ClientLimits{file_.cluster.client_connection.qps,
@@ -61,7 +61,7 @@ class Replica {
         own_client_(access_, {}),
         installer_(own_client_, *log_, options.install),
         elector_(own_client_, election(), new_identity()),
-        site_(options.webhook_listen, access_, file_),
+        webhook_server_(options.webhook_listen, access_, file_),
         system_(!options.hub.peers.empty()),
         environment_(system_.environment(within_rights(file_.configuration, own_client_, *log_), log_)) {
     environment_.on_failure = [](const std::exception&) { StopSignals::fail(); };
@@ -73,10 +73,10 @@ class Replica {
   Replica(const Replica&) = delete;
   Replica& operator=(const Replica&) = delete;
   ~Replica() {
-    site_.stop();
+    webhook_server_.stop();
     review_client_->stop();
     client_->stop();
-    upkeep_.finish();
+    maintenance_.finish();
     listing_.finish();
     peers_.reset();
     plane_.reset();
@@ -91,11 +91,11 @@ class Replica {
 
   void run() {
     start();
-    log_->info("attached to {}, with the webhooks on port {}", access_.url, site_.port());
+    log_->info("attached to {}, with the webhooks on port {}", access_.url, webhook_server_.port());
     do {
       if (!cleared_ && Clock::now() >= next_check_) check_again();
       if (cleared_) follow_lease();
-      upkeep_.start_if_due([this, leads = plane_.has_value()] { keep_up(leads); });
+      maintenance_.start_if_due([this, leads = plane_.has_value()] { keep_up(leads); });
       if (peers_) listing_.start_if_due([this] { list_replicas(); });
     } while (!signals_.wait(plane_ ? election().retry_period : std::min(standby_poll, election().retry_period),
                             store_failure));
@@ -114,9 +114,9 @@ class Replica {
     check_objects();
     installer_.ensure_namespace(file_.configuration.namespace_);
     const auto proxy = FrontProxy::of(own_client_);
-    site_.renew(installer_, proxy.authority);
+    webhook_server_.renew(installer_, proxy.authority);
     const bool free = lease_is_free();
-    if (free) installer_.ensure_definitions(site_.route());
+    if (free) installer_.ensure_definitions(webhook_server_.route());
     store_.emplace(start_cluster_store(environment_, client_.get()));
     // A client's request must not be able to end the process. /healthz waits for the webhooks, and so tests
     // them.
@@ -128,32 +128,33 @@ class Replica {
                                        return leads_ ? "leader" : "follower";
                                      })));
     // A replica that is not ready gets no reviews, so a vacant role must not make it so.
-    site_.start(doorkeeper(*review_client_, proxy.names, posting_to(**observer_)),
-                staffing_.in_front_of(**webhooks_, 200));
-    staffing_.forget_vacancies();
+    webhook_server_.start(delegated_auth(*review_client_, proxy.names, posting_to(**observer_)),
+                          role_settings_.in_front_of(**webhooks_, 200));
+    role_settings_.forget_vacancies();
     if (peers_) {
       peers_->start(installer_.shared_authority(file_.configuration.namespace_, "peers.pem"),
                     "the entry peers.pem of the Secret oncue-authority");
       list_replicas();
     }
-    if (free || site_.route().url.empty()) installer_.ensure_webhooks(site_.route(), job_kinds_);
+    if (free || webhook_server_.route().url.empty())
+      installer_.ensure_webhooks(webhook_server_.route(), job_kinds_);
   }
 
   /// In a pod the webhooks are already installed, and to exit would block every Job. So it only holds back from
   /// the lease. What turns up once oncue has taken over must not keep its replicas from starting.
   void check_objects() {
-    std::vector<std::string> hindrances;
+    std::vector<std::string> blockers;
     bool known = true;
     try {
-      hindrances = find_hindrances(own_client_, election().resource_namespace, job_kinds_);
+      blockers = find_blockers(own_client_, election().resource_namespace, job_kinds_);
     } catch (const BadInput& error) {
-      hindrances = {error.what()};
+      blockers = {error.what()};
       known = false;
     }
-    cleared_ = hindrances.empty() || (known && options_.ignore_unsupported) ||
+    cleared_ = blockers.empty() || (known && options_.ignore_unsupported) ||
                (election().leader_elect && elector_.holder().starts_with(identity_prefix));
-    if (std::exchange(hindrances_, hindrances) == hindrances) return;
-    for (const auto& line : hindrances) log_->warn("{}", line);
+    if (std::exchange(blockers_, blockers) == blockers) return;
+    for (const auto& line : blockers) log_->warn("{}", line);
     if (cleared_ || !known) return;
     constexpr auto advice =
         "oncue cannot take over what is listed above; mend that, or give --ignore-unsupported";
@@ -164,7 +165,7 @@ class Replica {
   /// Objects that are stored in an older version can be read only once the conversions are oncue's.
   void check_again() {
     next_check_ = Clock::now() + election().retry_period;
-    if (lease_is_free()) installer_.ensure_definitions(site_.route());
+    if (lease_is_free()) installer_.ensure_definitions(webhook_server_.route());
     check_objects();
   }
 
@@ -195,27 +196,28 @@ class Replica {
       client.send({std::move(request), std::move(take), Urgency::High, still_leading});
     };
     // The rights that an earlier release installed lack the roster's Lease, and one process can do without it.
-    plane_.emplace(environment_, **store_, RosterHome{call, election().resource_namespace, file_.text, !peers_},
-                   staffing_.settings());
+    plane_.emplace(environment_, **store_,
+                   AssignmentsLease{call, election().resource_namespace, file_.text, !peers_},
+                   role_settings_.settings());
     if (peers_) peers_->lead_to(plane_->hub());
-    upkeep_.make_due();
+    maintenance_.make_due();
   }
 
   void stop_leading() {
     leads_ = false;
     if (peers_) peers_->lead_to(HubInbox());
     plane_.reset();
-    staffing_.forget_vacancies();
+    role_settings_.forget_vacancies();
   }
 
   void keep_up(bool leads) {
     const auto proxy = FrontProxy::of(own_client_);
-    site_.renew(installer_, proxy.authority);
+    webhook_server_.renew(installer_, proxy.authority);
     if (!leads) return;
-    installer_.ensure_webhooks(site_.route(), job_kinds_);
-    installer_.ensure_definitions(site_.route());
+    installer_.ensure_webhooks(webhook_server_.route(), job_kinds_);
+    installer_.ensure_definitions(webhook_server_.route());
     installer_.remove_kueues_hooks();
-    installer_.ensure_visibility(site_.route(), !proxy.authority.empty());
+    installer_.ensure_visibility(webhook_server_.route(), !proxy.authority.empty());
   }
 
   void list_replicas() {
@@ -237,7 +239,7 @@ class Replica {
   const StopSignals& signals_;
   std::shared_ptr<spdlog::logger> log_;
   ConfigurationFile file_;
-  Staffing staffing_;
+  RoleSettings role_settings_;
   ClusterAccess access_;
   std::unique_ptr<ApiClient> client_;
   /// For asking who calls the observer.
@@ -245,8 +247,8 @@ class Replica {
   /// For the lease and the installer, which must not wait behind the controllers' calls.
   ApiClient own_client_;
   Installer installer_;
-  Elector elector_;
-  WebhookSite site_;
+  LeaderElector elector_;
+  WebhookServer webhook_server_;
   HangGuard guard_{log_};
   ThreadedSystem system_;
   Environment environment_;
@@ -256,16 +258,16 @@ class Replica {
   std::optional<Owned<ObserverHandle>> observer_;
   std::atomic<bool> leads_ = false;
   std::optional<Plane> plane_;
-  std::optional<PeerSite> peers_;
+  std::optional<PeerServer> peers_;
   std::shared_ptr<std::atomic<bool>> stopping_ = std::make_shared<std::atomic<bool>>();
   std::string lease_problem_;
-  std::vector<std::string> hindrances_;
+  std::vector<std::string> blockers_;
   /// Whether it may compete for the lease.
   bool cleared_ = false;
   Clock::time_point next_check_;
   bool said_standby_ = false;
-  Chore upkeep_{std::chrono::minutes(1), log_};
-  Chore listing_{Seconds(1), log_};
+  PeriodicTask maintenance_{std::chrono::minutes(1), log_};
+  PeriodicTask listing_{Seconds(1), log_};
 };
 
 /// Runs the control plane on a real cluster until a signal stops it. Throws if it cannot start.
@@ -293,7 +295,7 @@ void add_attach_command(CLI::App& program, int& code) {
                    "Go on though objects in the cluster depend on what oncue does not do");
   auto* peers = add_hub_options(command, options.hub);
   peers->needs(
-      command.add_option("--join-file", options.join_file, "Where to write the file that nodes join with")
+      command.add_option("--join-file", options.join_file, "Where to write the file that oncue join needs")
           ->type_name("FILE")
           ->needs(peers));
   add_log_format(command, options.log_format);

@@ -63,8 +63,8 @@ Configuration take_configuration(std::vector<Manifest>& documents, const Remarks
   return configuration;
 }
 
-void doubt(const ManifestView& cluster, const std::vector<Manifest>& manifests, Time now,
-           const Remarks& remarks) {
+void report_warnings(const ManifestView& cluster, const std::vector<Manifest>& manifests, Time now,
+                     const Remarks& remarks) {
   for (const auto& manifest : manifests) {
     for (auto& problem : suspect_amounts(manifest.document)) remarks(manifest.remark(problem, Level::Warning));
   }
@@ -77,7 +77,7 @@ void doubt(const ManifestView& cluster, const std::vector<Manifest>& manifests, 
   }
   const auto declaration = std::ranges::find_if(
       manifests, [](const Manifest& each) { return each.kind->name == KaiwoQueueConfig::kind; });
-  for (const auto& [subject, field, message, missing] : doubts_about(cluster.view, now)) {
+  for (const auto& [subject, field, message, missing] : warnings_about(cluster.view, now)) {
     if (missing && present.contains(missing->text())) continue;
     if (const auto* origin = value_of(cluster.origins, subject)) {
       remarks(origin->remark({field, message}, Level::Warning));
@@ -110,7 +110,7 @@ int check_files(const CheckOptions& options) {
     remark.level = Level::Warning;
     if (has_queues) note(remark);
   });
-  doubt(cluster, manifests, now, note);
+  report_warnings(cluster, manifests, now, note);
 
   std::ranges::stable_sort(found, {}, [](const Remark& each) { return std::tie(each.file, each.line); });
   const auto errors = static_cast<std::size_t>(std::ranges::count(found, Level::Error, &Remark::level));

@@ -64,13 +64,16 @@ inline void add_log_format(CLI::App& command, std::string& format) {
 }
 
 inline CLI::Option* add_hub_options(CLI::App& command, HubOptions& options) {
-  auto* peers = command.add_option("--peers", options.peers, "Listen for nodes here")->type_name("HOST:PORT");
-  command.add_option("--advertise", options.advertise, "The address for nodes to dial, if that is another")
+  auto* peers = command.add_option("--peers", options.peers, "Listen here for processes that join")
+                    ->type_name("HOST:PORT");
+  command
+      .add_option("--advertise", options.advertise,
+                  "The address for joining processes to dial, if it differs from --peers")
       ->type_name("HOST:PORT")
       ->needs(peers);
   command
       .add_option("--remote", options.remote,
-                  "Roles to leave to nodes: scheduler, workloads, jobs, provisioning, flavors")
+                  "Roles to leave to joined processes: scheduler, workloads, jobs, provisioning, flavors")
       ->type_name("ROLE,...")
       ->delimiter(',')
       ->needs(peers);

@@ -60,18 +60,18 @@ complete -o default -F _oncue oncue
 }
 
 std::string for_fish(const CLI::App& program) {
-  std::string script;
+  std::string scenario;
   for (const auto* command : program.get_subcommands({})) {
-    script += fmt::format("complete -c oncue -f -n __fish_use_subcommand -a {} -d \"{}\"\n",
-                          command->get_name(), command->get_description());
+    scenario += fmt::format("complete -c oncue -f -n __fish_use_subcommand -a {} -d \"{}\"\n",
+                            command->get_name(), command->get_description());
     for (const auto* option : flags_of(*command)) {
       const auto choices = choices_of(*option);
-      script += fmt::format("complete -c oncue -n '__fish_seen_subcommand_from {}' -l {} -d \"{}\"{}\n",
-                            command->get_name(), option->get_lnames().front(), option->get_description(),
-                            choices.empty() ? "" : fmt::format(" -x -a '{}'", choices));
+      scenario += fmt::format("complete -c oncue -n '__fish_seen_subcommand_from {}' -l {} -d \"{}\"{}\n",
+                              command->get_name(), option->get_lnames().front(), option->get_description(),
+                              choices.empty() ? "" : fmt::format(" -x -a '{}'", choices));
     }
   }
-  return script;
+  return scenario;
 }
 
 }  // namespace

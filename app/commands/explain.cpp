@@ -89,7 +89,7 @@ class Inquiry {
   }
 
   Explanation explain(const Key& key) {
-    follow_line(view.cluster_queue_of(*view.workloads.at(key).workload));
+    load_pending(view.cluster_queue_of(*view.workloads.at(key).workload));
     const auto sight = cover_blind_spots(view, [&](std::string_view kind) { return reader_.saw_all(kind); });
     auto explanation = explain_and_forecast(view, key, now, sight);
     explanation.is_supposed = supposed;
@@ -128,7 +128,7 @@ class Inquiry {
   }
 
   /// Objects do not show which of two came first within a second, but the control plane knows.
-  void follow_line(const std::string& cluster_queue) {
+  void load_pending(const std::string& cluster_queue) {
     std::map<std::uint64_t, ClusterView::Listed*> newcomers;
     for (auto& [key, listed] : view.workloads) {
       if (listed.workload->metadata.resource_version == Version{}) newcomers[listed.arrival] = &listed;

@@ -107,7 +107,7 @@ class JoinedNode {
 
   std::string path_;
   const StopSignals& signals_;
-  Offer offer_;
+  RoleOffer offer_;
   std::shared_ptr<spdlog::logger> log_;
   HangGuard guard_{log_};
   ThreadedSystem system_{true};

@@ -39,7 +39,7 @@ int serve(const ServeOptions& options) {
   for (const auto& section : file.cluster_sections)
     log->warn("{}: {} is accepted, but only `oncue attach` acts on it", options.configuration, section);
   const auto manifests = read_manifests(options.manifests);
-  const Staffing staffing(options.hub, file.configuration, *log);
+  const RoleSettings role_settings(options.hub, file.configuration, *log);
 
   const DataFolder folder(options.data, "--data");
   const auto front = listen_on<HttpsServer>(address, folder.last_port());
@@ -60,7 +60,7 @@ int serve(const ServeOptions& options) {
   stage_manifests(manifests, *database, environment);
   const auto credentials = load_credentials(folder.path(), address.host);
   front->show(credentials);
-  std::optional<PeerSite> peers;
+  std::optional<PeerServer> peers;
   if (!options.hub.peers.empty()) {
     const auto authority = folder.path() / "peers.pem";
     peers.emplace(environment, options.hub, folder.path() / "join");
@@ -74,7 +74,7 @@ int serve(const ServeOptions& options) {
 
   const Owned server(start_api_server(for_clients, std::exchange(database, nullptr), random_seed()));
   const Owned observer(start_observer(for_clients, *server, observer_settings([] { return "standalone"; })));
-  const Plane plane(environment, *server, {caller_of(*server), "default", file.text}, staffing.settings());
+  const Plane plane(environment, *server, {caller_of(*server), "default", file.text}, role_settings.settings());
   if (peers) peers->lead_to(plane.hub());
   std::optional<Owned<StandInsHandle>> stand_ins;
   if (options.play) stand_ins.emplace(start_stand_ins(environment, *server));
@@ -84,7 +84,7 @@ int serve(const ServeOptions& options) {
     front->stop();
     peers.reset();
   });
-  front->start(credentials.token, routing(posting_to(*observer), staffing.in_front_of(*server, 503)));
+  front->start(credentials.token, routing(posting_to(*observer), role_settings.in_front_of(*server, 503)));
   clock.save();
   log->info("serving {}; to use it: export KUBECONFIG={}", url, folder.publish().string());
 

@@ -82,39 +82,40 @@ Run run(const SimulateOptions& options, const Trace& trace, const std::vector<st
         const std::string& configuration) {
   const auto manifests = read_manifests(files);
   const auto taken = time_of(manifests);
-  Script script{.zero = trace.has_dates ? Time{} : taken.value_or(VirtualSystem::epoch),
-                .start_time = span_in("--start-time", options.start_time),
-                .stop_time = span_in("--stop-time", options.stop_time)};
+  Scenario scenario{.zero = trace.has_dates ? Time{} : taken.value_or(VirtualSystem::epoch),
+                    .start_time = span_in("--start-time", options.start_time),
+                    .stop_time = span_in("--stop-time", options.stop_time)};
   const auto [first, last] = std::ranges::minmax_element(trace.jobs, {}, &TraceJob::submit);
-  if (trace.has_dates && taken && !trace.jobs.empty() && script.zero + first->submit < *taken) {
-    script.zero = *taken - first->submit;
+  if (trace.has_dates && taken && !trace.jobs.empty() && scenario.zero + first->submit < *taken) {
+    scenario.zero = *taken - first->submit;
     warn(fmt::format("{}: it is older than the snapshot, so its first job is taken to arrive with that",
                      options.trace));
   }
-  script.begin =
-      trace.jobs.empty() ? script.zero : std::min(script.zero + first->submit, taken.value_or(Time::max()));
+  scenario.begin =
+      trace.jobs.empty() ? scenario.zero : std::min(scenario.zero + first->submit, taken.value_or(Time::max()));
   for (const auto& job : trace.jobs) {
-    if (script.zero + job.submit + job.run_time - script.begin > longest_run)
+    if (scenario.zero + job.submit + job.run_time - scenario.begin > longest_run)
       throw BadInput(
           fmt::format("{}: line {}: it ends more than 100 years after the start; check the units of its times",
                       options.trace, job.line));
   }
   const auto file = parse_configuration_file(configuration);
   for (const auto& warning : file.warnings) warn(fmt::format("{}: {}", configuration, warning));
-  script.view = view_of(manifests, file.configuration, script.begin, stop_at_error, stop_at_error).view;
-  if (const auto& readiness = script.view.configuration.wait_for_pods_ready;
-      readiness && script.start_time >= readiness->timeout)
+  scenario.view = view_of(manifests, file.configuration, scenario.begin, stop_at_error, stop_at_error).view;
+  if (const auto& readiness = scenario.view.configuration.wait_for_pods_ready;
+      readiness && scenario.start_time >= readiness->timeout)
     throw BadInput(
         fmt::format("--start-time {}: no job would be ready within waitForPodsReady.timeout; raise that",
                     options.start_time));
-  auto ready = naming(options.trace, [&] { return fitted(trace, script.view.catalog, options.queue); });
+  auto ready = naming(options.trace, [&] { return fitted(trace, scenario.view.catalog, options.queue); });
   for (const auto& note : ready.notes) warn(fmt::format("{}: {}", options.trace, note));
-  script.jobs = std::move(ready.jobs);
-  if (script.jobs.empty() && script.view.workloads.empty())
+  scenario.jobs = std::move(ready.jobs);
+  if (scenario.jobs.empty() && scenario.view.workloads.empty())
     throw BadInput("there are no jobs to play; give --trace with some");
-  ProgressBar bar(script.jobs.size() + script.view.workloads.size());
-  if (isatty(STDERR_FILENO)) script.on_progress = [&](std::size_t done) { bar.show(done); };
-  return {joined(files, ", ") + (configuration.empty() ? "" : " with " + configuration), rehearse(script)};
+  ProgressBar bar(scenario.jobs.size() + scenario.view.workloads.size());
+  if (isatty(STDERR_FILENO)) scenario.on_progress = [&](std::size_t done) { bar.show(done); };
+  return {joined(files, ", ") + (configuration.empty() ? "" : " with " + configuration),
+          run_simulator(scenario)};
 }
 
 /// Plays a trace against one policy or two, and prints what became of it. Throws BadInput.

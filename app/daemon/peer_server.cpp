@@ -15,20 +15,22 @@ std::uint16_t last_port_in(const std::filesystem::path& join_file) try {
 
 }  // namespace
 
-PeerSite::PeerSite(const Environment& environment, const HubOptions& options, std::filesystem::path join_file)
+PeerServer::PeerServer(const Environment& environment, const HubOptions& options,
+                       std::filesystem::path join_file)
     : log_(environment.log), path_(std::move(join_file)), gateway_(environment) {
   const auto bound = Address::parse("--peers", options.peers);
   if (!options.advertise.empty() &&
       (bound.port == 0 || Address::parse("--advertise", options.advertise).port == 0))
     throw BadInput(
-        "--advertise: nodes could not know a port that is left to chance; give one here, and in --peers");
+        "--advertise: other processes could not know a port that is left to chance; give one here, and in "
+        "--peers");
   listener_ = listen_on<PeerListener>(bound, last_port_in(path_));
   address_ = options.advertise.empty()
                  ? Address{bound.is_wildcard() ? host_name() : bound.host, listener_->port()}.text()
                  : Address::parse("--advertise", options.advertise).text();
 }
 
-void PeerSite::start(const std::string& authority, const std::string& source) {
+void PeerServer::start(const std::string& authority, const std::string& source) {
   file_ = {{address_}, issue_client_credentials(authority, source)};
   const auto greet = [this] {
     const std::scoped_lock lock(mutex_);
@@ -39,17 +41,18 @@ void PeerSite::start(const std::string& authority, const std::string& source) {
                    {protocol_version(), greet, [this](int socket) { gateway_.admit(socket); },
                     [this](const std::string& complaint) { log_->warn("{}", complaint); }});
   file_.write(path_);
-  log_->info("listening for nodes at {}; to add one: oncue join {} --roles ROLE,...", address_, path_.string());
+  log_->info("listening for processes at {}; to add one: oncue join {} --roles ROLE,...", address_,
+             path_.string());
 }
 
-void PeerSite::lead_to(const HubInbox& hub) {
+void PeerServer::lead_to(const HubInbox& hub) {
   const std::scoped_lock lock(mutex_);
   if (hub_) listener_->hang_up();
   gateway_.lead_to(hub_ = hub);
   if (hub_) post(hub_, Directory{file_.addresses});
 }
 
-void PeerSite::list(const std::vector<std::string>& addresses) {
+void PeerServer::list(const std::vector<std::string>& addresses) {
   std::vector<std::string> ours_first{address_};
   std::ranges::copy_if(addresses, std::back_inserter(ours_first),
                        [&](const auto& each) { return each != address_; });

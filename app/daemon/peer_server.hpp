@@ -8,10 +8,10 @@
 namespace oncue {
 
 /// Where a hub listens for nodes, and the file by which they find it.
-class PeerSite {
+class PeerServer {
  public:
   /// Takes the port. If that is left to chance, it first tries the one in an earlier file. Throws BadInput.
-  PeerSite(const Environment& environment, const HubOptions& options, std::filesystem::path join_file);
+  PeerServer(const Environment& environment, const HubOptions& options, std::filesystem::path join_file);
 
   /// As nodes are to dial it.
   const std::string& address() const { return address_; }

@@ -9,11 +9,11 @@ namespace oncue {
 
 /// Work that is repeated on a thread of its own, so that a slow server cannot hold up the caller. A failure is
 /// logged.
-class Chore {
+class PeriodicTask {
  public:
   using Clock = std::chrono::steady_clock;
 
-  Chore(Clock::duration interval, std::shared_ptr<spdlog::logger> log)
+  PeriodicTask(Clock::duration interval, std::shared_ptr<spdlog::logger> log)
       : interval_(interval), log_(std::move(log)) {}
 
   /// Does nothing while the last run lasts.

@@ -40,7 +40,7 @@ Roles parse_roles(const char* option, const std::vector<std::string>& names) {
   return roles;
 }
 
-Staffing::Staffing(const HubOptions& options, const Configuration& configuration, spdlog::logger& log)
+RoleSettings::RoleSettings(const HubOptions& options, const Configuration& configuration, spdlog::logger& log)
     : settings_{{"hub@" + host_name(), all_roles()}, parse_split(options.split)} {
   settings_.on_vacancies = [vacancies = vacancies_](const std::string& vacant) {
     *vacancies = vacant.empty() ? nullptr : share(vacant);
@@ -56,12 +56,12 @@ Staffing::Staffing(const HubOptions& options, const Configuration& configuration
         "--split: the first scheduler owns every tree, because waitForPodsReady.blockAdmission spans them all");
 }
 
-std::function<void(Call)> Staffing::in_front_of(const Handle<Call>& server, int code) const {
+std::function<void(Call)> RoleSettings::in_front_of(const Handle<Call>& server, int code) const {
   return [server, code, vacancies = vacancies_](Call call) {
     const auto& target = call.request.target;
     const auto vacant = is_below(target, "/readyz") ? vacancies->load() : nullptr;
     if (!vacant) return post(server, std::move(call));
-    call.exchange->respond({code, "work waits, because no node holds: " + *vacant, "text/plain"});
+    call.exchange->respond({code, "work waits, because no process holds: " + *vacant, "text/plain"});
   };
 }
 

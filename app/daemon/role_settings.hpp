@@ -12,10 +12,10 @@ namespace oncue {
 Roles parse_roles(const char* option, const std::vector<std::string>& names);
 
 /// What a hub's options ask of its plane, and how that is staffed.
-class Staffing {
+class RoleSettings {
  public:
   /// Throws BadInput.
-  Staffing(const HubOptions& options, const Configuration& configuration, spdlog::logger& log);
+  RoleSettings(const HubOptions& options, const Configuration& configuration, spdlog::logger& log);
 
   const PlaneSettings& settings() const { return settings_; }
   /// Passes calls on to `server`, but answers /readyz itself, with `code`, while a role is vacant.

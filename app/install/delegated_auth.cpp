@@ -76,8 +76,8 @@ class Review : public std::enable_shared_from_this<Review> {
 
 }  // namespace
 
-std::function<void(Call)> doorkeeper(ApiClient& client, std::vector<std::string> proxy_names,
-                                     std::function<void(Call)> inside) {
+std::function<void(Call)> delegated_auth(ApiClient& client, std::vector<std::string> proxy_names,
+                                         std::function<void(Call)> inside) {
   return [&client, names = std::move(proxy_names), inside = std::move(inside),
           open = std::make_shared<std::atomic<int>>()](Call call) {
     const auto& request = call.request;

@@ -9,8 +9,8 @@
 
 namespace oncue {
 
-std::vector<std::string> find_hindrances(ApiClient& client, const std::string& lease_namespace,
-                                         const JobKinds& kinds) {
+std::vector<std::string> find_blockers(ApiClient& client, const std::string& lease_namespace,
+                                       const JobKinds& kinds) {
   std::vector<std::string> found;
   for (const auto kind : kinds_with_unsupported_uses()) {
     for (const auto& item : list_all(client, path_of(*find_kind(kind), {}))) {

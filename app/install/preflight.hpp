@@ -8,8 +8,8 @@
 namespace oncue {
 
 /// What speaks against taking a cluster over, a line for each. Blocks. Throws BadInput if it cannot be read.
-std::vector<std::string> find_hindrances(ApiClient& client, const std::string& lease_namespace,
-                                         const JobKinds& kinds);
+std::vector<std::string> find_blockers(ApiClient& client, const std::string& lease_namespace,
+                                       const JobKinds& kinds);
 
 /// The configuration without the built-in kinds of job that oncue may not read, which would hold up all others.
 /// Blocks.

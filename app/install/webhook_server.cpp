@@ -21,7 +21,8 @@ Address address_for(const std::string& listen, const ClusterAccess& access, cons
 
 }  // namespace
 
-WebhookSite::WebhookSite(const std::string& listen, const ClusterAccess& access, const ConfigurationFile& file)
+WebhookServer::WebhookServer(const std::string& listen, const ClusterAccess& access,
+                             const ConfigurationFile& file)
     : settings_(file.cluster),
       address_(address_for(listen, access, settings_.webhook)),
       server_(std::make_unique<HttpsServer>(address_.host, address_.port, largest_review)),
@@ -32,7 +33,8 @@ WebhookSite::WebhookSite(const std::string& listen, const ClusterAccess& access,
     metrics_ = std::make_unique<HttpsServer>(address->host, address->port);
 }
 
-void WebhookSite::start(const std::function<void(Call)>& observer, const std::function<void(Call)>& webhooks) {
+void WebhookServer::start(const std::function<void(Call)>& observer,
+                          const std::function<void(Call)>& webhooks) {
   server_->start("", routing(observer, webhooks));
   const auto refuse = [](const Call& call) {
     call.exchange->respond(failure(404, "NotFound", "there is no such page"));
@@ -40,12 +42,12 @@ void WebhookSite::start(const std::function<void(Call)>& observer, const std::fu
   if (metrics_) metrics_->start("", routing(observer, refuse));
 }
 
-void WebhookSite::stop() {
+void WebhookServer::stop() {
   server_->stop();
   if (metrics_) metrics_->stop();
 }
 
-void WebhookSite::renew(Installer& installer, const std::string& client_authority) {
+void WebhookServer::renew(Installer& installer, const std::string& client_authority) {
   Credentials credentials;
   if (settings_.internal_cert_management.enable) {
     // The cluster reaches the visibility API through a Service, and checks that name.

@@ -7,10 +7,10 @@
 namespace oncue {
 
 /// Where the webhooks and the metrics listen, and the certificate that they show.
-class WebhookSite {
+class WebhookServer {
  public:
   /// Takes the port. `listen` is the value of --webhook-listen, or empty. Throws BadInput.
-  WebhookSite(const std::string& listen, const ClusterAccess& access, const ConfigurationFile& file);
+  WebhookServer(const std::string& listen, const ClusterAccess& access, const ConfigurationFile& file);
 
   std::uint16_t port() const { return address_.port; }
   /// The port for metrics, if there is one, takes only the observer's calls.

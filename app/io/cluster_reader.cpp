@@ -57,9 +57,9 @@ std::optional<std::string> ClusterReader::published_configuration() {
   constexpr auto leases = "/apis/coordination.k8s.io/v1/leases";
   const auto leader =
       text_of(at_path(named_anywhere(leases, LeaderElection{}.resource_name), "spec.holderIdentity"));
-  const auto roster =
-      leader.empty() || leader.starts_with("oncue_") ? named_anywhere(leases, roster_name) : Json();
-  for (const auto& text : {member(at_path(roster, "metadata.annotations"), configuration_annotation),
+  const auto assignments =
+      leader.empty() || leader.starts_with("oncue_") ? named_anywhere(leases, assignments_lease_name) : Json();
+  for (const auto& text : {member(at_path(assignments, "metadata.annotations"), configuration_annotation),
                            member(member(named_anywhere("/api/v1/configmaps", "kueue-manager-config"), "data"),
                                   "controller_manager_config.yaml")}) {
     if (text.is_string()) return text_of(text);

@@ -43,30 +43,30 @@ Json waits_json(const Playback& playback) {
 Json timeline_json(const Playback& playback) {
   const auto elapsed = [&](Duration time) { return in_seconds(std::max(time - playback.begin, Duration{})); };
   auto jobs = Json::array();
-  const auto stride = (playback.fates.size() + most_jobs_drawn - 1) / most_jobs_drawn;
-  for (std::size_t index = 0; index < playback.fates.size(); index += stride) {
-    const auto& fate = playback.fates[index];
+  const auto stride = (playback.histories.size() + most_jobs_drawn - 1) / most_jobs_drawn;
+  for (std::size_t index = 0; index < playback.histories.size(); index += stride) {
+    const auto& history = playback.histories[index];
     auto spans = Json::array();
     const auto add = [&](const char* state, Duration from, Duration to) {
       spans.push_back({{"state", state}, {"from", elapsed(from)}, {"to", elapsed(to)}});
     };
-    auto since = fate.submit;
-    for (const auto& stint : fate.stints) {
-      add("waiting", since, stint.admitted);
-      since = stint.end.value_or(playback.end);
-      add(stint.evicted ? "evicted" : "running", stint.admitted, since);
+    auto since = history.submit;
+    for (const auto& attempt : history.attempts) {
+      add("waiting", since, attempt.admitted);
+      since = attempt.end.value_or(playback.end);
+      add(attempt.evicted ? "evicted" : "running", attempt.admitted, since);
     }
-    if (!fate.finish) add("waiting", since, playback.end);
-    jobs.push_back({{"name", fate.name}, {"spans", std::move(spans)}});
+    if (!history.finish) add("waiting", since, playback.end);
+    jobs.push_back({{"name", history.name}, {"spans", std::move(spans)}});
   }
   return jobs;
 }
 
 Json unfinished_json(const Playback& playback) {
   auto jobs = Json::array();
-  for (const auto& fate : playback.fates) {
-    if (!fate.reason.empty() && jobs.size() < 20)
-      jobs.push_back({{"name", fate.name}, {"reason", fate.reason}});
+  for (const auto& history : playback.histories) {
+    if (!history.reason.empty() && jobs.size() < 20)
+      jobs.push_back({{"name", history.name}, {"reason", history.reason}});
   }
   return jobs;
 }
@@ -78,7 +78,7 @@ void write_report(const std::string& file, const std::vector<Run>& runs) {
   for (const auto& [policy, playback] : runs) {
     data.push_back({{"policy", policy},
                     {"length", in_seconds(playback.end - playback.begin)},
-                    {"jobs", playback.fates.size()},
+                    {"jobs", playback.histories.size()},
                     {"queues", queues_json(playback)},
                     {"usage", usage_json(playback)},
                     {"waits", waits_json(playback)},

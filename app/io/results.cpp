@@ -11,16 +11,16 @@ namespace {
 
 constexpr std::size_t most_unfinished_named = 10;
 
-Json job_json(const Fate& fate) {
-  Json job{{"name", fate.name},
-           {"namespace", fate.local_queue.namespace_},
-           {"queue", fate.local_queue.name},
-           {"submit", in_seconds(fate.submit)},
-           {"start", in_seconds(fate.last_start())},
-           {"finish", in_seconds(fate.finish)},
-           {"wait", in_seconds(fate.wait())},
-           {"evictions", fate.evictions()}};
-  if (!fate.reason.empty()) job["reason"] = fate.reason;
+Json job_json(const JobHistory& history) {
+  Json job{{"name", history.name},
+           {"namespace", history.local_queue.namespace_},
+           {"queue", history.local_queue.name},
+           {"submit", in_seconds(history.submit)},
+           {"start", in_seconds(history.last_start())},
+           {"finish", in_seconds(history.finish)},
+           {"wait", in_seconds(history.wait())},
+           {"evictions", history.evictions()}};
+  if (!history.reason.empty()) job["reason"] = history.reason;
   return job;
 }
 
@@ -29,8 +29,8 @@ void print_members(const Run& run) {
   fmt::print(R"("policy": {}, "queues": {}, "jobs": [)", to_text(run.policy),
              to_text(queues_json(run.playback)));
   const char* separator = "\n";
-  for (const auto& fate : run.playback.fates)
-    fmt::print("{}{}", std::exchange(separator, ",\n"), to_text(job_json(fate)));
+  for (const auto& history : run.playback.histories)
+    fmt::print("{}{}", std::exchange(separator, ",\n"), to_text(job_json(history)));
   fmt::print("]");
 }
 
@@ -64,8 +64,8 @@ void print_as_csv(const std::vector<Run>& runs) {
   if (runs.size() > 1) columns.emplace_back("policy");
   fmt::print("{}\n", joined(columns, ","));
   for (const auto& run : runs) {
-    for (const auto& fate : run.playback.fates) {
-      auto job = job_json(fate);
+    for (const auto& history : run.playback.histories) {
+      auto job = job_json(history);
       job["policy"] = run.policy;
       std::vector<std::string> cells;
       cells.reserve(columns.size());
@@ -89,12 +89,12 @@ std::vector<std::string> row_for(const std::string& name, const QueueSummary& qu
 
 void print_unfinished(const Playback& playback) {
   std::size_t count = 0;
-  for (const auto& fate : playback.fates) {
-    if (fate.finish || ++count > most_unfinished_named) continue;
-    const auto* ending = fate.stints.empty() ? "never ran" : "was evicted, and never ran again";
-    const bool runs_on = !fate.stints.empty() && !fate.stints.back().end;
-    fmt::print("  {}\n", printable(runs_on ? fate.name + " has no run time, and still runs"
-                                           : fmt::format("{} {}: {}", fate.name, ending, fate.reason)));
+  for (const auto& history : playback.histories) {
+    if (history.finish || ++count > most_unfinished_named) continue;
+    const auto* ending = history.attempts.empty() ? "never ran" : "was evicted, and never ran again";
+    const bool runs_on = !history.attempts.empty() && !history.attempts.back().end;
+    fmt::print("  {}\n", printable(runs_on ? history.name + " has no run time, and still runs"
+                                           : fmt::format("{} {}: {}", history.name, ending, history.reason)));
   }
   if (count > most_unfinished_named)
     fmt::print("  and {} more did not finish; -o csv lists them\n", count - most_unfinished_named);
@@ -107,8 +107,9 @@ void print_as_table(const std::vector<Run>& runs) {
     const std::string mark = &run == &runs.front() ? "A" : "B";
     fmt::print("{}{} of {} jobs finished in {}\n",
                runs.size() > 1 ? printable(fmt::format("{} is {}: ", mark, run.policy)) : "",
-               std::ranges::count_if(playback.fates, [](const Fate& fate) { return fate.finish.has_value(); }),
-               playback.fates.size(), format_span(playback.end - playback.begin));
+               std::ranges::count_if(playback.histories,
+                                     [](const JobHistory& history) { return history.finish.has_value(); }),
+               playback.histories.size(), format_span(playback.end - playback.begin));
     print_unfinished(playback);
     for (const auto& [name, queue] : summarise(playback)) {
       auto& row = by_queue[name].emplace_back(row_for(name, queue));

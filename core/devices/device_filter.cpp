@@ -13,26 +13,26 @@ namespace {
 using expression::Error;
 using expression::List;
 using expression::Value;
-using Term = std::function<Value(const Value& device)>;
+using Subexpression = std::function<Value(const Value& device)>;
 
-Term constant(Value value) {
+Subexpression constant(Value value) {
   return [value = std::move(value)](const Value&) { return value; };
 }
 
-List evaluate(const std::vector<Term>& terms, const Value& device) {
+List evaluate(const std::vector<Subexpression>& parts, const Value& device) {
   List values;
-  for (const auto& term : terms) values.push_back(term(device));
+  for (const auto& part : parts) values.push_back(part(device));
   return values;
 }
 
 /// `||` if `decisive` is true, else `&&`. An operand that decides it makes the errors of the others harmless.
-Term junction(std::vector<Term> operands, bool decisive) {
+Subexpression junction(std::vector<Subexpression> operands, bool decisive) {
   if (operands.size() == 1) return operands.front();
   return [operands = std::move(operands), decisive](const Value& device) {
     std::optional<std::string> problem;
-    for (const auto& operand : operands) {
+    for (const auto& part : operands) {
       try {
-        if (operand(device).truth() == decisive) return Value{decisive};
+        if (part(device).truth() == decisive) return Value{decisive};
       } catch (const Error& error) {
         problem = error.what();
       }
@@ -46,26 +46,26 @@ class Parser {
  public:
   explicit Parser(std::string_view text) : rest_(text) {}
 
-  Term whole() {
-    auto term = disjunction();
+  Subexpression whole() {
+    auto part = disjunction();
     if (skip_space(); !rest_.empty()) fail();
-    return term;
+    return part;
   }
 
  private:
-  Term disjunction() {
-    std::vector<Term> operands{conjunction()};
+  Subexpression disjunction() {
+    std::vector<Subexpression> operands{conjunction()};
     while (accept("||")) operands.push_back(conjunction());
     return junction(std::move(operands), true);
   }
 
-  Term conjunction() {
-    std::vector<Term> operands{relation()};
+  Subexpression conjunction() {
+    std::vector<Subexpression> operands{relation()};
     while (accept("&&")) operands.push_back(relation());
     return junction(std::move(operands), false);
   }
 
-  Term relation() {
+  Subexpression relation() {
     using Test = bool (*)(const Value&, const Value&);
     static const std::vector<std::pair<std::string_view, Test>> relations{
         {"==", expression::equal},
@@ -85,35 +85,36 @@ class Parser {
     return left;
   }
 
-  Term negation() {
+  Subexpression negation() {
     nest();
-    auto term = accept("!")
-                    ? Term([inner = negation()](const Value& device) { return Value{!inner(device).truth()}; })
-                    : selections(primary());
+    auto part =
+        accept("!")
+            ? Subexpression([inner = negation()](const Value& device) { return Value{!inner(device).truth()}; })
+            : selections(primary());
     --depth_;
-    return term;
+    return part;
   }
 
-  Term selections(Term term) {
-    Term key;
+  Subexpression selections(Subexpression part) {
+    Subexpression key;
     if (accept("[")) {
       key = disjunction();
       expect("]");
     } else if (!accept(".")) {
-      return term;
+      return part;
     } else if (auto name = word(); accept("(")) {
-      term = call(name, {term});
+      part = call(name, {part});
     } else {
       key = constant({std::move(name)});
     }
-    if (key) term = selection(std::move(term), std::move(key));
+    if (key) part = selection(std::move(part), std::move(key));
     nest();
-    term = selections(std::move(term));
+    part = selections(std::move(part));
     --depth_;
-    return term;
+    return part;
   }
 
-  static Term selection(Term map, Term key) {
+  static Subexpression selection(Subexpression map, Subexpression key) {
     return [map = std::move(map), key = std::move(key)](const Value& device) {
       const auto name = key(device).text();
       auto found = entry(map(device), name);
@@ -122,7 +123,7 @@ class Parser {
     };
   }
 
-  Term primary() {
+  Subexpression primary() {
     if (accept("(")) {
       auto inner = disjunction();
       expect(")");
@@ -141,7 +142,7 @@ class Parser {
     return name == "has" ? presence() : call(name, {});
   }
 
-  Term presence() {
+  Subexpression presence() {
     auto selected = disjunction();
     expect(")");
     return [selected = std::move(selected)](const Value& device) {
@@ -154,7 +155,7 @@ class Parser {
     };
   }
 
-  Term call(const std::string& name, std::vector<Term> receiver) {
+  Subexpression call(const std::string& name, std::vector<Subexpression> receiver) {
     auto arguments = items(std::move(receiver), ")");
     const auto function = expression::function_named(name, arguments.size());
     return [arguments = std::move(arguments), function](const Value& device) {
@@ -162,12 +163,12 @@ class Parser {
     };
   }
 
-  std::vector<Term> items(std::vector<Term> terms, std::string_view closer) {
-    if (accept(closer)) return terms;
-    do terms.push_back(disjunction());
+  std::vector<Subexpression> items(std::vector<Subexpression> parts, std::string_view closer) {
+    if (accept(closer)) return parts;
+    do parts.push_back(disjunction());
     while (accept(","));
     expect(closer);
-    return terms;
+    return parts;
   }
 
   std::string quoted() {
@@ -222,7 +223,7 @@ void DeviceFilter::add(const std::vector<DeviceSelector>& selectors) {
 
 bool DeviceFilter::passes(const std::string& driver, const Device& device) const {
   const Value subject{expression::Selection{&device, &driver}};
-  return std::ranges::all_of(tests_, [&](const Term& test) { return test(subject).truth(); });
+  return std::ranges::all_of(tests_, [&](const Subexpression& test) { return test(subject).truth(); });
 }
 
 }  // namespace oncue

@@ -18,11 +18,11 @@ void cover_namespaces(ClusterView& view) {
 
 /// One workload for each ClusterQueue holds what its status counts, and the view does not.
 void cover_workloads(ClusterView& view) {
-  std::map<std::string, Tally> seen;
+  std::map<std::string, QueueTotals> seen;
   for (const auto& [key, listed] : view.workloads) {
-    const auto standing = key.namespace_.empty() ? Standing{} : view.standing_of(listed);
-    if (const auto* occupant = std::get_if<Occupant>(&standing))
-      seen[occupant->admission.cluster_queue].count(*occupant, 1);
+    const auto state = key.namespace_.empty() ? WorkloadState{} : view.state_of(listed);
+    if (const auto* reserving = std::get_if<ReservingWorkload>(&state))
+      seen[reserving->admission.cluster_queue].count(*reserving, 1);
   }
   for (const auto& [key, queue] : view.catalog.cluster_queues) {
     Workload unseen{{.name = key.name, .uid = key.name}, {.priority = INT32_MAX}};

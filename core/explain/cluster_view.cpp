@@ -52,10 +52,10 @@ void ClusterView::observe(const Change& change) {
   }
 }
 
-Standing ClusterView::standing_of(const Listed& listed) const {
+WorkloadState ClusterView::state_of(const Listed& listed) const {
   Tracker tracker(listed.workload, listed.arrival);
-  tracker.take_stock(inputs, configuration);
-  return tracker.standing();
+  tracker.refresh_state(inputs, configuration);
+  return tracker.state();
 }
 
 std::string ClusterView::cluster_queue_of(const Workload& workload) const {
@@ -65,27 +65,27 @@ std::string ClusterView::cluster_queue_of(const Workload& workload) const {
   return local ? local->spec.cluster_queue : "";
 }
 
-std::vector<Applicant> ClusterView::line_of(const std::string& cluster_queue) const {
-  std::vector<Applicant> line;
+std::vector<PendingWorkload> ClusterView::pending_in(const std::string& cluster_queue) const {
+  std::vector<PendingWorkload> ordered;
   std::set<std::string> preemptors;
   for (const auto& [key, listed] : workloads) {
     const auto& status = listed.workload->status;
     if (const auto* preempted = status.reserved() ? if_true(status.conditions, names::preempted) : nullptr)
       preemptors.insert(preemptor_named_in(preempted->message));
     if (status.reserved() || status.finished() || cluster_queue_of(*listed.workload) != cluster_queue) continue;
-    auto standing = standing_of(listed);
-    auto* applicant = std::get_if<Applicant>(&standing);
-    if (applicant && !catalog.closed(applicant->local_queue)) line.push_back(std::move(*applicant));
+    auto state = state_of(listed);
+    auto* pending = std::get_if<PendingWorkload>(&state);
+    if (pending && !catalog.closed(pending->local_queue)) ordered.push_back(std::move(*pending));
   }
   std::map<Key, double> usage;
   const auto queue = value_of(catalog.cluster_queues, Key{.name = cluster_queue});
   for (const auto& [key, local] : catalog.local_queues) {
     if (queue && orders_by_usage(queue->spec, configuration)) usage[key] = past_use_of(*local);
   }
-  std::ranges::sort(line, std::less{}, [&](const Applicant& each) {
+  std::ranges::sort(ordered, std::less{}, [&](const PendingWorkload& each) {
     return std::tuple(!preemptors.contains(each.ticket.uid), value_of(usage, each.local_queue), each.rank);
   });
-  return line;
+  return ordered;
 }
 
 std::map<Key, std::vector<Change>> ClusterView::pod_deletions() const {
@@ -122,7 +122,7 @@ std::string ClusterView::title_of(const Key& workload) const {
   const auto* owner = listed ? listed->workload->metadata.controller() : nullptr;
   // The Workload of a set has an owner, but no controller.
   if (listed && !owner && !listed->workload->metadata.owner_references.empty() &&
-      listed->workload->metadata.owner_references.front().kind != Pod::kind && keeper_of(*listed->workload))
+      listed->workload->metadata.owner_references.front().kind != Pod::kind && job_key_of(*listed->workload))
     owner = &listed->workload->metadata.owner_references.front();
   return owner ? Subject{owner->kind, {workload.namespace_, owner->name}}.text()
                : Subject{Workload::kind, workload}.text();

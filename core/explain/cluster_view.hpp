@@ -17,11 +17,11 @@ struct ClusterView {
   void observe(const Change& change);
 
   /// As the workload controller would tell the scheduler of it.
-  Standing standing_of(const Listed& listed) const;
+  WorkloadState state_of(const Listed& listed) const;
   /// Where it holds quota, or else where its LocalQueue leads. Empty if that does not exist.
   std::string cluster_queue_of(const Workload& workload) const;
   /// Those that ask for quota in a ClusterQueue, in the order in which they are tried.
-  std::vector<Applicant> line_of(const std::string& cluster_queue) const;
+  std::vector<PendingWorkload> pending_in(const std::string& cluster_queue) const;
   /// By workload, the deletions of its placed Pods: what a rehearsal of its end must add to that.
   std::map<Key, std::vector<Change>> pod_deletions() const;
   /// Only under admission fair sharing.

@@ -60,16 +60,17 @@ void explain_in_part(const ClusterView& view, Explanation& explanation, Time now
   const auto& listed = view.workloads.at(explanation.workload);
   if (const auto* told = find_condition(listed.workload->status.conditions, names::quota_reserved))
     explanation.reasons = {told->message};
-  const auto standing = view.standing_of(listed);
-  const auto* applicant = std::get_if<Applicant>(&standing);
-  if (sight == Sight::Status || !applicant) return;
-  auto holding = standings_around(view, explanation.cluster_queue);
-  std::erase_if(holding, [](const auto& entry) { return !std::holds_alternative<Occupant>(entry.second); });
-  explanation.flavors = outlook_of(*applicant, explanation.cluster_queue, Trial(view, holding, now).scheduler(),
+  const auto state = view.state_of(listed);
+  const auto* pending = std::get_if<PendingWorkload>(&state);
+  if (sight == Sight::Status || !pending) return;
+  auto holding = states_around(view, explanation.cluster_queue);
+  std::erase_if(holding,
+                [](const auto& entry) { return !std::holds_alternative<ReservingWorkload>(entry.second); });
+  explanation.flavors = outlook_of(*pending, explanation.cluster_queue, Trial(view, holding, now).scheduler(),
                                    view.configuration);
   const auto queue = value_of(view.catalog.cluster_queues, Key{.name = explanation.cluster_queue});
-  if (queue) explanation.line_length = static_cast<std::size_t>(queue->status.pending_workloads);
-  if (!bears_on_decisions(Node::kind, view)) explanation.never_fits = why_it_never_fits(view, *applicant, now);
+  if (queue) explanation.pending_count = static_cast<std::size_t>(queue->status.pending_workloads);
+  if (!bears_on_decisions(Node::kind, view)) explanation.never_fits = why_it_never_fits(view, *pending, now);
 }
 
 /// Where to lift what holds a workload back is not enough, each change is one that admits it together with
@@ -91,40 +92,41 @@ void look_past_stops(const ClusterView& view, Explanation& explanation, Time now
 void explain_waiting(const ClusterView& view, Explanation& explanation, Time now) {
   const auto& key = explanation.workload;
   const auto& workload = *view.workloads.at(key).workload;
-  const auto standings = standings_around(view, explanation.cluster_queue);
-  const auto* applicant = std::get_if<Applicant>(&standings.at(key));
-  if (!applicant) {
+  const auto states = states_around(view, explanation.cluster_queue);
+  const auto* pending = std::get_if<PendingWorkload>(&states.at(key));
+  if (!pending) {
     const auto withdrawn = why_withdrawn(workload);
     explanation.reasons = {withdrawn ? withdrawn->message
                                      : std::get<Unmeasurable>(Footprint::measure(workload, view.inputs,
                                                                                  view.configuration.resources))
                                            .message};
-    explanation.remedies = find_remedies(view, standings, key, {}, now);
+    explanation.remedies = find_remedies(view, states, key, {}, now);
     return;
   }
-  const auto line = view.line_of(explanation.cluster_queue);
-  const auto place = std::ranges::find(line, key, [](const Applicant& each) { return each.ticket.key; });
-  explanation.line_length = line.size();
-  if (place != line.end() && view.catalog.cluster_queues.contains({.name = explanation.cluster_queue})) {
-    explanation.position = static_cast<std::size_t>(place - line.begin()) + 1;
-    for (auto at = line.begin(); at != place && explanation.ahead.size() < 3; ++at)
+  const auto ordered = view.pending_in(explanation.cluster_queue);
+  const auto place =
+      std::ranges::find(ordered, key, [](const PendingWorkload& each) { return each.ticket.key; });
+  explanation.pending_count = ordered.size();
+  if (place != ordered.end() && view.catalog.cluster_queues.contains({.name = explanation.cluster_queue})) {
+    explanation.position = static_cast<std::size_t>(place - ordered.begin()) + 1;
+    for (auto at = ordered.begin(); at != place && explanation.ahead.size() < 3; ++at)
       explanation.ahead.push_back(at->ticket.key);
   }
-  const Trial as_it_stands(view, standings, now);
+  const Trial as_it_stands(view, states, now);
   explanation.fits_now = as_it_stands.holds_quota(key);
   explanation.victims = as_it_stands.victims_of(workload.metadata.uid);
-  for (const auto& [other, standing] : standings) {
-    const auto* occupant = std::get_if<Occupant>(&standing);
-    if (!occupant || !occupant->leaving) continue;
+  for (const auto& [other, state] : states) {
+    const auto* reserving = std::get_if<ReservingWorkload>(&state);
+    if (!reserving || !reserving->evicting) continue;
     explanation.stopping.push_back(other);
     std::erase(explanation.victims, other);
   }
   if (explanation.fits_now) return;
   explanation.reasons = {as_it_stands.why_waiting(key)};
   explanation.flavors =
-      outlook_of(*applicant, explanation.cluster_queue, as_it_stands.scheduler(), view.configuration);
-  explanation.never_fits = why_it_never_fits(view, *applicant, now);
-  explanation.remedies = find_remedies(view, standings, key, explanation.flavors, now);
+      outlook_of(*pending, explanation.cluster_queue, as_it_stands.scheduler(), view.configuration);
+  explanation.never_fits = why_it_never_fits(view, *pending, now);
+  explanation.remedies = find_remedies(view, states, key, explanation.flavors, now);
 }
 
 }  // namespace

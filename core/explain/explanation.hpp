@@ -36,7 +36,7 @@ struct Explanation {
   std::vector<std::string> reasons;
   /// Counted from one. Zero if it is in no line.
   std::size_t position = 0;
-  std::size_t line_length = 0;
+  std::size_t pending_count = 0;
   /// The first few before it.
   std::vector<Key> ahead;
   std::vector<FlavorOutlook> flavors;

@@ -44,7 +44,7 @@ Json as_json(const Explanation& explanation, const ClusterView& view, const std:
             {"localQueue", explanation.local_queue},
             {"clusterQueue", explanation.cluster_queue},
             {"position", explanation.position > 0 ? Json(explanation.position) : Json()},
-            {"lineLength", explanation.line_length},
+            {"lineLength", explanation.pending_count},
             {"reasons", explanation.reasons},
             {"flavors", each_of(explanation.flavors, flavor_json)},
             {"fitsNow", explanation.fits_now},

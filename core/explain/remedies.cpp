@@ -35,9 +35,9 @@ struct Dial {
 
 class Search {
  public:
-  Search(const ClusterView& view, const Standings& standings, const Key& key, Time now)
+  Search(const ClusterView& view, const WorkloadStates& states, const Key& key, Time now)
       : view_(view),
-        standings_(standings),
+        states_(states),
         key_(key),
         workload_(*view.workloads.at(key).workload),
         queue_(value_of(view.catalog.cluster_queues, Key{.name = view.cluster_queue_of(workload_)})),
@@ -86,7 +86,7 @@ class Search {
 
   void try_higher_priority() {
     std::set<std::int64_t> levels;
-    for (const auto& [key, standing] : standings_) {
+    for (const auto& [key, state] : states_) {
       const std::int64_t other = view_.workloads.at(key).workload->spec.priority.value_or(0);
       for (const auto level : {other, other + 1}) {
         if (level > workload_.spec.priority.value_or(0) && level <= INT32_MAX) levels.insert(level);
@@ -130,7 +130,7 @@ class Search {
 
  private:
   bool works(const Remedy& remedy) const {
-    Trial trial(view_, standings_, now_);
+    Trial trial(view_, states_, now_);
     trial.change(remedy.objects, remedy.ended);
     return trial.holds_quota(key_);
   }
@@ -167,11 +167,11 @@ class Search {
     };
     count(room.requested);
     count(room.shortfall());
-    for (const auto& [key, standing] : standings_) {
-      if (const auto* occupant = std::get_if<Occupant>(&standing))
-        count(value_of(total_usage(occupant->admission), room.resource));
-      const auto* applicant = std::get_if<Applicant>(&standing);
-      for (const auto& pods : applicant ? applicant->footprint->pod_sets() : std::vector<PodSetFootprint>{})
+    for (const auto& [key, state] : states_) {
+      if (const auto* reserving = std::get_if<ReservingWorkload>(&state))
+        count(value_of(total_usage(reserving->admission), room.resource));
+      const auto* pending = std::get_if<PendingWorkload>(&state);
+      for (const auto& pods : pending ? pending->footprint->pod_sets() : std::vector<PodSetFootprint>{})
         count((room.resource == "pods" ? Quantity::of(1) : value_of(pods.per_pod, room.resource)) * pods.count);
     }
     unit = std::max(unit, total.billionths() / most_steps);
@@ -199,7 +199,7 @@ class Search {
   }
 
   const ClusterView& view_;
-  const Standings& standings_;
+  const WorkloadStates& states_;
   const Key& key_;
   const Workload& workload_;
   Ref<ClusterQueue> queue_;
@@ -230,9 +230,9 @@ Remedy unblocking(const ClusterView& view, const Key& key) {
   return remedy;
 }
 
-std::vector<Remedy> find_remedies(const ClusterView& view, const Standings& standings, const Key& workload,
+std::vector<Remedy> find_remedies(const ClusterView& view, const WorkloadStates& states, const Key& workload,
                                   const std::vector<FlavorOutlook>& outlooks, Time now) {
-  Search search(view, standings, workload, now);
+  Search search(view, states, workload, now);
   search.try_unblocking();
   if (search.found.empty() && !outlooks.empty()) {
     search.try_more_quota(outlooks, true);

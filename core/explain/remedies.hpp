@@ -14,7 +14,7 @@ struct Remedy {
 };
 
 /// The least of each sort of change that works. `outlooks` is empty if the workload is in no line.
-std::vector<Remedy> find_remedies(const ClusterView& view, const Standings& standings, const Key& workload,
+std::vector<Remedy> find_remedies(const ClusterView& view, const WorkloadStates& states, const Key& workload,
                                   const std::vector<FlavorOutlook>& outlooks, Time now);
 
 /// Lifts what users have put in its way: deactivation, gates and stopped queues. It has no objects if there is

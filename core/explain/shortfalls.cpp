@@ -11,8 +11,8 @@ namespace {
 
 class Survey {
  public:
-  Survey(const Applicant& applicant, const Queue& queue, const Configuration& configuration)
-      : applicant_(applicant),
+  Survey(const PendingWorkload& pending, const ClusterQueueState& queue, const Configuration& configuration)
+      : pending_(pending),
         queue_(queue),
         tree_(*queue.tree),
         ledger_(tree_.actual),
@@ -40,26 +40,26 @@ class Survey {
   }
 
  private:
-  void add_holders(const Queue& queue, Slot slot, Room& room) const {
-    for (const auto& [key, tenant] : queue.tenants) {
-      if (const auto* amount = lookup(tenant.claims, slot))
+  void add_holders(const ClusterQueueState& queue, Slot slot, Room& room) const {
+    for (const auto& [key, reservation] : queue.reservations) {
+      if (const auto* amount = lookup(reservation.claims, slot))
         room.holders.push_back(
-            {key, queue.name, *amount, tenant.occupant.rank.priority, shield_of(tenant, slot, room)});
+            {key, queue.name, *amount, reservation.workload.rank.priority, shield_of(reservation, slot, room)});
     }
   }
 
-  std::string shield_of(const Tenant& tenant, Slot slot, const Room& room) const {
+  std::string shield_of(const Reservation& reservation, Slot slot, const Room& room) const {
     const auto& policies = queue_.spec().preemption;
-    const bool own = tenant.queue == &queue_;
+    const bool own = reservation.queue == &queue_;
     const auto policy = own ? policies.within_cluster_queue : policies.reclaim_within_cohort;
     const auto* field = own ? "withinClusterQueue" : "reclaimWithinCohort";
     if (policy == PreemptionPolicy::Never)
       return fmt::format("preemption.{} of {} is Never", field, queue_.name);
-    if (!own && !ledger_.borrows(tenant.queue->account, slot))
-      return fmt::format("ClusterQueue {} is within its own quota", tenant.queue->name);
-    if (!may_evict(policy, applicant_.rank, tenant.occupant.rank)) {
+    if (!own && !ledger_.borrows(reservation.queue->account, slot))
+      return fmt::format("ClusterQueue {} is within its own quota", reservation.queue->name);
+    if (!may_evict(policy, pending_.rank, reservation.workload.rank)) {
       return fmt::format(
-          "preemption.{} needs a priority lower than its own, {}{}", field, applicant_.rank.priority,
+          "preemption.{} needs a priority lower than its own, {}{}", field, pending_.rank.priority,
           policy == PreemptionPolicy::LowerPriority ? "" : ", or the same and a later start in line");
     }
     const bool would_borrow =
@@ -72,21 +72,21 @@ class Survey {
     return "evicting all that it may would not let it in";
   }
 
-  const Applicant& applicant_;
-  const Queue& queue_;
-  const Tree& tree_;
+  const PendingWorkload& pending_;
+  const ClusterQueueState& queue_;
+  const CohortTree& tree_;
   const Ledger& ledger_;
   const Configuration& configuration_;
 };
 
-std::string mismatch_of(const Footprint& footprint, const Queue& queue, const Fleet& fleet,
+std::string mismatch_of(const Footprint& footprint, const ClusterQueueState& queue, const NodeCache& node_cache,
                         const std::string& name) {
   const auto flavor = value_of(queue.tree->plan().flavors, name);
   if (!flavor) return fmt::format("ResourceFlavor {} does not exist", name);
   std::string problem;
   // Pod sets choose their flavors apart, so a flavor is of no use only if it suits none.
   for (const auto& needs : footprint.needs()) {
-    problem = unsuitability(queue, fleet, needs, name).value_or("");
+    problem = unsuitability(queue, node_cache, needs, name).value_or("");
     if (problem.empty()) break;
   }
   return problem;
@@ -103,18 +103,18 @@ Resources least_request(const Footprint& footprint) {
   return total;
 }
 
-std::vector<FlavorOutlook> outlook_of(const Applicant& applicant, const std::string& cluster_queue,
+std::vector<FlavorOutlook> outlook_of(const PendingWorkload& pending, const std::string& cluster_queue,
                                       const Scheduler& scheduler, const Configuration& configuration) {
   const auto* queue = scheduler.queue(cluster_queue);
   if (!queue || !queue->tree) return {};
-  const Survey survey(applicant, *queue, configuration);
-  const auto request = least_request(*applicant.footprint);
+  const Survey survey(pending, *queue, configuration);
+  const auto request = least_request(*pending.footprint);
   std::vector<FlavorOutlook> outlooks;
   const auto& groups = queue->spec().resource_groups;
   for (std::size_t group = 0; group < groups.size(); ++group) {
     for (const auto& flavor : groups[group].flavors) {
       FlavorOutlook outlook{flavor.name, group,
-                            mismatch_of(*applicant.footprint, *queue, scheduler.fleet(), flavor.name)};
+                            mismatch_of(*pending.footprint, *queue, scheduler.node_cache(), flavor.name)};
       for (const auto& resource : groups[group].covered_resources) {
         if (const auto amount = value_of(request, resource); !amount.is_zero())
           outlook.rooms.push_back(survey.room_for(flavor.name, resource, amount));

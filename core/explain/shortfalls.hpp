@@ -45,7 +45,7 @@ struct FlavorOutlook {
 Resources least_request(const Footprint& footprint);
 
 /// Reads the books of a scheduler that has the reservations. Empty if the ClusterQueue does not exist.
-std::vector<FlavorOutlook> outlook_of(const Applicant& applicant, const std::string& cluster_queue,
+std::vector<FlavorOutlook> outlook_of(const PendingWorkload& pending, const std::string& cluster_queue,
                                       const Scheduler& scheduler, const Configuration& configuration);
 
 }  // namespace oncue

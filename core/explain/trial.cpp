@@ -4,7 +4,7 @@
 
 namespace oncue {
 
-Standings standings_around(const ClusterView& view, const std::string& cluster_queue) {
+WorkloadStates states_around(const ClusterView& view, const std::string& cluster_queue) {
   std::set<std::string> queues{cluster_queue};
   bool on_nodes = false;
   const auto plan = plan_tree(view.catalog, {ClusterQueue::kind, {.name = cluster_queue}}).value_or(TreePlan{});
@@ -13,19 +13,19 @@ Standings standings_around(const ClusterView& view, const std::string& cluster_q
     on_nodes = on_nodes || !member.placed_flavors.empty();
   }
   const bool everything = on_nodes || admits_one_at_a_time(view.configuration);
-  Standings standings;
+  WorkloadStates states;
   for (const auto& [key, listed] : view.workloads) {
     if (!listed.workload->status.finished() &&
         (everything || queues.contains(view.cluster_queue_of(*listed.workload))))
-      standings.emplace_hint(standings.end(), key, view.standing_of(listed));
+      states.emplace_hint(states.end(), key, view.state_of(listed));
   }
-  return standings;
+  return states;
 }
 
-Trial::Trial(const ClusterView& view, Standings standings, Time now)
-    : view_(view), now_(now), standings_(std::move(standings)), scheduler_(view.configuration) {
+Trial::Trial(const ClusterView& view, WorkloadStates states, Time now)
+    : view_(view), now_(now), states_(std::move(states)), scheduler_(view.configuration) {
   for (const auto& [subject, object] : view.surroundings) scheduler_.observe({object}, now);
-  for (const auto& [key, standing] : standings_) scheduler_.update(key, standing);
+  for (const auto& [key, state] : states_) scheduler_.update(key, state);
   for (const auto& [key, deletions] : pod_deletions_) {
     const auto* listed = lookup(view.workloads, key);
     const bool left_out = listed && listed->workload->status.reserved() && !holds_quota(key);
@@ -33,9 +33,9 @@ Trial::Trial(const ClusterView& view, Standings standings, Time now)
       if (left_out || metadata_of(deletion.object).deletion_timestamp) scheduler_.observe(deletion, now);
     }
   }
-  for (const auto& [key, standing] : standings_) {
-    const auto* occupant = std::get_if<Occupant>(&standing);
-    if (occupant && occupant->leaving) requeue(key, std::string(occupant->preempted_by));
+  for (const auto& [key, state] : states_) {
+    const auto* reserving = std::get_if<ReservingWorkload>(&state);
+    if (reserving && reserving->evicting) requeue(key, std::string(reserving->preempted_by));
   }
   settle();
 }
@@ -44,9 +44,9 @@ void Trial::remove_pods(const Key& workload) {
   for (const auto& deletion : value_of(pod_deletions_, workload)) scheduler_.observe(deletion, now_);
 }
 
-void Trial::put(const Key& key, Standing standing) {
-  if (!std::holds_alternative<Occupant>(standing)) remove_pods(key);
-  scheduler_.update(key, standings_[key] = std::move(standing));
+void Trial::put(const Key& key, WorkloadState state) {
+  if (!std::holds_alternative<ReservingWorkload>(state)) remove_pods(key);
+  scheduler_.update(key, states_[key] = std::move(state));
   reasons_.erase(key);
 }
 
@@ -54,13 +54,13 @@ void Trial::requeue(const Key& key, const std::string& preemptor) {
   const auto& listed = view_.workloads.at(key);
   auto released = *(changed_.contains(key) ? changed_.at(key) : listed.workload);
   released.status.admission.reset();
-  auto standing = view_.standing_of({share(std::move(released)), listed.arrival});
-  if (auto* applicant = std::get_if<Applicant>(&standing)) {
-    applicant->ticket.revision = ++last_revision_;
-    if (!preemptor.empty()) applicant->preempted_by = preemptor;
+  auto state = view_.state_of({share(std::move(released)), listed.arrival});
+  if (auto* pending = std::get_if<PendingWorkload>(&state)) {
+    pending->ticket.revision = ++last_revision_;
+    if (!preemptor.empty()) pending->preempted_by = preemptor;
   }
   victims_[preemptor].push_back(key);
-  put(key, std::move(standing));
+  put(key, std::move(state));
 }
 
 void Trial::settle() {
@@ -68,10 +68,10 @@ void Trial::settle() {
     for (auto& decision : decisions) {
       std::visit(
           Visitor{[&](Reserve& reserve) {
-                    auto occupant = as_occupant(std::get<Applicant>(standings_.at(reserve.ticket.key)),
-                                                std::move(reserve.admission), now_);
-                    occupant.admitted = occupant.pods_ready = occupant.checks_passed = true;
-                    put(reserve.ticket.key, std::move(occupant));
+                    auto reserving = as_reserving(std::get<PendingWorkload>(states_.at(reserve.ticket.key)),
+                                                  std::move(reserve.admission), now_);
+                    reserving.admitted = reserving.pods_ready = reserving.checks_passed = true;
+                    put(reserve.ticket.key, std::move(reserving));
                   },
                   [&](Preempt& preempt) { requeue(preempt.ticket.key, preemptor_named_in(preempt.message)); },
                   [&](Displace& displace) { requeue(displace.ticket.key, ""); },
@@ -96,8 +96,8 @@ void Trial::change(const std::vector<Object>& objects, const std::vector<Key>& e
 }
 
 bool Trial::holds_quota(const Key& workload) const {
-  const auto* standing = lookup(standings_, workload);
-  return standing && std::holds_alternative<Occupant>(*standing);
+  const auto* state = lookup(states_, workload);
+  return state && std::holds_alternative<ReservingWorkload>(*state);
 }
 
 std::string Trial::why_waiting(const Key& workload) const {
@@ -106,13 +106,13 @@ std::string Trial::why_waiting(const Key& workload) const {
 
 std::vector<Key> Trial::victims_of(const std::string& uid) const { return value_of(victims_, uid); }
 
-std::string why_it_never_fits(const ClusterView& view, const Applicant& applicant, Time now) {
+std::string why_it_never_fits(const ClusterView& view, const PendingWorkload& pending, Time now) {
   const auto& catalog = view.catalog;
-  if (catalog.closed(applicant.local_queue)) return {};
+  if (catalog.closed(pending.local_queue)) return {};
   const auto queue = value_of(catalog.cluster_queues,
-                              Key{.name = catalog.local_queues.at(applicant.local_queue)->spec.cluster_queue});
+                              Key{.name = catalog.local_queues.at(pending.local_queue)->spec.cluster_queue});
   if (!queue || !catalog.activity(*queue).holds) return {};
-  return Trial(view, {{applicant.ticket.key, applicant}}, now).why_waiting(applicant.ticket.key);
+  return Trial(view, {{pending.ticket.key, pending}}, now).why_waiting(pending.ticket.key);
 }
 
 }  // namespace oncue

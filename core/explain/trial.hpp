@@ -5,16 +5,16 @@
 
 namespace oncue {
 
-using Standings = std::map<Key, Standing>;
+using WorkloadStates = std::map<Key, WorkloadState>;
 
 /// The workloads that can bear on a decision in a ClusterQueue: those of its tree, and those on nodes.
-Standings standings_around(const ClusterView& view, const std::string& cluster_queue);
+WorkloadStates states_around(const ClusterView& view, const std::string& cluster_queue);
 
 /// The real scheduler, tried out on a copy. Time stands still, and what is evicted stops at once.
 class Trial {
  public:
   /// Decides all that can be decided as things stand.
-  Trial(const ClusterView& view, Standings standings, Time now);
+  Trial(const ClusterView& view, WorkloadStates states, Time now);
 
   /// Changes objects, Workloads too, and ends some workloads. Then it decides again.
   void change(const std::vector<Object>& objects, const std::vector<Key>& ended = {});
@@ -27,14 +27,14 @@ class Trial {
   const Scheduler& scheduler() const { return scheduler_; }
 
  private:
-  void put(const Key& key, Standing standing);
+  void put(const Key& key, WorkloadState state);
   void requeue(const Key& key, const std::string& preemptor);
   void remove_pods(const Key& workload);
   void settle();
 
   const ClusterView& view_;
   Time now_;
-  Standings standings_;
+  WorkloadStates states_;
   Scheduler scheduler_;
   std::map<Key, std::vector<Change>> pod_deletions_ = view_.pod_deletions();
   std::map<Key, Ref<Workload>> changed_;
@@ -44,6 +44,6 @@ class Trial {
 };
 
 /// Why it would wait even if there were no other work. Empty if it would not, or if its queues are not open.
-std::string why_it_never_fits(const ClusterView& view, const Applicant& applicant, Time now);
+std::string why_it_never_fits(const ClusterView& view, const PendingWorkload& pending, Time now);
 
 }  // namespace oncue

@@ -29,20 +29,20 @@ const char* field_that_names(std::string_view kind) {
   return kind == Topology::kind ? "spec.topologyName" : "spec.clusterQueue";
 }
 
-void doubt_queues(const ClusterView& view, std::vector<Doubt>& doubts) {
+void warn_about_queues(const ClusterView& view, std::vector<Warning>& warnings) {
   for (const auto& [subject, object] : view.surroundings) {
     for (const auto& named : references(object)) {
       // A cohort exists by being named.
       if (named.kind != Cohort::kind && !view.surroundings.contains(named))
-        doubts.push_back({subject, field_that_names(named.kind), absence_of(named, view), named});
+        warnings.push_back({subject, field_that_names(named.kind), absence_of(named, view), named});
     }
     if (const auto queue = Change{object}.as<ClusterQueue>(); queue && !queue->spec.namespace_selector)
-      doubts.push_back(
+      warnings.push_back(
           {subject, "spec.namespaceSelector", "without it no namespace may use the queue; write {} for all"});
   }
 }
 
-void doubt_work(const ClusterView& view, Time now, std::vector<Doubt>& doubts) {
+void warn_about_work(const ClusterView& view, Time now, std::vector<Warning>& warnings) {
   // Without nodes, nothing could be placed.
   const bool lacks_nodes =
       bears_on_decisions(Node::kind, view) &&
@@ -50,26 +50,26 @@ void doubt_work(const ClusterView& view, Time now, std::vector<Doubt>& doubts) {
   std::map<std::pair<Key, Ref<Footprint>>, std::string> verdicts;
   for (const auto& [key, listed] : view.workloads) {
     const Subject queue{LocalQueue::kind, {key.namespace_, listed.workload->spec.queue_name}};
-    const auto standing = view.standing_of(listed);
-    const auto* applicant = std::get_if<Applicant>(&standing);
+    const auto state = view.state_of(listed);
+    const auto* pending = std::get_if<PendingWorkload>(&state);
     if (!view.surroundings.contains(queue)) {
-      doubts.push_back({{Workload::kind, key}, "", absence_of(queue, view), queue});
-    } else if (applicant && !lacks_nodes) {
-      const auto [verdict, is_new] = verdicts.try_emplace({queue.key, applicant->footprint});
-      if (is_new) verdict->second = why_it_never_fits(view, *applicant, now);
+      warnings.push_back({{Workload::kind, key}, "", absence_of(queue, view), queue});
+    } else if (pending && !lacks_nodes) {
+      const auto [verdict, is_new] = verdicts.try_emplace({queue.key, pending->footprint});
+      if (is_new) verdict->second = why_it_never_fits(view, *pending, now);
       if (!verdict->second.empty())
-        doubts.push_back({{Workload::kind, key}, "", "it can never fit: " + verdict->second});
+        warnings.push_back({{Workload::kind, key}, "", "it can never fit: " + verdict->second});
     }
   }
 }
 
 }  // namespace
 
-std::vector<Doubt> doubts_about(const ClusterView& view, Time now) {
-  std::vector<Doubt> doubts;
-  doubt_queues(view, doubts);
-  if (!view.catalog.local_queues.empty()) doubt_work(view, now, doubts);
-  return doubts;
+std::vector<Warning> warnings_about(const ClusterView& view, Time now) {
+  std::vector<Warning> warnings;
+  warn_about_queues(view, warnings);
+  if (!view.catalog.local_queues.empty()) warn_about_work(view, now, warnings);
+  return warnings;
 }
 
 }  // namespace oncue

@@ -5,7 +5,7 @@
 namespace oncue {
 
 /// Something that is legal, but surely not meant.
-struct Doubt {
+struct Warning {
   Subject subject;
   std::string field;
   std::string message;
@@ -15,6 +15,6 @@ struct Doubt {
 
 /// About a set of objects that is meant to be applied together. Work is judged only if the set has a
 /// LocalQueue, since a job alone is meant for queues that exist already.
-std::vector<Doubt> doubts_about(const ClusterView& view, Time now);
+std::vector<Warning> warnings_about(const ClusterView& view, Time now);
 
 }  // namespace oncue

@@ -32,7 +32,7 @@ Paragraph summary_of(const Explanation& explanation, const ClusterView& view, Ti
   if (explanation.position > 0) {
     lines.push_back(fmt::format(
         "It is number {}{} in line in ClusterQueue {}, by way of LocalQueue {}", explanation.position,
-        explanation.line_length > 0 ? fmt::format(" of {}", explanation.line_length) : "",
+        explanation.pending_count > 0 ? fmt::format(" of {}", explanation.pending_count) : "",
         explanation.cluster_queue, explanation.local_queue));
   } else if (!explanation.cluster_queue.empty()) {
     lines.push_back(fmt::format("Its ClusterQueue is {}, by way of LocalQueue {}", explanation.cluster_queue,

@@ -17,7 +17,7 @@ std::string summary(std::vector<std::string> parts) {
   return joined(parts, "; ");
 }
 
-Finding readiness(const SyncPlan& plan) {
+ConditionState readiness(const SyncPlan& plan) {
   std::vector<std::string> parts;
   parts.reserve(plan.obstacles.size());
   for (const auto& obstacle : plan.obstacles) parts.push_back(obstacle.message);
@@ -57,11 +57,11 @@ std::vector<const SyncStep*> SyncPlan::next_steps(const std::set<Subject>& refus
 
 SyncStatus sync_status(const KaiwoQueueConfig& declaration, const SyncPlan& plan, Time now) {
   const auto ready = readiness(plan);
-  const auto warnings = plan.warnings.empty() ? Finding{false, "None", "Nothing is amiss"}
-                                              : Finding{true, "Incomplete", summary(plan.warnings)};
+  const auto warnings = plan.warnings.empty() ? ConditionState{false, "None", "Nothing is amiss"}
+                                              : ConditionState{true, "Incomplete", summary(plan.warnings)};
   SyncStatus status{ready.holds ? "READY" : "FAILED", declaration.status.conditions};
-  for (const auto& [type, finding] : {std::pair{"Ready", ready}, {"Warning", warnings}}) {
-    set_condition(status.conditions, type, finding, now, declaration.metadata.generation);
+  for (const auto& [type, state] : {std::pair{"Ready", ready}, {"Warning", warnings}}) {
+    set_condition(status.conditions, type, state, now, declaration.metadata.generation);
     std::ranges::find(status.conditions, type, &Condition::type)->observed_generation =
         declaration.metadata.generation;
   }

@@ -8,22 +8,22 @@
 namespace oncue {
 namespace {
 
-Site declared_site(const Json& component, const Json& declaration) {
+PodSetSite declared_site(const Json& component, const Json& declaration) {
   const auto note = [&](const char* name) {
     return text_of(member(member(declaration, "annotations"),
                           std::string("workload.codeflare.dev.appwrapper/tas-") + name));
   };
-  Site site{.count = declaration.value("replicas", 1),
-            .ranking = {.pod_index_label = note("pod-index-label"),
-                        .sub_group_index_label = note("sub-group-index-label"),
-                        .sub_group_count = parse_integer<std::int32_t>(note("sub-group-count"))},
-            .place = pointer_to(text_of(member(declaration, "path")))};
+  PodSetSite site{.count = declaration.value("replicas", 1),
+                  .ranking = {.pod_index_label = note("pod-index-label"),
+                              .sub_group_index_label = note("sub-group-index-label"),
+                              .sub_group_count = parse_integer<std::int32_t>(note("sub-group-count"))},
+                  .place = pointer_to(text_of(member(declaration, "path")))};
   site.pods = at_pointer(component, site.place);
   return site;
 }
 
-std::vector<Site> sites_in(const JobKind& kind, const Json& component) {
-  std::vector<Site> sites;
+std::vector<PodSetSite> sites_in(const JobKind& kind, const Json& component) {
+  std::vector<PodSetSite> sites;
   for (const auto& declaration : member(component, "podSets"))
     sites.push_back(declared_site(component, declaration));
   const auto* rules = lookup(kind.wraps, text_of(at_path(component, "template.kind")));
@@ -33,12 +33,12 @@ std::vector<Site> sites_in(const JobKind& kind, const Json& component) {
   return sites;
 }
 
-Pointer component_of(const Site& site) { return Pointer("/spec/components") / site.component; }
+Pointer component_of(const PodSetSite& site) { return Pointer("/spec/components") / site.component; }
 
 }  // namespace
 
-std::vector<Site> find_wrapped_sites(const JobKind& kind, const Json& wrapper) {
-  std::vector<Site> sites;
+std::vector<PodSetSite> find_wrapped_sites(const JobKind& kind, const Json& wrapper) {
+  std::vector<PodSetSite> sites;
   const auto& components = at_path(wrapper, "spec.components");
   for (std::size_t component = 0; component < components.size(); ++component) {
     std::size_t position = 0;
@@ -70,7 +70,7 @@ void warn_of_free_components(const JobKind& kind, const Json& wrapper, Findings&
   }
 }
 
-void add_wrapped(PodTemplateSpec& pods, const Site& site, const Json& wrapper) {
+void add_wrapped(PodTemplateSpec& pods, const PodSetSite& site, const Json& wrapper) {
   const auto& info = at_pointer(wrapper, component_of(site) / "podSetInfos" / site.position);
   const auto more = decode_template({{"metadata", info}, {"spec", info}});
   merge(pods,
@@ -78,7 +78,7 @@ void add_wrapped(PodTemplateSpec& pods, const Site& site, const Json& wrapper) {
   std::ranges::copy(more.spec.scheduling_gates, std::back_inserter(pods.spec.scheduling_gates));
 }
 
-void write_wrapped(Json& wrapper, const Site& site, const PodTemplateSpec* wanted) {
+void write_wrapped(Json& wrapper, const PodSetSite& site, const PodTemplateSpec* wanted) {
   auto& component = wrapper[component_of(site)];
   if (!wanted) return (void)component.erase("podSetInfos");
   const auto own = decode_template(site.pods);

@@ -64,7 +64,7 @@ void DescribedJob::read_pod_sets(const OtherObjects& others) {
   for (const auto& site : sites_) read_pod_set(site);
 }
 
-void DescribedJob::read_pod_set(const Site& site) {
+void DescribedJob::read_pod_set(const PodSetSite& site) {
   const auto path = path_text(site.place);
   const auto refuse = [&](std::string message) { problems_.push_back({path, std::move(message)}); };
   if (!site.pods.is_object() || !site.pods.contains("spec")) return refuse("Required value: a pod template");

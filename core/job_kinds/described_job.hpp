@@ -16,7 +16,7 @@ class DescribedJob {
   SetOutline outline(const Configuration& configuration) const;
   /// Why its pod sets cannot be read, if they cannot.
   const std::vector<Problem>& problems() const { return problems_; }
-  const std::vector<Site>& sites() const { return sites_; }
+  const std::vector<PodSetSite>& sites() const { return sites_; }
   /// All 0, but for a JobSet or a TrainJob.
   const Stages& stages() const { return stages_; }
   const Json& document() const { return document_; }
@@ -26,14 +26,14 @@ class DescribedJob {
 
  private:
   void read_pod_sets(const OtherObjects& others);
-  void read_pod_set(const Site& site);
+  void read_pod_set(const PodSetSite& site);
   OtherObject revised(bool suspend, const std::vector<PodSet>& wanted) const;
 
   const JobKind& kind_;
   Ref<OtherObject> object_;
   /// A TrainJob's also has the replicatedJobs that it will run. It and a JobSet's have `startedJobs`.
   Json document_;
-  std::vector<Site> sites_;
+  std::vector<PodSetSite> sites_;
   Stages stages_;
   std::vector<PodSet> pod_sets_;
   std::vector<Problem> problems_;

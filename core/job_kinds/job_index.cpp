@@ -41,7 +41,7 @@ void refile(std::map<JobKey, std::set<Key>>& lists, const Key& key, const std::o
 
 }  // namespace
 
-std::vector<std::string_view> JobBooks::kinds() const {
+std::vector<std::string_view> JobIndex::kinds() const {
   std::vector all{Job::kind,
                   Workload::kind,
                   Pod::kind,
@@ -58,7 +58,7 @@ std::vector<std::string_view> JobBooks::kinds() const {
   return all;
 }
 
-std::vector<JobKey> JobBooks::observe(const Change& change) {
+std::vector<JobKey> JobIndex::observe(const Change& change) {
   std::vector<JobKey> touched;
   if (const auto job = change.as<Job>()) {
     observe(change, job, touched);
@@ -76,11 +76,11 @@ std::vector<JobKey> JobBooks::observe(const Change& change) {
   return touched;
 }
 
-void JobBooks::touch_waiting(std::vector<JobKey>& touched) const {
+void JobIndex::touch_waiting(std::vector<JobKey>& touched) const {
   for (const auto& entry : waiting_) touched.push_back(entry.first);
 }
 
-void JobBooks::observe(const Change& change, const Ref<Job>& job, std::vector<JobKey>& touched) {
+void JobIndex::observe(const Change& change, const Ref<Job>& job, std::vector<JobKey>& touched) {
   const auto before = value_of(jobs_, job->metadata.key());
   if (!is_news(change, before)) return;
   change.apply_to(jobs_);
@@ -88,55 +88,55 @@ void JobBooks::observe(const Change& change, const Ref<Job>& job, std::vector<Jo
   touched.push_back({job_type, job->metadata.key()});
   for (const auto& key : made_.observe(before, change.deleted ? nullptr : job)) {
     const auto workload = value_of(workloads_, key);
-    if (auto keeper = workload ? keeper_of(*workload) : std::nullopt) touched.push_back(std::move(*keeper));
+    if (auto job_key = workload ? job_key_of(*workload) : std::nullopt) touched.push_back(std::move(*job_key));
   }
 }
 
-void JobBooks::observe(const Change& change, const Ref<Workload>& workload, std::vector<JobKey>& touched) {
+void JobIndex::observe(const Change& change, const Ref<Workload>& workload, std::vector<JobKey>& touched) {
   const auto key = workload->metadata.key();
   const auto before = value_of(workloads_, key);
   if (!is_news(change, before)) return;
   change.apply_to(workloads_);
-  const auto keeper = change.deleted ? std::nullopt : keeper_of(*workload);
-  refile(owned_, key, before ? keeper_of(*before) : std::nullopt, keeper, touched);
+  const auto job_key = change.deleted ? std::nullopt : job_key_of(*workload);
+  refile(owned_, key, before ? job_key_of(*before) : std::nullopt, job_key, touched);
   // One of its Pods may have shed its marks while no job controller ran.
   for (const auto& owner : workload->metadata.owner_references) {
     const Key member{key.namespace_, owner.name};
-    const auto pod = keeper && owner.kind == pod_type ? value_of(pods_, member) : nullptr;
-    if (pod && pod->metadata.uid == owner.uid && !is_managed(*pod)) file_member(member, keeper, touched);
+    const auto pod = job_key && owner.kind == pod_type ? value_of(pods_, member) : nullptr;
+    if (pod && pod->metadata.uid == owner.uid && !is_managed(*pod)) file_member(member, job_key, touched);
   }
   // It may have had the name of a group, or be the prebuilt Workload that a job waits for.
   if (JobKey group{pod_group_type, key}; change.deleted && waiting_.contains(group))
     touched.push_back(std::move(group));
-  if (change.deleted || before || keeper) return;
+  if (change.deleted || before || job_key) return;
   for (const auto& entry : waiting_) {
     if (entry.first.key.namespace_ == key.namespace_) touched.push_back(entry.first);
   }
 }
 
-void JobBooks::observe(const Change& change, const Ref<Pod>& pod, std::vector<JobKey>& touched) {
+void JobIndex::observe(const Change& change, const Ref<Pod>& pod, std::vector<JobKey>& touched) {
   const auto key = pod->metadata.key();
   const auto before = value_of(pods_, key);
   if (!is_news(change, before)) return;
   change.apply_to(pods_);
-  const auto keeper = change.deleted ? std::nullopt : keeper_of_pod(*pod);
+  const auto job_key = change.deleted ? std::nullopt : job_key_of_pod(*pod);
   const bool shed_marks = !change.deleted && before && before->metadata.uid == pod->metadata.uid &&
-                          !is_managed(*pod) && keepers_.contains(key);
-  file_member(key, shed_marks ? keepers_.at(key) : keeper, touched);
-  for (const auto& copy : children_.observe(pod, !change.deleted && !keeper && may_be_child(*pod))) {
+                          !is_managed(*pod) && job_keys_.contains(key);
+  file_member(key, shed_marks ? job_keys_.at(key) : job_key, touched);
+  for (const auto& copy : children_.observe(pod, !change.deleted && !job_key && may_be_child(*pod))) {
     std::ranges::move(children_.owners_of(*copy), std::back_inserter(touched));
     const auto workload = value_of(workloads_, workload_named_by(*copy).value_or(Key{}));
-    if (auto job = workload ? keeper_of(*workload) : std::nullopt) touched.push_back(std::move(*job));
+    if (auto job = workload ? job_key_of(*workload) : std::nullopt) touched.push_back(std::move(*job));
   }
 }
 
-void JobBooks::file_member(const Key& pod, const std::optional<JobKey>& keeper, std::vector<JobKey>& touched) {
-  const auto before = keepers_.extract(pod);
-  if (keeper) keepers_.emplace(pod, *keeper);
-  refile(members_, pod, before ? std::optional(before.mapped()) : std::nullopt, keeper, touched);
+void JobIndex::file_member(const Key& pod, const std::optional<JobKey>& job_key, std::vector<JobKey>& touched) {
+  const auto before = job_keys_.extract(pod);
+  if (job_key) job_keys_.emplace(pod, *job_key);
+  refile(members_, pod, before ? std::optional(before.mapped()) : std::nullopt, job_key, touched);
 }
 
-void JobBooks::observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched) {
+void JobIndex::observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched) {
   const Subject subject{object->own_kind, object->metadata.key()};
   const auto before = value_of(others_, subject);
   if (!is_news(change, before)) return;
@@ -151,7 +151,7 @@ void JobBooks::observe(const Change& change, const Ref<OtherObject>& object, std
   std::ranges::move(made_.observe(before, change.deleted ? nullptr : object), std::back_inserter(touched));
 }
 
-std::optional<JobKey> JobBooks::keeper_of_pod(const Pod& pod) const {
+std::optional<JobKey> JobIndex::job_key_of_pod(const Pod& pod) const {
   if (!is_managed(pod)) return std::nullopt;
   const auto& metadata = pod.metadata;
   const auto parent = value_of(metadata.annotations, names::parent_annotation);
@@ -168,7 +168,7 @@ std::optional<JobKey> JobBooks::keeper_of_pod(const Pod& pod) const {
                        : JobKey{pod_group_type, {metadata.namespace_, group}};
 }
 
-JobBooks::Parent JobBooks::parent_of(const Metadata& child) const {
+JobIndex::Parent JobIndex::parent_of(const Metadata& child) const {
   const auto* owner = child.controller();
   for (int depth = 0; owner && depth < most_ancestors; ++depth) {
     const auto type = type_of(owner->api_version, owner->kind);
@@ -185,7 +185,7 @@ JobBooks::Parent JobBooks::parent_of(const Metadata& child) const {
   return Parent::None;
 }
 
-Workloads JobBooks::workloads_of(const JobKey& job, const std::string& claimed) const {
+Workloads JobIndex::workloads_of(const JobKey& job, const std::string& claimed) const {
   auto keys = value_of(owned_, job);
   if (!claimed.empty()) keys.insert({job.key.namespace_, claimed});
   Workloads found;
@@ -195,13 +195,13 @@ Workloads JobBooks::workloads_of(const JobKey& job, const std::string& claimed) 
   return found;
 }
 
-std::vector<Ref<Pod>> JobBooks::pods_of(const JobKey& job) const {
+std::vector<Ref<Pod>> JobIndex::pods_of(const JobKey& job) const {
   Pods pods;
   for (const auto& member : value_of(members_, job)) pods.push_back(pods_.at(member));
   return pods;
 }
 
-SetOutline JobBooks::outline_with_children(const JobKind& kind, const Ref<OtherObject>& object,
+SetOutline JobIndex::outline_with_children(const JobKind& kind, const Ref<OtherObject>& object,
                                            const Workloads& workloads) const {
   const DescribedJob job(kind, object, others_);
   auto outline = job.outline(configuration_);
@@ -222,7 +222,7 @@ SetOutline JobBooks::outline_with_children(const JobKind& kind, const Ref<OtherO
   return outline;
 }
 
-std::vector<JobStep> JobBooks::steps_for(const JobKey& key, const JobOutline* job, const Workloads& workloads,
+std::vector<JobStep> JobIndex::steps_for(const JobKey& key, const JobOutline* job, const Workloads& workloads,
                                          const JobContext& context) {
   auto steps = next_job_steps(job, workloads, children_, memories_[key], context);
   if (!job && workloads.empty()) memories_.erase(key);
@@ -236,18 +236,18 @@ std::vector<JobStep> JobBooks::steps_for(const JobKey& key, const JobOutline* jo
   return steps;
 }
 
-JobBooks::Review JobBooks::review_job(const JobKey& key, const JobContext& context) {
+JobIndex::Reconciliation JobIndex::reconcile_job(const JobKey& key, const JobContext& context) {
   const auto* kind = kinds_.of_type(key.type);
   const auto other = kind ? value_of(others_, Subject{kind->resource.name, key.key}) : nullptr;
   const auto job = kind ? nullptr : value_of(jobs_, key.key);
-  Review review{.api_version = kind ? kind->resource.api_version : ""};
-  if (other) review.job = Object(other);
-  if (job) review.job = Object(job);
-  const auto* metadata = review.job ? &metadata_of(*review.job) : nullptr;
+  Reconciliation reconcile{.api_version = kind ? kind->resource.api_version : ""};
+  if (other) reconcile.job = Object(other);
+  if (job) reconcile.job = Object(job);
+  const auto* metadata = reconcile.job ? &metadata_of(*reconcile.job) : nullptr;
   auto parent = Parent::None;
   if (metadata && !owned_.contains(key)) {
-    if (!is_queued(*metadata, configuration_)) return review;
-    if (parent = parent_of(*metadata); parent == Parent::Managed) return review;
+    if (!is_queued(*metadata, configuration_)) return reconcile;
+    if (parent = parent_of(*metadata); parent == Parent::Managed) return reconcile;
   }
   const auto workloads = workloads_of(key, metadata ? prebuilt_workload_name(*metadata) : "");
   std::optional<SetOutline> outline;
@@ -256,16 +256,17 @@ JobBooks::Review JobBooks::review_job(const JobKey& key, const JobContext& conte
   const auto* present = outline ? &*outline : nullptr;
   const bool is_set = kind && kind->is_set();
   if (parent == Parent::Unknown) {
-    review.steps.push_back(present && !is_set ? await_owner(*present, context) : JobStep{.lacks_input = true});
+    reconcile.steps.push_back(present && !is_set ? await_owner(*present, context)
+                                                 : JobStep{.lacks_input = true});
   } else if (is_set) {
-    review.steps = next_set_steps(present, pods_of(key), workloads, context);
+    reconcile.steps = next_set_steps(present, pods_of(key), workloads, context);
   } else {
-    review.steps = steps_for(key, present, workloads, context);
+    reconcile.steps = steps_for(key, present, workloads, context);
   }
-  return review;
+  return reconcile;
 }
 
-JobBooks::Review JobBooks::review_pods(const JobKey& key, const JobContext& context) const {
+JobIndex::Reconciliation JobIndex::reconcile_pods(const JobKey& key, const JobContext& context) const {
   auto pods = pods_of(key);
   std::ranges::stable_sort(pods, {}, [](const Ref<Pod>& pod) {
     return std::pair(pod->metadata.creation_timestamp, pod->metadata.resource_version);
@@ -276,22 +277,22 @@ JobBooks::Review JobBooks::review_pods(const JobKey& key, const JobContext& cont
           pods.empty() ? std::nullopt : std::optional<Object>(pods.front())};
 }
 
-void JobBooks::note_unwritable(const JobKey& job, const Metadata& tried) {
+void JobIndex::note_unwritable(const JobKey& job, const Metadata& tried) {
   if (auto* memory = lookup(memories_, job); memory && memory->uid == tried.uid)
     memory->unwritable_at = tried.generation;
 }
 
-JobBooks::Review JobBooks::review(const JobKey& job, Time now) {
+JobIndex::Reconciliation JobIndex::reconcile(const JobKey& job, Time now) {
   const JobContext context{inputs_, configuration_, now, costs_};
   const auto* kind = kinds_.of_type(job.type);
-  Review review;
+  Reconciliation reconcile;
   if (job.type == job_type || (kind && kind->is_watched())) {
-    review = review_job(job, context);
+    reconcile = reconcile_job(job, context);
   } else if (kinds_.gates_pods() && (job.type == pod_type || job.type == pod_group_type)) {
-    review = review_pods(job, context);
+    reconcile = reconcile_pods(job, context);
   }
   const auto said = waiting_.extract(job);
-  for (auto& step : review.steps) {
+  for (auto& step : reconcile.steps) {
     if (step.lacks_input) waiting_[job];
     if (!step.notice || step.edit) continue;
     auto& saying = waiting_[job];
@@ -299,7 +300,7 @@ JobBooks::Review JobBooks::review(const JobKey& job, Time now) {
     saying.push_back(*step.notice);
     if (repeated) step.notice.reset();
   }
-  return review;
+  return reconcile;
 }
 
 }  // namespace oncue

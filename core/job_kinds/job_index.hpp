@@ -11,9 +11,9 @@
 namespace oncue {
 
 /// All that the job controller knows, and which of it belongs together.
-class JobBooks {
+class JobIndex {
  public:
-  struct Review {
+  struct Reconciliation {
     std::vector<JobStep> steps;
     /// What a notice is about, unless its step edits a Pod.
     std::optional<Object> job;
@@ -22,7 +22,7 @@ class JobBooks {
   };
 
   /// `configuration` must outlive it.
-  explicit JobBooks(const Configuration& configuration)
+  explicit JobIndex(const Configuration& configuration)
       : configuration_(configuration), kinds_(configuration) {}
 
   std::vector<std::string_view> kinds() const;
@@ -30,7 +30,7 @@ class JobBooks {
   std::vector<JobKey> observe(const Change& change);
   /// A notice of a state that lasts is left out if it was given the last time. It must not be called while a
   /// write for the job is in flight.
-  Review review(const JobKey& job, Time now);
+  Reconciliation reconcile(const JobKey& job, Time now);
   /// A write of the job's templates was refused, or changed nothing. It is not tried again until the job
   /// changes.
   void note_unwritable(const JobKey& job, const Metadata& tried);
@@ -44,9 +44,9 @@ class JobBooks {
   void observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched);
   void touch_waiting(std::vector<JobKey>& touched) const;
   /// What the Pod's own marks make it a member of.
-  std::optional<JobKey> keeper_of_pod(const Pod& pod) const;
-  /// Files a Pod, which stays a member though it sheds its marks. `keeper` is empty once it has gone.
-  void file_member(const Key& pod, const std::optional<JobKey>& keeper, std::vector<JobKey>& touched);
+  std::optional<JobKey> job_key_of_pod(const Pod& pod) const;
+  /// Files a Pod, which stays a member though it sheds its marks. `job_key` is empty once it has gone.
+  void file_member(const Key& pod, const std::optional<JobKey>& job_key, std::vector<JobKey>& touched);
   Parent parent_of(const Metadata& child) const;
   /// Those that stand for the job, and the one of the name `claimed`.
   Workloads workloads_of(const JobKey& job, const std::string& claimed) const;
@@ -57,8 +57,8 @@ class JobBooks {
   /// For a job that can be suspended, which is null if it is gone.
   std::vector<JobStep> steps_for(const JobKey& key, const JobOutline* job, const Workloads& workloads,
                                  const JobContext& context);
-  Review review_job(const JobKey& key, const JobContext& context);
-  Review review_pods(const JobKey& key, const JobContext& context) const;
+  Reconciliation reconcile_job(const JobKey& key, const JobContext& context);
+  Reconciliation reconcile_pods(const JobKey& key, const JobContext& context) const;
 
   const Configuration& configuration_;
   JobKinds kinds_;
@@ -72,7 +72,7 @@ class JobBooks {
   FootprintInputs costs_;
   std::map<JobKey, JobMemory> memories_;
   /// What each Pod is a member of.
-  std::map<Key, JobKey> keepers_;
+  std::map<Key, JobKey> job_keys_;
   std::map<JobKey, std::set<Key>> owned_;
   std::map<JobKey, std::set<Key>> members_;
   /// Jobs that wait for another object or are otherwise stuck, and what was said of that.

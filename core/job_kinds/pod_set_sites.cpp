@@ -24,11 +24,11 @@ void add_extra(Json& pods, const Extra& extra, const Scope& scope) {
   if (!extra.container.is_null()) containers.push_back(filled_in(extra.container, scope));
 }
 
-void add_site(const PodSetRule& rule, const Json& job, const Pointer& part, std::vector<Site>& sites) {
+void add_site(const PodSetRule& rule, const Json& job, const Pointer& part, std::vector<PodSetSite>& sites) {
   Scope scope{job, at_pointer(job, part)};
   if (scope.part.is_null() || (rule.when && !rule.when.holds(scope))) return;
   scope.pod_set = rule.name_from ? rule.name_from.text(scope) : rule.name;
-  Site site{
+  PodSetSite site{
       .name = boost::to_lower_copy(scope.pod_set),
       .count = rule.count ? rule.count.number(scope) : 1,
       .reclaimable = rule.reclaimable.number(scope),
@@ -45,8 +45,8 @@ void add_site(const PodSetRule& rule, const Json& job, const Pointer& part, std:
 
 }  // namespace
 
-std::vector<Site> find_sites(const std::vector<PodSetRule>& rules, const Json& job) {
-  std::vector<Site> sites;
+std::vector<PodSetSite> find_sites(const std::vector<PodSetRule>& rules, const Json& job) {
+  std::vector<PodSetSite> sites;
   for (const auto& rule : rules) {
     const auto& part = at_pointer(job, rule.in);
     if (!part.is_array()) add_site(rule, job, rule.in, sites);
@@ -56,8 +56,8 @@ std::vector<Site> find_sites(const std::vector<PodSetRule>& rules, const Json& j
   return sites;
 }
 
-bool is_part_of_another(const JobKind& kind, const std::vector<Site>& sites) {
-  return kind.gate && std::ranges::any_of(sites, [&](const Site& site) {
+bool is_part_of_another(const JobKind& kind, const std::vector<PodSetSite>& sites) {
+  return kind.gate && std::ranges::any_of(sites, [&](const PodSetSite& site) {
            const auto& parent = member(at_path(site.pods, "metadata.annotations"), names::parent_annotation);
            return !parent.is_null() && parent != kind.framework;
          });

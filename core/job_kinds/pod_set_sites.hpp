@@ -7,7 +7,7 @@
 // Where in a job's document its pod sets are, and where what admission adds to them goes.
 namespace oncue {
 
-struct Site {
+struct PodSetSite {
   std::string name;
   std::int32_t count = 1;
   std::int32_t reclaimable = 0;
@@ -24,20 +24,20 @@ struct Site {
   std::size_t position = 0;
 };
 
-std::vector<Site> find_sites(const std::vector<PodSetRule>& rules, const Json& job);
+std::vector<PodSetSite> find_sites(const std::vector<PodSetRule>& rules, const Json& job);
 /// Whether it is a set that another kind's controller has made, as a LeaderWorkerSet's StatefulSets are.
-bool is_part_of_another(const JobKind& kind, const std::vector<Site>& sites);
+bool is_part_of_another(const JobKind& kind, const std::vector<PodSetSite>& sites);
 /// Writes the fields that admission changes, and leaves out those that are empty.
 void write_placement(Json& pods, const PodTemplateSpec& wanted);
 
 // An AppWrapper has its pods inside other objects, and takes additions in a list beside each.
 
-std::vector<Site> find_wrapped_sites(const JobKind& kind, const Json& wrapper);
+std::vector<PodSetSite> find_wrapped_sites(const JobKind& kind, const Json& wrapper);
 void warn_of_free_components(const JobKind& kind, const Json& wrapper, Findings& findings);
 /// Adds to a template what the wrapper says to.
-void add_wrapped(PodTemplateSpec& pods, const Site& site, const Json& wrapper);
+void add_wrapped(PodTemplateSpec& pods, const PodSetSite& site, const Json& wrapper);
 /// `wanted` is null to add nothing.
-void write_wrapped(Json& wrapper, const Site& site, const PodTemplateSpec* wanted);
+void write_wrapped(Json& wrapper, const PodSetSite& site, const PodTemplateSpec* wanted);
 
 // A TrainJob has its pods in a runtime, and takes additions as a patch of that.
 

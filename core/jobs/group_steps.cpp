@@ -65,7 +65,7 @@ class GroupRules {
   /// One that has the name, and is not the group's.
   void beside(const Workload& workload) {
     const bool is_free = prebuilt_workload_name(first_->metadata) == workload.metadata.name &&
-                         !keeper_of(workload) && !workload.metadata.deletion_timestamp;
+                         !job_key_of(workload) && !workload.metadata.deletion_timestamp;
     if (is_free && group_.empty()) return plan_.add(adopt(workload, outline_));
     if (is_free) return plan_.add({Patch{workload, enrolment(pods_)}});
     for (const auto& pod : pods_) {
@@ -169,9 +169,9 @@ class GroupRules {
         std::ranges::count_if(pods, [](const auto& pod) { return is_done(*pod); }));
   }
 
-  std::optional<Finding> outcome() const {
+  std::optional<ConditionState> outcome() const {
     if (group_.empty()) {
-      return first_->ended() ? std::optional(Finding{true, first_->status.phase, first_->status.message})
+      return first_->ended() ? std::optional(ConditionState{true, first_->status.phase, first_->status.message})
                              : std::nullopt;
     }
     const auto done = count_done(pods_);
@@ -181,8 +181,8 @@ class GroupRules {
         std::ranges::none_of(
             pods_, [&](const auto& pod) { return is_waiting(*pod) || is_running(*pod, context_.now); });
     if (done < size && !given_up) return std::nullopt;
-    return Finding{true, done < size ? "Failed" : "Succeeded",
-                   fmt::format("Pods succeeded: {}/{}.", done, size)};
+    return ConditionState{true, done < size ? "Failed" : "Succeeded",
+                          fmt::format("Pods succeeded: {}/{}.", done, size)};
   }
 
   /// Makes the pod sets of the first of `waiting`, and drops the others. Returns why it cannot.
@@ -252,7 +252,7 @@ class GroupRules {
       const auto until = pod->metadata.deletion_timestamp.value_or(Time{}) + replacement_grace;
       const bool keeps_place = !group_.empty() && was_stopped(*pod) && vacancies > 0 && context_.now < until;
       const bool tells_outcome = !all_deleted_ && (is_done(*pod) || !is_retriable(pod->metadata));
-      if (keeps_place) plan_.add({.review_at = until});
+      if (keeps_place) plan_.add({.reconcile_at = until});
       if ((is_deleted(pod) || pod->ended()) && !keeps_place && !tells_outcome) plan_.release(*pod);
       anyone_left = anyone_left || keeps_place || !is_deleted(pod);
     }
@@ -264,7 +264,7 @@ class GroupRules {
     const bool deleted = workload.metadata.deletion_timestamp.has_value();
     const auto owners = owners_of(workload);
     const auto* ending = if_true(workload.status.conditions, names::finished);
-    const bool hopeless = deleted || ending->reason == "FailedToStart";
+    const bool cannot_start = deleted || ending->reason == "FailedToStart";
     const std::string why = deleted ? "Its Workload is deleted" : "Its Workload has finished";
     bool over = plan_.stop(pods_, deleted ? "WorkloadDeleted" : "WorkloadFinished", why);
     bool has_newcomers = false;
@@ -273,7 +273,7 @@ class GroupRules {
         has_newcomers = true;
         continue;
       }
-      if (hopeless && is_waiting(*pod)) {
+      if (cannot_start && is_waiting(*pod)) {
         plan_.remove(*pod, {"Stopped", why});
         over = false;
       }
@@ -334,9 +334,9 @@ std::vector<JobStep> next_group_steps(const std::string& group, const Pods& pods
   std::vector<const Workload*> owned;
   const Workload* claimed = nullptr;
   for (const auto& workload : workloads) {
-    const auto keeper = keeper_of(*workload);
-    const bool is_ours = keeper && keeper->type == (group.empty() ? pod_type : pod_group_type) &&
-                         (pods.empty() || !group.empty() || keeper->key == pods.front()->metadata.key());
+    const auto job_key = job_key_of(*workload);
+    const bool is_ours = job_key && job_key->type == (group.empty() ? pod_type : pod_group_type) &&
+                         (pods.empty() || !group.empty() || job_key->key == pods.front()->metadata.key());
     if (!is_ours) {
       claimed = workload.get();
     } else if (!pods.empty() &&

@@ -18,7 +18,7 @@ JobKey key_of(const OwnerReference& owner, const std::string& namespace_name) {
   return {type_of(owner.api_version, owner.kind), {namespace_name, owner.name}};
 }
 
-std::optional<JobKey> keeper_of(const Workload& workload) {
+std::optional<JobKey> job_key_of(const Workload& workload) {
   const auto& metadata = workload.metadata;
   const auto& owners = metadata.owner_references;
   if (const auto* owner = metadata.controller()) return key_of(*owner, metadata.namespace_);
@@ -31,7 +31,7 @@ std::optional<JobKey> keeper_of(const Workload& workload) {
 }
 
 std::optional<Key> job_of(const Workload& workload) {
-  auto keeper = keeper_of(workload);
+  auto keeper = job_key_of(workload);
   return keeper && keeper->type == job_type ? std::optional(std::move(keeper->key)) : std::nullopt;
 }
 

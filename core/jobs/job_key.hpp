@@ -24,7 +24,7 @@ std::string type_of(std::string_view api_version, std::string_view kind);
 JobKey key_of(const OwnerReference& owner, const std::string& namespace_name);
 
 /// What a Workload stands for, if anything. An orphan gets a name that no Job can have.
-std::optional<JobKey> keeper_of(const Workload& workload);
+std::optional<JobKey> job_key_of(const Workload& workload);
 /// The same, if that is a batch/v1 Job.
 std::optional<Key> job_of(const Workload& workload);
 

@@ -25,7 +25,7 @@ struct JobOutline {
   bool active = false;
   bool ready = false;
   /// With the reason Succeeded or Failed.
-  std::optional<Finding> ending;
+  std::optional<ConditionState> ending;
   std::vector<ReclaimablePod> reclaimable;
   /// Why its pod sets cannot be read, if so.
   std::optional<Notice> obstacle;

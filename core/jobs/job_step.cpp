@@ -154,7 +154,7 @@ class JobRules {
     if (!kept_for || workload.spec.active || !eviction || !eviction->reason.starts_with("DeactivatedDueTo"))
       return {};
     const auto due = eviction->last_transition_time + *kept_for;
-    if (due > context_.now) return {.review_at = due};
+    if (due > context_.now) return {.reconcile_at = due};
     const Change job{job_.object};
     return {.edit = job.as<Job>() ? JobControllerEdit(Delete<Job>{*job.as<Job>()})
                                   : JobControllerEdit(Delete<OtherObject>{*job.as<OtherObject>()}),

@@ -13,7 +13,7 @@ JobStep await_owner(const JobOutline& job, const JobContext& context) {
   if (job.suspended || job.ending || !context.inputs.manages(metadata.namespace_, context.configuration))
     return {.lacks_input = true};
   const auto due = metadata.creation_timestamp + owner_patience;
-  if (context.now < due) return {.lacks_input = true, .review_at = due};
+  if (context.now < due) return {.lacks_input = true, .reconcile_at = due};
   return {.edit = job.revised(true, job.pod_sets),
           .notice = {{"Stopped",
                       "An owner in metadata.ownerReferences doesn't exist; remove it to queue the job", true}},

@@ -31,7 +31,7 @@ std::int32_t PodPlan::count_running(const Pods& pods) {
   for (const auto& pod : pods) {
     if (!is_running(*pod, context_.now)) continue;
     ++count;
-    if (const auto deadline = termination_deadline(*pod)) add({.review_at = deadline});
+    if (const auto deadline = termination_deadline(*pod)) add({.reconcile_at = deadline});
   }
   return count;
 }

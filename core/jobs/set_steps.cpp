@@ -132,7 +132,7 @@ class SetRules {
 };
 
 /// `rules` is null for a set that is gone, or that cannot be read.
-void review_group(const std::string& name, const Group& group, SetRules* rules, PodPlan& plan) {
+void reconcile_group(const std::string& name, const Group& group, SetRules* rules, PodPlan& plan) {
   const auto* workload = group.workload.get();
   if (!workload) {
     if (group.wanted && rules) rules->create(name, group.pods);
@@ -165,7 +165,7 @@ std::vector<JobStep> next_set_steps(const SetOutline* set, const Pods& pods, con
   std::optional<SetRules> rules;
   if (set && !set->obstacle) rules.emplace(*set, context, plan);
   for (const auto& [name, group] : groups_of(set, pods, workloads))
-    review_group(name, group, rules ? &*rules : nullptr, plan);
+    reconcile_group(name, group, rules ? &*rules : nullptr, plan);
   return std::move(plan).steps();
 }
 

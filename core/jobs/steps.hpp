@@ -14,7 +14,7 @@ struct JobStep {
   std::optional<Notice> notice;
   /// It waits for an object that is neither the job nor one of its Workloads.
   bool lacks_input = false;
-  std::optional<Time> review_at;
+  std::optional<Time> reconcile_at;
   /// What to report once the API server's refusal of the edit lasts, so that no quota waits for it for ever.
   std::vector<JobReport> if_refused;
   /// The job can do without the edit, which is therefore given up at the first refusal.

@@ -13,7 +13,7 @@ constexpr Seconds starting_margin{3};
 /// Whether that long has passed since the job stopped. If not, it plans a look for then.
 bool stopped_for(Duration span, const JobMemory& memory, Time now, PodPlan& plan) {
   const auto due = memory.stopped_at.value_or(now) + span;
-  if (now < due) plan.add({.review_at = due});
+  if (now < due) plan.add({.reconcile_at = due});
   return due <= now;
 }
 

@@ -14,14 +14,14 @@ struct SetAside {
 /// Workload again and again, until that shows it: so it is neither lost with a failed write, nor applied twice.
 struct Intent {
   std::optional<Admission> admission;
-  std::optional<Cause> cause;
+  std::optional<PendingReason> cause;
   std::optional<Preempt> preemption;
   std::optional<Admission> placement;
   /// Why there is no placement yet, and why the one that it has cannot be kept.
   std::optional<std::string> unplaced;
   std::optional<std::string> displacement;
   /// Unknown until the scheduler has spoken, and nothing is admitted meanwhile.
-  std::optional<Terms> terms;
+  std::optional<QueueRequirements> requirements;
 
   bool stopped = false;
   std::optional<bool> pods_ready;
@@ -31,7 +31,7 @@ struct Intent {
   std::map<std::string, AdmissionCheckState> verdicts;
 
   // These outlast the attempt.
-  std::optional<Finding> ending;
+  std::optional<ConditionState> ending;
   std::optional<std::int32_t> priority;
   /// While the API server refuses to store its status, it is set aside, so that it holds no quota meanwhile.
   std::optional<SetAside> set_aside;

@@ -9,8 +9,8 @@
 
 namespace oncue {
 
-void StatusDraft::set(std::string_view condition, const Finding& finding) {
-  set_condition(status.conditions, condition, finding, now_, workload_.metadata.generation);
+void StatusDraft::set(std::string_view condition, const ConditionState& state) {
+  set_condition(status.conditions, condition, state, now_, workload_.metadata.generation);
 }
 
 std::optional<Time> StatusDraft::since(std::string_view condition) const {
@@ -31,8 +31,8 @@ void StatusDraft::set_pods_missing(bool missing) {
   if (missing == holds(status.conditions, type)) return;
   if (!missing) return set(type, {false, "PodsReady", "The group has all its Pods"});
   const auto* eviction = if_true(status.conditions, names::evicted);
-  set(type, eviction ? Finding{true, eviction->reason, eviction->message}
-                     : Finding{true, "PodsFailed", "The group lacks some of its Pods"});
+  set(type, eviction ? ConditionState{true, eviction->reason, eviction->message}
+                     : ConditionState{true, "PodsFailed", "The group lacks some of its Pods"});
 }
 
 void StatusDraft::reserve(const Admission& admission) {
@@ -45,12 +45,13 @@ void StatusDraft::reserve(const Admission& admission) {
   }
 }
 
-void StatusDraft::follow_terms(const std::optional<Terms>& terms) {
+void StatusDraft::follow_requirements(const std::optional<QueueRequirements>& requirements) {
   if (!status.reserved()) end_admission();
-  if (!terms) return;
+  if (!requirements) return;
   auto& checks = status.admission_checks;
-  std::erase_if(checks, [&](const AdmissionCheckState& check) { return !contains(terms->checks, check.name); });
-  for (const auto& name : terms->checks) {
+  std::erase_if(checks,
+                [&](const AdmissionCheckState& check) { return !contains(requirements->checks, check.name); });
+  for (const auto& name : requirements->checks) {
     if (!named(checks, name)) checks.push_back({.name = name, .last_transition_time = as_stored(now_)});
   }
   if (status.reserved() && !status.evicted() && status.checks_passed() &&
@@ -104,7 +105,7 @@ void StatusDraft::release() {
   withdraw_reservation({false, "Pending", eviction.message});
 }
 
-void StatusDraft::withdraw_reservation(const Finding& why) {
+void StatusDraft::withdraw_reservation(const ConditionState& why) {
   status.admission.reset();
   set(names::quota_reserved, why);
   for (auto& check : status.admission_checks) {

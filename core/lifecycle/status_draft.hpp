@@ -12,7 +12,7 @@ class StatusDraft {
 
   WorkloadStatus status;
 
-  void set(std::string_view condition, const Finding& finding);
+  void set(std::string_view condition, const ConditionState& state);
   /// When a condition became True, if it is.
   std::optional<Time> since(std::string_view condition) const;
   void set_pods_ready(bool ready);
@@ -20,13 +20,13 @@ class StatusDraft {
 
   void reserve(const Admission& admission);
   /// Lists the checks that the terms demand, and admits once all are Ready.
-  void follow_terms(const std::optional<Terms>& terms);
+  void follow_requirements(const std::optional<QueueRequirements>& requirements);
 
   /// The job must now stop. The quota stays reserved until `release`.
   void evict(const std::string& reason, const std::string& underlying_cause, const std::string& message);
   void release();
   /// Gives up a reservation under which nothing has run.
-  void withdraw_reservation(const Finding& why);
+  void withdraw_reservation(const ConditionState& why);
 
   /// Counts a readiness timeout and sets its delay. False if none is left.
   bool back_off(const RequeuingStrategy& strategy);

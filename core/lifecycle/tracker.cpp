@@ -33,7 +33,7 @@ void copy_sequels(const Intent& from, Intent& to) {
   to.placement = from.placement;
   to.unplaced = from.unplaced;
   to.displacement = from.displacement;
-  to.terms = from.terms;
+  to.requirements = from.requirements;
 }
 
 }  // namespace
@@ -66,17 +66,17 @@ void Tracker::take(const Decision& decision) {
   if (std::visit([](const auto& each) { return each.ticket; }, decision) != ticket()) return;
   std::visit(Visitor{[&](const Reserve& reserve) {
                        intent_.admission = reserve.admission;
-                       intent_.terms = reserve.terms;
+                       intent_.requirements = reserve.requirements;
                      },
                      [&](const Unfit& unfit) {
                        intent_.cause = unfit.cause;
-                       intent_.terms = unfit.terms;
+                       intent_.requirements = unfit.requirements;
                      },
                      [&](const Preempt& preempt) { intent_.preemption = preempt; },
                      [&](const Place& place) { intent_.placement = place.admission; },
                      [&](const Unplaced& unplaced) { intent_.unplaced = unplaced.message; },
                      [&](const Displace& displace) { intent_.displacement = displace.message; },
-                     [&](const Restate& restate) { intent_.terms = restate.terms; }},
+                     [&](const Restate& restate) { intent_.requirements = restate.requirements; }},
              decision);
 }
 
@@ -110,7 +110,7 @@ void Tracker::take_refusal(const WriteRefusal* refusal, Time now) {
   }
 }
 
-Standing Tracker::standing_of(const FootprintInputs& inputs, const Configuration& configuration) const {
+WorkloadState Tracker::state_of(const FootprintInputs& inputs, const Configuration& configuration) const {
   const auto& [metadata, spec, status] = *workload_;
   const bool has_no_pods = intent_.ending || (intent_.stopped && status.evicted());
   if (status.finished() || (intent_.set_aside && has_no_pods)) return {};
@@ -121,33 +121,34 @@ Standing Tracker::standing_of(const FootprintInputs& inputs, const Configuration
                     .job_uid = value_of(metadata.labels, names::job_uid_label),
                     .preempted_by = preempted ? preemptor_named_in(preempted->message) : ""};
   if (status.reserved()) {
-    return Occupant{std::move(identity),
-                    current_charge(*workload_),
-                    if_true(status.conditions, names::quota_reserved)->last_transition_time,
-                    status.admitted(),
-                    stopping_since(*workload_).has_value(),
-                    holds(status.conditions, names::pods_ready),
-                    status.checks_passed(),
-                    needs_while_reserved(*workload_, inputs)};
+    return ReservingWorkload{std::move(identity),
+                             current_charge(*workload_),
+                             if_true(status.conditions, names::quota_reserved)->last_transition_time,
+                             status.admitted(),
+                             stopping_since(*workload_).has_value(),
+                             holds(status.conditions, names::pods_ready),
+                             status.checks_passed(),
+                             needs_while_reserved(*workload_, inputs)};
   }
   const auto* footprint = std::get_if<Ref<Footprint>>(&*measurement_);
   if (footprint && !why_withdrawn(*workload_)) {
-    if (intent_.set_aside) return Stalled{std::move(identity)};
-    return Applicant{std::move(identity), *footprint};
+    if (intent_.set_aside) return BlockedWorkload{std::move(identity)};
+    return PendingWorkload{std::move(identity), *footprint};
   }
-  return counts_as_pending(*workload_, *measurement_) ? Standing{Stalled{std::move(identity)}} : Standing{};
+  return counts_as_pending(*workload_, *measurement_) ? WorkloadState{BlockedWorkload{std::move(identity)}}
+                                                      : WorkloadState{};
 }
 
-bool Tracker::take_stock(const FootprintInputs& inputs, const Configuration& configuration) {
+bool Tracker::refresh_state(const FootprintInputs& inputs, const Configuration& configuration) {
   // Not before: a write of another value could still have been in flight.
   if (intent_.priority == workload_->spec.priority) intent_.priority.reset();
   measurement_.reset();
   if (!workload_->status.reserved() && !workload_->status.finished()) {
     measurement_ = Footprint::measure(*workload_, inputs, configuration.resources);
   }
-  if (standing_of(inputs, configuration) == standing_) {
+  if (state_of(inputs, configuration) == state_) {
     // The scheduler keeps the footprint that it was told of, so this shares that one.
-    if (const auto* applicant = std::get_if<Applicant>(&standing_)) measurement_ = applicant->footprint;
+    if (const auto* pending = std::get_if<PendingWorkload>(&state_)) measurement_ = pending->footprint;
     return false;
   }
   if (!workload_->status.reserved()) {
@@ -156,7 +157,7 @@ bool Tracker::take_stock(const FootprintInputs& inputs, const Configuration& con
     intent_.cause.reset();
     copy_sequels({}, intent_);
   }
-  standing_ = standing_of(inputs, configuration);
+  state_ = state_of(inputs, configuration);
   return true;
 }
 

@@ -15,7 +15,7 @@ class Tracker {
         attempt_began_(workload_->metadata.resource_version) {}
 
   const Workload& workload() const { return *workload_; }
-  const Standing& standing() const { return standing_; }
+  const WorkloadState& state() const { return state_; }
 
   /// Takes a newer copy of the same object, and returns the one before.
   Ref<Workload> observe(Ref<Workload> workload);
@@ -27,15 +27,15 @@ class Tracker {
   /// How its writes fare. `refusal` is null if they are not being refused.
   void take_refusal(const WriteRefusal* refusal, Time now);
 
-  /// True if the scheduler must be told of `standing()`. For a reservation not yet stored, that is the refusal.
+  /// True if the scheduler must be told of `state()`. For a reservation not yet stored, that is the refusal.
   /// It must not be called while the outcome of a write is unknown, or a stored reservation could be refused.
-  bool take_stock(const FootprintInputs& inputs, const Configuration& configuration);
-  /// Follows `take_stock`.
+  bool refresh_state(const FootprintInputs& inputs, const Configuration& configuration);
+  /// Follows `refresh_state`.
   Transition next_step(const Configuration& configuration, Time now) const;
 
  private:
   bool is_current(const Basis& basis) const;
-  Standing standing_of(const FootprintInputs& inputs, const Configuration& configuration) const;
+  WorkloadState state_of(const FootprintInputs& inputs, const Configuration& configuration) const;
   Ticket ticket() const { return {workload_->metadata.key(), workload_->metadata.uid, revision_}; }
 
   Ref<Workload> workload_;
@@ -45,7 +45,7 @@ class Tracker {
   /// older copy may be of an earlier attempt.
   Version attempt_began_;
   Intent intent_;
-  Standing standing_;
+  WorkloadState state_;
   /// Empty while it holds quota, and once it has finished.
   std::optional<Footprint::Measurement> measurement_;
 };

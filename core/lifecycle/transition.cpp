@@ -37,25 +37,25 @@ class StateMachine {
     take_verdicts();
     take_placement();
     if (workload_.spec.active) {
-      review_attempt();
+      reconcile_attempt();
     } else {
       draft_.deactivate();
     }
     if (status_.reserved() && status_.evicted() && (intent_.stopped || !status_.admitted())) draft_.release();
     if (!status_.reserved()) wait(workload_.status.reserved() ? std::nullopt : measurement);
-    draft_.follow_terms(intent_.terms);
+    draft_.follow_requirements(intent_.requirements);
     if (status_.admitted() && !status_.evicted()) plan_timeouts();
     return result();
   }
 
  private:
   Transition result() {
-    if (status_ == workload_.status) return {.review_at = review_at_};
-    return {SetStatus<Workload>{{workload_.metadata, workload_.spec, std::move(status_)}}, review_at_};
+    if (status_ == workload_.status) return {.reconcile_at = reconcile_at_};
+    return {SetStatus<Workload>{{workload_.metadata, workload_.spec, std::move(status_)}}, reconcile_at_};
   }
 
   bool is_due(Time time) {
-    if (time > now_) no_later_than(review_at_, time);
+    if (time > now_) no_later_than(reconcile_at_, time);
     return time <= now_;
   }
 
@@ -63,7 +63,7 @@ class StateMachine {
     const auto kept_for = configuration_.object_retention_policies.workloads.after_finished;
     if (!kept_for || workload_.metadata.deletion_timestamp ||
         !is_due(*draft_.since(names::finished) + *kept_for)) {
-      return {.review_at = review_at_};
+      return {.reconcile_at = reconcile_at_};
     }
     return {Delete<Workload>{workload_}};
   }
@@ -89,7 +89,7 @@ class StateMachine {
   }
 
   /// The one path by which an active workload loses its quota.
-  void review_attempt() {
+  void reconcile_attempt() {
     if (const auto rejected = draft_.checks_in(CheckState::Rejected); !rejected.empty()) {
       draft_.mark_for_deactivation("AdmissionCheck", "the rejection of " + rejected);
       return;
@@ -123,16 +123,16 @@ class StateMachine {
   }
 
   void follow_scheduler() {
-    const auto stop = intent_.terms ? intent_.terms->stop : StopPolicy::None;
+    const auto stop = intent_.requirements ? intent_.requirements->stop : StopPolicy::None;
     if (intent_.preemption) {
       draft_.set(names::preempted, {true, intent_.preemption->reason, intent_.preemption->message});
       draft_.evict("Preempted", "", intent_.preemption->message);
     } else if (intent_.displacement) {
       draft_.evict("NodeFailures", "", *intent_.displacement);
     } else if (stop == StopPolicy::HoldAndDrain && status_.admitted()) {
-      draft_.evict(intent_.terms->stop_reason, "", intent_.terms->stop_message);
+      draft_.evict(intent_.requirements->stop_reason, "", intent_.requirements->stop_message);
     } else if (stop != StopPolicy::None && !status_.admitted()) {
-      draft_.withdraw_reservation({false, "Inadmissible", intent_.terms->stop_message});
+      draft_.withdraw_reservation({false, "Inadmissible", intent_.requirements->stop_message});
     }
   }
 
@@ -192,7 +192,7 @@ class StateMachine {
       if (held_back.ends_with(time_limit_exceeded)) status_.accumulated_past_execution_time_seconds.reset();
       draft_.set(names::requeued, {true, "Reactivated", "The workload was reactivated"});
     } else if (held_back.ends_with("QueueStopped")) {
-      if (!intent_.terms || intent_.terms->stop != StopPolicy::None) return;
+      if (!intent_.requirements || intent_.requirements->stop != StopPolicy::None) return;
       const auto kind = held_back.substr(0, held_back.rfind("Stopped"));
       draft_.set(names::requeued, {true, kind + "Restarted", fmt::format("The {} was restarted", kind)});
     } else if (!held_back.empty()) {
@@ -206,7 +206,7 @@ class StateMachine {
   Time now_;
   StatusDraft draft_;
   WorkloadStatus& status_;
-  std::optional<Time> review_at_;
+  std::optional<Time> reconcile_at_;
 };
 
 }  // namespace
@@ -231,23 +231,23 @@ std::optional<Time> stopping_since(const Workload& workload) {
   return workload.metadata.deletion_timestamp;
 }
 
-std::optional<Cause> why_withdrawn(const Workload& workload) {
+std::optional<PendingReason> why_withdrawn(const Workload& workload) {
   const auto& status = workload.status;
-  if (workload.metadata.deletion_timestamp) return Cause{.message = "The workload is being deleted"};
+  if (workload.metadata.deletion_timestamp) return PendingReason{.message = "The workload is being deleted"};
   if (!workload.spec.active || holds(status.conditions, names::deactivation_target)) {
-    return Cause{.message = "The workload is deactivated; set spec.active to queue it again"};
+    return PendingReason{.message = "The workload is deactivated; set spec.active to queue it again"};
   }
   if (const auto gates = value_of(workload.metadata.annotations, names::gated_by_annotation); !gates.empty()) {
-    return Cause{.message = "Admission is gated by: " + gates, .reason = "AdmissionGated"};
+    return PendingReason{.message = "Admission is gated by: " + gates, .reason = "AdmissionGated"};
   }
   if (holds(status.conditions, names::waiting_for_replacement_pods))
-    return Cause{.message = "Waiting for replacement Pods; create them, or delete the Workload"};
+    return PendingReason{.message = "Waiting for replacement Pods; create them, or delete the Workload"};
   if (const auto until = status.requeue_state.requeue_at) {
-    return Cause{.message = "Backing off until " + format_time(*until)};
+    return PendingReason{.message = "Backing off until " + format_time(*until)};
   }
   const auto failed = [](const AdmissionCheckState& check) { return check.state >= CheckState::Retry; };
   if (std::ranges::any_of(status.admission_checks, failed))
-    return Cause{.message = "An admission check has failed"};
+    return PendingReason{.message = "An admission check has failed"};
   return std::nullopt;
 }
 

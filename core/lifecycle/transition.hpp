@@ -9,7 +9,7 @@ struct Transition {
   /// Empty if the Workload is as it should be.
   std::optional<WorkloadControllerEdit> edit;
   /// When time alone will call for another.
-  std::optional<Time> review_at;
+  std::optional<Time> reconcile_at;
 };
 
 /// The workload state machine: the one write that moves a stored Workload towards what is intended and what is
@@ -22,7 +22,7 @@ Transition next_transition(const Workload& workload, const Intent& intent,
 std::optional<Time> deadline_of(const WorkloadSpec& spec, const WorkloadStatus& status);
 
 /// Why a workload without quota is not asking for any, if so.
-std::optional<Cause> why_withdrawn(const Workload& workload);
+std::optional<PendingReason> why_withdrawn(const Workload& workload);
 
 /// When a workload that still holds quota was evicted or deleted.
 std::optional<Time> stopping_since(const Workload& workload);

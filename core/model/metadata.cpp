@@ -34,10 +34,10 @@ const Condition* if_true(const Conditions& conditions, std::string_view type) {
   return condition && condition->status == "True" ? condition : nullptr;
 }
 
-void set_condition(Conditions& conditions, std::string_view type, const Finding& finding, Time now,
+void set_condition(Conditions& conditions, std::string_view type, const ConditionState& state, Time now,
                    std::int64_t generation) {
-  Condition next{std::string(type), finding.holds ? "True" : "False",
-                 finding.reason,    within_limit(finding.message),
+  Condition next{std::string(type), state.holds ? "True" : "False",
+                 state.reason,      within_limit(state.message),
                  as_stored(now),    generation};
   const auto at = std::ranges::find(conditions, type, &Condition::type);
   if (at == conditions.end()) {

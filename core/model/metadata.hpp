@@ -90,16 +90,16 @@ inline bool holds(const Conditions& conditions, std::string_view type) {
 }
 
 /// What a condition says, apart from when.
-struct Finding {
+struct ConditionState {
   bool holds = false;
   std::string reason;
   std::string message;
 
-  bool operator==(const Finding&) const = default;
+  bool operator==(const ConditionState&) const = default;
 };
 
-/// Leaves a condition that already says `finding` untouched, and moves its time only with its status.
-void set_condition(Conditions& conditions, std::string_view type, const Finding& finding, Time now,
+/// Leaves a condition that already says `state` untouched, and moves its time only with its status.
+void set_condition(Conditions& conditions, std::string_view type, const ConditionState& state, Time now,
                    std::int64_t generation);
 void remove_condition(Conditions& conditions, std::string_view type);
 

@@ -174,15 +174,15 @@ ProvisioningStep next_provisioning_step(const Workload* workload, const Provisio
   return Planner(provisions, inputs, refusal, now).plan(workload);
 }
 
-std::optional<ProvisioningEdit> check_upkeep(const AdmissionCheck& check, const ProvisioningInputs& inputs,
-                                             Time now) {
+std::optional<ProvisioningEdit> check_status_update(const AdmissionCheck& check,
+                                                    const ProvisioningInputs& inputs, Time now) {
   if (check.spec.controller_name != names::provisioning_controller) return std::nullopt;
-  Finding finding{true, "Active", "The admission check is active"};
+  ConditionState state{true, "Active", "The admission check is active"};
   if (!config_of(check, inputs)) {
-    finding = {false, "BadParametersRef", "spec.parameters must name a ProvisioningRequestConfig that exists"};
+    state = {false, "BadParametersRef", "spec.parameters must name a ProvisioningRequestConfig that exists"};
   }
   auto next = check;
-  set_condition(next.status.conditions, names::active, finding, now, check.metadata.generation);
+  set_condition(next.status.conditions, names::active, state, now, check.metadata.generation);
   if (next.status == check.status) return std::nullopt;
   return SetStatus<AdmissionCheck>{std::move(next)};
 }

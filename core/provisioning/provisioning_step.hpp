@@ -34,7 +34,7 @@ ProvisioningStep next_provisioning_step(const Workload* workload, const Provisio
                                         Time now);
 
 /// The write of `Active` that a check needs, if it names this controller.
-std::optional<ProvisioningEdit> check_upkeep(const AdmissionCheck& check, const ProvisioningInputs& inputs,
-                                             Time now);
+std::optional<ProvisioningEdit> check_status_update(const AdmissionCheck& check,
+                                                    const ProvisioningInputs& inputs, Time now);
 
 }  // namespace oncue

@@ -41,28 +41,29 @@ bool note(const Change& change, Objects<T>& objects, std::map<Subject, std::set<
   return true;
 }
 
-/// Makes `terms` as strict as a queue's state. A queue that is missing or being deleted holds its work.
+/// Makes `requirements` as strict as a queue's state. A queue that is missing or being deleted holds its work.
 template <class Queue>
-void heed(Terms& terms, const Ref<Queue>& queue) {
+void heed(QueueRequirements& requirements, const Ref<Queue>& queue) {
   auto stop = queue ? queue->spec.stop_policy : StopPolicy::Hold;
   if (queue && queue->metadata.deletion_timestamp) stop = std::max(stop, StopPolicy::Hold);
-  if (stop <= terms.stop) return;
-  terms.stop = stop;
-  terms.stop_reason = fmt::format("{}Stopped", Queue::kind);
-  terms.stop_message = fmt::format("The {} is stopped", Queue::kind);
+  if (stop <= requirements.stop) return;
+  requirements.stop = stop;
+  requirements.stop_reason = fmt::format("{}Stopped", Queue::kind);
+  requirements.stop_message = fmt::format("The {} is stopped", Queue::kind);
 }
 
 template <class Applies>
-Terms terms_of(const Ref<LocalQueue>& local, const Ref<ClusterQueue>& cluster, Applies applies) {
-  Terms terms;
-  heed(terms, local);
-  heed(terms, cluster);
-  if (!cluster) return terms;
+QueueRequirements requirements_of(const Ref<LocalQueue>& local, const Ref<ClusterQueue>& cluster,
+                                  Applies applies) {
+  QueueRequirements requirements;
+  heed(requirements, local);
+  heed(requirements, cluster);
+  if (!cluster) return requirements;
   for (const auto& rule : cluster->spec.admission_checks_strategy.admission_checks) {
-    if (rule.on_flavors.empty() || applies(rule.on_flavors)) terms.checks.push_back(rule.name);
+    if (rule.on_flavors.empty() || applies(rule.on_flavors)) requirements.checks.push_back(rule.name);
   }
-  std::ranges::sort(terms.checks);
-  return terms;
+  std::ranges::sort(requirements.checks);
+  return requirements;
 }
 
 }  // namespace
@@ -112,9 +113,9 @@ bool Catalog::observe(const Change& change) {
   return in(cluster_queues, local_queues, cohorts, flavors, topologies, checks, namespaces);
 }
 
-Finding Catalog::activity(const ClusterQueue& queue) const {
+ConditionState Catalog::activity(const ClusterQueue& queue) const {
   const auto inactive = [](const char* reason, const std::string& why) {
-    return Finding{false, reason, "Can't admit new workloads: " + why};
+    return ConditionState{false, reason, "Can't admit new workloads: " + why};
   };
   if (queue.metadata.deletion_timestamp) return inactive("Terminating", "it is being deleted");
   if (queue.spec.stop_policy != StopPolicy::None) return inactive("Stopped", "it is stopped");
@@ -139,7 +140,7 @@ Finding Catalog::activity(const ClusterQueue& queue) const {
   return {true, "Ready", "Can admit new workloads"};
 }
 
-Finding Catalog::activity(const LocalQueue& queue) const {
+ConditionState Catalog::activity(const LocalQueue& queue) const {
   if (queue.spec.stop_policy != StopPolicy::None) return {false, "Stopped", "LocalQueue is stopped"};
   const auto& name = queue.spec.cluster_queue;
   const auto cluster = value_of(cluster_queues, Key{.name = name});
@@ -150,8 +151,10 @@ Finding Catalog::activity(const LocalQueue& queue) const {
   return {true, "Ready", "Can submit new workloads to localQueue"};
 }
 
-std::optional<Cause> Catalog::closed(const Key& local_queue) const {
-  const auto because = [](const std::string& message) { return Cause{message, message, "Inadmissible"}; };
+std::optional<PendingReason> Catalog::closed(const Key& local_queue) const {
+  const auto because = [](const std::string& message) {
+    return PendingReason{message, message, "Inadmissible"};
+  };
   if (local_queue.name.empty()) return because("The workload names no LocalQueue; set spec.queueName");
   const auto queue = value_of(local_queues, local_queue);
   if (!queue) return because(fmt::format("LocalQueue {} doesn't exist", local_queue.name));
@@ -165,28 +168,29 @@ bool Catalog::admits_namespace(const ClusterQueue& queue, const std::string& nam
   return found && selector && selector->selects(found->metadata.labels);
 }
 
-Terms Catalog::terms_while_waiting(const Key& local_queue) const {
+QueueRequirements Catalog::requirements_while_pending(const Key& local_queue) const {
   const auto local = value_of(local_queues, local_queue);
   const auto cluster = local ? value_of(cluster_queues, Key{.name = local->spec.cluster_queue}) : nullptr;
-  return terms_of(local, cluster, [&](const std::vector<std::string>& on_flavors) {
+  return requirements_of(local, cluster, [&](const std::vector<std::string>& on_flavors) {
     return std::ranges::all_of(flavor_names(cluster->spec),
                                [&](const auto& name) { return contains(on_flavors, name); });
   });
 }
 
-Terms Catalog::terms_while_holding(const Key& local_queue, const Admission& admission) const {
+QueueRequirements Catalog::requirements_while_reserving(const Key& local_queue,
+                                                        const Admission& admission) const {
   const auto cluster = value_of(cluster_queues, Key{.name = admission.cluster_queue});
   const auto used = flavor_names(admission);
-  auto terms =
-      terms_of(value_of(local_queues, local_queue), cluster, [&](const std::vector<std::string>& on_flavors) {
+  auto requirements = requirements_of(
+      value_of(local_queues, local_queue), cluster, [&](const std::vector<std::string>& on_flavors) {
         return std::ranges::any_of(used, [&](const auto& name) { return contains(on_flavors, name); });
       });
   for (const auto& name : used) {
-    if (terms.stop == StopPolicy::HoldAndDrain || hold_on(name) != StopPolicy::HoldAndDrain) continue;
-    terms = {terms.checks, StopPolicy::HoldAndDrain, "FlavorDrained",
-             fmt::format("Flavor {} is being replaced", name)};
+    if (requirements.stop == StopPolicy::HoldAndDrain || hold_on(name) != StopPolicy::HoldAndDrain) continue;
+    requirements = {requirements.checks, StopPolicy::HoldAndDrain, "FlavorDrained",
+                    fmt::format("Flavor {} is being replaced", name)};
   }
-  return terms;
+  return requirements;
 }
 
 StopPolicy Catalog::hold_on(const std::string& flavor) const {

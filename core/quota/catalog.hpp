@@ -27,15 +27,15 @@ struct Catalog {
   bool observe(const Change& change);
 
   /// The `Active` condition.
-  Finding activity(const ClusterQueue& queue) const;
-  Finding activity(const LocalQueue& queue) const;
+  ConditionState activity(const ClusterQueue& queue) const;
+  ConditionState activity(const LocalQueue& queue) const;
 
   /// Why a LocalQueue takes no part in scheduling, if so.
-  std::optional<Cause> closed(const Key& local_queue) const;
+  std::optional<PendingReason> closed(const Key& local_queue) const;
   bool admits_namespace(const ClusterQueue& queue, const std::string& namespace_name) const;
 
-  Terms terms_while_waiting(const Key& local_queue) const;
-  Terms terms_while_holding(const Key& local_queue, const Admission& admission) const;
+  QueueRequirements requirements_while_pending(const Key& local_queue) const;
+  QueueRequirements requirements_while_reserving(const Key& local_queue, const Admission& admission) const;
 
   /// The hold on a flavor, or on its topology.
   StopPolicy hold_on(const std::string& flavor) const;

@@ -6,7 +6,7 @@
 
 namespace oncue {
 
-Ledger::Ledger(const std::vector<AccountTerms>& accounts) : accounts_(accounts.size()) {
+Ledger::Ledger(const std::vector<AccountSpec>& accounts) : accounts_(accounts.size()) {
   for (Account account = accounts.size(); account-- > 0;) {
     auto& page = accounts_[account];
     page.parent = accounts[account].parent;

@@ -31,7 +31,7 @@ struct Limits {
   std::optional<Quantity> lending;
 };
 
-struct AccountTerms {
+struct AccountSpec {
   std::optional<Account> parent;
   Quantity weight = Quantity::of(1);
   boost::container::flat_map<Slot, Limits> limits;
@@ -45,7 +45,7 @@ class Ledger {
  public:
   Ledger() = default;
   /// The root comes first, and every parent before its children.
-  explicit Ledger(const std::vector<AccountTerms>& accounts);
+  explicit Ledger(const std::vector<AccountSpec>& accounts);
 
   void charge(Account account, const Claims& claims);
   void credit(Account account, const Claims& claims);

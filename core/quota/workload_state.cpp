@@ -6,7 +6,7 @@ namespace oncue {
 
 constexpr std::string_view uid_mark = "(UID: ";
 
-void keep_placement(const Occupant& known, Occupant& told) {
+void keep_placement(const ReservingWorkload& known, ReservingWorkload& told) {
   if (known.needs.empty()) return;
   const auto stored = told.admission;
   told.admission.place_like(known.admission);

@@ -42,27 +42,27 @@ struct Identity {
 };
 
 /// A workload that asks for quota.
-struct Applicant : Identity {
+struct PendingWorkload : Identity {
   Ref<Footprint> footprint;
 
-  bool operator==(const Applicant& other) const {
+  bool operator==(const PendingWorkload& other) const {
     return Identity::operator==(other) && (footprint == other.footprint || *footprint == *other.footprint);
   }
 };
 
 /// A workload that counts as pending, but cannot ask for quota.
-struct Stalled : Identity {
-  bool operator==(const Stalled&) const = default;
+struct BlockedWorkload : Identity {
+  bool operator==(const BlockedWorkload&) const = default;
 };
 
 /// A workload that holds quota.
-struct Occupant : Identity {
+struct ReservingWorkload : Identity {
   /// Less the pods that have since been reclaimed.
   Admission admission;
   Time reserved_at;
   bool admitted = false;
   /// It is evicted or deleted, so its quota is free once its pods have gone.
-  bool leaving = false;
+  bool evicting = false;
   bool pods_ready = false;
   bool checks_passed = false;
   /// One for each entry of the admission, or none if that has no topology.
@@ -71,15 +71,15 @@ struct Occupant : Identity {
   /// workload anew. Their hosts stay booked, because a lost node can come back.
   std::vector<Admission> superseded;
 
-  bool operator==(const Occupant&) const = default;
+  bool operator==(const ReservingWorkload&) const = default;
 };
 
 /// A workload as the scheduler is to see it. The first alternative: it neither holds quota nor waits for any.
-using Standing = std::variant<std::monostate, Applicant, Stalled, Occupant>;
+using WorkloadState = std::variant<std::monostate, PendingWorkload, BlockedWorkload, ReservingWorkload>;
 
 /// For news of the same reservation. The placement is the scheduler's own, and its latest may not be stored
 /// yet.
-void keep_placement(const Occupant& known, Occupant& told);
+void keep_placement(const ReservingWorkload& known, ReservingWorkload& told);
 
 /// With several schedulers: the queues, cohorts, flavors, topologies and checks that are now another's, and
 /// those that no longer are. A scheduler owns all that it is not told of.
@@ -89,25 +89,25 @@ struct Reassignment {
 };
 
 /// What a workload's queues demand of it.
-struct Terms {
+struct QueueRequirements {
   std::vector<std::string> checks;
   StopPolicy stop = StopPolicy::None;
   /// The eviction reason and message, if a queue is stopped.
   std::string stop_reason;
   std::string stop_message;
 
-  bool operator==(const Terms&) const = default;
+  bool operator==(const QueueRequirements&) const = default;
 };
 
 /// Why a workload waits.
-struct Cause {
+struct PendingReason {
   /// The kind of cause, the resource and the flavor, without amounts or names of other workloads. A new message
   /// is worth a write only when this changes.
   std::string topic;
   std::string message;
   std::string reason = "Pending";
 
-  bool operator==(const Cause&) const = default;
+  bool operator==(const PendingReason&) const = default;
 };
 
 /// How the message begins of a workload that was not tried, because another is first.
@@ -119,14 +119,14 @@ inline constexpr std::string_view waiting_behind = "Waiting behind workload";
 struct Reserve {
   Ticket ticket;
   Admission admission;
-  Terms terms;
+  QueueRequirements requirements;
   Time time;
 };
 
 struct Unfit {
   Ticket ticket;
-  Cause cause;
-  Terms terms;
+  PendingReason cause;
+  QueueRequirements requirements;
 };
 
 struct Preempt {
@@ -138,7 +138,7 @@ struct Preempt {
 /// The terms of a workload that holds quota: once for each reservation, and again when they change.
 struct Restate {
   Ticket ticket;
-  Terms terms;
+  QueueRequirements requirements;
 };
 
 /// New placements for a workload that holds quota: after provisioning, or in place of lost nodes. The room is

@@ -11,24 +11,24 @@
 namespace oncue {
 namespace {
 
-Cause missing_queue(const std::string& name) {
+PendingReason missing_queue(const std::string& name) {
   const auto message = fmt::format("ClusterQueue {} doesn't exist", name);
   return {message, message, "Inadmissible"};
 }
 
-bool everyone(const Applicant& /*applicant*/) { return true; }
+bool everyone(const PendingWorkload& /*applicant*/) { return true; }
 
 }  // namespace
 
 const Identity& Scheduler::Entry::identity() const {
-  return *std::visit([](const Identity& each) { return &each; }, standing);
+  return *std::visit([](const Identity& each) { return &each; }, state);
 }
 
 Scheduler::Scheduler(Configuration configuration)
     : configuration_(std::move(configuration)), locals_(configuration_.admission_fair_sharing) {}
 
 bool Scheduler::observe(const Change& change, Time now) {
-  if (const bool moved = fleet_.observe(change); change.as<Node>() || change.as<Pod>()) return moved;
+  if (const bool moved = node_cache_.observe(change); change.as<Node>() || change.as<Pod>()) return moved;
   const auto local = change.as<LocalQueue>();
   const auto before = local ? value_of(catalog_.local_queues, local->metadata.key()) : nullptr;
   mark_stale(change);
@@ -41,8 +41,8 @@ bool Scheduler::observe(const Change& change, Time now) {
     for_each_in(catalog_.local_queues, name, [&](const Key&, const Ref<LocalQueue>& each) {
       auto* queue = lookup(queues_, each->spec.cluster_queue);
       if (!queue) return;
-      queue->line.reconsider(
-          [&](const Applicant& applicant) { return applicant.ticket.key.namespace_ == name; });
+      queue->pending_queue.reset(
+          [&](const PendingWorkload& pending) { return pending.ticket.key.namespace_ == name; });
       unsettle(queue);
     });
   } else {
@@ -67,13 +67,13 @@ void Scheduler::reassign(const Reassignment& change, Time now) {
   }
 }
 
-void Scheduler::update(Applicant applicant) { replace({std::move(applicant)}); }
-void Scheduler::update(Stalled stalled) { replace({std::move(stalled)}); }
-void Scheduler::update(Occupant occupant) { replace({std::move(occupant)}); }
+void Scheduler::update(PendingWorkload pending) { replace({std::move(pending)}); }
+void Scheduler::update(BlockedWorkload blocked) { replace({std::move(blocked)}); }
+void Scheduler::update(ReservingWorkload reserving) { replace({std::move(reserving)}); }
 
-void Scheduler::update(const Key& workload, const Standing& standing) {
+void Scheduler::update(const Key& workload, const WorkloadState& state) {
   std::visit(Visitor{[&](std::monostate) { forget(workload); }, [&](const auto& known) { update(known); }},
-             standing);
+             state);
 }
 
 void Scheduler::forget(const Key& workload) {
@@ -98,8 +98,8 @@ void Scheduler::replace(Entry next) {
     note_input(*entry);
     return;
   }
-  const auto* held = std::get_if<Occupant>(&entry->standing);
-  auto* holding = std::get_if<Occupant>(&next.standing);
+  const auto* held = std::get_if<ReservingWorkload>(&entry->state);
+  auto* holding = std::get_if<ReservingWorkload>(&next.state);
   const auto before = entry->identity();
   const bool same_reservation = held && holding && held->ticket == holding->ticket;
   if (same_reservation) keep_placement(*held, *holding);
@@ -108,33 +108,33 @@ void Scheduler::replace(Entry next) {
   // All but a step of the life cycle that the scheduler itself set off.
   const bool input =
       reprioritised || shrunk || before.ticket.uid != next.identity().ticket.uid || (!held && !holding);
-  auto tenure = Tenant::Tenure::Running;
+  auto state = Reservation::State::Reserved;
   if (same_reservation) {
-    tenure = entry->queue->tenants.at(key).tenure;
-    next.terms = entry->terms;
+    state = entry->queue->reservations.at(key).state;
+    next.requirements = entry->requirements;
     next.topic = entry->topic;
   }
   if (!same_reservation || input || held->superseded != holding->superseded) give_back(*entry);
   if (input) note_input(*entry);
   leave(*entry);
-  enter(*entry = std::move(next), tenure);
+  enter(*entry = std::move(next), state);
   if (input) note_input(*entry);
   locals_.close_if_unused(before.local_queue, catalog_);
 }
 
 /// Wakes those that could use what a workload holds.
 void Scheduler::give_back(const Entry& entry) {
-  const auto* occupant = std::get_if<Occupant>(&entry.standing);
-  if (!occupant) return;
-  if (entry.queue->tree) wake_for(*entry.queue->tree, total_usage(occupant->admission));
-  fleet_.room_grew |= !occupant->needs.empty();
+  const auto* reserving = std::get_if<ReservingWorkload>(&entry.state);
+  if (!reserving) return;
+  if (entry.queue->tree) requeue_for(*entry.queue->tree, total_usage(reserving->admission));
+  node_cache_.room_grew |= !reserving->needs.empty();
 }
 
 void Scheduler::note_input(const Entry& entry) {
-  if (entry.queue && entry.queue->tree) entry.queue->tree->precedents.clear();
+  if (entry.queue && entry.queue->tree) entry.queue->tree->preemption_history.clear();
 }
 
-Queue& Scheduler::queue_named(const std::string& name) {
+ClusterQueueState& Scheduler::queue_named(const std::string& name) {
   const auto [at, added] = queues_.try_emplace(name);
   if (added) {
     at->second.name = name;
@@ -143,19 +143,19 @@ Queue& Scheduler::queue_named(const std::string& name) {
   return at->second;
 }
 
-void Scheduler::enter(Entry& entry, Tenant::Tenure tenure) {
+void Scheduler::enter(Entry& entry, Reservation::State state) {
   const auto& identity = entry.identity();
-  const auto* occupant = std::get_if<Occupant>(&entry.standing);
-  if (occupant) {
-    entry.queue = &queue_named(occupant->admission.cluster_queue);
+  const auto* reserving = std::get_if<ReservingWorkload>(&entry.state);
+  if (reserving) {
+    entry.queue = &queue_named(reserving->admission.cluster_queue);
   } else if (!catalog_.closed(identity.local_queue)) {
     entry.queue = &queue_named(catalog_.local_queues.at(identity.local_queue)->spec.cluster_queue);
   }
   entry.page = &locals_[identity.local_queue];
   entry.page->members.insert(identity.ticket.key);
-  if (occupant || !entry.queue) untold_.insert(identity.ticket.key);
+  if (reserving || !entry.queue) untold_.insert(identity.ticket.key);
   if (!entry.queue) return;
-  take_place(entry, tenure);
+  take_place(entry, state);
   note_count(entry);
 }
 
@@ -167,12 +167,13 @@ void Scheduler::leave(Entry& entry) {
   entry.queue = nullptr;
 }
 
-void Scheduler::take_place(Entry& entry, Tenant::Tenure tenure) {
-  if (const auto* occupant = std::get_if<Occupant>(&entry.standing)) {
-    seat(*entry.queue, fleet_, *occupant, occupant->leaving ? Tenant::Tenure::Leaving : tenure);
-    if (!occupant->needs.empty()) unchecked_.insert(occupant->ticket.key);
-  } else if (const auto* applicant = std::get_if<Applicant>(&entry.standing)) {
-    entry.queue->line.add(*applicant);
+void Scheduler::take_place(Entry& entry, Reservation::State state) {
+  if (const auto* reserving = std::get_if<ReservingWorkload>(&entry.state)) {
+    add_reservation(*entry.queue, node_cache_, *reserving,
+                    reserving->evicting ? Reservation::State::Evicting : state);
+    if (!reserving->needs.empty()) unchecked_.insert(reserving->ticket.key);
+  } else if (const auto* pending = std::get_if<PendingWorkload>(&entry.state)) {
+    entry.queue->pending_queue.add(*pending);
   }
   count(entry, 1);
 }
@@ -180,29 +181,29 @@ void Scheduler::take_place(Entry& entry, Tenant::Tenure tenure) {
 void Scheduler::give_up_place(Entry& entry) {
   count(entry, -1);
   auto* queue = entry.queue;
-  if (const auto* applicant = std::get_if<Applicant>(&entry.standing)) {
-    if (queue->preemptor == applicant) {
+  if (const auto* pending = std::get_if<PendingWorkload>(&entry.state)) {
+    if (queue->preemptor == pending) {
       dismiss_preemptor(*queue);
-      if (queue->tree) wake_for(*queue->tree, {{"pods", {}}});
-      fleet_.room_grew |= queue->has_topology;
+      if (queue->tree) requeue_for(*queue->tree, {{"pods", {}}});
+      node_cache_.room_grew |= queue->has_topology;
     }
-    queue->line.remove(*applicant);
+    queue->pending_queue.remove(*pending);
   } else {
-    unseat(*queue, entry.identity().ticket.key);
+    remove_reservation(*queue, entry.identity().ticket.key);
   }
 }
 
 void Scheduler::count(const Entry& entry, int sign) {
-  const auto* occupant = std::get_if<Occupant>(&entry.standing);
-  for (auto* tally : {&entry.queue->tally, &entry.page->tally}) {
-    if (occupant) {
-      tally->count(*occupant, sign);
+  const auto* reserving = std::get_if<ReservingWorkload>(&entry.state);
+  for (auto* totals : {&entry.queue->totals, &entry.page->totals}) {
+    if (reserving) {
+      totals->count(*reserving, sign);
     } else {
-      tally->pending += sign;
+      totals->pending += sign;
     }
   }
-  if (occupant) count_flavors(occupant->admission, sign);
-  if (occupant && !occupant->pods_ready) unready_ += sign;
+  if (reserving) count_flavors(reserving->admission, sign);
+  if (reserving && !reserving->pods_ready) unready_ += sign;
 }
 
 void Scheduler::note_count(const Entry& entry) {
@@ -233,7 +234,7 @@ void Scheduler::reroute(const Key& local_queue) {
     untold_.insert(key);
     unsettle(entry.queue);
     const bool stays = entry.queue && object && entry.queue->name == object->spec.cluster_queue;
-    if (stays || std::holds_alternative<Occupant>(entry.standing)) continue;
+    if (stays || std::holds_alternative<ReservingWorkload>(entry.state)) continue;
     leave(entry);
     enter(entry);
     note_input(entry);
@@ -266,8 +267,8 @@ void Scheduler::uproot(const Subject& member, std::set<Subject>& loose) {
   if (!tree) return;
   for (auto* queue : tree->queues()) {
     // Its hold was planned on other quota. It stays first, and is nominated anew.
-    if (queue->preemptor) unseat(*queue, queue->preemptor->ticket.key);
-    fleet_.room_grew |= queue->preemptor && queue->has_topology;
+    if (queue->preemptor) remove_reservation(*queue, queue->preemptor->ticket.key);
+    node_cache_.room_grew |= queue->preemptor && queue->has_topology;
     queue->vacated.clear();
     queue->tree = nullptr;
     queue->object = nullptr;
@@ -281,7 +282,7 @@ void Scheduler::uproot(const Subject& member, std::set<Subject>& loose) {
 
 void Scheduler::plant(TreePlan plan, std::set<Subject>& loose) {
   for (const auto& member : plan.members) uproot(member.subject(), loose);
-  const auto tree = std::make_shared<Tree>(std::move(plan), queues_);
+  const auto tree = std::make_shared<CohortTree>(std::move(plan), queues_);
   Account account = 0;
   for (const auto& member : tree->plan().members) places_[member.subject()] = {tree, account++};
 }
@@ -289,8 +290,8 @@ void Scheduler::plant(TreePlan plan, std::set<Subject>& loose) {
 void Scheduler::resettle(const std::string& name) {
   auto& queue = queue_named(name);
   if (queue.closed) dismiss_preemptor(queue);
-  queue.line.reconsider(everyone);
-  for (const auto& [key, tenant] : queue.tenants) untold_.insert(key);
+  queue.pending_queue.reset(everyone);
+  for (const auto& [key, reservation] : queue.reservations) untold_.insert(key);
   unsettle(&queue);
   stale_.merge(value_of(catalog_.referrers, Subject{ClusterQueue::kind, {.name = name}}));
 }
@@ -309,9 +310,9 @@ void Scheduler::recall_preemptors() {
     if (!evicted || !entry.queue || entry.queue->closed || (started_ && !gained_.contains(entry.queue->name)))
       continue;
     auto& queue = *entry.queue;
-    const auto* applicant = std::get_if<Applicant>(&entry.standing);
-    if (applicant && (!queue.preemptor || applicant->rank < queue.preemptor->rank)) queue.preemptor = applicant;
-    for (const auto& victim : *evicted) queue.tree->precedents.record(uid, victim);
+    const auto* pending = std::get_if<PendingWorkload>(&entry.state);
+    if (pending && (!queue.preemptor || pending->rank < queue.preemptor->rank)) queue.preemptor = pending;
+    for (const auto& victim : *evicted) queue.tree->preemption_history.record(uid, victim);
   }
 }
 

@@ -39,7 +39,7 @@ void Scheduler::mark_stale(const Change& change) {
   }
 }
 
-void Scheduler::mark_stale(const Tree& tree) {
+void Scheduler::mark_stale(const CohortTree& tree) {
   for (const auto& member : tree.plan().members) {
     if (member.cohort) stale_.insert({Cohort::kind, {.name = member.name}});
   }
@@ -62,51 +62,52 @@ std::optional<SchedulerEdit> Scheduler::guard(const Objects<T>& objects, const K
   if (!std::same_as<T, AdmissionCheck> && hold_of(object->metadata) != StopPolicy::None)
     return set_guard(*object, bears_work({T::kind, key}));
   // The room of placed work is booked through its flavor.
-  const bool places = std::same_as<T, ResourceFlavor> && fleet_.domains(key.name) && bears_work({T::kind, key});
+  const bool places =
+      std::same_as<T, ResourceFlavor> && node_cache_.domains(key.name) && bears_work({T::kind, key});
   return set_guard(*object, !object->metadata.deletion_timestamp || catalog_.in_use({T::kind, key}) || places);
 }
 
-std::optional<SchedulerEdit> Scheduler::upkeep(const Subject& subject, Time now) const {
+std::optional<SchedulerEdit> Scheduler::status_update(const Subject& subject, Time now) const {
   if (foreign_.contains(subject)) return std::nullopt;
   if (subject.kind == ResourceFlavor::kind) return guard(catalog_.flavors, subject.key);
   if (subject.kind == Topology::kind) return guard(catalog_.topologies, subject.key);
   if (subject.kind == AdmissionCheck::kind) return guard(catalog_.checks, subject.key);
   if (subject.kind == Cohort::kind) {
     const auto cohort = value_of(catalog_.cohorts, subject.key);
-    return cohort ? upkeep(*cohort) : std::nullopt;
+    return cohort ? status_update(*cohort) : std::nullopt;
   }
   if (subject.kind == LocalQueue::kind) {
     const auto queue = value_of(catalog_.local_queues, subject.key);
-    return queue ? upkeep(*queue, now) : std::nullopt;
+    return queue ? status_update(*queue, now) : std::nullopt;
   }
   const auto queue = value_of(catalog_.cluster_queues, subject.key);
-  return queue ? upkeep(*queue, now) : std::nullopt;
+  return queue ? status_update(*queue, now) : std::nullopt;
 }
 
-std::optional<SchedulerEdit> Scheduler::upkeep(const ClusterQueue& object, Time now) const {
+std::optional<SchedulerEdit> Scheduler::status_update(const ClusterQueue& object, Time now) const {
   const auto& queue = queues_.at(object.metadata.name);
-  if (auto edit = set_guard(object, !object.metadata.deletion_timestamp || queue.tally.reserving > 0))
+  if (auto edit = set_guard(object, !object.metadata.deletion_timestamp || queue.totals.reserving > 0))
     return edit;
   auto status = object.status;
   set_condition(status.conditions, names::active, catalog_.activity(object), now, object.metadata.generation);
-  queue.tally.show(status, object.spec.resource_groups, !object.spec.cohort_name.empty());
+  queue.totals.show(status, object.spec.resource_groups, !object.spec.cohort_name.empty());
   status.fair_sharing.reset();
   if (configuration_.fair_sharing) status.fair_sharing = {queue.tree->actual.share(queue.account).rounded()};
   return status_write(object, std::move(status));
 }
 
-std::optional<SchedulerEdit> Scheduler::upkeep(const LocalQueue& object, Time now) const {
+std::optional<SchedulerEdit> Scheduler::status_update(const LocalQueue& object, Time now) const {
   const auto& page = locals_.at(object.metadata.key());
   const auto cluster = value_of(catalog_.cluster_queues, Key{.name = object.spec.cluster_queue});
   auto status = object.status;
   set_condition(status.conditions, names::active, catalog_.activity(object), now, object.metadata.generation);
-  page.tally.show(status, cluster ? cluster->spec.resource_groups : std::vector<ResourceGroup>{}, false);
+  page.totals.show(status, cluster ? cluster->spec.resource_groups : std::vector<ResourceGroup>{}, false);
   if (configuration_.admission_fair_sharing)
     status.fair_sharing = {.admission_fair_sharing_status = page.usage};
   return status_write(object, std::move(status));
 }
 
-std::optional<SchedulerEdit> Scheduler::upkeep(const Cohort& object) const {
+std::optional<SchedulerEdit> Scheduler::status_update(const Cohort& object) const {
   CohortStatus status;
   if (const auto* place = lookup(places_, Subject{Cohort::kind, object.metadata.key()});
       place && configuration_.fair_sharing) {

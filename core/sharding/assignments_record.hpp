@@ -6,11 +6,11 @@
 // The roster, as the store keeps it: a Lease whose transitions are the last epoch.
 namespace oncue {
 
-inline constexpr auto roster_name = "oncue-roles";
+inline constexpr auto assignments_lease_name = "oncue-roles";
 /// The same Lease has the text of the hub's Configuration, for those who explain its decisions.
 inline constexpr auto configuration_annotation = "oncue/configuration";
 
-struct RosterRecord {
+struct AssignmentsRecord {
   struct Holding {
     std::string role;
     /// Empty while nobody holds it.
@@ -30,9 +30,9 @@ struct RosterRecord {
   std::vector<Member> nodes;
 
   /// The hub is the first node.
-  static RosterRecord of(const Roster& roster);
+  static AssignmentsRecord of(const ShardAssignments& assignments);
   /// Throws BadInput.
-  static RosterRecord read(const Json& lease);
+  static AssignmentsRecord read(const Json& lease);
   /// Zero for anything but a Lease.
   static Epoch last_epoch_in(const Json& lease);
 

@@ -9,10 +9,10 @@ namespace oncue {
 namespace {
 
 /// The standing must not be empty.
-Identity& identity_of(Standing& standing) {
+Identity& identity_of(WorkloadState& state) {
   return *std::visit(Visitor{[](std::monostate) -> Identity* { return nullptr; },
                              [](Identity& each) -> Identity* { return &each; }},
-                     standing);
+                     state);
 }
 
 Ticket& ticket_of(Decision& decision) {
@@ -25,46 +25,46 @@ bool is_about_nodes(const Decision& decision) {
 }
 
 /// Makes a standing what it will be once the decision is stored. False if that is the same.
-bool anticipate(const Decision& decision, Standing& standing) {
-  const auto* applicant = std::get_if<Applicant>(&standing);
-  if (const auto* reserve = std::get_if<Reserve>(&decision); reserve && applicant) {
-    auto occupant = as_occupant(*applicant, reserve->admission, reserve->time);
-    occupant.admitted = occupant.checks_passed = reserve->terms.checks.empty();
-    standing = std::move(occupant);
+bool anticipate(const Decision& decision, WorkloadState& state) {
+  const auto* pending = std::get_if<PendingWorkload>(&state);
+  if (const auto* reserve = std::get_if<Reserve>(&decision); reserve && pending) {
+    auto reserving = as_reserving(*pending, reserve->admission, reserve->time);
+    reserving.admitted = reserving.checks_passed = reserve->requirements.checks.empty();
+    state = std::move(reserving);
     return true;
   }
-  auto* occupant = std::get_if<Occupant>(&standing);
-  if (!occupant) return false;
+  auto* reserving = std::get_if<ReservingWorkload>(&state);
+  if (!reserving) return false;
   if (const auto* place = std::get_if<Place>(&decision)) {
-    occupant->superseded.push_back(occupant->admission);
-    occupant->admission.place_like(place->admission);
+    reserving->superseded.push_back(reserving->admission);
+    reserving->admission.place_like(place->admission);
     return true;
   }
   const auto* preempt = std::get_if<Preempt>(&decision);
   if (!preempt && !std::holds_alternative<Displace>(decision)) return false;
-  occupant->leaving = true;
-  if (preempt) occupant->preempted_by = preemptor_named_in(preempt->message);
+  reserving->evicting = true;
+  if (preempt) reserving->preempted_by = preemptor_named_in(preempt->message);
   return true;
 }
 
 /// News of the same reservation may have crossed a decision about it.
-void keep_decisions(const Standing& known, Standing& told) {
-  const auto* before = std::get_if<Occupant>(&known);
-  auto* after = std::get_if<Occupant>(&told);
+void keep_decisions(const WorkloadState& known, WorkloadState& told) {
+  const auto* before = std::get_if<ReservingWorkload>(&known);
+  auto* after = std::get_if<ReservingWorkload>(&told);
   if (!before || !after) return;
   keep_placement(*before, *after);
-  if (!before->leaving || after->leaving) return;
-  after->leaving = true;
+  if (!before->evicting || after->evicting) return;
+  after->evicting = true;
   after->preempted_by = before->preempted_by;
 }
 
 }  // namespace
 
-Dispatcher::Dispatcher(const Split& split, bool undivided, Outlets outlets)
-    : split_(split), dividers_(undivided ? 1 : split.schedulers), outlets_(std::move(outlets)) {}
+Dispatcher::Dispatcher(const Split& split, bool unpartitioned, Outlets outlets)
+    : split_(split), partitions_(unpartitioned ? 1 : split.schedulers), outlets_(std::move(outlets)) {}
 
 /// False if it is no news.
-bool Dispatcher::take_in(const Change& change, bool& redivide) {
+bool Dispatcher::take_in(const Change& change, bool& repartition) {
   const auto subject = subject_of(change.object);
   const auto& metadata = metadata_of(change.object);
   const auto* known = lookup(objects_, subject);
@@ -76,7 +76,7 @@ bool Dispatcher::take_in(const Change& change, bool& redivide) {
   const bool relabelled =
       before && value_of(before->labels, scheduler_label) != value_of(metadata.labels, scheduler_label);
   const bool edited = catalog_.observe(change) && subject.kind != Namespace::kind;
-  redivide = split_.schedulers > 1 && (redivide || edited || relabelled);
+  repartition = split_.schedulers > 1 && (repartition || edited || relabelled);
   if (change.deleted) {
     objects_.erase(subject);
   } else {
@@ -87,9 +87,9 @@ bool Dispatcher::take_in(const Change& change, bool& redivide) {
 
 void Dispatcher::observe(const std::vector<Change>& changes) {
   std::vector<Change> news;
-  bool redivide = false;
+  bool repartition = false;
   for (const auto& change : changes) {
-    if (take_in(change, redivide)) news.push_back(change);
+    if (take_in(change, repartition)) news.push_back(change);
   }
   // What was left out is news to the schedulers, and the rest they know already.
   if (std::exchange(pardoned_, false)) {
@@ -97,22 +97,23 @@ void Dispatcher::observe(const std::vector<Change>& changes) {
       if (root_of(catalog_, subject)) news.push_back({object});
     }
   }
-  const auto before = redivide ? std::exchange(division_, divide(catalog_, dividers_)) : Division{};
-  const bool moved = redivide && before != division_;
+  const auto before =
+      repartition ? std::exchange(partitioning_, partition(catalog_, partitions_)) : Partitioning{};
+  const bool moved = repartition && before != partitioning_;
   for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
-    if (!briefed_[scheduler]) continue;
-    if (moved) outlets_.reassign(scheduler, reassignment(scheduler, before, division_));
+    if (!initialised_[scheduler]) continue;
+    if (moved) outlets_.reassign(scheduler, reassignment(scheduler, before, partitioning_));
     if (auto heard = news_for(scheduler, news); !heard.empty()) outlets_.news(scheduler, std::move(heard));
   }
   if (moved) route_anew();
   synced_ = true;
-  brief_the_new();
+  initialise_new_schedulers();
 }
 
 void Dispatcher::route_anew() {
   for (auto& [key, entry] : entries_) route(key, entry, entry.audience);
   for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
-    if (briefed_[scheduler]) outlets_.caught_up(scheduler);
+    if (initialised_[scheduler]) outlets_.caught_up(scheduler);
   }
 }
 
@@ -133,35 +134,35 @@ void Dispatcher::note_arrivals(const std::vector<Change>& changes) {
   }
 }
 
-void Dispatcher::seat_scheduler(std::uint32_t scheduler) {
-  seated_.set(scheduler);
-  brief_the_new();
+void Dispatcher::add_scheduler(std::uint32_t scheduler) {
+  present_.set(scheduler);
+  initialise_new_schedulers();
 }
 
-void Dispatcher::unseat_scheduler(std::uint32_t scheduler) {
-  seated_.reset(scheduler);
-  briefed_.reset(scheduler);
+void Dispatcher::remove_scheduler(std::uint32_t scheduler) {
+  present_.reset(scheduler);
+  initialised_.reset(scheduler);
 }
 
-void Dispatcher::unseat_writer(std::uint32_t writer) {
+void Dispatcher::remove_writer(std::uint32_t writer) {
   writers_caught_up_.erase(writer);
   std::erase_if(entries_, [&](const auto& entry) { return part_of(entry.first, split_.workloads) == writer; });
 }
 
 void Dispatcher::writer_caught_up(std::uint32_t writer) {
   writers_caught_up_.insert(writer);
-  brief_the_new();
+  initialise_new_schedulers();
 }
 
-void Dispatcher::brief_the_new() {
-  if (seated_ == briefed_ || !synced_ || writers_caught_up_.size() < split_.workloads) return;
+void Dispatcher::initialise_new_schedulers() {
+  if (present_ == initialised_ || !synced_ || writers_caught_up_.size() < split_.workloads) return;
   std::vector<Change> everything;
   everything.reserve(objects_.size());
   for (const auto& [subject, object] : objects_) everything.push_back({object});
   for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
-    if (!seated_[scheduler] || briefed_[scheduler]) continue;
-    briefed_.set(scheduler);
-    if (!division_.empty()) outlets_.reassign(scheduler, reassignment(scheduler, {}, division_));
+    if (!present_[scheduler] || initialised_[scheduler]) continue;
+    initialised_.set(scheduler);
+    if (!partitioning_.empty()) outlets_.reassign(scheduler, reassignment(scheduler, {}, partitioning_));
     outlets_.news(scheduler, news_for(scheduler, everything));
     for (const auto& [key, entry] : entries_) {
       if (entry.audience[scheduler]) tell(scheduler, key, entry);
@@ -170,17 +171,17 @@ void Dispatcher::brief_the_new() {
   }
 }
 
-void Dispatcher::update(const Key& workload, Standing standing) {
+void Dispatcher::update(const Key& workload, WorkloadState state) {
   auto& entry = entries_[workload];
-  if (std::holds_alternative<std::monostate>(standing)) {
-    entry.standing = {};
+  if (std::holds_alternative<std::monostate>(state)) {
+    entry.state = {};
     route(workload, entry, {});
     entries_.erase(workload);
     blames_.erase({Workload::kind, workload});
     return;
   }
-  auto& [ticket, local_queue, rank, job_uid, preempted_by] = identity_of(standing);
-  const auto* known = entry.audience.any() ? &identity_of(entry.standing) : nullptr;
+  auto& [ticket, local_queue, rank, job_uid, preempted_by] = identity_of(state);
+  const auto* known = entry.audience.any() ? &identity_of(entry.state) : nullptr;
   if (known && known->ticket.uid != ticket.uid) known = nullptr;
   if (split_.workloads > 1) {
     const auto* arrival = known ? &known->rank.arrival : lookup(arrivals_, ticket.uid);
@@ -188,12 +189,12 @@ void Dispatcher::update(const Key& workload, Standing standing) {
   }
   if (std::exchange(entry.writer_revision, ticket.revision) == ticket.revision && known) {
     ticket.revision = known->ticket.revision;
-    keep_decisions(entry.standing, standing);
+    keep_decisions(entry.state, state);
   } else {
     ticket.revision = ++last_revision_;
     if (known) blames_.erase({Workload::kind, workload});
   }
-  entry.standing = std::move(standing);
+  entry.state = std::move(state);
   route(workload, entry, {});
 }
 
@@ -201,12 +202,15 @@ void Dispatcher::update(const Key& workload, Standing standing) {
 /// LocalQueue, which counts it. `told` are those that need not hear of it again.
 void Dispatcher::route(const Key& key, Entry& entry, Audience told) {
   const auto before = std::exchange(entry.audience, {});
-  if (!std::holds_alternative<std::monostate>(entry.standing)) {
-    auto& identity = identity_of(entry.standing);
-    auto owner = division_.empty() ? 0 : value_of(division_, Subject{LocalQueue::kind, identity.local_queue});
+  if (!std::holds_alternative<std::monostate>(entry.state)) {
+    auto& identity = identity_of(entry.state);
+    auto owner =
+        partitioning_.empty() ? 0 : value_of(partitioning_, Subject{LocalQueue::kind, identity.local_queue});
     entry.audience.set(owner);
-    if (const auto* occupant = std::get_if<Occupant>(&entry.standing); occupant && !division_.empty()) {
-      owner = value_of(division_, Subject{ClusterQueue::kind, {.name = occupant->admission.cluster_queue}});
+    if (const auto* reserving = std::get_if<ReservingWorkload>(&entry.state);
+        reserving && !partitioning_.empty()) {
+      owner =
+          value_of(partitioning_, Subject{ClusterQueue::kind, {.name = reserving->admission.cluster_queue}});
       entry.audience.set(owner).set(0);
     }
     if (std::exchange(entry.owner, owner) != owner) {
@@ -215,46 +219,46 @@ void Dispatcher::route(const Key& key, Entry& entry, Audience told) {
     }
   }
   for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
-    if (!briefed_[scheduler]) continue;
+    if (!initialised_[scheduler]) continue;
     if (entry.audience[scheduler] && !told[scheduler]) tell(scheduler, key, entry);
-    if (!entry.audience[scheduler] && before[scheduler]) outlets_.standing(scheduler, key, {});
+    if (!entry.audience[scheduler] && before[scheduler]) outlets_.state(scheduler, key, {});
   }
 }
 
 void Dispatcher::tell(std::uint32_t scheduler, const Key& key, const Entry& entry) const {
-  const auto* occupant = std::get_if<Occupant>(&entry.standing);
-  if (occupant && scheduler > 0 && !occupant->needs.empty()) {
-    auto off_the_nodes = *occupant;
+  const auto* reserving = std::get_if<ReservingWorkload>(&entry.state);
+  if (reserving && scheduler > 0 && !reserving->needs.empty()) {
+    auto off_the_nodes = *reserving;
     off_the_nodes.needs.clear();
-    return outlets_.standing(scheduler, key, std::move(off_the_nodes));
+    return outlets_.state(scheduler, key, std::move(off_the_nodes));
   }
-  const auto* applicant = std::get_if<Applicant>(&entry.standing);
-  if (applicant && !blames_.empty() && is_left_out({Workload::kind, key}))
-    return outlets_.standing(scheduler, key, Stalled{*applicant});
-  outlets_.standing(scheduler, key, entry.standing);
+  const auto* pending = std::get_if<PendingWorkload>(&entry.state);
+  if (pending && !blames_.empty() && is_left_out({Workload::kind, key}))
+    return outlets_.state(scheduler, key, BlockedWorkload{*pending});
+  outlets_.state(scheduler, key, entry.state);
 }
 
 std::optional<Decision> Dispatcher::pass(std::uint32_t scheduler, Decision decision) {
   auto& ticket = ticket_of(decision);
   auto* entry = lookup(entries_, ticket.key);
-  if (!entry || identity_of(entry->standing).ticket != ticket ||
+  if (!entry || identity_of(entry->state).ticket != ticket ||
       scheduler != (is_about_nodes(decision) ? 0 : entry->owner)) {
     return std::nullopt;
   }
   // Its LocalQueue may have gone meanwhile, and so no longer tell whose the ClusterQueue is.
   const auto* reserve = std::get_if<Reserve>(&decision);
   if (reserve && !owns(scheduler, {ClusterQueue::kind, {.name = reserve->admission.cluster_queue}})) {
-    identity_of(entry->standing).ticket.revision = ++last_revision_;
+    identity_of(entry->state).ticket.revision = ++last_revision_;
     route(ticket.key, *entry, {});
     return std::nullopt;
   }
-  if (anticipate(decision, entry->standing)) route(ticket.key, *entry, Audience().set(scheduler));
+  if (anticipate(decision, entry->state)) route(ticket.key, *entry, Audience().set(scheduler));
   ticket.revision = entry->writer_revision;
   return decision;
 }
 
 bool Dispatcher::owns(std::uint32_t scheduler, const Subject& subject) const {
-  return value_of(division_, subject) == scheduler;
+  return value_of(partitioning_, subject) == scheduler;
 }
 
 /// Without one of its members, the rest of a tree would take what that has borrowed for free.
@@ -268,7 +272,8 @@ bool Dispatcher::is_left_out(const Subject& subject) const {
 
 bool Dispatcher::blame(const Subject& culprit) {
   const auto* entry = culprit.kind == Workload::kind ? lookup(entries_, culprit.key) : nullptr;
-  if (entry ? !std::holds_alternative<Applicant>(entry->standing) : !root_of(catalog_, culprit)) return false;
+  if (entry ? !std::holds_alternative<PendingWorkload>(entry->state) : !root_of(catalog_, culprit))
+    return false;
   ++blames_[blamed_for(culprit)];
   return is_left_out(culprit);
 }
@@ -277,7 +282,7 @@ std::optional<Decision> Dispatcher::notice_for(const Subject& culprit, const std
   if (culprit.kind != Workload::kind) return std::nullopt;
   const auto& entry = entries_.at(culprit.key);
   const auto message = "The scheduler failed on this workload, and leaves it out until it changes: " + failure;
-  return Unfit{{culprit.key, std::get<Applicant>(entry.standing).ticket.uid, entry.writer_revision},
+  return Unfit{{culprit.key, std::get<PendingWorkload>(entry.state).ticket.uid, entry.writer_revision},
                {message, message, "Inadmissible"}};
 }
 

@@ -18,14 +18,14 @@ class Dispatcher {
   /// Each takes the number of a scheduler.
   struct Outlets {
     std::function<void(std::uint32_t, std::vector<Change>)> news;
-    std::function<void(std::uint32_t, const Key&, const Standing&)> standing;
+    std::function<void(std::uint32_t, const Key&, const WorkloadState&)> state;
     /// The scheduler then decides nothing until `caught_up`.
     std::function<void(std::uint32_t, Reassignment)> reassign;
     std::function<void(std::uint32_t)> caught_up;
   };
 
-  /// With `undivided`, the first scheduler owns everything.
-  Dispatcher(const Split& split, bool undivided, Outlets outlets);
+  /// With `unpartitioned`, the first scheduler owns everything.
+  Dispatcher(const Split& split, bool unpartitioned, Outlets outlets);
 
   /// The store's news of the kinds that schedulers read. The first call has every object.
   void observe(const std::vector<Change>& changes);
@@ -33,12 +33,12 @@ class Dispatcher {
   void note_arrivals(const std::vector<Change>& changes);
 
   /// It is told everything, once that is known.
-  void seat_scheduler(std::uint32_t scheduler);
-  void unseat_scheduler(std::uint32_t scheduler);
+  void add_scheduler(std::uint32_t scheduler);
+  void remove_scheduler(std::uint32_t scheduler);
   /// Every scheduler must be unseated with it.
-  void unseat_writer(std::uint32_t writer);
+  void remove_writer(std::uint32_t writer);
 
-  void update(const Key& workload, Standing standing);
+  void update(const Key& workload, WorkloadState state);
   void writer_caught_up(std::uint32_t writer);
 
   /// The decision in the workload controller's terms, unless it is stale or not that scheduler's to make.
@@ -55,37 +55,37 @@ class Dispatcher {
   using Audience = std::bitset<Split::most_parts>;
 
   struct Entry {
-    Standing standing;
+    WorkloadState state;
     /// The revision that the workload controller gave it.
     std::uint64_t writer_revision = 0;
     std::uint32_t owner = 0;
     Audience audience;
   };
 
-  bool take_in(const Change& change, bool& redivide);
+  bool take_in(const Change& change, bool& repartition);
   std::vector<Change> news_for(std::uint32_t scheduler, const std::vector<Change>& changes) const;
   void route(const Key& key, Entry& entry, Audience told);
   void route_anew();
   void tell(std::uint32_t scheduler, const Key& key, const Entry& entry) const;
-  void brief_the_new();
+  void initialise_new_schedulers();
   Subject blamed_for(const Subject& subject) const;
   bool is_left_out(const Subject& subject) const;
 
   Split split_;
-  std::uint32_t dividers_;
+  std::uint32_t partitions_;
   Outlets outlets_;
   bool synced_ = false;
   std::map<Subject, Object> objects_;
   Catalog catalog_;
-  Division division_;
+  Partitioning partitioning_;
   std::map<Key, Entry> entries_;
   std::uint64_t last_revision_ = 0;
   /// By UID.
   std::map<std::string, std::uint64_t> arrivals_;
   std::uint64_t last_arrival_ = 0;
   std::set<std::uint32_t> writers_caught_up_;
-  Audience seated_;
-  Audience briefed_;
+  Audience present_;
+  Audience initialised_;
   std::map<Subject, int> blames_;
   bool pardoned_ = false;
 };

@@ -46,7 +46,7 @@ std::optional<Subject> root_of(const Catalog& catalog, const Subject& member) {
   return queue ? std::optional(root_of(catalog, *queue)) : std::nullopt;
 }
 
-Division divide(const Catalog& catalog, std::uint32_t schedulers) {
+Partitioning partition(const Catalog& catalog, std::uint32_t schedulers) {
   std::set<Subject> sharing;
   for (const auto& [key, queue] : catalog.cluster_queues) {
     if (shares_with_other_trees(catalog, *queue)) sharing.insert(root_of(catalog, *queue));
@@ -54,24 +54,24 @@ Division divide(const Catalog& catalog, std::uint32_t schedulers) {
   const auto owner_of = [&](const Subject& root) {
     return sharing.contains(root) ? 0 : chosen_for(catalog, root, schedulers);
   };
-  Division division;
+  Partitioning partitioning;
   for (const auto& [key, queue] : catalog.cluster_queues)
-    division[{ClusterQueue::kind, key}] = owner_of(root_of(catalog, *queue));
+    partitioning[{ClusterQueue::kind, key}] = owner_of(root_of(catalog, *queue));
   for (const auto& [key, cohort] : catalog.cohorts)
-    division[{Cohort::kind, key}] = owner_of(root_above(catalog, key.name));
+    partitioning[{Cohort::kind, key}] = owner_of(root_above(catalog, key.name));
   for (const auto& [key, queue] : catalog.local_queues) {
-    const auto owner = value_of(division, Subject{ClusterQueue::kind, {.name = queue->spec.cluster_queue}});
-    division[{LocalQueue::kind, key}] = owner;
+    const auto owner = value_of(partitioning, Subject{ClusterQueue::kind, {.name = queue->spec.cluster_queue}});
+    partitioning[{LocalQueue::kind, key}] = owner;
   }
-  for (const auto& entry : catalog.flavors) division[{ResourceFlavor::kind, entry.first}] = 0;
-  for (const auto& entry : catalog.topologies) division[{Topology::kind, entry.first}] = 0;
-  for (const auto& entry : catalog.checks) division[{AdmissionCheck::kind, entry.first}] = 0;
-  return division;
+  for (const auto& entry : catalog.flavors) partitioning[{ResourceFlavor::kind, entry.first}] = 0;
+  for (const auto& entry : catalog.topologies) partitioning[{Topology::kind, entry.first}] = 0;
+  for (const auto& entry : catalog.checks) partitioning[{AdmissionCheck::kind, entry.first}] = 0;
+  return partitioning;
 }
 
-Reassignment reassignment(std::uint32_t scheduler, const Division& before, const Division& after) {
-  const auto is_foreign = [&](const Division& division, const Subject& subject) {
-    const auto* owner = lookup(division, subject);
+Reassignment reassignment(std::uint32_t scheduler, const Partitioning& before, const Partitioning& after) {
+  const auto is_foreign = [&](const Partitioning& partitioning, const Subject& subject) {
+    const auto* owner = lookup(partitioning, subject);
     return owner && *owner != scheduler;
   };
   Reassignment change;
@@ -88,15 +88,15 @@ std::uint32_t part_of(const Key& key, std::uint32_t parts) {
   return parts == 1 ? 0 : part_of(key.text(), parts);
 }
 
-std::optional<Change> as_heard_in(const Seat& seat, const Change& change) {
-  const auto is_ours = [&](const Key& key) { return part_of(key, seat.parts) == seat.part; };
+std::optional<Change> as_heard_in(const Shard& shard, const Change& change) {
+  const auto is_ours = [&](const Key& key) { return part_of(key, shard.parts) == shard.part; };
   const auto& metadata = metadata_of(change.object);
   const auto workload = change.as<Workload>();
-  if (seat.role == Role::Workloads ? workload != nullptr : change.as<Job>() != nullptr)
+  if (shard.role == Role::Workloads ? workload != nullptr : change.as<Job>() != nullptr)
     return is_ours(metadata.key()) ? std::optional(change) : std::nullopt;
   // A Workload goes with its job. One without a job may yet be taken by any, so every part hears of it, and the
   // others then hear that it has gone.
-  if (const auto job = workload ? keeper_of(*workload) : std::nullopt; job && !is_ours(job->key))
+  if (const auto job = workload ? job_key_of(*workload) : std::nullopt; job && !is_ours(job->key))
     return Change{share(Workload{{metadata.name, metadata.namespace_, metadata.uid}}), true};
   return change;
 }

@@ -28,12 +28,12 @@ Roles roles_named(std::string_view name) {
   return {};
 }
 
-std::string Seat::text() const {
+std::string Shard::text() const {
   return parts == 1 ? std::string(name_of(role)) : fmt::format("{}/{}", name_of(role), part);
 }
 
-std::vector<Seat> Split::seats() const {
-  std::vector<Seat> all;
+std::vector<Shard> Split::shards() const {
+  std::vector<Shard> all;
   for (const auto role : all_roles()) {
     std::uint32_t parts = 1;
     if (role == Role::Scheduler) parts = schedulers;

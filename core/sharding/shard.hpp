@@ -18,14 +18,14 @@ std::string_view name_of(Role role);
 Roles roles_named(std::string_view name);
 
 /// A role, or one of the parts that it is split into. One actor at a time holds it.
-struct Seat {
+struct Shard {
   Role role = Role::Workloads;
   std::uint32_t part = 0;
   std::uint32_t parts = 1;
 
   /// Such as "jobs", or "scheduler/1".
   std::string text() const;
-  auto operator<=>(const Seat&) const = default;
+  auto operator<=>(const Shard&) const = default;
 };
 
 /// Into how many parts each role is split.
@@ -36,7 +36,7 @@ struct Split {
   std::uint32_t workloads = 1;
   std::uint32_t jobs = 1;
 
-  std::vector<Seat> seats() const;
+  std::vector<Shard> shards() const;
 };
 
 /// Spreads names evenly over the parts, and alike on every machine.

@@ -5,104 +5,104 @@
 
 namespace oncue {
 
-Roster::Roster(const Split& split) {
-  for (const auto& seat : split.seats()) places_.try_emplace(seat);
+ShardAssignments::ShardAssignments(const Split& split) {
+  for (const auto& shard : split.shards()) shards_.try_emplace(shard);
 }
 
-void Roster::continue_after(Epoch last) { last_epoch_ = std::max(last, last_epoch_.value_or(0)); }
+void ShardAssignments::continue_after(Epoch last) { last_epoch_ = std::max(last, last_epoch_.value_or(0)); }
 
-void Roster::arrive(LinkNumber node, Offer offer) { nodes_[node] = std::move(offer); }
+void ShardAssignments::arrive(LinkNumber process, RoleOffer offer) { processes_[process] = std::move(offer); }
 
-void Roster::depart(LinkNumber node) {
-  nodes_.erase(node);
-  for (auto& [seat, place] : places_) {
-    if (place.tenure && place.tenure->node == node) end(place);
+void ShardAssignments::depart(LinkNumber process) {
+  processes_.erase(process);
+  for (auto& [shard, state] : shards_) {
+    if (state.term && state.term->process == process) end(state);
   }
 }
 
-Duration Roster::fail(Epoch epoch, Time now) {
-  auto& place = places_.at(tenure(epoch)->seat);
-  place.failures = now - place.tenure->began > std::chrono::minutes(1) ? 1 : place.failures + 1;
-  place.failed_on = place.tenure->node;
-  const auto rest = backoff(Duration(100), Seconds(10), place.failures);
-  place.rests_until = now + rest;
-  end(place);
+Duration ShardAssignments::fail(Epoch epoch, Time now) {
+  auto& state = shards_.at(term(epoch)->shard);
+  state.failures = now - state.term->began > std::chrono::minutes(1) ? 1 : state.failures + 1;
+  state.failed_on = state.term->process;
+  const auto rest = backoff(Duration(100), Seconds(10), state.failures);
+  state.rests_until = now + rest;
+  end(state);
   return rest;
 }
 
 /// The schedulers' books count on what a workload controller intended, and that is lost with it.
-void Roster::end(Place& place) {
-  const auto ended = *std::exchange(place.tenure, std::nullopt);
-  if (std::erase_if(turnover_.begun, [&](const Tenure& each) { return each.epoch == ended.epoch; }) == 0)
+void ShardAssignments::end(ShardState& state) {
+  const auto ended = *std::exchange(state.term, std::nullopt);
+  if (std::erase_if(turnover_.begun, [&](const Term& each) { return each.epoch == ended.epoch; }) == 0)
     turnover_.ended.push_back(ended);
-  if (ended.seat.role != Role::Workloads) return;
-  for (auto& [seat, other] : places_) {
-    if (seat.role == Role::Scheduler && other.tenure) end(other);
+  if (ended.shard.role != Role::Workloads) return;
+  for (auto& [shard, other] : shards_) {
+    if (shard.role == Role::Scheduler && other.term) end(other);
   }
 }
 
-std::int64_t Roster::parts_held(LinkNumber node, Role role) const {
-  return std::ranges::count_if(places_, [&](const auto& entry) {
-    return entry.first.role == role && entry.second.tenure && entry.second.tenure->node == node;
+std::int64_t ShardAssignments::parts_held(LinkNumber process, Role role) const {
+  return std::ranges::count_if(shards_, [&](const auto& entry) {
+    return entry.first.role == role && entry.second.term && entry.second.term->process == process;
   });
 }
 
-std::optional<LinkNumber> Roster::best_for(const Seat& seat, const Place& place) const {
+std::optional<LinkNumber> ShardAssignments::best_for(const Shard& shard, const ShardState& state) const {
   std::optional<LinkNumber> best;
-  const auto demerit = [&](LinkNumber node) {
-    return std::pair(node == place.failed_on, parts_held(node, seat.role));
+  const auto demerit = [&](LinkNumber process) {
+    return std::pair(process == state.failed_on, parts_held(process, shard.role));
   };
-  for (const auto& [node, offer] : nodes_) {
-    if (offer.roles.contains(seat.role) && (!best || demerit(node) < demerit(*best))) best = node;
+  for (const auto& [process, offer] : processes_) {
+    if (offer.roles.contains(shard.role) && (!best || demerit(process) < demerit(*best))) best = process;
   }
   return best;
 }
 
-void Roster::fill(const Seat& seat, Place& place, Time now) {
-  if (place.rests_until && *place.rests_until > now) return;
-  place.rests_until.reset();
-  const auto best = best_for(seat, place);
+void ShardAssignments::fill(const Shard& shard, ShardState& state, Time now) {
+  if (state.rests_until && *state.rests_until > now) return;
+  state.rests_until.reset();
+  const auto best = best_for(shard, state);
   if (!best) return;
-  if (place.tenure) {
-    if (parts_held(place.tenure->node, seat.role) < parts_held(*best, seat.role) + 2) return;
-    end(place);
+  if (state.term) {
+    if (parts_held(state.term->process, shard.role) < parts_held(*best, shard.role) + 2) return;
+    end(state);
   }
-  place.tenure = {seat, *best, ++*last_epoch_, now};
-  turnover_.begun.push_back(*place.tenure);
+  state.term = {shard, *best, ++*last_epoch_, now};
+  turnover_.begun.push_back(*state.term);
 }
 
-Roster::Turnover Roster::settle(Time now) {
+ShardAssignments::Turnover ShardAssignments::settle(Time now) {
   // Workload controllers come first, so the schedulers that end with one are filled in the same turn.
-  for (auto& [seat, place] : places_) {
-    if (last_epoch_) fill(seat, place, now);
+  for (auto& [shard, state] : shards_) {
+    if (last_epoch_) fill(shard, state, now);
   }
   return std::exchange(turnover_, {});
 }
 
-std::optional<Time> Roster::next_deadline() const {
+std::optional<Time> ShardAssignments::next_deadline() const {
   std::optional<Time> next;
-  for (const auto& [seat, place] : places_) {
-    if (place.rests_until) no_later_than(next, *place.rests_until);
+  for (const auto& [shard, state] : shards_) {
+    if (state.rests_until) no_later_than(next, *state.rests_until);
   }
   return next;
 }
 
-const Tenure* Roster::tenure(Epoch epoch) const {
-  for (const auto& [seat, place] : places_) {
-    if (place.tenure && place.tenure->epoch == epoch) return &*place.tenure;
+const Term* ShardAssignments::term(Epoch epoch) const {
+  for (const auto& [shard, state] : shards_) {
+    if (state.term && state.term->epoch == epoch) return &*state.term;
   }
   return nullptr;
 }
 
-const Tenure* Roster::tenure(const Seat& seat) const {
-  const auto& held = places_.at(seat).tenure;
+const Term* ShardAssignments::term(const Shard& shard) const {
+  const auto& held = shards_.at(shard).term;
   return held ? &*held : nullptr;
 }
 
-std::vector<Seat> Roster::seats() const {
-  std::vector<Seat> all;
-  all.reserve(places_.size());
-  for (const auto& [seat, place] : places_) all.push_back(seat);
+std::vector<Shard> ShardAssignments::shards() const {
+  std::vector<Shard> all;
+  all.reserve(shards_.size());
+  for (const auto& [shard, state] : shards_) all.push_back(shard);
   return all;
 }
 

@@ -13,14 +13,14 @@ using Epoch = std::uint64_t;
 using LinkNumber = std::uint64_t;
 
 /// What a node says of itself.
-struct Offer {
+struct RoleOffer {
   std::string name;
   Roles roles;
 };
 
-struct Tenure {
-  Seat seat;
-  LinkNumber node = 0;
+struct Term {
+  Shard shard;
+  LinkNumber process = 0;
   Epoch epoch = 0;
   Time began;
 };
@@ -29,19 +29,19 @@ struct Tenure {
 ///
 /// A seat stays with its holder, unless that has two more parts of the role than another node. A holder that
 /// fails is passed over if there is a standby, and the seat rests for longer after each failure.
-class Roster {
+class ShardAssignments {
  public:
   struct Turnover {
-    std::vector<Tenure> ended;
-    std::vector<Tenure> begun;
+    std::vector<Term> ended;
+    std::vector<Term> begun;
   };
 
-  explicit Roster(const Split& split);
+  explicit ShardAssignments(const Split& split);
 
   /// Nothing begins before this has told of the epochs of earlier runs.
   void continue_after(Epoch last);
-  void arrive(LinkNumber node, Offer offer);
-  void depart(LinkNumber node);
+  void arrive(LinkNumber process, RoleOffer offer);
+  void depart(LinkNumber process);
   /// Returns how long the seat will rest. The tenure must be current.
   Duration fail(Epoch epoch, Time now);
 
@@ -51,28 +51,28 @@ class Roster {
   std::optional<Time> next_deadline() const;
 
   /// Null once it has ended.
-  const Tenure* tenure(Epoch epoch) const;
+  const Term* term(Epoch epoch) const;
   /// Null while it is vacant.
-  const Tenure* tenure(const Seat& seat) const;
-  std::vector<Seat> seats() const;
-  const std::map<LinkNumber, Offer>& nodes() const { return nodes_; }
+  const Term* term(const Shard& shard) const;
+  std::vector<Shard> shards() const;
+  const std::map<LinkNumber, RoleOffer>& processes() const { return processes_; }
   std::optional<Epoch> last_epoch() const { return last_epoch_; }
 
  private:
-  struct Place {
-    std::optional<Tenure> tenure;
+  struct ShardState {
+    std::optional<Term> term;
     std::int64_t failures = 0;
     std::optional<LinkNumber> failed_on;
     std::optional<Time> rests_until;
   };
 
-  void end(Place& place);
-  std::int64_t parts_held(LinkNumber node, Role role) const;
-  std::optional<LinkNumber> best_for(const Seat& seat, const Place& place) const;
-  void fill(const Seat& seat, Place& place, Time now);
+  void end(ShardState& state);
+  std::int64_t parts_held(LinkNumber process, Role role) const;
+  std::optional<LinkNumber> best_for(const Shard& shard, const ShardState& state) const;
+  void fill(const Shard& shard, ShardState& state, Time now);
 
-  std::map<Seat, Place> places_;
-  std::map<LinkNumber, Offer> nodes_;
+  std::map<Shard, ShardState> shards_;
+  std::map<LinkNumber, RoleOffer> processes_;
   std::optional<Epoch> last_epoch_;
   Turnover turnover_;
 };

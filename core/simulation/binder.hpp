@@ -17,10 +17,10 @@ class Binder {
   std::string choose(const Pod& pod, const Objects<Node>& nodes);
 
  private:
-  void seat(const Key& pod, const std::string& node, const Load& load);
-  bool unseat(const Key& pod);
+  void bind(const Key& pod, const std::string& node, const Load& load);
+  bool unbind(const Key& pod);
 
-  std::map<Key, std::pair<std::string, Load>> seats_;
+  std::map<Key, std::pair<std::string, Load>> bindings_;
   Loads taken_;
   std::set<Key> waiting_jobs_;
 };

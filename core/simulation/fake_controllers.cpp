@@ -49,7 +49,7 @@ bool is_played(const Pod& pod) { return pod.metadata.annotations.contains(revisi
 
 }  // namespace
 
-std::vector<std::string_view> Troupe::kinds() const {
+std::vector<std::string_view> FakeControllers::kinds() const {
   std::vector<std::string_view> names;
   for (const auto& kind : kinds_.all()) {
     names.push_back(lasting_name(kind->resource.name));
@@ -58,7 +58,7 @@ std::vector<std::string_view> Troupe::kinds() const {
   return names;
 }
 
-void Troupe::note_hold(const Change& change, bool held, Time now) {
+void FakeControllers::note_hold(const Change& change, bool held, Time now) {
   const auto subject = subject_of(change.object);
   if (change.deleted) return (void)started_.erase(subject);
   const auto& uid = metadata_of(change.object).uid;
@@ -66,7 +66,7 @@ void Troupe::note_hold(const Change& change, bool held, Time now) {
   if (known.uid != uid || known.held != held) known = {uid, held, now};
 }
 
-std::vector<Subject> Troupe::observe(const Change& change, Time now) {
+std::vector<Subject> FakeControllers::observe(const Change& change, Time now) {
   const auto subject = subject_of(change.object);
   std::vector touched{subject};
   if (const auto pod = change.as<Pod>()) {
@@ -89,7 +89,7 @@ std::vector<Subject> Troupe::observe(const Change& change, Time now) {
   return touched;
 }
 
-void Troupe::cast(const Subject& owner, std::vector<Subject>& touched) {
+void FakeControllers::cast(const Subject& owner, std::vector<Subject>& touched) {
   for (const auto& key : value_of(casts_, owner)) {
     wanted_.erase(key);
     touched.push_back({Pod::kind, key});
@@ -105,7 +105,7 @@ void Troupe::cast(const Subject& owner, std::vector<Subject>& touched) {
   }
 }
 
-Act Troupe::play_pod(const Key& key, Time now) const {
+Act FakeControllers::play_pod(const Key& key, Time now) const {
   const auto pod = value_of(pods_, key);
   const auto* wanted = lookup(wanted_, key);
   if (!pod) return wanted ? Act{Create<Pod>{*wanted}} : Act{};
@@ -121,12 +121,12 @@ Act Troupe::play_pod(const Key& key, Time now) const {
   next.status.phase = pod->status.phase == "Running" && watch.has_run() ? "Succeeded" : "Running";
   const bool ready = !next.ended() && watch.has_started();
   if (next.status.phase == pod->status.phase && ready == holds(pod->status.conditions, "Ready"))
-    return {.review_at = watch.review_at};
+    return {.reconcile_at = watch.reconcile_at};
   set_condition(next.status.conditions, "Ready", {ready}, now, pod->metadata.generation);
   return {SetStatus<Pod>{std::move(next)}};
 }
 
-Act Troupe::play_set(const JobKind& kind, const Ref<OtherObject>& set) const {
+Act FakeControllers::play_set(const JobKind& kind, const Ref<OtherObject>& set) const {
   // By group or, without groups, by Pod: whether all of it is ready.
   std::map<std::string, bool> replicas;
   for (const auto& key : value_of(casts_, Subject{set->own_kind, set->metadata.key()})) {
@@ -142,7 +142,7 @@ Act Troupe::play_set(const JobKind& kind, const Ref<OtherObject>& set) const {
   return next.content == set->content ? Act{} : Act{SetStatus<OtherObject>{std::move(next)}};
 }
 
-Act Troupe::next_act(const Subject& subject, Time now) const {
+Act FakeControllers::next_act(const Subject& subject, Time now) const {
   if (subject.kind == Pod::kind) return play_pod(subject.key, now);
   const auto object = value_of(others_, subject);
   const auto* kind = object ? kinds_.named(subject.kind) : nullptr;
@@ -159,7 +159,7 @@ Act Troupe::next_act(const Subject& subject, Time now) const {
     stage = watch.has_run() && outline.active && kind->play.contains("succeeded") ? "succeeded" : "running";
   }
   auto next = job.at_stage(stage, now);
-  return next ? Act{SetStatus<OtherObject>{std::move(*next)}} : Act{.review_at = watch.review_at};
+  return next ? Act{SetStatus<OtherObject>{std::move(*next)}} : Act{.reconcile_at = watch.reconcile_at};
 }
 
 }  // namespace oncue

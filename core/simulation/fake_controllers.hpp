@@ -6,10 +6,11 @@
 namespace oncue {
 
 /// Plays the controllers of the described kinds, and the kubelets of the Pods that have a gate of their own.
-class Troupe {
+class FakeControllers {
  public:
   /// `configuration` must outlive it.
-  explicit Troupe(const Configuration& configuration) : configuration_(configuration), kinds_(configuration) {}
+  explicit FakeControllers(const Configuration& configuration)
+      : configuration_(configuration), kinds_(configuration) {}
 
   /// Apart from Pods.
   std::vector<std::string_view> kinds() const;

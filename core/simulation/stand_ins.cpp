@@ -17,7 +17,7 @@ Duration Stopwatch::span(const char* annotation) const {
 }
 
 bool Stopwatch::is_over(Duration length) {
-  if (since_ + length > now_) no_later_than(review_at, since_ + length);
+  if (since_ + length > now_) no_later_than(reconcile_at, since_ + length);
   return since_ + length <= now_;
 }
 
@@ -46,7 +46,7 @@ Act play_job(const Job& job, Time since, Time now) {
     status.active = job.spec.pod_count();
     status.ready = watch.has_started() ? status.active : 0;
   }
-  Act act{.review_at = watch.review_at};
+  Act act{.reconcile_at = watch.reconcile_at};
   if (status != job.status) act.edit = SetStatus<Job>{{job.metadata, job.spec, std::move(status)}};
   return act;
 }
@@ -56,7 +56,7 @@ Act play_request(const ProvisioningRequest& request, Time now) {
   const auto& parameters = request.spec.parameters;
   const auto due =
       request.metadata.creation_timestamp + duration_in(parameters, delay_parameter).value_or(Seconds(2));
-  if (due > now) return {.review_at = due};
+  if (due > now) return {.reconcile_at = due};
   const auto rate = Quantity::parse(value_of(parameters, failure_rate_parameter)).value_or(Quantity{});
   const auto draw = static_cast<std::int64_t>(std::hash<std::string>{}(request.metadata.uid) % 1000);
   auto next = request;

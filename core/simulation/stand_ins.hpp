@@ -16,7 +16,7 @@ inline constexpr auto failures_parameter = "playFirstFailures";
 
 struct Act {
   std::optional<StandInEdit> edit;
-  std::optional<Time> review_at;
+  std::optional<Time> reconcile_at;
 };
 
 /// Tells which of the times in an object's annotations are over, and when the next that was asked for is.
@@ -30,7 +30,7 @@ class Stopwatch {
   bool has_run();
   bool has_stopped() { return is_over(span(names::stop_time_annotation)); }
 
-  std::optional<Time> review_at;
+  std::optional<Time> reconcile_at;
 
  private:
   Duration span(const char* annotation) const;

@@ -45,24 +45,25 @@ std::vector<Ref<Workload>> unfinished_in(const ClusterView& view) {
 
 }  // namespace
 
-Player::Player(const Script& script) : script_(script), now_(script.begin), arrivals_(script.jobs.size()) {
-  const auto& view = script.view;
+TraceDriver::TraceDriver(const Scenario& scenario)
+    : scenario_(scenario), now_(scenario.begin), arrivals_(scenario.jobs.size()) {
+  const auto& view = scenario.view;
   std::iota(arrivals_.begin(), arrivals_.end(), 0);
-  std::ranges::stable_sort(arrivals_, {}, [&](std::size_t job) { return script.jobs[job].submit; });
-  playback_.fates.reserve(script.jobs.size() + view.workloads.size());
-  for (const auto& job : script.jobs)
-    playback_.fates.push_back(
+  std::ranges::stable_sort(arrivals_, {}, [&](std::size_t job) { return scenario.jobs[job].submit; });
+  playback_.histories.reserve(scenario.jobs.size() + view.workloads.size());
+  for (const auto& job : scenario.jobs)
+    playback_.histories.push_back(
         {job.name, job.queue, view.catalog.local_queues.at(job.queue)->spec.cluster_queue, job.submit});
   for (const auto& workload : unfinished_in(view)) {
     const auto& metadata = workload->metadata;
-    parts_[metadata.key()] = {playback_.fates.size(), view.run_time_of(*workload)};
-    playback_.fates.push_back({metadata.controller() ? metadata.controller()->name : metadata.name,
-                               {metadata.namespace_, workload->spec.queue_name},
-                               view.cluster_queue_of(*workload),
-                               on_clock(metadata.creation_timestamp)});
-    playback_.fates.back().workload = metadata.key();
+    parts_[metadata.key()] = {playback_.histories.size(), view.run_time_of(*workload)};
+    playback_.histories.push_back({metadata.controller() ? metadata.controller()->name : metadata.name,
+                                   {metadata.namespace_, workload->spec.queue_name},
+                                   view.cluster_queue_of(*workload),
+                                   on_clock(metadata.creation_timestamp)});
+    playback_.histories.back().workload = metadata.key();
   }
-  playback_.begin = playback_.end = on_clock(script.begin);
+  playback_.begin = playback_.end = on_clock(scenario.begin);
   for (const auto& [key, queue] : view.catalog.cluster_queues) {
     for (const auto& group : queue->spec.resource_groups) {
       for (const auto& flavor : group.flavors) {
@@ -74,24 +75,24 @@ Player::Player(const Script& script) : script_(script), now_(script.begin), arri
 }
 
 /// Pods that are ready at once meet no timeout, so that saves a write for each job.
-Configuration Player::configuration() const {
-  auto configuration = script_.view.configuration;
+Configuration TraceDriver::configuration() const {
+  auto configuration = scenario_.view.configuration;
   auto& readiness = configuration.wait_for_pods_ready;
-  if (readiness && script_.start_time == Duration{} && !readiness->block_admission &&
+  if (readiness && scenario_.start_time == Duration{} && !readiness->block_admission &&
       readiness->requeuing_strategy.timestamp == RequeuingTimestamp::Eviction)
     readiness.reset();
   return configuration;
 }
 
-std::vector<Change> Player::opening() const {
+std::vector<Change> TraceDriver::opening() const {
   std::vector<Change> all;
-  all.reserve(script_.view.surroundings.size());
-  for (const auto& [subject, object] : script_.view.surroundings) all.push_back({object});
-  for (const auto& workload : unfinished_in(script_.view)) all.push_back({workload});
+  all.reserve(scenario_.view.surroundings.size());
+  for (const auto& [subject, object] : scenario_.view.surroundings) all.push_back({object});
+  for (const auto& workload : unfinished_in(scenario_.view)) all.push_back({workload});
   return all;
 }
 
-void Player::observe(const Change& change) {
+void TraceDriver::observe(const Change& change) {
   const auto workload = change.deleted ? nullptr : change.as<Workload>();
   auto* part = workload ? lookup(parts_, workload->metadata.key()) : nullptr;
   if (!part) return;
@@ -99,45 +100,45 @@ void Player::observe(const Change& change) {
   changed_.insert(workload->metadata.key());
 }
 
-std::optional<Time> Player::next_event() const {
+std::optional<Time> TraceDriver::next_event() const {
   std::optional<Time> next;
   if (over_) return next;
   if (!events_.empty()) next = events_.begin()->first;
-  if (!arrivals_.empty()) no_later_than(next, script_.zero + script_.jobs[arrivals_.front()].submit);
+  if (!arrivals_.empty()) no_later_than(next, scenario_.zero + scenario_.jobs[arrivals_.front()].submit);
   return next;
 }
 
-bool Player::has_moves(Time now) const {
+bool TraceDriver::has_moves(Time now) const {
   return !over_ && (!changed_.empty() || next_event().value_or(Time::max()) <= now);
 }
 
-Player::Moves Player::take_moves(Time now) {
+TraceDriver::Moves TraceDriver::take_moves(Time now) {
   now_ = now;
   playback_.end = on_clock(now);
   while (!events_.empty() && events_.begin()->first <= now)
     changed_.insert(events_.extract(events_.begin()).value().second);
   Moves moves;
   for (const auto& key : std::exchange(changed_, {})) play(key, parts_.at(key), moves);
-  for (; !arrivals_.empty() && script_.zero + script_.jobs[arrivals_.front()].submit <= now;
+  for (; !arrivals_.empty() && scenario_.zero + scenario_.jobs[arrivals_.front()].submit <= now;
        arrivals_.pop_front())
     arrive(arrivals_.front(), moves);
   return moves;
 }
 
-void Player::arrive(std::size_t job, Moves& moves) {
-  const auto& entry = script_.jobs[job];
+void TraceDriver::arrive(std::size_t job, Moves& moves) {
+  const auto& entry = scenario_.jobs[job];
   Key key{entry.queue.namespace_, entry.name};
   while (parts_.contains(key)) key.name += fmt::format("#{}", entry.line);
   parts_[key] = {job, entry.run_time};
   moves.edits.push_back({share(workload_of(entry, key, job, now_))});
 }
 
-void Player::play(const Key& key, Part& part, Moves& moves) {
+void TraceDriver::play(const Key& key, Part& part, Moves& moves) {
   if (part.due) events_.erase({*part.due, key});
   const auto& status = part.workload->status;
-  auto& fate = playback_.fates[part.fate];
+  auto& history = playback_.histories[part.history];
   part.due = status.requeue_state.requeue_at;
-  if (const auto gone = fate.stints.empty() ? end_of_grace(script_.view, key) : Time{}; gone > now_) {
+  if (const auto gone = history.attempts.empty() ? end_of_grace(scenario_.view, key) : Time{}; gone > now_) {
     part.due = gone;
   } else if (part.workload->metadata.deletion_timestamp) {
     finish(part, moves);
@@ -145,39 +146,39 @@ void Player::play(const Key& key, Part& part, Moves& moves) {
     part.due = play_evicted(part, moves);
   } else if (status.admitted()) {
     part.due = play_admitted(part, moves);
-    over_ = over_ || key == script_.until_admitted;
+    over_ = over_ || key == scenario_.until_admitted;
   } else if (status.reserved()) {
     for (auto check : status.admission_checks) {
       if (std::exchange(check.state, CheckState::Ready) == CheckState::Pending)
         moves.verdicts.push_back({Basis::of(*part.workload), std::move(check)});
     }
   }
-  if (fate.finish) {
+  if (history.finish) {
     parts_.erase(key);
   } else if (part.due > now_) {
     events_.emplace(*part.due, key);
   }
 }
 
-std::optional<Time> Player::play_admitted(Part& part, Moves& moves) {
+std::optional<Time> TraceDriver::play_admitted(Part& part, Moves& moves) {
   const auto& workload = *part.workload;
-  auto& stints = playback_.fates[part.fate].stints;
-  if (!std::exchange(part.has_stint, true)) {
+  auto& attempts = playback_.histories[part.history].attempts;
+  if (!std::exchange(part.has_attempt, true)) {
     // The condition's time is cut to seconds, so it serves only for what ran before the rehearsal.
-    const auto* before = lookup(script_.view.workloads, workload.metadata.key());
-    const bool was_running = stints.empty() && before && before->workload->status.admitted();
+    const auto* before = lookup(scenario_.view.workloads, workload.metadata.key());
+    const bool was_running = attempts.empty() && before && before->workload->status.admitted();
     const auto since =
         was_running ? if_true(workload.status.conditions, names::admitted)->last_transition_time : now_;
-    stints.push_back(
+    attempts.push_back(
         {.admitted = on_clock(since), .usage = usages_.intern(total_usage(*workload.status.admission))});
-    if (was_running) stints.back().start = on_clock(since);
+    if (was_running) attempts.back().start = on_clock(since);
     part.evicted_at.reset();
   }
-  auto& stint = stints.back();
+  auto& attempt = attempts.back();
   auto due = deadline_of(workload.spec, workload.status);
-  const auto start = script_.zero + stint.start.value_or(stint.admitted + script_.start_time);
+  const auto start = scenario_.zero + attempt.start.value_or(attempt.admitted + scenario_.start_time);
   if (start > now_) return std::min(start, due.value_or(start));
-  stint.start = on_clock(start);
+  attempt.start = on_clock(start);
   if (part.run_time && start + *part.run_time <= now_) {
     finish(part, moves);
   } else if (reports_readiness_ && !holds(workload.status.conditions, names::pods_ready)) {
@@ -187,44 +188,45 @@ std::optional<Time> Player::play_admitted(Part& part, Moves& moves) {
   return due;
 }
 
-std::optional<Time> Player::play_evicted(Part& part, Moves& moves) {
+std::optional<Time> TraceDriver::play_evicted(Part& part, Moves& moves) {
   const auto& workload = *part.workload;
-  auto& stints = playback_.fates[part.fate].stints;
+  auto& attempts = playback_.histories[part.history].attempts;
   if (!part.evicted_at) part.evicted_at = now_;
   if (if_true(workload.status.conditions, names::evicted)->reason.ends_with("MaximumExecutionTimeExceeded")) {
     finish(part, moves);
     return std::nullopt;
   }
-  const auto stopped = *part.evicted_at + (part.has_stint ? script_.stop_time : Duration{});
+  const auto stopped = *part.evicted_at + (part.has_attempt ? scenario_.stop_time : Duration{});
   if (stopped > now_) return stopped;
-  if (std::exchange(part.has_stint, false)) {
-    stints.back().end = on_clock(now_);
-    stints.back().evicted = true;
+  if (std::exchange(part.has_attempt, false)) {
+    attempts.back().end = on_clock(now_);
+    attempts.back().evicted = true;
   }
   remove_pods(part, moves);
   moves.reports.emplace_back(Stopped{Basis::of(workload)});
   return std::nullopt;
 }
 
-void Player::finish(Part& part, Moves& moves) {
-  auto& fate = playback_.fates[part.fate];
-  fate.finish = on_clock(now_);
-  if (part.has_stint) fate.stints.back().end = fate.finish;
+void TraceDriver::finish(Part& part, Moves& moves) {
+  auto& history = playback_.histories[part.history];
+  history.finish = on_clock(now_);
+  if (part.has_attempt) history.attempts.back().end = history.finish;
   remove_pods(part, moves);
   moves.edits.push_back({part.workload, true});
   ++finished_;
 }
 
-void Player::remove_pods(const Part& part, Moves& moves) {
+void TraceDriver::remove_pods(const Part& part, Moves& moves) {
   if (const auto found = pod_deletions_.extract(part.workload->metadata.key()))
     std::ranges::copy(found.mapped(), std::back_inserter(moves.edits));
 }
 
-Playback Player::playback() && {
+Playback TraceDriver::playback() && {
   for (const auto& [key, part] : parts_) {
     const auto* waiting =
         part.workload ? find_condition(part.workload->status.conditions, names::quota_reserved) : nullptr;
-    if (waiting && !part.workload->status.reserved()) playback_.fates[part.fate].reason = waiting->message;
+    if (waiting && !part.workload->status.reserved())
+      playback_.histories[part.history].reason = waiting->message;
   }
   return std::move(playback_);
 }

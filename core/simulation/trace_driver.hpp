@@ -4,13 +4,13 @@
 #include <set>
 
 #include "core/lifecycle/reports.hpp"
-#include "core/simulation/script.hpp"
+#include "core/simulation/scenario.hpp"
 #include "core/simulation/traces/playback.hpp"
 
 namespace oncue {
 
 /// Plays the owners of a script's workloads, and their admission checks.
-class Player {
+class TraceDriver {
  public:
   struct Moves {
     std::vector<Change> edits;
@@ -18,7 +18,7 @@ class Player {
     std::vector<Verdict> verdicts;
   };
 
-  explicit Player(const Script& script);
+  explicit TraceDriver(const Scenario& scenario);
 
   /// The script's, less what could never act.
   Configuration configuration() const;
@@ -38,12 +38,12 @@ class Player {
  private:
   /// A workload that is on the stage.
   struct Part {
-    std::size_t fate = 0;
+    std::size_t history = 0;
     std::optional<Duration> run_time;
     Ref<Workload> workload;
     /// When it next needs a look.
     std::optional<Time> due;
-    bool has_stint = false;
+    bool has_attempt = false;
     std::optional<Time> evicted_at;
   };
 
@@ -53,14 +53,14 @@ class Player {
   std::optional<Time> play_evicted(Part& part, Moves& moves);
   void finish(Part& part, Moves& moves);
   void remove_pods(const Part& part, Moves& moves);
-  Duration on_clock(Time time) const { return time - script_.zero; }
+  Duration on_clock(Time time) const { return time - scenario_.zero; }
 
-  const Script& script_;
+  const Scenario& scenario_;
   Time now_;
   /// The jobs that are yet to come, in order.
   std::deque<std::size_t> arrivals_;
   std::map<Key, Part> parts_;
-  std::map<Key, std::vector<Change>> pod_deletions_ = script_.view.pod_deletions();
+  std::map<Key, std::vector<Change>> pod_deletions_ = scenario_.view.pod_deletions();
   std::set<Key> changed_;
   std::set<std::pair<Time, Key>> events_;
   RequestPool usages_;

@@ -21,84 +21,87 @@ void prefer(NodeIndexes& nodes, Wanted wanted) {
 
 Booking::~Booking() {
   apply(-1);
-  if (!loads_.empty()) fleet_->residents.cover(workload_, loads_, -1);
+  if (!loads_.empty()) node_cache_->bound_pods.cover(workload_, loads_, -1);
 }
 
 void Booking::add(const std::string& flavor, const NodeNeeds& needs, const Placement& placement, View view,
-                  Term term) {
-  const auto* tree = fleet_->domains(flavor);
-  const auto gauge = tree ? std::optional<Gauge>(std::in_place, *fleet_, *tree, needs, view) : std::nullopt;
+                  Lifetime lifetime) {
+  const auto* tree = node_cache_->domains(flavor);
+  const auto capacity =
+      tree ? std::optional<DomainCapacity>(std::in_place, *node_cache_, *tree, needs, view) : std::nullopt;
   for (const auto& [path, pods] : placement.domains) {
     domains_.push_back(path.back());
-    auto nodes = fleet_->nodes_of(flavor, placement, path);
+    auto nodes = node_cache_->nodes_of(flavor, placement, path);
     auto rest = Load::of(needs, pods);
     follows_pods_ = follows_pods_ || nodes.size() > 1 || !placement.by_host();
-    if (presence_.actual && nodes.size() > 1) follow_pods(nodes, rest, term);
-    if (gauge) {
+    if (presence_.actual && nodes.size() > 1) follow_pods(nodes, rest, lifetime);
+    if (capacity) {
       // Booked on a node that is down, a pod would hide that the sound nodes are too small for all placed here.
-      prefer(nodes, [&](NodeIndex node) { return gauge->is_sound(node); });
-      prefer(nodes, [&](NodeIndex node) { return gauge->allows(node); });
+      prefer(nodes, [&](NodeIndex node) { return capacity->is_sound(node); });
+      prefer(nodes, [&](NodeIndex node) { return capacity->allows(node); });
     }
     if (nodes.size() > 1) {
-      if (gauge) seat_whole_pods(nodes, *gauge, Load::of(needs), rest, term);
-      spread(nodes, rest, view, term);
+      if (capacity) book_whole_pods(nodes, *capacity, Load::of(needs), rest, lifetime);
+      spread(nodes, rest, view, lifetime);
       // What is only held for a preemptor must not push it beyond a node's size, where other flavors miss it.
-      if (presence_.actual) spread(nodes, rest, View::Actual, term);
+      if (presence_.actual) spread(nodes, rest, View::Actual, lifetime);
     }
-    if (!nodes.empty()) take(nodes.back(), rest, term);
+    if (!nodes.empty()) take(nodes.back(), rest, lifetime);
   }
 }
 
-void Booking::follow_pods(const NodeIndexes& nodes, Load& rest, Term term) {
+void Booking::follow_pods(const NodeIndexes& nodes, Load& rest, Lifetime lifetime) {
   for (const auto node : nodes) {
-    const auto& name = fleet_->ledger.node(node)->metadata.name;
-    const auto part = rest.within(fleet_->residents.present(workload_, name).beyond(value_of(loads_, name)));
-    take(node, part, term);
+    const auto& name = node_cache_->ledger.node(node)->metadata.name;
+    const auto part =
+        rest.within(node_cache_->bound_pods.present(workload_, name).beyond(value_of(loads_, name)));
+    take(node, part, lifetime);
     rest.add(part, -1);
   }
 }
 
 /// A pod with a host port takes its resources from the node that gives it the port.
-void Booking::seat_whole_pods(const NodeIndexes& nodes, const Gauge& gauge, const Load& one, Load& rest,
-                              Term term) {
+void Booking::book_whole_pods(const NodeIndexes& nodes, const DomainCapacity& capacity, const Load& one,
+                              Load& rest, Lifetime lifetime) {
   for (const auto node : nodes) {
     if (rest.ports.empty()) return;
-    if (!gauge.holds_one(node)) continue;
+    if (!capacity.holds_one(node)) continue;
     const auto part = rest.within(one);
-    take(node, part, term);
+    take(node, part, lifetime);
     rest.add(part, -1);
   }
 }
 
 /// Takes what is free on each node in turn.
-void Booking::spread(const NodeIndexes& nodes, Load& rest, View view, Term term) {
+void Booking::spread(const NodeIndexes& nodes, Load& rest, View view, Lifetime lifetime) {
   for (const auto node : nodes) {
     if (rest.empty()) return;
     Load part;
     for (const auto& [resource, amount] : rest.amounts) {
-      const auto* column = fleet_->ledger.column(resource);
+      const auto* column = node_cache_->ledger.column(resource);
       const auto free = column ? column->free(node, view) : Quantity{};
       if (free > Quantity{}) part.amounts[resource] = std::min(free, amount);
     }
     for (const auto& [port, pods] : rest.ports) {
-      if (fleet_->ledger.are_free(node, {port}, view)) part.ports[port] = 1;
+      if (node_cache_->ledger.are_free(node, {port}, view)) part.ports[port] = 1;
     }
-    take(node, part, term);
+    take(node, part, lifetime);
     rest.add(part, -1);
   }
 }
 
-void Booking::take(NodeIndex node, const Load& load, Term term) {
+void Booking::take(NodeIndex node, const Load& load, Lifetime lifetime) {
   if (load.empty()) return;
   for (const auto& [resource, amount] : load.amounts) {
-    if (auto* column = fleet_->ledger.column(resource))
-      apply(entries_.emplace_back(Entry{column, node, term, amount}), 1);
+    if (auto* column = node_cache_->ledger.column(resource))
+      apply(entries_.emplace_back(Entry{column, node, lifetime, amount}), 1);
   }
-  for (const auto& [port, pods] : load.ports) apply(ports_.emplace_back(PortEntry{port, node, term, pods}), 1);
+  for (const auto& [port, pods] : load.ports)
+    apply(ports_.emplace_back(PortEntry{port, node, lifetime, pods}), 1);
   if (!presence_.actual) return;
-  const auto& name = fleet_->ledger.node(node)->metadata.name;
+  const auto& name = node_cache_->ledger.node(node)->metadata.name;
   loads_[name].add(load);
-  fleet_->residents.cover(workload_, {{name, load}}, 1);
+  node_cache_->bound_pods.cover(workload_, {{name, load}}, 1);
 }
 
 void Booking::set_planned(bool planned) {
@@ -107,7 +110,7 @@ void Booking::set_planned(bool planned) {
   apply(1);
 }
 
-bool Booking::is_touched_by(const Fleet::News& news) const {
+bool Booking::is_touched_by(const NodeCache::News& news) const {
   return std::ranges::any_of(domains_,
                              [&](const auto& value) { return news.reshaped || news.touched.contains(value); });
 }
@@ -117,12 +120,14 @@ bool Booking::overfills() const {
     return std::min(each.column->free(each.node, View::Planned), each.column->free(each.node, View::Actual)) <
            Quantity{};
   };
-  const auto is_shared = [&](const PortEntry& each) { return fleet_->ledger.kept(each.node, each.port) > 1; };
+  const auto is_shared = [&](const PortEntry& each) {
+    return node_cache_->ledger.kept(each.node, each.port) > 1;
+  };
   return std::ranges::any_of(entries_, is_short) || std::ranges::any_of(ports_, is_shared);
 }
 
 void Booking::swap(Booking& other) noexcept {
-  std::swap(fleet_, other.fleet_);
+  std::swap(node_cache_, other.node_cache_);
   std::swap(presence_, other.presence_);
   std::swap(workload_, other.workload_);
   std::swap(follows_pods_, other.follows_pods_);
@@ -134,15 +139,15 @@ void Booking::swap(Booking& other) noexcept {
 
 void Booking::apply(const Entry& entry, int sign) const {
   const auto change = [&](bool counted) { return counted ? entry.amount * sign : Quantity{}; };
-  const bool planned = presence_.planned && entry.term == Term::Lasting;
+  const bool planned = presence_.planned && entry.lifetime == Lifetime::Lasting;
   entry.column->add(entry.node, {-change(presence_.trial), change(planned), change(presence_.actual)});
 }
 
 void Booking::apply(const PortEntry& entry, int sign) const {
   const auto change = [&](bool counted) { return counted ? entry.pods * sign : 0; };
-  const bool planned = presence_.planned && entry.term == Term::Lasting;
-  fleet_->ledger.add(entry.node, entry.port,
-                     {change(presence_.trial), change(planned), change(presence_.actual)});
+  const bool planned = presence_.planned && entry.lifetime == Lifetime::Lasting;
+  node_cache_->ledger.add(entry.node, entry.port,
+                          {change(presence_.trial), change(planned), change(presence_.actual)});
 }
 
 void Booking::apply(int sign) const {

@@ -5,7 +5,7 @@
 
 namespace oncue {
 
-class Gauge;
+class DomainCapacity;
 
 /// Room that is taken on nodes for as long as this lives.
 ///
@@ -21,12 +21,12 @@ class Booking {
   };
 
   /// Room that the workload is giving up never counts as planned.
-  enum class Term { Lasting, Ending };
+  enum class Lifetime { Lasting, Ending };
 
   Booking() = default;
   /// An actual booking covers the Pods of `workload`.
-  Booking(Fleet& fleet, Presence presence, Key workload = {})
-      : fleet_(&fleet), presence_(presence), workload_(std::move(workload)) {}
+  Booking(NodeCache& node_cache, Presence presence, Key workload = {})
+      : node_cache_(&node_cache), presence_(presence), workload_(std::move(workload)) {}
   Booking(Booking&& other) noexcept { swap(other); }
   Booking& operator=(Booking&& other) noexcept {
     swap(other);
@@ -36,14 +36,14 @@ class Booking {
 
   /// `view` says which room to fill first, where a domain has several nodes.
   void add(const std::string& flavor, const NodeNeeds& needs, const Placement& placement, View view,
-           Term term = Term::Lasting);
+           Lifetime lifetime = Lifetime::Lasting);
   void set_planned(bool planned);
 
   /// Empty unless it is actual.
   const Loads& loads() const { return loads_; }
   /// The values of the lowest domains that it lies in.
   const std::vector<std::string>& domains() const { return domains_; }
-  bool is_touched_by(const Fleet::News& news) const;
+  bool is_touched_by(const NodeCache::News& news) const;
   /// Whether the nodes that it takes depend on where the Pods are bound.
   bool follows_pods() const { return follows_pods_; }
   /// Whether more is booked, now or once the evictions are over, on one of its nodes than that has.
@@ -53,27 +53,28 @@ class Booking {
   struct Entry {
     NodeLedger::Column* column;
     NodeIndex node;
-    Term term;
+    Lifetime lifetime;
     Quantity amount;
   };
 
   struct PortEntry {
     HostPort port;
     NodeIndex node;
-    Term term;
+    Lifetime lifetime;
     std::int64_t pods;
   };
 
   void swap(Booking& other) noexcept;
-  void follow_pods(const NodeIndexes& nodes, Load& rest, Term term);
-  void seat_whole_pods(const NodeIndexes& nodes, const Gauge& gauge, const Load& one, Load& rest, Term term);
-  void spread(const NodeIndexes& nodes, Load& rest, View view, Term term);
-  void take(NodeIndex node, const Load& load, Term term);
+  void follow_pods(const NodeIndexes& nodes, Load& rest, Lifetime lifetime);
+  void book_whole_pods(const NodeIndexes& nodes, const DomainCapacity& capacity, const Load& one, Load& rest,
+                       Lifetime lifetime);
+  void spread(const NodeIndexes& nodes, Load& rest, View view, Lifetime lifetime);
+  void take(NodeIndex node, const Load& load, Lifetime lifetime);
   void apply(const Entry& entry, int sign) const;
   void apply(const PortEntry& entry, int sign) const;
   void apply(int sign) const;
 
-  Fleet* fleet_ = nullptr;
+  NodeCache* node_cache_ = nullptr;
   Presence presence_;
   Key workload_;
   bool follows_pods_ = false;

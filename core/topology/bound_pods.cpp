@@ -8,61 +8,61 @@
 
 namespace oncue {
 
-bool Residents::observe(const Pod& pod, bool deleted) {
+bool BoundPods::observe(const Pod& pod, bool deleted) {
   const auto& metadata = pod.metadata;
   if (deleted || pod.ended() || pod.spec.node_name.empty()) return replace(metadata.key(), std::nullopt);
-  Resident resident{.node = pod.spec.node_name,
-                    .load = Load::of(NodeNeeds::of(pod.spec, {})),
-                    .deadline = termination_deadline(pod),
-                    .workload = placing_workload(pod)};
-  if (resident.workload) {
-    resident.pod_set = value_of(metadata.labels, names::pod_set_label);
-    resident.selector = pod.spec.node_selector;
+  BoundPod bound{.node = pod.spec.node_name,
+                 .load = Load::of(NodeNeeds::of(pod.spec, {})),
+                 .deadline = termination_deadline(pod),
+                 .workload = placing_workload(pod)};
+  if (bound.workload) {
+    bound.pod_set = value_of(metadata.labels, names::pod_set_label);
+    bound.selector = pod.spec.node_selector;
   }
-  return replace(metadata.key(), std::move(resident));
+  return replace(metadata.key(), std::move(bound));
 }
 
-void Residents::expire(Time now) {
+void BoundPods::expire(Time now) {
   while (!deadlines_.empty() && deadlines_.begin()->first <= now) {
     const auto pod = deadlines_.begin()->second;
     replace(pod, std::nullopt);
   }
 }
 
-Residents::News Residents::take_news() { return std::exchange(news_, {}); }
+BoundPods::News BoundPods::take_news() { return std::exchange(news_, {}); }
 
-bool Residents::replace(const Key& pod, std::optional<Resident> resident) {
+bool BoundPods::replace(const Key& pod, std::optional<BoundPod> bound) {
   const auto* before = lookup(pods_, pod);
-  if (before ? resident == *before : !resident) return false;
+  if (before ? bound == *before : !bound) return false;
   if (before) {
-    const bool stays = resident && !resident->workload && resident->node == before->node &&
-                       before->load.beyond(resident->load).empty();
+    const bool stays =
+        bound && !bound->workload && bound->node == before->node && before->load.beyond(bound->load).empty();
     eased_ = eased_ || (!before->workload && !stays);
     count(pod, *before, -1);
     pods_.erase(pod);
   }
-  if (resident) count(pod, pods_[pod] = std::move(*resident), 1);
+  if (bound) count(pod, pods_[pod] = std::move(*bound), 1);
   return true;
 }
 
-void Residents::count(const Key& pod, const Resident& resident, int sign) {
-  if (resident.deadline && sign > 0) deadlines_.emplace(*resident.deadline, pod);
-  if (resident.deadline && sign < 0) deadlines_.erase({*resident.deadline, pod});
-  if (!resident.workload) return ledger_.count_pods(resident.node, {.staying = resident.load}, sign);
-  const auto& workload = *resident.workload;
-  auto& crew = pods_by_workload_[workload];
-  if (sign > 0) crew.insert(pod);
-  if (sign < 0) crew.erase(pod);
-  if (crew.empty()) pods_by_workload_.erase(workload);
-  auto& balance = balances_[{workload, resident.node}];
-  balance.present.add(resident.load, sign);
-  if (!resident.deadline) balance.running.add(resident.load, sign);
-  if (!resident.deadline && balance.running.empty()) news_.deserted.insert(resident.node);
+void BoundPods::count(const Key& pod, const BoundPod& bound, int sign) {
+  if (bound.deadline && sign > 0) deadlines_.emplace(*bound.deadline, pod);
+  if (bound.deadline && sign < 0) deadlines_.erase({*bound.deadline, pod});
+  if (!bound.workload) return ledger_.count_pods(bound.node, {.staying = bound.load}, sign);
+  const auto& workload = *bound.workload;
+  auto& members = pods_by_workload_[workload];
+  if (sign > 0) members.insert(pod);
+  if (sign < 0) members.erase(pod);
+  if (members.empty()) pods_by_workload_.erase(workload);
+  auto& balance = balances_[{workload, bound.node}];
+  balance.present.add(bound.load, sign);
+  if (!bound.deadline) balance.running.add(bound.load, sign);
+  if (!bound.deadline && balance.running.empty()) news_.deserted.insert(bound.node);
   news_.workloads.insert(workload);
-  unsettled_.emplace(workload, resident.node);
+  unsettled_.emplace(workload, bound.node);
 }
 
-void Residents::cover(const Key& workload, const Loads& booked, int sign) {
+void BoundPods::cover(const Key& workload, const Loads& booked, int sign) {
   for (const auto& [node, load] : booked) {
     const auto at = balances_.try_emplace({workload, node}).first;
     at->second.booked.add(load, sign);
@@ -70,7 +70,7 @@ void Residents::cover(const Key& workload, const Loads& booked, int sign) {
   }
 }
 
-bool Residents::settle(Time now) {
+bool BoundPods::settle(Time now) {
   while (!expectations_.empty() && expectations_.begin()->first <= now)
     unsettled_.insert(expectations_.extract(expectations_.begin()).value().second);
   for (const auto& place : std::exchange(unsettled_, {})) settle(place, now);
@@ -79,7 +79,7 @@ bool Residents::settle(Time now) {
 
 /// News that a victim is released can come before news that its Pods are deleted. If they counted as staying
 /// meanwhile, the preemptor would evict a second victim.
-void Residents::settle(const Place& place, Time now) {
+void BoundPods::settle(const WorkloadOnNode& place, Time now) {
   auto& balance = balances_[place];
   auto& until = balance.expected_gone;
   NodeLedger::Unbooked unbooked{.staying = balance.running.beyond(balance.booked)};
@@ -102,29 +102,29 @@ void Residents::settle(const Place& place, Time now) {
   if (balance.present.empty() && balance.booked.empty()) balances_.erase(place);
 }
 
-std::optional<Time> Residents::next_deadline() const {
+std::optional<Time> BoundPods::next_deadline() const {
   std::optional<Time> next;
   if (!deadlines_.empty()) next = deadlines_.begin()->first;
   if (!expectations_.empty()) no_later_than(next, expectations_.begin()->first);
   return next;
 }
 
-Load Residents::present(const Key& workload, const std::string& node) const {
-  const auto* balance = lookup(balances_, Place{workload, node});
+Load BoundPods::present(const Key& workload, const std::string& node) const {
+  const auto* balance = lookup(balances_, WorkloadOnNode{workload, node});
   return balance ? balance->present : Load{};
 }
 
-Load Residents::running(const Key& workload, const std::string& node) const {
-  const auto* balance = lookup(balances_, Place{workload, node});
+Load BoundPods::running(const Key& workload, const std::string& node) const {
+  const auto* balance = lookup(balances_, WorkloadOnNode{workload, node});
   return balance ? balance->running : Load{};
 }
 
-std::map<DomainPath, std::int32_t> Residents::by_domain(const Key& workload, const std::string& pod_set,
+std::map<DomainPath, std::int32_t> BoundPods::by_domain(const Key& workload, const std::string& pod_set,
                                                         const std::vector<std::string>& levels) const {
   std::map<DomainPath, std::int32_t> counts;
-  const auto* crew = lookup(pods_by_workload_, workload);
-  if (!crew) return counts;
-  for (const auto& key : *crew) {
+  const auto* members = lookup(pods_by_workload_, workload);
+  if (!members) return counts;
+  for (const auto& key : *members) {
     const auto& pod = pods_.at(key);
     const auto index = ledger_.find(pod.node);
     if (!index || pod.deadline || pod.pod_set != pod_set) continue;

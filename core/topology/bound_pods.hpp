@@ -11,7 +11,7 @@ namespace oncue {
 ///
 /// A placed Pod is counted only for what the booking of its workload on that node does not cover. So it is
 /// never counted twice, and still fills the node when its Workload is gone or holds no quota.
-class Residents {
+class BoundPods {
  public:
   /// What has happened since the last call.
   struct News {
@@ -21,7 +21,7 @@ class Residents {
     std::set<std::string> deserted;
   };
 
-  explicit Residents(NodeLedger& ledger) : ledger_(ledger) {}
+  explicit BoundPods(NodeLedger& ledger) : ledger_(ledger) {}
 
   /// False if the change has no bearing on any node.
   bool observe(const Pod& pod, bool deleted);
@@ -45,7 +45,7 @@ class Residents {
                                                const std::vector<std::string>& levels) const;
 
  private:
-  struct Resident {
+  struct BoundPod {
     std::string node;
     Load load;
     /// Only for a Pod that is being deleted.
@@ -55,11 +55,11 @@ class Residents {
     std::string pod_set;
     Labels selector;
 
-    bool operator==(const Resident&) const = default;
+    bool operator==(const BoundPod&) const = default;
   };
 
   /// A workload and a node.
-  using Place = std::pair<Key, std::string>;
+  using WorkloadOnNode = std::pair<Key, std::string>;
 
   struct Balance {
     Load present;
@@ -71,17 +71,17 @@ class Residents {
     std::optional<Time> expected_gone;
   };
 
-  bool replace(const Key& pod, std::optional<Resident> resident);
-  void count(const Key& pod, const Resident& resident, int sign);
-  void settle(const Place& place, Time now);
+  bool replace(const Key& pod, std::optional<BoundPod> bound);
+  void count(const Key& pod, const BoundPod& bound, int sign);
+  void settle(const WorkloadOnNode& place, Time now);
 
   NodeLedger& ledger_;
-  std::map<Key, Resident> pods_;
+  std::map<Key, BoundPod> pods_;
   std::map<Key, std::set<Key>> pods_by_workload_;
-  std::map<Place, Balance> balances_;
+  std::map<WorkloadOnNode, Balance> balances_;
   std::set<std::pair<Time, Key>> deadlines_;
-  std::set<std::pair<Time, Place>> expectations_;
-  std::set<Place> unsettled_;
+  std::set<std::pair<Time, WorkloadOnNode>> expectations_;
+  std::set<WorkloadOnNode> unsettled_;
   bool eased_ = false;
   News news_;
 };

@@ -6,18 +6,18 @@
 
 namespace oncue {
 
-Gauge::Gauge(Fleet& fleet, const DomainTree& tree, const NodeNeeds& needs, View view)
-    : ledger_(fleet.ledger),
+DomainCapacity::DomainCapacity(NodeCache& node_cache, const DomainTree& tree, const NodeNeeds& needs, View view)
+    : ledger_(node_cache.ledger),
       needs_(needs),
       view_(view),
       choosy_(!needs.selector.empty() || !needs.affinity.empty()),
       tolerations_(tolerations_in(tree.flavor(), needs)) {
   for (const auto& [resource, amount] : needs.requests) {
-    if (!amount.is_zero()) demands_.push_back({&resource, fleet.ledger.column(resource), amount});
+    if (!amount.is_zero()) demands_.push_back({&resource, node_cache.ledger.column(resource), amount});
   }
 }
 
-bool Gauge::allows(NodeIndex index) const {
+bool DomainCapacity::allows(NodeIndex index) const {
   const auto marks = ledger_.marks(index);
   if (!marks.takes_pods || (!choosy_ && !marks.tainted)) return marks.takes_pods;
   const auto& node = *ledger_.node(index);
@@ -28,16 +28,18 @@ bool is_sound(const Node& node, const std::vector<Toleration>& tolerations) {
   return node.ready() && !repelling_taint(node.spec.taints, tolerations);
 }
 
-bool Gauge::is_sound(NodeIndex index) const { return oncue::is_sound(*ledger_.node(index), tolerations_); }
+bool DomainCapacity::is_sound(NodeIndex index) const {
+  return oncue::is_sound(*ledger_.node(index), tolerations_);
+}
 
-bool Gauge::holds_one(NodeIndex index) const {
+bool DomainCapacity::holds_one(NodeIndex index) const {
   const auto is_met = [&](const Demand& each) {
     return each.column && each.column->free(index, view_) >= each.amount;
   };
   return std::ranges::all_of(demands_, is_met) && ledger_.are_free(index, needs_.ports, view_);
 }
 
-std::int64_t Gauge::pods_in(const Domain& domain, const NodeNeeds* beside) const {
+std::int64_t DomainCapacity::pods_in(const Domain& domain, const NodeNeeds* beside) const {
   NodeIndexes open;
   for (const auto index : domain.nodes) {
     if (allows(index)) open.push_back(index);
@@ -51,9 +53,9 @@ std::int64_t Gauge::pods_in(const Domain& domain, const NodeNeeds* beside) const
     most = std::min(most, free.billionths() / amount.billionths());
   }
   if (needs_.ports.empty()) return static_cast<std::int64_t>(most);
-  std::int64_t seats = std::ranges::count_if(open, [&](NodeIndex index) { return holds_one(index); });
-  if (seats > 0 && beside && conflict(needs_.ports, beside->ports)) --seats;
-  return std::min(seats, static_cast<std::int64_t>(most));
+  std::int64_t free_nodes = std::ranges::count_if(open, [&](NodeIndex index) { return holds_one(index); });
+  if (free_nodes > 0 && beside && conflict(needs_.ports, beside->ports)) --free_nodes;
+  return std::min(free_nodes, static_cast<std::int64_t>(most));
 }
 
 std::vector<Toleration> tolerations_in(const ResourceFlavor& flavor, const NodeNeeds& needs) {

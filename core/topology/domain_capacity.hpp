@@ -9,9 +9,9 @@ namespace oncue {
 ///
 /// The room of the nodes that the pods may use is pooled, since nothing says which of them a pod will get. Only
 /// pods with a host port are counted node by node.
-class Gauge {
+class DomainCapacity {
  public:
-  Gauge(Fleet& fleet, const DomainTree& tree, const NodeNeeds& needs, View view);
+  DomainCapacity(NodeCache& node_cache, const DomainTree& tree, const NodeNeeds& needs, View view);
 
   bool allows(NodeIndex index) const;
   bool is_sound(NodeIndex index) const;

@@ -10,9 +10,9 @@
 namespace oncue {
 namespace {
 
-const DomainTree* tree_of(const Fleet& fleet, const PodSetAssignment& assignment) {
+const DomainTree* tree_of(const NodeCache& node_cache, const PodSetAssignment& assignment) {
   for (const auto& [resource, flavor] : assignment.flavors) {
-    if (const auto* tree = fleet.domains(flavor)) return tree;
+    if (const auto* tree = node_cache.domains(flavor)) return tree;
   }
   return nullptr;
 }
@@ -32,7 +32,8 @@ Shortage shortage(const Gang& gang, const PackingRequest& request, std::int64_t 
                              flavor.spec.topology_name, most, request.count);
   if (request.leader) message += " with their leader";
   if (shape.units.front() > 1) message += fmt::format(" in slices of {}", shape.units.front());
-  if (shape.closeness == Shape::Closeness::Required) message += " in one " + gang.tree->levels()[shape.level];
+  if (shape.closeness == TopologyShape::Closeness::Required)
+    message += " in one " + gang.tree->levels()[shape.level];
   return {gang, "no room in flavor " + flavor.metadata.name, message + " in flavor " + flavor.metadata.name};
 }
 
@@ -61,11 +62,11 @@ Placement left_behind(const std::vector<Admission>& earlier, std::size_t member,
 
 }  // namespace
 
-std::vector<NodeNeeds> with_plain_flavors(const Fleet& fleet, const Admission& admission,
+std::vector<NodeNeeds> with_plain_flavors(const NodeCache& node_cache, const Admission& admission,
                                           std::vector<NodeNeeds> needs) {
   for (std::size_t index = 0; index < needs.size(); ++index) {
     for (const auto& [resource, name] : admission.pod_set_assignments[index].flavors) {
-      const auto flavor = fleet.domains(name) ? nullptr : fleet.flavor(name);
+      const auto flavor = node_cache.domains(name) ? nullptr : node_cache.flavor(name);
       if (!flavor) continue;
       needs[index].selector.insert(flavor->spec.node_labels.begin(), flavor->spec.node_labels.end());
       needs[index].tolerations = tolerations_in(*flavor, needs[index]);
@@ -74,12 +75,12 @@ std::vector<NodeNeeds> with_plain_flavors(const Fleet& fleet, const Admission& a
   return needs;
 }
 
-std::vector<Gang> gangs_of(const Fleet& fleet, const Admission& admission,
+std::vector<Gang> gangs_of(const NodeCache& node_cache, const Admission& admission,
                            const std::vector<NodeNeeds>& needs) {
   const auto& assignments = admission.pod_set_assignments;
   std::vector<Gang> gangs;
   for (std::size_t index = 0; index < needs.size(); ++index) {
-    const auto* tree = tree_of(fleet, assignments[index]);
+    const auto* tree = tree_of(node_cache, assignments[index]);
     const auto partner = std::ranges::find_if(gangs, [&](const Gang& gang) {
       return !gang.leader && needs[index].shares_group_with(needs[gang.workers]);
     });
@@ -95,21 +96,21 @@ std::vector<Gang> gangs_of(const Fleet& fleet, const Admission& admission,
   return gangs;
 }
 
-std::optional<Shortage> place(Fleet& fleet, Admission& admission, const std::vector<NodeNeeds>& needs,
+std::optional<Shortage> place(NodeCache& node_cache, Admission& admission, const std::vector<NodeNeeds>& needs,
                               View view, Existing existing) {
   auto& assignments = admission.pod_set_assignments;
-  const auto pods = with_plain_flavors(fleet, admission, needs);
-  const auto gangs = gangs_of(fleet, admission, needs);
-  Booking earlier(fleet, {.trial = true});
+  const auto pods = with_plain_flavors(node_cache, admission, needs);
+  const auto gangs = gangs_of(node_cache, admission, needs);
+  Booking earlier(node_cache, {.trial = true});
   for (const auto& gang : gangs) {
     const auto& workers = assignments[gang.workers];
     if (workers.awaits_placement() || (existing == Existing::Keep && workers.topology_assignment)) continue;
     auto shape = shape_in(*gang.tree, needs[gang.workers].topology);
     if (const auto* problem = std::get_if<std::string>(&shape)) return Shortage{gang, *problem, *problem};
     const bool led = gang.leader && assignments[*gang.leader].count > 0;
-    const PackingRequest request{*gang.tree, std::get<Shape>(std::move(shape)), pods[gang.workers],
+    const PackingRequest request{*gang.tree, std::get<TopologyShape>(std::move(shape)), pods[gang.workers],
                                  workers.count.value_or(0), led ? &pods[*gang.leader] : nullptr};
-    auto packing = pack(fleet, request, view);
+    auto packing = pack(node_cache, request, view);
     if (!packing.fits) return shortage(gang, request, packing.most);
     for (const auto member : gang.members()) {
       std::map<DomainPath, std::int32_t> leader;
@@ -123,19 +124,20 @@ std::optional<Shortage> place(Fleet& fleet, Admission& admission, const std::vec
   return std::nullopt;
 }
 
-bool placements_fit(Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs, View view) {
-  const auto pods = with_plain_flavors(fleet, admission, needs);
-  Booking earlier(fleet, {.trial = true});
-  for (const auto& gang : gangs_of(fleet, admission, needs)) {
+bool placements_fit(NodeCache& node_cache, const Admission& admission, const std::vector<NodeNeeds>& needs,
+                    View view) {
+  const auto pods = with_plain_flavors(node_cache, admission, needs);
+  Booking earlier(node_cache, {.trial = true});
+  for (const auto& gang : gangs_of(node_cache, admission, needs)) {
     for (const auto member : gang.members()) {
       const auto& assignment = admission.pod_set_assignments[member];
       if (assignment.awaits_placement()) continue;
       if (!assignment.topology_assignment) return false;
       const auto placement = expand(*assignment.topology_assignment);
-      const Gauge gauge(fleet, *gang.tree, pods[member], view);
+      const DomainCapacity capacity(node_cache, *gang.tree, pods[member], view);
       for (const auto& [path, count] : placement.domains) {
         const auto* domain = gang.tree->find(gang.tree->full_path(path));
-        if (!domain || gauge.pods_in(*domain) < count) return false;
+        if (!domain || capacity.pods_in(*domain) < count) return false;
       }
       earlier.add(gang.tree->flavor().metadata.name, pods[member], placement, view);
     }
@@ -143,11 +145,12 @@ bool placements_fit(Fleet& fleet, const Admission& admission, const std::vector<
   return true;
 }
 
-Booking book(Fleet& fleet, const Key& workload, const Admission& admission, const std::vector<NodeNeeds>& needs,
-             Booking::Presence presence, const std::vector<Admission>& earlier) {
-  Booking booking(fleet, presence, workload);
-  const auto pods = with_plain_flavors(fleet, admission, needs);
-  const auto gangs = gangs_of(fleet, admission, needs);
+Booking book(NodeCache& node_cache, const Key& workload, const Admission& admission,
+             const std::vector<NodeNeeds>& needs, Booking::Presence presence,
+             const std::vector<Admission>& earlier) {
+  Booking booking(node_cache, presence, workload);
+  const auto pods = with_plain_flavors(node_cache, admission, needs);
+  const auto gangs = gangs_of(node_cache, admission, needs);
   const auto view = presence.actual ? View::Now : View::Planned;
   for (std::size_t index = 0; index < needs.size(); ++index) {
     const auto& assignment = admission.pod_set_assignments[index];
@@ -157,7 +160,7 @@ Booking book(Fleet& fleet, const Key& workload, const Admission& admission, cons
     booking.add(flavor, pods[index], placement, view);
     if (earlier.empty()) continue;
     booking.add(flavor, pods[index], left_behind(earlier, index, assignment.count, placement), view,
-                Booking::Term::Ending);
+                Booking::Lifetime::Ending);
   }
   return booking;
 }

@@ -19,10 +19,11 @@ struct Gang {
 };
 
 /// Those whose flavor has a topology.
-std::vector<Gang> gangs_of(const Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs);
+std::vector<Gang> gangs_of(const NodeCache& node_cache, const Admission& admission,
+                           const std::vector<NodeNeeds>& needs);
 
 /// With the node labels and the tolerations that each pod set gets from its flavors that have no topology.
-std::vector<NodeNeeds> with_plain_flavors(const Fleet& fleet, const Admission& admission,
+std::vector<NodeNeeds> with_plain_flavors(const NodeCache& node_cache, const Admission& admission,
                                           std::vector<NodeNeeds> needs);
 
 /// Why a gang found no room.
@@ -37,15 +38,17 @@ struct Shortage {
 enum class Existing { Replace, Keep };
 
 /// Gives a placement to each gang that is not delayed. After a shortage only some have one.
-std::optional<Shortage> place(Fleet& fleet, Admission& admission, const std::vector<NodeNeeds>& needs,
+std::optional<Shortage> place(NodeCache& node_cache, Admission& admission, const std::vector<NodeNeeds>& needs,
                               View view, Existing existing = Existing::Replace);
 
 /// Whether the placements that an admission has would fit, if they were booked now.
-bool placements_fit(Fleet& fleet, const Admission& admission, const std::vector<NodeNeeds>& needs, View view);
+bool placements_fit(NodeCache& node_cache, const Admission& admission, const std::vector<NodeNeeds>& needs,
+                    View view);
 
 /// Books the placements of a workload's admission, and the room of `earlier` ones that it has left. No domain
 /// is booked for more pods than its pod set still needs.
-Booking book(Fleet& fleet, const Key& workload, const Admission& admission, const std::vector<NodeNeeds>& needs,
-             Booking::Presence presence, const std::vector<Admission>& earlier = {});
+Booking book(NodeCache& node_cache, const Key& workload, const Admission& admission,
+             const std::vector<NodeNeeds>& needs, Booking::Presence presence,
+             const std::vector<Admission>& earlier = {});
 
 }  // namespace oncue

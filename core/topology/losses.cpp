@@ -15,26 +15,26 @@ std::int64_t pods_for(Quantity shortfall, Quantity amount, std::int64_t most) {
 /// The nodes of a domain that are Ready, and have no taint that repels the pods.
 class SoundNodes {
  public:
-  SoundNodes(Fleet& fleet, const Domain* domain, const NodeNeeds& needs,
+  SoundNodes(NodeCache& node_cache, const Domain* domain, const NodeNeeds& needs,
              const std::vector<Toleration>& tolerations)
-      : fleet_(fleet), needs_(needs), one_(Load::of(needs)) {
+      : node_cache_(node_cache), needs_(needs), one_(Load::of(needs)) {
     for (const auto index : domain ? domain->nodes : NodeIndexes{}) {
-      if (is_sound(*fleet.ledger.node(index), tolerations)) nodes_.push_back(index);
+      if (is_sound(*node_cache.ledger.node(index), tolerations)) nodes_.push_back(index);
     }
   }
 
   /// Of `waiting` pods, those that the nodes which they select cannot take even from this workload alone.
-  std::int64_t unseated(const Key& workload, std::int64_t waiting) const {
+  std::int64_t without_room(const Key& workload, std::int64_t waiting) const {
     Resources free;
-    std::int64_t seats = 0;
+    std::int64_t free_nodes = 0;
     for (const auto index : nodes_) {
-      const auto& node = *fleet_.ledger.node(index);
+      const auto& node = *node_cache_.ledger.node(index);
       if (!needs_.selects(node)) continue;
-      const auto own = fleet_.residents.running(workload, node.metadata.name);
+      const auto own = node_cache_.bound_pods.running(workload, node.metadata.name);
       add(free, Load{node.status.allocatable}.beyond(own).amounts);
-      if (!own.binds_any(needs_.ports)) ++seats;
+      if (!own.binds_any(needs_.ports)) ++free_nodes;
     }
-    auto pods = needs_.ports.empty() ? 0 : std::max<std::int64_t>(waiting - seats, 0);
+    auto pods = needs_.ports.empty() ? 0 : std::max<std::int64_t>(waiting - free_nodes, 0);
     for (const auto& [resource, amount] : one_.amounts)
       pods = std::max(pods, pods_for(amount * waiting - value_of(free, resource), amount, waiting));
     return pods;
@@ -42,7 +42,7 @@ class SoundNodes {
 
   /// Of `waiting` pods, those that must go for all that is booked on the nodes to fit.
   std::int64_t overbooked(std::int64_t waiting) const {
-    auto& ledger = fleet_.ledger;
+    auto& ledger = node_cache_.ledger;
     std::int64_t pods = 0;
     for (const auto& [resource, amount] : one_.amounts) {
       const auto* column = ledger.column(resource);
@@ -61,7 +61,7 @@ class SoundNodes {
   }
 
  private:
-  Fleet& fleet_;
+  NodeCache& node_cache_;
   const NodeNeeds& needs_;
   Load one_;
   NodeIndexes nodes_;
@@ -69,7 +69,7 @@ class SoundNodes {
 
 }  // namespace
 
-std::vector<std::int32_t> lost_pods(Fleet& fleet, const Key& workload, const std::string& pod_set,
+std::vector<std::int32_t> lost_pods(NodeCache& node_cache, const Key& workload, const std::string& pod_set,
                                     const DomainTree& tree, const Placement& placement,
                                     const NodeNeeds& needs) {
   const auto tolerations = tolerations_in(tree.flavor(), needs);
@@ -77,15 +77,15 @@ std::vector<std::int32_t> lost_pods(Fleet& fleet, const Key& workload, const std
   lost.reserve(placement.domains.size());
   if (tree.ends_in_hosts()) {
     for (const auto& [path, pods] : placement.domains)
-      lost.push_back(fleet.is_lost(path.back(), workload, tolerations) ? pods : 0);
+      lost.push_back(node_cache.is_lost(path.back(), workload, tolerations) ? pods : 0);
     return lost;
   }
-  const auto running = fleet.residents.by_domain(workload, pod_set, placement.levels);
+  const auto running = node_cache.bound_pods.by_domain(workload, pod_set, placement.levels);
   for (const auto& [path, pods] : placement.domains) {
     const auto waiting = std::max(pods - value_of(running, path), 0);
-    const SoundNodes nodes(fleet, waiting > 0 ? tree.find(path) : nullptr, needs, tolerations);
+    const SoundNodes nodes(node_cache, waiting > 0 ? tree.find(path) : nullptr, needs, tolerations);
     lost.push_back(
-        static_cast<std::int32_t>(std::max(nodes.unseated(workload, waiting), nodes.overbooked(waiting))));
+        static_cast<std::int32_t>(std::max(nodes.without_room(workload, waiting), nodes.overbooked(waiting))));
   }
   return lost;
 }

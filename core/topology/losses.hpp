@@ -9,7 +9,7 @@ namespace oncue {
 ///
 /// A host is lost whole. A wider domain loses the pods that do not run, and that its sound nodes are too small
 /// for, beside what else is placed on them. Other Pods are left out of that, since they come and go.
-std::vector<std::int32_t> lost_pods(Fleet& fleet, const Key& workload, const std::string& pod_set,
+std::vector<std::int32_t> lost_pods(NodeCache& node_cache, const Key& workload, const std::string& pod_set,
                                     const DomainTree& tree, const Placement& placement, const NodeNeeds& needs);
 
 }  // namespace oncue

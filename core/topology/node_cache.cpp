@@ -21,22 +21,22 @@ bool reshapes(const Change& change, Objects<T>& objects) {
 
 }  // namespace
 
-bool Fleet::observe(const Change& change) {
+bool NodeCache::observe(const Change& change) {
   if (const auto node = change.as<Node>()) return observe_node(node, change.deleted);
-  if (const auto pod = change.as<Pod>()) return residents.observe(*pod, change.deleted) && !trees_.empty();
+  if (const auto pod = change.as<Pod>()) return bound_pods.observe(*pod, change.deleted) && !trees_.empty();
   const auto& name = metadata_of(change.object).name;
   if (reshapes(change, flavors_)) {
-    plant(name);
+    rebuild_domains(name);
     return true;
   }
   if (!reshapes(change, topologies_)) return false;
   for (const auto& [key, flavor] : flavors_) {
-    if (flavor->spec.topology_name == name) plant(key.name);
+    if (flavor->spec.topology_name == name) rebuild_domains(key.name);
   }
   return true;
 }
 
-void Fleet::plant(const std::string& flavor) {
+void NodeCache::rebuild_domains(const std::string& flavor) {
   const auto object = value_of(flavors_, Key{.name = flavor});
   const auto topology = object ? value_of(topologies_, Key{.name = object->spec.topology_name}) : nullptr;
   if (trees_.erase(flavor) == 0 && !topology) return;
@@ -48,7 +48,7 @@ void Fleet::plant(const std::string& flavor) {
   }
 }
 
-bool Fleet::observe_node(const Ref<Node>& node, bool deleted) {
+bool NodeCache::observe_node(const Ref<Node>& node, bool deleted) {
   const auto touch = [&](std::optional<std::string> value) {
     if (value) news_.touched.insert(std::move(*value));
   };
@@ -74,9 +74,9 @@ bool Fleet::observe_node(const Ref<Node>& node, bool deleted) {
   return true;
 }
 
-Fleet::News Fleet::take_news(Time now) {
-  residents.expire(now);
-  auto [workloads, deserted] = residents.take_news();
+NodeCache::News NodeCache::take_news(Time now) {
+  bound_pods.expire(now);
+  auto [workloads, deserted] = bound_pods.take_news();
   news_.workloads = std::move(workloads);
   for (const auto& name : deserted) {
     const auto index = ledger.find(name);
@@ -87,14 +87,14 @@ Fleet::News Fleet::take_news(Time now) {
   return std::exchange(news_, {});
 }
 
-Ref<ResourceFlavor> Fleet::flavor(const std::string& name) const {
+Ref<ResourceFlavor> NodeCache::flavor(const std::string& name) const {
   return value_of(flavors_, Key{.name = name});
 }
 
-const DomainTree* Fleet::domains(const std::string& flavor) const { return lookup(trees_, flavor); }
+const DomainTree* NodeCache::domains(const std::string& flavor) const { return lookup(trees_, flavor); }
 
-NodeIndexes Fleet::nodes_of(const std::string& flavor, const Placement& placement,
-                            const DomainPath& path) const {
+NodeIndexes NodeCache::nodes_of(const std::string& flavor, const Placement& placement,
+                                const DomainPath& path) const {
   const auto* tree = domains(flavor);
   const auto* domain = tree ? tree->find(tree->full_path(path)) : nullptr;
   if (domain && !domain->nodes.empty()) return domain->nodes;
@@ -102,12 +102,12 @@ NodeIndexes Fleet::nodes_of(const std::string& flavor, const Placement& placemen
   return placement.by_host() ? value_of(hosts_, path.back()) : NodeIndexes{};
 }
 
-bool Fleet::is_lost(const std::string& host, const Key& workload,
-                    const std::vector<Toleration>& tolerations) const {
+bool NodeCache::is_lost(const std::string& host, const Key& workload,
+                        const std::vector<Toleration>& tolerations) const {
   return std::ranges::none_of(value_of(hosts_, host), [&](NodeIndex index) {
     const auto& node = *ledger.node(index);
     return (node.ready() && !repelling_taint(node.spec.taints, tolerations)) ||
-           !residents.running(workload, node.metadata.name).empty();
+           !bound_pods.running(workload, node.metadata.name).empty();
   });
 }
 

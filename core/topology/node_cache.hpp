@@ -10,7 +10,7 @@ namespace oncue {
 
 /// The cluster's nodes: the room on each, and a tree of them for each flavor that has a topology. An event
 /// updates both in place.
-class Fleet {
+class NodeCache {
  public:
   /// What has happened since the last call.
   struct News {
@@ -22,19 +22,19 @@ class Fleet {
     std::set<Key> workloads;
   };
 
-  Fleet() = default;
-  Fleet(const Fleet&) = delete;
-  Fleet& operator=(const Fleet&) = delete;
+  NodeCache() = default;
+  NodeCache(const NodeCache&) = delete;
+  NodeCache& operator=(const NodeCache&) = delete;
 
   /// Reads Nodes, Pods, ResourceFlavors and Topologies. True for a change that a decision may follow from.
   bool observe(const Change& change);
   /// What was booked in a touched domain must be booked anew before the next call of `observe`.
   News take_news(Time now);
   /// Makes the ledger count the Pods that no booking covers. A search must not come between a change and this.
-  void settle(Time now) { room_grew = residents.settle(now) || room_grew; }
+  void settle(Time now) { room_grew = bound_pods.settle(now) || room_grew; }
   /// When there is next news without further input.
   std::optional<Time> next_deadline() const {
-    return trees_.empty() ? std::nullopt : residents.next_deadline();
+    return trees_.empty() ? std::nullopt : bound_pods.next_deadline();
   }
 
   /// Null if there is none of that name.
@@ -47,13 +47,13 @@ class Fleet {
   bool is_lost(const std::string& host, const Key& workload, const std::vector<Toleration>& tolerations) const;
 
   NodeLedger ledger;
-  Residents residents{ledger};
+  BoundPods bound_pods{ledger};
   /// Set whenever room may have come free. Whoever acts on it clears it.
   bool room_grew = false;
 
  private:
   bool observe_node(const Ref<Node>& node, bool deleted);
-  void plant(const std::string& flavor);
+  void rebuild_domains(const std::string& flavor);
 
   Objects<ResourceFlavor> flavors_;
   Objects<Topology> topologies_;

@@ -16,7 +16,7 @@ struct Room {
 };
 
 /// A domain's part in one search. Those of a level lie in the order of their paths.
-struct Site {
+struct Candidate {
   const Domain* domain = nullptr;
   std::uint32_t parent = 0;
   std::uint32_t first_child = 0;
@@ -24,7 +24,7 @@ struct Site {
 };
 
 struct Portion {
-  std::uint32_t site = 0;
+  std::uint32_t candidate = 0;
   std::int64_t pods = 0;
   bool leader = false;
 };
@@ -34,15 +34,15 @@ using Portions = std::vector<Portion>;
 
 class Packer {
  public:
-  Packer(Fleet& fleet, const PackingRequest& request, View view)
+  Packer(NodeCache& node_cache, const PackingRequest& request, View view)
       : request_(request),
         shape_(request.shape),
         lowest_(shape_.units.size() - 1),
-        workers_(fleet, request.tree, request.workers, view),
+        workers_(node_cache, request.tree, request.workers, view),
         sites_(lowest_ + 1),
         beside_leader_(lowest_ + 1) {
-    if (request.leader) leader_.emplace(fleet, request.tree, *request.leader, view);
-    if (request.within.empty()) sites_.back().reserve(fleet.ledger.size());
+    if (request.leader) leader_.emplace(node_cache, request.tree, *request.leader, view);
+    if (request.within.empty()) sites_.back().reserve(node_cache.ledger.size());
     survey_children(request.tree.root(), 0, 0);
   }
 
@@ -52,10 +52,10 @@ class Packer {
     const auto wanted = (request_.count + unit - 1) / unit * unit;
     auto level = shape_.level;
     auto portions = whole_in_one(level, wanted);
-    while (portions.empty() && shape_.closeness == Shape::Closeness::Preferred && level > 0) {
+    while (portions.empty() && shape_.closeness == TopologyShape::Closeness::Preferred && level > 0) {
       portions = whole_in_one(--level, wanted);
     }
-    if (portions.empty() && shape_.closeness != Shape::Closeness::Required) {
+    if (portions.empty() && shape_.closeness != TopologyShape::Closeness::Required) {
       portions = divide(level, all_at(level), wanted, leader_.has_value());
     }
     if (portions.empty()) return {.most = most_at(level)};
@@ -70,11 +70,11 @@ class Packer {
     std::optional<Room> loss;
   };
 
-  Sum survey_children(const Domain& parent, std::size_t level, std::uint32_t parent_site) {
+  Sum survey_children(const Domain& parent, std::size_t level, std::uint32_t parent_candidate) {
     Sum sum;
     for (const auto& domain : parent.children) {
       if (level < request_.within.size() && domain.value != request_.within[level]) continue;
-      const auto [alone, beside] = survey(domain, level, parent_site);
+      const auto [alone, beside] = survey(domain, level, parent_candidate);
       const auto counted = [&](Room room) { return level > shape_.slice_level ? room.usable : room.pods; };
       sum.alone.usable += alone.usable;
       sum.alone.pods += counted(alone);
@@ -93,28 +93,28 @@ class Packer {
       if (level >= shape_.slice_level) room.usable = unit == 1 ? room.pods : room.pods / unit * unit;
       return room;
     };
-    Site site{.domain = &domain, .parent = parent};
+    Candidate candidate{.domain = &domain, .parent = parent};
     std::optional<Room> beside;
     if (level == lowest_) {
-      site.alone = rounded({.pods = workers_.pods_in(domain)});
+      candidate.alone = rounded({.pods = workers_.pods_in(domain)});
       if (leader_ && leader_->pods_in(domain) > 0) {
         beside = rounded({.pods = workers_.pods_in(domain, request_.leader)});
       }
     } else {
-      site.first_child = static_cast<std::uint32_t>(sites_[level + 1].size());
+      candidate.first_child = static_cast<std::uint32_t>(sites_[level + 1].size());
       const auto [alone, loss] =
           survey_children(domain, level + 1, static_cast<std::uint32_t>(sites_[level].size()));
-      site.alone = rounded(alone);
+      candidate.alone = rounded(alone);
       if (loss) beside = rounded({alone.usable - loss->usable, alone.pods - loss->pods});
     }
-    sites_[level].push_back(site);
+    sites_[level].push_back(candidate);
     if (leader_) beside_leader_[level].push_back(beside);
-    return {site.alone, beside};
+    return {candidate.alone, beside};
   }
 
   /// Empty if the leader is to go there, and cannot.
-  std::optional<Room> room(std::size_t level, std::uint32_t site, bool with_leader) const {
-    return with_leader ? beside_leader_[level][site] : sites_[level][site].alone;
+  std::optional<Room> room(std::size_t level, std::uint32_t candidate, bool with_leader) const {
+    return with_leader ? beside_leader_[level][candidate] : sites_[level][candidate].alone;
   }
 
   Sites all_at(std::size_t level) const {
@@ -123,17 +123,17 @@ class Packer {
     return sites;
   }
 
-  void add_children(std::size_t level, std::uint32_t site, Sites& children) const {
+  void add_children(std::size_t level, std::uint32_t candidate, Sites& children) const {
     const auto& below = sites_[level + 1];
-    for (auto child = sites_[level][site].first_child; child < below.size() && below[child].parent == site;
-         ++child) {
+    for (auto child = sites_[level][candidate].first_child;
+         child < below.size() && below[child].parent == candidate; ++child) {
       children.push_back(child);
     }
   }
 
   /// Inside the smallest slice the pods are as close as they asked to be.
   bool fullest_first(std::size_t level) const {
-    return shape_.closeness == Shape::Closeness::Unconstrained ||
+    return shape_.closeness == TopologyShape::Closeness::Unconstrained ||
            (level > shape_.slice_level && shape_.units[level] == 1);
   }
 
@@ -141,36 +141,37 @@ class Packer {
   std::optional<std::uint32_t> tightest(std::size_t level, std::span<const std::uint32_t> candidates,
                                         std::int64_t pods, bool with_leader) const {
     std::optional<std::tuple<std::int64_t, std::int64_t, std::uint32_t>> best;
-    for (const auto site : candidates) {
-      const auto found = room(level, site, with_leader);
+    for (const auto candidate : candidates) {
+      const auto found = room(level, candidate, with_leader);
       if (!found || found->usable < pods) continue;
-      const std::tuple rank(found->usable, found->pods, site);
+      const std::tuple rank(found->usable, found->pods, candidate);
       if (!best || rank < *best) best = rank;
     }
     return best ? std::optional(std::get<2>(*best)) : std::nullopt;
   }
 
   Portions whole_in_one(std::size_t level, std::int64_t pods) const {
-    const auto site = tightest(level, all_at(level), pods, leader_.has_value());
-    return site ? Portions{{*site, pods, leader_.has_value()}} : Portions{};
+    const auto candidate = tightest(level, all_at(level), pods, leader_.has_value());
+    return candidate ? Portions{{*candidate, pods, leader_.has_value()}} : Portions{};
   }
 
   /// The lesser is filled sooner.
-  auto turn(std::size_t level, std::uint32_t site, Room found) const {
-    return std::tuple(fullest_first(level) ? found.usable : -found.usable, found.pods, site);
+  auto turn(std::size_t level, std::uint32_t candidate, Room found) const {
+    return std::tuple(fullest_first(level) ? found.usable : -found.usable, found.pods, candidate);
   }
 
   /// The first domain in turn that can take the leader and leave `spare` pods' room or more unharmed.
-  std::optional<Portion> seat_leader(std::size_t level, const Sites& candidates, std::int64_t pods,
-                                     std::int64_t spare) const {
-    if (const auto site = fullest_first(level) ? std::nullopt : tightest(level, candidates, pods, true)) {
-      return Portion{*site, pods, true};
+  std::optional<Portion> place_leader(std::size_t level, const Sites& candidates, std::int64_t pods,
+                                      std::int64_t spare) const {
+    if (const auto candidate = fullest_first(level) ? std::nullopt : tightest(level, candidates, pods, true)) {
+      return Portion{*candidate, pods, true};
     }
     std::optional<std::pair<std::uint32_t, Room>> best;
-    for (const auto site : candidates) {
-      const auto beside = room(level, site, true);
-      if (!beside || sites_[level][site].alone.usable - beside->usable > spare) continue;
-      if (!best || turn(level, site, *beside) < turn(level, best->first, best->second)) best = {site, *beside};
+    for (const auto candidate : candidates) {
+      const auto beside = room(level, candidate, true);
+      if (!beside || sites_[level][candidate].alone.usable - beside->usable > spare) continue;
+      if (!best || turn(level, candidate, *beside) < turn(level, best->first, best->second))
+        best = {candidate, *beside};
     }
     if (!best) return std::nullopt;
     return Portion{best->first, std::min(pods, best->second.usable), true};
@@ -180,17 +181,17 @@ class Packer {
   Portions divide(std::size_t level, Sites candidates, std::int64_t pods, bool with_leader) const {
     const auto& sites = sites_[level];
     auto spare = -pods;
-    for (const auto site : candidates) spare += sites[site].alone.usable;
+    for (const auto candidate : candidates) spare += sites[candidate].alone.usable;
     if (spare < 0) return {};
     Portions portions;
     if (with_leader) {
-      const auto seat = seat_leader(level, candidates, pods, spare);
-      if (!seat) return {};
-      portions.push_back(*seat);
-      pods -= seat->pods;
-      std::erase(candidates, seat->site);
+      const auto spot = place_leader(level, candidates, pods, spare);
+      if (!spot) return {};
+      portions.push_back(*spot);
+      pods -= spot->pods;
+      std::erase(candidates, spot->candidate);
     }
-    std::erase_if(candidates, [&](std::uint32_t site) { return sites[site].alone.usable == 0; });
+    std::erase_if(candidates, [&](std::uint32_t candidate) { return sites[candidate].alone.usable == 0; });
     // A heap, because few of many candidates are used.
     const auto later = [&](std::uint32_t left, std::uint32_t right) {
       return turn(level, left, sites[left].alone) > turn(level, right, sites[right].alone);
@@ -215,13 +216,13 @@ class Packer {
   Portions descend(std::size_t level, const Portions& portions, std::int64_t pods) const {
     Sites children;
     if (level < shape_.slice_level) {
-      for (const auto& portion : portions) add_children(level, portion.site, children);
+      for (const auto& portion : portions) add_children(level, portion.candidate, children);
       return divide(level + 1, std::move(children), pods, leader_.has_value());
     }
     Portions below;
     for (const auto& portion : portions) {
       children.clear();
-      add_children(level, portion.site, children);
+      add_children(level, portion.candidate, children);
       const auto parts = divide(level + 1, children, portion.pods, portion.leader);
       below.insert(below.end(), parts.begin(), parts.end());
     }
@@ -230,9 +231,9 @@ class Packer {
 
   std::int64_t most_at(std::size_t level) const {
     std::int64_t most = 0;
-    for (const auto site : all_at(level)) {
-      const bool in_one = shape_.closeness == Shape::Closeness::Required;
-      const auto usable = room(level, site, in_one && leader_).value_or(Room{}).usable;
+    for (const auto candidate : all_at(level)) {
+      const bool in_one = shape_.closeness == TopologyShape::Closeness::Required;
+      const auto usable = room(level, candidate, in_one && leader_).value_or(Room{}).usable;
       most = in_one ? std::max(most, usable) : most + usable;
     }
     return most;
@@ -240,12 +241,12 @@ class Packer {
 
   Packing written_out(Portions portions, std::int64_t surplus) const {
     Packing packing{.fits = true};
-    std::ranges::sort(portions, std::greater{}, &Portion::site);
+    std::ranges::sort(portions, std::greater{}, &Portion::candidate);
     for (const auto& portion : portions) {
       DomainPath path(lowest_ + 1);
-      auto site = portion.site;
-      for (auto level = lowest_ + 1; level-- > 0; site = sites_[level][site].parent) {
-        path[level] = sites_[level][site].domain->value;
+      auto candidate = portion.candidate;
+      for (auto level = lowest_ + 1; level-- > 0; candidate = sites_[level][candidate].parent) {
+        path[level] = sites_[level][candidate].domain->value;
       }
       if (portion.leader) packing.leader = path;
       const auto dropped = std::min(surplus, portion.pods);
@@ -256,20 +257,20 @@ class Packer {
   }
 
   const PackingRequest& request_;
-  const Shape& shape_;
+  const TopologyShape& shape_;
   std::size_t lowest_;
-  Gauge workers_;
-  std::optional<Gauge> leader_;
+  DomainCapacity workers_;
+  std::optional<DomainCapacity> leader_;
   // By level.
-  std::vector<std::vector<Site>> sites_;
+  std::vector<std::vector<Candidate>> sites_;
   std::vector<std::vector<std::optional<Room>>> beside_leader_;
 };
 
 }  // namespace
 
-Packing pack(Fleet& fleet, const PackingRequest& request, View view) {
+Packing pack(NodeCache& node_cache, const PackingRequest& request, View view) {
   if (request.count == 0 && !request.leader) return {.fits = true};
-  return Packer(fleet, request, view).run();
+  return Packer(node_cache, request, view).run();
 }
 
 }  // namespace oncue

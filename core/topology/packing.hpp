@@ -8,7 +8,7 @@ namespace oncue {
 /// One search for room in a tree.
 struct PackingRequest {
   const DomainTree& tree;
-  Shape shape;
+  TopologyShape shape;
   const NodeNeeds& workers;
   std::int32_t count = 0;
   /// One more pod, of another kind, that goes in the same domain. May be null.
@@ -30,6 +30,6 @@ struct Packing {
 ///
 /// Pods that ask to be close take the fewest domains: the roomiest ones, and for the rest the tightest that
 /// holds it. Pods that do not fill the fullest domains first, which keeps the empty ones for those that do.
-Packing pack(Fleet& fleet, const PackingRequest& request, View view);
+Packing pack(NodeCache& node_cache, const PackingRequest& request, View view);
 
 }  // namespace oncue

@@ -45,7 +45,7 @@ class PodSetRelease {
       const auto selector = is_gated(*pod) ? value_of(promised, pod->metadata.uid) : pod->spec.node_selector;
       if (const auto* position = lookup(positions_, path_in(selector, placement_.levels))) {
         ranked = ranked && position_of(rank.value_or(0)) == *position;
-        seat(*pod, *position, selector, destinations);
+        assign(*pod, *position, selector, destinations);
       } else if (is_gated(*pod)) {
         waiting.push_back(pod);
       }
@@ -64,7 +64,7 @@ class PodSetRelease {
   }
 
  private:
-  void seat(const Pod& pod, std::size_t position, const Labels& selector, Destinations& destinations) {
+  void assign(const Pod& pod, std::size_t position, const Labels& selector, Destinations& destinations) {
     --room_[position];
     if (is_gated(pod)) destinations[pod.metadata.uid] = selector;
     if (is_on_its_way(pod) && room_[position] < 0) destinations[pod.metadata.uid] = {};

@@ -24,10 +24,11 @@ struct Mending {
 
 class Mender {
  public:
-  Mender(Fleet& fleet, const DomainTree& tree, Booking& found) : fleet_(fleet), tree_(tree), found_(found) {}
+  Mender(NodeCache& node_cache, const DomainTree& tree, Booking& found)
+      : node_cache_(node_cache), tree_(tree), found_(found) {}
 
   /// First makes the broken slices whole, from the smallest up, and then places whole ones.
-  bool mend(Mending& mending, const NodeNeeds& needs, const Shape& shape, const DomainPath& home) {
+  bool mend(Mending& mending, const NodeNeeds& needs, const TopologyShape& shape, const DomainPath& home) {
     for (auto level = shape.units.size(); level-- > 0;) {
       const auto unit = shape.units[level];
       const auto inner = level + 1 < shape.units.size() ? shape.units[level + 1] : 1;
@@ -49,7 +50,7 @@ class Mender {
 
  private:
   bool add(Mending& mending, const PackingRequest& request) {
-    const auto packing = pack(fleet_, request, View::Now);
+    const auto packing = pack(node_cache_, request, View::Now);
     if (!packing.fits) return false;
     for (const auto& [path, pods] : packing.workers) mending.kept[path] += pods;
     mending.missing -= request.count;
@@ -57,7 +58,7 @@ class Mender {
     return true;
   }
 
-  Fleet& fleet_;
+  NodeCache& node_cache_;
   const DomainTree& tree_;
   Booking& found_;
 };
@@ -82,8 +83,9 @@ Mending survey(const DomainTree& tree, const Placement& placement, const std::ve
 }
 
 /// One for each member that is placed by the levels that the tree has now.
-std::vector<Mending> survey(Fleet& fleet, const Key& workload, const Gang& gang, const Admission& admission,
-                            const std::vector<NodeNeeds>& needs, std::vector<std::string>& lost) {
+std::vector<Mending> survey(NodeCache& node_cache, const Key& workload, const Gang& gang,
+                            const Admission& admission, const std::vector<NodeNeeds>& needs,
+                            std::vector<std::string>& lost) {
   const auto& tree = *gang.tree;
   std::vector<Mending> mendings;
   for (const auto member : gang.members()) {
@@ -91,7 +93,7 @@ std::vector<Mending> survey(Fleet& fleet, const Key& workload, const Gang& gang,
     const auto& placed = assignment.topology_assignment;
     if (!placed || placed->levels != tree.placement_of({}).levels) continue;
     const auto placement = expand(*placed);
-    const auto losses = lost_pods(fleet, workload, assignment.name, tree, placement, needs[member]);
+    const auto losses = lost_pods(node_cache, workload, assignment.name, tree, placement, needs[member]);
     auto& mending = mendings.emplace_back(survey(tree, placement, losses, lost));
     mending.member = member;
     mending.spare -= assignment.count.value_or(0);
@@ -110,9 +112,9 @@ std::optional<Placement> oversized(const PodSetAssignment& assignment) {
 }
 
 /// The domain that the gang's remaining pods bind the others to, if any.
-DomainPath home_of(const std::vector<Mending>& gang, const Shape& shape) {
+DomainPath home_of(const std::vector<Mending>& gang, const TopologyShape& shape) {
   for (const auto& mending : gang) {
-    if (shape.closeness == Shape::Closeness::Required && !mending.kept.empty()) {
+    if (shape.closeness == TopologyShape::Closeness::Required && !mending.kept.empty()) {
       return ancestor(mending.kept.begin()->first, shape.level);
     }
   }
@@ -121,20 +123,21 @@ DomainPath home_of(const std::vector<Mending>& gang, const Shape& shape) {
 
 }  // namespace
 
-Repair repair(Fleet& fleet, const Key& workload, Admission admission, const std::vector<NodeNeeds>& needs) {
+Repair repair(NodeCache& node_cache, const Key& workload, Admission admission,
+              const std::vector<NodeNeeds>& needs) {
   Repair result;
-  const auto pods = with_plain_flavors(fleet, admission, needs);
-  Booking found(fleet, {.trial = true});
-  for (const auto& gang : gangs_of(fleet, admission, needs)) {
+  const auto pods = with_plain_flavors(node_cache, admission, needs);
+  Booking found(node_cache, {.trial = true});
+  for (const auto& gang : gangs_of(node_cache, admission, needs)) {
     const auto& tree = *gang.tree;
-    auto mendings = survey(fleet, workload, gang, admission, pods, result.lost);
+    auto mendings = survey(node_cache, workload, gang, admission, pods, result.lost);
     for (auto& mending : mendings) {
       if (mending.missing == 0) continue;
       mending.missing -= std::clamp(mending.spare, 0, mending.missing);
       const auto asked = shape_in(tree, needs[mending.member].topology);
-      const auto* shape = std::get_if<Shape>(&asked);
-      if (!shape ||
-          !Mender(fleet, tree, found).mend(mending, pods[mending.member], *shape, home_of(mendings, *shape))) {
+      const auto* shape = std::get_if<TopologyShape>(&asked);
+      if (!shape || !Mender(node_cache, tree, found)
+                         .mend(mending, pods[mending.member], *shape, home_of(mendings, *shape))) {
         return result;
       }
       auto placement = tree.placement_of(mending.kept);
@@ -146,12 +149,13 @@ Repair repair(Fleet& fleet, const Key& workload, Admission admission, const std:
   return result;
 }
 
-std::optional<Admission> without_finished_pods(const Fleet& fleet, const Key& workload, Admission admission) {
+std::optional<Admission> without_finished_pods(const NodeCache& node_cache, const Key& workload,
+                                               Admission admission) {
   bool changed = false;
   for (auto& assignment : admission.pod_set_assignments) {
     auto placement = oversized(assignment);
     if (!placement) continue;
-    const auto running = fleet.residents.by_domain(workload, assignment.name, placement->levels);
+    const auto running = node_cache.bound_pods.by_domain(workload, assignment.name, placement->levels);
     std::int64_t total = 0;
     for (auto& domain : placement->domains) {
       domain.pods = std::min(domain.pods, value_of(running, domain.path));

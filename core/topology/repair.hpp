@@ -13,11 +13,13 @@ struct Repair {
 };
 
 /// Finds other room for the pods that have lost theirs, and moves no other pod. Its room must be booked.
-Repair repair(Fleet& fleet, const Key& workload, Admission admission, const std::vector<NodeNeeds>& needs);
+Repair repair(NodeCache& node_cache, const Key& workload, Admission admission,
+              const std::vector<NodeNeeds>& needs);
 
 /// The admission without the room of pods that have finished. Empty if there is none, or if it is not known
 /// which it is: that takes a running Pod for each pod that is still needed.
-std::optional<Admission> without_finished_pods(const Fleet& fleet, const Key& workload, Admission admission);
+std::optional<Admission> without_finished_pods(const NodeCache& node_cache, const Key& workload,
+                                               Admission admission);
 
 /// Whether a pod set is placed in several domains, with room for more pods than it still needs.
 bool has_spare_room(const Admission& admission);

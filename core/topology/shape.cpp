@@ -4,21 +4,21 @@
 
 namespace oncue {
 
-std::variant<std::string, Shape> shape_in(const DomainTree& tree,
-                                          const std::optional<TopologyRequest>& request) {
+std::variant<std::string, TopologyShape> shape_in(const DomainTree& tree,
+                                                  const std::optional<TopologyRequest>& request) {
   const auto lacks = [&](const std::string& label) {
     return fmt::format("the topology of flavor {} has no level {}", tree.flavor().metadata.name, label);
   };
   const auto lowest = tree.levels().size() - 1;
   const auto layers = slice_layers(request);
-  Shape shape{.level = layers.empty() ? lowest : 0, .slice_level = lowest};
+  TopologyShape shape{.level = layers.empty() ? lowest : 0, .slice_level = lowest};
   shape.units.assign(lowest + 1, 1);
   if (request && !(request->required.empty() && request->preferred.empty())) {
     const bool required = !request->required.empty();
     const auto& label = required ? request->required : request->preferred;
     const auto level = tree.level_of(label);
     if (!level) return lacks(label);
-    shape.closeness = required ? Shape::Closeness::Required : Shape::Closeness::Preferred;
+    shape.closeness = required ? TopologyShape::Closeness::Required : TopologyShape::Closeness::Preferred;
     shape.level = *level;
   }
   std::size_t settled = 0;

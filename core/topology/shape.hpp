@@ -8,7 +8,7 @@
 namespace oncue {
 
 /// A topology request, in the level numbers of one tree. The widest level is 0.
-struct Shape {
+struct TopologyShape {
   enum class Closeness { Required, Preferred, Unconstrained };
 
   Closeness closeness = Closeness::Unconstrained;
@@ -21,7 +21,7 @@ struct Shape {
 };
 
 /// The shape, or why the tree cannot give it. Without a request the pods are unconstrained.
-std::variant<std::string, Shape> shape_in(const DomainTree& tree,
-                                          const std::optional<TopologyRequest>& request);
+std::variant<std::string, TopologyShape> shape_in(const DomainTree& tree,
+                                                  const std::optional<TopologyRequest>& request);
 
 }  // namespace oncue

@@ -36,7 +36,8 @@ constexpr Seconds connect_limit{10};
 /// Shorter than any server or proxy keeps an idle connection, so that a write seldom meets a dead one.
 constexpr Seconds idle_limit{30};
 
-std::shared_ptr<asio::ssl::context> tls_for(const ClusterAccess& access, const Proof& proof) try {
+std::shared_ptr<asio::ssl::context> tls_for(const ClusterAccess& access,
+                                            const ClientCredentials& credentials) try {
   auto tls = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_client);
   SSL_CTX_set_min_proto_version(tls->native_handle(), TLS1_2_VERSION);
   tls->set_verify_mode(access.skip_verification ? asio::ssl::verify_none : asio::ssl::verify_peer);
@@ -45,9 +46,9 @@ std::shared_ptr<asio::ssl::context> tls_for(const ClusterAccess& access, const P
   } else {
     tls->add_certificate_authority(asio::buffer(access.authority));
   }
-  if (!proof.certificate.empty()) {
-    tls->use_certificate_chain(asio::buffer(proof.certificate));
-    tls->use_private_key(asio::buffer(proof.key), asio::ssl::context::pem);
+  if (!credentials.certificate.empty()) {
+    tls->use_certificate_chain(asio::buffer(credentials.certificate));
+    tls->use_private_key(asio::buffer(credentials.key), asio::ssl::context::pem);
   }
   return tls;
 } catch (const boost::system::system_error& error) {
@@ -89,8 +90,8 @@ class ApiClient::Engine {
       : access_(std::move(access)),
         limits_(limits),
         tokens_(limits.burst),
-        proof_(obtain_proof(access_)),
-        tls_(tls_for(access_, proof_)),
+        credentials_(obtain_credentials(access_)),
+        tls_(tls_for(access_, credentials_)),
         thread_([this] {
           const auto busy = asio::make_work_guard(context_);
           context_.run();
@@ -193,7 +194,7 @@ class ApiClient::Engine {
 
   /// Sets `again` if the server has done nothing, and may be asked again after that time.
   awaitable<HttpResponse> exchange(const ApiCall& call, int tries, std::optional<Duration>& again) {
-    if (std::chrono::system_clock::now() >= proof_.stale_at) renew_proof();
+    if (std::chrono::system_clock::now() >= credentials_.stale_at) renew_credentials();
     auto connection = co_await connect();
     if (is_withdrawn(call)) co_return withdrawal();
     const auto request = message_for(call.request);
@@ -210,7 +211,7 @@ class ApiClient::Engine {
       again =
           Seconds(std::clamp<std::int64_t>(parse_integer({header.data(), header.size()}).value_or(1), 0, 60));
     } else if (response.code == 401 && tries == 1 && (access_.plugin || !access_.token_file.empty())) {
-      renew_proof();
+      renew_credentials();
       again = Duration::zero();
     }
     connection->used = Clock::now();
@@ -232,10 +233,10 @@ class ApiClient::Engine {
     co_return true;
   }
 
-  void renew_proof() {
-    const auto before = std::exchange(proof_, obtain_proof(access_));
-    if (proof_.certificate == before.certificate) return;
-    tls_ = tls_for(access_, proof_);
+  void renew_credentials() {
+    const auto before = std::exchange(credentials_, obtain_credentials(access_));
+    if (credentials_.certificate == before.certificate) return;
+    tls_ = tls_for(access_, credentials_);
     idle_.clear();
   }
 
@@ -273,7 +274,7 @@ class ApiClient::Engine {
     message.set(http::field::user_agent, "oncue");
     message.set(http::field::accept, "application/json");
     if (!request.body.empty()) message.set(http::field::content_type, request.content_type);
-    if (!proof_.token.empty()) message.set(http::field::authorization, "Bearer " + proof_.token);
+    if (!credentials_.token.empty()) message.set(http::field::authorization, "Bearer " + credentials_.token);
     message.body() = request.body;
     message.prepare_payload();
     return message;
@@ -285,7 +286,7 @@ class ApiClient::Engine {
   double tokens_;
   Clock::time_point refilled_ = Clock::now();
   bool resting_ = false;
-  Proof proof_;
+  ClientCredentials credentials_;
   std::shared_ptr<asio::ssl::context> tls_;
   /// By urgency, each with the time at which it came.
   std::array<std::deque<std::pair<ApiCall, Clock::time_point>>, 4> waiting_;

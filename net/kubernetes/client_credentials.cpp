@@ -41,37 +41,37 @@ std::string run(const ExecPlugin& plugin) {
   return output.get();
 }
 
-void ask_plugin(const ExecPlugin& plugin, Proof& proof) {
+void ask_plugin(const ExecPlugin& plugin, ClientCredentials& credentials) {
   // What it printed is a secret even when it is not JSON, so no error may quote it.
   const auto status = member(Json::parse(run(plugin), nullptr, false), "status");
-  proof.token = text_of(member(status, "token"));
+  credentials.token = text_of(member(status, "token"));
   if (const auto& certificate = text_of(member(status, "clientCertificateData")); !certificate.empty()) {
-    proof.certificate = certificate;
-    proof.key = text_of(member(status, "clientKeyData"));
-  } else if (proof.token.empty()) {
+    credentials.certificate = certificate;
+    credentials.key = text_of(member(status, "clientKeyData"));
+  } else if (credentials.token.empty()) {
     throw BadInput("it printed no ExecCredential with a token or a certificate");
   }
   if (const auto expiry = parse_time(text_of(member(status, "expirationTimestamp")))) {
-    proof.stale_at = std::min<Time>(
+    credentials.stale_at = std::min<Time>(
         *expiry, std::chrono::floor<Duration>(std::chrono::system_clock::now()) + std::chrono::days(1));
   }
 }
 
 }  // namespace
 
-Proof obtain_proof(const ClusterAccess& access) {
-  Proof proof{access.token, access.certificate, access.key};
+ClientCredentials obtain_credentials(const ClusterAccess& access) {
+  ClientCredentials credentials{access.token, access.certificate, access.key};
   if (!access.token_file.empty()) {
-    proof.token = boost::trim_copy(read_text(access.token_file));
-    proof.stale_at = std::chrono::system_clock::now() + token_file_life;
-  } else if (access.plugin && proof.token.empty()) {
+    credentials.token = boost::trim_copy(read_text(access.token_file));
+    credentials.stale_at = std::chrono::system_clock::now() + token_file_life;
+  } else if (access.plugin && credentials.token.empty()) {
     try {
-      ask_plugin(*access.plugin, proof);
+      ask_plugin(*access.plugin, credentials);
     } catch (const std::runtime_error& error) {
       throw BadInput(fmt::format("the credential plugin {} failed: {}", access.plugin->command, error.what()));
     }
   }
-  return proof;
+  return credentials;
 }
 
 }  // namespace oncue

@@ -7,7 +7,7 @@
 namespace oncue {
 
 /// What proves who we are, for the time being.
-struct Proof {
+struct ClientCredentials {
   std::string token;
   std::string certificate;
   std::string key;
@@ -16,6 +16,6 @@ struct Proof {
 };
 
 /// Reads the token file or runs the plugin, if there is one. Throws BadInput.
-Proof obtain_proof(const ClusterAccess& access);
+ClientCredentials obtain_credentials(const ClusterAccess& access);
 
 }  // namespace oncue

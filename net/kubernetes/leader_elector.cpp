@@ -28,7 +28,7 @@ std::int64_t number_in(const Json& spec, const char* name) {
 
 }  // namespace
 
-bool Elector::read() {
+bool LeaderElector::read() {
   const auto response =
       client_.call({"GET", collection_of(settings_) + "/" + percent_encoded(settings_.resource_name)},
                    settings_.renew_deadline / 2);
@@ -40,7 +40,7 @@ bool Elector::read() {
   return true;
 }
 
-bool Elector::write(Json spec) {
+bool LeaderElector::write(Json spec) {
   const bool exists = lease_.is_object();
   auto lease = exists ? lease_
                       : Json{{"apiVersion", "coordination.k8s.io/v1"},
@@ -55,15 +55,15 @@ bool Elector::write(Json spec) {
   return written;
 }
 
-bool Elector::is_free_as_read() const {
+bool LeaderElector::is_free_as_read() const {
   const auto& spec = member(lease_, "spec");
   return text_of(member(spec, "holderIdentity")).empty() ||
          Clock::now() - seen_at_ >= Seconds(number_in(spec, "leaseDurationSeconds"));
 }
 
-std::string Elector::holder() { return read() ? text_of(at_path(lease_, "spec.holderIdentity")) : ""; }
+std::string LeaderElector::holder() { return read() ? text_of(at_path(lease_, "spec.holderIdentity")) : ""; }
 
-bool Elector::try_to_lead() {
+bool LeaderElector::try_to_lead() {
   // A term that has run out is over for good, though the lease may be won again by the next try.
   if (deadline_ && !term()()) {
     deadline_ = nullptr;
@@ -94,11 +94,11 @@ bool Elector::try_to_lead() {
   return true;
 }
 
-std::function<bool()> Elector::term() const {
+std::function<bool()> LeaderElector::term() const {
   return [deadline = deadline_] { return deadline && Clock::now() < deadline->load(); };
 }
 
-void Elector::resign() {
+void LeaderElector::resign() {
   if (deadline_) std::exchange(deadline_, nullptr)->store({});
   if (holder() != identity_) return;
   auto spec = lease_["spec"];

@@ -12,9 +12,9 @@ namespace oncue {
 /// calls.
 ///
 /// No clocks are compared: a lease has run out once it has been seen unchanged for its whole duration.
-class Elector {
+class LeaderElector {
  public:
-  Elector(ApiClient& client, LeaderElection settings, std::string identity)
+  LeaderElector(ApiClient& client, LeaderElection settings, std::string identity)
       : client_(client), settings_(std::move(settings)), identity_(std::move(identity)) {}
 
   /// Who holds the lease now. Empty if nobody does, or it cannot be read.

@@ -70,10 +70,9 @@ class PeerListener::Engine {
   void answer(const std::shared_ptr<Tunnel>& tunnel, const std::string& origin, const std::string& version) {
     auto greeting = host.greet();
     if (version != host.version) {
-      greeting = {
-          Greeting::Answer::Refused,
-          fmt::format("the hub speaks protocol {} and the node {:.40}; run the same release of oncue on both",
-                      host.version, version)};
+      greeting = {Greeting::Answer::Refused, fmt::format("the hub speaks protocol {} and the joining process "
+                                                         "{:.40}; run the same release of oncue on both",
+                                                         host.version, version)};
       complain(origin, greeting.message);
     }
     const bool welcome = greeting.answer == Greeting::Answer::Welcome;
@@ -89,7 +88,8 @@ class PeerListener::Engine {
     const auto now = std::chrono::steady_clock::now();
     if (now < quiet_until_) return;
     quiet_until_ = now + Seconds(1);
-    host.complain(fmt::format("turned away a connection from {} on the port for nodes: {}", origin, why));
+    host.complain(
+        fmt::format("turned away a connection from {} on the port for `oncue join`: {}", origin, why));
   }
 
   std::list<std::weak_ptr<Tunnel>> strangers_;

@@ -11,7 +11,8 @@ class Links : public Dialogue {
   static constexpr std::uint64_t limit = 10'000;
 
   void send(int kilobytes, bool counts) {
-    for (int each = 0; each < kilobytes; ++each) tell(hub, Parcel{1, Failure{std::string(1000, 'x')}, counts});
+    for (int each = 0; each < kilobytes; ++each)
+      tell(hub, Envelope{1, Failure{std::string(1000, 'x')}, counts});
   }
 
   void let_the_node_read() {
@@ -27,7 +28,7 @@ class Links : public Dialogue {
                                        [this](const std::string& why) { broken = why; },
                                        limit}));
   const LinkHandle node = started(start_link(environment, {[this](Frame frame) { post(hub, std::move(frame)); },
-                                                           [this](const Parcel&) { ++delivered; },
+                                                           [this](const Envelope&) { ++delivered; },
                                                            {},
                                                            limit}));
 };

@@ -23,35 +23,35 @@ std::string told(const std::vector<Change>& changes) {
   return text;
 }
 
-TEST(Mirror, AStaleWatchNeverUndoesANewerWrite) {
-  Mirror mirror;
-  EXPECT_EQ(told(mirror.answered(at(5))), "+first@5 ");
-  EXPECT_EQ(told(mirror.listed({}, Version{3})), "");
-  EXPECT_EQ(told(mirror.watched({at(4)})), "");
-  EXPECT_EQ(told(mirror.watched({at(6)})), "+first@6 ");
+TEST(ObjectCache, AStaleWatchNeverUndoesANewerWrite) {
+  ObjectCache cache;
+  EXPECT_EQ(told(cache.answered(at(5))), "+first@5 ");
+  EXPECT_EQ(told(cache.listed({}, Version{3})), "");
+  EXPECT_EQ(told(cache.watched({at(4)})), "");
+  EXPECT_EQ(told(cache.watched({at(6)})), "+first@6 ");
 }
 
-TEST(Mirror, WhatIsGoneDoesNotComeBackWithALateEventOrAnswer) {
-  Mirror mirror;
-  mirror.listed({at(1)}, Version{1});
-  EXPECT_EQ(told(mirror.gone({.name = "one"}, "first")), "-first@1 ");
-  EXPECT_EQ(told(mirror.watched({at(2)})), "");
-  EXPECT_EQ(told(mirror.watched({at(4), true})), "");
-  EXPECT_EQ(told(mirror.answered(at(3))), "");
+TEST(ObjectCache, WhatIsGoneDoesNotComeBackWithALateEventOrAnswer) {
+  ObjectCache cache;
+  cache.listed({at(1)}, Version{1});
+  EXPECT_EQ(told(cache.gone({.name = "one"}, "first")), "-first@1 ");
+  EXPECT_EQ(told(cache.watched({at(2)})), "");
+  EXPECT_EQ(told(cache.watched({at(4), true})), "");
+  EXPECT_EQ(told(cache.answered(at(3))), "");
 }
 
-TEST(Mirror, ALateDeletionSparesTheSuccessor) {
-  Mirror mirror;
-  mirror.listed({at(1)}, Version{1});
-  EXPECT_EQ(told(mirror.answered(at(3, "second"))), "-first@1 +second@3 ");
-  EXPECT_EQ(told(mirror.watched({at(2), true})) + told(mirror.gone({.name = "one"}, "first")), "");
+TEST(ObjectCache, ALateDeletionSparesTheSuccessor) {
+  ObjectCache cache;
+  cache.listed({at(1)}, Version{1});
+  EXPECT_EQ(told(cache.answered(at(3, "second"))), "-first@1 +second@3 ");
+  EXPECT_EQ(told(cache.watched({at(2), true})) + told(cache.gone({.name = "one"}, "first")), "");
 }
 
-TEST(Mirror, ANewListShowsWhatWasDeletedMeanwhile) {
-  Mirror mirror;
-  mirror.listed({at(1), at(2, "other", "two")}, Version{2});
-  EXPECT_EQ(told(mirror.listed({at(1)}, Version{9})), "-other@2 ");
-  EXPECT_THROW(mirror.listed({at(1)}, Version{5}), std::runtime_error);
+TEST(ObjectCache, ANewListShowsWhatWasDeletedMeanwhile) {
+  ObjectCache cache;
+  cache.listed({at(1), at(2, "other", "two")}, Version{2});
+  EXPECT_EQ(told(cache.listed({at(1)}, Version{9})), "-other@2 ");
+  EXPECT_THROW(cache.listed({at(1)}, Version{5}), std::runtime_error);
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ TEST_P(RacesAfter, DevicesAreStillChargedAfterABackoff) {
   wait(Seconds(1));
   settle();
   const Resources charged{{"cpu", Quantity::of(2)}, {"devices", Quantity::of(3)}};
-  EXPECT_EQ(scheduler.all<Enqueue>().at(0).applicant.footprint->pod_sets().front().per_pod, charged);
+  EXPECT_EQ(scheduler.all<Enqueue>().at(0).pending.footprint->pod_sets().front().per_pod, charged);
 }
 
 INSTANTIATE_TEST_SUITE_P(EachKind, RacesAfter,

@@ -28,11 +28,11 @@ class SchedulerActor : public Dialogue {
   }
 
   void enqueue(const std::string& name, int cores, int priority = 0, const std::string& queue = "main") {
-    tell(scheduler, Enqueue{applicant(name, queue, cpu_footprint(cores), {priority, {}, ++arrivals})});
+    tell(scheduler, Enqueue{pending_workload(name, queue, cpu_footprint(cores), {priority, {}, ++arrivals})});
   }
 
   void charge(const std::string& name, int cores, int priority = 0, const std::string& queue = "main") {
-    tell(scheduler, Charge{occupant(name, queue, cores, {priority, {}, ++arrivals})});
+    tell(scheduler, Charge{reserving_workload(name, queue, cores, {priority, {}, ++arrivals})});
     workloads.all<Restate>();
   }
 

@@ -30,7 +30,7 @@ TEST_F(WorkloadController, RefusesAReservationOnceTheWorkloadHasBeenResized) {
   const auto before = queued();
   tell(controller, Reserve{before.ticket, cpu_admission("main", 2)});
   store.conflict(store.next_write<Workload>(Verb::SetStatus), make<Workload>("work", cpu_workload("main", 3)));
-  EXPECT_GT(scheduler.next<Enqueue>().applicant.ticket.revision, before.ticket.revision);
+  EXPECT_GT(scheduler.next<Enqueue>().pending.ticket.revision, before.ticket.revision);
 
   tell(controller, Reserve{before.ticket, cpu_admission("main", 2)});
   EXPECT_TRUE(store.has_no_write());
@@ -50,7 +50,7 @@ TEST_F(WorkloadController, FreesQuotaOnlyOnceTheJobHasStoppedAndThatIsStored) {
   const auto ticket = admitted();
   tell(controller, Preempt{ticket, "InClusterQueue", "to make room"});
   const auto evicted = store.accept_next<Workload>(Verb::SetStatus);
-  EXPECT_TRUE(scheduler.next<Charge>().occupant.leaving);
+  EXPECT_TRUE(scheduler.next<Charge>().occupant.evicting);
 
   tell(controller, Stopped{Basis::of(evicted)});
   const auto release = store.next_write<Workload>(Verb::SetStatus);
@@ -64,7 +64,7 @@ TEST_F(WorkloadController, DropsAReportFromAnEarlierAttempt) {
   const auto first_eviction = settle();
   tell(controller, Stopped{Basis::of(first_eviction)});
   settle();
-  const auto second = scheduler.all<Enqueue>().back().applicant.ticket;
+  const auto second = scheduler.all<Enqueue>().back().pending.ticket;
   tell(controller, Reserve{second, cpu_admission("main", 2)});
   settle();
   tell(controller, Preempt{second, "InClusterQueue", "to make room"});

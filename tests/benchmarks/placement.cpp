@@ -7,9 +7,9 @@ namespace oncue::test {
 namespace {
 
 /// Racks of 25 nodes, in blocks of 20 racks. A node has 8 GPUs, of which a varying number are left.
-void add_nodes(Fleet& fleet, std::int64_t count) {
-  fleet.observe({share(Topology{{.name = "tree"}, {{{"block"}, {"rack"}, {names::hostname_label}}}})});
-  fleet.observe({share(ResourceFlavor{{.name = "gpu"}, {.topology_name = "tree"}})});
+void add_nodes(NodeCache& node_cache, std::int64_t count) {
+  node_cache.observe({share(Topology{{.name = "tree"}, {{{"block"}, {"rack"}, {names::hostname_label}}}})});
+  node_cache.observe({share(ResourceFlavor{{.name = "gpu"}, {.topology_name = "tree"}})});
   for (std::int64_t index = 0; index < count; ++index) {
     const auto name = fmt::format("node-{:06}", index);
     Node node{{.name = name,
@@ -21,14 +21,14 @@ void add_nodes(Fleet& fleet, std::int64_t count) {
                                    {"gpu", Quantity::of(index * 7919 % 9)},
                                    {"pods", Quantity::of(110)}},
                    .conditions = {{"Ready", "True"}}};
-    fleet.observe({share(std::move(node))});
+    node_cache.observe({share(std::move(node))});
   }
 }
 
 /// From the nodes as they stand to the assignment in its compact form.
 void place_512_pods(benchmark::State& state, const TopologyRequest& request) {
-  Fleet fleet;
-  add_nodes(fleet, state.range(0));
+  NodeCache node_cache;
+  add_nodes(node_cache, state.range(0));
   const std::vector<NodeNeeds> needs{{.requests = {{"cpu", Quantity::of(8)},
                                                    {"memory", Quantity::of(std::int64_t{1} << 36)},
                                                    {"gpu", Quantity::of(2)},
@@ -36,7 +36,7 @@ void place_512_pods(benchmark::State& state, const TopologyRequest& request) {
                                       .topology = request}};
   while (state.KeepRunning()) {
     Admission admission{"queue", {{.name = "main", .flavors = {{"gpu", "gpu"}}, .count = 512}}};
-    if (place(fleet, admission, needs, View::Now) || !admission.has_topology())
+    if (place(node_cache, admission, needs, View::Now) || !admission.has_topology())
       state.SkipWithError("not placed");
   }
 }

@@ -17,20 +17,22 @@ void one_preemption_decision(benchmark::State& state, bool fair_sharing) {
         std::to_string(index),
         cpu_queue(running / 10, "{cohortName: all, preemption: {reclaimWithinCohort: Any}}")))});
   }
-  Fleet fleet;
-  std::map<std::string, Queue> queues;
-  const Tree tree(*plan_tree(catalog, {Cohort::kind, {.name = "all"}}), queues);
+  NodeCache node_cache;
+  std::map<std::string, ClusterQueueState> queues;
+  const CohortTree tree(*plan_tree(catalog, {Cohort::kind, {.name = "all"}}), queues);
   for (int index = 0; index < running; ++index) {
     const auto queue = std::to_string(1 + index % 9);
     const Rank rank{index * 7919 % 100, Time{Seconds(index)}, static_cast<std::uint64_t>(index)};
-    seat(queues.at(queue), fleet, occupant(std::to_string(index), queue, 1, rank), Tenant::Tenure::Running);
+    add_reservation(queues.at(queue), node_cache, reserving_workload(std::to_string(index), queue, 1, rank),
+                    Reservation::State::Reserved);
   }
   Configuration configuration;
   if (fair_sharing) configuration.fair_sharing = {{PreemptionStrategy::LessThanOrEqualToFinalShare}};
-  const auto owner = applicant("owner", "0", cpu_footprint(running / 100), {});
+  const auto owner = pending_workload("owner", "0", cpu_footprint(running / 100), {});
   const UsageOf no_usage;
   while (state.KeepRunning()) {
-    if (std::ssize(nominate({owner, queues.at("0"), fleet, configuration, no_usage}).victims) != running / 100)
+    if (std::ssize(nominate({owner, queues.at("0"), node_cache, configuration, no_usage}).victims) !=
+        running / 100)
       state.SkipWithError("wrong victims");
   }
 }

@@ -22,9 +22,9 @@ void add_queues(Scheduler& scheduler, int queues, int cores) {
   scheduler.decide({});
 }
 
-Applicant numbered(int number, int queue, const Ref<Footprint>& footprint, int priority = 0) {
-  return applicant("workload-" + std::to_string(number), std::to_string(queue), footprint,
-                   {priority, {}, static_cast<std::uint64_t>(number)});
+PendingWorkload numbered(int number, int queue, const Ref<Footprint>& footprint, int priority = 0) {
+  return pending_workload("workload-" + std::to_string(number), std::to_string(queue), footprint,
+                          {priority, {}, static_cast<std::uint64_t>(number)});
 }
 
 std::int64_t reservations_in(const std::vector<Decision>& decisions) {
@@ -65,7 +65,7 @@ void one_handover(benchmark::State& state, Ahead ahead) {
   const int taken = ahead == Ahead::NeverFit ? 0 : depth + 1;
   Scheduler scheduler({});
   add_queues(scheduler, 1, taken + 1);
-  scheduler.update(occupant("lasting", "0", taken, {}));
+  scheduler.update(reserving_workload("lasting", "0", taken, {}));
   for (int index = 0; index < depth; ++index)
     scheduler.update(numbered(index, 0, cpu_footprint(ahead == Ahead::AllAlike ? 2 : 2 + index), 1));
   const auto small = cpu_footprint(1);

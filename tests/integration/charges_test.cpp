@@ -141,7 +141,7 @@ TEST_F(Charges, APartlyAdmittedJobCannotBeResumedAtItsFullSize) {
     must(edit(job, "spec: {suspend: true}"));
     must(edit(job, "spec: {suspend: false, parallelism: 10}", manager));
     EXPECT_EQ(is_suspended(job), manager.empty());
-    plane.emplace(environment, server, RosterHome{caller_of(server), "default"}, settings);
+    plane.emplace(environment, server, AssignmentsLease{caller_of(server), "default"}, settings);
     EXPECT_EQ(charged(), "4");
     EXPECT_EQ(get<Job>("part")->spec.parallelism, 4);
     EXPECT_EQ(running(), "part");
@@ -198,7 +198,7 @@ TEST_F(Charges, AWaitingPodThatShedsItsGateAndMarksIsDeleted) {
     const auto pod = must(submit(example("pod")[0]));
     if (away) plane.reset();
     must(edit(pod, "{" + without_marks + ", spec: {schedulingGates: null}}"));
-    if (away) plane.emplace(environment, server, RosterHome{caller_of(server), "default"}, settings);
+    if (away) plane.emplace(environment, server, AssignmentsLease{caller_of(server), "default"}, settings);
     wait(Seconds(1));
     EXPECT_EQ(pod_states(), "");
   }

@@ -295,12 +295,12 @@ TEST_F(ThroughAKindThatIsOff, AJobWithAMadeUpOwnerIsStopped) {
     return must(submit(owned_by(yaml("{" + type + ", metadata: {name: sample, uid: none}}"), child)));
   };
   const auto job = decode(Job::kind, made_up("apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet"));
-  JobBooks books(environment.configuration);
-  books.observe({get<Namespace>("default")});
-  const auto key = books.observe({job}).at(0);
-  const auto first = books.review(key, metadata_of(job).creation_timestamp).steps.at(0);
-  ASSERT_TRUE(first.review_at && !first.edit);
-  const auto second = books.review(key, *first.review_at).steps.at(0);
+  JobIndex index(environment.configuration);
+  index.observe({get<Namespace>("default")});
+  const auto key = index.observe({job}).at(0);
+  const auto first = index.reconcile(key, metadata_of(job).creation_timestamp).steps.at(0);
+  ASSERT_TRUE(first.reconcile_at && !first.edit);
+  const auto second = index.reconcile(key, *first.reconcile_at).steps.at(0);
   ASSERT_TRUE(second.notice && second.edit);
   EXPECT_EQ(second.notice->reason, "Stopped");
   EXPECT_EQ(at_path(made_up("apiVersion: example.com/v1, kind: Alibi"), "spec.suspend"), true);

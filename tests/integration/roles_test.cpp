@@ -6,8 +6,8 @@ namespace {
 
 class Roles : public PlaneTest {
  protected:
-  RosterRecord roster() const {
-    return RosterRecord::read(database->find({"Lease", {"default", roster_name}})->document());
+  AssignmentsRecord assignments() const {
+    return AssignmentsRecord::read(database->find({"Lease", {"default", assignments_lease_name}})->document());
   }
 
   void give(const std::string& queue, int scheduler) {
@@ -28,7 +28,7 @@ TEST_F(Roles, AnActorThatThrowsBeginsAgainInANewEpochAfterABackoff) {
   create("Job", "first", cpu_job("main", 1));
   create("Job", "second", cpu_job("main", 1));
   wait(Seconds(1));
-  const auto before = roster();
+  const auto before = assignments();
   // Only the scheduler then has a timer: that for the rest between two writes of a queue's status.
   must(client->remove("Job", "first"));
   system.move_clock_to(system.now() + Duration(50));
@@ -41,18 +41,18 @@ TEST_F(Roles, AnActorThatThrowsBeginsAgainInANewEpochAfterABackoff) {
   EXPECT_EQ(running(), "");
   wait(Duration(100));
   EXPECT_EQ(running(), "third");
-  EXPECT_EQ(roster().last_epoch, before.last_epoch + 1) << "no other role began anew";
+  EXPECT_EQ(assignments().last_epoch, before.last_epoch + 1) << "no other role began anew";
 }
 
 TEST_F(Roles, EpochsOutlastTheHub) {
   start_plane();
-  const auto before = roster().last_epoch;
-  plane.emplace(environment, server, RosterHome{caller_of(server), "default"});
+  const auto before = assignments().last_epoch;
+  plane.emplace(environment, server, AssignmentsLease{caller_of(server), "default"});
   wait({});
-  EXPECT_EQ(roster().roles.front().epoch, before + 1);
+  EXPECT_EQ(assignments().roles.front().epoch, before + 1);
 }
 
-TEST_F(Roles, AQueueThatMovesBetweenSchedulersKeepsItsBooksAndItsLine) {
+TEST_F(Roles, AQueueThatMovesBetweenSchedulersKeepsItsUsageAndItsOrder) {
   settings.split = {2, 3, 3};
   start_plane();
   create_queue("main", cpu_queue(2));

@@ -102,12 +102,12 @@ class Walk {
   void fill(Duration& value) { value = Duration(dice_.below(1'000'000)); }
   void fill(Time& value) { value = Time(random<Duration>()); }
   void fill(Quantity& value) { value = Quantity::of(dice_.below(INT64_MAX)) * (dice_.below(2001) - 1000); }
-  void fill(Stalled& value) { value = {random<Identity>()}; }
-  void fill(Applicant& value) {
+  void fill(BlockedWorkload& value) { value = {random<Identity>()}; }
+  void fill(PendingWorkload& value) {
     const auto workload = make<Workload>("any", cpu_workload("main", 1 + static_cast<int>(dice_.below(9))));
     value = {random<Identity>(), std::get<Ref<Footprint>>(Footprint::measure(workload, {}, {}))};
   }
-  void fill(Occupant& value) {
+  void fill(ReservingWorkload& value) {
     value = {random<Identity>(),
              random<Admission>(),
              random<Time>(),
@@ -122,27 +122,27 @@ class Walk {
   Dice dice_;
 };
 
-TEST(Wire, EveryLetterSurvivesARoundTrip) {
+TEST(Wire, EveryMessageSurvivesARoundTrip) {
   Walk walk(1);
-  mp11::mp_for_each<mp11::mp_transform<mp11::mp_identity, mp11::mp_rename<Letter, mp11::mp_list>>>(
+  mp11::mp_for_each<mp11::mp_transform<mp11::mp_identity, mp11::mp_rename<AnyMessage, mp11::mp_list>>>(
       [&]<class Message>(mp11::mp_identity<Message>) {
         SCOPED_TRACE(boost::core::demangle(typeid(Message).name()));
-        std::vector<Parcel> sent;
+        std::vector<Envelope> sent;
         std::vector<char> bytes;
         for (Epoch epoch = 0; epoch < 200; ++epoch)
-          append_parcel(bytes, sent.emplace_back(Parcel{epoch, walk.random<Message>(), epoch % 2 == 0}));
-        EXPECT_TRUE(Walk::same(sent, read_parcels(bytes)));
+          append_envelope(bytes, sent.emplace_back(Envelope{epoch, walk.random<Message>(), epoch % 2 == 0}));
+        EXPECT_TRUE(Walk::same(sent, read_envelopes(bytes)));
         if (!OneOf<Message, Dismiss, CaughtUp, Introduce>) {
-          EXPECT_FALSE(Walk::same(sent[0].letter, sent[1].letter) &&
-                       Walk::same(sent[0].letter, sent[2].letter));
+          EXPECT_FALSE(Walk::same(sent[0].payload, sent[1].payload) &&
+                       Walk::same(sent[0].payload, sent[2].payload));
         }
       });
 }
 
 TEST(Wire, BytesThatAreCutShortAreRefused) {
   std::vector<char> bytes;
-  append_parcel(bytes, {1, Walk(2).random<Charge>()});
-  for (bytes.pop_back(); !bytes.empty(); bytes.pop_back()) EXPECT_THROW(read_parcels(bytes), BadInput);
+  append_envelope(bytes, {1, Walk(2).random<Charge>()});
+  for (bytes.pop_back(); !bytes.empty(); bytes.pop_back()) EXPECT_THROW(read_envelopes(bytes), BadInput);
 }
 
 }  // namespace

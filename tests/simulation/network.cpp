@@ -5,18 +5,18 @@
 namespace oncue::test {
 
 struct Network::Connection {
-  Offer offer;
+  RoleOffer offer;
   LinkNumber number = 0;
   std::optional<Owned<LinkHandle>> hubs_end;
   std::optional<Owned<LinkHandle>> nodes_end;
-  std::optional<Crew> crew;
+  std::optional<ControllerHost> host;
   /// When the last frame in each direction arrives. No later one overtakes it.
   std::map<bool, Time> arrivals;
   bool given_up = false;
 };
 
-Network::Network(const Environment& environment, Dice& dice, Planner after, std::vector<Offer> nodes)
-    : environment_(environment), dice_(dice), after_(std::move(after)), nodes_(std::move(nodes)) {}
+Network::Network(const Environment& environment, Dice& dice, Planner after, std::vector<RoleOffer> nodes)
+    : environment_(environment), dice_(dice), after_(std::move(after)), processes_(std::move(nodes)) {}
 
 Network::~Network() {
   while (!connections_.empty()) end(Wire(connections_.front()));
@@ -26,27 +26,28 @@ void Network::lead_to(const HubInbox& hub) {
   while (!connections_.empty()) end(Wire(connections_.front()));
   hub_ = hub;
   ++hubs_;
-  for (const auto& offer : nodes_) connect_later(offer);
+  for (const auto& offer : processes_) connect_later(offer);
 }
 
-void Network::connect_later(const Offer& offer) {
+void Network::connect_later(const RoleOffer& offer) {
   after_(Duration(dice_.below(2000)), [this, offer, hub = hubs_] {
     if (hub != hubs_) return;
     const auto connection = connections_.emplace_back(std::make_shared<Connection>());
     connection->offer = offer;
     const auto number = connection->number = ++last_number_;
     const auto broken = [](const std::string& why) { throw Violation("a link broke: " + why); };
-    const auto to_hub = [inbox = hub_, number](Parcel parcel) {
-      post(inbox, FromNode{number, std::move(parcel)});
+    const auto to_hub = [inbox = hub_, number](Envelope envelope) {
+      post(inbox, FromProcess{number, std::move(envelope)});
     };
-    const auto to_crew = [connection](Parcel parcel) { connection->crew->take(std::move(parcel)); };
+    const auto to_host = [connection](Envelope envelope) { connection->host->take(std::move(envelope)); };
     const auto hubs_end =
         *connection->hubs_end.emplace(start_link(environment_, {wire(connection, false), to_hub, broken}));
     const auto nodes_end =
-        *connection->nodes_end.emplace(start_link(environment_, {wire(connection, true), to_crew, broken}));
-    connection->crew.emplace(environment_, [nodes_end](Parcel parcel) { post(nodes_end, std::move(parcel)); });
-    post(hub_, Connect{number, [hubs_end](Parcel parcel) { post(hubs_end, std::move(parcel)); }});
-    post(nodes_end, Parcel{.letter = offer});
+        *connection->nodes_end.emplace(start_link(environment_, {wire(connection, true), to_host, broken}));
+    connection->host.emplace(environment_,
+                             [nodes_end](Envelope envelope) { post(nodes_end, std::move(envelope)); });
+    post(hub_, Connect{number, [hubs_end](Envelope envelope) { post(hubs_end, std::move(envelope)); }});
+    post(nodes_end, Envelope{.payload = offer});
   });
 }
 
@@ -73,7 +74,7 @@ void Network::give_up(const Wire& connection) {
 
 void Network::end(const Wire& connection) {
   connections_.remove(connection);
-  connection->crew->disband();
+  connection->host->stop_all();
   connection->hubs_end.reset();
   connection->nodes_end.reset();
 }
@@ -93,12 +94,12 @@ std::string Network::strike() {
   const auto draw = dice_.below(10);
   if (draw < 2) {
     const auto role = *std::next(roles.begin(), dice_.below(std::ssize(roles)));
-    connection->crew->crash(role);
+    connection->host->crash(role);
     return fmt::format("{} crashes on {}", name_of(role), name);
   }
   if (draw < 6) {
     ++counters_["NodeKilled"];
-    connection->crew->disband();
+    connection->host->stop_all();
     const Duration noticed(dice_.below(100));
     replace_after(noticed, noticed + Duration(dice_.below(400)));
     return name + " is killed";

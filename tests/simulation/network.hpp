@@ -14,7 +14,7 @@ class Network {
   /// Runs something after a while. What is due at the same time runs in the order in which it was planned.
   using Planner = std::function<void(Duration, std::function<void()>)>;
 
-  Network(const Environment& environment, Dice& dice, Planner after, std::vector<Offer> nodes);
+  Network(const Environment& environment, Dice& dice, Planner after, std::vector<RoleOffer> nodes);
   Network(const Network&) = delete;
   Network& operator=(const Network&) = delete;
   ~Network();
@@ -30,7 +30,7 @@ class Network {
   struct Connection;
   using Wire = std::shared_ptr<Connection>;
 
-  void connect_later(const Offer& offer);
+  void connect_later(const RoleOffer& offer);
   std::function<void(Frame)> wire(const Wire& connection, bool to_hub);
   void give_up(const Wire& connection);
   void end(const Wire& connection);
@@ -38,7 +38,7 @@ class Network {
   const Environment& environment_;
   Dice& dice_;
   Planner after_;
-  std::vector<Offer> nodes_;
+  std::vector<RoleOffer> processes_;
   HubInbox hub_;
   std::int64_t hubs_ = 0;
   LinkNumber last_number_ = 0;

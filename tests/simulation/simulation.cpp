@@ -113,7 +113,7 @@ class Simulation {
   }
 
   void start_hub() {
-    plane_.emplace(environment_, *store_, RosterHome{caller_of(*server_), "default"}, world_.settings);
+    plane_.emplace(environment_, *store_, AssignmentsLease{caller_of(*server_), "default"}, world_.settings);
     network_.lead_to(plane_->hub());
   }
 

@@ -56,7 +56,7 @@ void spread(World& world, Dice& dice) {
   const auto parts = [&] { return static_cast<std::uint32_t>(1 + dice.below(3)); };
   world.settings = {{"hub", some_roles(0.2)}, {parts(), parts(), parts()}};
   world.nodes = {{"node1", all_roles()}, {"node2", some_roles(0.6)}, {"node3", some_roles(0.3)}};
-  std::erase_if(world.nodes, [](const Offer& offer) { return offer.roles.empty(); });
+  std::erase_if(world.nodes, [](const RoleOffer& offer) { return offer.roles.empty(); });
 }
 
 std::vector<Json> fixed_objects() {

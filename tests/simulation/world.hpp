@@ -24,7 +24,7 @@ struct World {
   bool has_site = false;
   PlaneSettings settings;
   /// Those beside the hub's own.
-  std::vector<Offer> nodes;
+  std::vector<RoleOffer> nodes;
 };
 
 World draw_world(Dice& dice);

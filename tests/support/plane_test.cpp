@@ -33,7 +33,7 @@ Json ServerTest::patch(std::string_view kind, const std::string& name, const std
 
 void PlaneTest::start_plane() {
   start_server();
-  plane.emplace(environment, server, RosterHome{caller_of(server), "default"}, settings);
+  plane.emplace(environment, server, AssignmentsLease{caller_of(server), "default"}, settings);
   stand_ins.emplace(start_stand_ins(environment, server));
   create("ResourceFlavor", "standard");
 }

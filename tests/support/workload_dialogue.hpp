@@ -23,12 +23,12 @@ class WorkloadDialogue : public Dialogue {
 
   /// Starts the controller on `work` and `others`.
   template <class... Ts>
-  Applicant queued(Ts... others) {
+  PendingWorkload queued(Ts... others) {
     start();
     store.show(work, std::move(others)...);
-    auto applicant = scheduler.next<Enqueue>().applicant;
+    auto pending = scheduler.next<Enqueue>().pending;
     scheduler.next<CaughtUp>();
-    return applicant;
+    return pending;
   }
 
   /// Goes on to admit it, with the checks that are named Ready.

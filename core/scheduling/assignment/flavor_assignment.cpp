@@ -21,7 +21,7 @@ struct Outlook {
 };
 
 /// What one flavor offers for the resources of one group.
-struct Offer {
+struct FlavorOffer {
   const FlavorQuotas* flavor = nullptr;
   /// That of the worst resource.
   Outlook outlook;
@@ -43,7 +43,7 @@ struct GroupSearch {
 
 using GroupSearches = std::span<const GroupSearch>;
 /// Pod sets that share their flavors, by their positions.
-using Party = std::vector<std::size_t>;
+using PodSetGroup = std::vector<std::size_t>;
 
 constexpr auto no_topology = "it asks for a topology, but requests nothing of a flavor that has one";
 /// Bounds the combinations of flavors that one choice tries out.
@@ -51,26 +51,27 @@ constexpr int most_lookaheads = 4096;
 
 class FlavorChooser {
  public:
-  FlavorChooser(const Contender& contender, const SearchStarts& starts, const Barred& barred, Horizon horizon)
-      : contender_(contender),
-        pod_sets_(contender.applicant.footprint->pod_sets()),
-        needs_(contender.applicant.footprint->needs()),
-        spec_(contender.queue.spec()),
-        tree_(contender.tree()),
-        home_(contender.queue.account),
+  FlavorChooser(const CycleState& cycle, const SearchStarts& starts, const ExcludedFlavors& excluded,
+                Horizon horizon)
+      : cycle_(cycle),
+        pod_sets_(cycle.pending.footprint->pod_sets()),
+        needs_(cycle.pending.footprint->needs()),
+        spec_(cycle.queue.spec()),
+        tree_(cycle.tree()),
+        home_(cycle.queue.account),
         starts_(starts),
-        barred_(barred),
+        excluded_(excluded),
         horizon_(horizon) {}
 
   Nomination choose(const std::vector<std::int32_t>& counts) && {
-    nomination_.admission.cluster_queue = contender_.queue.name;
+    nomination_.admission.cluster_queue = cycle_.queue.name;
     for (std::size_t index = 0; index < pod_sets_.size(); ++index) {
       nomination_.admission.pod_set_assignments.push_back(
           {.name = pod_sets_[index].name, .count = counts[index]});
     }
     for (std::size_t index = 0; index < pod_sets_.size(); ++index) {
-      const auto party = party_of(index);
-      if (party.front() == index && !assign(party, counts)) return std::move(nomination_);
+      const auto pod_group = pod_group_of(index);
+      if (pod_group.front() == index && !assign(pod_group, counts)) return std::move(nomination_);
     }
     nomination_.mode = nomination_.need.contested.empty() ? Nomination::Mode::Fit : Nomination::Mode::Blocked;
     return std::move(nomination_);
@@ -78,12 +79,12 @@ class FlavorChooser {
 
  private:
   /// The pod set, and the others of its group.
-  Party party_of(std::size_t member) const {
-    Party party;
+  PodSetGroup pod_group_of(std::size_t member) const {
+    PodSetGroup pod_group;
     for (std::size_t index = 0; index < needs_.size(); ++index) {
-      if (index == member || needs_[index].shares_group_with(needs_[member])) party.push_back(index);
+      if (index == member || needs_[index].shares_group_with(needs_[member])) pod_group.push_back(index);
     }
-    return party;
+    return pod_group;
   }
 
   const ResourceGroup* group_of(const std::string& resource) const {
@@ -95,7 +96,7 @@ class FlavorChooser {
   bool give_up(std::size_t member, std::string why) {
     complain(std::move(why));
     explain(pod_sets_[member]);
-    nomination_.verdict.hopeless = true;
+    nomination_.diagnosis.unresolvable = true;
     return false;
   }
 
@@ -103,7 +104,7 @@ class FlavorChooser {
     auto requests = pod_sets_[member].per_pod * count;
     if (group_of("pods")) requests["pods"] = Quantity::of(count);
     const bool lenient =
-        contender_.configuration.resources.quota_check_strategy == QuotaCheckStrategy::IgnoreUndeclared;
+        cycle_.configuration.resources.quota_check_strategy == QuotaCheckStrategy::IgnoreUndeclared;
     for (const auto& [resource, amount] : requests) {
       if (const auto* group = group_of(resource)) {
         by_group[group][member][resource] = amount;
@@ -114,12 +115,12 @@ class FlavorChooser {
     return true;
   }
 
-  bool assign(const Party& party, const std::vector<std::int32_t>& counts) {
+  bool assign(const PodSetGroup& pod_group, const std::vector<std::int32_t>& counts) {
     std::map<const ResourceGroup*, Asks> by_group;
-    for (const auto member : party) {
+    for (const auto member : pod_group) {
       if (!sort_by_group(member, counts[member], by_group)) return false;
     }
-    const auto first = party.front();
+    const auto first = pod_group.front();
     std::vector<GroupSearch> searches;
     searches.reserve(by_group.size());
     for (auto& [group, asks] : by_group)
@@ -129,10 +130,10 @@ class FlavorChooser {
     for (GroupSearches left = searches; !left.empty(); left = left.subspan(1)) {
       const auto& [group, asks, position] = left.front();
       auto next = value_of(starts_, position);
-      const auto offer = best_offer(party, left, chosen, next);
+      const auto offer = best_offer(pod_group, left, chosen, next);
       if (!offer || offer->outlook.prospect != Prospect::Fit) explain(pod_sets_[first]);
       if (!offer) {
-        nomination_.verdict.hopeless = !release_may_help_ && lookaheads_ < most_lookaheads;
+        nomination_.diagnosis.unresolvable = !release_may_help_ && lookaheads_ < most_lookaheads;
         return false;
       }
       accept(*offer, asks);
@@ -144,7 +145,7 @@ class FlavorChooser {
     return true;
   }
 
-  void accept(const Offer& offer, const Asks& asks) {
+  void accept(const FlavorOffer& offer, const Asks& asks) {
     for (const auto& [member, amounts] : asks) {
       auto& assignment = nomination_.admission.pod_set_assignments[member];
       for (const auto& [resource, amount] : amounts) {
@@ -162,31 +163,30 @@ class FlavorChooser {
 
   const ResourceFlavor& flavor_named(const std::string& name) const { return *tree_.plan().flavors.at(name); }
 
-  std::optional<std::string> unsuitable(const Party& party, const Combination& chosen,
+  std::optional<std::string> unsuitable(const PodSetGroup& pod_group, const Combination& chosen,
                                         const std::string& flavor) const {
-    for (const auto member : party) {
-      if (auto problem = unsuitability(contender_.queue, contender_.fleet, needs_[member], flavor))
-        return problem;
+    for (const auto member : pod_group) {
+      if (auto problem = unsuitability(cycle_.queue, cycle_.node_cache, needs_[member], flavor)) return problem;
       if (auto problem = clash(needs_[member], chosen, flavor_named(flavor))) return problem;
-      if (barred_.contains({member, flavor})) return "no room on the nodes of flavor " + flavor;
+      if (excluded_.contains({member, flavor})) return "no room on the nodes of flavor " + flavor;
     }
     return std::nullopt;
   }
 
   /// Walks the flavors of the first search from `next` on, until `flavorFungibility` is content with one.
-  std::optional<Offer> best_offer(const Party& party, GroupSearches searches, const Combination& chosen,
-                                  std::size_t& next) {
+  std::optional<FlavorOffer> best_offer(const PodSetGroup& pod_group, GroupSearches searches,
+                                        const Combination& chosen, std::size_t& next) {
     const auto& flavors = searches.front().group->flavors;
     Resources amounts;
     for (const auto& [member, asked] : searches.front().asks) add(amounts, asked);
-    std::optional<Offer> best;
+    std::optional<FlavorOffer> best;
     while (next < flavors.size()) {
       const auto& flavor = flavors[next++];
-      if (auto problem = unsuitable(party, chosen, flavor.name)) {
+      if (auto problem = unsuitable(pod_group, chosen, flavor.name)) {
         complain(std::move(*problem));
         continue;
       }
-      const auto left = left_to(party, searches.subspan(1), chosen, flavor_named(flavor.name));
+      const auto left = left_to(pod_group, searches.subspan(1), chosen, flavor_named(flavor.name));
       if (left.prospect == Prospect::None) continue;
       auto offer = offer_of(flavor, amounts);
       if (offer.outlook.prospect == Prospect::None) continue;
@@ -199,51 +199,52 @@ class FlavorChooser {
 
   /// The outlook of the `later` groups beside `flavor`, if that rules out their better flavors. Otherwise a
   /// fit.
-  Outlook left_to(const Party& party, GroupSearches later, const Combination& chosen,
+  Outlook left_to(const PodSetGroup& pod_group, GroupSearches later, const Combination& chosen,
                   const ResourceFlavor& flavor) {
-    if (!may_narrow(party, later, flavor) || lookaheads_ == most_lookaheads) return {};
+    if (!may_narrow(pod_group, later, flavor) || lookaheads_ == most_lookaheads) return {};
     if (!later.empty()) ++lookaheads_;
     auto complaints = complaints_;
     const bool release_may_help = release_may_help_;
     auto combination = chosen;
     combination.push_back(&flavor);
-    const auto outlook = outlook_of(party, later, std::move(combination));
+    const auto outlook = outlook_of(pod_group, later, std::move(combination));
     if (outlook.prospect == Prospect::None) return outlook;
     const bool narrowed =
-        merit(outlook) < merit({}) && merit(outlook) < merit(outlook_of(party, later, chosen));
+        merit(outlook) < merit({}) && merit(outlook) < merit(outlook_of(pod_group, later, chosen));
     complaints_ = std::move(complaints);
     release_may_help_ = release_may_help;
     return narrowed ? outlook : Outlook{};
   }
 
   /// False if the choice of `flavor` cannot matter to the `later` groups.
-  bool may_narrow(const Party& party, GroupSearches later, const ResourceFlavor& flavor) const {
-    if (needs_[party.front()].topology) return true;
+  bool may_narrow(const PodSetGroup& pod_group, GroupSearches later, const ResourceFlavor& flavor) const {
+    if (needs_[pod_group.front()].topology) return true;
     if (later.empty()) return false;
-    if (contender_.queue.has_topology) return true;
+    if (cycle_.queue.has_topology) return true;
     const auto& labels = flavor.spec.node_labels;
     if (labels.empty()) return false;
     const auto shares_a_key = [&](const FlavorQuotas& other) {
       return std::ranges::any_of(flavor_named(other.name).spec.node_labels,
                                  [&](const auto& label) { return labels.contains(label.first); });
     };
-    return std::ranges::any_of(party, [&](std::size_t member) { return needs_[member].affinity.size() > 1; }) ||
+    return std::ranges::any_of(pod_group,
+                               [&](std::size_t member) { return needs_[member].affinity.size() > 1; }) ||
            std::ranges::any_of(later, [&](const GroupSearch& search) {
              return std::ranges::any_of(search.group->flavors, shares_a_key);
            });
   }
 
   /// That of the worst of the searches.
-  Outlook outlook_of(const Party& party, GroupSearches searches, Combination chosen) {
+  Outlook outlook_of(const PodSetGroup& pod_group, GroupSearches searches, Combination chosen) {
     Outlook worst;
     for (; !searches.empty(); searches = searches.subspan(1)) {
       auto next = value_of(starts_, searches.front().position);
-      const auto offer = best_offer(party, searches, chosen, next);
+      const auto offer = best_offer(pod_group, searches, chosen, next);
       if (!offer) return {Prospect::None};
       worst = worse(worst, offer->outlook);
       chosen.push_back(&flavor_named(offer->flavor->name));
     }
-    if (!needs_[party.front()].topology || has_topology(chosen)) return worst;
+    if (!needs_[pod_group.front()].topology || has_topology(chosen)) return worst;
     complain(no_topology);
     return {Prospect::None};
   }
@@ -267,8 +268,8 @@ class FlavorChooser {
     return {viability, ease, -outlook.borrowing};
   }
 
-  Offer offer_of(const FlavorQuotas& flavor, const Resources& amounts) {
-    Offer offer{.flavor = &flavor};
+  FlavorOffer offer_of(const FlavorQuotas& flavor, const Resources& amounts) {
+    FlavorOffer offer{.flavor = &flavor};
     bool never = false;
     for (const auto& [resource, amount] : amounts) {
       if (amount.is_zero()) continue;
@@ -313,15 +314,15 @@ class FlavorChooser {
                           tree_.planned.nearest_with_room(home_, {{slot, amount}}).value_or(0) != 0;
     const bool bold =
         policies.borrow_within_cohort.policy != PreemptionPolicy::Never ||
-        (contender_.configuration.fair_sharing && policies.reclaim_within_cohort != PreemptionPolicy::Never);
-    if (contender_.queue.preemptor == &contender_.applicant && amount <= tree_.planned.available(home_, slot)) {
+        (cycle_.configuration.fair_sharing && policies.reclaim_within_cohort != PreemptionPolicy::Never);
+    if (cycle_.queue.preemptor == &cycle_.pending && amount <= tree_.planned.available(home_, slot)) {
       return {Prospect::Preempt, borrowing_for(slot, amount)};  // Its victims are already on their way out.
     }
     if (!entitled && !bold) return {Prospect::None};
-    const Absence absence(tree_, find_victims(contender_, {{{slot, amount}}, {slot}}));
-    const auto& victims = absence.victims();
-    const bool own =
-        std::ranges::any_of(victims, [&](const Victim& each) { return each.tenant->queue->account == home_; });
+    const SimulatedEviction eviction(tree_, find_victims(cycle_, {{{slot, amount}}, {slot}}));
+    const auto& victims = eviction.victims();
+    const bool own = std::ranges::any_of(
+        victims, [&](const Victim& each) { return each.reservation->queue->account == home_; });
     const auto prospect = own ? Prospect::Preempt : Prospect::Reclaim;
     return {victims.empty() ? Prospect::Blocked : prospect, borrowing_for(slot, amount)};
   }
@@ -332,7 +333,7 @@ class FlavorChooser {
   }
 
   void explain(const PodSetFootprint& pods) {
-    auto& cause = nomination_.verdict.cause;
+    auto& cause = nomination_.diagnosis.cause;
     cause.message +=
         fmt::format("{}couldn't assign flavors to pod set {}", cause.message.empty() ? "" : "; ", pods.name);
     const char* separator = ": ";
@@ -342,14 +343,14 @@ class FlavorChooser {
     }
   }
 
-  const Contender& contender_;
+  const CycleState& cycle_;
   const std::vector<PodSetFootprint>& pod_sets_;
   const std::vector<NodeNeeds>& needs_;
   const ClusterQueueSpec& spec_;
-  Tree& tree_;
+  CohortTree& tree_;
   Account home_;
   const SearchStarts& starts_;
-  const Barred& barred_;
+  const ExcludedFlavors& excluded_;
   Horizon horizon_;
   Nomination nomination_;
   int lookaheads_ = 0;
@@ -360,9 +361,9 @@ class FlavorChooser {
 
 }  // namespace
 
-Nomination choose_flavors(const Contender& contender, const std::vector<std::int32_t>& counts,
-                          const SearchStarts& starts, const Barred& barred, Horizon horizon) {
-  return FlavorChooser(contender, starts, barred, horizon).choose(counts);
+Nomination choose_flavors(const CycleState& cycle, const std::vector<std::int32_t>& counts,
+                          const SearchStarts& starts, const ExcludedFlavors& excluded, Horizon horizon) {
+  return FlavorChooser(cycle, starts, excluded, horizon).choose(counts);
 }
 
 }  // namespace oncue

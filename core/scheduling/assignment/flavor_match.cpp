@@ -45,9 +45,9 @@ bool comes_from_nodes(const ResourceGroup& group, const NodeNeeds& pods) {
 
 /// Whether the group of `flavor`, and each from which the pods take something of a node, has only flavors with
 /// a topology.
-bool has_no_plain_choice(const Queue& queue, const Fleet& fleet, const NodeNeeds& pods,
+bool has_no_plain_choice(const ClusterQueueState& queue, const NodeCache& node_cache, const NodeNeeds& pods,
                          const std::string& flavor) {
-  const auto is_placed = [&](const FlavorQuotas& each) { return fleet.domains(each.name) != nullptr; };
+  const auto is_placed = [&](const FlavorQuotas& each) { return node_cache.domains(each.name) != nullptr; };
   return queue.only_topology || std::ranges::all_of(queue.spec().resource_groups, [&](const auto& group) {
            return !(named(group.flavors, flavor) || comes_from_nodes(group, pods)) ||
                   std::ranges::all_of(group.flavors, is_placed);
@@ -55,9 +55,9 @@ bool has_no_plain_choice(const Queue& queue, const Fleet& fleet, const NodeNeeds
 }
 
 /// Pods that ask for no placement are placed only if they have no other choice.
-std::optional<std::string> topology_mismatch(const Queue& queue, const Fleet& fleet, const NodeNeeds& pods,
-                                             const std::string& flavor) {
-  const auto* tree = fleet.domains(flavor);
+std::optional<std::string> topology_mismatch(const ClusterQueueState& queue, const NodeCache& node_cache,
+                                             const NodeNeeds& pods, const std::string& flavor) {
+  const auto* tree = node_cache.domains(flavor);
   if (!tree) {
     const auto needs_nodes = [&](const ResourceGroup& group) {
       return named(group.flavors, flavor) && comes_from_nodes(group, pods);
@@ -65,7 +65,7 @@ std::optional<std::string> topology_mismatch(const Queue& queue, const Fleet& fl
     if (!pods.topology || std::ranges::none_of(queue.spec().resource_groups, needs_nodes)) return std::nullopt;
     return fmt::format("flavor {} does not support TopologyAwareScheduling", flavor);
   }
-  if (!pods.topology && !has_no_plain_choice(queue, fleet, pods, flavor)) {
+  if (!pods.topology && !has_no_plain_choice(queue, node_cache, pods, flavor)) {
     return fmt::format("flavor {} supports only TopologyAwareScheduling, and the pods ask for no topology",
                        flavor);
   }
@@ -76,11 +76,11 @@ std::optional<std::string> topology_mismatch(const Queue& queue, const Fleet& fl
 
 }  // namespace
 
-std::optional<std::string> unsuitability(const Queue& queue, const Fleet& fleet, const NodeNeeds& pods,
-                                         const std::string& flavor) {
+std::optional<std::string> unsuitability(const ClusterQueueState& queue, const NodeCache& node_cache,
+                                         const NodeNeeds& pods, const std::string& flavor) {
   const auto& plan = queue.tree->plan();
   if (plan.held_flavors.contains(flavor)) return fmt::format("flavor {} is being replaced", flavor);
-  const auto problem = topology_mismatch(queue, fleet, pods, flavor);
+  const auto problem = topology_mismatch(queue, node_cache, pods, flavor);
   return problem ? problem : mismatch(pods, *plan.flavors.at(flavor));
 }
 

@@ -5,8 +5,8 @@
 namespace oncue {
 
 /// Why pods cannot use a flavor of their queue, whatever is free in it, if so. The flavor must exist.
-std::optional<std::string> unsuitability(const Queue& queue, const Fleet& fleet, const NodeNeeds& pods,
-                                         const std::string& flavor);
+std::optional<std::string> unsuitability(const ClusterQueueState& queue, const NodeCache& node_cache,
+                                         const NodeNeeds& pods, const std::string& flavor);
 
 /// The flavors that one pod set has got, each from another resource group.
 using Combination = std::vector<const ResourceFlavor*>;

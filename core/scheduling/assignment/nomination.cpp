@@ -14,19 +14,19 @@ using Mode = Nomination::Mode;
 bool viable(const Nomination& nomination) { return nomination.mode >= Mode::Preempt; }
 
 /// Bars the flavor in which the nodes fall short, if they do.
-Nomination nominate_once(const Contender& contender, const std::vector<std::int32_t>& counts,
-                         const SearchStarts& starts, Barred& barred, Horizon horizon) {
-  auto nomination = choose_flavors(contender, counts, starts, barred, horizon);
+Nomination nominate_once(const CycleState& cycle, const std::vector<std::int32_t>& counts,
+                         const SearchStarts& starts, ExcludedFlavors& excluded, Horizon horizon) {
+  auto nomination = choose_flavors(cycle, counts, starts, excluded, horizon);
   if (nomination.mode == Mode::Unfit) return nomination;
-  if (!contender.queue.has_topology) {
-    if (nomination.mode == Mode::Blocked) nomination.victims = find_victims(contender, nomination.need);
+  if (!cycle.queue.has_topology) {
+    if (nomination.mode == Mode::Blocked) nomination.victims = find_victims(cycle, nomination.need);
     if (!nomination.victims.empty()) nomination.mode = Mode::Preempt;
-  } else if (const auto shortage = find_site(contender, nomination, horizon)) {
-    barred.emplace(shortage->gang.workers, shortage->gang.tree->flavor().metadata.name);
+  } else if (const auto shortage = assign_topology(cycle, nomination, horizon)) {
+    excluded.emplace(shortage->gang.workers, shortage->gang.tree->flavor().metadata.name);
     return nomination;
   }
   nomination.room_is_coming = nomination.mode == Mode::Blocked &&
-                              contender.tree().planned.fits(contender.queue.account, nomination.need.claims);
+                              cycle.tree().planned.fits(cycle.queue.account, nomination.need.claims);
   return nomination;
 }
 
@@ -44,38 +44,38 @@ std::vector<std::int32_t> counts_after(const Footprint& footprint, std::int32_t 
 }
 
 /// Where a flavor has the quota but not the nodes, the search goes on without it.
-Nomination nominate_cut(const Contender& contender, const SearchStarts& starts, Horizon horizon,
+Nomination nominate_cut(const CycleState& cycle, const SearchStarts& starts, Horizon horizon,
                         std::int32_t cut) {
-  const auto counts = counts_after(*contender.applicant.footprint, cut);
-  Barred barred;
-  auto first = nominate_once(contender, counts, starts, barred, horizon);
-  for (std::size_t tried = 0; tried < barred.size();) {
-    tried = barred.size();
-    auto next = nominate_once(contender, counts, starts, barred, horizon);
+  const auto counts = counts_after(*cycle.pending.footprint, cut);
+  ExcludedFlavors excluded;
+  auto first = nominate_once(cycle, counts, starts, excluded, horizon);
+  for (std::size_t tried = 0; tried < excluded.size();) {
+    tried = excluded.size();
+    auto next = nominate_once(cycle, counts, starts, excluded, horizon);
     if (viable(next) || next.room_is_coming) return next;
-    if (next.mode == Mode::Unfit && barred.size() == tried) break;
-    first.verdict.cause.topic += next.verdict.cause.topic;
-    first.verdict.cause.message += "; " + next.verdict.cause.message;
+    if (next.mode == Mode::Unfit && excluded.size() == tried) break;
+    first.diagnosis.cause.topic += next.diagnosis.cause.topic;
+    first.diagnosis.cause.message += "; " + next.diagnosis.cause.message;
   }
   return first;
 }
 
-Nomination nominate_largest(const Contender& contender, const SearchStarts& starts, Horizon horizon) {
-  auto best = nominate_cut(contender, starts, horizon, 0);
+Nomination nominate_largest(const CycleState& cycle, const SearchStarts& starts, Horizon horizon) {
+  auto best = nominate_cut(cycle, starts, horizon, 0);
   if (viable(best)) return best;
   std::int64_t least = 1;
   std::int64_t most = 0;
-  for (const auto& pods : contender.applicant.footprint->pod_sets()) {
+  for (const auto& pods : cycle.pending.footprint->pod_sets()) {
     most = std::max<std::int64_t>(most, pods.count - pods.min_count);
   }
   while (least <= most) {
     const auto cut = (least + most) / 2;
-    auto smaller = nominate_cut(contender, starts, horizon, static_cast<std::int32_t>(cut));
+    auto smaller = nominate_cut(cycle, starts, horizon, static_cast<std::int32_t>(cut));
     if (viable(smaller)) {
       best = std::move(smaller);
       most = cut - 1;
     } else {
-      best.verdict.hopeless = best.verdict.hopeless && smaller.verdict.hopeless;
+      best.diagnosis.unresolvable = best.diagnosis.unresolvable && smaller.diagnosis.unresolvable;
       least = cut + 1;
     }
   }
@@ -84,25 +84,25 @@ Nomination nominate_largest(const Contender& contender, const SearchStarts& star
 
 }  // namespace
 
-Nomination nominate(const Contender& contender, Horizon horizon) {
-  auto first = nominate_largest(contender, {}, horizon);
+Nomination nominate(const CycleState& cycle, Horizon horizon) {
+  auto first = nominate_largest(cycle, {}, horizon);
   if (viable(first) || first.room_is_coming) return first;
   // One pod set may have taken the flavor that another needs, so the searches that stopped early go on.
   constexpr std::size_t most_tries = 256;
   std::set<SearchStarts> tried{{}};
   for (auto starts = first.untried; tried.size() < most_tries && tried.insert(starts).second;) {
-    auto next = nominate_largest(contender, starts, horizon);
+    auto next = nominate_largest(cycle, starts, horizon);
     if (viable(next)) return next;
     starts = std::move(next.untried);
   }
   // Each resource is judged alone, so a search can end on a preemption that they do not allow together.
   const bool may_have_passed_a_fit =
-      horizon == Horizon::Now && !first.verdict.hopeless &&
-      contender.queue.spec().preemption != PreemptionPolicies{} &&
-      std::ranges::any_of(contender.queue.spec().resource_groups,
+      horizon == Horizon::Now && !first.diagnosis.unresolvable &&
+      cycle.queue.spec().preemption != PreemptionPolicies{} &&
+      std::ranges::any_of(cycle.queue.spec().resource_groups,
                           [](const auto& group) { return group.flavors.size() > 1; });
   auto peaceful =
-      may_have_passed_a_fit ? nominate_largest(contender, {}, Horizon::NowWithoutPreempting) : Nomination{};
+      may_have_passed_a_fit ? nominate_largest(cycle, {}, Horizon::NowWithoutPreempting) : Nomination{};
   return std::move(peaceful.mode == Mode::Fit ? peaceful : first);
 }
 

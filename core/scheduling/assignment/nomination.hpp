@@ -26,7 +26,7 @@ struct Nomination {
   int borrowing = 0;
   Victims victims;
   /// Empty for a fit.
-  Line::Verdict verdict;
+  PendingQueue::Diagnosis diagnosis;
   /// Where the searches that stopped early would go on.
   SearchStarts untried;
   /// It is blocked only by workloads that are already on their way out.
@@ -37,7 +37,7 @@ struct Nomination {
 enum class Horizon { Now, NowWithoutPreempting, AfterEvictions };
 
 /// Chooses flavors for as many pods as the contender can get, and victims if it needs any.
-Nomination nominate(const Contender& contender, Horizon horizon = Horizon::Now);
+Nomination nominate(const CycleState& cycle, Horizon horizon = Horizon::Now);
 
 std::int64_t pod_count(const Admission& admission);
 

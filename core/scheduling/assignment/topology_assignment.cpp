@@ -8,9 +8,9 @@ namespace {
 using Mode = Nomination::Mode;
 
 /// Nodes that are yet to be provisioned cannot be chosen among.
-void delay_provisioned(const Contender& contender, Admission& admission) {
-  const auto& provisioned = contender.tree().plan().members[contender.queue.account].provisioned_flavors;
-  for (const auto& gang : gangs_of(contender.fleet, admission, contender.applicant.footprint->needs())) {
+void delay_provisioned(const CycleState& cycle, Admission& admission) {
+  const auto& provisioned = cycle.tree().plan().members[cycle.queue.account].provisioned_flavors;
+  for (const auto& gang : gangs_of(cycle.node_cache, admission, cycle.pending.footprint->needs())) {
     if (!provisioned.contains(gang.tree->flavor().metadata.name)) continue;
     for (const auto member : gang.members()) {
       admission.pod_set_assignments[member].delayed_topology_request = DelayedTopology::Pending;
@@ -19,7 +19,7 @@ void delay_provisioned(const Contender& contender, Admission& admission) {
 }
 
 /// Whoever uses the gang's quota may be in its way on the nodes.
-void contest(const Tree& tree, const Gang& gang, Nomination& nomination) {
+void contest(const CohortTree& tree, const Gang& gang, Nomination& nomination) {
   Admission part;
   for (const auto member : gang.members()) {
     part.pod_set_assignments.push_back(nomination.admission.pod_set_assignments[member]);
@@ -29,23 +29,23 @@ void contest(const Tree& tree, const Gang& gang, Nomination& nomination) {
 
 void blame(const Shortage& shortage, Nomination& nomination) {
   const auto& pod_set = nomination.admission.pod_set_assignments[shortage.gang.workers].name;
-  nomination.verdict = {
+  nomination.diagnosis = {
       {shortage.topic, fmt::format("couldn't assign flavors to pod set {}: {}", pod_set, shortage.message)}};
 }
 
 }  // namespace
 
-std::optional<Shortage> find_site(const Contender& contender, Nomination& nomination, Horizon horizon) {
+std::optional<Shortage> assign_topology(const CycleState& cycle, Nomination& nomination, Horizon horizon) {
   auto& admission = nomination.admission;
-  delay_provisioned(contender, admission);
+  delay_provisioned(cycle, admission);
   const auto place_in = [&](View view) {
-    return place(contender.fleet, admission, contender.applicant.footprint->needs(), view);
+    return place(cycle.node_cache, admission, cycle.pending.footprint->needs(), view);
   };
   const bool has_quota = nomination.mode == Mode::Fit;
   if (has_quota) {
     const auto shortage = place_in(horizon == Horizon::AfterEvictions ? View::Planned : View::Now);
     if (!shortage) return std::nullopt;
-    contest(contender.tree(), shortage->gang, nomination);
+    contest(cycle.tree(), shortage->gang, nomination);
     blame(*shortage, nomination);
   }
   if (auto shortage = place_in(View::Empty)) {
@@ -56,8 +56,8 @@ std::optional<Shortage> find_site(const Contender& contender, Nomination& nomina
   auto on_empty_nodes = admission;
   auto need = nomination.need;
   need.placeable = [&] { return !place_in(View::Planned); };
-  nomination.victims = find_victims(contender, need);
-  const Absence absence(contender.tree(), nomination.victims);
+  nomination.victims = find_victims(cycle, need);
+  const SimulatedEviction eviction(cycle.tree(), nomination.victims);
   auto shortage = place_in(View::Planned);
   nomination.mode = nomination.victims.empty() ? Mode::Blocked : Mode::Preempt;
   if (shortage) admission = std::move(on_empty_nodes);

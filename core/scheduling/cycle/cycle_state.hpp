@@ -11,14 +11,14 @@ using UsageOf = std::function<double(const Key& local_queue)>;
 
 /// An applicant, and all that a decision about it may read. The rules try things out on the tree's `planned`
 /// ledger, and leave it as they found it.
-struct Contender {
-  const Applicant& applicant;
-  Queue& queue;
-  Fleet& fleet;
+struct CycleState {
+  const PendingWorkload& pending;
+  ClusterQueueState& queue;
+  NodeCache& node_cache;
   const Configuration& configuration;
   const UsageOf& usage_of;
 
-  Tree& tree() const { return *queue.tree; }
+  CohortTree& tree() const { return *queue.tree; }
 };
 
 inline bool orders_by_usage(const ClusterQueueSpec& spec, const Configuration& configuration) {

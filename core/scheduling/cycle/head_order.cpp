@@ -6,54 +6,54 @@
 
 namespace oncue {
 
-std::tuple<bool, Share, Rank> standing_after(Ledger& ledger, Account branch, const Bid& bid) {
-  const auto& claims = bid.nomination.need.claims;
-  ledger.charge(bid.queue->account, claims);
+std::tuple<bool, Share, Rank> share_after(Ledger& ledger, Account branch, const HeadEntry& entry) {
+  const auto& claims = entry.nomination.need.claims;
+  ledger.charge(entry.queue->account, claims);
   const bool borrows =
       std::ranges::any_of(claims, [&](const auto& claim) { return ledger.borrows(branch, claim.first); });
   const auto share = ledger.share(branch);
-  ledger.credit(bid.queue->account, claims);
-  return {borrows, share, bid.applicant->rank};
+  ledger.credit(entry.queue->account, claims);
+  return {borrows, share, entry.pending->rank};
 }
 
-TurnOrder::TurnOrder(Tree& tree, std::vector<Bid>& bids, bool fair_sharing)
+HeadOrder::HeadOrder(CohortTree& tree, std::vector<HeadEntry>& entries, bool fair_sharing)
     : tree_(tree), fair_sharing_(fair_sharing) {
-  for (auto& bid : bids) {
+  for (auto& entry : entries) {
     if (fair_sharing) {
-      by_account_[bid.queue->account] = &bid;
+      by_account_[entry.queue->account] = &entry;
     } else {
-      sorted_.push_back(&bid);
+      sorted_.push_back(&entry);
     }
   }
-  std::ranges::sort(sorted_, [](const Bid* left, const Bid* right) {
-    return std::tie(right->nomination.borrowing, right->applicant->rank) <
-           std::tie(left->nomination.borrowing, left->applicant->rank);
+  std::ranges::sort(sorted_, [](const HeadEntry* left, const HeadEntry* right) {
+    return std::tie(right->nomination.borrowing, right->pending->rank) <
+           std::tie(left->nomination.borrowing, left->pending->rank);
   });
 }
 
-Bid* TurnOrder::next() {
+HeadEntry* HeadOrder::next() {
   if (fair_sharing_) {
-    auto* bid = by_account_.size() == 1 ? by_account_.begin()->second : winner_below(0);
-    if (bid) by_account_.erase(bid->queue->account);
-    return bid;
+    auto* entry = by_account_.size() == 1 ? by_account_.begin()->second : winner_below(0);
+    if (entry) by_account_.erase(entry->queue->account);
+    return entry;
   }
   if (sorted_.empty()) return nullptr;
-  auto* bid = sorted_.back();
+  auto* entry = sorted_.back();
   sorted_.pop_back();
-  return bid;
+  return entry;
 }
 
-Bid* TurnOrder::winner_below(Account account) {
+HeadEntry* HeadOrder::winner_below(Account account) {
   if (tree_.queue_at(account)) return value_of(by_account_, account);
-  Bid* winner = nullptr;
+  HeadEntry* winner = nullptr;
   std::tuple<bool, Share, Rank> lowest;
   for (const auto child : tree_.children(account)) {
-    auto* bid = winner_below(child);
-    if (!bid) continue;
-    const auto standing = standing_after(tree_.planned, child, *bid);
-    if (winner && !(standing < lowest)) continue;
-    winner = bid;
-    lowest = standing;
+    auto* entry = winner_below(child);
+    if (!entry) continue;
+    const auto state = share_after(tree_.planned, child, *entry);
+    if (winner && !(state < lowest)) continue;
+    winner = entry;
+    lowest = state;
   }
   return winner;
 }

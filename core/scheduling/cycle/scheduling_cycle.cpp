@@ -13,135 +13,138 @@ namespace {
 
 using Mode = Nomination::Mode;
 
-Cause plain(const char* message) { return {message, message}; }
+PendingReason plain(const char* message) { return {message, message}; }
 
-const Applicant* first_in_line(const Queue& queue, const PassContext& context) {
-  const auto& fronts = queue.line.fronts();
-  if (fronts.empty()) return nullptr;
-  if (!orders_by_usage(queue.spec(), context.configuration)) return *fronts.begin();
-  return *std::ranges::min_element(fronts, {},
-                                   [&](const Applicant* each) { return context.usage_of(each->local_queue); });
+const PendingWorkload* first_pending(const ClusterQueueState& queue, const CycleContext& context) {
+  const auto& heads = queue.pending_queue.heads();
+  if (heads.empty()) return nullptr;
+  if (!orders_by_usage(queue.spec(), context.configuration)) return *heads.begin();
+  return *std::ranges::min_element(
+      heads, {}, [&](const PendingWorkload* each) { return context.usage_of(each->local_queue); });
 }
 
 /// Those that may be the head once the queue's preemptor is in: the next of its shape, and the first of
 /// another.
-std::vector<const Applicant*> next_in_line(const Queue& queue) {
-  std::vector<const Applicant*> next;
-  if (const auto* alike = queue.line.next_in_batch(*queue.preemptor)) next.push_back(alike);
-  const auto& fronts = queue.line.fronts();
+std::vector<const PendingWorkload*> next_pending(const ClusterQueueState& queue) {
+  std::vector<const PendingWorkload*> next;
+  if (const auto* alike = queue.pending_queue.next_equivalent(*queue.preemptor)) next.push_back(alike);
+  const auto& heads = queue.pending_queue.heads();
   const auto other =
-      std::ranges::find_if(fronts, [&](const Applicant* each) { return each != queue.preemptor; });
-  if (other != fronts.end()) next.push_back(*other);
-  std::ranges::sort(next, Line::ByRank{});
+      std::ranges::find_if(heads, [&](const PendingWorkload* each) { return each != queue.preemptor; });
+  if (other != heads.end()) next.push_back(*other);
+  std::ranges::sort(next, PendingQueue::ByRank{});
   if (queue.strict() && next.size() > 1) next.pop_back();
   return next;
 }
 
-class Pass {
+class SchedulingCycle {
  public:
-  Pass(Tree& tree, const PassContext& context) : tree_(tree), context_(context) {}
+  SchedulingCycle(CohortTree& tree, const CycleContext& context) : tree_(tree), context_(context) {}
 
   void run() {
     do {
       progressed_ = false;
-      review_preemptors();
+      reconcile_preemptors();
       play_round();
-      if (!progressed_ && std::exchange(admitted_below_a_cohort_, false)) wake_reclaimers();
+      if (!progressed_ && std::exchange(admitted_below_a_cohort_, false)) requeue_reclaimers();
     } while (progressed_);
   }
 
  private:
-  Contender contender(Queue& queue, const Applicant& applicant) const {
-    return {applicant, queue, context_.fleet, context_.configuration, context_.usage_of};
+  CycleState cycle(ClusterQueueState& queue, const PendingWorkload& pending) const {
+    return {pending, queue, context_.node_cache, context_.configuration, context_.usage_of};
   }
 
-  Nomination nominate_in(Queue& queue, const Applicant& applicant, Horizon horizon) const {
-    if (const auto& known = queue.line.verdict(applicant); known && known->hopeless) return {.verdict = *known};
-    if (!welcome(queue, applicant))
-      return {.verdict = {plain("workload namespace doesn't match ClusterQueue selector"), true}};
-    return blaming(Workload::kind, applicant.ticket.key,
-                   [&] { return nominate(contender(queue, applicant), horizon); });
+  Nomination nominate_in(ClusterQueueState& queue, const PendingWorkload& pending, Horizon horizon) const {
+    if (const auto& known = queue.pending_queue.diagnosis(pending); known && known->unresolvable)
+      return {.diagnosis = *known};
+    if (!selects_namespace(queue, pending))
+      return {.diagnosis = {plain("workload namespace doesn't match ClusterQueue selector"), true}};
+    return blaming(Workload::kind, pending.ticket.key,
+                   [&] { return nominate(cycle(queue, pending), horizon); });
   }
 
-  bool welcome(const Queue& queue, const Applicant& applicant) const {
-    return context_.catalog.admits_namespace(*queue.object, applicant.ticket.key.namespace_);
+  bool selects_namespace(const ClusterQueueState& queue, const PendingWorkload& pending) const {
+    return context_.catalog.admits_namespace(*queue.object, pending.ticket.key.namespace_);
   }
 
   /// Whether there is quota and room for an admission, whose claims are given.
-  bool fits(const Queue& queue, const Applicant& applicant, const Admission& admission, const Claims& claims,
-            View view) const {
+  bool fits(const ClusterQueueState& queue, const PendingWorkload& pending, const Admission& admission,
+            const Claims& claims, View view) const {
     return tree_.planned.fits(queue.account, claims) &&
            (view != View::Now || tree_.actual.fits(queue.account, claims)) &&
            (!queue.has_topology ||
-            placements_fit(context_.fleet, admission, applicant.footprint->needs(), view));
+            placements_fit(context_.node_cache, admission, pending.footprint->needs(), view));
   }
 
-  void review_preemptors() {
-    std::vector<Queue*> queues;
+  void reconcile_preemptors() {
+    std::vector<ClusterQueueState*> queues;
     std::ranges::copy_if(tree_.queues(), std::back_inserter(queues),
-                         [](const Queue* queue) { return queue->preemptor; });
-    std::ranges::sort(queues, [](const Queue* left, const Queue* right) {
+                         [](const ClusterQueueState* queue) { return queue->preemptor; });
+    std::ranges::sort(queues, [](const ClusterQueueState* left, const ClusterQueueState* right) {
       return left->preemptor->rank < right->preemptor->rank;
     });
-    for (auto* queue : queues) review_preemptor(*queue);
+    for (auto* queue : queues) reconcile_preemptor(*queue);
   }
 
   /// Admits a preemptor whose room has come, keeps its hold while that is sound, and else decides anew.
-  void review_preemptor(Queue& queue) {
+  void reconcile_preemptor(ClusterQueueState& queue) {
     std::optional<Admission> held;
-    if (const auto* hold = lookup(queue.tenants, queue.preemptor->ticket.key)) held = hold->occupant.admission;
-    unseat(queue, queue.preemptor->ticket.key);
-    if (const auto* first = first_in_line(queue, context_);
+    if (const auto* hold = lookup(queue.reservations, queue.preemptor->ticket.key))
+      held = hold->workload.admission;
+    remove_reservation(queue, queue.preemptor->ticket.key);
+    if (const auto* first = first_pending(queue, context_);
         queue.strict() && first && takes_over(*first, *queue.preemptor)) {
-      tree_.precedents.record(first->ticket.uid, queue.preemptor->ticket.uid);
+      tree_.preemption_history.record(first->ticket.uid, queue.preemptor->ticket.uid);
       queue.preemptor = first;
       held.reset();
     }
-    if (!queue.closed && welcome(queue, *queue.preemptor) && advance_preemptor(queue, held)) return;
-    context_.fleet.room_grew |= queue.has_topology;
+    if (!queue.closed && selects_namespace(queue, *queue.preemptor) && advance_preemptor(queue, held)) return;
+    context_.node_cache.room_grew |= queue.has_topology;
     dismiss_preemptor(queue);
-    wake_all();
+    requeue_all();
   }
 
-  bool takes_over(const Applicant& head, const Applicant& preemptor) const {
+  bool takes_over(const PendingWorkload& head, const PendingWorkload& preemptor) const {
     return &head != &preemptor &&
-           !tree_.precedents.protected_from(head.ticket.uid).contains(preemptor.ticket.uid);
+           !tree_.preemption_history.protected_from(head.ticket.uid).contains(preemptor.ticket.uid);
   }
 
-  bool advance_preemptor(Queue& queue, std::optional<Admission> held) {
-    const auto& applicant = *queue.preemptor;
+  bool advance_preemptor(ClusterQueueState& queue, std::optional<Admission> held) {
+    const auto& pending = *queue.preemptor;
     const auto before = held;
-    if (held && fits(queue, applicant, *held, tree_.claims(*held), View::Planned)) {
+    if (held && fits(queue, pending, *held, tree_.claims(*held), View::Planned)) {
       // Other work may have ended meanwhile, and made room sooner or in a better flavor.
-      auto now = nominate_in(queue, applicant, Horizon::Now);
+      auto now = nominate_in(queue, pending, Horizon::Now);
       if (now.mode == Mode::Fit && pod_count(now.admission) >= pod_count(*held))
         held = std::move(now.admission);
     } else {
-      auto fresh = nominate_in(queue, applicant, Horizon::AfterEvictions);
+      auto fresh = nominate_in(queue, pending, Horizon::AfterEvictions);
       if (fresh.mode < Mode::Preempt || wants_a_hold(fresh)) return false;
-      evict(queue, applicant, fresh.victims);
+      evict(queue, pending, fresh.victims);
       held = std::move(fresh.admission);
     }
-    context_.fleet.room_grew |= queue.has_topology && held != before;
-    if (fits(queue, applicant, *held, tree_.claims(*held), View::Now) && context_.may_reserve()) {
+    context_.node_cache.room_grew |= queue.has_topology && held != before;
+    if (fits(queue, pending, *held, tree_.claims(*held), View::Now) && context_.may_reserve()) {
       dismiss_preemptor(queue);
-      reserve(queue, applicant, std::move(*held));
-      wake_all();
+      reserve(queue, pending, std::move(*held));
+      requeue_all();
     } else {
-      hold(queue, applicant, std::move(*held));
+      hold(queue, pending, std::move(*held));
     }
     return true;
   }
 
   /// All that a victim has freed is kept until its preemptor is in, so that what is left over goes to the same
   /// workload whichever victim stops first.
-  std::vector<Queue::Vacated> freed_for_preemptors() const {
-    std::vector<Queue::Vacated> freed;
+  std::vector<ClusterQueueState::Vacated> freed_for_preemptors() const {
+    std::vector<ClusterQueueState::Vacated> freed;
     for (const auto* queue : tree_.queues()) {
-      std::ranges::copy_if(queue->vacated, std::back_inserter(freed), [&](const Queue::Vacated& each) {
-        const auto* tenant = lookup(tree_.queue_at(each.account)->tenants, each.victim.key);
-        return !tenant || tenant->occupant.ticket != each.victim;
-      });
+      std::ranges::copy_if(
+          queue->vacated, std::back_inserter(freed), [&](const ClusterQueueState::Vacated& each) {
+            const auto* reservation = lookup(tree_.queue_at(each.account)->reservations, each.victim.key);
+            return !reservation || reservation->workload.ticket != each.victim;
+          });
     }
     return freed;
   }
@@ -149,75 +152,77 @@ class Pass {
   void play_round() {
     const auto freed = freed_for_preemptors();
     for (const auto& each : freed) tree_.actual.charge(each.account, each.claims);
-    std::vector<Bid> bids;
+    std::vector<HeadEntry> entries;
     for (auto* queue : tree_.queues()) {
       const auto* head = queue->preemptor ? nullptr : head_of(*queue, context_);
-      if (head) bids.push_back({queue, head, nominate_in(*queue, *head, Horizon::Now)});
+      if (head) entries.push_back({queue, head, nominate_in(*queue, *head, Horizon::Now)});
     }
-    TurnOrder order(tree_, bids, context_.configuration.fair_sharing.has_value());
-    while (auto* bid = order.next()) take_turn(*bid);
+    HeadOrder order(tree_, entries, context_.configuration.fair_sharing.has_value());
+    while (auto* entry = order.next()) take_turn(*entry);
     for (const auto& [account, claims] : std::exchange(set_aside_, {})) tree_.planned.credit(account, claims);
     room_set_aside_.clear();
     for (const auto& each : freed) tree_.actual.credit(each.account, each.claims);
   }
 
-  void take_turn(Bid& bid) {
-    auto& queue = *bid.queue;
-    const auto& applicant = *bid.applicant;
-    auto& nomination = bid.nomination;
-    if (nomination.room_is_coming && takes_coming_room(bid)) return;
+  void take_turn(HeadEntry& entry) {
+    auto& queue = *entry.queue;
+    const auto& pending = *entry.pending;
+    auto& nomination = entry.nomination;
+    if (nomination.room_is_coming && takes_coming_room(entry)) return;
     if (nomination.mode < Mode::Preempt || wants_a_hold(nomination)) {
-      if (nomination.mode == Mode::Blocked) set_aside(queue, applicant, nomination);
-      queue.line.judge(applicant, std::move(nomination.verdict));
-      if (queue.strict() && welcome(queue, applicant)) return;
-      queue.line.park(applicant);
+      if (nomination.mode == Mode::Blocked) set_aside(queue, pending, nomination);
+      queue.pending_queue.set_diagnosis(pending, std::move(nomination.diagnosis));
+      if (queue.strict() && selects_namespace(queue, pending)) return;
+      queue.pending_queue.mark_inadmissible(pending);
       progressed_ = true;
-    } else if (!still_holds(queue, applicant, nomination) ||
-               (nomination.mode == Mode::Preempt && must_yield(bid))) {
-      queue.line.judge_alone(
-          applicant, {plain("The quota is kept for a workload of another ClusterQueue that goes first")});
+    } else if (!still_holds(queue, pending, nomination) ||
+               (nomination.mode == Mode::Preempt && must_yield(entry))) {
+      queue.pending_queue.set_own_diagnosis(
+          pending, {plain("The quota is kept for a workload of another ClusterQueue that goes first")});
     } else if (nomination.mode == Mode::Preempt) {
-      evict(queue, applicant, nomination.victims);
-      hold(queue, applicant, std::move(nomination.admission));
+      evict(queue, pending, nomination.victims);
+      hold(queue, pending, std::move(nomination.admission));
     } else if (context_.may_reserve()) {
-      reserve(queue, applicant, std::move(nomination.admission));
+      reserve(queue, pending, std::move(nomination.admission));
     } else {
-      queue.line.judge(applicant, {plain("waiting for all admitted workloads to be in PodsReady condition")});
+      queue.pending_queue.set_diagnosis(
+          pending, {plain("waiting for all admitted workloads to be in PodsReady condition")});
     }
   }
 
   /// The tenants that are on their way out, and whose quota no preemptor waits for.
-  std::vector<Tenant*> unclaimed_leavers() const {
+  std::vector<Reservation*> unclaimed_evictions() const {
     std::set<Key> claimed;
     for (const auto* queue : tree_.queues()) {
       for (const auto& each : queue->vacated) claimed.insert(each.victim.key);
     }
-    std::vector<Tenant*> leavers;
+    std::vector<Reservation*> evicting;
     for (const auto* queue : tree_.queues()) {
-      std::ranges::copy_if(queue->leaving, std::back_inserter(leavers),
-                           [&](const Tenant* each) { return !claimed.contains(each->occupant.ticket.key); });
+      std::ranges::copy_if(queue->evicting, std::back_inserter(evicting), [&](const Reservation* each) {
+        return !claimed.contains(each->workload.ticket.key);
+      });
     }
-    return leavers;
+    return evicting;
   }
 
   /// Holds room that is coming for a head that could preempt for it, were the leavers still running. Otherwise
   /// the first of them to stop would be admitted into it again, and be evicted for this head a second time.
-  bool takes_coming_room(Bid& bid) {
-    auto& queue = *bid.queue;
-    const auto& applicant = *bid.applicant;
-    auto& admission = bid.nomination.admission;
-    auto leavers = queue.preempts() ? unclaimed_leavers() : std::vector<Tenant*>{};
-    if (leavers.empty() || !fits(queue, applicant, admission, bid.nomination.need.claims, View::Planned))
+  bool takes_coming_room(HeadEntry& entry) {
+    auto& queue = *entry.queue;
+    const auto& pending = *entry.pending;
+    auto& admission = entry.nomination.admission;
+    auto evicting = queue.preempts() ? unclaimed_evictions() : std::vector<Reservation*>{};
+    if (evicting.empty() || !fits(queue, pending, admission, entry.nomination.need.claims, View::Planned))
       return false;
     auto claim = [&] {
-      const Reprieve reprieve(std::move(leavers));
-      return nominate_in(queue, applicant, Horizon::Now);
+      const IgnoredEvictions ignored(std::move(evicting));
+      return nominate_in(queue, pending, Horizon::Now);
     }();
-    if (claim.mode != Mode::Preempt || wants_a_hold(claim) || must_yield(bid)) return false;
+    if (claim.mode != Mode::Preempt || wants_a_hold(claim) || must_yield(entry)) return false;
     std::erase_if(claim.victims,
-                  [](const Victim& each) { return each.tenant->tenure != Tenant::Tenure::Leaving; });
-    evict(queue, applicant, claim.victims);
-    hold(queue, applicant, std::move(admission));
+                  [](const Victim& each) { return each.reservation->state != Reservation::State::Evicting; });
+    evict(queue, pending, claim.victims);
+    hold(queue, pending, std::move(admission));
     progressed_ = true;
     return true;
   }
@@ -225,53 +230,57 @@ class Pass {
   /// A queue makes no bid while its preemptor waits. So under fair sharing a borrower does not preempt before
   /// that queue's next workload, if that has the lower share. Otherwise all queues would gain at the pace at
   /// which victims stop, whatever their weights.
-  bool must_yield(const Bid& bid) const {
-    return context_.configuration.fair_sharing && std::ranges::any_of(tree_.queues(), [&](Queue* other) {
-             return other->preemptor && goes_before(*other, bid);
+  bool must_yield(const HeadEntry& entry) const {
+    return context_.configuration.fair_sharing &&
+           std::ranges::any_of(tree_.queues(), [&](ClusterQueueState* other) {
+             return other->preemptor && goes_before(*other, entry);
            });
   }
 
-  bool goes_before(Queue& other, const Bid& bid) const {
-    const auto branch = tree_.branch(other.account, bid.queue->account);
-    const auto ours = standing_after(tree_.planned, tree_.branch(bid.queue->account, other.account), bid);
+  bool goes_before(ClusterQueueState& other, const HeadEntry& entry) const {
+    const auto branch = tree_.branch(other.account, entry.queue->account);
+    const auto ours = share_after(tree_.planned, tree_.branch(entry.queue->account, other.account), entry);
     const auto& share = std::get<Share>(ours);
     if (!std::get<bool>(ours) || tree_.planned.share(branch) >= share) return false;
-    const auto is_wanted = [&](Slot slot) { return contains(bid.nomination.need.contested, slot); };
-    return std::ranges::any_of(next_in_line(other), [&](const Applicant* next) {
-      const Bid rival{&other, next, nominate_in(other, *next, Horizon::Now)};
+    const auto is_wanted = [&](Slot slot) { return contains(entry.nomination.need.contested, slot); };
+    return std::ranges::any_of(next_pending(other), [&](const PendingWorkload* next) {
+      const HeadEntry rival{&other, next, nominate_in(other, *next, Horizon::Now)};
       return rival.nomination.mode == Mode::Preempt && !wants_a_hold(rival.nomination) &&
              std::ranges::any_of(rival.nomination.need.contested, is_wanted) &&
-             std::get<Share>(standing_after(tree_.planned, branch, rival)) < share;
+             std::get<Share>(share_after(tree_.planned, branch, rival)) < share;
     });
   }
 
   /// What is held for a preemptor is not taken from it. A workload that could evict it waits until it runs.
   static bool wants_a_hold(const Nomination& nomination) {
     return std::ranges::any_of(nomination.victims, [](const Victim& victim) {
-      return victim.tenant->tenure == Tenant::Tenure::Arriving;
+      return victim.reservation->state == Reservation::State::Nominated;
     });
   }
 
   /// Whether the turns before have left a nomination as good as it was. If they took its nodes, it looks for
   /// others.
-  bool still_holds(const Queue& queue, const Applicant& applicant, Nomination& nomination) const {
+  bool still_holds(const ClusterQueueState& queue, const PendingWorkload& pending,
+                   Nomination& nomination) const {
     const auto fits_in = [&](View view) {
-      return fits(queue, applicant, nomination.admission, nomination.need.claims, view);
+      return fits(queue, pending, nomination.admission, nomination.need.claims, view);
     };
     if (nomination.mode == Mode::Fit) {
       return fits_in(View::Now) ||
              (queue.has_topology &&
-              !place(context_.fleet, nomination.admission, applicant.footprint->needs(), View::Now) &&
+              !place(context_.node_cache, nomination.admission, pending.footprint->needs(), View::Now) &&
               fits_in(View::Now));
     }
-    const auto running = [](const Victim& victim) { return victim.tenant->tenure == Tenant::Tenure::Running; };
+    const auto running = [](const Victim& victim) {
+      return victim.reservation->state == Reservation::State::Reserved;
+    };
     if (!std::ranges::all_of(nomination.victims, running) || fits_in(View::Planned)) return false;
-    const Absence absence(tree_, nomination.victims);
+    const SimulatedEviction eviction(tree_, nomination.victims);
     return fits_in(View::Planned);
   }
 
   /// A blocked head that could not take quota back later keeps it from the rest of the round.
-  void set_aside(const Queue& queue, const Applicant& applicant, const Nomination& nomination) {
+  void set_aside(const ClusterQueueState& queue, const PendingWorkload& pending, const Nomination& nomination) {
     if (queue.spec().preemption.reclaim_within_cohort == PreemptionPolicy::Any) return;
     auto claims = nomination.need.claims;
     auto& ledger = tree_.planned;
@@ -285,55 +294,56 @@ class Pass {
     set_aside_.emplace_back(queue.account, std::move(claims));
     if (queue.has_topology) {
       room_set_aside_.push_back(
-          book(context_.fleet, {}, nomination.admission, applicant.footprint->needs(), {.planned = true}));
+          book(context_.node_cache, {}, nomination.admission, pending.footprint->needs(), {.planned = true}));
     }
   }
 
-  void evict(Queue& queue, const Applicant& applicant, const Victims& victims) {
+  void evict(ClusterQueueState& queue, const PendingWorkload& pending, const Victims& victims) {
     for (const auto& victim : victims) {
-      if (victim.tenant->tenure != Tenant::Tenure::Leaving)
-        context_.preempt(preemption_notice(contender(queue, applicant), victim));
-      tree_.precedents.record(applicant.ticket.uid, victim.tenant->occupant.ticket.uid);
-      queue.vacated.push_back(
-          {victim.tenant->occupant.ticket, victim.tenant->queue->account, victim.tenant->claims});
-      start_leaving(*victim.tenant);
+      if (victim.reservation->state != Reservation::State::Evicting)
+        context_.preempt(preemption_notice(cycle(queue, pending), victim));
+      tree_.preemption_history.record(pending.ticket.uid, victim.reservation->workload.ticket.uid);
+      queue.vacated.push_back({victim.reservation->workload.ticket, victim.reservation->queue->account,
+                               victim.reservation->claims});
+      start_evicting(*victim.reservation);
       progressed_ = true;
     }
   }
 
-  void hold(Queue& queue, const Applicant& applicant, Admission admission) const {
-    queue.preemptor = &applicant;
-    seat(queue, context_.fleet, as_occupant(applicant, std::move(admission), context_.now),
-         Tenant::Tenure::Arriving);
+  void hold(ClusterQueueState& queue, const PendingWorkload& pending, Admission admission) const {
+    queue.preemptor = &pending;
+    add_reservation(queue, context_.node_cache, as_reserving(pending, std::move(admission), context_.now),
+                    Reservation::State::Nominated);
   }
 
-  void reserve(const Queue& queue, const Applicant& applicant, Admission admission) {
+  void reserve(const ClusterQueueState& queue, const PendingWorkload& pending, Admission admission) {
     const auto parent = tree_.planned.parent(queue.account);
     admitted_below_a_cohort_ = admitted_below_a_cohort_ || parent.value_or(0) != 0;
-    context_.reserve(applicant, std::move(admission));
+    context_.reserve(pending, std::move(admission));
     progressed_ = true;
   }
 
   /// An admission raises its branch's share, which can make that branch fair game. Kueue looks again only in a
   /// tree of several levels.
-  void wake_reclaimers() {
+  void requeue_reclaimers() {
     for (auto* queue : tree_.queues()) {
       if (queue->spec().preemption.reclaim_within_cohort == PreemptionPolicy::Never) continue;
-      queue->line.wake_hopeful([](const Applicant&) { return true; });
+      queue->pending_queue.requeue_resolvable([](const PendingWorkload&) { return true; });
     }
     progressed_ = true;
   }
 
-  void wake_all() {
+  void requeue_all() {
     for (auto* queue : tree_.queues()) {
-      queue->line.wake([&](const Applicant& applicant, const Line::Verdict& verdict) {
-        return !verdict.hopeless || (tree_.queues().size() > 1 && welcome(*queue, applicant));
-      });
+      queue->pending_queue.requeue(
+          [&](const PendingWorkload& pending, const PendingQueue::Diagnosis& diagnosis) {
+            return !diagnosis.unresolvable || (tree_.queues().size() > 1 && selects_namespace(*queue, pending));
+          });
     }
   }
 
-  Tree& tree_;
-  const PassContext& context_;
+  CohortTree& tree_;
+  const CycleContext& context_;
   std::vector<std::pair<Account, Claims>> set_aside_;
   std::vector<Booking> room_set_aside_;
   bool progressed_ = false;
@@ -342,36 +352,39 @@ class Pass {
 
 }  // namespace
 
-void run_pass(Tree& tree, const PassContext& context) { Pass(tree, context).run(); }
+void run_cycle(CohortTree& tree, const CycleContext& context) { SchedulingCycle(tree, context).run(); }
 
-Occupant as_occupant(const Applicant& applicant, Admission admission, Time now) {
-  Occupant occupant{applicant, std::move(admission), as_stored(now)};
-  if (occupant.admission.has_topology()) occupant.needs = applicant.footprint->needs();
-  return occupant;
+ReservingWorkload as_reserving(const PendingWorkload& pending, Admission admission, Time now) {
+  ReservingWorkload reserving{pending, std::move(admission), as_stored(now)};
+  if (reserving.admission.has_topology()) reserving.needs = pending.footprint->needs();
+  return reserving;
 }
 
-const Applicant* head_of(const Queue& queue, const PassContext& context) {
+const PendingWorkload* head_of(const ClusterQueueState& queue, const CycleContext& context) {
   if (queue.closed) return nullptr;
-  return queue.preemptor ? queue.preemptor : first_in_line(queue, context);
+  return queue.preemptor ? queue.preemptor : first_pending(queue, context);
 }
 
-Cause why_waiting(const Queue& queue, const Applicant& applicant, const Applicant* head) {
+PendingReason why_waiting(const ClusterQueueState& queue, const PendingWorkload& pending,
+                          const PendingWorkload* head) {
   if (queue.closed) return *queue.closed;
-  if (&applicant == queue.preemptor)
+  if (&pending == queue.preemptor)
     return plain("Pending the preemption of other workloads, whose quota is held for it");
-  const auto& verdict = queue.line.verdict(applicant);
-  const bool speaks_for_itself = !queue.strict() || &applicant == head || queue.line.is_parked(applicant);
-  if (verdict && speaks_for_itself) return verdict->cause;
+  const auto& diagnosis = queue.pending_queue.diagnosis(pending);
+  const bool speaks_for_itself =
+      !queue.strict() || &pending == head || queue.pending_queue.is_inadmissible(pending);
+  if (diagnosis && speaks_for_itself) return diagnosis->cause;
   return {"behind",
           fmt::format("{} {} in ClusterQueue {}", waiting_behind, head->ticket.key.text(), queue.name)};
 }
 
-void dismiss_preemptor(Queue& queue) {
+void dismiss_preemptor(ClusterQueueState& queue) {
   queue.vacated.clear();
-  if (const auto* preemptor = std::exchange(queue.preemptor, nullptr)) unseat(queue, preemptor->ticket.key);
+  if (const auto* preemptor = std::exchange(queue.preemptor, nullptr))
+    remove_reservation(queue, preemptor->ticket.key);
 }
 
-void wake_for(Tree& tree, const Resources& freed) {
+void requeue_for(CohortTree& tree, const Resources& freed) {
   const auto needs_freed = [&](const PodSetFootprint& pods) {
     return std::ranges::any_of(
         freed, [&](const auto& each) { return each.first == "pods" || pods.per_pod.contains(each.first); });
@@ -379,9 +392,11 @@ void wake_for(Tree& tree, const Resources& freed) {
   // Among several queues even a head that cannot fit uses up its queue's turn, and so decides who goes first.
   const bool contested = tree.queues().size() > 1;
   for (auto* queue : tree.queues()) {
-    if (contested) queue->line.wake([](const Applicant&, const Line::Verdict&) { return true; });
-    queue->line.wake_hopeful(
-        [&](const Applicant& each) { return std::ranges::any_of(each.footprint->pod_sets(), needs_freed); });
+    if (contested)
+      queue->pending_queue.requeue([](const PendingWorkload&, const PendingQueue::Diagnosis&) { return true; });
+    queue->pending_queue.requeue_resolvable([&](const PendingWorkload& each) {
+      return std::ranges::any_of(each.footprint->pod_sets(), needs_freed);
+    });
   }
 }
 

@@ -17,49 +17,48 @@ bool may_evict(PreemptionPolicy policy, const Rank& preemptor, const Rank& candi
   return true;
 }
 
-bool has_room(const Contender& contender, const Need& need) {
-  return contender.tree().planned.fits(contender.queue.account, need.claims) &&
-         (!need.placeable || need.placeable());
+bool has_room(const CycleState& cycle, const Need& need) {
+  return cycle.tree().planned.fits(cycle.queue.account, need.claims) && (!need.placeable || need.placeable());
 }
 
-bool borrows_contested(const Tree& tree, Account account, const Need& need) {
+bool borrows_contested(const CohortTree& tree, Account account, const Need& need) {
   return std::ranges::any_of(need.contested, [&](Slot slot) { return tree.planned.borrows(account, slot); });
 }
 
-Candidates::Candidates(Queue& queue, const Contender& contender, const Need& need, bool by_usage)
-    : next_(queue.weakest_first.begin()),
-      end_(queue.closed ? next_ : queue.weakest_first.end()),
-      rank_(&contender.applicant.rank),
+Candidates::Candidates(ClusterQueueState& queue, const CycleState& cycle, const Need& need, bool by_usage)
+    : next_(queue.by_eviction_order.begin()),
+      end_(queue.closed ? next_ : queue.by_eviction_order.end()),
+      rank_(&cycle.pending.rank),
       need_(&need) {
-  const auto& policies = contender.queue.spec().preemption;
-  const bool own = &queue == &contender.queue;
+  const auto& policies = cycle.queue.spec().preemption;
+  const bool own = &queue == &cycle.queue;
   policy_ = own ? policies.within_cluster_queue : policies.reclaim_within_cohort;
-  if (!own) immune_ = contender.tree().precedents.protected_from(contender.applicant.ticket.uid);
-  if (!find_next() || !by_usage || !orders_by_usage(queue.spec(), contender.configuration)) return;
+  if (!own) immune_ = cycle.tree().preemption_history.protected_from(cycle.pending.ticket.uid);
+  if (!find_next() || !by_usage || !orders_by_usage(queue.spec(), cycle.configuration)) return;
   while (find_next()) {
   }
-  found_.sort([&](const Tenant* left, const Tenant* right) {
-    return contender.usage_of(left->occupant.local_queue) > contender.usage_of(right->occupant.local_queue);
+  found_.sort([&](const Reservation* left, const Reservation* right) {
+    return cycle.usage_of(left->workload.local_queue) > cycle.usage_of(right->workload.local_queue);
   });
 }
 
-Tenant* Candidates::pop() {
+Reservation* Candidates::pop() {
   if (found_.empty()) return nullptr;
-  auto* tenant = found_.front();
+  auto* reservation = found_.front();
   found_.pop_front();
   if (found_.empty()) find_next();
-  return tenant;
+  return reservation;
 }
 
 bool Candidates::find_next() {
   while (policy_ != PreemptionPolicy::Never && next_ != end_) {
-    auto* tenant = *next_++;
-    const auto& occupant = tenant->occupant;
-    if (policy_ != PreemptionPolicy::Any && occupant.rank.priority > rank_->priority) next_ = end_;
-    if (tenant->tenure != Tenant::Tenure::Leaving && may_evict(policy_, *rank_, occupant.rank) &&
-        std::ranges::any_of(need_->contested, [&](Slot slot) { return tenant->claims.contains(slot); }) &&
-        !immune_.contains(occupant.ticket.uid)) {
-      found_.push_back(tenant);
+    auto* reservation = *next_++;
+    const auto& reserving = reservation->workload;
+    if (policy_ != PreemptionPolicy::Any && reserving.rank.priority > rank_->priority) next_ = end_;
+    if (reservation->state != Reservation::State::Evicting && may_evict(policy_, *rank_, reserving.rank) &&
+        std::ranges::any_of(need_->contested, [&](Slot slot) { return reservation->claims.contains(slot); }) &&
+        !immune_.contains(reserving.ticket.uid)) {
+      found_.push_back(reservation);
       return true;
     }
   }

@@ -7,12 +7,12 @@
 // What the two ways of choosing victims have in common.
 namespace oncue {
 
-Victims victims_by_priority(const Contender& contender, const Need& need);
-Victims victims_by_share(const Contender& contender, const Need& need);
+Victims victims_by_priority(const CycleState& cycle, const Need& need);
+Victims victims_by_share(const CycleState& cycle, const Need& need);
 
 bool may_evict(PreemptionPolicy policy, const Rank& preemptor, const Rank& candidate);
-bool has_room(const Contender& contender, const Need& need);
-bool borrows_contested(const Tree& tree, Account account, const Need& need);
+bool has_room(const CycleState& cycle, const Need& need);
+bool borrows_contested(const CohortTree& tree, Account account, const Need& need);
 
 /// Tenants in the order in which they give way. They are found one at a time, so that a search costs what it
 /// looks at, and not what runs.
@@ -21,20 +21,20 @@ class Candidates {
   Candidates() = default;
   /// Those of `queue` that the contender's policies let it evict. With `by_usage`, under admission fair
   /// sharing, those of the LocalQueue that has used most go first.
-  Candidates(Queue& queue, const Contender& contender, const Need& need, bool by_usage);
+  Candidates(ClusterQueueState& queue, const CycleState& cycle, const Need& need, bool by_usage);
 
   bool empty() const { return found_.empty(); }
-  Tenant* front() const { return found_.front(); }
+  Reservation* front() const { return found_.front(); }
   /// Null if there is none left.
-  Tenant* pop();
-  void push_back(Tenant* tenant) { found_.push_back(tenant); }
+  Reservation* pop();
+  void push_back(Reservation* reservation) { found_.push_back(reservation); }
 
  private:
   bool find_next();
 
-  std::list<Tenant*> found_;
-  std::set<Tenant*, GivesWaySooner>::const_iterator next_;
-  std::set<Tenant*, GivesWaySooner>::const_iterator end_;
+  std::list<Reservation*> found_;
+  std::set<Reservation*, EvictionOrder>::const_iterator next_;
+  std::set<Reservation*, EvictionOrder>::const_iterator end_;
   PreemptionPolicy policy_ = PreemptionPolicy::Never;
   const Rank* rank_ = nullptr;
   const Need* need_ = nullptr;

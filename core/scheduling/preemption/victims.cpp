@@ -11,56 +11,55 @@
 
 namespace oncue {
 
-Absence::Absence(Tree& tree, const Victims& victims) : tree_(tree) {
+SimulatedEviction::SimulatedEviction(CohortTree& tree, const Victims& victims) : tree_(tree) {
   for (const auto& victim : victims) add(victim);
 }
 
-Absence::~Absence() {
-  for (const auto& victim : victims_) bring_back(*victim.tenant);
+SimulatedEviction::~SimulatedEviction() {
+  for (const auto& victim : victims_) bring_back(*victim.reservation);
 }
 
-void Absence::bring_back(Tenant& tenant) {
-  tree_.planned.charge(tenant.queue->account, tenant.claims);
-  tenant.booking.set_planned(true);
+void SimulatedEviction::bring_back(Reservation& reservation) {
+  tree_.planned.charge(reservation.queue->account, reservation.claims);
+  reservation.booking.set_planned(true);
 }
 
-void Absence::add(Victim victim) {
-  tree_.planned.credit(victim.tenant->queue->account, victim.tenant->claims);
-  victim.tenant->booking.set_planned(false);
+void SimulatedEviction::add(Victim victim) {
+  tree_.planned.credit(victim.reservation->queue->account, victim.reservation->claims);
+  victim.reservation->booking.set_planned(false);
   victims_.push_back(victim);
 }
 
-void Absence::spare(const std::function<bool()>& enough) {
+void SimulatedEviction::spare(const std::function<bool()>& enough) {
   const auto taken = std::exchange(victims_, {});
   for (const auto& victim : std::views::reverse(taken)) {
-    bring_back(*victim.tenant);
+    bring_back(*victim.reservation);
     if (!enough()) add(victim);
   }
 }
 
-Reprieve::Reprieve(std::vector<Tenant*> leavers) : leavers_(std::move(leavers)) {
-  set_tenure(Tenant::Tenure::Running);
+IgnoredEvictions::IgnoredEvictions(std::vector<Reservation*> evicting) : evicting_(std::move(evicting)) {
+  set_state(Reservation::State::Reserved);
 }
 
-Reprieve::~Reprieve() { set_tenure(Tenant::Tenure::Leaving); }
+IgnoredEvictions::~IgnoredEvictions() { set_state(Reservation::State::Evicting); }
 
-void Reprieve::set_tenure(Tenant::Tenure tenure) const {
-  for (auto* tenant : leavers_) {
-    auto& tree = *tenant->queue->tree;
-    tree.credit(*tenant);
-    tenant->tenure = tenure;
-    tree.charge(*tenant);
-    tenant->booking.set_planned(tenure == Tenant::Tenure::Running);
+void IgnoredEvictions::set_state(Reservation::State state) const {
+  for (auto* reservation : evicting_) {
+    auto& tree = *reservation->queue->tree;
+    tree.credit(*reservation);
+    reservation->state = state;
+    tree.charge(*reservation);
+    reservation->booking.set_planned(state == Reservation::State::Reserved);
   }
 }
 
-Victims find_victims(const Contender& contender, const Need& need) {
-  if (!contender.queue.preempts() || has_room(contender, need)) return {};
-  return contender.configuration.fair_sharing ? victims_by_share(contender, need)
-                                              : victims_by_priority(contender, need);
+Victims find_victims(const CycleState& cycle, const Need& need) {
+  if (!cycle.queue.preempts() || has_room(cycle, need)) return {};
+  return cycle.configuration.fair_sharing ? victims_by_share(cycle, need) : victims_by_priority(cycle, need);
 }
 
-Preempt preemption_notice(const Contender& preemptor, const Victim& victim) {
+Preempt preemption_notice(const CycleState& preemptor, const Victim& victim) {
   static constexpr std::array<std::pair<const char*, const char*>, 4> wording{{
       {"InClusterQueue", "prioritization in the ClusterQueue"},
       {"InCohortReclamation", "reclamation within the cohort"},
@@ -69,10 +68,10 @@ Preempt preemption_notice(const Contender& preemptor, const Victim& victim) {
   }};
   const auto& [reason, words] = wording.at(static_cast<std::size_t>(victim.reason));
   const auto& tree = preemptor.tree();
-  return {victim.tenant->occupant.ticket, reason,
+  return {victim.reservation->workload.ticket, reason,
           fmt::format("Preempted to accommodate {} due to {}; preemptor path: {}; preemptee path: {}",
-                      name_preemptor(preemptor.applicant), words, tree.path(preemptor.queue.account),
-                      tree.path(victim.tenant->queue->account))};
+                      name_preemptor(preemptor.pending), words, tree.path(preemptor.queue.account),
+                      tree.path(victim.reservation->queue->account))};
 }
 
 }  // namespace oncue

@@ -14,7 +14,7 @@ enum class PreemptionReason {
 };
 
 struct Victim {
-  Tenant* tenant = nullptr;
+  Reservation* reservation = nullptr;
   PreemptionReason reason = PreemptionReason::InClusterQueue;
 };
 
@@ -30,15 +30,15 @@ struct Need {
 
 /// The tenants that the contender may evict and must, to fit: enough of them, and none that could be spared.
 /// Empty if no such set exists, or if the evictions under way already make room.
-Victims find_victims(const Contender& contender, const Need& need);
+Victims find_victims(const CycleState& cycle, const Need& need);
 
 /// Takes tenants off the `planned` ledgers of quota and nodes for as long as it lives.
-class Absence {
+class SimulatedEviction {
  public:
-  explicit Absence(Tree& tree, const Victims& victims = {});
-  Absence(const Absence&) = delete;
-  Absence& operator=(const Absence&) = delete;
-  ~Absence();
+  explicit SimulatedEviction(CohortTree& tree, const Victims& victims = {});
+  SimulatedEviction(const SimulatedEviction&) = delete;
+  SimulatedEviction& operator=(const SimulatedEviction&) = delete;
+  ~SimulatedEviction();
 
   const Victims& victims() const { return victims_; }
   void add(Victim victim);
@@ -46,26 +46,26 @@ class Absence {
   void spare(const std::function<bool()>& enough);
 
  private:
-  void bring_back(Tenant& tenant);
+  void bring_back(Reservation& reservation);
 
-  Tree& tree_;
+  CohortTree& tree_;
   Victims victims_;
 };
 
 /// Counts tenants that are Leaving as Running for as long as it lives.
-class Reprieve {
+class IgnoredEvictions {
  public:
-  explicit Reprieve(std::vector<Tenant*> leavers);
-  Reprieve(const Reprieve&) = delete;
-  Reprieve& operator=(const Reprieve&) = delete;
-  ~Reprieve();
+  explicit IgnoredEvictions(std::vector<Reservation*> evicting);
+  IgnoredEvictions(const IgnoredEvictions&) = delete;
+  IgnoredEvictions& operator=(const IgnoredEvictions&) = delete;
+  ~IgnoredEvictions();
 
  private:
-  void set_tenure(Tenant::Tenure tenure) const;
+  void set_state(Reservation::State state) const;
 
-  std::vector<Tenant*> leavers_;
+  std::vector<Reservation*> evicting_;
 };
 
-Preempt preemption_notice(const Contender& preemptor, const Victim& victim);
+Preempt preemption_notice(const CycleState& preemptor, const Victim& victim);
 
 }  // namespace oncue

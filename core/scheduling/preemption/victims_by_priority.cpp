@@ -17,19 +17,19 @@ class Group {
   bool empty() const { return queues_.empty(); }
 
   /// Null if there is none left.
-  Tenant* pop() {
+  Reservation* pop() {
     if (empty()) return nullptr;
     std::ranges::pop_heap(queues_, later);
     auto first = std::move(queues_.back());
     queues_.pop_back();
-    auto* tenant = first.pop();
+    auto* reservation = first.pop();
     add(std::move(first));
-    return tenant;
+    return reservation;
   }
 
  private:
   static bool later(const Candidates& left, const Candidates& right) {
-    return GivesWaySooner{}(right.front(), left.front());
+    return EvictionOrder{}(right.front(), left.front());
   }
 
   std::vector<Candidates> queues_;
@@ -41,15 +41,15 @@ class Group {
 ///  3. the contender's own queue.
 class PrioritySearch {
  public:
-  PrioritySearch(const Contender& contender, const Need& need)
-      : contender_(contender), need_(need), tree_(contender.tree()), home_(contender.queue.account) {
+  PrioritySearch(const CycleState& cycle, const Need& need)
+      : cycle_(cycle), need_(need), tree_(cycle.tree()), home_(cycle.queue.account) {
     const auto owner = tree_.planned.nearest_with_room(home_, need.claims);
     for (auto* queue : tree_.queues()) {
-      if (queue == &contender.queue || !overdrawn(*queue)) continue;
-      auto& group = owner && !tree_.is_within(queue->account, *owner) ? debtors_ : rivals_;
-      group.add({*queue, contender, need, false});
+      if (queue == &cycle.queue || !overdrawn(*queue)) continue;
+      auto& group = owner && !tree_.is_within(queue->account, *owner) ? reclaimable_ : other_borrowers_;
+      group.add({*queue, cycle, need, false});
     }
-    neighbours_.add({contender.queue, contender, need, true});
+    same_queue_.add({cycle.queue, cycle, need, true});
   }
 
   /// Some rivals give way only to a contender that ends up not borrowing, so there are two ways to try.
@@ -58,29 +58,29 @@ class PrioritySearch {
     const bool under_nominal = std::ranges::all_of(need_.contested, [&](Slot slot) {
       return tree_.planned.usage(home_, slot) < tree_.planned.quota(home_, slot);
     });
-    if ((debtors_.empty() && rivals_.empty()) || (may_not_borrow && !under_nominal)) return attempt(true);
-    const bool borrow_first = !may_not_borrow || !debtors_.empty();
+    if ((reclaimable_.empty() && other_borrowers_.empty()) || (may_not_borrow && !under_nominal))
+      return attempt(true);
+    const bool borrow_first = !may_not_borrow || !reclaimable_.empty();
     auto victims = attempt(borrow_first);
     return victims.empty() ? attempt(!borrow_first) : victims;
   }
 
  private:
   const BorrowWithinCohort& borrowing_rule() const {
-    return contender_.queue.spec().preemption.borrow_within_cohort;
+    return cycle_.queue.spec().preemption.borrow_within_cohort;
   }
 
   /// Whether the queue, and each cohort between it and the contender's side, is above its quota.
-  bool overdrawn(const Queue& queue) const {
+  bool overdrawn(const ClusterQueueState& queue) const {
     for (auto at = queue.account; !tree_.is_within(home_, at); at = *tree_.planned.parent(at)) {
       if (!borrows_contested(tree_, at, need_)) return false;
     }
     return true;
   }
 
-  bool yields_to_a_borrower(const Tenant& rival) const {
-    const auto priority = rival.occupant.rank.priority;
-    return borrowing_rule().policy != PreemptionPolicy::Never &&
-           priority < contender_.applicant.rank.priority &&
+  bool yields_to_a_borrower(const Reservation& rival) const {
+    const auto priority = rival.workload.rank.priority;
+    return borrowing_rule().policy != PreemptionPolicy::Never && priority < cycle_.pending.rank.priority &&
            priority <= borrowing_rule().max_priority_threshold.value_or(priority);
   }
 
@@ -88,52 +88,53 @@ class PrioritySearch {
 
   /// Only evictions in its own queue can bring that about.
   bool can_do_without_borrowing() const {
-    Absence absence(tree_);
-    for (auto left = neighbours_; !is_within_own_quota();) {
+    SimulatedEviction eviction(tree_);
+    for (auto left = same_queue_; !is_within_own_quota();) {
       if (left.empty()) return false;
-      absence.add({left.pop()});
+      eviction.add({left.pop()});
     }
     return true;
   }
 
   Victims attempt(bool borrowing) const {
     if (!borrowing && !can_do_without_borrowing()) return {};
-    const auto enough = [&] { return has_room(contender_, need_) && (borrowing || is_within_own_quota()); };
-    Absence absence(tree_);
-    for (const auto* group : {&debtors_, &rivals_, &neighbours_}) {
-      if (group == &rivals_ && borrowing && borrowing_rule().policy == PreemptionPolicy::Never) continue;
+    const auto enough = [&] { return has_room(cycle_, need_) && (borrowing || is_within_own_quota()); };
+    SimulatedEviction eviction(tree_);
+    for (const auto* group : {&reclaimable_, &other_borrowers_, &same_queue_}) {
+      if (group == &other_borrowers_ && borrowing && borrowing_rule().policy == PreemptionPolicy::Never)
+        continue;
       auto left = *group;
-      while (auto* tenant = left.pop()) {
+      while (auto* reservation = left.pop()) {
         auto reason =
-            group == &neighbours_ ? PreemptionReason::InClusterQueue : PreemptionReason::InCohortReclamation;
-        if (group == &rivals_ && yields_to_a_borrower(*tenant)) {
+            group == &same_queue_ ? PreemptionReason::InClusterQueue : PreemptionReason::InCohortReclamation;
+        if (group == &other_borrowers_ && yields_to_a_borrower(*reservation)) {
           reason = PreemptionReason::InCohortReclaimWhileBorrowing;
-        } else if (group == &rivals_ && borrowing) {
+        } else if (group == &other_borrowers_ && borrowing) {
           continue;
         }
-        if (!overdrawn(*tenant->queue)) continue;
-        absence.add({tenant, reason});
+        if (!overdrawn(*reservation->queue)) continue;
+        eviction.add({reservation, reason});
         if (!enough()) continue;
-        absence.spare(enough);
-        return absence.victims();
+        eviction.spare(enough);
+        return eviction.victims();
       }
     }
     return {};
   }
 
-  const Contender& contender_;
+  const CycleState& cycle_;
   const Need& need_;
-  Tree& tree_;
+  CohortTree& tree_;
   Account home_;
-  Group debtors_;
-  Group rivals_;
-  Group neighbours_;
+  Group reclaimable_;
+  Group other_borrowers_;
+  Group same_queue_;
 };
 
 }  // namespace
 
-Victims victims_by_priority(const Contender& contender, const Need& need) {
-  return PrioritySearch(contender, need).run();
+Victims victims_by_priority(const CycleState& cycle, const Need& need) {
+  return PrioritySearch(cycle, need).run();
 }
 
 }  // namespace oncue

@@ -7,45 +7,45 @@ namespace {
 /// as a strategy finds that fair. Every share is taken as if the contender were already admitted.
 class ShareSearch {
  public:
-  ShareSearch(const Contender& contender, const Need& need)
-      : contender_(contender),
+  ShareSearch(const CycleState& cycle, const Need& need)
+      : cycle_(cycle),
         need_(need),
-        tree_(contender.tree()),
-        home_(contender.queue.account),
+        tree_(cycle.tree()),
+        home_(cycle.queue.account),
         candidates_(tree_.plan().members.size()),
         passed_over_(candidates_.size()),
-        absence_(tree_) {
+        eviction_(tree_) {
     for (auto* queue : tree_.queues()) {
       if (queue->account != home_ && !borrows_contested(tree_, queue->account, need)) continue;
-      candidates_[queue->account] = {*queue, contender, need, true};
+      candidates_[queue->account] = {*queue, cycle, need, true};
     }
   }
 
   Victims run() {
-    const auto& strategies = contender_.configuration.fair_sharing->preemption_strategies;
+    const auto& strategies = cycle_.configuration.fair_sharing->preemption_strategies;
     tree_.planned.charge(home_, need_.claims);
     const bool found = first_round(strategies.front()) || (strategies.size() > 1 && second_round());
     tree_.planned.credit(home_, need_.claims);
     if (!found) return {};
-    absence_.spare([&] { return has_room(contender_, need_); });
-    return absence_.victims();
+    eviction_.spare([&] { return has_room(cycle_, need_); });
+    return eviction_.victims();
   }
 
  private:
   bool first_round(PreemptionStrategy strategy) {
     const bool within_nominal = !borrows_contested(tree_, home_, need_);
     while (const auto target = next_target(0)) {
-      auto& line = candidates_[*target];
-      auto* tenant = line.pop();
+      auto& candidates = candidates_[*target];
+      auto* reservation = candidates.pop();
       if (*target == home_ || within_nominal) {
         const auto reason =
             *target == home_ ? PreemptionReason::InClusterQueue : PreemptionReason::InCohortReclamation;
-        if (take(tenant, reason)) return true;
+        if (take(reservation, reason)) return true;
         continue;
       }
-      for (; tenant && !is_fair(strategy, *tenant); tenant = line.pop())
-        passed_over_[*target].push_back(tenant);
-      if (tenant && take(tenant, PreemptionReason::InCohortFairSharing)) return true;
+      for (; reservation && !is_fair(strategy, *reservation); reservation = candidates.pop())
+        passed_over_[*target].push_back(reservation);
+      if (reservation && take(reservation, PreemptionReason::InCohortFairSharing)) return true;
     }
     return false;
   }
@@ -54,29 +54,29 @@ class ShareSearch {
   bool second_round() {
     candidates_ = passed_over_;
     while (const auto target = next_target(0)) {
-      auto* tenant = candidates_[*target].front();
+      auto* reservation = candidates_[*target].front();
       candidates_[*target] = {};
-      if (!is_fair(PreemptionStrategy::LessThanInitialShare, *tenant)) continue;
-      if (take(tenant, PreemptionReason::InCohortFairSharing)) return true;
+      if (!is_fair(PreemptionStrategy::LessThanInitialShare, *reservation)) continue;
+      if (take(reservation, PreemptionReason::InCohortFairSharing)) return true;
     }
     return false;
   }
 
   /// True once the contender fits.
-  bool take(Tenant* tenant, PreemptionReason reason) {
-    absence_.add({tenant, reason});
+  bool take(Reservation* reservation, PreemptionReason reason) {
+    eviction_.add({reservation, reason});
     tree_.planned.credit(home_, need_.claims);
-    const bool enough = has_room(contender_, need_);
+    const bool enough = has_room(cycle_, need_);
     tree_.planned.charge(home_, need_.claims);
     return enough;
   }
 
   /// Compares the two branches at the point where the contender's and the tenant's paths meet.
-  bool is_fair(PreemptionStrategy strategy, Tenant& tenant) const {
-    const auto ours = tree_.planned.share(tree_.branch(home_, tenant.queue->account));
-    const auto theirs = tree_.branch(tenant.queue->account, home_);
+  bool is_fair(PreemptionStrategy strategy, Reservation& reservation) const {
+    const auto ours = tree_.planned.share(tree_.branch(home_, reservation.queue->account));
+    const auto theirs = tree_.branch(reservation.queue->account, home_);
     if (strategy == PreemptionStrategy::LessThanInitialShare) return ours < tree_.planned.share(theirs);
-    const Absence without(tree_, {{&tenant}});
+    const SimulatedEviction without(tree_, {{&reservation}});
     return ours <= tree_.planned.share(theirs);
   }
 
@@ -104,22 +104,20 @@ class ShareSearch {
 
   bool offers_sooner(Account left, Account right) const {
     if (left == home_ || right == home_) return right == home_;
-    return GivesWaySooner{}(candidates_[left].front(), candidates_[right].front());
+    return EvictionOrder{}(candidates_[left].front(), candidates_[right].front());
   }
 
-  const Contender& contender_;
+  const CycleState& cycle_;
   const Need& need_;
-  Tree& tree_;
+  CohortTree& tree_;
   Account home_;
   std::vector<Candidates> candidates_;
   std::vector<Candidates> passed_over_;
-  Absence absence_;
+  SimulatedEviction eviction_;
 };
 
 }  // namespace
 
-Victims victims_by_share(const Contender& contender, const Need& need) {
-  return ShareSearch(contender, need).run();
-}
+Victims victims_by_share(const CycleState& cycle, const Need& need) { return ShareSearch(cycle, need).run(); }
 
 }  // namespace oncue

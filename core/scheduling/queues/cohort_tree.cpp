@@ -11,19 +11,19 @@ std::uint32_t number(std::map<std::string, std::uint32_t>& numbers, const std::s
 
 }  // namespace
 
-bool GivesWaySooner::operator()(const Tenant* left, const Tenant* right) const {
-  const auto& one = left->occupant;
-  const auto& other = right->occupant;
+bool EvictionOrder::operator()(const Reservation* left, const Reservation* right) const {
+  const auto& one = left->workload;
+  const auto& other = right->workload;
   return std::tie(one.rank.priority, other.reserved_at, other.rank.arrival, other.ticket.key) <
          std::tie(other.rank.priority, one.reserved_at, one.rank.arrival, one.ticket.key);
 }
 
-Tree::Tree(TreePlan plan, std::map<std::string, Queue>& queues)
+CohortTree::CohortTree(TreePlan plan, std::map<std::string, ClusterQueueState>& queues)
     : plan_(std::move(plan)), queue_at_(plan_.members.size()), children_(plan_.members.size()) {
-  std::vector<AccountTerms> accounts;
+  std::vector<AccountSpec> accounts;
   for (const auto& member : plan_.members) {
     const Account account = accounts.size();
-    accounts.push_back(terms_of(member));
+    accounts.push_back(account_spec(member));
     if (member.parent) children_[*member.parent].push_back(account);
     if (!member.queue) continue;
     auto& queue = queues[member.name];
@@ -38,54 +38,54 @@ Tree::Tree(TreePlan plan, std::map<std::string, Queue>& queues)
   }
   actual = planned = Ledger(accounts);
   for (auto* queue : queues_) {
-    for (auto& [key, tenant] : queue->tenants) {
-      tenant.claims = claims(tenant.occupant.admission);
-      charge(tenant);
+    for (auto& [key, reservation] : queue->reservations) {
+      reservation.claims = claims(reservation.workload.admission);
+      charge(reservation);
     }
   }
 }
 
-AccountTerms Tree::terms_of(const TreePlan::Member& member) {
-  AccountTerms terms{.parent = member.parent};
-  const auto read = [&](const auto& spec) {
-    terms.weight = spec.fair_sharing.weight;
-    for (const auto& group : spec.resource_groups) {
+AccountSpec CohortTree::account_spec(const TreePlan::Member& member) {
+  AccountSpec spec{.parent = member.parent};
+  const auto read = [&](const auto& queue_spec) {
+    spec.weight = queue_spec.fair_sharing.weight;
+    for (const auto& group : queue_spec.resource_groups) {
       for (const auto& flavor : group.flavors) {
         for (const auto& quota : flavor.resources) {
           const Slot slot{number(resource_numbers_, quota.name), number(flavor_numbers_, flavor.name)};
-          terms.limits[slot] = {quota.nominal_quota, quota.borrowing_limit, quota.lending_limit};
+          spec.limits[slot] = {quota.nominal_quota, quota.borrowing_limit, quota.lending_limit};
         }
       }
     }
   };
   if (member.queue) read(member.queue->spec);
   if (member.cohort) read(member.cohort->spec);
-  return terms;
+  return spec;
 }
 
-bool Tree::is_within(Account account, Account ancestor) const {
+bool CohortTree::is_within(Account account, Account ancestor) const {
   while (account > ancestor) account = *planned.parent(account);
   return account == ancestor;
 }
 
-Account Tree::branch(Account account, Account other) const {
+Account CohortTree::branch(Account account, Account other) const {
   while (!is_within(other, *planned.parent(account))) account = *planned.parent(account);
   return account;
 }
 
-std::string Tree::path(Account account) const {
+std::string CohortTree::path(Account account) const {
   const auto& member = plan_.members[account];
   return (member.parent ? path(*member.parent) : "") + "/" + member.name;
 }
 
-std::optional<Slot> Tree::slot(const std::string& flavor, const std::string& resource) const {
+std::optional<Slot> CohortTree::slot(const std::string& flavor, const std::string& resource) const {
   const auto* resource_number = lookup(resource_numbers_, resource);
   const auto* flavor_number = lookup(flavor_numbers_, flavor);
   if (!resource_number || !flavor_number) return std::nullopt;
   return Slot{*resource_number, *flavor_number};
 }
 
-Claims Tree::claims(const Admission& admission) const {
+Claims CohortTree::claims(const Admission& admission) const {
   Claims claims;
   for (const auto& assignment : admission.pod_set_assignments) {
     for (const auto& [resource, flavor] : assignment.flavors) {
@@ -96,54 +96,60 @@ Claims Tree::claims(const Admission& admission) const {
   return claims;
 }
 
-void Tree::charge(const Tenant& tenant) {
-  if (tenant.tenure != Tenant::Tenure::Leaving) planned.charge(tenant.queue->account, tenant.claims);
-  if (tenant.tenure != Tenant::Tenure::Arriving) actual.charge(tenant.queue->account, tenant.claims);
+void CohortTree::charge(const Reservation& reservation) {
+  if (reservation.state != Reservation::State::Evicting)
+    planned.charge(reservation.queue->account, reservation.claims);
+  if (reservation.state != Reservation::State::Nominated)
+    actual.charge(reservation.queue->account, reservation.claims);
 }
 
-void Tree::credit(const Tenant& tenant) {
-  if (tenant.tenure != Tenant::Tenure::Leaving) planned.credit(tenant.queue->account, tenant.claims);
-  if (tenant.tenure != Tenant::Tenure::Arriving) actual.credit(tenant.queue->account, tenant.claims);
+void CohortTree::credit(const Reservation& reservation) {
+  if (reservation.state != Reservation::State::Evicting)
+    planned.credit(reservation.queue->account, reservation.claims);
+  if (reservation.state != Reservation::State::Nominated)
+    actual.credit(reservation.queue->account, reservation.claims);
 }
 
-Tenant& seat(Queue& queue, Fleet& fleet, Occupant occupant, Tenant::Tenure tenure) {
-  unseat(queue, occupant.ticket.key);
-  auto& tenant = queue.tenants[occupant.ticket.key];
-  tenant = {.occupant = std::move(occupant), .tenure = tenure, .queue = &queue};
-  queue.weakest_first.insert(&tenant);
-  if (tenure == Tenant::Tenure::Leaving) queue.leaving.insert(&tenant);
-  book_anew(tenant, fleet);
+Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache, ReservingWorkload reserving,
+                             Reservation::State state) {
+  remove_reservation(queue, reserving.ticket.key);
+  auto& reservation = queue.reservations[reserving.ticket.key];
+  reservation = {.workload = std::move(reserving), .state = state, .queue = &queue};
+  queue.by_eviction_order.insert(&reservation);
+  if (state == Reservation::State::Evicting) queue.evicting.insert(&reservation);
+  book_anew(reservation, node_cache);
   if (queue.tree) {
-    tenant.claims = queue.tree->claims(tenant.occupant.admission);
-    queue.tree->charge(tenant);
+    reservation.claims = queue.tree->claims(reservation.workload.admission);
+    queue.tree->charge(reservation);
   }
-  return tenant;
+  return reservation;
 }
 
-void unseat(Queue& queue, const Key& key) {
-  const auto node = queue.tenants.extract(key);
+void remove_reservation(ClusterQueueState& queue, const Key& key) {
+  const auto node = queue.reservations.extract(key);
   if (!node) return;
-  queue.weakest_first.erase(&node.mapped());
-  queue.leaving.erase(&node.mapped());
+  queue.by_eviction_order.erase(&node.mapped());
+  queue.evicting.erase(&node.mapped());
   if (queue.tree) queue.tree->credit(node.mapped());
 }
 
-void start_leaving(Tenant& tenant) {
-  auto* tree = tenant.queue->tree;
-  if (tree) tree->credit(tenant);
-  tenant.tenure = Tenant::Tenure::Leaving;
-  if (tree) tree->charge(tenant);
-  tenant.booking.set_planned(false);
-  tenant.queue->leaving.insert(&tenant);
+void start_evicting(Reservation& reservation) {
+  auto* tree = reservation.queue->tree;
+  if (tree) tree->credit(reservation);
+  reservation.state = Reservation::State::Evicting;
+  if (tree) tree->charge(reservation);
+  reservation.booking.set_planned(false);
+  reservation.queue->evicting.insert(&reservation);
 }
 
-void book_anew(Tenant& tenant, Fleet& fleet) {
-  if (tenant.occupant.needs.empty()) return;
+void book_anew(Reservation& reservation, NodeCache& node_cache) {
+  if (reservation.workload.needs.empty()) return;
   // The old room is given back first, so that the new may lie where it did.
-  tenant.booking = {};
-  tenant.booking = book(fleet, tenant.occupant.ticket.key, tenant.occupant.admission, tenant.occupant.needs,
-                        {tenant.tenure != Tenant::Tenure::Leaving, tenant.tenure != Tenant::Tenure::Arriving},
-                        tenant.occupant.superseded);
+  reservation.booking = {};
+  reservation.booking = book(
+      node_cache, reservation.workload.ticket.key, reservation.workload.admission, reservation.workload.needs,
+      {reservation.state != Reservation::State::Evicting, reservation.state != Reservation::State::Nominated},
+      reservation.workload.superseded);
 }
 
 }  // namespace oncue

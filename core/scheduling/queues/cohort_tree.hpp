@@ -9,45 +9,45 @@
 
 namespace oncue {
 
-class Tree;
-struct Queue;
+class CohortTree;
+struct ClusterQueueState;
 
 /// A workload that a tree's ledgers count.
-struct Tenant {
-  enum class Tenure {
-    Running,
+struct Reservation {
+  enum class State {
+    Reserved,
     /// Evicted, but not yet stopped.
-    Leaving,
+    Evicting,
     /// A preemptor that waits for its victims. The quota is held for it.
-    Arriving,
+    Nominated,
   };
 
-  Occupant occupant;
-  Tenure tenure = Tenure::Running;
-  Queue* queue = nullptr;
+  ReservingWorkload workload;
+  State state = State::Reserved;
+  ClusterQueueState* queue = nullptr;
   Claims claims;
   /// Its room on nodes, which counts in the same two ledgers.
   Booking booking;
 };
 
 /// Lowest priority first, then the one that got its quota last.
-struct GivesWaySooner {
-  bool operator()(const Tenant* left, const Tenant* right) const;
+struct EvictionOrder {
+  bool operator()(const Reservation* left, const Reservation* right) const;
 };
 
 /// One ClusterQueue. It outlives the trees that it belongs to, and also exists while workloads name a
 /// ClusterQueue that does not.
-struct Queue {
+struct ClusterQueueState {
   std::string name;
-  Line line;
-  std::map<Key, Tenant> tenants;
+  PendingQueue pending_queue;
+  std::map<Key, Reservation> reservations;
   /// The same tenants, in the order in which they give way.
-  std::set<Tenant*, GivesWaySooner> weakest_first;
+  std::set<Reservation*, EvictionOrder> by_eviction_order;
   /// Those of them that are Leaving.
-  std::set<Tenant*, GivesWaySooner> leaving;
-  Tally tally;
+  std::set<Reservation*, EvictionOrder> evicting;
+  QueueTotals totals;
   /// The applicant that has preempted, and stays first until it is admitted. Null if there is none.
-  const Applicant* preemptor = nullptr;
+  const PendingWorkload* preemptor = nullptr;
   /// What its victims held, by the account that they were in.
   struct Vacated {
     Ticket victim;
@@ -57,10 +57,10 @@ struct Queue {
   std::vector<Vacated> vacated;
 
   // Set by the tree.
-  Tree* tree = nullptr;
+  CohortTree* tree = nullptr;
   Account account = 0;
   Ref<ClusterQueue> object;
-  std::optional<Cause> closed;
+  std::optional<PendingReason> closed;
   /// Whether some of its flavors have a topology, and whether all do.
   bool has_topology = false;
   bool only_topology = false;
@@ -78,21 +78,21 @@ struct Queue {
 /// `actual` counts what is reserved now. `planned` counts what will be once the evictions under way are over.
 /// Victims are chosen on `planned`, so that two preemptors never count on the same quota and nobody is evicted
 /// for room that is already coming. A reservation must fit both.
-class Tree {
+class CohortTree {
  public:
   /// Takes in the queues of `plan`, and charges their tenants.
-  Tree(TreePlan plan, std::map<std::string, Queue>& queues);
-  Tree(const Tree&) = delete;
-  Tree& operator=(const Tree&) = delete;
+  CohortTree(TreePlan plan, std::map<std::string, ClusterQueueState>& queues);
+  CohortTree(const CohortTree&) = delete;
+  CohortTree& operator=(const CohortTree&) = delete;
 
   Ledger planned;
   Ledger actual;
-  Precedents precedents;
+  PreemptionHistory preemption_history;
 
   const TreePlan& plan() const { return plan_; }
-  const std::vector<Queue*>& queues() const { return queues_; }
+  const std::vector<ClusterQueueState*>& queues() const { return queues_; }
   /// Null for a cohort.
-  Queue* queue_at(Account account) const { return queue_at_[account]; }
+  ClusterQueueState* queue_at(Account account) const { return queue_at_[account]; }
   const std::vector<Account>& children(Account account) const { return children_[account]; }
   bool is_within(Account account, Account ancestor) const;
   /// The child of the nearest common ancestor of two queues that lies on the side of `account`.
@@ -104,26 +104,27 @@ class Tree {
   std::optional<Slot> slot(const std::string& flavor, const std::string& resource) const;
   Claims claims(const Admission& admission) const;
 
-  void charge(const Tenant& tenant);
-  void credit(const Tenant& tenant);
+  void charge(const Reservation& reservation);
+  void credit(const Reservation& reservation);
 
  private:
-  AccountTerms terms_of(const TreePlan::Member& member);
+  AccountSpec account_spec(const TreePlan::Member& member);
 
   TreePlan plan_;
-  std::vector<Queue*> queues_;
-  std::vector<Queue*> queue_at_;
+  std::vector<ClusterQueueState*> queues_;
+  std::vector<ClusterQueueState*> queue_at_;
   std::vector<std::vector<Account>> children_;
   std::map<std::string, std::uint32_t> resource_numbers_;
   std::map<std::string, std::uint32_t> flavor_numbers_;
 };
 
 /// Adds a tenant to its queue, and to the queue's tree if it has one.
-Tenant& seat(Queue& queue, Fleet& fleet, Occupant occupant, Tenant::Tenure tenure);
+Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache, ReservingWorkload reserving,
+                             Reservation::State state);
 /// Does nothing if the queue has no such tenant.
-void unseat(Queue& queue, const Key& key);
-void start_leaving(Tenant& tenant);
+void remove_reservation(ClusterQueueState& queue, const Key& key);
+void start_evicting(Reservation& reservation);
 /// For when the nodes of its domains have changed, or its Pods on them.
-void book_anew(Tenant& tenant, Fleet& fleet);
+void book_anew(Reservation& reservation, NodeCache& node_cache);
 
 }  // namespace oncue

@@ -5,7 +5,7 @@
 
 namespace oncue {
 
-void LocalAccounts::open(const LocalQueue& queue, Time now) {
+void LocalQueueUsage::open(const LocalQueue& queue, Time now) {
   const auto& stored = queue.status.fair_sharing;
   auto& usage = pages_[queue.metadata.key()].usage;
   usage = stored && stored->admission_fair_sharing_status ? *stored->admission_fair_sharing_status
@@ -13,43 +13,43 @@ void LocalAccounts::open(const LocalQueue& queue, Time now) {
   if (settings_) plan_sample(queue.metadata.key());
 }
 
-void LocalAccounts::close_if_unused(const Key& queue, const Catalog& catalog) {
+void LocalQueueUsage::close_if_unused(const Key& queue, const Catalog& catalog) {
   const auto* page = lookup(pages_, queue);
   if (page && page->members.empty() && !catalog.local_queues.contains(queue)) pages_.erase(queue);
 }
 
-double LocalAccounts::weighted_usage(const Key& queue, const Catalog& catalog) const {
+double LocalQueueUsage::weighted_usage(const Key& queue, const Catalog& catalog) const {
   const auto object = value_of(catalog.local_queues, queue);
   return oncue::weighted_usage(at(queue).usage, object ? object->spec.fair_sharing.weight : Quantity::of(1),
                                *settings_);
 }
 
-void LocalAccounts::charge_entry(const Key& queue, const Admission& admission, Time now) {
+void LocalQueueUsage::charge_entry(const Key& queue, const Admission& admission, Time now) {
   auto& usage = pages_.at(queue).usage;
   if (usage.consumed_resources.empty()) usage.last_update = as_stored(now);
   add_entry_penalty(usage, total_usage(admission), *settings_);
   plan_sample(queue);
 }
 
-void LocalAccounts::plan_sample(const Key& queue) {
+void LocalQueueUsage::plan_sample(const Key& queue) {
   samples_.emplace(at(queue).usage.last_update + settings_->usage_sampling_interval, queue);
 }
 
-std::vector<Key> LocalAccounts::sample(Time now) {
+std::vector<Key> LocalQueueUsage::sample(Time now) {
   std::vector<Key> moved;
   while (!samples_.empty() && samples_.begin()->first <= as_stored(now)) {
     const auto [due, queue] = std::move(samples_.extract(samples_.begin()).value());
     auto* page = lookup(pages_, queue);
     if (!page || due != page->usage.last_update + settings_->usage_sampling_interval) continue;
-    if (page->usage.consumed_resources.empty() && page->tally.reserving == 0) continue;
-    page->usage = sampled(page->usage, page->tally.running(), now, *settings_);
+    if (page->usage.consumed_resources.empty() && page->totals.reserving == 0) continue;
+    page->usage = sampled(page->usage, page->totals.running(), now, *settings_);
     plan_sample(queue);
     moved.push_back(queue);
   }
   return moved;
 }
 
-std::optional<Time> LocalAccounts::next_sample() const {
+std::optional<Time> LocalQueueUsage::next_sample() const {
   if (samples_.empty()) return std::nullopt;
   return std::chrono::ceil<Seconds>(samples_.begin()->first);
 }

@@ -8,15 +8,15 @@
 namespace oncue {
 
 /// What the scheduler keeps for each LocalQueue that exists or that a workload names.
-class LocalAccounts {
+class LocalQueueUsage {
  public:
   struct Page {
     std::set<Key> members;
-    Tally tally;
+    QueueTotals totals;
     ConsumedUsage usage;
   };
 
-  explicit LocalAccounts(std::optional<AdmissionFairSharing> settings) : settings_(std::move(settings)) {}
+  explicit LocalQueueUsage(std::optional<AdmissionFairSharing> settings) : settings_(std::move(settings)) {}
 
   Page& operator[](const Key& queue) { return pages_[queue]; }
   const Page& at(const Key& queue) const { return pages_.at(queue); }

@@ -5,112 +5,114 @@
 
 namespace oncue {
 
-bool Line::Shape::operator<(const Shape& other) const {
+bool PendingQueue::ClassKey::operator<(const ClassKey& other) const {
   const auto order = std::tie(priority, local_queue) <=> std::tie(other.priority, other.local_queue);
   return order != 0 ? order < 0 : footprint != other.footprint && *footprint < *other.footprint;
 }
 
-void Line::add(const Applicant& applicant) {
+void PendingQueue::add(const PendingWorkload& pending) {
   const auto place =
-      batches_.try_emplace({applicant.rank.priority, applicant.local_queue, applicant.footprint}).first;
-  auto& batch = place->second;
-  if (!batch.members.empty()) fronts_.erase(batch.front());
-  batch.members.insert(&applicant);
-  if (!batch.parked) fronts_.insert(batch.front());
-  places_.emplace(&applicant, place);
-  unexplained_.insert(&applicant);
+      classes_.try_emplace({pending.rank.priority, pending.local_queue, pending.footprint}).first;
+  auto& equivalents = place->second;
+  if (!equivalents.members.empty()) heads_.erase(equivalents.front());
+  equivalents.members.insert(&pending);
+  if (!equivalents.inadmissible) heads_.insert(equivalents.front());
+  places_.emplace(&pending, place);
+  unexplained_.insert(&pending);
 }
 
-void Line::remove(const Applicant& applicant) {
-  const auto place = places_.extract(&applicant).mapped();
-  auto& batch = place->second;
-  fronts_.erase(&applicant);
-  unexplained_.erase(&applicant);
-  if (last_head_ == &applicant) last_head_ = nullptr;
-  if (batch.singled_out == &applicant) batch.singled_out = nullptr;
-  batch.members.erase(&applicant);
-  if (batch.members.empty()) {
-    hopeful_.erase(&batch);
-    batches_.erase(place);
-  } else if (!batch.parked) {
-    fronts_.insert(batch.front());
+void PendingQueue::remove(const PendingWorkload& pending) {
+  const auto place = places_.extract(&pending).mapped();
+  auto& equivalents = place->second;
+  heads_.erase(&pending);
+  unexplained_.erase(&pending);
+  if (last_head_ == &pending) last_head_ = nullptr;
+  if (equivalents.singled_out == &pending) equivalents.singled_out = nullptr;
+  equivalents.members.erase(&pending);
+  if (equivalents.members.empty()) {
+    resolvable_.erase(&equivalents);
+    classes_.erase(place);
+  } else if (!equivalents.inadmissible) {
+    heads_.insert(equivalents.front());
   }
 }
 
-const Applicant* Line::next_in_batch(const Applicant& applicant) const {
-  const auto& members = batch_of(applicant).members;
-  const auto at = members.upper_bound(&applicant);
+const PendingWorkload* PendingQueue::next_equivalent(const PendingWorkload& pending) const {
+  const auto& members = class_of(pending).members;
+  const auto at = members.upper_bound(&pending);
   return at == members.end() ? nullptr : *at;
 }
 
-bool Line::is_parked(const Applicant& applicant) const { return batch_of(applicant).parked; }
-
-const std::optional<Line::Verdict>& Line::verdict(const Applicant& applicant) const {
-  const auto& batch = batch_of(applicant);
-  return batch.singled_out == &applicant ? batch.its_verdict : batch.verdict;
+bool PendingQueue::is_inadmissible(const PendingWorkload& pending) const {
+  return class_of(pending).inadmissible;
 }
 
-void Line::single_out(Batch& batch, const Applicant* applicant) {
-  for (const auto* changed : {applicant, std::exchange(batch.singled_out, applicant)}) {
+const std::optional<PendingQueue::Diagnosis>& PendingQueue::diagnosis(const PendingWorkload& pending) const {
+  const auto& equivalents = class_of(pending);
+  return equivalents.singled_out == &pending ? equivalents.own_diagnosis : equivalents.diagnosis;
+}
+
+void PendingQueue::single_out(EquivalenceClass& equivalents, const PendingWorkload* pending) {
+  for (const auto* changed : {pending, std::exchange(equivalents.singled_out, pending)}) {
     if (changed) unexplained_.insert(changed);
   }
 }
 
-void Line::judge_alone(const Applicant& applicant, Verdict verdict) {
-  auto& batch = batch_of(applicant);
-  if (!batch.verdict) return judge(applicant, std::move(verdict));
-  single_out(batch, &applicant);
-  batch.its_verdict = std::move(verdict);
+void PendingQueue::set_own_diagnosis(const PendingWorkload& pending, Diagnosis diagnosis) {
+  auto& equivalents = class_of(pending);
+  if (!equivalents.diagnosis) return set_diagnosis(pending, std::move(diagnosis));
+  single_out(equivalents, &pending);
+  equivalents.own_diagnosis = std::move(diagnosis);
 }
 
-void Line::judge(const Applicant& applicant, Verdict verdict) {
-  auto& batch = batch_of(applicant);
-  single_out(batch, nullptr);
-  if (!batch.verdict || batch.verdict->cause.topic != verdict.cause.topic) {
-    unexplained_.insert(batch.members.begin(), batch.members.end());
+void PendingQueue::set_diagnosis(const PendingWorkload& pending, Diagnosis diagnosis) {
+  auto& equivalents = class_of(pending);
+  single_out(equivalents, nullptr);
+  if (!equivalents.diagnosis || equivalents.diagnosis->cause.topic != diagnosis.cause.topic) {
+    unexplained_.insert(equivalents.members.begin(), equivalents.members.end());
   }
-  batch.verdict = std::move(verdict);
+  equivalents.diagnosis = std::move(diagnosis);
 }
 
-void Line::park(const Applicant& applicant) {
-  auto& batch = batch_of(applicant);
-  batch.parked = true;
-  if (!batch.verdict->hopeless) hopeful_.insert(&batch);
-  fronts_.erase(batch.front());
+void PendingQueue::mark_inadmissible(const PendingWorkload& pending) {
+  auto& equivalents = class_of(pending);
+  equivalents.inadmissible = true;
+  if (!equivalents.diagnosis->unresolvable) resolvable_.insert(&equivalents);
+  heads_.erase(equivalents.front());
 }
 
-void Line::unpark(Batch& batch) {
-  batch.parked = false;
-  hopeful_.erase(&batch);
-  fronts_.insert(batch.front());
+void PendingQueue::activate(EquivalenceClass& equivalents) {
+  equivalents.inadmissible = false;
+  resolvable_.erase(&equivalents);
+  heads_.insert(equivalents.front());
 }
 
-void Line::wake(const std::function<bool(const Applicant&, const Verdict&)>& helped) {
-  if (fronts_.size() == batches_.size()) return;
-  for (auto& [shape, batch] : batches_) {
-    if (batch.parked && helped(*batch.front(), *batch.verdict)) unpark(batch);
-  }
-}
-
-void Line::wake_hopeful(const std::function<bool(const Applicant&)>& helped) {
-  for (auto* batch : std::vector(hopeful_.begin(), hopeful_.end())) {
-    if (helped(*batch->front())) unpark(*batch);
+void PendingQueue::requeue(const std::function<bool(const PendingWorkload&, const Diagnosis&)>& helped) {
+  if (heads_.size() == classes_.size()) return;
+  for (auto& [key, equivalents] : classes_) {
+    if (equivalents.inadmissible && helped(*equivalents.front(), *equivalents.diagnosis)) activate(equivalents);
   }
 }
 
-void Line::reconsider(const std::function<bool(const Applicant&)>& affected) {
-  for (auto& [shape, batch] : batches_) {
-    if (!affected(*batch.front())) continue;
-    unpark(batch);
-    batch.verdict.reset();
-    single_out(batch, nullptr);
-    unexplained_.insert(batch.members.begin(), batch.members.end());
+void PendingQueue::requeue_resolvable(const std::function<bool(const PendingWorkload&)>& helped) {
+  for (auto* equivalents : std::vector(resolvable_.begin(), resolvable_.end())) {
+    if (helped(*equivalents->front())) activate(*equivalents);
   }
 }
 
-Line::Applicants Line::take_unexplained(const Applicant* head) {
-  for (const auto* applicant : {head, std::exchange(last_head_, head)}) {
-    if (applicant) unexplained_.insert(applicant);
+void PendingQueue::reset(const std::function<bool(const PendingWorkload&)>& affected) {
+  for (auto& [key, equivalents] : classes_) {
+    if (!affected(*equivalents.front())) continue;
+    activate(equivalents);
+    equivalents.diagnosis.reset();
+    single_out(equivalents, nullptr);
+    unexplained_.insert(equivalents.members.begin(), equivalents.members.end());
+  }
+}
+
+PendingQueue::Members PendingQueue::take_unexplained(const PendingWorkload* head) {
+  for (const auto* pending : {head, std::exchange(last_head_, head)}) {
+    if (pending) unexplained_.insert(pending);
   }
   return std::exchange(unexplained_, {});
 }

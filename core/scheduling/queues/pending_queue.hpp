@@ -12,78 +12,80 @@ namespace oncue {
 ///
 /// Workloads of one shape form a batch, which is judged by its first member and is parked and woken whole. So
 /// the cost of an event follows the number of shapes, and not the depth of the line.
-class Line {
+class PendingQueue {
  public:
   struct ByRank {
-    bool operator()(const Applicant* left, const Applicant* right) const { return left->rank < right->rank; }
+    bool operator()(const PendingWorkload* left, const PendingWorkload* right) const {
+      return left->rank < right->rank;
+    }
   };
-  using Applicants = std::set<const Applicant*, ByRank>;
+  using Members = std::set<const PendingWorkload*, ByRank>;
 
   /// How the last look at a batch ended.
-  struct Verdict {
-    Cause cause;
+  struct Diagnosis {
+    PendingReason cause;
     /// No release of quota can change it.
-    bool hopeless = false;
+    bool unresolvable = false;
   };
 
-  void add(const Applicant& applicant);
-  void remove(const Applicant& applicant);
+  void add(const PendingWorkload& pending);
+  void remove(const PendingWorkload& pending);
 
   /// The first member of each batch that is not parked, in order.
-  const Applicants& fronts() const { return fronts_; }
+  const Members& heads() const { return heads_; }
   /// The member of its batch that follows it, or null.
-  const Applicant* next_in_batch(const Applicant& applicant) const;
-  bool is_parked(const Applicant& applicant) const;
-  const std::optional<Verdict>& verdict(const Applicant& applicant) const;
+  const PendingWorkload* next_equivalent(const PendingWorkload& pending) const;
+  bool is_inadmissible(const PendingWorkload& pending) const;
+  const std::optional<Diagnosis>& diagnosis(const PendingWorkload& pending) const;
 
-  void judge(const Applicant& applicant, Verdict verdict);
+  void set_diagnosis(const PendingWorkload& pending, Diagnosis diagnosis);
   /// A verdict that is about to change again. The rest of the batch keeps the one that it has, so that a
   /// contested queue does not rewrite the reasons of its whole line at every turn.
-  void judge_alone(const Applicant& applicant, Verdict verdict);
-  void park(const Applicant& applicant);
+  void set_own_diagnosis(const PendingWorkload& pending, Diagnosis diagnosis);
+  void mark_inadmissible(const PendingWorkload& pending);
   /// Wakes each parked batch for which `helped` is true of its first member and its verdict.
-  void wake(const std::function<bool(const Applicant&, const Verdict&)>& helped);
+  void requeue(const std::function<bool(const PendingWorkload&, const Diagnosis&)>& helped);
   /// The same among those that are not hopeless, at no cost for the others.
-  void wake_hopeful(const std::function<bool(const Applicant&)>& helped);
+  void requeue_resolvable(const std::function<bool(const PendingWorkload&)>& helped);
   /// Wakes, and drops the verdict of, each batch for which `affected` is true of its first member.
-  void reconsider(const std::function<bool(const Applicant&)>& affected);
+  void reset(const std::function<bool(const PendingWorkload&)>& affected);
 
   /// The members whose reason for waiting may have changed since the last call. `head` may be null.
-  Applicants take_unexplained(const Applicant* head);
+  Members take_unexplained(const PendingWorkload* head);
 
  private:
-  struct Shape {
+  struct ClassKey {
     std::int32_t priority = 0;
     Key local_queue;
     Ref<Footprint> footprint;
 
-    bool operator<(const Shape& other) const;
+    bool operator<(const ClassKey& other) const;
   };
 
-  struct Batch {
-    Applicants members;
-    std::optional<Verdict> verdict;
-    bool parked = false;
+  struct EquivalenceClass {
+    Members members;
+    std::optional<Diagnosis> diagnosis;
+    bool inadmissible = false;
     /// The member that was judged alone, or null, and its verdict.
-    const Applicant* singled_out = nullptr;
-    std::optional<Verdict> its_verdict;
+    const PendingWorkload* singled_out = nullptr;
+    std::optional<Diagnosis> own_diagnosis;
 
-    const Applicant* front() const { return *members.begin(); }
+    const PendingWorkload* front() const { return *members.begin(); }
   };
 
-  using Batches = std::map<Shape, Batch>;
+  using Classes = std::map<ClassKey, EquivalenceClass>;
 
-  Batch& batch_of(const Applicant& applicant) const { return places_.at(&applicant)->second; }
-  void unpark(Batch& batch);
-  void single_out(Batch& batch, const Applicant* applicant);
+  EquivalenceClass& class_of(const PendingWorkload& pending) const { return places_.at(&pending)->second; }
+  void activate(EquivalenceClass& equivalents);
+  void single_out(EquivalenceClass& equivalents, const PendingWorkload* pending);
 
-  Batches batches_;
-  std::unordered_map<const Applicant*, Batches::iterator> places_;
-  Applicants fronts_;
+  Classes classes_;
+  std::unordered_map<const PendingWorkload*, Classes::iterator> places_;
+  Members heads_;
   /// The parked batches that are not hopeless.
-  std::set<Batch*> hopeful_;
-  Applicants unexplained_;
-  const Applicant* last_head_ = nullptr;
+  std::set<EquivalenceClass*> resolvable_;
+  Members unexplained_;
+  const PendingWorkload* last_head_ = nullptr;
 };
 
 }  // namespace oncue

@@ -13,7 +13,7 @@ namespace oncue {
 /// only after that, and endless preemption would need a cycle of workloads that displace one another.
 /// Preemption within a queue always goes down the order of rank, so it forms no cycle by itself. Every other
 /// displacement is refused if its loser has displaced its winner, directly or through others.
-class Precedents {
+class PreemptionHistory {
  public:
   void record(const std::string& winner, const std::string& loser) { displacers_[loser].insert(winner); }
   void clear() { displacers_.clear(); }

@@ -7,7 +7,7 @@
 namespace oncue {
 namespace {
 
-void adjust(Tally::Usage& usage, const Admission& admission, int sign) {
+void adjust(QueueTotals::Usage& usage, const Admission& admission, int sign) {
   for (const auto& assignment : admission.pod_set_assignments) {
     for (const auto& [resource, flavor] : assignment.flavors) {
       auto& amounts = usage[flavor];
@@ -19,7 +19,7 @@ void adjust(Tally::Usage& usage, const Admission& admission, int sign) {
   }
 }
 
-std::vector<FlavorUsage> listed(const Tally::Usage& usage, const std::vector<ResourceGroup>& groups,
+std::vector<FlavorUsage> listed(const QueueTotals::Usage& usage, const std::vector<ResourceGroup>& groups,
                                 bool with_borrowing) {
   std::vector<FlavorUsage> flavors;
   for (const auto& group : groups) {
@@ -38,21 +38,22 @@ std::vector<FlavorUsage> listed(const Tally::Usage& usage, const std::vector<Res
 
 }  // namespace
 
-void Tally::count(const Occupant& occupant, int sign) {
+void QueueTotals::count(const ReservingWorkload& workload, int sign) {
   reserving += sign;
-  adjust(reserved, occupant.admission, sign);
-  if (!occupant.admitted) return;
+  adjust(reserved, workload.admission, sign);
+  if (!workload.admitted) return;
   admitted += sign;
-  adjust(used, occupant.admission, sign);
+  adjust(used, workload.admission, sign);
 }
 
-Resources Tally::running() const {
+Resources QueueTotals::running() const {
   Resources total;
   for (const auto& [flavor, amounts] : used) add(total, amounts);
   return total;
 }
 
-void Tally::show(QueueStatus& status, const std::vector<ResourceGroup>& groups, bool with_borrowing) const {
+void QueueTotals::show(QueueStatus& status, const std::vector<ResourceGroup>& groups,
+                       bool with_borrowing) const {
   status.pending_workloads = pending;
   status.reserving_workloads = reserving;
   status.admitted_workloads = admitted;

@@ -5,7 +5,7 @@
 namespace oncue {
 
 /// The running totals that a queue's status shows.
-struct Tally {
+struct QueueTotals {
   /// By flavor.
   using Usage = std::map<std::string, Resources>;
 
@@ -16,7 +16,7 @@ struct Tally {
   Usage used;
 
   /// `sign` is 1 to count the occupant in, and -1 to count it out.
-  void count(const Occupant& occupant, int sign);
+  void count(const ReservingWorkload& workload, int sign);
   /// What admitted workloads use, over all flavors.
   Resources running() const;
   /// Fills in the counts, and the usage of each resource in `groups`.

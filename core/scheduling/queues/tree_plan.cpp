@@ -10,7 +10,7 @@
 namespace oncue {
 namespace {
 
-Cause closed_because(const std::string& message) { return {message, message, "Inadmissible"}; }
+PendingReason closed_because(const std::string& message) { return {message, message, "Inadmissible"}; }
 
 bool is_provisioned(const Catalog& catalog, const ClusterQueue& queue, const std::string& flavor) {
   return std::ranges::any_of(queue.spec.admission_checks_strategy.admission_checks, [&](const CheckRule& rule) {

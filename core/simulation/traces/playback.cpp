@@ -6,20 +6,21 @@
 
 namespace oncue {
 
-std::optional<Duration> Fate::last_start() const {
-  const auto last = std::find_if(stints.rbegin(), stints.rend(), [](const Stint& each) { return each.start; });
-  return last == stints.rend() ? std::nullopt : last->start;
+std::optional<Duration> JobHistory::last_start() const {
+  const auto last =
+      std::find_if(attempts.rbegin(), attempts.rend(), [](const Attempt& each) { return each.start; });
+  return last == attempts.rend() ? std::nullopt : last->start;
 }
 
-std::int64_t Fate::evictions() const { return std::ranges::count(stints, true, &Stint::evicted); }
+std::int64_t JobHistory::evictions() const { return std::ranges::count(attempts, true, &Attempt::evicted); }
 
-std::optional<Duration> Fate::wait() const {
-  if (stints.empty()) return std::nullopt;
+std::optional<Duration> JobHistory::wait() const {
+  if (attempts.empty()) return std::nullopt;
   Duration total{};
   auto since = submit;
-  for (const auto& stint : stints) {
-    total += std::max(stint.admitted - since, Duration{});
-    since = stint.end.value_or(since);
+  for (const auto& attempt : attempts) {
+    total += std::max(attempt.admitted - since, Duration{});
+    since = attempt.end.value_or(since);
   }
   return total;
 }
@@ -40,12 +41,12 @@ UsageCurves usage_over_time(const Playback& playback, std::size_t periods) {
     return std::clamp(static_cast<double>((time - playback.begin).count()) / length, 0.0, 1.0) *
            static_cast<double>(periods);
   };
-  for (const auto& fate : playback.fates) {
-    for (const auto& stint : fate.stints) {
-      const auto from = position(stint.admitted);
-      const auto to = position(stint.end.value_or(playback.end));
-      for (const auto& [resource, amount] : *stint.usage) {
-        auto& curve = curves[fate.cluster_queue][resource];
+  for (const auto& history : playback.histories) {
+    for (const auto& attempt : history.attempts) {
+      const auto from = position(attempt.admitted);
+      const auto to = position(attempt.end.value_or(playback.end));
+      for (const auto& [resource, amount] : *attempt.usage) {
+        auto& curve = curves[history.cluster_queue][resource];
         curve.resize(periods);
         for (auto period = static_cast<std::size_t>(from); static_cast<double>(period) < to; ++period) {
           const auto start = static_cast<double>(period);
@@ -59,14 +60,14 @@ UsageCurves usage_over_time(const Playback& playback, std::size_t periods) {
 
 std::map<std::string, QueueSummary> summarise(const Playback& playback) {
   std::map<std::string, QueueSummary> queues;
-  for (const auto& fate : playback.fates) {
-    auto& queue = queues[fate.cluster_queue];
+  for (const auto& history : playback.histories) {
+    auto& queue = queues[history.cluster_queue];
     ++queue.jobs;
-    queue.unfinished += fate.finish ? 0 : 1;
-    queue.evictions += fate.evictions();
-    if (const auto wait = fate.wait()) queue.waits.push_back(*wait);
-    for (const auto& stint : fate.stints) {
-      if (stint.evicted && stint.start && stint.end) queue.lost += *stint.end - *stint.start;
+    queue.unfinished += history.finish ? 0 : 1;
+    queue.evictions += history.evictions();
+    if (const auto wait = history.wait()) queue.waits.push_back(*wait);
+    for (const auto& attempt : history.attempts) {
+      if (attempt.evicted && attempt.start && attempt.end) queue.lost += *attempt.end - *attempt.start;
     }
   }
   for (const auto& [name, curves] : usage_over_time(playback, 1)) {

@@ -7,7 +7,7 @@
 namespace oncue {
 
 /// One admission of a job.
-struct Stint {
+struct Attempt {
   Duration admitted{};
   /// When its pods ran. Empty if it was evicted before that.
   std::optional<Duration> start;
@@ -17,12 +17,12 @@ struct Stint {
   Ref<Resources> usage;
 };
 
-struct Fate {
+struct JobHistory {
   std::string name;
   Key local_queue;
   std::string cluster_queue;
   Duration submit{};
-  std::vector<Stint> stints;
+  std::vector<Attempt> attempts;
   std::optional<Duration> finish;
   /// Why it was still waiting at the end, if it was.
   std::string reason;
@@ -36,7 +36,7 @@ struct Fate {
 };
 
 struct Playback {
-  std::vector<Fate> fates;
+  std::vector<JobHistory> histories;
   Duration begin{};
   Duration end{};
   /// The nominal quota of each ClusterQueue, over its flavors.

@@ -70,7 +70,7 @@ class Experiment {
       setting.changes.push_back({share(make<ClusterQueue>(name, cpu_queue(1)))});
       setting.changes.push_back({share(make<LocalQueue>(name, leading_to(name)))});
     }
-    post(*stage_, std::move(setting));
+    post(*store_, std::move(setting));
     system_.run_for(Seconds(1));
   }
 
@@ -82,7 +82,7 @@ class Experiment {
       made["metadata"]["uid"] = fmt::format("00000000-0000-4000-8000-{:012}", number);
       page.changes.push_back({read_object(kind, to_text(made), *environment_.log).value(), deleted});
       if (page.changes.size() < 500 && number + 1 < first + count) continue;
-      post(*stage_, std::exchange(page, {}));
+      post(*store_, std::exchange(page, {}));
       system_.run_until_idle();
     }
     system_.run_for(Seconds(1));
@@ -106,9 +106,9 @@ class Experiment {
   std::int64_t pending_ = 0;
   VirtualSystem system_{Time{Seconds(1'800'000'000)}};
   Environment environment_ = system_.environment({}, spdlog::null_logger_st("memory"));
-  Owned<StageHandle> stage_{start_stage(environment_, [this](const Change& change) { note(change); })};
-  Owned<ObserverHandle> observer_{start_observer(environment_, *stage_, {[] { return "leader"; }})};
-  Plane plane_{environment_, *stage_, {refuse_lease, "default", "", true}};
+  Owned<FakeStoreHandle> store_{start_fake_store(environment_, [this](const Change& change) { note(change); })};
+  Owned<ObserverHandle> observer_{start_observer(environment_, *store_, {[] { return "leader"; }})};
+  Plane plane_{environment_, *store_, {refuse_lease, "default", "", true}};
 };
 
 Json measure(bool pods, int count) {

@@ -109,19 +109,19 @@ class Cluster {
   void disturb(const Objects<T>& objects) {
     for (const auto& [key, object] : Objects<T>(objects)) {
       auto next = *object;
-      const auto fate = draw(0, 9);
-      if (fate == 0) {
+      const auto history = draw(0, 9);
+      if (history == 0) {
         erase(object);
         continue;
       }
-      if (fate == 1) {
+      if (history == 1) {
         next.metadata.owner_references.clear();
         foreign.insert({T::kind, key});
       }
       constexpr bool guarded = !std::same_as<T, LocalQueue> && !std::same_as<T, WorkloadPriorityClass>;
-      if (guarded && fate >= 2) next.metadata.finalizers = {names::in_use_finalizer};
-      if (guarded && fate == 2) next.metadata.deletion_timestamp = Time{};
-      if (guarded && fate == 3) next.metadata.annotations[names::hold_annotation] = names::drain_hold;
+      if (guarded && history >= 2) next.metadata.finalizers = {names::in_use_finalizer};
+      if (guarded && history == 2) next.metadata.deletion_timestamp = Time{};
+      if (guarded && history == 3) next.metadata.annotations[names::hold_annotation] = names::drain_hold;
       put(std::move(next));
     }
   }

@@ -11,7 +11,7 @@ TEST(Ledger, AgreesWithAPlainRecountAsWorkComesAndGoes) {
       const int cores = draw(1, 8);
       const auto claims = world.tree->claims(cpu_admission(queue.name, cores));
       RC_ASSERT(world.tree->actual.fits(queue.account, claims) == world.has_room_by_recount(queue, cores));
-      if (!queue.tenants.empty()) unseat(queue, Key(queue.tenants.begin()->first));
+      if (!queue.reservations.empty()) remove_reservation(queue, Key(queue.reservations.begin()->first));
     }
   }));
 }
@@ -20,7 +20,7 @@ TEST(Ledger, TheCeilingIsWhatAnEmptyTreeOffers) {
   EXPECT_TRUE(rc::check([] {
     RandomTree world;
     for (auto& [name, queue] : world.queues) {
-      while (!queue.tenants.empty()) unseat(queue, Key(queue.tenants.begin()->first));
+      while (!queue.reservations.empty()) remove_reservation(queue, Key(queue.reservations.begin()->first));
     }
     const auto account = world.any_queue().account;
     RC_ASSERT(world.tree->actual.ceiling(account, {}) == world.tree->actual.available(account, {}));

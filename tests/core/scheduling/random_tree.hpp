@@ -19,9 +19,9 @@ inline std::vector<ResourceGroup> draw_quota(bool has_parent) {
 /// A random cohort tree, filled at random with as much as fits.
 struct RandomTree {
   Catalog catalog;
-  Fleet fleet;
-  std::map<std::string, Queue> queues;
-  std::optional<Tree> tree;
+  NodeCache node_cache;
+  std::map<std::string, ClusterQueueState> queues;
+  std::optional<CohortTree> tree;
   int queue_count = draw(2, 4);
 
   RandomTree() {
@@ -42,20 +42,21 @@ struct RandomTree {
     tree.emplace(*plan_tree(catalog, {Cohort::kind, {.name = "cohort0"}}), queues);
     for (std::uint64_t arrival = 0; arrival < 20; ++arrival) {
       auto& queue = any_queue();
-      auto tenant = occupant(std::to_string(arrival), queue.name, draw(1, 3), {draw(0, 3), {}, arrival});
-      if (tree->actual.fits(queue.account, tree->claims(tenant.admission)))
-        seat(queue, fleet, std::move(tenant), Tenant::Tenure::Running);
+      auto reservation =
+          reserving_workload(std::to_string(arrival), queue.name, draw(1, 3), {draw(0, 3), {}, arrival});
+      if (tree->actual.fits(queue.account, tree->claims(reservation.admission)))
+        add_reservation(queue, node_cache, std::move(reservation), Reservation::State::Reserved);
     }
   }
 
-  Queue& any_queue() { return queues.at(std::to_string(draw(0, queue_count - 1))); }
+  ClusterQueueState& any_queue() { return queues.at(std::to_string(draw(0, queue_count - 1))); }
 
-  bool has_room_by_recount(const Queue& wanting, int cores,
-                           const std::vector<const Tenant*>& without = {}) const {
+  bool has_room_by_recount(const ClusterQueueState& wanting, int cores,
+                           const std::vector<const Reservation*>& without = {}) const {
     Recount recount{catalog.cluster_queues, catalog.cohorts};
     for (const auto& [name, queue] : queues) {
-      for (const auto& [key, tenant] : queue.tenants) {
-        if (!contains(without, &tenant)) recount.add(tenant.occupant.admission);
+      for (const auto& [key, reservation] : queue.reservations) {
+        if (!contains(without, &reservation)) recount.add(reservation.workload.admission);
       }
     }
     return recount.has_room(wanting.name, "standard", {{"cpu", Quantity::of(cores)}});

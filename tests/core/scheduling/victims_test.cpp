@@ -15,13 +15,13 @@ TEST(Victims, AreEnoughAndNoneCanBeSpared) {
           {PreemptionStrategy::LessThanOrEqualToFinalShare, PreemptionStrategy::LessThanInitialShare}};
     auto& queue = world.any_queue();
     const int cores = draw(1, 6);
-    const auto preemptor = applicant("preemptor", queue.name, nullptr, {draw(1, 4)});
+    const auto preemptor = pending_workload("preemptor", queue.name, nullptr, {draw(1, 4)});
     const UsageOf no_usage;
     const auto claims = world.tree->claims(cpu_admission(queue.name, cores));
-    std::vector<const Tenant*> victims;
+    std::vector<const Reservation*> victims;
     for (const auto& victim :
-         find_victims({preemptor, queue, world.fleet, configuration, no_usage}, {claims, {Slot{}}}))
-      victims.push_back(victim.tenant);
+         find_victims({preemptor, queue, world.node_cache, configuration, no_usage}, {claims, {Slot{}}}))
+      victims.push_back(victim.reservation);
     RC_ASSERT(world.tree->planned.available(queue.account, {}) ==
               world.tree->actual.available(queue.account, {}));
     if (victims.empty()) return;
@@ -32,8 +32,8 @@ TEST(Victims, AreEnoughAndNoneCanBeSpared) {
       std::erase(fewer, spared);
       // It may have been let in only on the condition that it does not borrow.
       auto used = Quantity::of(cores);
-      for (const auto& [key, tenant] : queue.tenants)
-        used += contains(fewer, &tenant) ? Quantity{} : tenant.claims.at({});
+      for (const auto& [key, reservation] : queue.reservations)
+        used += contains(fewer, &reservation) ? Quantity{} : reservation.claims.at({});
       const bool would_borrow = !configuration.fair_sharing && spared->queue == &queue &&
                                 used > world.tree->actual.quota(queue.account, {});
       RC_ASSERT(would_borrow || !world.has_room_by_recount(queue, cores, fewer));

@@ -10,51 +10,51 @@
 namespace oncue::test {
 namespace {
 
-std::string told(const std::vector<Tenure>& tenures) {
+std::string told(const std::vector<Term>& terms) {
   std::vector<std::string> words;
-  words.reserve(tenures.size());
-  for (const auto& each : tenures)
-    words.push_back(fmt::format("{}@{}#{}", each.seat.text(), each.node, each.epoch));
+  words.reserve(terms.size());
+  for (const auto& each : terms)
+    words.push_back(fmt::format("{}@{}#{}", each.shard.text(), each.process, each.epoch));
   return joined(words, " ");
 }
 
-TEST(Roster, EpochsGoOnFromTheStoredOneAndAStandbyTakesOver) {
-  Roster roster({});
-  roster.arrive(1, {"first", {Role::Flavors}});
-  roster.arrive(2, {"second", {Role::Flavors}});
-  EXPECT_EQ(told(roster.settle({}).begun), "");
-  roster.continue_after(40);
-  EXPECT_EQ(told(roster.settle({}).begun), "flavors@1#41");
-  roster.depart(1);
-  const auto [ended, begun] = roster.settle({});
+TEST(ShardAssignments, EpochsGoOnFromTheStoredOneAndAStandbyTakesOver) {
+  ShardAssignments assignments({});
+  assignments.arrive(1, {"first", {Role::Flavors}});
+  assignments.arrive(2, {"second", {Role::Flavors}});
+  EXPECT_EQ(told(assignments.settle({}).begun), "");
+  assignments.continue_after(40);
+  EXPECT_EQ(told(assignments.settle({}).begun), "flavors@1#41");
+  assignments.depart(1);
+  const auto [ended, begun] = assignments.settle({});
   EXPECT_EQ(told(ended), "flavors@1#41");
   EXPECT_EQ(told(begun), "flavors@2#42");
-  roster.arrive(3, {"first", {Role::Flavors}});
-  EXPECT_EQ(told(roster.settle({}).begun), "") << "one that comes back stands by";
+  assignments.arrive(3, {"first", {Role::Flavors}});
+  EXPECT_EQ(told(assignments.settle({}).begun), "") << "one that comes back stands by";
 }
 
-TEST(Roster, SchedulersBeginAnewWithAWorkloadControllerButNotTheOtherWayRound) {
-  Roster roster({});
-  roster.continue_after(0);
-  roster.arrive(1, {"only", {Role::Workloads, Role::Scheduler}});
-  roster.settle({});
-  EXPECT_EQ(roster.fail(2, {}), Duration(100));
-  EXPECT_EQ(told(roster.settle({}).ended), "scheduler@1#2");
-  EXPECT_EQ(told(roster.settle(Time(Duration(100))).begun), "scheduler@1#3");
-  roster.fail(1, {});
-  EXPECT_EQ(told(roster.settle({}).ended), "workloads@1#1 scheduler@1#3");
+TEST(ShardAssignments, SchedulersBeginAnewWithAWorkloadControllerButNotTheOtherWayRound) {
+  ShardAssignments assignments({});
+  assignments.continue_after(0);
+  assignments.arrive(1, {"only", {Role::Workloads, Role::Scheduler}});
+  assignments.settle({});
+  EXPECT_EQ(assignments.fail(2, {}), Duration(100));
+  EXPECT_EQ(told(assignments.settle({}).ended), "scheduler@1#2");
+  EXPECT_EQ(told(assignments.settle(Time(Duration(100))).begun), "scheduler@1#3");
+  assignments.fail(1, {});
+  EXPECT_EQ(told(assignments.settle({}).ended), "workloads@1#1 scheduler@1#3");
 }
 
-TEST(Roster, ThePartsOfARoleSpreadOverTheNodesThatOfferIt) {
-  Roster roster({.schedulers = 3});
-  roster.continue_after(0);
-  roster.arrive(1, {"first", {Role::Scheduler}});
-  roster.settle({});
-  roster.arrive(2, {"second", {Role::Scheduler}});
-  EXPECT_EQ(told(roster.settle({}).begun), "scheduler/0@2#4");
+TEST(ShardAssignments, ThePartsOfARoleSpreadOverTheNodesThatOfferIt) {
+  ShardAssignments assignments({.schedulers = 3});
+  assignments.continue_after(0);
+  assignments.arrive(1, {"first", {Role::Scheduler}});
+  assignments.settle({});
+  assignments.arrive(2, {"second", {Role::Scheduler}});
+  EXPECT_EQ(told(assignments.settle({}).begun), "scheduler/0@2#4");
 }
 
-Applicant waiting(int cores) { return applicant("job", "main", cpu_footprint(cores), {}); }
+PendingWorkload waiting(int cores) { return pending_workload("job", "main", cpu_footprint(cores), {}); }
 
 /// Two schedulers, and the queue "main", which is the second's. One workload waits in it.
 class Dispatching : public testing::Test {
@@ -65,7 +65,7 @@ class Dispatching : public testing::Test {
     give_main_to("1");
     dispatcher.update(key, waiting(2));
     dispatcher.writer_caught_up(0);
-    for (const auto scheduler : {0U, 1U}) dispatcher.seat_scheduler(scheduler);
+    for (const auto scheduler : {0U, 1U}) dispatcher.add_scheduler(scheduler);
   }
 
   void give_main_to(const std::string& scheduler) {
@@ -76,18 +76,18 @@ class Dispatching : public testing::Test {
   }
 
   Reserve reservation_by(std::uint32_t scheduler) {
-    return {std::get<Applicant>(heard[scheduler]).ticket, cpu_admission("main", 2)};
+    return {std::get<PendingWorkload>(heard[scheduler]).ticket, cpu_admission("main", 2)};
   }
 
   const Key key{"default", "job"};
   std::uint64_t version = 0;
-  std::map<std::uint32_t, Standing> heard;
+  std::map<std::uint32_t, WorkloadState> heard;
   std::map<std::uint32_t, bool> deciding;
   Dispatcher dispatcher{
       {.schedulers = 2},
       false,
       {[](auto, const auto&) {},
-       [this](auto scheduler, const Key&, const Standing& standing) { heard[scheduler] = standing; },
+       [this](auto scheduler, const Key&, const WorkloadState& state) { heard[scheduler] = state; },
        [this](auto scheduler, const auto&) { deciding[scheduler] = false; },
        [this](auto scheduler) { deciding[scheduler] = true; }}};
 };
@@ -119,14 +119,14 @@ TEST_F(Dispatching, ANewSchedulerStartsFromTheDecisionsThatAreNotYetStored) {
   dispatcher.pass(1, reservation);
   dispatcher.pass(
       1, Preempt{reservation.ticket, "InClusterQueue", "for workload default/big (UID: big, JobUID: -)"});
-  dispatcher.update(key, Occupant{waiting(2), reservation.admission});
-  dispatcher.unseat_scheduler(1);
+  dispatcher.update(key, ReservingWorkload{waiting(2), reservation.admission});
+  dispatcher.remove_scheduler(1);
   heard.clear();
-  dispatcher.seat_scheduler(1);
-  const auto& occupant = std::get<Occupant>(heard[1]);
-  EXPECT_EQ(occupant.admission, reservation.admission);
-  EXPECT_TRUE(occupant.leaving);
-  EXPECT_EQ(occupant.preempted_by, "big");
+  dispatcher.add_scheduler(1);
+  const auto& reserving = std::get<ReservingWorkload>(heard[1]);
+  EXPECT_EQ(reserving.admission, reservation.admission);
+  EXPECT_TRUE(reserving.evicting);
+  EXPECT_EQ(reserving.preempted_by, "big");
 }
 
 TEST_F(Dispatching, ATreeThatComesToShareNodesGoesToTheFirstScheduler) {
@@ -135,21 +135,21 @@ TEST_F(Dispatching, ATreeThatComesToShareNodesGoesToTheFirstScheduler) {
   flavor.metadata.resource_version = Version{9};
   dispatcher.observe({{share(flavor)}});
   EXPECT_TRUE(dispatcher.owns(0, {ClusterQueue::kind, {.name = "main"}}));
-  EXPECT_TRUE(std::holds_alternative<Applicant>(heard[0]));
+  EXPECT_TRUE(std::holds_alternative<PendingWorkload>(heard[0]));
 }
 
 TEST_F(Dispatching, AWorkloadThatBringsTheSchedulerDownTwiceIsLeftOutUntilItChanges) {
   EXPECT_FALSE(dispatcher.blame({Workload::kind, key}));
   EXPECT_TRUE(dispatcher.blame({Workload::kind, key}));
-  dispatcher.unseat_scheduler(1);
-  dispatcher.seat_scheduler(1);
-  EXPECT_TRUE(std::holds_alternative<Stalled>(heard[1]));
+  dispatcher.remove_scheduler(1);
+  dispatcher.add_scheduler(1);
+  EXPECT_TRUE(std::holds_alternative<BlockedWorkload>(heard[1]));
   EXPECT_THAT(std::get<Unfit>(dispatcher.notice_for({Workload::kind, key}, "oops").value()).cause.message,
               testing::EndsWith("oops"));
   auto changed = waiting(1);
   ++changed.ticket.revision;
   dispatcher.update(key, changed);
-  EXPECT_TRUE(std::holds_alternative<Applicant>(heard[1]));
+  EXPECT_TRUE(std::holds_alternative<PendingWorkload>(heard[1]));
 }
 
 }  // namespace

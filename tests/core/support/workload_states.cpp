@@ -14,8 +14,8 @@ Ref<Footprint> cpu_footprint(int cores) {
       Footprint::measure(make<Workload>("any", cpu_workload("any", cores)), {}, {}));
 }
 
-Applicant applicant(const std::string& name, const std::string& queue, const Ref<Footprint>& footprint,
-                    Rank rank) {
+PendingWorkload pending_workload(const std::string& name, const std::string& queue,
+                                 const Ref<Footprint>& footprint, Rank rank) {
   return {identity(name, queue, rank), footprint};
 }
 
@@ -23,7 +23,7 @@ Admission cpu_admission(const std::string& queue, int cores) {
   return {queue, {{"main", {{"cpu", "standard"}}, {{"cpu", Quantity::of(cores)}}, 1}}};
 }
 
-Occupant occupant(const std::string& name, const std::string& queue, int cores, Rank rank) {
+ReservingWorkload reserving_workload(const std::string& name, const std::string& queue, int cores, Rank rank) {
   return {identity(name, queue, rank), cpu_admission(queue, cores), rank.timestamp, true, false, true};
 }
 

@@ -8,10 +8,10 @@ namespace oncue::test {
 
 Ref<Footprint> cpu_footprint(int cores);
 
-Applicant applicant(const std::string& name, const std::string& queue, const Ref<Footprint>& footprint,
-                    Rank rank);
+PendingWorkload pending_workload(const std::string& name, const std::string& queue,
+                                 const Ref<Footprint>& footprint, Rank rank);
 /// With CPU in the flavor "standard".
 Admission cpu_admission(const std::string& queue, int cores);
-Occupant occupant(const std::string& name, const std::string& queue, int cores, Rank rank);
+ReservingWorkload reserving_workload(const std::string& name, const std::string& queue, int cores, Rank rank);
 
 }  // namespace oncue::test

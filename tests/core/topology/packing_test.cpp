@@ -10,13 +10,13 @@ namespace oncue::test {
 namespace {
 
 /// Up to three blocks of up to three racks of up to three hosts. A pod takes one core.
-struct RandomFleet {
-  Fleet fleet;
+struct RandomNodes {
+  NodeCache node_cache;
   std::map<DomainPath, int> cores;
 
-  RandomFleet() {
-    fleet.observe({share(Topology{{.name = "tree"}, {{{"block"}, {"rack"}, {names::hostname_label}}}})});
-    fleet.observe({share(ResourceFlavor{{.name = "all"}, {.topology_name = "tree"}})});
+  RandomNodes() {
+    node_cache.observe({share(Topology{{.name = "tree"}, {{{"block"}, {"rack"}, {names::hostname_label}}}})});
+    node_cache.observe({share(ResourceFlavor{{.name = "all"}, {.topology_name = "tree"}})});
     for (auto count = draw(1, 30); count > 0; --count) {
       const DomainPath domain{std::to_string(draw(1, 3)), std::to_string(draw(1, 3))};
       const auto host = fmt::format("{}-{}", joined(domain, "-"), draw(1, 3));
@@ -25,7 +25,7 @@ struct RandomFleet {
       const auto size = draw(0, 8);
       node.status = {.allocatable = {{"cpu", Quantity::of(size)}}, .conditions = {{"Ready", "True"}}};
       const bool deleted = draw(0, 5) == 0;
-      fleet.observe({share(node), deleted});
+      node_cache.observe({share(node), deleted});
       cores[{domain[0], domain[1], host}] = deleted ? 0 : size;
     }
   }
@@ -41,7 +41,7 @@ std::map<DomainPath, int> summed(const std::map<DomainPath, int>& counts, std::p
 
 TEST(Packing, FindsALawfulPlacementWheneverThereIsOne) {
   EXPECT_TRUE(rc::check([] {
-    RandomFleet world;
+    RandomNodes world;
     const auto per_host = draw(1, 2);
     const auto per_rack = per_host * draw(1, 3);
     const auto count = per_rack * draw(1, 5);
@@ -51,9 +51,9 @@ TEST(Packing, FindsALawfulPlacementWheneverThereIsOne) {
         .preferred = closeness == 1 ? "rack" : "",
         .podset_slice_required_topology_constraints = {{"rack", per_rack}, {names::hostname_label, per_host}}};
     const NodeNeeds needs{.requests = {{"cpu", Quantity::of(1)}}};
-    const auto& tree = *world.fleet.domains("all");
-    const auto packing =
-        pack(world.fleet, {tree, std::get<Shape>(shape_in(tree, request)), needs, count}, View::Now);
+    const auto& tree = *world.node_cache.domains("all");
+    const auto packing = pack(
+        world.node_cache, {tree, std::get<TopologyShape>(shape_in(tree, request)), needs, count}, View::Now);
 
     const auto homes = summed(summed(summed(world.cores, 3, per_host), 2, per_rack), closeness == 0 ? 1 : 0);
     const auto most = std::ranges::max_element(homes, {}, [](const auto& each) { return each.second; })->second;
@@ -68,16 +68,16 @@ TEST(Packing, FindsALawfulPlacementWheneverThereIsOne) {
   }));
 }
 
-TEST(Packing, SeatsALeaderBesideItsWorkersWheneverThereIsRoom) {
+TEST(Packing, PlacesALeaderBesideItsWorkersWheneverThereIsRoom) {
   EXPECT_TRUE(rc::check([] {
-    RandomFleet world;
+    RandomNodes world;
     const auto count = draw(1, 16);
     const auto size = draw(1, 6);
     const NodeNeeds workers{.requests = {{"cpu", Quantity::of(1)}}};
     const NodeNeeds leader{.requests = {{"cpu", Quantity::of(size)}}};
-    const auto& tree = *world.fleet.domains("all");
-    const auto shape = std::get<Shape>(shape_in(tree, TopologyRequest{.required = "block"}));
-    auto packing = pack(world.fleet, {tree, shape, workers, count, &leader}, View::Now);
+    const auto& tree = *world.node_cache.domains("all");
+    const auto shape = std::get<TopologyShape>(shape_in(tree, TopologyRequest{.required = "block"}));
+    auto packing = pack(world.node_cache, {tree, shape, workers, count, &leader}, View::Now);
 
     const auto blocks = summed(world.cores, 1);
     RC_ASSERT(packing.fits == std::ranges::any_of(world.cores, [&](const auto& host) {

@@ -7,12 +7,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 # Each type that travels between nodes by a list of its own, and two that the API's codecs read by one.
-TYPES = {"core/quota/workload_state.hpp": ["Stalled", "Applicant", "Occupant"], "core/quota/footprint.hpp": ["Footprint"],
+TYPES = {"core/quota/workload_state.hpp": ["BlockedWorkload", "PendingWorkload", "ReservingWorkload"],
+         "core/quota/footprint.hpp": ["Footprint"],
          "core/model/edit.hpp": ["OwnedEdit"], "core/model/workload.hpp": ["PodSets", "WorkloadSpec"],
          "core/model/quantity.hpp": ["Quantity"], "core/model/configuration.hpp": ["Integrations"],
          "messages/store.hpp": ["Subscribe", "Write"], "messages/scheduling.hpp": ["Introduce"]}
 # The others get a flag.
-FIELDS = {"Occupant": "std::optional<int> added;", "Stalled": "Key added;"}
+FIELDS = {"ReservingWorkload": "std::optional<int> added;", "BlockedWorkload": "Key added;"}
 USE = """
 #include "core/schema/reflection.hpp"
 #include "messages/wire_fields.hpp"

@@ -44,7 +44,7 @@ class Failover(SpreadTest):
         self.start(remote=["scheduler"])
         self.assertEqual((self.data / "join").stat().st_mode & 0o777, 0o600)
         self.assertEqual(self.client.call("POST", path("Workload", "default"), workload("early"))[0], 201)
-        self.assertEqual(self.server.get("/readyz"), (503, "work waits, because no node holds: scheduler"))
+        self.assertEqual(self.server.get("/readyz"), (503, "work waits, because no process holds: scheduler"))
         holders(self.client, lambda roles: True)
         self.assertRegex(oncue("nodes", "--kubeconfig", self.server.kubeconfig), r"scheduler +vacant")
         node = self.join("late", "scheduler")
@@ -164,7 +164,7 @@ class Door(SpreadTest):
         (self.folder / "node.pem").write_text(self.file["certificate"] + self.file["key"])
         answer = json.loads(self.knock([self.folder / "node.pem"]))
         self.assertEqual(answer["answer"], "refused")
-        self.assertRegex(answer["message"], "the hub speaks protocol .* and the node none; run the same release")
+        self.assertRegex(answer["message"], "the hub speaks protocol .* and the joining process none; run the same")
 
     def test_bad_credentials_stop_the_start(self):
         certificate, key = (each.read_text() for each in make_certificate(self.folder / "foreign"))

@@ -8,7 +8,7 @@
 namespace oncue {
 
 /// What a rehearsal plays.
-struct Script {
+struct Scenario {
   /// The Workloads that it has are played too. Without a run time or a limit, one runs for ever.
   ClusterView view;
   Time begin;
