@@ -1,49 +1,50 @@
 #include "core/common/text_encoding.hpp"
 
 #include <algorithm>
-#include <memory>
-#include <optional>
+#include <span>
 
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/replace.hpp>
-#include <iconv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 
 #include "core/common/bad_input.hpp"
 
 namespace oncue {
 namespace {
 
-/// Empty if the bytes are not of that encoding.
-std::optional<std::string> converted(std::string bytes, const char* encoding) {
-  const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", encoding), iconv_close);
-  std::string text(bytes.size() * 3, '\0');
-  auto* input = bytes.data();
-  auto* output = text.data();
-  auto unread = bytes.size();
-  auto room = text.size();
-  iconv(converter.get(), &input, &unread, &output, &room);
-  text.resize(text.size() - room);
-  return unread == 0 ? std::optional(std::move(text)) : std::nullopt;
+/// Only ICU's Unicode matches count. Its other guesses rest on letter frequencies, and would read English prose
+/// with one "é" in UTF-8 as Latin-1. It gives any bytes a confidence of 10 for UTF-16.
+const char* encoding_of(std::string bytes) {
+  // ICU overlooks a UTF-8 sequence that the end of the text cuts short.
+  bytes += "  ";
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<std::int32_t>(bytes.size()), &status);
+  std::int32_t count = 0;
+  const auto* const* matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (const auto* match : std::span(matches, count)) {
+    const auto* name = ucsdet_getName(match, &status);
+    if (std::string_view(name).starts_with("UTF-") && ucsdet_getConfidence(match, &status) > 10) return name;
+  }
+  return "windows-1252";
 }
 
 }  // namespace
 
 std::string as_utf8(const std::string& bytes) {
-  std::optional<std::string> text;
-  if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == '\0')) {
-    text = converted(bytes, "UTF-16LE");
-  } else if (bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0')) {
-    text = converted(bytes, "UTF-16BE");
-  } else if (text = converted(bytes, "UTF-8"); !text) {
-    text = converted(bytes, "WINDOWS-1252");
-  }
-  if (!text || text->find('\0') != std::string::npos)
+  constexpr std::size_t largest = std::size_t{1} << 30U;
+  if (bytes.size() >= largest) throw BadInput("it is larger than 1 GiB; split it");
+  std::string text;
+  icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), encoding_of(bytes))
+      .toUTF8String(text);
+  if (text.find('\0') != std::string::npos)
     throw BadInput("it is not text; unpack it, or save it as plain text in UTF-8");
   // Files that were joined have a mark at the start of each.
-  boost::erase_all(*text, "\xEF\xBB\xBF");
-  boost::replace_all(*text, "\r\n", "\n");
-  std::ranges::replace(*text, '\r', '\n');
-  return std::move(*text);
+  boost::erase_all(text, "\xEF\xBB\xBF");
+  boost::replace_all(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
+  return text;
 }
 
 }  // namespace oncue

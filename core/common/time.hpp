@@ -22,6 +22,8 @@ constexpr void no_later_than(std::optional<Time>& deadline, Time time) {
 /// `base`, doubled for each try after the first, up to `longest`.
 Duration backoff(Duration base, Duration longest, std::int64_t tries);
 
+/// By a format of `absl::ParseTime`. Without a zone the time is UTC.
+std::optional<Time> parse_time_as(std::string_view format, std::string_view text);
 /// RFC 3339.
 std::optional<Time> parse_time(std::string_view text);
 std::string format_time(Time time);

@@ -1,17 +1,12 @@
 #include "core/schema/paths.hpp"
 
-#include <fmt/core.h>
+#include <boost/url/encode.hpp>
+#include <boost/url/rfc/unreserved_chars.hpp>
 
 namespace oncue {
 
 std::string percent_encoded(std::string_view text) {
-  std::string safe;
-  for (const char symbol : text) {
-    const auto code = static_cast<unsigned char>(symbol);
-    safe += std::isalnum(code) != 0 || symbol == '-' || symbol == '.' ? std::string(1, symbol)
-                                                                      : fmt::format("%{:02X}", code);
-  }
-  return safe;
+  return boost::urls::encode(text, boost::urls::unreserved_chars);
 }
 
 std::string group_version_path(const Kind& kind) {

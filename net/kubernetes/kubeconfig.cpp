@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include <boost/algorithm/string.hpp>
+#include <boost/url/parse.hpp>
 #include <fmt/core.h>
 
 #include "core/common/base64.hpp"
@@ -81,17 +82,16 @@ struct Merged {
 };
 
 void set_url(ClusterAccess& access, const std::string& url) {
-  constexpr std::string_view scheme = "https://";
   if (url.find('@') != std::string::npos)
     throw BadInput("the server's address holds a user or a password; give a token or a certificate instead");
-  if (!url.starts_with(scheme)) throw BadInput(fmt::format("the server \"{}\" must begin with https://", url));
   access.url = boost::trim_right_copy_if(url, boost::is_any_of("/"));
-  const auto rest = access.url.substr(std::min(scheme.size(), access.url.size()));
-  const auto address = rest.substr(0, rest.find('/'));
-  access.path_prefix = rest.substr(address.size());
-  const auto colon = address.ends_with(']') ? std::string::npos : address.rfind(':');
-  access.host = access.server_name = boost::trim_copy_if(address.substr(0, colon), boost::is_any_of("[]"));
-  access.port = colon == std::string::npos ? "443" : address.substr(colon + 1);
+  const auto parsed = boost::urls::parse_uri(access.url);
+  if (!parsed || parsed->scheme_id() != boost::urls::scheme::https || parsed->encoded_host().empty())
+    throw BadInput(fmt::format(
+        "the server \"{}\" must begin with https:// and a host, as https://192.0.2.10:6443 does", url));
+  access.path_prefix = std::string(parsed->encoded_path());
+  access.host = access.server_name = parsed->host_address();
+  access.port = parsed->port().empty() ? "443" : std::string(parsed->port());
 }
 
 ExecPlugin plugin_of(const Entry& user, const ClusterAccess& access) {

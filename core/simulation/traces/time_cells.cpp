@@ -2,9 +2,9 @@
 
 #include <array>
 #include <regex>
+#include <vector>
 
 #include <boost/algorithm/string/case_conv.hpp>
-#include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
 
@@ -55,37 +55,25 @@ double seconds_in(std::string unit) {
   return found == units.end() ? 0 : found->second;
 }
 
-/// Its number, from a name or its first three letters. Zero for anything else.
-int month_named(const std::string& name) {
-  constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
-                                                    "may",       "june",     "july",     "august",
-                                                    "september", "october",  "november", "december"};
-  const auto* found =
-      std::ranges::find_if(months, [&](std::string_view each) { return each.starts_with(name); });
-  return name.size() < 3 || found == months.end() ? 0 : static_cast<int>(found - months.begin()) + 1;
+/// Each of the dates, alone and with each way to write a time and a zone.
+std::vector<std::string> with_times(std::initializer_list<const char*> dates) {
+  std::vector<std::string> formats;
+  for (const std::string date : dates) {
+    for (const auto* time :
+         {"", " %H:%M:%E*S", " %H:%M", " %I:%M:%E*S %p", " %I:%M %p", "-%H:%M:%E*S", "-%H:%M"})
+      formats.push_back(date + time);
+  }
+  // Last, so that in "2026-03-04-05:00" the end is a time.
+  for (std::size_t index = 0, count = formats.size(); index < count; ++index)
+    formats.push_back(formats[index] + " %Ez");
+  return formats;
 }
 
-/// What follows a date. It lies below zero, or past a day, where the zone takes it there.
-std::optional<Duration> time_of_day(const std::string& text) {
-  static const std::regex shape(
-      R"((?:(?:t|[ ,-]+(?:at )?)(\d\d?):(\d\d)(?::(\d\d(?:\.\d{1,9})?))? ?([ap]m)?)? ?(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?)");
-  std::smatch parts;
-  if (!std::regex_match(text, parts, shape)) return std::nullopt;
-  auto hours = number_in(parts[1]);
-  if (hours > (parts[4].matched ? 12 : 23) || number_in(parts[2]) > 59 || number_in(parts[3]) >= 60 ||
-      number_in(parts[6]) > 23 || number_in(parts[7]) > 59)
-    return std::nullopt;
-  if (parts[4].matched) hours = (hours == 12 ? 0 : hours) + (parts[4] == "pm" ? 12 : 0);
-  const auto zone = (number_in(parts[6]) * 60 + number_in(parts[7])) * (parts[5] == "-" ? -1 : 1);
-  return from_seconds((hours * 60 + number_in(parts[2]) - zone) * 60 + number_in(parts[3]));
-}
-
-std::optional<Time> moment(const std::string& year, const std::string& month, const std::string& day,
-                           const std::string& rest) {
-  const auto number = parse_integer<int>(month).value_or(month_named(month));
-  const auto midnight = parse_time(fmt::format("{}-{:02}-{:0>2}T00:00:00Z", year, number, day));
-  const auto time = time_of_day(rest);
-  return midnight && time ? std::optional(*midnight + *time) : std::nullopt;
+std::optional<Time> parse_any(const std::vector<std::string>& formats, const std::string& text) {
+  for (const auto& format : formats) {
+    if (const auto time = parse_time_as(format, text)) return time;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -119,21 +107,18 @@ std::optional<Duration> parse_span(std::string_view text) {
 
 DateReadings read_date(std::string_view text) {
   if (text.size() < 8 || text.size() > longest_cell || parse_number(text)) return {};
-  const auto both = [](std::optional<Time> time) { return DateReadings{time, time}; };
-  if (const auto exact = contains(text, '.') ? std::nullopt : parse_time(std::string(text) + "Z"))
-    return both(exact);
-  static const std::regex weekday(R"(^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )");
-  static const std::regex year_first(R"((\d{4})[-/.](\d\d?|[a-z]+)[-/.](\d\d?)(.*))");
-  static const std::regex year_last(R"((\d\d?)[-/.](\d\d?)[-/.](\d{4})(.*))");
-  static const std::regex day_and_name(R"((\d\d?)(?:st|nd|rd|th|\.)?[- ]([a-z]+)[.,]?[- ](\d{4})(.*))");
-  static const std::regex name_and_day(R"(([a-z]+)\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})(.*))");
-  const auto lower = std::regex_replace(boost::to_lower_copy(std::string(text)), weekday, "");
-  std::smatch parts;
-  if (std::regex_match(lower, parts, year_first)) return both(moment(parts[1], parts[2], parts[3], parts[4]));
-  if (std::regex_match(lower, parts, day_and_name)) return both(moment(parts[3], parts[2], parts[1], parts[4]));
-  if (std::regex_match(lower, parts, name_and_day)) return both(moment(parts[3], parts[1], parts[2], parts[4]));
-  if (!std::regex_match(lower, parts, year_last)) return {};
-  return {moment(parts[3], parts[2], parts[1], parts[4]), moment(parts[3], parts[1], parts[2], parts[4])};
+  if (const auto exact = parse_time_as("%E4Y-%m-%dT%H:%M:%E*S", text)) return {exact, exact};
+  static const auto unambiguous =
+      with_times({"%E4Y-%m-%d", "%E4Y/%m/%d", "%E4Y.%m.%d", "%E4Y-%b-%d", "%E4Y/%b/%d", "%d %b %E4Y",
+                  "%d. %b %E4Y", "%d-%b-%E4Y", "%b %d %E4Y"});
+  static const auto day_first = with_times({"%d/%m/%E4Y", "%d.%m.%E4Y", "%d-%m-%E4Y"});
+  static const auto month_first = with_times({"%m/%d/%E4Y", "%m.%d.%E4Y", "%m-%d-%E4Y"});
+  // Weekdays, ordinals, punctuation and the like, which would multiply the formats.
+  static const std::regex filler(
+      R"(^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(\d)(?:st|nd|rd|th|t)|(sep)t\b\.?|([a-z])\.|,| at |utc|gmt)");
+  const auto plain = std::regex_replace(boost::to_lower_copy(std::string(text)), filler, "$1$2$3 ");
+  if (const auto time = parse_any(unambiguous, plain)) return {time, time};
+  return {parse_any(day_first, plain), parse_any(month_first, plain)};
 }
 
 std::optional<Time> parse_date(std::string_view text) {

@@ -13,6 +13,14 @@ TEST(Time, ReadsZonesAndDurations) {
   EXPECT_FALSE(parse_duration("30"));
 }
 
+TEST(Time, RefusesWhatOnlyAbseilWouldRead) {
+  for (const auto* text : {"infinite-future", "infinite-past", "26-03-01T00:00:00Z", "2026-03-01T00:00:00"})
+    EXPECT_FALSE(parse_time(text)) << text;
+  for (const auto* text : {"inf", "-inf", "-1s", "", "3000000h"}) EXPECT_FALSE(parse_duration(text)) << text;
+  EXPECT_EQ(parse_duration("1500µs"), Duration(2));
+  EXPECT_EQ(format_time(*parse_time("0001-01-01T00:00:00Z")), "0001-01-01T00:00:00Z");
+}
+
 TEST(Time, BackoffDoublesUpToItsBound) {
   EXPECT_EQ(backoff(Seconds(60), Seconds(1800), 3), Seconds(240));
   EXPECT_EQ(backoff(Seconds(60), Seconds(1800), 1000), Seconds(1800));

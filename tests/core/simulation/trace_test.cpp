@@ -35,9 +35,11 @@ TEST(Traces, ACsvFileReadsTheSameHoweverItWasSaved) {
            "runtime\tname\tqueue\tsubmit\tcpu\tpods\n0-01:30:00\ta\tmain\t1500ms\t0.5\t\n"}) {
     EXPECT_EQ(read(bytes), "a default/main at 1500 for 5400000: 1 of priority 0 cpu=500m;") << bytes;
   }
-  for (const auto* date : {"1970-01-02", "1970-01-02 00:00", "1970/1/2 0:00:00", "1970-01-02T01:00:00+01:00",
-                           "1970-01-02T00:00:00.000Z", "2 January 1970", "\"Fri, Jan 2nd, 1970 12:00 AM\"",
-                           "02-Jan-1970 00:00:00 UTC", "1970-01-01 7:00 pm -0500"})
+  for (const auto* date :
+       {"1970-01-02", "1970-01-02 00:00", "1970/1/2 0:00:00", "1970-01-02T01:00:00+01:00",
+        "1970-01-02T00:00:00.000Z", "2 January 1970", "\"Fri, Jan 2nd, 1970 12:00 AM\"",
+        "02-Jan-1970 00:00:00 UTC", "1970-01-01 7:00 pm -0500", "2. Jan. 1970 at 0:00 GMT",
+        "1970-01-02-00:00:00", "1970.01.02", "1970-Jan-02", "Friday 2nd January 1970", "1970-01-02 01:00+01"})
     EXPECT_THAT(read(fmt::format("name,queue,submit,runtime\na,q,{},1d", date)),
                 HasSubstr("at 86400000 for 86400000"))
         << date;
