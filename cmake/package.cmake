@@ -33,10 +33,9 @@ install(TARGETS ${libraries} EXPORT oncue-targets INCLUDES DESTINATION ${headers
 install(EXPORT oncue-targets NAMESPACE oncue:: DESTINATION ${package})
 write_basic_package_version_file(${generated}/oncue-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/oncue-config.cmake ${generated}/oncue-config-version.cmake DESTINATION ${package})
-# An installed header must keep working in every later release, so there are only these, and what they include.
-file(GLOB wanted RELATIVE ${PROJECT_SOURCE_DIR} core/model/*.hpp testing/*.hpp)
-list(APPEND wanted core/scheduling/scheduler.hpp core/schema/codec.hpp core/schema/yaml.hpp messages/scheduling.hpp
-  actors/outside_check/outside_check.hpp actors/support/agenda.hpp)
+# Only the headers that docs/testing.md and the example need, and those that they include.
+set(wanted actors/outside_check/outside_check.hpp actors/support/agenda.hpp core/scheduling/scheduler.hpp
+  core/schema/codec.hpp messages/scheduling.hpp testing/dialogue.hpp)
 while(wanted)
   list(POP_FRONT wanted header)
   list(APPEND installed ${header})
@@ -63,6 +62,7 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "It decides when jobs may start, and speaks
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME liboncue-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The libraries for writing and testing actors of your own.")
-string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS libboost1.81-dev libcaf-dev libcsv-dev libgmock-dev libprotobuf-dev
-  libsimdjson-dev libspdlog-dev libsqlite3-dev libssl-dev libyaml-cpp-dev nlohmann-json3-dev prometheus-cpp-dev)
+string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS libabsl-dev libboost1.81-dev libboost-url1.81-dev libcaf-dev
+  libcsv-dev libgmock-dev libicu-dev libprotobuf-dev libsimdjson-dev libspdlog-dev libsqlite3-dev libssl-dev
+  libyaml-cpp-dev nlohmann-json3-dev prometheus-cpp-dev)
 include(CPack)

@@ -33,6 +33,8 @@ class Package(PlaneTest):
     def test_a_check_of_ones_own_is_built_tested_alone_and_run_against_a_plane(self):
         prefix, build = self.folder / "prefix", self.folder / "build"
         run("cmake", "--install", BUILD, "--prefix", prefix)
+        headers = prefix / "include/oncue"
+        self.assertEqual([each.name for each in (headers / "core/scheduling").rglob("*")], ["scheduler.hpp"])
         source = prefix / "share/oncue/examples/admission-check"
         run("cmake", "-S", source, "-B", build, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
         run("cmake", "--build", build)
