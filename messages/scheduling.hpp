@@ -1,14 +1,14 @@
 #pragma once
 
 #include "core/common/lookup.hpp"
-#include "core/quota/workload_state.hpp"
+#include "core/quota/decisions.hpp"
 #include "messages/handle.hpp"
 
 // Between the workload controller and the scheduler.
 //
 // Enqueue, Stall, Charge and Release each give a workload's whole standing as it is stored, and replace the one
 // before. So a `Reserve` is confirmed by a Charge and refused by any of the others, and silence means neither.
-// The scheduler's decisions are in core/quota/workload_state.hpp.
+// The scheduler's decisions are in core/quota/decisions.hpp.
 namespace oncue {
 
 /// The only message that queues a workload.

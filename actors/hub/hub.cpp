@@ -175,7 +175,7 @@ class Hub {
 
   void to_writer(std::optional<Decision> decision) const {
     if (!decision) return;
-    const auto workload = std::visit([](const auto& each) { return each.ticket.key; }, *decision);
+    const auto workload = ticket_of(*decision).key;
     to_writer(workload, std::visit([](auto& each) { return AnyMessage(std::move(each)); }, *decision));
   }
 

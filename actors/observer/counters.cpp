@@ -2,6 +2,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/jobs/job_workload.hpp"
+#include "core/lifecycle/preempted_condition.hpp"
 
 namespace oncue {
 
@@ -80,7 +81,7 @@ struct Counters::Step {
 
   void count_preemption() const {
     const auto& preempted = *if_true(after.status.conditions, names::preempted);
-    const auto name = preempting_queue_named_in(preempted.message);
+    const auto name = preemptor_in(preempted).cluster_queue;
     if (view.catalog.cluster_queues.contains({.name = name})) {
       record({ClusterQueue::kind, {.name = name}}, "preempted_workloads_total", {{"reason", preempted.reason}},
              {{"preempting_cluster_queue", name}}, {});

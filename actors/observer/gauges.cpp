@@ -37,7 +37,7 @@ class Gauges {
     const auto& status = workload.status;
     const auto* waiting = find_condition(status.conditions, names::quota_reserved);
     const bool waits = workload.spec.active && !status.reserved() && !status.finished();
-    const bool unfit = waits && waiting && !waiting->message.starts_with(waiting_behind);
+    const bool unfit = waits && waiting && !shows_behind(*waiting);
     auto& of_queue = counts_[{ClusterQueue::kind, {.name = view_.cluster_queue_of(workload)}}];
     for (auto* counts :
          {&of_queue, &counts_[{LocalQueue::kind, {workload.metadata.namespace_, workload.spec.queue_name}}]}) {

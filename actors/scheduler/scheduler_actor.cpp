@@ -2,6 +2,8 @@
 
 #include "actors/support/agenda.hpp"
 #include "actors/support/spawn.hpp"
+#include "core/common/lookup.hpp"
+#include "core/model/all_kinds.hpp"
 #include "core/model/blame.hpp"
 #include "core/scheduling/scheduler.hpp"
 
@@ -9,10 +11,10 @@ namespace oncue {
 namespace {
 
 /// A time in which an object's status is not written.
-struct Rest {
+struct RateLimit {
   Time until;
   /// Whether a write is due when it ends. Empty if the object has not been looked at since it changed.
-  std::optional<bool> owed;
+  std::optional<bool> wanted;
 };
 
 class SchedulerActor {
@@ -29,12 +31,12 @@ class SchedulerActor {
   }
 
   void on(const Changes& news) {
-    bool stirred = !std::exchange(synced_, true);
+    bool relevant = !std::exchange(synced_, true);
     for (const auto& change : news.changes) {
       const auto [kind, key] = subject_of(change.object);
-      stirred = blaming(kind, key, [&] { return scheduler_.observe(change, environment_.now()); }) || stirred;
+      relevant = blaming(kind, key, [&] { return scheduler_.observe(change, environment_.now()); }) || relevant;
     }
-    if (stirred) agenda_.alarm().soon();
+    if (relevant) agenda_.alarm().soon();
   }
 
   void on(const Written& written) {
@@ -44,7 +46,7 @@ class SchedulerActor {
     const auto subject = agenda_.settle(written);
     if (const auto sent = subject ? sent_at_.extract(*subject) : decltype(sent_at_)::node_type()) {
       const auto now = environment_.now();
-      rests_[*subject] = {now + rest_after(now - sent.mapped())};
+      limits_[*subject] = {now + interval_after(now - sent.mapped())};
     }
   }
 
@@ -53,7 +55,7 @@ class SchedulerActor {
   void on(Charge message) { update(std::move(message.occupant)); }
 
   void on(const Release& message) {
-    scheduler_.forget(message.workload);
+    scheduler_.update(message.workload, {});
     agenda_.alarm().soon();
   }
 
@@ -70,56 +72,60 @@ class SchedulerActor {
   void on(const Wake& wake) {
     if (!synced_ || !caught_up_) return agenda_.alarm().rang(wake);
     const auto now = environment_.now();
-    for (auto& decision : decide(now)) {
+    auto [decisions, stale, next_run] = decide(now);
+    for (auto& decision : decisions) {
       std::visit([&](auto& each) { post(workloads_, std::move(each)); }, decision);
     }
-    for (const auto& subject : scheduler_.take_stale()) {
-      if (auto* rest = lookup(rests_, subject); rest && rest->owed == false) rest->owed.reset();
+    for (const auto& subject : stale) {
+      if (auto* limit = lookup(limits_, subject); limit && limit->wanted == false) limit->wanted.reset();
       agenda_.touch(subject);
     }
-    agenda_.look_at_due(wake, [&](const Subject& subject) { keep_up(subject, now); });
-    if (const auto deadline = scheduler_.next_deadline()) agenda_.alarm().at(*deadline);
+    agenda_.look_at_due(wake, [&](const Subject& subject) { write_status(subject, now); });
+    if (next_run) agenda_.alarm().at(*next_run);
   }
 
  private:
-  template <class WorkloadState>
-  void update(WorkloadState state) {
+  template <class State>
+  void update(State state) {
     const auto key = state.ticket.key;
-    blaming(Workload::kind, key, [&] { scheduler_.update(std::move(state)); });
+    blaming(Workload::kind, key, [&] { scheduler_.update(key, std::move(state)); });
     agenda_.alarm().soon();
   }
 
-  std::vector<Decision> decide(Time now) {
+  Scheduler::Output decide(Time now) {
     if (!environment_.meters) return scheduler_.decide(now);
     const auto began = Meter::Clock::now();
-    auto decisions = scheduler_.decide(now);
+    auto output = scheduler_.decide(now);
+    const auto& decisions = output.decisions;
     const auto admits = [](const Decision& each) { return std::holds_alternative<Reserve>(each); };
     if (!decisions.empty())
       count_admission_attempt(*environment_.meters, Meter::Clock::now() - began,
                               std::ranges::any_of(decisions, admits));
-    return decisions;
+    return output;
   }
 
   /// A busy queue's status is not written once for each admission, and less often while the store is slow.
-  static Duration rest_after(Duration write) {
+  static Duration interval_after(Duration write) {
     return std::clamp<Duration>(40 * write, Duration(50), Seconds(2));
   }
 
   /// A status also lingers, so that the admission which changed it is stored first.
-  void keep_up(const Subject& subject, Time now) {
-    constexpr Duration linger{10};
-    if (auto* rest = lookup(rests_, subject); rest && rest->until > now) {
-      if (!rest->owed) rest->owed = scheduler_.status_update(subject, now).has_value();
-      return agenda_.touch_at(subject, rest->until);
+  void write_status(const Subject& subject, Time now) {
+    constexpr Duration delay{10};
+    if (auto* limit = lookup(limits_, subject); limit && limit->until > now) {
+      if (!limit->wanted) limit->wanted = scheduler_.status_update(subject, now).has_value();
+      return agenda_.touch_at(subject, limit->until);
     }
-    const auto rested = rests_.extract(subject);
+    const auto expired = limits_.extract(subject);
     sent_at_.erase(subject);
-    // A rest only puts a write off. If its end caused one, what is shown would depend on the store's speed.
-    if (rested && rested.mapped().owed == false) return;
+    // Status writes are rate-limited for each object. When the limit expires, write only if an update was
+    // requested meanwhile. Otherwise the timer could publish a change that is meant to wait, and the status
+    // would depend on how fast the API server is.
+    if (expired && expired.mapped().wanted == false) return;
     auto edit = scheduler_.status_update(subject, now);
     if (!edit) return;
     if (edit->edit().verb == Verb::SetStatus) {
-      if (!rested) return agenda_.touch_at(subject, (rests_[subject] = {now + linger, true}).until);
+      if (!expired) return agenda_.touch_at(subject, (limits_[subject] = {now + delay, true}).until);
       sent_at_[subject] = now;
     }
     agenda_.write(subject, std::move(*edit));
@@ -129,7 +135,7 @@ class SchedulerActor {
   Agenda<Subject, SchedulerEdit> agenda_;
   DecisionInbox workloads_;
   Scheduler scheduler_;
-  std::map<Subject, Rest> rests_;
+  std::map<Subject, RateLimit> limits_;
   std::map<Subject, Time> sent_at_;
   bool synced_ = false;
   bool caught_up_ = false;

@@ -1,6 +1,7 @@
 #include "core/explain/blind_spots.hpp"
 
 #include "core/common/lookup.hpp"
+#include "core/scheduling/queues/queue_totals.hpp"
 
 namespace oncue {
 namespace {

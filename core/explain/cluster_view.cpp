@@ -6,6 +6,7 @@
 #include "core/common/lookup.hpp"
 #include "core/job_kinds/described_job.hpp"
 #include "core/jobs/job_workload.hpp"
+#include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/tracker.hpp"
 #include "core/model/names.hpp"
 #include "core/scheduling/cycle/cycle_state.hpp"
@@ -71,7 +72,7 @@ std::vector<PendingWorkload> ClusterView::pending_in(const std::string& cluster_
   for (const auto& [key, listed] : workloads) {
     const auto& status = listed.workload->status;
     if (const auto* preempted = status.reserved() ? if_true(status.conditions, names::preempted) : nullptr)
-      preemptors.insert(preemptor_named_in(preempted->message));
+      preemptors.insert(preemptor_in(*preempted).uid);
     if (status.reserved() || status.finished() || cluster_queue_of(*listed.workload) != cluster_queue) continue;
     auto state = state_of(listed);
     auto* pending = std::get_if<PendingWorkload>(&state);

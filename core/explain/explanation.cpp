@@ -7,13 +7,14 @@
 #include "core/common/lookup.hpp"
 #include "core/explain/blind_spots.hpp"
 #include "core/jobs/job_key.hpp"
+#include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/transition.hpp"
 
 namespace oncue {
 namespace {
 
-std::string preemptor_of(const ClusterView& view, const std::string& message) {
-  const auto uid = preemptor_named_in(message);
+std::string preemptor_of(const ClusterView& view, const Condition& evicted) {
+  const auto uid = preemptor_in(evicted).uid;
   if (uid.empty()) return {};
   for (const auto& [key, listed] : view.workloads) {
     if (listed.workload->metadata.uid == uid) return view.title_of(key);
@@ -27,7 +28,7 @@ std::optional<Eviction> eviction_of(const ClusterView& view, const WorkloadStatu
   if (!evicted || (evicted->reason == "Deactivated" && !find_condition(status.conditions, names::admitted)))
     return std::nullopt;
   Eviction eviction{evicted->last_transition_time, evicted->reason, evicted->message,
-                    preemptor_of(view, evicted->message), std::max<std::int64_t>(status.eviction_count(), 1)};
+                    preemptor_of(view, *evicted), std::max<std::int64_t>(status.eviction_count(), 1)};
   if (status.evicted()) return eviction;
   // It has had quota since, and the condition tells of that.
   constexpr std::string_view prefix = "Previously: ";
@@ -96,7 +97,7 @@ void explain_waiting(const ClusterView& view, Explanation& explanation, Time now
   const auto* pending = std::get_if<PendingWorkload>(&states.at(key));
   if (!pending) {
     const auto withdrawn = why_withdrawn(workload);
-    explanation.reasons = {withdrawn ? withdrawn->message
+    explanation.reasons = {withdrawn ? describe(*withdrawn)
                                      : std::get<Unmeasurable>(Footprint::measure(workload, view.inputs,
                                                                                  view.configuration.resources))
                                            .message};

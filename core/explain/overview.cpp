@@ -6,7 +6,7 @@ namespace oncue {
 namespace {
 
 Branch branch_of(const TreePlan::Member& member) {
-  Branch branch{.subject = member.subject(), .closed = member.closed ? member.closed->message : ""};
+  Branch branch{.subject = member.subject(), .closed = member.closed ? describe(*member.closed) : ""};
   const auto add_quota = [&](const std::vector<ResourceGroup>& groups) {
     for (const auto& group : groups) {
       for (const auto& flavor : group.flavors) {

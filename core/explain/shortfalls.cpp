@@ -83,13 +83,13 @@ std::string mismatch_of(const Footprint& footprint, const ClusterQueueState& que
                         const std::string& name) {
   const auto flavor = value_of(queue.tree->plan().flavors, name);
   if (!flavor) return fmt::format("ResourceFlavor {} does not exist", name);
-  std::string problem;
+  std::optional<FlavorProblem> problem;
   // Pod sets choose their flavors apart, so a flavor is of no use only if it suits none.
   for (const auto& needs : footprint.needs()) {
-    problem = unsuitability(queue, node_cache, needs, name).value_or("");
-    if (problem.empty()) break;
+    problem = unsuitability(queue, node_cache, needs, name);
+    if (!problem) break;
   }
-  return problem;
+  return problem ? describe(*problem) : "";
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "core/explain/trial.hpp"
 
 #include "core/common/lookup.hpp"
+#include "core/scheduling/queues/tree_plan.hpp"
 
 namespace oncue {
 
@@ -64,21 +65,22 @@ void Trial::requeue(const Key& key, const std::string& preemptor) {
 }
 
 void Trial::settle() {
-  for (auto decisions = scheduler_.decide(now_); !decisions.empty(); decisions = scheduler_.decide(now_)) {
-    for (auto& decision : decisions) {
-      std::visit(
-          Visitor{[&](Reserve& reserve) {
-                    auto reserving = as_reserving(std::get<PendingWorkload>(states_.at(reserve.ticket.key)),
-                                                  std::move(reserve.admission), now_);
-                    reserving.admitted = reserving.pods_ready = reserving.checks_passed = true;
-                    put(reserve.ticket.key, std::move(reserving));
-                  },
-                  [&](Preempt& preempt) { requeue(preempt.ticket.key, preemptor_named_in(preempt.message)); },
-                  [&](Displace& displace) { requeue(displace.ticket.key, ""); },
-                  [&](Unfit& unfit) { reasons_[unfit.ticket.key] = std::move(unfit.cause.message); },
-                  [](auto& /*about terms or nodes*/) {}},
-          decision);
-    }
+  for (auto output = scheduler_.decide(now_); !output.decisions.empty(); output = scheduler_.decide(now_)) {
+    for (const auto& decision : output.decisions) carry_out(decision);
+  }
+}
+
+void Trial::carry_out(const Decision& decision) {
+  const auto& key = ticket_of(decision).key;
+  auto& state = states_.at(key);
+  apply_decision(decision, state);
+  if (const auto* unfit = std::get_if<Unfit>(&decision)) reasons_[key] = unfit->reason;
+  if (const auto* preempt = std::get_if<Preempt>(&decision)) requeue(key, preempt->preemptor.uid);
+  if (std::holds_alternative<Displace>(decision)) requeue(key, "");
+  if (std::holds_alternative<Reserve>(decision)) {
+    auto started = std::get<ReservingWorkload>(state);
+    started.admitted = started.pods_ready = started.checks_passed = true;
+    put(key, std::move(started));
   }
 }
 
@@ -101,7 +103,8 @@ bool Trial::holds_quota(const Key& workload) const {
 }
 
 std::string Trial::why_waiting(const Key& workload) const {
-  return holds_quota(workload) ? "" : value_of(reasons_, workload);
+  const auto why = value_of(reasons_, workload);
+  return why && !holds_quota(workload) ? describe(*why) : "";
 }
 
 std::vector<Key> Trial::victims_of(const std::string& uid) const { return value_of(victims_, uid); }
@@ -111,7 +114,7 @@ std::string why_it_never_fits(const ClusterView& view, const PendingWorkload& pe
   if (catalog.closed(pending.local_queue)) return {};
   const auto queue = value_of(catalog.cluster_queues,
                               Key{.name = catalog.local_queues.at(pending.local_queue)->spec.cluster_queue});
-  if (!queue || !catalog.activity(*queue).holds) return {};
+  if (!queue || catalog.inactivity(*queue)) return {};
   return Trial(view, {{pending.ticket.key, pending}}, now).why_waiting(pending.ticket.key);
 }
 

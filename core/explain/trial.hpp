@@ -31,6 +31,7 @@ class Trial {
   void requeue(const Key& key, const std::string& preemptor);
   void remove_pods(const Key& workload);
   void settle();
+  void carry_out(const Decision& decision);
 
   const ClusterView& view_;
   Time now_;
@@ -38,7 +39,7 @@ class Trial {
   Scheduler scheduler_;
   std::map<Key, std::vector<Change>> pod_deletions_ = view_.pod_deletions();
   std::map<Key, Ref<Workload>> changed_;
-  std::map<Key, std::string> reasons_;
+  std::map<Key, Ref<PendingReason>> reasons_;
   std::map<std::string, std::vector<Key>> victims_;
   std::uint64_t last_revision_ = 1;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/lifecycle/reports.hpp"
-#include "core/quota/workload_state.hpp"
+#include "core/quota/decisions.hpp"
 
 namespace oncue {
 
@@ -14,12 +14,12 @@ struct SetAside {
 /// Workload again and again, until that shows it: so it is neither lost with a failed write, nor applied twice.
 struct Intent {
   std::optional<Admission> admission;
-  std::optional<PendingReason> cause;
-  std::optional<Preempt> preemption;
+  Ref<PendingReason> pending_reason;
+  Ref<Preempt> preemption;
   std::optional<Admission> placement;
   /// Why there is no placement yet, and why the one that it has cannot be kept.
-  std::optional<std::string> unplaced;
-  std::optional<std::string> displacement;
+  Ref<PendingReason> unplaced;
+  Ref<Displace> displacement;
   /// Unknown until the scheduler has spoken, and nothing is admitted meanwhile.
   std::optional<QueueRequirements> requirements;
 

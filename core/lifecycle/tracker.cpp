@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/common/lookup.hpp"
+#include "core/lifecycle/preempted_condition.hpp"
 #include "core/model/extra_usage.hpp"
 
 namespace oncue {
@@ -63,19 +64,19 @@ Ref<Workload> Tracker::observe(Ref<Workload> workload) {
 }
 
 void Tracker::take(const Decision& decision) {
-  if (std::visit([](const auto& each) { return each.ticket; }, decision) != ticket()) return;
+  if (ticket_of(decision) != ticket()) return;
   std::visit(Visitor{[&](const Reserve& reserve) {
                        intent_.admission = reserve.admission;
                        intent_.requirements = reserve.requirements;
                      },
                      [&](const Unfit& unfit) {
-                       intent_.cause = unfit.cause;
+                       intent_.pending_reason = unfit.reason;
                        intent_.requirements = unfit.requirements;
                      },
-                     [&](const Preempt& preempt) { intent_.preemption = preempt; },
+                     [&](const Preempt& preempt) { intent_.preemption = share(preempt); },
                      [&](const Place& place) { intent_.placement = place.admission; },
-                     [&](const Unplaced& unplaced) { intent_.unplaced = unplaced.message; },
-                     [&](const Displace& displace) { intent_.displacement = displace.message; },
+                     [&](const Unplaced& unplaced) { intent_.unplaced = unplaced.reason; },
+                     [&](const Displace& displace) { intent_.displacement = share(displace); },
                      [&](const Restate& restate) { intent_.requirements = restate.requirements; }},
              decision);
 }
@@ -119,7 +120,7 @@ WorkloadState Tracker::state_of(const FootprintInputs& inputs, const Configurati
                     .local_queue = {metadata.namespace_, spec.queue_name},
                     .rank = {spec.priority.value_or(0), queued_at(*workload_, configuration), arrival_},
                     .job_uid = value_of(metadata.labels, names::job_uid_label),
-                    .preempted_by = preempted ? preemptor_named_in(preempted->message) : ""};
+                    .preempted_by = preempted ? preemptor_in(*preempted).uid : ""};
   if (status.reserved()) {
     return ReservingWorkload{std::move(identity),
                              current_charge(*workload_),
@@ -154,7 +155,7 @@ bool Tracker::refresh_state(const FootprintInputs& inputs, const Configuration& 
   if (!workload_->status.reserved()) {
     ++revision_;
     intent_.admission.reset();
-    intent_.cause.reset();
+    intent_.pending_reason.reset();
     copy_sequels({}, intent_);
   }
   state_ = state_of(inputs, configuration);

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/status_draft.hpp"
 
 namespace oncue {
@@ -84,7 +85,7 @@ class StateMachine {
     if (!status_.reserved() || status_.evicted()) return;
     if (intent_.placement) status_.admission->place_like(*intent_.placement);
     if (intent_.unplaced && status_.admission->awaits_placement()) {
-      draft_.set(names::admitted, {false, "PendingDelayedTopologyRequests", *intent_.unplaced});
+      draft_.set(names::admitted, as_condition(*intent_.unplaced));
     }
   }
 
@@ -125,10 +126,13 @@ class StateMachine {
   void follow_scheduler() {
     const auto stop = intent_.requirements ? intent_.requirements->stop : StopPolicy::None;
     if (intent_.preemption) {
-      draft_.set(names::preempted, {true, intent_.preemption->reason, intent_.preemption->message});
-      draft_.evict("Preempted", "", intent_.preemption->message);
+      const auto preempted = preempted_condition(*intent_.preemption);
+      draft_.set(names::preempted, preempted);
+      draft_.evict("Preempted", "", preempted.message);
     } else if (intent_.displacement) {
-      draft_.evict("NodeFailures", "", *intent_.displacement);
+      draft_.evict(
+          "NodeFailures", "",
+          fmt::format("No node can take the place of {:.500}", joined(intent_.displacement->lost, ", ")));
     } else if (stop == StopPolicy::HoldAndDrain && status_.admitted()) {
       draft_.evict(intent_.requirements->stop_reason, "", intent_.requirements->stop_message);
     } else if (stop != StopPolicy::None && !status_.admitted()) {
@@ -160,20 +164,16 @@ class StateMachine {
   void wait(const std::optional<Footprint::Measurement>& measurement) {
     requeue();
     const auto* footprint = measurement ? std::get_if<Ref<Footprint>>(&*measurement) : nullptr;
-    auto cause = why_withdrawn({workload_.metadata, {.active = workload_.spec.active}, status_});
-    if (!cause && measurement && !footprint) {
-      cause = {.message = std::get<Unmeasurable>(*measurement).message, .reason = "Inadmissible"};
-    }
-    if (!cause && intent_.set_aside && !is_due(intent_.set_aside->until)) {
-      cause = {.message = "The API server refuses to store its status: " + intent_.set_aside->refusal,
-               .reason = "Inadmissible"};
-    }
-    if (!cause && footprint && (intent_.admission || intent_.cause)) {
-      status_.resource_requests = (*footprint)->requests();
-      if (intent_.admission) return draft_.reserve(*intent_.admission);
-      cause = intent_.cause;
-    }
-    if (cause) draft_.set(names::quota_reserved, {false, cause->reason, cause->message});
+    auto why = why_withdrawn({workload_.metadata, {.active = workload_.spec.active}, status_});
+    if (!why && measurement && !footprint)
+      why = reason::InvalidRequests{std::get<Unmeasurable>(*measurement).message};
+    if (!why && intent_.set_aside && !is_due(intent_.set_aside->until))
+      why = reason::StatusRefused{intent_.set_aside->refusal};
+    if (why) return draft_.set(names::quota_reserved, as_condition(*why));
+    if (!footprint || !(intent_.admission || intent_.pending_reason)) return;
+    status_.resource_requests = (*footprint)->requests();
+    if (intent_.admission) return draft_.reserve(*intent_.admission);
+    draft_.set(names::quota_reserved, as_condition(*intent_.pending_reason));
   }
 
   void requeue() {
@@ -233,21 +233,15 @@ std::optional<Time> stopping_since(const Workload& workload) {
 
 std::optional<PendingReason> why_withdrawn(const Workload& workload) {
   const auto& status = workload.status;
-  if (workload.metadata.deletion_timestamp) return PendingReason{.message = "The workload is being deleted"};
-  if (!workload.spec.active || holds(status.conditions, names::deactivation_target)) {
-    return PendingReason{.message = "The workload is deactivated; set spec.active to queue it again"};
-  }
-  if (const auto gates = value_of(workload.metadata.annotations, names::gated_by_annotation); !gates.empty()) {
-    return PendingReason{.message = "Admission is gated by: " + gates, .reason = "AdmissionGated"};
-  }
-  if (holds(status.conditions, names::waiting_for_replacement_pods))
-    return PendingReason{.message = "Waiting for replacement Pods; create them, or delete the Workload"};
-  if (const auto until = status.requeue_state.requeue_at) {
-    return PendingReason{.message = "Backing off until " + format_time(*until)};
-  }
+  if (workload.metadata.deletion_timestamp) return reason::BeingDeleted{};
+  if (!workload.spec.active || holds(status.conditions, names::deactivation_target))
+    return reason::Deactivated{};
+  if (const auto gates = value_of(workload.metadata.annotations, names::gated_by_annotation); !gates.empty())
+    return reason::AdmissionGated{gates};
+  if (holds(status.conditions, names::waiting_for_replacement_pods)) return reason::AwaitingReplacementPods{};
+  if (const auto until = status.requeue_state.requeue_at) return reason::BackingOff{*until};
   const auto failed = [](const AdmissionCheckState& check) { return check.state >= CheckState::Retry; };
-  if (std::ranges::any_of(status.admission_checks, failed))
-    return PendingReason{.message = "An admission check has failed"};
+  if (std::ranges::any_of(status.admission_checks, failed)) return reason::CheckFailed{};
   return std::nullopt;
 }
 

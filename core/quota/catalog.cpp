@@ -113,31 +113,34 @@ bool Catalog::observe(const Change& change) {
   return in(cluster_queues, local_queues, cohorts, flavors, topologies, checks, namespaces);
 }
 
-ConditionState Catalog::activity(const ClusterQueue& queue) const {
-  const auto inactive = [](const char* reason, const std::string& why) {
-    return ConditionState{false, reason, "Can't admit new workloads: " + why};
-  };
-  if (queue.metadata.deletion_timestamp) return inactive("Terminating", "it is being deleted");
-  if (queue.spec.stop_policy != StopPolicy::None) return inactive("Stopped", "it is stopped");
+std::optional<reason::ClusterQueueInactive> Catalog::inactivity(const ClusterQueue& queue) const {
+  using enum reason::ClusterQueueInactive::Why;
+  const auto& name = queue.metadata.name;
+  if (queue.metadata.deletion_timestamp) return {{name, Terminating}};
+  if (queue.spec.stop_policy != StopPolicy::None) return {{name, Stopped}};
   const auto declared = flavor_names(queue.spec);
   const auto& rules = queue.spec.admission_checks_strategy.admission_checks;
-  for (const auto& name : declared) {
-    if (!flavors.contains({.name = name})) return inactive("FlavorNotFound", "missing ResourceFlavor " + name);
+  for (const auto& flavor : declared) {
+    if (!flavors.contains({.name = flavor})) return {{name, FlavorNotFound, flavor}};
   }
   for (const auto& rule : rules) {
-    if (checks.contains({.name = rule.name})) continue;
-    return inactive("AdmissionCheckNotFound", "missing AdmissionCheck " + rule.name);
+    if (!checks.contains({.name = rule.name})) return {{name, AdmissionCheckNotFound, rule.name}};
   }
   for (const auto& rule : rules) {
-    if (holds(checks.at({.name = rule.name})->status.conditions, names::active)) continue;
-    return inactive("AdmissionCheckInactive", "inactive AdmissionCheck " + rule.name);
+    if (!holds(checks.at({.name = rule.name})->status.conditions, names::active))
+      return {{name, AdmissionCheckInactive, rule.name}};
   }
-  for (const auto& name : declared) {
-    const auto& topology = flavors.at({.name = name})->spec.topology_name;
-    if (topology.empty() || topologies.contains({.name = topology})) continue;
-    return inactive("TopologyNotFound", fmt::format("missing Topology {} of flavor {}", topology, name));
+  for (const auto& flavor : declared) {
+    const auto& topology = flavors.at({.name = flavor})->spec.topology_name;
+    if (!topology.empty() && !topologies.contains({.name = topology}))
+      return {{name, TopologyNotFound, topology, flavor}};
   }
-  return {true, "Ready", "Can admit new workloads"};
+  return std::nullopt;
+}
+
+ConditionState Catalog::activity(const ClusterQueue& queue) const {
+  const auto inactive = inactivity(queue);
+  return inactive ? as_active_condition(*inactive) : ConditionState{true, "Ready", "Can admit new workloads"};
 }
 
 ConditionState Catalog::activity(const LocalQueue& queue) const {
@@ -145,21 +148,18 @@ ConditionState Catalog::activity(const LocalQueue& queue) const {
   const auto& name = queue.spec.cluster_queue;
   const auto cluster = value_of(cluster_queues, Key{.name = name});
   if (!cluster) return {false, "ClusterQueueDoesNotExist", fmt::format("ClusterQueue {} doesn't exist", name)};
-  if (!activity(*cluster).holds) {
+  if (inactivity(*cluster)) {
     return {false, "ClusterQueueIsInactive", fmt::format("ClusterQueue {} is inactive", name)};
   }
   return {true, "Ready", "Can submit new workloads to localQueue"};
 }
 
 std::optional<PendingReason> Catalog::closed(const Key& local_queue) const {
-  const auto because = [](const std::string& message) {
-    return PendingReason{message, message, "Inadmissible"};
-  };
-  if (local_queue.name.empty()) return because("The workload names no LocalQueue; set spec.queueName");
+  if (local_queue.name.empty()) return reason::NoQueueName{};
   const auto queue = value_of(local_queues, local_queue);
-  if (!queue) return because(fmt::format("LocalQueue {} doesn't exist", local_queue.name));
+  if (!queue) return reason::LocalQueueMissing{local_queue.name};
   if (queue->spec.stop_policy == StopPolicy::None && !queue->metadata.deletion_timestamp) return std::nullopt;
-  return because(fmt::format("LocalQueue {} is stopped", local_queue.name));
+  return reason::LocalQueueStopped{local_queue.name};
 }
 
 bool Catalog::admits_namespace(const ClusterQueue& queue, const std::string& namespace_name) const {

@@ -5,6 +5,7 @@
 #include "core/model/checks.hpp"
 #include "core/model/cluster.hpp"
 #include "core/model/object.hpp"
+#include "core/model/pending_reason.hpp"
 #include "core/model/queues.hpp"
 #include "core/quota/workload_state.hpp"
 
@@ -26,6 +27,8 @@ struct Catalog {
   /// True if the change can alter a decision, as a write of a queue's own status cannot.
   bool observe(const Change& change);
 
+  /// Why a ClusterQueue admits nothing, if so.
+  std::optional<reason::ClusterQueueInactive> inactivity(const ClusterQueue& queue) const;
   /// The `Active` condition.
   ConditionState activity(const ClusterQueue& queue) const;
   ConditionState activity(const LocalQueue& queue) const;

@@ -1,34 +1,27 @@
 #include "core/quota/workload_state.hpp"
 
-#include <fmt/core.h>
+#include <utility>
+
+#include "core/common/invariant.hpp"
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 
-constexpr std::string_view uid_mark = "(UID: ";
+const Identity& identity_of(const WorkloadState& state) {
+  const auto* identity = std::visit(Visitor{[](std::monostate) -> const Identity* { return nullptr; },
+                                            [](const Identity& each) { return &each; }},
+                                    state);
+  ensure(identity != nullptr, "the workload is pending or holds quota");
+  return *identity;
+}
+
+Identity& identity_of(WorkloadState& state) { return const_cast<Identity&>(identity_of(std::as_const(state))); }
 
 void keep_placement(const ReservingWorkload& known, ReservingWorkload& told) {
   if (known.needs.empty()) return;
   const auto stored = told.admission;
   told.admission.place_like(known.admission);
   if (told.admission != stored) told.superseded = known.superseded;
-}
-
-std::string name_preemptor(const Identity& preemptor) {
-  return fmt::format("workload {} {}{}, JobUID: {})", preemptor.ticket.key.text(), uid_mark,
-                     preemptor.ticket.uid, preemptor.job_uid.empty() ? "UNKNOWN" : preemptor.job_uid);
-}
-
-std::string preemptor_named_in(const std::string& message) {
-  const auto mark = message.find(uid_mark);
-  if (mark == std::string::npos) return {};
-  const auto start = mark + uid_mark.size();
-  return message.substr(start, message.find_first_of(",)", start) - start);
-}
-
-std::string preempting_queue_named_in(const std::string& message) {
-  const auto mark = message.find("preemptor path: ");
-  const auto path = mark == std::string::npos ? "" : message.substr(mark, message.find(';', mark) - mark);
-  return path.substr(path.rfind('/') + 1);
 }
 
 }  // namespace oncue

@@ -77,6 +77,10 @@ struct ReservingWorkload : Identity {
 /// A workload as the scheduler is to see it. The first alternative: it neither holds quota nor waits for any.
 using WorkloadState = std::variant<std::monostate, PendingWorkload, BlockedWorkload, ReservingWorkload>;
 
+/// `state` must not be the first alternative.
+const Identity& identity_of(const WorkloadState& state);
+Identity& identity_of(WorkloadState& state);
+
 /// For news of the same reservation. The placement is the scheduler's own, and its latest may not be stored
 /// yet.
 void keep_placement(const ReservingWorkload& known, ReservingWorkload& told);
@@ -98,73 +102,5 @@ struct QueueRequirements {
 
   bool operator==(const QueueRequirements&) const = default;
 };
-
-/// Why a workload waits.
-struct PendingReason {
-  /// The kind of cause, the resource and the flavor, without amounts or names of other workloads. A new message
-  /// is worth a write only when this changes.
-  std::string topic;
-  std::string message;
-  std::string reason = "Pending";
-
-  bool operator==(const PendingReason&) const = default;
-};
-
-/// How the message begins of a workload that was not tried, because another is first.
-inline constexpr std::string_view waiting_behind = "Waiting behind workload";
-
-// The scheduler's decisions.
-
-/// The quota is already charged, and stays so until the workload is queued anew or released.
-struct Reserve {
-  Ticket ticket;
-  Admission admission;
-  QueueRequirements requirements;
-  Time time;
-};
-
-struct Unfit {
-  Ticket ticket;
-  PendingReason cause;
-  QueueRequirements requirements;
-};
-
-struct Preempt {
-  Ticket ticket;
-  std::string reason;
-  std::string message;
-};
-
-/// The terms of a workload that holds quota: once for each reservation, and again when they change.
-struct Restate {
-  Ticket ticket;
-  QueueRequirements requirements;
-};
-
-/// New placements for a workload that holds quota: after provisioning, or in place of lost nodes. The room is
-/// already booked.
-struct Place {
-  Ticket ticket;
-  Admission admission;
-};
-
-/// Its checks have passed, but there is no room on the nodes yet.
-struct Unplaced {
-  Ticket ticket;
-  std::string message;
-};
-
-/// It has lost a node that nothing can replace, and must be evicted.
-struct Displace {
-  Ticket ticket;
-  std::string message;
-};
-
-using Decision = std::variant<Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace>;
-
-/// The wording that names a preemptor in a `Preempted` condition, and the UID read back from it.
-std::string name_preemptor(const Identity& preemptor);
-std::string preemptor_named_in(const std::string& message);
-std::string preempting_queue_named_in(const std::string& message);
 
 }  // namespace oncue

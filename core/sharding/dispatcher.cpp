@@ -3,48 +3,13 @@
 #include <utility>
 
 #include "core/common/lookup.hpp"
-#include "core/scheduling/cycle/scheduling_cycle.hpp"
 
 namespace oncue {
 namespace {
 
-/// The standing must not be empty.
-Identity& identity_of(WorkloadState& state) {
-  return *std::visit(Visitor{[](std::monostate) -> Identity* { return nullptr; },
-                             [](Identity& each) -> Identity* { return &each; }},
-                     state);
-}
-
-Ticket& ticket_of(Decision& decision) {
-  return *std::visit([](auto& each) { return &each.ticket; }, decision);
-}
-
 bool is_about_nodes(const Decision& decision) {
   return std::holds_alternative<Place>(decision) || std::holds_alternative<Unplaced>(decision) ||
          std::holds_alternative<Displace>(decision);
-}
-
-/// Makes a standing what it will be once the decision is stored. False if that is the same.
-bool anticipate(const Decision& decision, WorkloadState& state) {
-  const auto* pending = std::get_if<PendingWorkload>(&state);
-  if (const auto* reserve = std::get_if<Reserve>(&decision); reserve && pending) {
-    auto reserving = as_reserving(*pending, reserve->admission, reserve->time);
-    reserving.admitted = reserving.checks_passed = reserve->requirements.checks.empty();
-    state = std::move(reserving);
-    return true;
-  }
-  auto* reserving = std::get_if<ReservingWorkload>(&state);
-  if (!reserving) return false;
-  if (const auto* place = std::get_if<Place>(&decision)) {
-    reserving->superseded.push_back(reserving->admission);
-    reserving->admission.place_like(place->admission);
-    return true;
-  }
-  const auto* preempt = std::get_if<Preempt>(&decision);
-  if (!preempt && !std::holds_alternative<Displace>(decision)) return false;
-  reserving->evicting = true;
-  if (preempt) reserving->preempted_by = preemptor_named_in(preempt->message);
-  return true;
 }
 
 /// News of the same reservation may have crossed a decision about it.
@@ -239,7 +204,7 @@ void Dispatcher::tell(std::uint32_t scheduler, const Key& key, const Entry& entr
 }
 
 std::optional<Decision> Dispatcher::pass(std::uint32_t scheduler, Decision decision) {
-  auto& ticket = ticket_of(decision);
+  auto& ticket = *std::visit([](auto& each) { return &each.ticket; }, decision);
   auto* entry = lookup(entries_, ticket.key);
   if (!entry || identity_of(entry->state).ticket != ticket ||
       scheduler != (is_about_nodes(decision) ? 0 : entry->owner)) {
@@ -252,7 +217,7 @@ std::optional<Decision> Dispatcher::pass(std::uint32_t scheduler, Decision decis
     route(ticket.key, *entry, {});
     return std::nullopt;
   }
-  if (anticipate(decision, entry->state)) route(ticket.key, *entry, Audience().set(scheduler));
+  if (apply_decision(decision, entry->state)) route(ticket.key, *entry, Audience().set(scheduler));
   ticket.revision = entry->writer_revision;
   return decision;
 }
@@ -281,9 +246,8 @@ bool Dispatcher::blame(const Subject& culprit) {
 std::optional<Decision> Dispatcher::notice_for(const Subject& culprit, const std::string& failure) const {
   if (culprit.kind != Workload::kind) return std::nullopt;
   const auto& entry = entries_.at(culprit.key);
-  const auto message = "The scheduler failed on this workload, and leaves it out until it changes: " + failure;
   return Unfit{{culprit.key, std::get<PendingWorkload>(entry.state).ticket.uid, entry.writer_revision},
-               {message, message, "Inadmissible"}};
+               share(PendingReason{reason::SchedulerFailed{failure}})};
 }
 
 }  // namespace oncue

@@ -3,6 +3,7 @@
 #include <bitset>
 #include <functional>
 
+#include "core/quota/decisions.hpp"
 #include "core/sharding/partitioning.hpp"
 
 namespace oncue {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "core/topology/packing.hpp"
 
 namespace oncue {
@@ -28,13 +26,10 @@ std::string flavor_of(const std::vector<Gang>& gangs, std::size_t member) {
 Shortage shortage(const Gang& gang, const PackingRequest& request, std::int64_t most) {
   const auto& flavor = gang.tree->flavor();
   const auto& shape = request.shape;
-  auto message = fmt::format("topology \"{}\" allows to fit only {} out of {} pod(s)",
-                             flavor.spec.topology_name, most, request.count);
-  if (request.leader) message += " with their leader";
-  if (shape.units.front() > 1) message += fmt::format(" in slices of {}", shape.units.front());
-  if (shape.closeness == TopologyShape::Closeness::Required)
-    message += " in one " + gang.tree->levels()[shape.level];
-  return {gang, "no room in flavor " + flavor.metadata.name, message + " in flavor " + flavor.metadata.name};
+  const bool required = shape.closeness == TopologyShape::Closeness::Required;
+  return {gang, reason::NotEnoughNodes{flavor.metadata.name, flavor.spec.topology_name, most, request.count,
+                                       request.leader != nullptr, shape.units.front(),
+                                       required ? gang.tree->levels()[shape.level] : ""}};
 }
 
 /// Without the room in each domain for more than `count` pods.
@@ -106,7 +101,7 @@ std::optional<Shortage> place(NodeCache& node_cache, Admission& admission, const
     const auto& workers = assignments[gang.workers];
     if (workers.awaits_placement() || (existing == Existing::Keep && workers.topology_assignment)) continue;
     auto shape = shape_in(*gang.tree, needs[gang.workers].topology);
-    if (const auto* problem = std::get_if<std::string>(&shape)) return Shortage{gang, *problem, *problem};
+    if (const auto* problem = std::get_if<FlavorProblem>(&shape)) return Shortage{gang, *problem};
     const bool led = gang.leader && assignments[*gang.leader].count > 0;
     const PackingRequest request{*gang.tree, std::get<TopologyShape>(std::move(shape)), pods[gang.workers],
                                  workers.count.value_or(0), led ? &pods[*gang.leader] : nullptr};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/flavor_problem.hpp"
 #include "core/topology/booking.hpp"
 #include "core/topology/node_needs.hpp"
 
@@ -29,9 +30,7 @@ std::vector<NodeNeeds> with_plain_flavors(const NodeCache& node_cache, const Adm
 /// Why a gang found no room.
 struct Shortage {
   Gang gang;
-  /// The kind of shortage, without amounts.
-  std::string topic;
-  std::string message;
+  FlavorProblem problem;
 };
 
 /// What becomes of the placements that an admission has. Those that are kept must be booked.

@@ -40,7 +40,7 @@ void NodeCache::rebuild_domains(const std::string& flavor) {
   const auto object = value_of(flavors_, Key{.name = flavor});
   const auto topology = object ? value_of(topologies_, Key{.name = object->spec.topology_name}) : nullptr;
   if (trees_.erase(flavor) == 0 && !topology) return;
-  news_.reshaped = room_grew = true;
+  news_.reshaped = room_grew_ = true;
   if (!topology) return;
   auto& tree = trees_.try_emplace(flavor, object, *topology).first->second;
   for (NodeIndex index = 0; index < ledger.size(); ++index) {
@@ -63,7 +63,7 @@ bool NodeCache::observe_node(const Ref<Node>& node, bool deleted) {
     }
     if (deleted) ledger.remove(node->metadata.name);
   }
-  room_grew = true;
+  room_grew_ = true;
   if (deleted) return true;
   const auto index = ledger.put(node);
   for (auto& [flavor, tree] : trees_) touch(tree.insert(index, *node));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <utility>
 
 #include "core/model/object.hpp"
 #include "core/topology/bound_pods.hpp"
@@ -31,7 +32,11 @@ class NodeCache {
   /// What was booked in a touched domain must be booked anew before the next call of `observe`.
   News take_news(Time now);
   /// Makes the ledger count the Pods that no booking covers. A search must not come between a change and this.
-  void settle(Time now) { room_grew = bound_pods.settle(now) || room_grew; }
+  /// Returns whether a node may have gained room since the last call.
+  bool settle(Time now) {
+    const bool pods_left = bound_pods.settle(now);
+    return std::exchange(room_grew_, false) || pods_left;
+  }
   /// When there is next news without further input.
   std::optional<Time> next_deadline() const {
     return trees_.empty() ? std::nullopt : bound_pods.next_deadline();
@@ -48,8 +53,6 @@ class NodeCache {
 
   NodeLedger ledger;
   BoundPods bound_pods{ledger};
-  /// Set whenever room may have come free. Whoever acts on it clears it.
-  bool room_grew = false;
 
  private:
   bool observe_node(const Ref<Node>& node, bool deleted);
@@ -60,6 +63,7 @@ class NodeCache {
   std::map<std::string, DomainTree> trees_;
   std::unordered_map<std::string, NodeIndexes> hosts_;
   News news_;
+  bool room_grew_ = false;
 };
 
 }  // namespace oncue

@@ -1,14 +1,10 @@
 #include "core/topology/shape.hpp"
 
-#include <fmt/core.h>
-
 namespace oncue {
 
-std::variant<std::string, TopologyShape> shape_in(const DomainTree& tree,
-                                                  const std::optional<TopologyRequest>& request) {
-  const auto lacks = [&](const std::string& label) {
-    return fmt::format("the topology of flavor {} has no level {}", tree.flavor().metadata.name, label);
-  };
+std::variant<FlavorProblem, TopologyShape> shape_in(const DomainTree& tree,
+                                                    const std::optional<TopologyRequest>& request) {
+  const auto& flavor = tree.flavor().metadata.name;
   const auto lowest = tree.levels().size() - 1;
   const auto layers = slice_layers(request);
   TopologyShape shape{.level = layers.empty() ? lowest : 0, .slice_level = lowest};
@@ -17,18 +13,15 @@ std::variant<std::string, TopologyShape> shape_in(const DomainTree& tree,
     const bool required = !request->required.empty();
     const auto& label = required ? request->required : request->preferred;
     const auto level = tree.level_of(label);
-    if (!level) return lacks(label);
+    if (!level) return reason::NoSuchLevel{flavor, label};
     shape.closeness = required ? TopologyShape::Closeness::Required : TopologyShape::Closeness::Preferred;
     shape.level = *level;
   }
   std::size_t settled = 0;
   for (const auto& [label, size] : layers) {
     const auto level = tree.level_of(label);
-    if (!level) return lacks(label);
-    if (*level < std::max(settled, shape.level)) {
-      return fmt::format("in flavor {}, the slices' level {} is not below what holds them",
-                         tree.flavor().metadata.name, label);
-    }
+    if (!level) return reason::NoSuchLevel{flavor, label};
+    if (*level < std::max(settled, shape.level)) return reason::SliceLevelTooHigh{flavor, label};
     if (settled == 0) shape.slice_level = *level;
     while (settled <= *level) shape.units[settled++] = size;
   }

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "core/model/flavor_problem.hpp"
 #include "core/topology/domain_tree.hpp"
 #include "core/topology/node_needs.hpp"
 
@@ -21,7 +22,7 @@ struct TopologyShape {
 };
 
 /// The shape, or why the tree cannot give it. Without a request the pods are unconstrained.
-std::variant<std::string, TopologyShape> shape_in(const DomainTree& tree,
-                                                  const std::optional<TopologyRequest>& request);
+std::variant<FlavorProblem, TopologyShape> shape_in(const DomainTree& tree,
+                                                    const std::optional<TopologyRequest>& request);
 
 }  // namespace oncue

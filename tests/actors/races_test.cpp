@@ -40,10 +40,14 @@ INSTANTIATE_TEST_SUITE_P(EachKind, RacesAfter,
                          testing::Values(Backoff::Provisioning, Backoff::OutsideCheck, Backoff::Readiness));
 
 TEST_F(Races, ALoneMisfitGetsItsConditionThoughTheWriteKeepsConflicting) {
-  tell(controller, Unfit{queued().ticket, {"cpu", "insufficient unused quota for cpu"}});
+  tell(controller,
+       Unfit{queued().ticket, share(PendingReason{reason::NoFlavorFits{
+                                  {{"main", {reason::QuotaInUse{"standard", "cpu", Quantity::of(1)}}}}}})});
   for (int conflicts = 0; conflicts < 5; ++conflicts)
     store.conflict(store.next_write<Workload>(Verb::SetStatus), work);
-  EXPECT_EQ(message_of(settle().status.conditions, names::quota_reserved), "insufficient unused quota for cpu");
+  EXPECT_EQ(message_of(settle().status.conditions, names::quota_reserved),
+            "couldn't assign flavors to pod set main: insufficient unused quota for cpu in flavor standard, 1 "
+            "more needed");
 }
 
 /// The letters are the order of: the provisioning Retry, the readiness Timeout, and the store's Answers.

@@ -53,7 +53,7 @@ TEST_F(SchedulerActor, DecidesNothingUntilItHasEveryReservation) {
   EXPECT_EQ(workloads.unread(), "nothing");
 
   tell(scheduler, CaughtUp{});
-  EXPECT_THAT(workloads.next<Unfit>().cause.message,
+  EXPECT_THAT(describe(*workloads.next<Unfit>().reason),
               HasSubstr("insufficient unused quota for cpu in flavor standard, 2 more needed"));
 }
 
@@ -83,16 +83,16 @@ TEST_F(SchedulerActor, UnderStrictFifoNamesTheWorkloadInFront) {
   charge("running", 2);
   enqueue("head", 3);
   enqueue("small", 1);
-  EXPECT_THAT(workloads.all<Unfit>().at(1).cause.message, HasSubstr("behind workload default/head"));
+  EXPECT_THAT(describe(*workloads.all<Unfit>().at(1).reason), HasSubstr("behind workload default/head"));
   EXPECT_EQ(workloads.unread(), "nothing");
 }
 
 TEST_F(SchedulerActor, NamesTheQueueThatIsMissing) {
   start();
   enqueue("lost", 1, 0, "absent");
-  EXPECT_EQ(workloads.next<Unfit>().cause.message, "LocalQueue absent doesn't exist");
+  EXPECT_EQ(describe(*workloads.next<Unfit>().reason), "LocalQueue absent doesn't exist");
   store.show(make<LocalQueue>("absent", leading_to("nowhere")));
-  EXPECT_EQ(workloads.next<Unfit>().cause.message, "ClusterQueue nowhere doesn't exist");
+  EXPECT_EQ(describe(*workloads.next<Unfit>().reason), "ClusterQueue nowhere doesn't exist");
 }
 
 TEST_F(SchedulerActor, HoldsWhatAPreemptionFreesAndEvictsEachVictimOnce) {

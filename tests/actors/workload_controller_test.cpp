@@ -48,7 +48,7 @@ TEST_F(WorkloadController, FindsOutByReadingWhatBecameOfAWriteWhoseAnswerWasLost
 
 TEST_F(WorkloadController, FreesQuotaOnlyOnceTheJobHasStoppedAndThatIsStored) {
   const auto ticket = admitted();
-  tell(controller, Preempt{ticket, "InClusterQueue", "to make room"});
+  tell(controller, Preempt{ticket, PreemptionReason::InClusterQueue});
   const auto evicted = store.accept_next<Workload>(Verb::SetStatus);
   EXPECT_TRUE(scheduler.next<Charge>().occupant.evicting);
 
@@ -60,14 +60,14 @@ TEST_F(WorkloadController, FreesQuotaOnlyOnceTheJobHasStoppedAndThatIsStored) {
 }
 
 TEST_F(WorkloadController, DropsAReportFromAnEarlierAttempt) {
-  tell(controller, Preempt{admitted(), "InClusterQueue", "to make room"});
+  tell(controller, Preempt{admitted(), PreemptionReason::InClusterQueue});
   const auto first_eviction = settle();
   tell(controller, Stopped{Basis::of(first_eviction)});
   settle();
   const auto second = scheduler.all<Enqueue>().back().pending.ticket;
   tell(controller, Reserve{second, cpu_admission("main", 2)});
   settle();
-  tell(controller, Preempt{second, "InClusterQueue", "to make room"});
+  tell(controller, Preempt{second, PreemptionReason::InClusterQueue});
   settle();
 
   tell(controller, Stopped{Basis::of(first_eviction)});
@@ -75,7 +75,7 @@ TEST_F(WorkloadController, DropsAReportFromAnEarlierAttempt) {
 }
 
 TEST_F(WorkloadController, AfterARestartDropsAReportOnACopyOlderThanItsFirst) {
-  tell(controller, Preempt{admitted(), "InClusterQueue", "to make room"});
+  tell(controller, Preempt{admitted(), PreemptionReason::InClusterQueue});
   const auto evicted = settle();
   StoreProbe<WorkloadControllerEdit> same_store{*this};
   const auto successor = started(start_workload_controller(environment, same_store.handle));

@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "core/scheduling/assignment/nomination.hpp"
+#include "core/scheduling/filters.hpp"
 #include "tests/core/support/workload_states.hpp"
 
 namespace oncue::test {
@@ -30,8 +31,9 @@ void one_preemption_decision(benchmark::State& state, bool fair_sharing) {
   if (fair_sharing) configuration.fair_sharing = {{PreemptionStrategy::LessThanOrEqualToFinalShare}};
   const auto owner = pending_workload("owner", "0", cpu_footprint(running / 100), {});
   const UsageOf no_usage;
+  const auto filters = default_filters();
   while (state.KeepRunning()) {
-    if (std::ssize(nominate({owner, queues.at("0"), node_cache, configuration, no_usage}).victims) !=
+    if (std::ssize(nominate({owner, queues.at("0"), node_cache, configuration, no_usage, filters}).victims) !=
         running / 100)
       state.SkipWithError("wrong victims");
   }

@@ -27,6 +27,11 @@ PendingWorkload numbered(int number, int queue, const Ref<Footprint>& footprint,
                           {priority, {}, static_cast<std::uint64_t>(number)});
 }
 
+void add(Scheduler& scheduler, WorkloadState state) {
+  const auto key = identity_of(state).ticket.key;
+  scheduler.update(key, std::move(state));
+}
+
 std::int64_t reservations_in(const std::vector<Decision>& decisions) {
   return std::ranges::count_if(decisions,
                                [](const auto& each) { return std::holds_alternative<Reserve>(each); });
@@ -41,10 +46,9 @@ void admissions(benchmark::State& state, int queues, int workloads) {
     state.PauseTiming();
     decisions = {};
     add_queues(scheduler.emplace(Configuration{}), queues, workloads);
-    for (int index = 0; index < workloads; ++index)
-      scheduler->update(numbered(index, index % queues, footprint));
+    for (int index = 0; index < workloads; ++index) add(*scheduler, numbered(index, index % queues, footprint));
     state.ResumeTiming();
-    decisions = scheduler->decide({});
+    decisions = scheduler->decide({}).decisions;
   }
   if (reservations_in(decisions) != workloads) state.SkipWithError("not all were admitted");
   state.SetItemsProcessed(state.iterations() * workloads);
@@ -65,17 +69,17 @@ void one_handover(benchmark::State& state, Ahead ahead) {
   const int taken = ahead == Ahead::NeverFit ? 0 : depth + 1;
   Scheduler scheduler({});
   add_queues(scheduler, 1, taken + 1);
-  scheduler.update(reserving_workload("lasting", "0", taken, {}));
+  add(scheduler, reserving_workload("lasting", "0", taken, {}));
   for (int index = 0; index < depth; ++index)
-    scheduler.update(numbered(index, 0, cpu_footprint(ahead == Ahead::AllAlike ? 2 : 2 + index), 1));
+    add(scheduler, numbered(index, 0, cpu_footprint(ahead == Ahead::AllAlike ? 2 : 2 + index), 1));
   const auto small = cpu_footprint(1);
   int number = depth;
-  scheduler.update(numbered(number, 0, small));
+  add(scheduler, numbered(number, 0, small));
   scheduler.decide({});
   while (state.KeepRunning()) {
-    scheduler.forget({"default", "workload-" + std::to_string(number++)});
-    scheduler.update(numbered(number, 0, small));
-    if (reservations_in(scheduler.decide({})) != 1) state.SkipWithError("the next was not admitted");
+    scheduler.update({"default", "workload-" + std::to_string(number++)}, {});
+    add(scheduler, numbered(number, 0, small));
+    if (reservations_in(scheduler.decide({}).decisions) != 1) state.SkipWithError("the next was not admitted");
   }
 }
 

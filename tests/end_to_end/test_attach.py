@@ -114,7 +114,8 @@ class WithInstall(ClusterTest):
         self.cluster.kubectl("patch", "crd/workloads.kueue.x-k8s.io", "--type=merge", "-p",
                              '{"spec": {"conversion": {"strategy": "None", "webhook": null}}}')
         for kubeconfig in self.cluster.kubeconfig, self.serve().kubeconfig:
-            result = subprocess.run([os.path.join(os.path.dirname(ONCUE), "oncue_actors_stores_tests")], capture_output=True,
+            program = os.path.join(os.path.dirname(ONCUE), "oncue_actors_stores_tests")
+            result = subprocess.run([program], capture_output=True,
                                     text=True, env=os.environ | {"ONCUE_TEST_KUBECONFIG": str(kubeconfig)})
             self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
 

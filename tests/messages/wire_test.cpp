@@ -89,6 +89,15 @@ class Walk {
   void fill(std::optional<T>& value) {
     value = dice_.chance(0.8) ? std::optional(random<T>()) : std::nullopt;
   }
+  template <class T>
+  void fill(Ref<T>& value) {
+    value = share(random<T>());
+  }
+  template <class... Ts>
+  void fill(std::variant<Ts...>& value) {
+    mp11::mp_with_index<sizeof...(Ts)>(static_cast<std::size_t>(dice_.below(sizeof...(Ts))),
+                                       [&](auto index) { this->fill(value.template emplace<index>()); });
+  }
   void fill(PodSets& value) { value = random<std::vector<PodSet>>(); }
   void fill(Object& value) {
     mp11::mp_with_index<std::variant_size_v<Object>>(

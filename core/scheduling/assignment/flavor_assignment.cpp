@@ -4,8 +4,6 @@
 #include <span>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "core/common/lookup.hpp"
 #include "core/scheduling/assignment/flavor_match.hpp"
 
@@ -45,7 +43,6 @@ using GroupSearches = std::span<const GroupSearch>;
 /// Pod sets that share their flavors, by their positions.
 using PodSetGroup = std::vector<std::size_t>;
 
-constexpr auto no_topology = "it asks for a topology, but requests nothing of a flavor that has one";
 /// Bounds the combinations of flavors that one choice tries out.
 constexpr int most_lookaheads = 4096;
 
@@ -93,10 +90,10 @@ class FlavorChooser {
     return at == spec_.resource_groups.end() ? nullptr : &*at;
   }
 
-  bool give_up(std::size_t member, std::string why) {
-    complain(std::move(why));
-    explain(pod_sets_[member]);
-    nomination_.diagnosis.unresolvable = true;
+  bool give_up(std::size_t member, FlavorProblem why) {
+    add_problem(std::move(why));
+    report_problems(pod_sets_[member]);
+    nomination_.unresolvable = true;
     return false;
   }
 
@@ -109,7 +106,7 @@ class FlavorChooser {
       if (const auto* group = group_of(resource)) {
         by_group[group][member][resource] = amount;
       } else if (!amount.is_zero() && !lenient) {
-        return give_up(member, fmt::format("resource {} unavailable in ClusterQueue", resource));
+        return give_up(member, reason::ResourceNotCovered{resource});
       }
     }
     return true;
@@ -131,16 +128,16 @@ class FlavorChooser {
       const auto& [group, asks, position] = left.front();
       auto next = value_of(starts_, position);
       const auto offer = best_offer(pod_group, left, chosen, next);
-      if (!offer || offer->outlook.prospect != Prospect::Fit) explain(pod_sets_[first]);
+      if (!offer || offer->outlook.prospect != Prospect::Fit) report_problems(pod_sets_[first]);
       if (!offer) {
-        nomination_.diagnosis.unresolvable = !release_may_help_ && lookaheads_ < most_lookaheads;
+        nomination_.unresolvable = !release_may_help_ && lookaheads_ < most_lookaheads;
         return false;
       }
       accept(*offer, asks);
       chosen.push_back(&flavor_named(offer->flavor->name));
       if (next < group->flavors.size()) untried[position] = next;
     }
-    if (needs_[first].topology && !has_topology(chosen)) return give_up(first, no_topology);
+    if (needs_[first].topology && !has_topology(chosen)) return give_up(first, reason::NoFlavorWithTopology{});
     nomination_.untried.merge(untried);
     return true;
   }
@@ -157,18 +154,18 @@ class FlavorChooser {
     nomination_.borrowing = std::max(nomination_.borrowing, offer.furthest_borrowing);
     auto& contested = nomination_.need.contested;
     contested.insert(contested.end(), offer.contested.begin(), offer.contested.end());
-    complaints_.clear();
+    problems_.clear();
     release_may_help_ = false;
   }
 
   const ResourceFlavor& flavor_named(const std::string& name) const { return *tree_.plan().flavors.at(name); }
 
-  std::optional<std::string> unsuitable(const PodSetGroup& pod_group, const Combination& chosen,
-                                        const std::string& flavor) const {
+  std::optional<FlavorProblem> unsuitable(const PodSetGroup& pod_group, const Combination& chosen,
+                                          const std::string& flavor) const {
     for (const auto member : pod_group) {
       if (auto problem = unsuitability(cycle_.queue, cycle_.node_cache, needs_[member], flavor)) return problem;
       if (auto problem = clash(needs_[member], chosen, flavor_named(flavor))) return problem;
-      if (excluded_.contains({member, flavor})) return "no room on the nodes of flavor " + flavor;
+      if (excluded_.contains({member, flavor})) return reason::FlavorAlreadyTried{flavor};
     }
     return std::nullopt;
   }
@@ -183,7 +180,7 @@ class FlavorChooser {
     while (next < flavors.size()) {
       const auto& flavor = flavors[next++];
       if (auto problem = unsuitable(pod_group, chosen, flavor.name)) {
-        complain(std::move(*problem));
+        add_problem(std::move(*problem));
         continue;
       }
       const auto left = left_to(pod_group, searches.subspan(1), chosen, flavor_named(flavor.name));
@@ -203,7 +200,7 @@ class FlavorChooser {
                   const ResourceFlavor& flavor) {
     if (!may_narrow(pod_group, later, flavor) || lookaheads_ == most_lookaheads) return {};
     if (!later.empty()) ++lookaheads_;
-    auto complaints = complaints_;
+    auto problems = problems_;
     const bool release_may_help = release_may_help_;
     auto combination = chosen;
     combination.push_back(&flavor);
@@ -211,7 +208,7 @@ class FlavorChooser {
     if (outlook.prospect == Prospect::None) return outlook;
     const bool narrowed =
         merit(outlook) < merit({}) && merit(outlook) < merit(outlook_of(pod_group, later, chosen));
-    complaints_ = std::move(complaints);
+    problems_ = std::move(problems);
     release_may_help_ = release_may_help;
     return narrowed ? outlook : Outlook{};
   }
@@ -245,7 +242,7 @@ class FlavorChooser {
       chosen.push_back(&flavor_named(offer->flavor->name));
     }
     if (!needs_[pod_group.front()].topology || has_topology(chosen)) return worst;
-    complain(no_topology);
+    add_problem(reason::NoFlavorWithTopology{});
     return {Prospect::None};
   }
 
@@ -277,12 +274,10 @@ class FlavorChooser {
       const auto total = value_of(nomination_.need.claims, slot) + amount;
       Outlook outlook{Prospect::None};
       if (const auto ceiling = tree_.planned.ceiling(home_, slot); total > ceiling) {
-        complain(fmt::format("insufficient quota for {} in flavor {}", resource, flavor.name),
-                 fmt::format(", request ({}) > maximum capacity ({})", total.text(), ceiling.text()));
+        add_problem(reason::ExceedsCapacity{flavor.name, resource, total, ceiling});
         never = never || amount > ceiling;
       } else if (const auto free = available(slot); total > free) {
-        complain(fmt::format("insufficient unused quota for {} in flavor {}", resource, flavor.name),
-                 fmt::format(", {} more needed", (total - free).text()));
+        add_problem(reason::QuotaInUse{flavor.name, resource, total - free});
         outlook = outlook_by_preempting(slot, total);
         offer.contested.push_back(slot);
       } else {
@@ -327,21 +322,11 @@ class FlavorChooser {
     return {victims.empty() ? Prospect::Blocked : prospect, borrowing_for(slot, amount)};
   }
 
-  void complain(std::string topic, std::string amounts = {}) {
-    std::pair complaint(std::move(topic), std::move(amounts));
-    if (!contains(complaints_, complaint)) complaints_.push_back(std::move(complaint));
+  void add_problem(FlavorProblem problem) {
+    if (!contains(problems_, problem)) problems_.push_back(std::move(problem));
   }
 
-  void explain(const PodSetFootprint& pods) {
-    auto& cause = nomination_.diagnosis.cause;
-    cause.message +=
-        fmt::format("{}couldn't assign flavors to pod set {}", cause.message.empty() ? "" : "; ", pods.name);
-    const char* separator = ": ";
-    for (const auto& [topic, amounts] : complaints_) {
-      cause.topic.append(topic).append(";");
-      cause.message.append(std::exchange(separator, ", ")).append(topic).append(amounts);
-    }
-  }
+  void report_problems(const PodSetFootprint& pods) { nomination_.problems.push_back({pods.name, problems_}); }
 
   const CycleState& cycle_;
   const std::vector<PodSetFootprint>& pod_sets_;
@@ -355,7 +340,7 @@ class FlavorChooser {
   Nomination nomination_;
   int lookaheads_ = 0;
   // About the resource group in hand.
-  std::vector<std::pair<std::string, std::string>> complaints_;
+  std::vector<FlavorProblem> problems_;
   bool release_may_help_ = false;
 };
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "core/common/lookup.hpp"
 #include "core/topology/domain_capacity.hpp"
 #include "core/topology/shape.hpp"
@@ -26,14 +24,13 @@ bool may_select(const NodeNeeds& pods, const Labels& labels) {
 }
 
 /// Only the label keys that the flavor sets are compared: about other keys it says nothing.
-std::optional<std::string> mismatch(const NodeNeeds& pods, const ResourceFlavor& flavor) {
+std::optional<FlavorProblem> mismatch(const NodeNeeds& pods, const ResourceFlavor& flavor) {
   const auto tolerations = tolerations_in(flavor, pods);
   if (const auto* taint = repelling_taint(flavor.spec.node_taints, tolerations)) {
-    return fmt::format("untolerated taint {}={}:{} in flavor {}", taint->key, taint->value, taint->effect,
-                       flavor.metadata.name);
+    return reason::UntoleratedTaint{flavor.metadata.name, taint->key, taint->value, taint->effect};
   }
   if (may_select(pods, flavor.spec.node_labels)) return std::nullopt;
-  return fmt::format("flavor {} doesn't match node affinity", flavor.metadata.name);
+  return reason::AffinityMismatch{flavor.metadata.name};
 }
 
 /// Whether the pods' nodes supply any of a group's resources, as they do not supply credits or mapped devices.
@@ -55,51 +52,48 @@ bool has_no_plain_choice(const ClusterQueueState& queue, const NodeCache& node_c
 }
 
 /// Pods that ask for no placement are placed only if they have no other choice.
-std::optional<std::string> topology_mismatch(const ClusterQueueState& queue, const NodeCache& node_cache,
-                                             const NodeNeeds& pods, const std::string& flavor) {
+std::optional<FlavorProblem> topology_mismatch(const ClusterQueueState& queue, const NodeCache& node_cache,
+                                               const NodeNeeds& pods, const std::string& flavor) {
   const auto* tree = node_cache.domains(flavor);
   if (!tree) {
     const auto needs_nodes = [&](const ResourceGroup& group) {
       return named(group.flavors, flavor) && comes_from_nodes(group, pods);
     };
     if (!pods.topology || std::ranges::none_of(queue.spec().resource_groups, needs_nodes)) return std::nullopt;
-    return fmt::format("flavor {} does not support TopologyAwareScheduling", flavor);
+    return reason::FlavorLacksTopology{flavor};
   }
   if (!pods.topology && !has_no_plain_choice(queue, node_cache, pods, flavor)) {
-    return fmt::format("flavor {} supports only TopologyAwareScheduling, and the pods ask for no topology",
-                       flavor);
+    return reason::FlavorNeedsTopologyRequest{flavor};
   }
   const auto shape = shape_in(*tree, pods.topology);
-  const auto* problem = std::get_if<std::string>(&shape);
+  const auto* problem = std::get_if<FlavorProblem>(&shape);
   return problem ? std::optional(*problem) : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<std::string> unsuitability(const ClusterQueueState& queue, const NodeCache& node_cache,
-                                         const NodeNeeds& pods, const std::string& flavor) {
+std::optional<FlavorProblem> unsuitability(const ClusterQueueState& queue, const NodeCache& node_cache,
+                                           const NodeNeeds& pods, const std::string& flavor) {
   const auto& plan = queue.tree->plan();
-  if (plan.held_flavors.contains(flavor)) return fmt::format("flavor {} is being replaced", flavor);
+  if (plan.held_flavors.contains(flavor)) return reason::FlavorBeingReplaced{flavor};
   const auto problem = topology_mismatch(queue, node_cache, pods, flavor);
   return problem ? problem : mismatch(pods, *plan.flavors.at(flavor));
 }
 
-std::optional<std::string> clash(const NodeNeeds& pods, const Combination& chosen,
-                                 const ResourceFlavor& flavor) {
+std::optional<FlavorProblem> clash(const NodeNeeds& pods, const Combination& chosen,
+                                   const ResourceFlavor& flavor) {
   if (chosen.empty()) return std::nullopt;
   const auto& name = flavor.metadata.name;
-  if (has_topology({&flavor}) && has_topology(chosen))
-    return "its resources lie in more than one flavor with a topology";
+  if (has_topology({&flavor}) && has_topology(chosen)) return reason::SeveralFlavorsWithTopology{};
   auto labels = flavor.spec.node_labels;
   for (const auto* other : chosen) {
     for (const auto& [key, value] : other->spec.node_labels) {
       if (labels.emplace(key, value).first->second == value) continue;
-      return fmt::format("flavors {} and {} differ in the node label {}", other->metadata.name, name, key);
+      return reason::LabelConflict{name, other->metadata.name, key};
     }
   }
   if (may_select(pods, labels)) return std::nullopt;
-  return fmt::format("flavor {} doesn't match node affinity together with flavor {}", name,
-                     chosen.back()->metadata.name);
+  return reason::AffinityMismatch{name, chosen.back()->metadata.name};
 }
 
 bool has_topology(const Combination& chosen) {

@@ -54,8 +54,7 @@ Nomination nominate_cut(const CycleState& cycle, const SearchStarts& starts, Hor
     auto next = nominate_once(cycle, counts, starts, excluded, horizon);
     if (viable(next) || next.room_is_coming) return next;
     if (next.mode == Mode::Unfit && excluded.size() == tried) break;
-    first.diagnosis.cause.topic += next.diagnosis.cause.topic;
-    first.diagnosis.cause.message += "; " + next.diagnosis.cause.message;
+    std::ranges::move(next.problems, std::back_inserter(first.problems));
   }
   return first;
 }
@@ -75,7 +74,7 @@ Nomination nominate_largest(const CycleState& cycle, const SearchStarts& starts,
       best = std::move(smaller);
       most = cut - 1;
     } else {
-      best.diagnosis.unresolvable = best.diagnosis.unresolvable && smaller.diagnosis.unresolvable;
+      best.unresolvable = best.unresolvable && smaller.unresolvable;
       least = cut + 1;
     }
   }
@@ -97,8 +96,7 @@ Nomination nominate(const CycleState& cycle, Horizon horizon) {
   }
   // Each resource is judged alone, so a search can end on a preemption that they do not allow together.
   const bool may_have_passed_a_fit =
-      horizon == Horizon::Now && !first.diagnosis.unresolvable &&
-      cycle.queue.spec().preemption != PreemptionPolicies{} &&
+      horizon == Horizon::Now && !first.unresolvable && cycle.queue.spec().preemption != PreemptionPolicies{} &&
       std::ranges::any_of(cycle.queue.spec().resource_groups,
                           [](const auto& group) { return group.flavors.size() > 1; });
   auto peaceful =

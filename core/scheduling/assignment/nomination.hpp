@@ -26,7 +26,9 @@ struct Nomination {
   int borrowing = 0;
   Victims victims;
   /// Empty for a fit.
-  PendingQueue::Diagnosis diagnosis;
+  std::vector<reason::PodSetProblems> problems;
+  /// No release of quota can make the workload fit.
+  bool unresolvable = false;
   /// Where the searches that stopped early would go on.
   SearchStarts untried;
   /// It is blocked only by workloads that are already on their way out.

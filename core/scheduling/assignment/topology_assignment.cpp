@@ -1,7 +1,5 @@
 #include "core/scheduling/assignment/topology_assignment.hpp"
 
-#include <fmt/core.h>
-
 namespace oncue {
 namespace {
 
@@ -27,10 +25,10 @@ void contest(const CohortTree& tree, const Gang& gang, Nomination& nomination) {
   for (const auto& [slot, amount] : tree.claims(part)) nomination.need.contested.push_back(slot);
 }
 
-void blame(const Shortage& shortage, Nomination& nomination) {
+void report_shortage(const Shortage& shortage, Nomination& nomination) {
   const auto& pod_set = nomination.admission.pod_set_assignments[shortage.gang.workers].name;
-  nomination.diagnosis = {
-      {shortage.topic, fmt::format("couldn't assign flavors to pod set {}: {}", pod_set, shortage.message)}};
+  nomination.problems = {{pod_set, {shortage.problem}}};
+  nomination.unresolvable = false;
 }
 
 }  // namespace
@@ -46,10 +44,10 @@ std::optional<Shortage> assign_topology(const CycleState& cycle, Nomination& nom
     const auto shortage = place_in(horizon == Horizon::AfterEvictions ? View::Planned : View::Now);
     if (!shortage) return std::nullopt;
     contest(cycle.tree(), shortage->gang, nomination);
-    blame(*shortage, nomination);
+    report_shortage(*shortage, nomination);
   }
   if (auto shortage = place_in(View::Empty)) {
-    if (!has_quota) blame(*shortage, nomination);
+    if (!has_quota) report_shortage(*shortage, nomination);
     nomination.mode = Mode::Unfit;
     return shortage;
   }

@@ -6,19 +6,35 @@
 
 namespace oncue {
 
+struct Filters;
+
 /// A LocalQueue's past use, for admission fair sharing. The least goes first.
 using UsageOf = std::function<double(const Key& local_queue)>;
 
-/// An applicant, and all that a decision about it may read. The rules try things out on the tree's `planned`
-/// ledger, and leave it as they found it.
+/// One pending workload, and all that a decision about it may read. The rules try evictions out on the tree's
+/// `planned` ledger, and must leave it as they found it.
 struct CycleState {
   const PendingWorkload& pending;
   ClusterQueueState& queue;
   NodeCache& node_cache;
   const Configuration& configuration;
   const UsageOf& usage_of;
+  const Filters& filters;
+  Time now;
+  /// How many workloads hold quota and have Pods that are not ready.
+  std::int64_t unready = 0;
+  /// The earliest end of a `Protection` that the search for victims has met.
+  mutable std::optional<Time> retry_at;
+  /// Filled in by `was_displaced_by`.
+  mutable std::optional<std::set<std::string>> displacers;
 
   CohortTree& tree() const { return *queue.tree; }
+
+  /// Whether the workload with this UID has preempted `pending`, directly or through others.
+  bool was_displaced_by(const std::string& uid) const {
+    if (!displacers) displacers = tree().preemption_history.protected_from(pending.ticket.uid);
+    return displacers->contains(uid);
+  }
 };
 
 inline bool orders_by_usage(const ClusterQueueSpec& spec, const Configuration& configuration) {

@@ -3,17 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
+#include "core/common/invariant.hpp"
 #include "core/common/lookup.hpp"
 #include "core/model/blame.hpp"
+#include "core/scheduling/cycle/head_order.hpp"
 
 namespace oncue {
 namespace {
 
 using Mode = Nomination::Mode;
-
-PendingReason plain(const char* message) { return {message, message}; }
 
 const PendingWorkload* first_pending(const ClusterQueueState& queue, const CycleContext& context) {
   const auto& heads = queue.pending_queue.heads();
@@ -39,29 +37,58 @@ std::vector<const PendingWorkload*> next_pending(const ClusterQueueState& queue)
 
 class SchedulingCycle {
  public:
-  SchedulingCycle(CohortTree& tree, const CycleContext& context) : tree_(tree), context_(context) {}
+  SchedulingCycle(CohortTree& tree, const CycleContext& context, std::vector<Decision>& decisions)
+      : tree_(tree), context_(context), decisions_(decisions) {}
 
   void run() {
     do {
       progressed_ = false;
       reconcile_preemptors();
-      play_round();
-      if (!progressed_ && std::exchange(admitted_below_a_cohort_, false)) requeue_reclaimers();
+      run_round();
+      if (!progressed_ && std::exchange(admitted_below_a_cohort_, false)) {
+        context_.requeuer.on(CohortShareRose{&tree_});
+        progressed_ = true;
+      }
     } while (progressed_);
   }
 
  private:
-  CycleState cycle(ClusterQueueState& queue, const PendingWorkload& pending) const {
-    return {pending, queue, context_.node_cache, context_.configuration, context_.usage_of};
+  CycleState state_for(ClusterQueueState& queue, const PendingWorkload& pending) const {
+    return {pending,          queue,        context_.node_cache,     context_.configuration, context_.usage_of,
+            context_.filters, context_.now, context_.cache.unready()};
   }
 
   Nomination nominate_in(ClusterQueueState& queue, const PendingWorkload& pending, Horizon horizon) const {
-    if (const auto& known = queue.pending_queue.diagnosis(pending); known && known->unresolvable)
-      return {.diagnosis = *known};
-    if (!selects_namespace(queue, pending))
-      return {.diagnosis = {plain("workload namespace doesn't match ClusterQueue selector"), true}};
-    return blaming(Workload::kind, pending.ticket.key,
-                   [&] { return nominate(cycle(queue, pending), horizon); });
+    const auto& known = queue.pending_queue.diagnosis(pending);
+    if ((known && known->unresolvable) || !selects_namespace(queue, pending)) return {.unresolvable = true};
+    const auto cycle = state_for(queue, pending);
+    auto nomination = blaming(Workload::kind, pending.ticket.key, [&] { return nominate(cycle, horizon); });
+    if (cycle.retry_at) context_.requeuer.on(RetryAt{&queue, *cycle.retry_at});
+    return nomination;
+  }
+
+  /// For a nomination that does not let the workload in.
+  PendingQueue::Diagnosis diagnose(const ClusterQueueState& queue, const PendingWorkload& pending,
+                                   Nomination& nomination) const {
+    if (const auto& known = queue.pending_queue.diagnosis(pending); known && known->unresolvable) return *known;
+    if (!selects_namespace(queue, pending)) return {share(PendingReason{reason::NamespaceNotSelected{}}), true};
+    return {share(PendingReason{reason::NoFlavorFits{std::move(nomination.problems)}}),
+            nomination.unresolvable};
+  }
+
+  /// The first rejection by an admission filter, whose retry this also arranges.
+  std::optional<Rejection> filter(ClusterQueueState& queue, const PendingWorkload& pending,
+                                  const Admission& admission, bool preempts) const {
+    const auto cycle = state_for(queue, pending);
+    for (const auto& each : context_.filters.admission) {
+      auto rejection = each(cycle, admission, preempts);
+      if (!rejection) continue;
+      if (rejection->retry_at) context_.requeuer.on(RetryAt{&queue, *rejection->retry_at});
+      if (std::holds_alternative<reason::AwaitingPodsReady>(rejection->reason))
+        context_.requeuer.on(AdmissionBlocked{});
+      return rejection;
+    }
+    return std::nullopt;
   }
 
   bool selects_namespace(const ClusterQueueState& queue, const PendingWorkload& pending) const {
@@ -100,9 +127,9 @@ class SchedulingCycle {
       held.reset();
     }
     if (!queue.closed && selects_namespace(queue, *queue.preemptor) && advance_preemptor(queue, held)) return;
-    context_.node_cache.room_grew |= queue.has_topology;
+    if (queue.has_topology) context_.requeuer.on(NodeRoomFreed{});
     dismiss_preemptor(queue);
-    requeue_all();
+    context_.requeuer.on(PreemptorLeft{&tree_});
   }
 
   bool takes_over(const PendingWorkload& head, const PendingWorkload& preemptor) const {
@@ -121,14 +148,18 @@ class SchedulingCycle {
     } else {
       auto fresh = nominate_in(queue, pending, Horizon::AfterEvictions);
       if (fresh.mode < Mode::Preempt || wants_a_hold(fresh)) return false;
+      if (!fresh.victims.empty() && filter(queue, pending, fresh.admission, true)) return false;
       evict(queue, pending, fresh.victims);
       held = std::move(fresh.admission);
     }
-    context_.node_cache.room_grew |= queue.has_topology && held != before;
-    if (fits(queue, pending, *held, tree_.claims(*held), View::Now) && context_.may_reserve()) {
+    if (queue.has_topology && held != before) context_.requeuer.on(NodeRoomFreed{});
+    const bool has_room = fits(queue, pending, *held, tree_.claims(*held), View::Now);
+    const auto rejection = has_room ? filter(queue, pending, *held, false) : std::nullopt;
+    if (rejection && !rejection->blocks_queue) return false;
+    if (has_room && !rejection) {
       dismiss_preemptor(queue);
       reserve(queue, pending, std::move(*held));
-      requeue_all();
+      context_.requeuer.on(PreemptorLeft{&tree_});
     } else {
       hold(queue, pending, std::move(*held));
     }
@@ -149,7 +180,7 @@ class SchedulingCycle {
     return freed;
   }
 
-  void play_round() {
+  void run_round() {
     const auto freed = freed_for_preemptors();
     for (const auto& each : freed) tree_.actual.charge(each.account, each.claims);
     std::vector<HeadEntry> entries;
@@ -171,23 +202,28 @@ class SchedulingCycle {
     if (nomination.room_is_coming && takes_coming_room(entry)) return;
     if (nomination.mode < Mode::Preempt || wants_a_hold(nomination)) {
       if (nomination.mode == Mode::Blocked) set_aside(queue, pending, nomination);
-      queue.pending_queue.set_diagnosis(pending, std::move(nomination.diagnosis));
-      if (queue.strict() && selects_namespace(queue, pending)) return;
-      queue.pending_queue.mark_inadmissible(pending);
-      progressed_ = true;
+      queue.pending_queue.set_diagnosis(pending, diagnose(queue, pending, nomination));
+      skip(queue, pending);
     } else if (!still_holds(queue, pending, nomination) ||
                (nomination.mode == Mode::Preempt && must_yield(entry))) {
-      queue.pending_queue.set_own_diagnosis(
-          pending, {plain("The quota is kept for a workload of another ClusterQueue that goes first")});
+      queue.pending_queue.set_own_diagnosis(pending, {share(PendingReason{reason::OtherQueueFirst{}})});
+    } else if (auto rejection =
+                   filter(queue, pending, nomination.admission, nomination.mode == Mode::Preempt)) {
+      queue.pending_queue.set_diagnosis(pending, {share(std::move(rejection->reason))});
+      if (!rejection->blocks_queue) skip(queue, pending);
     } else if (nomination.mode == Mode::Preempt) {
       evict(queue, pending, nomination.victims);
       hold(queue, pending, std::move(nomination.admission));
-    } else if (context_.may_reserve()) {
-      reserve(queue, pending, std::move(nomination.admission));
     } else {
-      queue.pending_queue.set_diagnosis(
-          pending, {plain("waiting for all admitted workloads to be in PodsReady condition")});
+      reserve(queue, pending, std::move(nomination.admission));
     }
+  }
+
+  /// Lets the next workload be the head, unless StrictFIFO forbids that.
+  void skip(ClusterQueueState& queue, const PendingWorkload& pending) {
+    if (queue.strict() && selects_namespace(queue, pending)) return;
+    queue.pending_queue.mark_inadmissible(pending);
+    progressed_ = true;
   }
 
   /// The tenants that are on their way out, and whose quota no preemptor waits for.
@@ -300,12 +336,13 @@ class SchedulingCycle {
 
   void evict(ClusterQueueState& queue, const PendingWorkload& pending, const Victims& victims) {
     for (const auto& victim : victims) {
-      if (victim.reservation->state != Reservation::State::Evicting)
-        context_.preempt(preemption_notice(cycle(queue, pending), victim));
+      ensure(victim.reservation->state != Reservation::State::Nominated,
+             "quota that is held for a preemptor is not preempted");
+      if (victim.reservation->state == Reservation::State::Reserved)
+        decide(preemption_of(state_for(queue, pending), victim));
       tree_.preemption_history.record(pending.ticket.uid, victim.reservation->workload.ticket.uid);
       queue.vacated.push_back({victim.reservation->workload.ticket, victim.reservation->queue->account,
                                victim.reservation->claims});
-      start_evicting(*victim.reservation);
       progressed_ = true;
     }
   }
@@ -319,31 +356,16 @@ class SchedulingCycle {
   void reserve(const ClusterQueueState& queue, const PendingWorkload& pending, Admission admission) {
     const auto parent = tree_.planned.parent(queue.account);
     admitted_below_a_cohort_ = admitted_below_a_cohort_ || parent.value_or(0) != 0;
-    context_.reserve(pending, std::move(admission));
+    auto requirements = context_.catalog.requirements_while_reserving(pending.local_queue, admission);
+    decide(Reserve{pending.ticket, std::move(admission), std::move(requirements), context_.now});
     progressed_ = true;
   }
 
-  /// An admission raises its branch's share, which can make that branch fair game. Kueue looks again only in a
-  /// tree of several levels.
-  void requeue_reclaimers() {
-    for (auto* queue : tree_.queues()) {
-      if (queue->spec().preemption.reclaim_within_cohort == PreemptionPolicy::Never) continue;
-      queue->pending_queue.requeue_resolvable([](const PendingWorkload&) { return true; });
-    }
-    progressed_ = true;
-  }
-
-  void requeue_all() {
-    for (auto* queue : tree_.queues()) {
-      queue->pending_queue.requeue(
-          [&](const PendingWorkload& pending, const PendingQueue::Diagnosis& diagnosis) {
-            return !diagnosis.unresolvable || (tree_.queues().size() > 1 && selects_namespace(*queue, pending));
-          });
-    }
-  }
+  void decide(Decision decision) { context_.cache.apply(decisions_.emplace_back(std::move(decision))); }
 
   CohortTree& tree_;
   const CycleContext& context_;
+  std::vector<Decision>& decisions_;
   std::vector<std::pair<Account, Claims>> set_aside_;
   std::vector<Booking> room_set_aside_;
   bool progressed_ = false;
@@ -352,52 +374,13 @@ class SchedulingCycle {
 
 }  // namespace
 
-void run_cycle(CohortTree& tree, const CycleContext& context) { SchedulingCycle(tree, context).run(); }
-
-ReservingWorkload as_reserving(const PendingWorkload& pending, Admission admission, Time now) {
-  ReservingWorkload reserving{pending, std::move(admission), as_stored(now)};
-  if (reserving.admission.has_topology()) reserving.needs = pending.footprint->needs();
-  return reserving;
+void run_cycle(CohortTree& tree, const CycleContext& context, std::vector<Decision>& decisions) {
+  SchedulingCycle(tree, context, decisions).run();
 }
 
 const PendingWorkload* head_of(const ClusterQueueState& queue, const CycleContext& context) {
   if (queue.closed) return nullptr;
   return queue.preemptor ? queue.preemptor : first_pending(queue, context);
-}
-
-PendingReason why_waiting(const ClusterQueueState& queue, const PendingWorkload& pending,
-                          const PendingWorkload* head) {
-  if (queue.closed) return *queue.closed;
-  if (&pending == queue.preemptor)
-    return plain("Pending the preemption of other workloads, whose quota is held for it");
-  const auto& diagnosis = queue.pending_queue.diagnosis(pending);
-  const bool speaks_for_itself =
-      !queue.strict() || &pending == head || queue.pending_queue.is_inadmissible(pending);
-  if (diagnosis && speaks_for_itself) return diagnosis->cause;
-  return {"behind",
-          fmt::format("{} {} in ClusterQueue {}", waiting_behind, head->ticket.key.text(), queue.name)};
-}
-
-void dismiss_preemptor(ClusterQueueState& queue) {
-  queue.vacated.clear();
-  if (const auto* preemptor = std::exchange(queue.preemptor, nullptr))
-    remove_reservation(queue, preemptor->ticket.key);
-}
-
-void requeue_for(CohortTree& tree, const Resources& freed) {
-  const auto needs_freed = [&](const PodSetFootprint& pods) {
-    return std::ranges::any_of(
-        freed, [&](const auto& each) { return each.first == "pods" || pods.per_pod.contains(each.first); });
-  };
-  // Among several queues even a head that cannot fit uses up its queue's turn, and so decides who goes first.
-  const bool contested = tree.queues().size() > 1;
-  for (auto* queue : tree.queues()) {
-    if (contested)
-      queue->pending_queue.requeue([](const PendingWorkload&, const PendingQueue::Diagnosis&) { return true; });
-    queue->pending_queue.requeue_resolvable([&](const PendingWorkload& each) {
-      return std::ranges::any_of(each.footprint->pod_sets(), needs_freed);
-    });
-  }
 }
 
 }  // namespace oncue

@@ -1,9 +1,21 @@
 #include "core/scheduling/preemption/candidates.hpp"
 
 #include <algorithm>
-#include <set>
+
+#include "core/scheduling/filters.hpp"
 
 namespace oncue {
+namespace {
+
+bool is_protected(const CycleState& cycle, const Reservation& candidate) {
+  return std::ranges::any_of(cycle.filters.victims, [&](const VictimFilter& filter) {
+    const auto protection = filter(cycle, candidate);
+    if (protection && protection->until) no_later_than(cycle.retry_at, *protection->until);
+    return protection.has_value();
+  });
+}
+
+}  // namespace
 
 bool may_evict(PreemptionPolicy policy, const Rank& preemptor, const Rank& candidate) {
   switch (policy) {
@@ -28,12 +40,11 @@ bool borrows_contested(const CohortTree& tree, Account account, const Need& need
 Candidates::Candidates(ClusterQueueState& queue, const CycleState& cycle, const Need& need, bool by_usage)
     : next_(queue.by_eviction_order.begin()),
       end_(queue.closed ? next_ : queue.by_eviction_order.end()),
-      rank_(&cycle.pending.rank),
+      cycle_(&cycle),
       need_(&need) {
   const auto& policies = cycle.queue.spec().preemption;
   const bool own = &queue == &cycle.queue;
   policy_ = own ? policies.within_cluster_queue : policies.reclaim_within_cohort;
-  if (!own) immune_ = cycle.tree().preemption_history.protected_from(cycle.pending.ticket.uid);
   if (!find_next() || !by_usage || !orders_by_usage(queue.spec(), cycle.configuration)) return;
   while (find_next()) {
   }
@@ -54,10 +65,12 @@ bool Candidates::find_next() {
   while (policy_ != PreemptionPolicy::Never && next_ != end_) {
     auto* reservation = *next_++;
     const auto& reserving = reservation->workload;
-    if (policy_ != PreemptionPolicy::Any && reserving.rank.priority > rank_->priority) next_ = end_;
-    if (reservation->state != Reservation::State::Evicting && may_evict(policy_, *rank_, reserving.rank) &&
+    if (policy_ != PreemptionPolicy::Any && reserving.rank.priority > cycle_->pending.rank.priority)
+      next_ = end_;
+    if (reservation->state != Reservation::State::Evicting &&
+        may_evict(policy_, cycle_->pending.rank, reserving.rank) &&
         std::ranges::any_of(need_->contested, [&](Slot slot) { return reservation->claims.contains(slot); }) &&
-        !immune_.contains(reserving.ticket.uid)) {
+        !is_protected(*cycle_, *reservation)) {
       found_.push_back(reservation);
       return true;
     }

@@ -36,9 +36,8 @@ class Candidates {
   std::set<Reservation*, EvictionOrder>::const_iterator next_;
   std::set<Reservation*, EvictionOrder>::const_iterator end_;
   PreemptionPolicy policy_ = PreemptionPolicy::Never;
-  const Rank* rank_ = nullptr;
+  const CycleState* cycle_ = nullptr;
   const Need* need_ = nullptr;
-  std::set<std::string> immune_;
 };
 
 }  // namespace oncue

@@ -1,11 +1,8 @@
 #include "core/scheduling/preemption/victims.hpp"
 
-#include <array>
 #include <functional>
 #include <ranges>
 #include <utility>
-
-#include <fmt/core.h>
 
 #include "core/scheduling/preemption/candidates.hpp"
 
@@ -59,19 +56,13 @@ Victims find_victims(const CycleState& cycle, const Need& need) {
   return cycle.configuration.fair_sharing ? victims_by_share(cycle, need) : victims_by_priority(cycle, need);
 }
 
-Preempt preemption_notice(const CycleState& preemptor, const Victim& victim) {
-  static constexpr std::array<std::pair<const char*, const char*>, 4> wording{{
-      {"InClusterQueue", "prioritization in the ClusterQueue"},
-      {"InCohortReclamation", "reclamation within the cohort"},
-      {"InCohortFairSharing", "Fair Sharing within the cohort"},
-      {"InCohortReclaimWhileBorrowing", "reclamation within the cohort while borrowing"},
-  }};
-  const auto& [reason, words] = wording.at(static_cast<std::size_t>(victim.reason));
-  const auto& tree = preemptor.tree();
-  return {victim.reservation->workload.ticket, reason,
-          fmt::format("Preempted to accommodate {} due to {}; preemptor path: {}; preemptee path: {}",
-                      name_preemptor(preemptor.pending), words, tree.path(preemptor.queue.account),
-                      tree.path(victim.reservation->queue->account))};
+Preempt preemption_of(const CycleState& cycle, const Victim& victim) {
+  const auto& tree = cycle.tree();
+  const auto& ticket = cycle.pending.ticket;
+  return {victim.reservation->workload.ticket,
+          victim.reason,
+          {ticket.key, ticket.uid, cycle.pending.job_uid, tree.path(cycle.queue.account)},
+          tree.path(victim.reservation->queue->account)};
 }
 
 }  // namespace oncue

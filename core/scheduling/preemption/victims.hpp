@@ -2,16 +2,10 @@
 
 #include <functional>
 
+#include "core/quota/decisions.hpp"
 #include "core/scheduling/cycle/cycle_state.hpp"
 
 namespace oncue {
-
-enum class PreemptionReason {
-  InClusterQueue,
-  InCohortReclamation,
-  InCohortFairSharing,
-  InCohortReclaimWhileBorrowing
-};
 
 struct Victim {
   Reservation* reservation = nullptr;
@@ -66,6 +60,6 @@ class IgnoredEvictions {
   std::vector<Reservation*> evicting_;
 };
 
-Preempt preemption_notice(const CycleState& preemptor, const Victim& victim);
+Preempt preemption_of(const CycleState& cycle, const Victim& victim);
 
 }  // namespace oncue

@@ -11,13 +11,6 @@ std::uint32_t number(std::map<std::string, std::uint32_t>& numbers, const std::s
 
 }  // namespace
 
-bool EvictionOrder::operator()(const Reservation* left, const Reservation* right) const {
-  const auto& one = left->workload;
-  const auto& other = right->workload;
-  return std::tie(one.rank.priority, other.reserved_at, other.rank.arrival, other.ticket.key) <
-         std::tie(other.rank.priority, one.reserved_at, one.rank.arrival, one.ticket.key);
-}
-
 CohortTree::CohortTree(TreePlan plan, std::map<std::string, ClusterQueueState>& queues)
     : plan_(std::move(plan)), queue_at_(plan_.members.size()), children_(plan_.members.size()) {
   std::vector<AccountSpec> accounts;
@@ -108,48 +101,6 @@ void CohortTree::credit(const Reservation& reservation) {
     planned.credit(reservation.queue->account, reservation.claims);
   if (reservation.state != Reservation::State::Nominated)
     actual.credit(reservation.queue->account, reservation.claims);
-}
-
-Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache, ReservingWorkload reserving,
-                             Reservation::State state) {
-  remove_reservation(queue, reserving.ticket.key);
-  auto& reservation = queue.reservations[reserving.ticket.key];
-  reservation = {.workload = std::move(reserving), .state = state, .queue = &queue};
-  queue.by_eviction_order.insert(&reservation);
-  if (state == Reservation::State::Evicting) queue.evicting.insert(&reservation);
-  book_anew(reservation, node_cache);
-  if (queue.tree) {
-    reservation.claims = queue.tree->claims(reservation.workload.admission);
-    queue.tree->charge(reservation);
-  }
-  return reservation;
-}
-
-void remove_reservation(ClusterQueueState& queue, const Key& key) {
-  const auto node = queue.reservations.extract(key);
-  if (!node) return;
-  queue.by_eviction_order.erase(&node.mapped());
-  queue.evicting.erase(&node.mapped());
-  if (queue.tree) queue.tree->credit(node.mapped());
-}
-
-void start_evicting(Reservation& reservation) {
-  auto* tree = reservation.queue->tree;
-  if (tree) tree->credit(reservation);
-  reservation.state = Reservation::State::Evicting;
-  if (tree) tree->charge(reservation);
-  reservation.booking.set_planned(false);
-  reservation.queue->evicting.insert(&reservation);
-}
-
-void book_anew(Reservation& reservation, NodeCache& node_cache) {
-  if (reservation.workload.needs.empty()) return;
-  // The old room is given back first, so that the new may lie where it did.
-  reservation.booking = {};
-  reservation.booking = book(
-      node_cache, reservation.workload.ticket.key, reservation.workload.admission, reservation.workload.needs,
-      {reservation.state != Reservation::State::Evicting, reservation.state != Reservation::State::Nominated},
-      reservation.workload.superseded);
 }
 
 }  // namespace oncue

@@ -7,15 +7,15 @@ namespace oncue {
 
 void LocalQueueUsage::open(const LocalQueue& queue, Time now) {
   const auto& stored = queue.status.fair_sharing;
-  auto& usage = pages_[queue.metadata.key()].usage;
+  auto& usage = records_[queue.metadata.key()].usage;
   usage = stored && stored->admission_fair_sharing_status ? *stored->admission_fair_sharing_status
                                                           : ConsumedUsage{.last_update = as_stored(now)};
   if (settings_) plan_sample(queue.metadata.key());
 }
 
 void LocalQueueUsage::close_if_unused(const Key& queue, const Catalog& catalog) {
-  const auto* page = lookup(pages_, queue);
-  if (page && page->members.empty() && !catalog.local_queues.contains(queue)) pages_.erase(queue);
+  const auto* record = lookup(records_, queue);
+  if (record && record->members.empty() && !catalog.local_queues.contains(queue)) records_.erase(queue);
 }
 
 double LocalQueueUsage::weighted_usage(const Key& queue, const Catalog& catalog) const {
@@ -25,7 +25,7 @@ double LocalQueueUsage::weighted_usage(const Key& queue, const Catalog& catalog)
 }
 
 void LocalQueueUsage::charge_entry(const Key& queue, const Admission& admission, Time now) {
-  auto& usage = pages_.at(queue).usage;
+  auto& usage = records_.at(queue).usage;
   if (usage.consumed_resources.empty()) usage.last_update = as_stored(now);
   add_entry_penalty(usage, total_usage(admission), *settings_);
   plan_sample(queue);
@@ -39,10 +39,10 @@ std::vector<Key> LocalQueueUsage::sample(Time now) {
   std::vector<Key> moved;
   while (!samples_.empty() && samples_.begin()->first <= as_stored(now)) {
     const auto [due, queue] = std::move(samples_.extract(samples_.begin()).value());
-    auto* page = lookup(pages_, queue);
-    if (!page || due != page->usage.last_update + settings_->usage_sampling_interval) continue;
-    if (page->usage.consumed_resources.empty() && page->totals.reserving == 0) continue;
-    page->usage = sampled(page->usage, page->totals.running(), now, *settings_);
+    auto* record = lookup(records_, queue);
+    if (!record || due != record->usage.last_update + settings_->usage_sampling_interval) continue;
+    if (record->usage.consumed_resources.empty() && record->totals.reserving == 0) continue;
+    record->usage = sampled(record->usage, record->totals.running(), now, *settings_);
     plan_sample(queue);
     moved.push_back(queue);
   }

@@ -10,7 +10,7 @@ namespace oncue {
 /// What the scheduler keeps for each LocalQueue that exists or that a workload names.
 class LocalQueueUsage {
  public:
-  struct Page {
+  struct Record {
     std::set<Key> members;
     QueueTotals totals;
     ConsumedUsage usage;
@@ -18,8 +18,8 @@ class LocalQueueUsage {
 
   explicit LocalQueueUsage(std::optional<AdmissionFairSharing> settings) : settings_(std::move(settings)) {}
 
-  Page& operator[](const Key& queue) { return pages_[queue]; }
-  const Page& at(const Key& queue) const { return pages_.at(queue); }
+  Record& operator[](const Key& queue) { return records_[queue]; }
+  const Record& at(const Key& queue) const { return records_.at(queue); }
 
   /// Takes a LocalQueue's past use from its status, where it survives a restart.
   void open(const LocalQueue& queue, Time now);
@@ -36,7 +36,7 @@ class LocalQueueUsage {
   void plan_sample(const Key& queue);
 
   std::optional<AdmissionFairSharing> settings_;
-  std::map<Key, Page> pages_;
+  std::map<Key, Record> records_;
   std::set<std::pair<Time, Key>> samples_;
 };
 

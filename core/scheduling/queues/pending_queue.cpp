@@ -3,6 +3,8 @@
 #include <functional>
 #include <utility>
 
+#include "core/common/invariant.hpp"
+
 namespace oncue {
 
 bool PendingQueue::ClassKey::operator<(const ClassKey& other) const {
@@ -15,7 +17,7 @@ void PendingQueue::add(const PendingWorkload& pending) {
       classes_.try_emplace({pending.rank.priority, pending.local_queue, pending.footprint}).first;
   auto& equivalents = place->second;
   if (!equivalents.members.empty()) heads_.erase(equivalents.front());
-  equivalents.members.insert(&pending);
+  ensure(equivalents.members.insert(&pending).second, "no two pending workloads have the same rank");
   if (!equivalents.inadmissible) heads_.insert(equivalents.front());
   places_.emplace(&pending, place);
   unexplained_.insert(&pending);
@@ -68,7 +70,7 @@ void PendingQueue::set_own_diagnosis(const PendingWorkload& pending, Diagnosis d
 void PendingQueue::set_diagnosis(const PendingWorkload& pending, Diagnosis diagnosis) {
   auto& equivalents = class_of(pending);
   single_out(equivalents, nullptr);
-  if (!equivalents.diagnosis || equivalents.diagnosis->cause.topic != diagnosis.cause.topic) {
+  if (!equivalents.diagnosis || !same_cause(*equivalents.diagnosis->reason, *diagnosis.reason)) {
     unexplained_.insert(equivalents.members.begin(), equivalents.members.end());
   }
   equivalents.diagnosis = std::move(diagnosis);
@@ -76,6 +78,7 @@ void PendingQueue::set_diagnosis(const PendingWorkload& pending, Diagnosis diagn
 
 void PendingQueue::mark_inadmissible(const PendingWorkload& pending) {
   auto& equivalents = class_of(pending);
+  ensure(equivalents.diagnosis.has_value(), "an inadmissible workload has a reason");
   equivalents.inadmissible = true;
   if (!equivalents.diagnosis->unresolvable) resolvable_.insert(&equivalents);
   heads_.erase(equivalents.front());

@@ -4,6 +4,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "core/model/pending_reason.hpp"
 #include "core/quota/workload_state.hpp"
 
 namespace oncue {
@@ -23,7 +24,7 @@ class PendingQueue {
 
   /// How the last look at a batch ended.
   struct Diagnosis {
-    PendingReason cause;
+    Ref<PendingReason> reason;
     /// No release of quota can change it.
     bool unresolvable = false;
   };

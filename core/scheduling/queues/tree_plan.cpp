@@ -3,14 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "core/common/lookup.hpp"
 
 namespace oncue {
 namespace {
-
-PendingReason closed_because(const std::string& message) { return {message, message, "Inadmissible"}; }
 
 bool is_provisioned(const Catalog& catalog, const ClusterQueue& queue, const std::string& flavor) {
   return std::ranges::any_of(queue.spec.admission_checks_strategy.admission_checks, [&](const CheckRule& rule) {
@@ -24,10 +20,7 @@ void add_queue(TreePlan& plan, const Catalog& catalog, const Ref<ClusterQueue>& 
                std::optional<std::size_t> parent) {
   auto& member = plan.members.emplace_back(
       TreePlan::Member{.name = queue->metadata.name, .parent = parent, .queue = queue});
-  if (const auto activity = catalog.activity(*queue); !activity.holds) {
-    member.closed =
-        closed_because(fmt::format("ClusterQueue {} is inactive. {}", member.name, activity.message));
-  }
+  if (auto inactive = catalog.inactivity(*queue)) member.closed = share(PendingReason{std::move(*inactive)});
   for (const auto& name : flavor_names(queue->spec)) {
     const auto flavor = plan.flavors[name] = value_of(catalog.flavors, Key{.name = name});
     if (catalog.hold_on(name) != StopPolicy::None) plan.held_flavors.insert(name);
@@ -73,8 +66,7 @@ std::optional<TreePlan> plan_tree(const Catalog& catalog, const Subject& member)
   add_queue(plan, catalog, queue, std::nullopt);
   if (cyclic) {
     path.erase(path.begin(), std::ranges::find(path, above));
-    plan.members.front().closed = closed_because(
-        fmt::format("Cohorts form a cycle: {} -> {}; change a parentName", joined(path, " -> "), above));
+    plan.members.front().closed = share(PendingReason{reason::CohortCycle{std::move(path)}});
   }
   return plan;
 }

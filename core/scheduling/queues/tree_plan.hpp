@@ -15,7 +15,7 @@ struct TreePlan {
     Ref<ClusterQueue> queue;
     Ref<Cohort> cohort;
     /// Why this queue admits nothing, if so.
-    std::optional<PendingReason> closed;
+    Ref<PendingReason> closed;
     /// Of its flavors: those with a topology, and those whose nodes a check provisions.
     std::set<std::string> placed_flavors;
     std::set<std::string> provisioned_flavors;

@@ -1,5 +1,6 @@
 #include "core/scheduling/preemption/victims.hpp"
 
+#include "core/scheduling/filters.hpp"
 #include "random_tree.hpp"
 
 namespace oncue::test {
@@ -17,10 +18,11 @@ TEST(Victims, AreEnoughAndNoneCanBeSpared) {
     const int cores = draw(1, 6);
     const auto preemptor = pending_workload("preemptor", queue.name, nullptr, {draw(1, 4)});
     const UsageOf no_usage;
+    const auto filters = default_filters();
     const auto claims = world.tree->claims(cpu_admission(queue.name, cores));
     std::vector<const Reservation*> victims;
-    for (const auto& victim :
-         find_victims({preemptor, queue, world.node_cache, configuration, no_usage}, {claims, {Slot{}}}))
+    for (const auto& victim : find_victims(
+             {preemptor, queue, world.node_cache, configuration, no_usage, filters}, {claims, {Slot{}}}))
       victims.push_back(victim.reservation);
     RC_ASSERT(world.tree->planned.available(queue.account, {}) ==
               world.tree->actual.available(queue.account, {}));

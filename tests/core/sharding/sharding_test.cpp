@@ -117,8 +117,8 @@ TEST_F(Dispatching, ALateReservationIsRefusedThoughItsLocalQueueHasGone) {
 TEST_F(Dispatching, ANewSchedulerStartsFromTheDecisionsThatAreNotYetStored) {
   const auto reservation = reservation_by(1);
   dispatcher.pass(1, reservation);
-  dispatcher.pass(
-      1, Preempt{reservation.ticket, "InClusterQueue", "for workload default/big (UID: big, JobUID: -)"});
+  dispatcher.pass(1,
+                  Preempt{reservation.ticket, PreemptionReason::InClusterQueue, {{"default", "big"}, "big"}});
   dispatcher.update(key, ReservingWorkload{waiting(2), reservation.admission});
   dispatcher.remove_scheduler(1);
   heard.clear();
@@ -144,7 +144,7 @@ TEST_F(Dispatching, AWorkloadThatBringsTheSchedulerDownTwiceIsLeftOutUntilItChan
   dispatcher.remove_scheduler(1);
   dispatcher.add_scheduler(1);
   EXPECT_TRUE(std::holds_alternative<BlockedWorkload>(heard[1]));
-  EXPECT_THAT(std::get<Unfit>(dispatcher.notice_for({Workload::kind, key}, "oops").value()).cause.message,
+  EXPECT_THAT(describe(*std::get<Unfit>(dispatcher.notice_for({Workload::kind, key}, "oops").value()).reason),
               testing::EndsWith("oops"));
   auto changed = waiting(1);
   ++changed.ticket.revision;

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <variant>
+
+#include "core/model/pod.hpp"
+
+// Why a pod set cannot be given a ResourceFlavor.
+namespace oncue::reason {
+
+/// No resource group of the ClusterQueue covers the resource.
+struct ResourceNotCovered {
+  std::string resource;
+  bool operator==(const ResourceNotCovered&) const = default;
+};
+
+/// The ClusterQueue could not get that much even if nothing else ran.
+struct ExceedsCapacity {
+  std::string flavor;
+  std::string resource;
+  Quantity requested;
+  Quantity capacity;
+  bool operator==(const ExceedsCapacity&) const = default;
+};
+
+struct QuotaInUse {
+  std::string flavor;
+  std::string resource;
+  Quantity missing;
+  bool operator==(const QuotaInUse&) const = default;
+};
+
+struct UntoleratedTaint {
+  std::string flavor;
+  std::string key;
+  std::string value;
+  std::string effect;
+  bool operator==(const UntoleratedTaint&) const = default;
+};
+
+/// The flavor's `nodeLabels` contradict the Pods' node selector or affinity.
+struct AffinityMismatch {
+  std::string flavor;
+  /// Empty, or a flavor of another resource group with which it does so.
+  std::string together_with;
+  bool operator==(const AffinityMismatch&) const = default;
+};
+
+/// Flavors of two resource groups set the same node label to different values.
+struct LabelConflict {
+  std::string flavor;
+  std::string other_flavor;
+  std::string label;
+  bool operator==(const LabelConflict&) const = default;
+};
+
+/// The flavor syncer has put the flavor on hold.
+struct FlavorBeingReplaced {
+  std::string flavor;
+  bool operator==(const FlavorBeingReplaced&) const = default;
+};
+
+struct FlavorLacksTopology {
+  std::string flavor;
+  bool operator==(const FlavorLacksTopology&) const = default;
+};
+
+struct FlavorNeedsTopologyRequest {
+  std::string flavor;
+  bool operator==(const FlavorNeedsTopologyRequest&) const = default;
+};
+
+struct NoFlavorWithTopology {
+  bool operator==(const NoFlavorWithTopology&) const = default;
+};
+
+struct SeveralFlavorsWithTopology {
+  bool operator==(const SeveralFlavorsWithTopology&) const = default;
+};
+
+struct NoSuchLevel {
+  std::string flavor;
+  std::string level;
+  bool operator==(const NoSuchLevel&) const = default;
+};
+
+struct SliceLevelTooHigh {
+  std::string flavor;
+  std::string level;
+  bool operator==(const SliceLevelTooHigh&) const = default;
+};
+
+struct NotEnoughNodes {
+  std::string flavor;
+  std::string topology;
+  std::int64_t pods_that_fit = 0;
+  std::int32_t pods = 0;
+  bool with_leader = false;
+  std::int64_t slice_size = 1;
+  /// Empty unless all the Pods must share one domain of this level.
+  std::string required_level;
+  bool operator==(const NotEnoughNodes&) const = default;
+};
+
+/// An earlier step of the same search found too few nodes in the flavor.
+struct FlavorAlreadyTried {
+  std::string flavor;
+  bool operator==(const FlavorAlreadyTried&) const = default;
+};
+
+}  // namespace oncue::reason
+
+namespace oncue {
+
+using FlavorProblem =
+    std::variant<reason::ResourceNotCovered, reason::ExceedsCapacity, reason::QuotaInUse,
+                 reason::UntoleratedTaint, reason::AffinityMismatch, reason::LabelConflict,
+                 reason::FlavorBeingReplaced, reason::FlavorLacksTopology, reason::FlavorNeedsTopologyRequest,
+                 reason::NoFlavorWithTopology, reason::SeveralFlavorsWithTopology, reason::NoSuchLevel,
+                 reason::SliceLevelTooHigh, reason::NotEnoughNodes, reason::FlavorAlreadyTried>;
+
+}  // namespace oncue

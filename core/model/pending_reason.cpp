@@ -1,0 +1,245 @@
+#include "core/model/pending_reason.hpp"
+
+#include <fmt/core.h>
+
+#include "core/common/lookup.hpp"
+
+namespace oncue::reason {
+namespace {
+
+constexpr std::string_view behind_prefix = "Waiting behind workload";
+
+// The words for each FlavorProblem. Clients written for Kueue match on several of these phrases.
+
+std::string words(const ResourceNotCovered& it) {
+  return fmt::format("resource {} unavailable in ClusterQueue", it.resource);
+}
+
+std::string words(const ExceedsCapacity& it) {
+  return fmt::format("insufficient quota for {} in flavor {}, request ({}) > maximum capacity ({})",
+                     it.resource, it.flavor, it.requested.text(), it.capacity.text());
+}
+
+std::string words(const QuotaInUse& it) {
+  return fmt::format("insufficient unused quota for {} in flavor {}, {} more needed", it.resource, it.flavor,
+                     it.missing.text());
+}
+
+std::string words(const UntoleratedTaint& it) {
+  return fmt::format("untolerated taint {}={}:{} in flavor {}", it.key, it.value, it.effect, it.flavor);
+}
+
+std::string words(const AffinityMismatch& it) {
+  return fmt::format("flavor {} doesn't match node affinity{}{}", it.flavor,
+                     it.together_with.empty() ? "" : " together with flavor ", it.together_with);
+}
+
+std::string words(const LabelConflict& it) {
+  return fmt::format("flavors {} and {} differ in the node label {}", it.other_flavor, it.flavor, it.label);
+}
+
+std::string words(const FlavorBeingReplaced& it) {
+  return fmt::format("flavor {} is being replaced", it.flavor);
+}
+
+std::string words(const FlavorLacksTopology& it) {
+  return fmt::format("flavor {} does not support TopologyAwareScheduling", it.flavor);
+}
+
+std::string words(const FlavorNeedsTopologyRequest& it) {
+  return fmt::format("flavor {} supports only TopologyAwareScheduling, and the pods ask for no topology",
+                     it.flavor);
+}
+
+std::string words(NoFlavorWithTopology /*it*/) {
+  return "it asks for a topology, but requests nothing of a flavor that has one";
+}
+
+std::string words(SeveralFlavorsWithTopology /*it*/) {
+  return "its resources lie in more than one flavor with a topology";
+}
+
+std::string words(const NoSuchLevel& it) {
+  return fmt::format("the topology of flavor {} has no level {}", it.flavor, it.level);
+}
+
+std::string words(const SliceLevelTooHigh& it) {
+  return fmt::format("in flavor {}, the slices' level {} is not below what holds them", it.flavor, it.level);
+}
+
+std::string words(const NotEnoughNodes& it) {
+  auto text = fmt::format("topology \"{}\" allows to fit only {} out of {} pod(s)", it.topology,
+                          it.pods_that_fit, it.pods);
+  if (it.with_leader) text += " with their leader";
+  if (it.slice_size > 1) text += fmt::format(" in slices of {}", it.slice_size);
+  if (!it.required_level.empty()) text += " in one " + it.required_level;
+  return text + " in flavor " + it.flavor;
+}
+
+std::string words(const FlavorAlreadyTried& it) { return "no room on the nodes of flavor " + it.flavor; }
+
+// The condition for each PendingReason.
+
+ConditionState pending(std::string message) { return {false, "Pending", std::move(message)}; }
+ConditionState inadmissible(std::string message) { return {false, "Inadmissible", std::move(message)}; }
+
+ConditionState condition(const NoFlavorFits& it) {
+  std::string text;
+  for (const auto& [pod_set, problems] : it.pod_sets) {
+    text.append(text.empty() ? "" : "; ").append("couldn't assign flavors to pod set ").append(pod_set);
+    for (const auto& problem : problems)
+      text.append(&problem == problems.data() ? ": " : ", ").append(describe(problem));
+  }
+  return pending(std::move(text));
+}
+
+ConditionState condition(const Behind& it) {
+  return pending(fmt::format("{} {} in ClusterQueue {}", behind_prefix, it.head.text(), it.cluster_queue));
+}
+
+ConditionState condition(OtherQueueFirst /*it*/) {
+  return pending("The quota is kept for a workload of another ClusterQueue that goes first");
+}
+
+ConditionState condition(AwaitingVictims /*it*/) {
+  return pending("Pending the preemption of other workloads, whose quota is held for it");
+}
+
+ConditionState condition(AwaitingPodsReady /*it*/) {
+  return pending("waiting for all admitted workloads to be in PodsReady condition");
+}
+
+ConditionState condition(const AwaitingNodes& it) {
+  return {false, "PendingDelayedTopologyRequests", "Waiting for nodes: " + describe(it.problem)};
+}
+
+ConditionState condition(NamespaceNotSelected /*it*/) {
+  return pending("workload namespace doesn't match ClusterQueue selector");
+}
+
+ConditionState condition(NoQueueName /*it*/) {
+  return inadmissible("The workload names no LocalQueue; set spec.queueName");
+}
+
+ConditionState condition(const LocalQueueMissing& it) {
+  return inadmissible(fmt::format("LocalQueue {} doesn't exist", it.name));
+}
+
+ConditionState condition(const LocalQueueStopped& it) {
+  return inadmissible(fmt::format("LocalQueue {} is stopped", it.name));
+}
+
+ConditionState condition(const ClusterQueueMissing& it) {
+  return inadmissible(fmt::format("ClusterQueue {} doesn't exist", it.name));
+}
+
+ConditionState condition(const ClusterQueueInactive& it) {
+  return inadmissible(fmt::format("ClusterQueue {} is inactive. {}", it.name, as_active_condition(it).message));
+}
+
+ConditionState condition(const CohortCycle& it) {
+  return inadmissible(fmt::format("Cohorts form a cycle: {} -> {}; change a parentName",
+                                  joined(it.cohorts, " -> "), it.cohorts.front()));
+}
+
+ConditionState condition(const SchedulerFailed& it) {
+  return inadmissible("The scheduler failed on this workload, and leaves it out until it changes: " + it.error);
+}
+
+ConditionState condition(BeingDeleted /*it*/) { return pending("The workload is being deleted"); }
+
+ConditionState condition(Deactivated /*it*/) {
+  return pending("The workload is deactivated; set spec.active to queue it again");
+}
+
+ConditionState condition(const AdmissionGated& it) {
+  return {false, "AdmissionGated", "Admission is gated by: " + it.gates};
+}
+
+ConditionState condition(AwaitingReplacementPods /*it*/) {
+  return pending("Waiting for replacement Pods; create them, or delete the Workload");
+}
+
+ConditionState condition(const BackingOff& it) { return pending("Backing off until " + format_time(it.until)); }
+ConditionState condition(CheckFailed /*it*/) { return pending("An admission check has failed"); }
+ConditionState condition(const InvalidRequests& it) { return inadmissible(it.error); }
+
+ConditionState condition(const StatusRefused& it) {
+  return inadmissible("The API server refuses to store its status: " + it.error);
+}
+
+// Equality without the fields that `same_cause` ignores.
+
+template <class... Alternatives>
+bool alike(const std::variant<Alternatives...>& left, const std::variant<Alternatives...>& right);
+
+template <class T>
+bool alike(const T& left, const T& right) {
+  if constexpr (std::same_as<T, ExceedsCapacity> || std::same_as<T, QuotaInUse>) {
+    return left.flavor == right.flavor && left.resource == right.resource;
+  } else if constexpr (std::same_as<T, NotEnoughNodes>) {
+    return left.flavor == right.flavor;
+  } else if constexpr (std::same_as<T, Behind>) {
+    return left.cluster_queue == right.cluster_queue;
+  } else if constexpr (std::same_as<T, AwaitingNodes>) {
+    return alike(left.problem, right.problem);
+  } else if constexpr (std::same_as<T, PodSetProblems>) {
+    return std::ranges::equal(
+        left.problems, right.problems,
+        [](const FlavorProblem& one, const FlavorProblem& other) { return alike(one, other); });
+  } else if constexpr (std::same_as<T, NoFlavorFits>) {
+    return std::ranges::equal(
+        left.pod_sets, right.pod_sets,
+        [](const PodSetProblems& one, const PodSetProblems& other) { return alike(one, other); });
+  } else {
+    return left == right;
+  }
+}
+
+template <class... Alternatives>
+bool alike(const std::variant<Alternatives...>& left, const std::variant<Alternatives...>& right) {
+  return left.index() == right.index() &&
+         std::visit([&]<class T>(const T& one) { return alike(one, std::get<T>(right)); }, left);
+}
+
+}  // namespace
+}  // namespace oncue::reason
+
+namespace oncue {
+
+bool same_cause(const PendingReason& left, const PendingReason& right) { return reason::alike(left, right); }
+
+std::string describe(const PendingReason& why) { return as_condition(why).message; }
+
+std::string describe(const FlavorProblem& problem) {
+  return std::visit([](const auto& each) { return reason::words(each); }, problem);
+}
+
+ConditionState as_condition(const PendingReason& why) {
+  return std::visit([](const auto& each) { return reason::condition(each); }, why);
+}
+
+ConditionState as_active_condition(const reason::ClusterQueueInactive& inactive) {
+  using enum reason::ClusterQueueInactive::Why;
+  const auto because = [](const char* code, const std::string& text) {
+    return ConditionState{false, code, "Can't admit new workloads: " + text};
+  };
+  switch (inactive.why) {
+    case Terminating: return because("Terminating", "it is being deleted");
+    case Stopped: return because("Stopped", "it is stopped");
+    case FlavorNotFound: return because("FlavorNotFound", "missing ResourceFlavor " + inactive.object);
+    case AdmissionCheckNotFound:
+      return because("AdmissionCheckNotFound", "missing AdmissionCheck " + inactive.object);
+    case AdmissionCheckInactive:
+      return because("AdmissionCheckInactive", "inactive AdmissionCheck " + inactive.object);
+    case TopologyNotFound: break;
+  }
+  return because("TopologyNotFound",
+                 fmt::format("missing Topology {} of flavor {}", inactive.object, inactive.flavor));
+}
+
+bool shows_behind(const Condition& quota_reserved) {
+  return quota_reserved.message.starts_with(reason::behind_prefix);
+}
+
+}  // namespace oncue

@@ -1,0 +1,170 @@
+#pragma once
+
+#include "core/model/flavor_problem.hpp"
+#include "core/model/metadata.hpp"
+
+// Why a workload is not admitted, as values. pending_reason.cpp is the only place that puts them into words.
+namespace oncue::reason {
+
+// Found by the scheduler, about quota and order.
+
+struct PodSetProblems {
+  std::string pod_set;
+  std::vector<FlavorProblem> problems;
+  bool operator==(const PodSetProblems&) const = default;
+};
+
+struct NoFlavorFits {
+  std::vector<PodSetProblems> pod_sets;
+  bool operator==(const NoFlavorFits&) const = default;
+};
+
+/// The workload was not tried, because `head` comes first in its ClusterQueue.
+struct Behind {
+  Key head;
+  std::string cluster_queue;
+  bool operator==(const Behind&) const = default;
+};
+
+/// It would fit, but the head of another ClusterQueue in the cohort gets the quota first.
+struct OtherQueueFirst {
+  bool operator==(const OtherQueueFirst&) const = default;
+};
+
+/// It has preempted other workloads, whose Pods have not gone yet.
+struct AwaitingVictims {
+  bool operator==(const AwaitingVictims&) const = default;
+};
+
+/// `waitForPodsReady.blockAdmission` is on, and an admitted workload has Pods that are not ready.
+struct AwaitingPodsReady {
+  bool operator==(const AwaitingPodsReady&) const = default;
+};
+
+/// It has quota and has passed its admission checks, but its Pods cannot be placed yet.
+struct AwaitingNodes {
+  FlavorProblem problem;
+  bool operator==(const AwaitingNodes&) const = default;
+};
+
+// Found by the scheduler, about the queues.
+
+struct NamespaceNotSelected {
+  bool operator==(const NamespaceNotSelected&) const = default;
+};
+
+struct NoQueueName {
+  bool operator==(const NoQueueName&) const = default;
+};
+
+struct LocalQueueMissing {
+  std::string name;
+  bool operator==(const LocalQueueMissing&) const = default;
+};
+
+struct LocalQueueStopped {
+  std::string name;
+  bool operator==(const LocalQueueStopped&) const = default;
+};
+
+struct ClusterQueueMissing {
+  std::string name;
+  bool operator==(const ClusterQueueMissing&) const = default;
+};
+
+struct ClusterQueueInactive {
+  enum class Why {
+    Terminating,
+    Stopped,
+    FlavorNotFound,
+    AdmissionCheckNotFound,
+    AdmissionCheckInactive,
+    TopologyNotFound
+  };
+  std::string name;
+  Why why = Why::Stopped;
+  /// The ResourceFlavor, AdmissionCheck or Topology at fault, and the flavor that names that Topology.
+  std::string object;
+  std::string flavor;
+  bool operator==(const ClusterQueueInactive&) const = default;
+};
+
+struct CohortCycle {
+  /// Each is the parent of the one before, and the first is the parent of the last.
+  std::vector<std::string> cohorts;
+  bool operator==(const CohortCycle&) const = default;
+};
+
+// Found by the hub and the workload controller.
+
+struct SchedulerFailed {
+  std::string error;
+  bool operator==(const SchedulerFailed&) const = default;
+};
+
+struct BeingDeleted {
+  bool operator==(const BeingDeleted&) const = default;
+};
+
+struct Deactivated {
+  bool operator==(const Deactivated&) const = default;
+};
+
+struct AdmissionGated {
+  std::string gates;
+  bool operator==(const AdmissionGated&) const = default;
+};
+
+struct AwaitingReplacementPods {
+  bool operator==(const AwaitingReplacementPods&) const = default;
+};
+
+struct BackingOff {
+  Time until;
+  bool operator==(const BackingOff&) const = default;
+};
+
+struct CheckFailed {
+  bool operator==(const CheckFailed&) const = default;
+};
+
+/// The workload has no footprint.
+struct InvalidRequests {
+  std::string error;
+  bool operator==(const InvalidRequests&) const = default;
+};
+
+/// The API server keeps refusing to store its status.
+struct StatusRefused {
+  std::string error;
+  bool operator==(const StatusRefused&) const = default;
+};
+
+}  // namespace oncue::reason
+
+namespace oncue {
+
+using PendingReason =
+    std::variant<reason::NoFlavorFits, reason::Behind, reason::OtherQueueFirst, reason::AwaitingVictims,
+                 reason::AwaitingPodsReady, reason::AwaitingNodes, reason::NamespaceNotSelected,
+                 reason::NoQueueName, reason::LocalQueueMissing, reason::LocalQueueStopped,
+                 reason::ClusterQueueMissing, reason::ClusterQueueInactive, reason::CohortCycle,
+                 reason::SchedulerFailed, reason::BeingDeleted, reason::Deactivated, reason::AdmissionGated,
+                 reason::AwaitingReplacementPods, reason::BackingOff, reason::CheckFailed,
+                 reason::InvalidRequests, reason::StatusRefused>;
+
+/// Whether two reasons differ only in amounts, or in which workload is ahead. Those change with every
+/// admission, so the scheduler does not rewrite the status of all pending Workloads for them.
+bool same_cause(const PendingReason& left, const PendingReason& right);
+
+std::string describe(const PendingReason& why);
+std::string describe(const FlavorProblem& problem);
+/// The False `QuotaReserved` condition that shows the reason. For `AwaitingNodes`, the `Admitted` condition.
+ConditionState as_condition(const PendingReason& why);
+/// A ClusterQueue's own `Active` condition.
+ConditionState as_active_condition(const reason::ClusterQueueInactive& inactive);
+
+/// Whether a stored `QuotaReserved` condition shows `reason::Behind`.
+bool shows_behind(const Condition& quota_reserved);
+
+}  // namespace oncue

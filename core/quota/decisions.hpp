@@ -1,0 +1,92 @@
+#pragma once
+
+#include "core/model/pending_reason.hpp"
+#include "core/quota/workload_state.hpp"
+
+// What the scheduler decides, and sends to the workload controller. The workload controller drops a decision
+// whose `ticket` is no longer the workload's.
+namespace oncue {
+
+/// Gives the workload quota. The scheduler has already charged it, and undoes that only when it is told that
+/// the workload is pending again or gone.
+struct Reserve {
+  Ticket ticket;
+  Admission admission;
+  QueueRequirements requirements;
+  Time time;
+};
+
+/// The workload stays pending.
+struct Unfit {
+  Ticket ticket;
+  /// Shared by all the workloads that wait for the same reason.
+  Ref<PendingReason> reason;
+  QueueRequirements requirements;
+};
+
+/// The reasons of Kueue's `Preempted` condition.
+enum class PreemptionReason {
+  InClusterQueue,
+  InCohortReclamation,
+  InCohortFairSharing,
+  InCohortReclaimWhileBorrowing
+};
+
+struct Preemptor {
+  Key key;
+  std::string uid;
+  /// Empty for a Workload that no job owns.
+  std::string job_uid;
+  /// The cohorts above its ClusterQueue, and that queue, as in "/company/team/queue".
+  std::string queue_path;
+};
+
+/// Evicts the workload to make room for `preemptor`.
+struct Preempt {
+  Ticket ticket;
+  PreemptionReason reason = PreemptionReason::InClusterQueue;
+  Preemptor preemptor;
+  /// That of the victim.
+  std::string queue_path;
+};
+
+/// Gives the admission checks and the stop policy that apply to a workload which holds quota. It is sent once
+/// for each reservation, and again when a queue's spec changes them.
+struct Restate {
+  Ticket ticket;
+  QueueRequirements requirements;
+};
+
+/// Gives a workload that holds quota a new `topologyAssignment`: after provisioning, or in place of lost nodes.
+/// The scheduler has already booked the nodes.
+struct Place {
+  Ticket ticket;
+  Admission admission;
+};
+
+/// The workload's admission checks have passed, but its Pods fit on no nodes yet.
+struct Unplaced {
+  Ticket ticket;
+  Ref<PendingReason> reason;
+};
+
+/// Evicts a workload that has lost nodes which nothing can replace.
+struct Displace {
+  Ticket ticket;
+  /// The hosts, or the lowest topology domains, that it lost.
+  std::vector<std::string> lost;
+};
+
+using Decision = std::variant<Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace>;
+
+const Ticket& ticket_of(const Decision& decision);
+
+/// Changes `state` to what it will be once the decision is stored. Returns false if the decision changes
+/// nothing that scheduling reads. The scheduler, the hub's `Dispatcher` and the `Trial` of `oncue explain` all
+/// run ahead of the store, and would disagree about who holds quota if each had its own rule.
+bool apply_decision(const Decision& decision, WorkloadState& state);
+
+/// The state of a pending workload that is given `admission` at `now`, before any admission check has passed.
+ReservingWorkload as_reserving(const PendingWorkload& pending, Admission admission, Time now);
+
+}  // namespace oncue

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/scheduling/workload_cache.hpp"
+
+namespace oncue {
+
+/// Tells the workload controller why each pending workload waits, and which admission checks and stop policy
+/// apply to each workload. Every such decision costs a status write, so it makes one only if the cause has
+/// changed.
+class PendingReasons {
+ public:
+  PendingReasons(const Catalog& catalog, WorkloadCache& cache) : catalog_(catalog), cache_(cache) {}
+
+  /// Appends `Unfit` for the workloads of a queue that has had its cycle. `head` is null if there is none.
+  void report(ClusterQueueState& queue, const PendingWorkload* head, std::vector<Decision>& decisions);
+
+  void recheck(Key workload) { unchecked_.insert(std::move(workload)); }
+  void recheck_all();
+  /// Appends `Restate` for rechecked workloads that hold quota, and `Unfit` for those whose LocalQueue is
+  /// missing or stopped. No cycle sees either.
+  void report_rechecked(std::vector<Decision>& decisions);
+
+ private:
+  void report(WorkloadCache::Entry& entry, Ref<PendingReason> why, std::vector<Decision>& decisions) const;
+
+  const Catalog& catalog_;
+  WorkloadCache& cache_;
+  std::set<Key> unchecked_;
+};
+
+}  // namespace oncue

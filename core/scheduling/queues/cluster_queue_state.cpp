@@ -1,0 +1,64 @@
+#include "core/scheduling/queues/cluster_queue_state.hpp"
+
+#include <utility>
+
+#include "core/scheduling/queues/cohort_tree.hpp"
+
+namespace oncue {
+
+bool EvictionOrder::operator()(const Reservation* left, const Reservation* right) const {
+  const auto& one = left->workload;
+  const auto& other = right->workload;
+  return std::tie(one.rank.priority, other.reserved_at, other.rank.arrival, other.ticket.key) <
+         std::tie(other.rank.priority, one.reserved_at, one.rank.arrival, one.ticket.key);
+}
+
+Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache, ReservingWorkload reserving,
+                             Reservation::State state) {
+  remove_reservation(queue, reserving.ticket.key);
+  auto& reservation = queue.reservations[reserving.ticket.key];
+  reservation = {.workload = std::move(reserving), .state = state, .queue = &queue};
+  queue.by_eviction_order.insert(&reservation);
+  if (state == Reservation::State::Evicting) queue.evicting.insert(&reservation);
+  book_anew(reservation, node_cache);
+  if (queue.tree) {
+    reservation.claims = queue.tree->claims(reservation.workload.admission);
+    queue.tree->charge(reservation);
+  }
+  return reservation;
+}
+
+void remove_reservation(ClusterQueueState& queue, const Key& key) {
+  const auto node = queue.reservations.extract(key);
+  if (!node) return;
+  queue.by_eviction_order.erase(&node.mapped());
+  queue.evicting.erase(&node.mapped());
+  if (queue.tree) queue.tree->credit(node.mapped());
+}
+
+void start_evicting(Reservation& reservation) {
+  auto* tree = reservation.queue->tree;
+  if (tree) tree->credit(reservation);
+  reservation.state = Reservation::State::Evicting;
+  if (tree) tree->charge(reservation);
+  reservation.booking.set_planned(false);
+  reservation.queue->evicting.insert(&reservation);
+}
+
+void book_anew(Reservation& reservation, NodeCache& node_cache) {
+  if (reservation.workload.needs.empty()) return;
+  // The old room is given back first, so that the new may lie where it did.
+  reservation.booking = {};
+  reservation.booking = book(
+      node_cache, reservation.workload.ticket.key, reservation.workload.admission, reservation.workload.needs,
+      {reservation.state != Reservation::State::Evicting, reservation.state != Reservation::State::Nominated},
+      reservation.workload.superseded);
+}
+
+void dismiss_preemptor(ClusterQueueState& queue) {
+  queue.vacated.clear();
+  if (const auto* preemptor = std::exchange(queue.preemptor, nullptr))
+    remove_reservation(queue, preemptor->ticket.key);
+}
+
+}  // namespace oncue

@@ -1,0 +1,209 @@
+#include "core/scheduling/workload_cache.hpp"
+
+#include <utility>
+
+#include "core/common/invariant.hpp"
+#include "core/scheduling/cycle/cycle_state.hpp"
+
+namespace oncue {
+namespace {
+
+/// The history only stops workloads from preempting each other in a loop. After a change from outside, any of
+/// them may have a new right to preempt.
+void forget_preemptions(const WorkloadCache::Entry& entry) {
+  if (entry.queue && entry.queue->tree) entry.queue->tree->preemption_history.clear();
+}
+
+}  // namespace
+
+void WorkloadCache::update(const Key& workload, WorkloadState state) {
+  if (std::holds_alternative<std::monostate>(state)) return remove(workload);
+  ensure(identity_of(state).ticket.key == workload, "a workload is stored under its own key");
+  if (auto* known = find(workload)) return replace(*known, {std::move(state)});
+  auto& entry = entries_.emplace(workload, Entry{std::move(state)}).first->second;
+  enter(entry);
+  forget_preemptions(entry);
+}
+
+void WorkloadCache::remove(const Key& workload) {
+  auto* entry = find(workload);
+  if (!entry) return;
+  const auto local_queue = entry->identity().local_queue;
+  events_.emplace_back(WorkloadRemoved{workload});
+  forget_preemptions(*entry);
+  report_release(*entry);
+  leave(*entry);
+  entries_.erase(workload);
+  local_queues_.close_if_unused(local_queue, catalog_);
+}
+
+void WorkloadCache::replace(Entry& entry, Entry next) {
+  const auto* held = entry.reserving();
+  auto* holding = std::get_if<ReservingWorkload>(&next.state);
+  const auto before = entry.identity();
+  const bool same_reservation = held && holding && held->ticket == holding->ticket;
+  if (same_reservation) keep_placement(*held, *holding);
+  const bool reprioritised = before.rank.priority != next.identity().rank.priority;
+  const bool resized = same_reservation && held->admission != holding->admission;
+  // Anything but a step of the life cycle that the scheduler itself set off.
+  const bool edited =
+      reprioritised || resized || before.ticket.uid != next.identity().ticket.uid || (!held && !holding);
+  const auto state = same_reservation ? entry.reservation().state : Reservation::State::Reserved;
+  if (same_reservation) next.reported = entry.reported;
+  if (!same_reservation || edited || held->superseded != holding->superseded) report_release(entry);
+  if (edited) forget_preemptions(entry);
+  leave(entry);
+  enter(entry = std::move(next), state);
+  if (edited) forget_preemptions(entry);
+  local_queues_.close_if_unused(before.local_queue, catalog_);
+}
+
+void WorkloadCache::apply(const Decision& decision) {
+  auto& entry = at(ticket_of(decision).key);
+  ensure(entry.identity().ticket == ticket_of(decision), "a decision is about the workload's present revision");
+  if (std::holds_alternative<Reserve>(decision)) return reserve(entry, decision);
+  if (std::holds_alternative<Place>(decision)) {
+    leave(entry);
+    ensure(apply_decision(decision, entry.state), "only a workload that holds quota is placed");
+    return enter(entry);
+  }
+  ensure(apply_decision(decision, entry.state), "only a workload that holds quota is evicted");
+  start_evicting(entry.reservation());
+  if (std::holds_alternative<Displace>(decision)) forget_preemptions(entry);
+}
+
+void WorkloadCache::reserve(Entry& entry, const Decision& decision) {
+  const auto& [ticket, admission, requirements, time] = std::get<Reserve>(decision);
+  auto* queue = entry.queue;
+  ensure(queue && !queue->closed && queue->name == admission.cluster_queue &&
+             std::holds_alternative<PendingWorkload>(entry.state),
+         "quota goes only to a workload that is pending in that ClusterQueue, while it is active");
+  ensure(queue->tree->actual.fits(queue->account, queue->tree->claims(admission)),
+         "no reservation exceeds a quota");
+  const auto& local_queue = entry.identity().local_queue;
+  if (orders_by_usage(queue->spec(), configuration_)) local_queues_.charge_entry(local_queue, admission, time);
+  if (!admitted_from_.contains(entry.local)) admitted_from_[entry.local] = {queue, local_queue};
+  remove_from_queue(entry);
+  apply_decision(decision, entry.state);
+  entry.reported = {.requirements = requirements};
+  add_to_queue(entry, Reservation::State::Reserved);
+}
+
+void WorkloadCache::follow_local_queue(const Key& local_queue) {
+  const auto members = local_queues_[local_queue].members;
+  const auto object = catalog_.closed(local_queue) ? nullptr : catalog_.local_queues.at(local_queue);
+  for (const auto& key : members) {
+    auto& entry = at(key);
+    events_.emplace_back(RequirementsUncertain{key});
+    if (entry.queue) events_.emplace_back(QueueChanged{entry.queue});
+    const bool stays = entry.queue && object && entry.queue->name == object->spec.cluster_queue;
+    if (stays || entry.reserving()) continue;
+    leave(entry);
+    enter(entry);
+    forget_preemptions(entry);
+  }
+  local_queues_.close_if_unused(local_queue, catalog_);
+}
+
+void WorkloadCache::recall_preemptors(const std::function<bool(const std::string&)>& in_queue) {
+  std::map<std::string, std::vector<std::string>> victims;
+  for (const auto& [key, entry] : entries_) {
+    const auto& identity = entry.identity();
+    if (!identity.preempted_by.empty()) victims[identity.preempted_by].push_back(identity.ticket.uid);
+  }
+  for (const auto& [key, entry] : entries_) {
+    const auto& uid = entry.identity().ticket.uid;
+    const auto* evicted = lookup(victims, uid);
+    if (!evicted || !entry.queue || entry.queue->closed || !in_queue(entry.queue->name)) continue;
+    auto& queue = *entry.queue;
+    const auto* pending = std::get_if<PendingWorkload>(&entry.state);
+    if (pending && (!queue.preemptor || pending->rank < queue.preemptor->rank)) queue.preemptor = pending;
+    for (const auto& victim : *evicted) queue.tree->preemption_history.record(uid, victim);
+  }
+}
+
+std::vector<CacheEvent> WorkloadCache::take_events() {
+  for (auto& [local, counts] : std::exchange(admitted_from_, {})) events_.emplace_back(std::move(counts));
+  return std::exchange(events_, {});
+}
+
+std::vector<Key> WorkloadCache::keys() const {
+  std::vector<Key> keys;
+  keys.reserve(entries_.size());
+  for (const auto& [key, entry] : entries_) keys.push_back(key);
+  return keys;
+}
+
+void WorkloadCache::enter(Entry& entry, Reservation::State state) {
+  const auto& identity = entry.identity();
+  const auto* reserving = entry.reserving();
+  if (reserving) {
+    entry.queue = &forest_.queue_named(reserving->admission.cluster_queue);
+  } else if (!catalog_.closed(identity.local_queue)) {
+    entry.queue = &forest_.queue_named(catalog_.local_queues.at(identity.local_queue)->spec.cluster_queue);
+  }
+  entry.local = &local_queues_[identity.local_queue];
+  entry.local->members.insert(identity.ticket.key);
+  if (reserving || !entry.queue) events_.emplace_back(RequirementsUncertain{identity.ticket.key});
+  if (!entry.queue) return;
+  add_to_queue(entry, state);
+  events_.emplace_back(CountsChanged{entry.queue, identity.local_queue});
+}
+
+void WorkloadCache::leave(Entry& entry) {
+  entry.local->members.erase(entry.identity().ticket.key);
+  if (!entry.queue) return;
+  remove_from_queue(entry);
+  events_.emplace_back(CountsChanged{std::exchange(entry.queue, nullptr), entry.identity().local_queue});
+}
+
+void WorkloadCache::add_to_queue(Entry& entry, Reservation::State state) {
+  if (const auto* reserving = entry.reserving()) {
+    add_reservation(*entry.queue, node_cache_, *reserving,
+                    reserving->evicting ? Reservation::State::Evicting : state);
+    if (!reserving->needs.empty()) events_.emplace_back(PlacedWorkloadAdded{reserving->ticket.key});
+  } else if (const auto* pending = std::get_if<PendingWorkload>(&entry.state)) {
+    entry.queue->pending_queue.add(*pending);
+  }
+  count(entry, 1);
+}
+
+void WorkloadCache::remove_from_queue(Entry& entry) {
+  count(entry, -1);
+  auto& queue = *entry.queue;
+  const auto* pending = std::get_if<PendingWorkload>(&entry.state);
+  if (!pending) return remove_reservation(queue, entry.identity().ticket.key);
+  if (queue.preemptor == pending) {
+    dismiss_preemptor(queue);
+    events_.emplace_back(QuotaReleased{queue.tree, {{"pods", {}}}, queue.has_topology});
+  }
+  queue.pending_queue.remove(*pending);
+}
+
+void WorkloadCache::count(const Entry& entry, int sign) {
+  const auto* reserving = entry.reserving();
+  for (auto* totals : {&entry.queue->totals, &entry.local->totals}) {
+    if (reserving) {
+      totals->count(*reserving, sign);
+    } else {
+      totals->pending += sign;
+    }
+    ensure(totals->pending >= 0 && totals->admitted >= 0 && totals->reserving >= totals->admitted,
+           "a workload leaves only the totals that it entered");
+  }
+  if (!reserving) return;
+  if (!reserving->pods_ready) unready_ += sign;
+  for (const auto& name : flavor_names(reserving->admission)) {
+    if ((flavor_users_[name] += sign) > 0) continue;
+    flavor_users_.erase(name);
+    events_.emplace_back(FlavorUnused{name});
+  }
+}
+
+void WorkloadCache::report_release(const Entry& entry) {
+  if (const auto* reserving = entry.reserving())
+    events_.emplace_back(
+        QuotaReleased{entry.queue->tree, total_usage(reserving->admission), !reserving->needs.empty()});
+}
+
+}  // namespace oncue

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "core/quota/decisions.hpp"
+#include "core/scheduling/cohort_forest.hpp"
+#include "core/scheduling/events.hpp"
+#include "core/scheduling/queues/local_queue_usage.hpp"
+
+namespace oncue {
+
+/// Owns the state of every workload that is pending or holds quota, and keeps each in its ClusterQueue: in the
+/// `PendingQueue` or as a `Reservation`, and in the totals. It requeues nothing and writes nothing. It reports
+/// each change as an event, which the caller must take before the cohort trees are rebuilt.
+class WorkloadCache {
+ public:
+  /// What the workload controller was last told, so that it is not told the same again.
+  struct Reported {
+    Ref<PendingReason> reason;
+    std::optional<QueueRequirements> requirements;
+
+    bool shows(const Ref<PendingReason>& other) const {
+      return reason && (reason == other || same_cause(*reason, *other));
+    }
+  };
+
+  struct Entry {
+    WorkloadState state;
+    /// Where it is pending or holds quota. Null for a pending workload whose LocalQueue is missing or stopped.
+    ClusterQueueState* queue = nullptr;
+    LocalQueueUsage::Record* local = nullptr;
+    Reported reported;
+
+    const Identity& identity() const { return identity_of(state); }
+    const ReservingWorkload* reserving() const { return std::get_if<ReservingWorkload>(&state); }
+    /// It must hold quota.
+    Reservation& reservation() const { return queue->reservations.at(identity().ticket.key); }
+  };
+
+  WorkloadCache(const Configuration& configuration, const Catalog& catalog, CohortForest& forest,
+                LocalQueueUsage& local_queues, NodeCache& node_cache)
+      : configuration_(configuration),
+        catalog_(catalog),
+        forest_(forest),
+        local_queues_(local_queues),
+        node_cache_(node_cache) {}
+
+  /// Takes what the workload controller says of a workload, in place of all that was known.
+  void update(const Key& workload, WorkloadState state);
+  /// Takes one of the scheduler's own decisions, which the store does not show yet.
+  void apply(const Decision& decision);
+  /// Moves the pending workloads of a LocalQueue that was created, edited or deleted to where it now leads.
+  void follow_local_queue(const Key& local_queue);
+  /// Restores each queue's preemptor, and the preemption history, from the stored `Preempted` conditions.
+  /// Otherwise a restarted scheduler would give the quota that victims free to another workload, or let a
+  /// victim preempt back.
+  void recall_preemptors(const std::function<bool(const std::string& cluster_queue)>& in_queue);
+
+  std::vector<CacheEvent> take_events();
+
+  Entry* find(const Key& workload) { return lookup(entries_, workload); }
+  Entry& at(const Key& workload) { return entries_.at(workload); }
+  std::vector<Key> keys() const;
+  bool is_used(const std::string& flavor) const { return flavor_users_.contains(flavor); }
+  /// How many workloads hold quota and have Pods that are not ready.
+  std::int64_t unready() const { return unready_; }
+
+ private:
+  struct KeyHash {
+    std::size_t operator()(const Key& key) const {
+      const std::hash<std::string> hash;
+      return hash(key.namespace_) * 31 + hash(key.name);
+    }
+  };
+
+  void remove(const Key& workload);
+  void replace(Entry& entry, Entry next);
+  void reserve(Entry& entry, const Decision& decision);
+  void enter(Entry& entry, Reservation::State state = Reservation::State::Reserved);
+  void leave(Entry& entry);
+  void add_to_queue(Entry& entry, Reservation::State state);
+  void remove_from_queue(Entry& entry);
+  void count(const Entry& entry, int sign);
+  void report_release(const Entry& entry);
+
+  const Configuration& configuration_;
+  const Catalog& catalog_;
+  CohortForest& forest_;
+  LocalQueueUsage& local_queues_;
+  NodeCache& node_cache_;
+  std::unordered_map<Key, Entry, KeyHash> entries_;
+  /// The number of reservations in each flavor.
+  std::map<std::string, std::int64_t> flavor_users_;
+  std::int64_t unready_ = 0;
+  std::vector<CacheEvent> events_;
+  /// A cycle can admit thousands of workloads from one LocalQueue, and reports its counts once.
+  std::map<const LocalQueueUsage::Record*, CountsChanged> admitted_from_;
+};
+
+}  // namespace oncue

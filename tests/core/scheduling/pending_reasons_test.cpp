@@ -1,0 +1,55 @@
+#include "core/scheduling/pending_reasons.hpp"
+
+#include <gmock/gmock.h>
+
+#include "parts.hpp"
+
+namespace oncue::test {
+namespace {
+
+class PendingReasonsTest : public SchedulerParts {
+ public:
+  PendingReasons reasons{catalog, cache};
+  ClusterQueueState& queue = add_queue("main", 4, "{queueingStrategy: StrictFIFO}");
+
+  std::vector<Decision> report() {
+    auto decisions = cycle("main");
+    reasons.report(queue, *queue.pending_queue.heads().begin(), decisions);
+    return decisions;
+  }
+};
+
+TEST_F(PendingReasonsTest, TheHeadGetsItsOwnReasonAndTheRestAreBehindIt) {
+  start("running", "main", 3);
+  submit("head", "main", 4);
+  submit("next", "main", 1);
+  const auto decisions = report();
+  ASSERT_EQ(spelled(decisions), "Unfit head, Unfit next");
+  EXPECT_EQ(*std::get<Unfit>(decisions[0]).reason,
+            (PendingReason{
+                reason::NoFlavorFits{{{"main", {reason::QuotaInUse{"standard", "cpu", Quantity::of(3)}}}}}}));
+  EXPECT_EQ(*std::get<Unfit>(decisions[1]).reason, (PendingReason{reason::Behind{key("head"), "main"}}));
+}
+
+TEST_F(PendingReasonsTest, AnotherAmountIsNotWorthAWrite) {
+  start("first", "main", 2);
+  start("second", "main", 1);
+  submit("head", "main", 4);
+  EXPECT_EQ(spelled(report()), "Unfit head");
+  cache.update(key("second"), {});
+  EXPECT_EQ(spelled(report()), "");
+}
+
+TEST_F(PendingReasonsTest, WorkloadsThatNoCycleSeesAreToldOnce) {
+  start("running", "main", 1);
+  submit("lost", "absent", 1);
+  for (const auto* expected : {"Unfit lost, Restate running", ""}) {
+    std::vector<Decision> decisions;
+    reasons.recheck_all();
+    reasons.report_rechecked(decisions);
+    EXPECT_EQ(spelled(decisions), expected);
+  }
+}
+
+}  // namespace
+}  // namespace oncue::test
