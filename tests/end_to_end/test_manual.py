@@ -61,6 +61,12 @@ class Manual(PlaneTest):
                 self.assertTrue(target.exists() and (not anchor or anchor in anchors(target)),
                                 f"{page.name}: {file}#{anchor}")
 
+    def test_every_source_file_that_is_named_exists(self):
+        for page in PAGES:
+            for name in re.findall(r"`((?:actors|app|config|core|messages|net|testing|tests)/[\w./-]*)`",
+                                   page.read_text()):
+                self.assertTrue((ROOT / name).exists(), f"{page.name}: {name}")
+
     def test_every_command_and_option_is_in_the_manual(self):
         text = "".join(page.read_text() for page in PAGES)
         for command in re.findall(r"^  ([a-z]+) ", oncue("help"), re.M):
