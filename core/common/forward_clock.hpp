@@ -6,19 +6,19 @@
 
 namespace oncue {
 
-/// The time of day, counted by a clock that nobody sets. It never goes back.
+/// The time of day, counted by a monotonic clock. It never goes back.
 ///
 /// A jump of the wall clock is ignored until it has lasted for `patience`, so one that is soon undone has no
 /// effect. Then a jump ahead is followed in one step, which `skipped` reports so that running timers can be
-/// moved with it. After a jump back it runs a tenth slower, until the two agree.
+/// moved with it. After a jump back this clock runs a tenth slower, until the two agree.
 class ForwardClock {
  public:
   static constexpr std::chrono::minutes patience{5};
 
-  /// Carries on from the `origin` of an earlier run, whose `elapsed` was by the same clock.
+  /// Carries on from the `origin` of an earlier run, which must have used the same monotonic clock.
   constexpr explicit ForwardClock(std::optional<Time> origin = std::nullopt) noexcept : origin_(origin) {}
 
-  /// `elapsed` is by the clock that nobody sets.
+  /// `elapsed` is the reading of the monotonic clock.
   Time read(Time wall, Duration elapsed) {
     const auto by_wall = wall - elapsed;
     if (!origin_) origin_ = by_wall;

@@ -16,7 +16,7 @@ std::string letters_of(std::string_view name) {
   return letters;
 }
 
-/// Whether so many letters added, dropped, changed or swapped can turn one into the other.
+/// Whether at most `slips` letters added, dropped, changed or swapped can turn `left` into `right`.
 bool within(std::string_view left, std::string_view right, int slips) {
   const auto same = static_cast<std::size_t>(std::ranges::mismatch(left, right).in1 - left.begin());
   left.remove_prefix(same);

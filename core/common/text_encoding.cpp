@@ -40,7 +40,7 @@ std::string as_utf8(const std::string& bytes) {
       .toUTF8String(text);
   if (text.find('\0') != std::string::npos)
     throw BadInput("it is not text; unpack it, or save it as plain text in UTF-8");
-  // Files that were joined have a mark at the start of each.
+  // Concatenated files have a byte order mark at the start of each.
   boost::erase_all(text, "\xEF\xBB\xBF");
   boost::replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');

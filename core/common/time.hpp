@@ -11,10 +11,11 @@ using Duration = std::chrono::milliseconds;
 using Time = std::chrono::sys_time<Duration>;
 using Seconds = std::chrono::seconds;
 
-/// The API stores whole seconds, so a time that is written, or compared with a written one, is cut first.
+/// The API stores whole seconds. Truncate a time with this before writing it, or comparing it with a stored
+/// one.
 constexpr Time as_stored(Time time) { return std::chrono::floor<Seconds>(time); }
 
-/// Moves `deadline` forward to `time`, if that is sooner.
+/// Sets `deadline` to `time`, unless it is already earlier.
 constexpr void no_later_than(std::optional<Time>& deadline, Time time) {
   if (!deadline || time < *deadline) deadline = time;
 }
@@ -22,7 +23,7 @@ constexpr void no_later_than(std::optional<Time>& deadline, Time time) {
 /// `base`, doubled for each try after the first, up to `longest`.
 Duration backoff(Duration base, Duration longest, std::int64_t tries);
 
-/// By a format of `absl::ParseTime`. Without a zone the time is UTC.
+/// `format` is that of `absl::ParseTime`. Without a zone the time is UTC.
 std::optional<Time> parse_time_as(std::string_view format, std::string_view text);
 /// RFC 3339.
 std::optional<Time> parse_time(std::string_view text);

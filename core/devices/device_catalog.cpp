@@ -12,7 +12,7 @@ namespace {
 
 using expression::Error;
 
-/// A driver's devices, from each pool whose newest generation is all there.
+/// A driver's devices, from each pool that has all the ResourceSlices of its newest generation.
 std::vector<const Device*> devices_of(const std::string& driver, const Objects<ResourceSlice>& slices) {
   std::map<std::string, std::map<std::int64_t, std::vector<const ResourceSliceSpec*>>> pools;
   for (const auto& [key, slice] : slices) {
@@ -30,7 +30,7 @@ std::vector<const Device*> devices_of(const std::string& driver, const Objects<R
   return devices;
 }
 
-/// Which device a pod gets is not known yet, so each is charged as the dearest that it could get.
+/// Which device a pod gets is not known yet, so each is charged as the matching device that consumes most.
 Quantity counter_charge(const ExactDeviceRequest& request, const DeviceClass& device_class,
                         const CounterSource& source, const Objects<ResourceSlice>& slices) {
   DeviceFilter filter;

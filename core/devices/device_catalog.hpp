@@ -8,25 +8,27 @@
 
 namespace oncue {
 
-/// The cluster's devices, and the ways to ask for them.
+/// A cache of DeviceClasses, ResourceClaimTemplates and ResourceSlices, which works out the quota that a claim
+/// costs.
 class DeviceCatalog {
  public:
-  /// Amounts by the name under which quota is kept, or what keeps them from being counted.
+  /// Why the devices cannot be counted, or the amounts by the resource name that ClusterQueues give quota for.
   using Cost = std::variant<std::string, Resources>;
 
-  /// False if the change is of another kind.
+  /// Returns false if the object is of a kind that is not kept here.
   bool observe(const Change& change);
 
-  /// Null unless a class stands behind the extended resource.
+  /// The DeviceClass whose `extendedResourceName` is `resource`, or null.
   const DeviceClass* class_backing(const std::string& resource) const;
-  /// What one claim from a template costs. `mappings` must be the same in every call.
+  /// What one claim from a template costs. `mappings` must be the same in every call, because results are
+  /// cached.
   const Cost& cost_of(const Key& claim_template, const std::vector<DeviceClassMapping>& mappings) const;
 
  private:
   Objects<DeviceClass> classes_;
   Objects<ResourceClaimTemplate> templates_;
   Objects<ResourceSlice> slices_;
-  /// Finding a cost can take a look at every device, and many workloads share a template.
+  /// Cached, because finding a cost can scan every device, and many workloads share a template.
   mutable std::map<Key, Cost> costs_;
 };
 

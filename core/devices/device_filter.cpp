@@ -25,7 +25,8 @@ List evaluate(const std::vector<Subexpression>& parts, const Value& device) {
   return values;
 }
 
-/// `||` if `decisive` is true, else `&&`. An operand that decides it makes the errors of the others harmless.
+/// `||` if `decisive` is true, else `&&`. As in CEL, if one operand decides the result, errors in the others
+/// are ignored.
 Subexpression junction(std::vector<Subexpression> operands, bool decisive) {
   if (operands.size() == 1) return operands.front();
   return [operands = std::move(operands), decisive](const Value& device) {

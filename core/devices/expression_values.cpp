@@ -58,7 +58,7 @@ Value value_in(const DeviceAttribute& attribute) {
   throw Error("attributes that are lists are not supported");
 }
 
-/// A name without a domain belongs to the driver's.
+/// A name without a domain is in the driver's domain.
 template <class Map>
 std::optional<Value> qualified(const Map& map, const Selection& within, const std::string& name) {
   const auto& domain = within.path.back();

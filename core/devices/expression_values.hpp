@@ -53,7 +53,7 @@ struct Value {
 /// Empty if the map has no such key.
 std::optional<Value> entry(const Value& map, const std::string& key);
 bool equal(const Value& left, const Value& right);
-/// Below, at or above zero.
+/// Negative, zero or positive, as `left` is less than, equal to or greater than `right`.
 std::int64_t compare(const Value& left, const Value& right);
 bool is_in(const Value& item, const Value& holder);
 

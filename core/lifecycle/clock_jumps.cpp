@@ -8,7 +8,8 @@ namespace {
 struct TimerStamp {
   /// Null if the timer is not running.
   Time* time = nullptr;
-  /// A start that another program has stamped may be by the new time already. It must not move past this.
+  /// The timestamp is not moved past this. Another program may have written it after the jump, and moving it
+  /// would then put a start in the future.
   Time latest = Time::max();
 };
 

@@ -8,15 +8,17 @@
 
 namespace oncue {
 
-/// A Workload's timers run from timestamps in its status. When the clock steps ahead, this moves those by as
-/// much, so that each timer keeps the time that it had left, for this controller and for any that follows it.
+/// A Workload's timeouts and backoff run from timestamps in its status. When the clock jumps ahead, this moves
+/// those timestamps by as much, so that no timer fires early. They are stored, so this holds after a restart
+/// too.
 class ClockJumps {
  public:
   void add(const Key& workload, Duration jump) { owed_.emplace(workload, Owed{jump}); }
   void forget(const Key& workload) { owed_.erase(workload); }
 
-  /// The status to store before anything else is decided about the workload, if any. It must not be called
-  /// while the outcome of a write is unknown.
+  /// The status with moved timestamps, to be stored before any other transition. Empty if none needs moving. It
+  /// must not be called while the outcome of a write is unknown, or it could miss a timestamp that the write
+  /// stored.
   std::optional<WorkloadStatus> moved_timers(const Workload& workload, const Configuration& configuration,
                                              Time now);
 

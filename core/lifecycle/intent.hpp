@@ -5,22 +5,24 @@
 
 namespace oncue {
 
+/// The API server's error, and the time until which the workload is not scheduled because of it.
 struct SetAside {
   std::string refusal;
   Time until;
 };
 
-/// What the deciders want for a workload's present attempt, in absolute values. It is applied to the stored
-/// Workload again and again, until that shows it: so it is neither lost with a failed write, nor applied twice.
+/// The results that the scheduler and the other controllers want for a workload's present attempt to run. Each
+/// is a final value, and never a step such as "add one". The workload controller applies it until the stored
+/// Workload shows it, so a failed write loses nothing and a repeated write is harmless.
 struct Intent {
   std::optional<Admission> admission;
   Ref<PendingReason> pending_reason;
   Ref<Preempt> preemption;
   std::optional<Admission> placement;
-  /// Why there is no placement yet, and why the one that it has cannot be kept.
+  /// Why the pods cannot be placed yet, and the decision to evict the workload for lost nodes.
   Ref<PendingReason> unplaced;
   Ref<Displace> displacement;
-  /// Unknown until the scheduler has spoken, and nothing is admitted meanwhile.
+  /// Empty until the scheduler has sent them. The workload is not admitted meanwhile, or it could skip a check.
   std::optional<QueueRequirements> requirements;
 
   bool stopped = false;
@@ -30,10 +32,11 @@ struct Intent {
   std::optional<std::vector<ReclaimablePod>> reclaimable;
   std::map<std::string, AdmissionCheckState> verdicts;
 
-  // These outlast the attempt.
+  // These are kept when the workload gains or loses quota.
   std::optional<ConditionState> ending;
   std::optional<std::int32_t> priority;
-  /// While the API server refuses to store its status, it is set aside, so that it holds no quota meanwhile.
+  /// Set while the API server keeps refusing to store the status. The workload is not scheduled meanwhile, or
+  /// it would tie up quota that it cannot use.
   std::optional<SetAside> set_aside;
 };
 

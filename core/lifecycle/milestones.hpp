@@ -5,7 +5,7 @@
 
 namespace oncue {
 
-/// What is worth an Event, between two stored states of a workload.
+/// The Events to record for a change of a Workload's stored status.
 std::vector<Notice> milestones(const WorkloadStatus& before, const WorkloadStatus& after);
 
 }  // namespace oncue

@@ -14,7 +14,7 @@ struct StoredPreemptor {
   std::string cluster_queue;
 };
 
-/// It also reads the conditions that Kueue left on a cluster.
+/// Parses the message. It also understands conditions that Kueue wrote.
 StoredPreemptor preemptor_in(const Condition& condition);
 
 }  // namespace oncue

@@ -5,10 +5,11 @@
 #include "core/model/workload.hpp"
 
 // What the job controller and the provisioning controller tell the workload controller. Each report states a
-// fact, so a repeat does no harm, and its sender repeats it until the Workload shows it.
+// fact, so a repeat does no harm. The sender repeats it until the Workload shows it.
 namespace oncue {
 
-/// The copy of a Workload that a report is based on. One from before the present attempt is dropped.
+/// The version of the Workload that a report was made from. A report is dropped if the workload has gained or
+/// lost quota since. Otherwise a late `Stopped` could release the quota of the next attempt.
 struct Basis {
   Key key;
   std::string uid;
@@ -29,19 +30,20 @@ struct Stopped {
   Basis basis;
 };
 
-/// Holds whatever the attempt.
+/// The job has finished. Unlike the other reports, this one is accepted even if it is from an earlier attempt.
 struct End {
   Basis basis;
   std::string reason;
   std::string message;
 };
 
+/// The new value of `status.reclaimablePods`.
 struct Reclaim {
   Basis basis;
   std::vector<ReclaimablePod> pods;
 };
 
-/// Whether a group lacks Pods that only its owner can replace. It asks for no quota while it does.
+/// Whether a Pod group lacks Pods that only their creator can replace. Its Workload is not queued meanwhile.
 struct PodsMissing {
   Basis basis;
   bool missing = true;
@@ -55,10 +57,11 @@ struct StartRefused {
 
 using JobReport = std::variant<Ready, Stopped, End, Reclaim, PodsMissing, StartRefused>;
 
-/// It is dropped unless the AdmissionCheck that it names has the sender as its controller.
+/// A new state for one entry of `status.admissionChecks`. It is dropped unless the sender is that
+/// AdmissionCheck's `controllerName`.
 struct Verdict {
   Basis basis;
-  /// With Retry, `retry_count` is the count that this retry brings the check to.
+  /// With Retry, `retry_count` is the new total, so a repeated verdict is not counted twice.
   AdmissionCheckState check;
 };
 

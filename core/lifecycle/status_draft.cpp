@@ -138,7 +138,7 @@ void StatusDraft::deactivate() {
   }
   if (!status.evicted() || !cause.empty()) evict("Deactivated", cause, message);
   remove_condition(status.conditions, names::deactivation_target);
-  // A reactivated workload starts with a fresh allowance.
+  // A reactivated workload starts with its backoff and retry counts at zero.
   status.requeue_state = {};
   for (auto& check : status.admission_checks) {
     if (check.state >= CheckState::Retry) reset(check);

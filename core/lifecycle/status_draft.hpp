@@ -4,8 +4,8 @@
 
 namespace oncue {
 
-/// A Workload's next status, and the steps that keep its fields consistent with one another. Which steps to
-/// take is for the state machine to say.
+/// A Workload's next status, with operations that keep its fields consistent with one another.
+/// `next_transition` decides which operations to apply.
 class StatusDraft {
  public:
   StatusDraft(const Workload& workload, Time now) : status(workload.status), workload_(workload), now_(now) {}
@@ -19,25 +19,26 @@ class StatusDraft {
   void set_pods_missing(bool missing);
 
   void reserve(const Admission& admission);
-  /// Lists the checks that the terms demand, and admits once all are Ready.
+  /// Makes `admissionChecks` list the required checks, and sets `Admitted` once all are Ready.
   void follow_requirements(const std::optional<QueueRequirements>& requirements);
 
-  /// The job must now stop. The quota stays reserved until `release`.
+  /// Sets `Evicted`, which tells the job to stop. The quota stays reserved until `release`.
   void evict(const std::string& reason, const std::string& underlying_cause, const std::string& message);
   void release();
-  /// Gives up a reservation under which nothing has run.
+  /// Clears the admission without an eviction, so nothing may be running under it.
   void withdraw_reservation(const ConditionState& why);
 
-  /// Counts a readiness timeout and sets its delay. False if none is left.
+  /// Increments `requeueState.count` and sets `requeueAt`. Returns false if `backoffLimitCount` is used up.
   bool back_off(const RequeuingStrategy& strategy);
-  /// The first of two steps, because `spec.active` takes a write of its own.
+  /// Sets `DeactivationTarget`. `spec.active` is not in the status, so a second write clears that.
   void mark_for_deactivation(const std::string& reason, const std::string& message);
   void deactivate();
 
   void apply(const AdmissionCheckState& verdict);
   /// The checks in a state with their messages, as one phrase. Empty if there are none.
   std::string checks_in(CheckState state) const;
-  /// Honours the delay of a Retry that found no attempt to end, without counting it again.
+  /// Handles checks that say Retry when the workload has no quota or is already evicted: applies their delay,
+  /// and resets them without raising `retryCount`.
   void absorb_late_retries();
 
  private:

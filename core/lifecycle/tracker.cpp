@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::chrono::minutes set_aside_for{5};
 
-/// A workload that failed goes to the back of the line. One that was preempted or drained keeps its place.
+/// The timestamp for queue order. An eviction by an admission check or, by default, for a PodsReady timeout
+/// sends the workload to the back. After any other eviction it keeps its place.
 Time queued_at(const Workload& workload, const Configuration& configuration) {
   const auto& readiness = configuration.wait_for_pods_ready;
   const bool keeps_place = readiness && readiness->requeuing_strategy.timestamp == RequeuingTimestamp::Creation;
@@ -23,12 +24,14 @@ Time queued_at(const Workload& workload, const Configuration& configuration) {
   return workload.metadata.creation_timestamp;
 }
 
-/// Of the workloads that cannot ask for quota, `pendingWorkloads` counts only those with invalid requests.
+/// Of the workloads without a footprint, `pendingWorkloads` counts those with invalid requests, but not those
+/// with a device problem.
 bool counts_as_pending(const Workload& workload, const Footprint::Measurement& measurement) {
   const auto* problem = std::get_if<Unmeasurable>(&measurement);
   return problem && !problem->about_devices && !why_withdrawn(workload);
 }
 
+/// Copies the scheduler's decisions that can follow a reservation.
 void copy_sequels(const Intent& from, Intent& to) {
   to.preemption = from.preemption;
   to.placement = from.placement;
@@ -44,7 +47,7 @@ Ref<Workload> Tracker::observe(Ref<Workload> workload) {
   if (reserved != workload_->status.reserved()) {
     attempt_began_ = workload->metadata.resource_version;
     Intent next{.ending = intent_.ending, .priority = intent_.priority, .set_aside = intent_.set_aside};
-    // The scheduler may have gone on from its reservation before that was stored.
+    // The scheduler may have sent later decisions, such as `Preempt`, before its reservation was stored.
     if (reserved) copy_sequels(intent_, next);
     intent_ = std::move(next);
   }
@@ -52,7 +55,7 @@ Ref<Workload> Tracker::observe(Ref<Workload> workload) {
       workload->spec.pod_sets != workload_->spec.pod_sets) {
     intent_.reclaimable.reset();
   }
-  // A verdict that is stored has done its work. Kept, it would overwrite a later one from someone else.
+  // Forget a verdict once it is stored. Otherwise it would overwrite a later one from another writer.
   for (const auto& check : workload->status.admission_checks) {
     const auto* verdict = lookup(intent_.verdicts, check.name);
     if (verdict && verdict->state != CheckState::Retry && verdict->state == check.state &&
@@ -141,14 +144,14 @@ WorkloadState Tracker::state_of(const FootprintInputs& inputs, const Configurati
 }
 
 bool Tracker::refresh_state(const FootprintInputs& inputs, const Configuration& configuration) {
-  // Not before: a write of another value could still have been in flight.
+  // Cleared here and not in `observe`, where a write of another priority could still be in flight.
   if (intent_.priority == workload_->spec.priority) intent_.priority.reset();
   measurement_.reset();
   if (!workload_->status.reserved() && !workload_->status.finished()) {
     measurement_ = Footprint::measure(*workload_, inputs, configuration.resources);
   }
   if (state_of(inputs, configuration) == state_) {
-    // The scheduler keeps the footprint that it was told of, so this shares that one.
+    // The scheduler keeps the footprint that it was sent, so share that copy.
     if (const auto* pending = std::get_if<PendingWorkload>(&state_)) measurement_ = pending->footprint;
     return false;
   }

@@ -5,8 +5,8 @@
 
 namespace oncue {
 
-/// All that the workload controller knows of one workload: the stored object, what is intended for it, and what
-/// the scheduler was last told. It drops each decision and report whose basis no longer holds.
+/// All that the workload controller knows of one workload: the stored object, its `Intent`, and what the
+/// scheduler was last told. It drops each decision or report whose `Ticket` or `Basis` is stale.
 class Tracker {
  public:
   Tracker(Ref<Workload> workload, std::uint64_t arrival)
@@ -22,15 +22,16 @@ class Tracker {
   void take(const Decision& decision);
   void take(const JobReport& report);
   void take(const Verdict& verdict);
-  /// The value of its class. Empty if that is unknown, or if it has none.
+  /// The value of the workload's priority class. Empty if it has no class, or the class is unknown.
   void take_priority(std::optional<std::int32_t> priority);
-  /// How its writes fare. `refusal` is null if they are not being refused.
+  /// `refusal` is null unless the API server is refusing the workload's writes.
   void take_refusal(const WriteRefusal* refusal, Time now);
 
-  /// True if the scheduler must be told of `state()`. For a reservation not yet stored, that is the refusal.
-  /// It must not be called while the outcome of a write is unknown, or a stored reservation could be refused.
+  /// Recomputes `state()`, and returns true if the scheduler must be told of it. A change drops any reservation
+  /// that is not stored yet, and the scheduler then frees that quota. So it must not be called while the
+  /// outcome of a write is unknown: the scheduler could free a reservation that was in fact stored.
   bool refresh_state(const FootprintInputs& inputs, const Configuration& configuration);
-  /// Follows `refresh_state`.
+  /// Call `refresh_state` first, which computes the footprint that this uses.
   Transition next_step(const Configuration& configuration, Time now) const;
 
  private:
@@ -41,12 +42,12 @@ class Tracker {
   Ref<Workload> workload_;
   std::uint64_t arrival_;
   std::uint64_t revision_ = 0;
-  /// The version at which it was seen to have gained or lost quota, or else was first seen: after a restart, an
-  /// older copy may be of an earlier attempt.
+  /// The resourceVersion at which the workload was seen to gain or lose quota. Older reports are dropped. It
+  /// starts as the first version seen, because after a restart an older one may be from an earlier attempt.
   Version attempt_began_;
   Intent intent_;
   WorkloadState state_;
-  /// Empty while it holds quota, and once it has finished.
+  /// Empty while the workload holds quota, and once it has finished.
   std::optional<Footprint::Measurement> measurement_;
 };
 

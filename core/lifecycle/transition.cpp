@@ -142,7 +142,7 @@ class StateMachine {
 
   std::optional<Time> time_limit() const { return deadline_of(workload_.spec, status_); }
 
-  /// When the pods will have been unready for too long, and what they were waited for.
+  /// When the `waitForPodsReady` timeout expires, and the underlying cause to evict with.
   std::optional<std::pair<Time, const char*>> readiness_timeout() const {
     const auto& settings = configuration_.wait_for_pods_ready;
     if (!settings || !status_.admitted() || holds(status_.conditions, names::pods_ready)) return std::nullopt;

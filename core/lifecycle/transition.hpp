@@ -8,20 +8,20 @@ namespace oncue {
 struct Transition {
   /// Empty if the Workload is as it should be.
   std::optional<WorkloadControllerEdit> edit;
-  /// When time alone will call for another.
+  /// When to reconcile again even if nothing changes, as for a timeout.
   std::optional<Time> reconcile_at;
 };
 
-/// The workload state machine: the one write that moves a stored Workload towards what is intended and what is
-/// due. `measurement` is needed while it holds no quota.
+/// The Workload state machine. Returns the one write that moves the stored Workload towards `intent`, and acts
+/// on timers that are due. `measurement` must be set while the workload holds no quota.
 Transition next_transition(const Workload& workload, const Intent& intent,
                            const std::optional<Footprint::Measurement>& measurement,
                            const Configuration& configuration, Time now);
 
-/// When an admitted workload reaches its time limit, if it has one.
+/// When an admitted workload reaches `maximumExecutionTimeSeconds`, if it has one.
 std::optional<Time> deadline_of(const WorkloadSpec& spec, const WorkloadStatus& status);
 
-/// Why a workload without quota is not asking for any, if so.
+/// Why a workload without quota is kept out of its queue, such as a backoff. Empty if it is not.
 std::optional<PendingReason> why_withdrawn(const Workload& workload);
 
 /// When a workload that still holds quota was evicted or deleted.

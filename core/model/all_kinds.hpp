@@ -1,6 +1,6 @@
 #pragma once
 
-// For the files that handle any alternative of Object.
+// Defines every kind in the `Object` variant, which object.hpp only declares.
 #include "core/model/checks.hpp"
 #include "core/model/cluster.hpp"
 #include "core/model/declaration.hpp"

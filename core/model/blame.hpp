@@ -6,7 +6,7 @@
 
 namespace oncue {
 
-/// A failure while one object was being dealt with.
+/// An exception that names the object which was being handled when it was thrown.
 class Blame : public std::runtime_error {
  public:
   Blame(Subject object, const char* what) : runtime_error(what), culprit(std::move(object)) {}
@@ -14,7 +14,8 @@ class Blame : public std::runtime_error {
   Subject culprit;
 };
 
-/// Runs `work`, and puts an exception from it down to that object, so that the rest can go on without it.
+/// Runs `work`, and rethrows an exception as a `Blame` for this object. If it keeps failing, the object can
+/// then be skipped, so that it does not stop all the others.
 template <class Work>
 decltype(auto) blaming(std::string_view kind, const Key& key, Work work) {
   try {

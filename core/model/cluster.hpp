@@ -2,7 +2,7 @@
 
 #include "core/model/pod.hpp"
 
-// Kubernetes' own kinds, as far as admission reads them.
+// Built-in Kubernetes kinds, with only the fields that oncue uses.
 namespace oncue {
 
 struct Namespace {
@@ -72,11 +72,12 @@ struct Event {
   std::int32_t count = 1;
 };
 
-/// An object of a kind that the model lacks. A description can tell how to read it.
+/// An object of a kind that has no struct here, such as a custom job. A JobKind description can say how to read
+/// it.
 struct OtherObject {
   static constexpr std::string_view kind{};
   Metadata metadata;
-  /// From `lasting_name`.
+  /// Its real kind. It must come from `lasting_name`, or the view would dangle.
   std::string_view own_kind;
   /// All but its metadata, as JSON.
   std::string content;

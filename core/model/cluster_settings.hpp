@@ -16,7 +16,7 @@ struct ClientConnection {
 struct LeaderElection {
   bool leader_elect = true;
   std::string resource_name = "c1f6bfd2.kueue.x-k8s.io";
-  /// Empty for oncue's own.
+  /// Defaults to `Configuration::namespace_`.
   std::string resource_namespace;
   Duration lease_duration = Seconds(15);
   Duration renew_deadline = Seconds(10);
@@ -34,7 +34,8 @@ struct CertificateManagement {
 };
 
 struct MetricsSettings {
-  /// Without one, port 8443 in a pod, and no port of its own elsewhere. "0" for none anywhere.
+  /// If empty, metrics use port 8443 when oncue runs in a Pod, and get no separate port otherwise. With "0"
+  /// they never get one.
   std::string bind_address;
 };
 

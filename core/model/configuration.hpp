@@ -18,7 +18,7 @@ struct RequeuingStrategy {
 
 struct WaitForPodsReady {
   Duration timeout = std::chrono::minutes(30);
-  /// Without one, `timeout`. Zero for no limit.
+  /// Defaults to `timeout`. Zero for no limit.
   std::optional<Duration> recovery_timeout;
   bool block_admission = false;
   RequeuingStrategy requeuing_strategy;
@@ -59,7 +59,7 @@ struct DeviceSource {
 struct DeviceClassMapping {
   std::string name;
   std::vector<std::string> device_class_names;
-  /// Without any, whole devices are counted.
+  /// If empty, quota counts whole devices, and not their counters.
   std::vector<DeviceSource> sources;
 };
 
@@ -91,7 +91,7 @@ struct Integrations {
 struct Configuration {
   std::string namespace_ = "kueue-system";
   bool manage_jobs_without_queue_name = false;
-  /// Without one, every namespace but kube-system and `namespace_`.
+  /// If unset, every namespace but kube-system and `namespace_`.
   std::optional<LabelSelector> managed_jobs_namespace_selector;
   Integrations integrations;
   /// Empty when turned off.

@@ -2,11 +2,11 @@
 
 #include "core/model/queues.hpp"
 
-// Kaiwo's two kinds, from which the flavor syncer works.
+// Kaiwo's KaiwoQueueConfig and KaiwoConfig, from which the flavor syncer creates flavors and queues.
 namespace oncue {
 
 inline constexpr auto kaiwo_api_version = "kaiwo.silogen.ai/v1alpha1";
-/// The only object of either kind that is read.
+/// Objects of these two kinds are ignored unless they have this name.
 inline constexpr auto declaration_name = "kaiwo";
 
 struct DeclaredFlavor {
@@ -17,7 +17,8 @@ struct DeclaredFlavor {
   std::string topology_name;
 };
 
-/// In the words of v1beta1, which has a second name for MayStopSearch in each field.
+/// `flavorFungibility` as in Kueue's v1beta1. The policies are strings because each has a second name for
+/// MayStopSearch there.
 struct DeclaredFungibility {
   std::string when_can_borrow;
   std::string when_can_preempt;
@@ -43,6 +44,7 @@ struct DeclaredQueue {
   DeclaredQueueSpec spec;
 };
 
+/// A KaiwoQueueConfig's spec: the objects that the flavor syncer keeps in existence.
 struct Declaration {
   std::vector<Topology> topologies;
   std::vector<DeclaredFlavor> resource_flavors;
@@ -71,7 +73,7 @@ struct NodeSettings {
 };
 
 struct DiscoverySettings {
-  /// Turns discovery on.
+  /// Turns on the discovery of node pools, from which flavors and a default ClusterQueue are made.
   bool dynamically_update_default_cluster_queue = false;
   std::string default_cluster_queue_name = "kaiwo";
   std::string default_cluster_queue_cohort_name = "kaiwo";

@@ -63,7 +63,7 @@ struct DeviceAttribute {
   std::optional<std::string> version;
 };
 
-/// Also a counter.
+/// Also used for the value of a counter.
 struct DeviceCapacity {
   Quantity value;
 };

@@ -9,19 +9,20 @@ namespace oncue {
 
 enum class Verb { Read, Create, Update, SetFinalizers, SetStatus, Delete };
 
-/// One call on the store. But for a read or a creation, it takes effect only if the stored object still has
-/// the UID and version of `object`. Fields that the model lacks stay as they are.
+/// One request to the store. Except for Read and Create, it takes effect only if the stored object still has
+/// the UID and resourceVersion of `object`. Stored fields that oncue's structs lack stay as they are.
 struct Edit {
   Verb verb = Verb::Read;
   Object object;
-  /// If an Update has these, they are all that it writes, and `object` only says where and on which version.
+  /// If set on an Update, only these fields are written, and `object` only identifies the target and its
+  /// version.
   std::optional<FieldEdit> fields;
 
   /// What the edit makes of the stored object.
   Object applied_to(const Object& stored) const;
 };
 
-/// An Edit whose verb and kind show in its type, so that the right to make it can be checked by the compiler.
+/// An Edit with its verb and kind in its type, so that the compiler can check which actor may make it.
 template <Verb TheVerb, class T>
 struct Action {
   T object;
@@ -31,7 +32,7 @@ template <class T>
 using Read = Action<Verb::Read, T>;
 template <class T>
 using Create = Action<Verb::Create, T>;
-/// Writes metadata and spec. It is for a kind that only one actor writes.
+/// Writes all of metadata and spec. Use it only for a kind that one actor writes, and a `Patch` otherwise.
 template <class T>
 using Update = Action<Verb::Update, T>;
 template <class T>
@@ -41,7 +42,7 @@ using SetStatus = Action<Verb::SetStatus, T>;
 template <class T>
 using Delete = Action<Verb::Delete, T>;
 
-/// An Update of one owner's fields.
+/// An Update of only the fields that one controller owns. See field_edits.hpp.
 template <class Fields>
 struct Patch {
   typename Fields::Target object;
@@ -62,7 +63,7 @@ class OwnedEdit {
       : edit_{Verb::Update, share(std::move(patch.object)), std::move(patch.fields)} {}
 
   const Edit& edit() const { return edit_; }
-  /// Asks what became of the same object.
+  /// A Read of the same object, to learn whether a write that got no reply has happened.
   OwnedEdit as_read() const {
     auto read = *this;
     read.edit_.verb = Verb::Read;
@@ -104,6 +105,7 @@ using SyncerEdit =
               Create<LocalQueue>, Delete<LocalQueue>, Create<WorkloadPriorityClass>,
               Update<WorkloadPriorityClass>, Delete<WorkloadPriorityClass>>;
 
+/// For the simulated controllers that stand in for Kubernetes' own.
 using StandInEdit = OwnedEdit<SetStatus<Job>, SetStatus<OtherObject>, SetStatus<ProvisioningRequest>,
                               Create<Pod>, Update<Pod>, SetStatus<Pod>, Delete<Pod>>;
 

@@ -2,7 +2,7 @@
 
 #include "core/model/workload.hpp"
 
-// What a workload's Pods use beyond their admission, as after a resize in place. The API does not let an
+// What a workload's Pods use beyond `status.admission`, as after an in-place resize. The API does not let an
 // admission change, so this is kept in an annotation, such as "main:cpu=2,main:memory=1Gi".
 namespace oncue {
 

@@ -28,7 +28,7 @@ void SetPodSets::apply_to(Workload& workload) const {
 
 void SetPriorityClass::apply_to(Workload& workload) const {
   workload.spec.priority_class_ref = priority_class;
-  // The API demands a value beside a class, and none means 0.
+  // The API requires `priority` whenever `priorityClassRef` is set. An unset priority already meant 0.
   workload.spec.priority = workload.spec.priority.value_or(0);
 }
 

@@ -6,11 +6,11 @@
 #include "core/model/nodes.hpp"
 #include "core/model/workload.hpp"
 
-// Edits of the objects whose spec or metadata has several owners. Each has the fields of one owner, and no
-// others.
+// Edits of Workloads, Jobs and Pods, whose spec and metadata several controllers write. Each edit carries the
+// fields of only one controller, so it cannot overwrite another's.
 namespace oncue {
 
-// The workload controller's.
+// Edits by the workload controller.
 
 struct SetActive {
   using Target = Workload;
@@ -26,9 +26,9 @@ struct SetPriority {
   void apply_to(Workload& workload) const;
 };
 
-// The job controller's.
+// Edits by the job controller.
 
-/// What a Workload says of its job.
+/// The fields of a Workload's spec that are copied from its job.
 struct SetPodSets {
   using Target = Workload;
   std::string queue_name;
@@ -38,7 +38,7 @@ struct SetPodSets {
   void apply_to(Workload& workload) const;
 };
 
-/// The class's value is the workload controller's to set.
+/// Sets `spec.priorityClassRef`. The workload controller then sets `spec.priority` from the class.
 struct SetPriorityClass {
   using Target = Workload;
   PriorityClassRef priority_class;
@@ -66,13 +66,13 @@ struct SetExtraUsage {
 struct SetOwners {
   using Target = Workload;
   std::vector<OwnerReference> owners;
-  /// Empty for a group.
+  /// Empty for a Pod group.
   std::string job_uid;
 
   void apply_to(Workload& workload) const;
 };
 
-/// Suspends or resumes a Job, with what admission changes in it.
+/// Suspends or resumes a Job, and sets the other fields that admission changes.
 struct SetSuspension {
   using Target = Job;
   bool suspend = true;
@@ -92,16 +92,16 @@ struct AdmitPod {
   TemplateMetadata metadata;
   Labels node_selector;
   std::vector<Toleration> tolerations;
-  /// A gate cannot be added to a Pod that exists, so each was made with the topology gate too. It stays only on
-  /// a Pod that the pod releaser has to place.
+  /// Whether the Pod keeps its topology gate, which the pod releaser removes once it has chosen a domain. A
+  /// gate cannot be added to an existing Pod, so every queued Pod is created with both gates.
   bool placed = false;
 
   void apply_to(Pod& pod) const;
 };
 
-// The pod releaser's.
+// Edits by the pod releaser.
 
-/// Takes the topology gate off a Pod, and ties it to a domain.
+/// Takes the topology gate off a Pod, and adds the labels of its domain to its node selector.
 struct PlacePod {
   using Target = Pod;
   Labels domain;

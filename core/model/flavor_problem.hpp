@@ -40,7 +40,7 @@ struct UntoleratedTaint {
 /// The flavor's `nodeLabels` contradict the Pods' node selector or affinity.
 struct AffinityMismatch {
   std::string flavor;
-  /// Empty, or a flavor of another resource group with which it does so.
+  /// Empty, unless the mismatch arises only together with this flavor of another resource group.
   std::string together_with;
   bool operator==(const AffinityMismatch&) const = default;
 };
@@ -53,7 +53,7 @@ struct LabelConflict {
   bool operator==(const LabelConflict&) const = default;
 };
 
-/// The flavor syncer has put the flavor on hold.
+/// The flavor or its Topology has the annotation `oncue/hold`, which the flavor syncer sets.
 struct FlavorBeingReplaced {
   std::string flavor;
   bool operator==(const FlavorBeingReplaced&) const = default;

@@ -7,8 +7,8 @@
 
 namespace oncue {
 
-/// Like `share`, but equal values with equal hashes mostly get the same copy. Thousands of workloads are made
-/// from one template, and then cost its memory once and compare at once.
+/// Like `share`, but equal values with equal hashes mostly get the same copy. Thousands of workloads made from
+/// one template then store it once, and compare by pointer.
 template <class T>
 Ref<T> interned(T value, std::size_t hash) {
   static std::mutex mutex;

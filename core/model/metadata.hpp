@@ -10,7 +10,7 @@
 
 #include "core/common/time.hpp"
 
-// The types in core/model mirror the API, field for field: `node_labels` here is `nodeLabels` there.
+// The types in core/model match the API field for field: `node_labels` here is `nodeLabels` there.
 namespace oncue {
 
 /// A value that never changes, and so can be shared between actors.
@@ -66,7 +66,7 @@ struct Metadata {
   const OwnerReference* controller() const;
 };
 
-/// Makes `owner` the controller of another object.
+/// An owner reference that names `owner` as the controller.
 OwnerReference controlled_by(std::string_view api_version, std::string_view kind, const Metadata& owner);
 
 struct Condition {
@@ -89,7 +89,7 @@ inline bool holds(const Conditions& conditions, std::string_view type) {
   return if_true(conditions, type) != nullptr;
 }
 
-/// What a condition says, apart from when.
+/// A condition without its type, time and generation.
 struct ConditionState {
   bool holds = false;
   std::string reason;
@@ -98,7 +98,7 @@ struct ConditionState {
   bool operator==(const ConditionState&) const = default;
 };
 
-/// Leaves a condition that already says `state` untouched, and moves its time only with its status.
+/// Leaves a condition that already says `state` untouched. `lastTransitionTime` changes only with the status.
 void set_condition(Conditions& conditions, std::string_view type, const ConditionState& state, Time now,
                    std::int64_t generation);
 void remove_condition(Conditions& conditions, std::string_view type);

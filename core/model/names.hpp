@@ -39,7 +39,7 @@ inline constexpr auto job_index_label = "batch.kubernetes.io/job-completion-inde
 inline constexpr auto index_offset_annotation = "kueue.x-k8s.io/pod-index-offset";
 inline constexpr auto elastic_annotation = "kueue.x-k8s.io/elastic-job";
 
-/// Both a label and a finalizer of the Pods that are queued themselves.
+/// Both a label and a finalizer, on Pods that are queued directly and not through a suspended job.
 inline constexpr auto managed = "kueue.x-k8s.io/managed";
 inline constexpr auto admission_gate = "kueue.x-k8s.io/admission";
 /// Names the framework whose object made the Pod.
@@ -55,8 +55,8 @@ inline constexpr auto group_index_source_annotation = "kueue.x-k8s.io/pod-group-
 inline constexpr auto group_workload_annotation = "kueue.x-k8s.io/is-group-workload";
 inline constexpr auto termination_target = "TerminationTarget";
 
-/// On a ResourceFlavor or a Topology: nothing more is admitted to it, and the in-use finalizer goes once
-/// nothing runs on it. The value says what becomes of the work that does.
+/// On a ResourceFlavor or a Topology: nothing more is admitted to it, and its in-use finalizer is removed once
+/// nothing runs on it. The value says whether running workloads are left to finish or are evicted.
 inline constexpr auto hold_annotation = "oncue/hold";
 inline constexpr auto waiting_hold = "wait";
 inline constexpr auto drain_hold = "drain";
@@ -64,11 +64,12 @@ inline constexpr auto drain_hold = "drain";
 /// On a Workload: what its Pods use beyond its admission. See extra_usage.hpp.
 inline constexpr auto extra_usage_annotation = "oncue/extra-usage";
 
-/// On the KaiwoQueueConfig, with the value "drain": a replacement evicts the work on a flavor, and does not
-/// wait for it.
+/// On the KaiwoQueueConfig, with the value "drain": to replace a flavor, the flavor syncer has its workloads
+/// evicted, and does not wait for them to finish.
 inline constexpr auto replacement_annotation = "oncue/replace";
 
-/// Annotations of a job or a Pod, each a duration. Without a run time it runs until it is stopped.
+/// For simulated Pods: how long they run, take to become ready, and take to stop. Each is a duration on a job
+/// or a Pod. Without a run time they run until they are stopped.
 inline constexpr auto run_time_annotation = "play.oncue/run-time";
 inline constexpr auto start_time_annotation = "play.oncue/start-time";
 inline constexpr auto stop_time_annotation = "play.oncue/stop-time";

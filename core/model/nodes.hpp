@@ -43,7 +43,7 @@ struct Pod {
   Metadata metadata;
   PodSpec spec;
   PodStatus status;
-  /// As that of a PodTemplateSpec. It is kept only while the Pod waits for admission.
+  /// As in `PodTemplateSpec`. It is kept only while the Pod has the admission gate.
   std::string verbatim;
 
   bool ended() const { return status.phase == "Succeeded" || status.phase == "Failed"; }

@@ -32,6 +32,7 @@ struct Topology;
 struct Workload;
 struct WorkloadPriorityClass;
 
+/// Any API object, immutable and shared.
 using Object =
     std::variant<Ref<OtherObject>, Ref<AdmissionCheck>, Ref<ClusterQueue>, Ref<Cohort>, Ref<DeviceClass>,
                  Ref<Event>, Ref<Job>, Ref<KaiwoConfig>, Ref<KaiwoQueueConfig>, Ref<LimitRange>,
@@ -46,12 +47,13 @@ std::string_view kind_of(const Object& object);
 /// A copy of a kind's name that lasts as long as the program.
 std::string_view lasting_name(std::string_view kind);
 
-/// False for a kind that is only written, or that the model lacks.
+/// False for Event, which controllers only write, and for a kind that has no struct here.
 bool is_read_by_controllers(std::string_view kind);
 
 Object restamped(const Object& object, Version version, std::int64_t generation);
 
-/// Names an object of any kind. The kind's text must outlive it, as that of a `T::kind` does.
+/// The kind, namespace and name of an object. `kind` is only a view, so take it from `T::kind` or
+/// `lasting_name`.
 struct Subject {
   std::string_view kind;
   Key key;
@@ -75,19 +77,19 @@ void for_each_in(Map& map, const std::string& namespace_name, Visit visit) {
   }
 }
 
-/// An object as it is now, or as it was last if it is gone.
+/// A watch event: an object as it is now, or as it last was if it is deleted.
 struct Change {
   Object object;
   bool deleted = false;
 
-  /// Null for another kind.
+  /// Null if the object is not a `T`.
   template <class T>
   Ref<T> as() const {
     const auto* typed = std::get_if<Ref<T>>(&object);
     return typed ? *typed : nullptr;
   }
 
-  /// Brings `objects` up to date. False if they are of another kind.
+  /// Brings `objects` up to date. Returns false if the object is not a `T`.
   template <class T>
   bool apply_to(Objects<T>& objects) const {
     const auto typed = as<T>();

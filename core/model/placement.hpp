@@ -39,7 +39,7 @@ struct AssignmentSlice {
   bool operator==(const AssignmentSlice&) const = default;
 };
 
-/// A Placement, in the compact form that the API has.
+/// Kueue's `topologyAssignment`: a `Placement` in the API's compressed form.
 struct TopologyAssignment {
   std::vector<std::string> levels;
   std::vector<AssignmentSlice> slices;
@@ -47,10 +47,10 @@ struct TopologyAssignment {
   bool operator==(const TopologyAssignment&) const = default;
 };
 
-/// Names a domain by a label value for each level.
+/// Names a topology domain by its node label value at each level.
 using DomainPath = std::vector<std::string>;
 
-/// Where the pods of one pod set go. Ranks follow the order of `domains`.
+/// How many pods of one pod set go in each topology domain. Pods with an index fill `domains` in order.
 struct Placement {
   struct Entry {
     DomainPath path;
@@ -59,7 +59,7 @@ struct Placement {
     bool operator==(const Entry&) const = default;
   };
 
-  /// Only the hostname label, where that is the lowest level.
+  /// Node label keys. If the Topology's lowest level is the hostname, only that one.
   std::vector<std::string> levels;
   std::vector<Entry> domains;
 
@@ -68,7 +68,7 @@ struct Placement {
 };
 
 TopologyAssignment compact(const Placement& placement);
-/// The assignment must have passed validation.
+/// `assignment` must have passed validation, because its lists are indexed without bounds checks.
 Placement expand(const TopologyAssignment& assignment);
 
 }  // namespace oncue

@@ -52,7 +52,7 @@ Resources pod_requests(const PodSpec& pod) {
     for (const auto& [name, amount] : requested(*pod.resources)) {
       const bool shared = name == "cpu" || name == "memory";
       if (shared && !pod.resources->requests.contains(name)) {
-        // A pod's limit stands in for its request only if no container has one.
+        // A pod-level limit is the default request only if no container requests the resource.
         running.emplace(name, amount);
       } else if (shared || name.starts_with("hugepages-")) {
         running[name] = amount;

@@ -125,7 +125,8 @@ struct TemplateMetadata {
 };
 
 /// Only the labels, annotations, node selector, tolerations and scheduling gates are written from the typed
-/// fields. All else is written from `verbatim`, so a copy keeps what oncue does not model.
+/// fields. All else is written from `verbatim`, the spec's original JSON, so a copy keeps the fields that oncue
+/// does not know.
 struct PodTemplateSpec {
   TemplateMetadata metadata;
   PodSpec spec;

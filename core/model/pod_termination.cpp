@@ -13,7 +13,8 @@ Seconds grace_period(const PodSpec& pod) {
 }
 
 std::optional<Time> termination_deadline(const Pod& pod) {
-  // The timestamp is the end of the grace period. Without one, the Pod was stopped already or is given up.
+  // `deletionTimestamp` is the end of the grace period. With a grace period of zero, the Pod had already
+  // stopped or was force-deleted, so it gets no margin.
   const auto& metadata = pod.metadata;
   if (!metadata.deletion_timestamp) return std::nullopt;
   return *metadata.deletion_timestamp +

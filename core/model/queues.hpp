@@ -92,7 +92,7 @@ struct PreemptionPolicies {
 
 struct CheckRule {
   std::string name;
-  /// Empty for every flavor.
+  /// Empty if the check applies to every flavor.
   std::vector<std::string> on_flavors;
 
   bool operator==(const CheckRule&) const = default;
@@ -119,7 +119,7 @@ struct AdmissionScope {
 struct ClusterQueueSpec {
   std::string cohort_name;
   std::vector<ResourceGroup> resource_groups;
-  /// Without one, no namespace may use the queue.
+  /// If unset, no namespace may use the queue.
   std::optional<LabelSelector> namespace_selector;
   QueueingStrategy queueing_strategy = QueueingStrategy::BestEffortFIFO;
   StopPolicy stop_policy = StopPolicy::None;

@@ -40,7 +40,7 @@ struct PodSet {
   bool operator==(const PodSet&) const = default;
 };
 
-/// A list that never changes, and that equal lists share.
+/// An immutable `spec.podSets`. Workloads with equal lists share one copy.
 class PodSets {
  public:
   using value_type = PodSet;
@@ -102,9 +102,9 @@ struct Admission {
   std::vector<PodSetAssignment> pod_set_assignments;
 
   bool awaits_placement() const;
-  /// Whether any pod set is placed, or is yet to be.
+  /// Whether any pod set has a `topologyAssignment`, or will get one after provisioning.
   bool has_topology() const;
-  /// Takes the placements of another admission of the same pod sets.
+  /// Copies `topologyAssignment` and `delayedTopologyRequest` from another admission of the same pod sets.
   void place_like(const Admission& other);
   bool operator==(const Admission&) const = default;
 };
@@ -193,7 +193,7 @@ struct Workload {
   WorkloadSpec spec;
   WorkloadStatus status;
 
-  /// The pods of `pod_set` that still need quota.
+  /// The pod set's `count`, less its `reclaimablePods`.
   std::int32_t pods_needed(const PodSet& pod_set) const;
 };
 

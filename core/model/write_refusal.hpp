@@ -6,9 +6,9 @@
 
 namespace oncue {
 
-/// The API server's answer to the latest tries of a write, all of which it has refused.
+/// Consecutive tries of one write that the API server has refused, and its latest message.
 struct WriteRefusal {
-  /// A policy that is being rolled out, or a right that is being granted, needs a moment.
+  /// A shorter refusal may only mean that a policy is being rolled out, or an RBAC right granted.
   static constexpr Seconds patience{15};
 
   std::string message;
@@ -16,7 +16,7 @@ struct WriteRefusal {
   Time latest;
   int count = 0;
 
-  /// Whether quota should no longer wait for the write.
+  /// Whether the write has been refused for so long that quota should no longer be kept for it.
   bool is_lasting() const { return latest - first >= patience; }
 };
 

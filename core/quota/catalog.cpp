@@ -41,7 +41,8 @@ bool note(const Change& change, Objects<T>& objects, std::map<Subject, std::set<
   return true;
 }
 
-/// Makes `requirements` as strict as a queue's state. A queue that is missing or being deleted holds its work.
+/// Raises `requirements.stop` to the queue's stop policy. A queue that is missing or being deleted counts as
+/// Hold.
 template <class Queue>
 void heed(QueueRequirements& requirements, const Ref<Queue>& queue) {
   auto stop = queue ? queue->spec.stop_policy : StopPolicy::Hold;

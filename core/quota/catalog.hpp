@@ -11,7 +11,8 @@
 
 namespace oncue {
 
-/// The objects that describe the cluster's queues, and what follows from them alone.
+/// A cache of the queues, Cohorts and the objects that they refer to. It answers the questions that need no
+/// knowledge of workloads.
 struct Catalog {
   Objects<ClusterQueue> cluster_queues;
   Objects<LocalQueue> local_queues;
@@ -21,26 +22,27 @@ struct Catalog {
   Objects<AdmissionCheck> checks;
   Objects<Namespace> namespaces;
 
-  /// For each object, or cohort that is only named: the objects whose specs name it.
+  /// For each object, the objects whose specs name it. The named object need not exist, as with an implicit
+  /// cohort.
   std::map<Subject, std::set<Subject>> referrers;
 
-  /// True if the change can alter a decision, as a write of a queue's own status cannot.
+  /// Returns true if the change can alter a scheduling decision. A write of a queue's status cannot.
   bool observe(const Change& change);
 
-  /// Why a ClusterQueue admits nothing, if so.
+  /// Why a ClusterQueue is inactive. Empty if it is active.
   std::optional<reason::ClusterQueueInactive> inactivity(const ClusterQueue& queue) const;
   /// The `Active` condition.
   ConditionState activity(const ClusterQueue& queue) const;
   ConditionState activity(const LocalQueue& queue) const;
 
-  /// Why a LocalQueue takes no part in scheduling, if so.
+  /// Why a LocalQueue's workloads cannot be scheduled: it is unnamed, missing, stopped or being deleted.
   std::optional<PendingReason> closed(const Key& local_queue) const;
   bool admits_namespace(const ClusterQueue& queue, const std::string& namespace_name) const;
 
   QueueRequirements requirements_while_pending(const Key& local_queue) const;
   QueueRequirements requirements_while_reserving(const Key& local_queue, const Admission& admission) const;
 
-  /// The hold on a flavor, or on its topology.
+  /// What `oncue/hold` asks for on a flavor or on its Topology, whichever is stricter.
   StopPolicy hold_on(const std::string& flavor) const;
   bool in_use(const Subject& subject) const { return referrers.contains(subject); }
 };
@@ -52,7 +54,7 @@ std::vector<Subject> references(const Object& object);
 std::vector<std::string> flavor_names(const ClusterQueueSpec& spec);
 std::set<std::string> flavor_names(const Admission& admission);
 
-/// What the hold annotation of a flavor or a topology asks for.
+/// The `oncue/hold` annotation of a flavor or a Topology, as the equivalent stop policy.
 StopPolicy hold_of(const Metadata& metadata);
 
 }  // namespace oncue

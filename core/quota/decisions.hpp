@@ -46,7 +46,7 @@ struct Preempt {
   Ticket ticket;
   PreemptionReason reason = PreemptionReason::InClusterQueue;
   Preemptor preemptor;
-  /// That of the victim.
+  /// The same path for the victim's ClusterQueue.
   std::string queue_path;
 };
 

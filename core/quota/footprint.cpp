@@ -43,7 +43,7 @@ void round_up(Resources& requests) {
   }
 }
 
-/// Gives `pod` its defaults.
+/// The quota that one pod costs. It also applies the defaults to `pod`.
 std::variant<Unmeasurable, Resources> cost_of(PodSpec& pod, const std::string& namespace_name,
                                               const FootprintInputs& inputs, const ResourceSettings& settings) {
   const auto invalid = apply_pod_defaults(pod, namespace_name, inputs);
@@ -100,7 +100,7 @@ std::vector<NodeNeeds> needs_while_reserved(const Workload& workload, const Foot
   for (const auto& assignment : admission->pod_set_assignments) {
     const auto& pod_set = *named(workload.spec.pod_sets, assignment.name);
     auto pod = pod_set.template_.spec;
-    // A bound that was set since the admission does not make the pods any smaller.
+    // Any objection is ignored: a LimitRange bound that was set since the admission does not shrink the pods.
     apply_pod_defaults(pod, workload.metadata.namespace_, inputs);
     for (const auto& check : workload.status.admission_checks) {
       const auto* update = named(check.pod_set_updates, pod_set.name);

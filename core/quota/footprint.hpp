@@ -11,13 +11,13 @@
 
 namespace oncue {
 
-/// The objects, apart from the workload, on which a footprint depends.
+/// The objects, apart from the Workload, on which its `Footprint` depends.
 struct FootprintInputs {
   Objects<LimitRange> limit_ranges;
   Objects<RuntimeClass> runtime_classes;
   DeviceCatalog devices;
 
-  /// False if the change is of another kind.
+  /// Returns false if the object is of a kind that is not kept here.
   bool observe(const Change& change);
 };
 
@@ -32,7 +32,7 @@ struct PodSetFootprint {
   auto operator<=>(const PodSetFootprint&) const = default;
 };
 
-/// Why a workload has no footprint.
+/// Why a workload's `Footprint` cannot be computed, such as a LimitRange violation or a missing RuntimeClass.
 struct Unmeasurable {
   std::string message;
   bool about_devices = false;
@@ -40,8 +40,9 @@ struct Unmeasurable {
   bool operator==(const Unmeasurable&) const = default;
 };
 
-/// All that the scheduler knows of a workload's size and needs. `measure` is the only way to get one, so no
-/// path can queue raw requests.
+/// A workload's effective requests and node constraints, after pod defaults, resource transformations and
+/// device mappings. It is all that the scheduler knows of the pod sets. Only `measure` can make one, so no code
+/// path can queue a workload with its raw requests.
 class Footprint {
  public:
   using Measurement = std::variant<Unmeasurable, Ref<Footprint>>;
@@ -66,8 +67,8 @@ class Footprint {
   bool has_devices_ = false;
 };
 
-/// What the pods of a workload that holds quota ask of their nodes, with what its checks have added. One for
-/// each entry of the admission, or none if nothing is placed.
+/// What the pods of a workload that holds quota need from their nodes, including the `podSetUpdates` of its
+/// admission checks. One for each pod set of the admission, or none if the admission has no topology.
 std::vector<NodeNeeds> needs_while_reserved(const Workload& workload, const FootprintInputs& inputs);
 
 }  // namespace oncue

@@ -12,7 +12,7 @@
 
 namespace oncue {
 
-/// One resource in one flavor, by the numbers that a cohort tree gives them.
+/// A pair of flavor and resource, like Kueue's FlavorResource. The `CohortTree` assigns the numbers.
 struct Slot {
   std::uint32_t resource = 0;
   std::uint32_t flavor = 0;
@@ -20,9 +20,10 @@ struct Slot {
   auto operator<=>(const Slot&) const = default;
 };
 
+/// Amounts of quota, by flavor and resource.
 using Claims = boost::container::small_flat_map<Slot, Quantity, 4>;
 
-/// A ClusterQueue or a cohort, by its position in a ledger.
+/// A ClusterQueue or a cohort, as its index in a `Ledger`.
 using Account = std::size_t;
 
 struct Limits {
@@ -37,10 +38,10 @@ struct AccountSpec {
   boost::container::flat_map<Slot, Limits> limits;
 };
 
-/// The quota and usage of one cohort tree.
+/// The quota and usage of each ClusterQueue and cohort in one cohort tree.
 ///
-/// An account's quota is its own plus what its children lend. It keeps to itself the part above its lending
-/// limit, and only usage beyond that part counts against its parent.
+/// An account's quota is its `nominalQuota` plus what its children lend. The part above its `lendingLimit` is
+/// for its own use, and only usage beyond that part counts against its parent.
 class Ledger {
  public:
   Ledger() = default;
@@ -56,15 +57,16 @@ class Ledger {
   bool borrows(Account account, Slot slot) const { return usage(account, slot) > quota(account, slot); }
   bool borrows(Account account) const;
 
-  /// What the account could take now. Negative after quota was cut below usage.
+  /// What the account could take now, including by borrowing. Negative after quota was cut below usage.
   Quantity available(Account account, Slot slot) const;
   /// What the account could take if nothing ran.
   Quantity ceiling(Account account, Slot slot) const;
-  /// What its borrowing limit, if it has one, still lets the account take.
+  /// How much more the account's `borrowingLimit` lets it take. Empty if it has none.
   std::optional<Quantity> room_under_limit(Account account, Slot slot) const;
-  /// The account whose limit sets `available`, and its borrowing limit if it is that and not the quota.
+  /// The account, this one or an ancestor, that limits `available`. With it comes its `borrowingLimit`, or
+  /// nothing if the limit is the root's quota.
   std::pair<Account, std::optional<Quantity>> binding_limit(Account account, Slot slot) const;
-  /// What it neither uses nor lends.
+  /// The unused quota that the account's `lendingLimit` keeps from others.
   Quantity withheld(Account account, Slot slot) const {
     return excess(cell(account, slot).kept, usage(account, slot));
   }
@@ -72,7 +74,7 @@ class Ledger {
 
   /// The nearest account, from this one up, whose own quota has room for all of `claims`.
   std::optional<Account> nearest_with_room(Account account, Claims claims) const;
-  /// The steps from an account down to its furthest queue.
+  /// The number of levels below an account: zero for a ClusterQueue.
   int height(Account account) const { return accounts_[account].height; }
 
   Share share(Account account) const;

@@ -60,8 +60,8 @@ ResourceRequirements container_defaults(const Ranges& ranges) {
   return defaults;
 }
 
-/// The API server derives requests from limits as it decodes a Pod, and so before a LimitRange adds any.
-/// Returns the Pod's own requests, which its containers must stay within.
+/// Defaults missing requests to the limits. The API server does so as it decodes a Pod, and so before a
+/// LimitRange adds any. Returns the pod-level requests, which the containers must stay within.
 Resources request_the_limits(PodSpec& pod) {
   for_each_container(pod, [](Container& container) {
     container.resources.requests.insert(container.resources.limits.begin(), container.resources.limits.end());
@@ -70,14 +70,15 @@ Resources request_the_limits(PodSpec& pod) {
   auto& [requests, limits] = *pod.resources;
   auto own = pod_requests(
       {.init_containers = pod.init_containers, .containers = pod.containers, .resources = pod.resources});
-  // A pod with requests of its own takes its containers' huge pages as a limit.
+  // With pod-level requests, the containers' huge pages count as a pod-level limit.
   const auto is_huge = [](const auto& entry) { return entry.first.starts_with("hugepages-"); };
   if (limits.empty() && (requests.empty() || std::ranges::none_of(own, is_huge))) return requests;
   std::erase_if(own, [&](const auto& entry) {
     const auto& name = entry.first;
     return name != "cpu" && name != "memory" && !limits.contains(name) && !requests.contains(name);
   });
-  // Those without a limit are not written. On a stored Pod they would now count the LimitRange's defaults too.
+  // Only requests with a pod-level limit are written back. If `pod` is a stored Pod, the others would wrongly
+  // include the LimitRange defaults that its containers have by now.
   for (const auto& entry : own) {
     if (limits.contains(entry.first)) requests.insert(entry);
   }
@@ -135,7 +136,7 @@ Objection out_of_ranges(const std::string& subject, const ResourceRequirements& 
   return std::nullopt;
 }
 
-/// `claim` and `bound` are the words for `amounts` and `most`.
+/// Objects if `amounts` exceed `most`. `claim` and `bound` are the message's words for the two.
 Objection above(const std::string& claim, const Resources& amounts, std::string_view bound,
                 const Resources& most) {
   for (const auto& [name, amount] : amounts) {

@@ -31,7 +31,7 @@ std::map<std::string, Quantity> usage_of(const std::string& flavor, const std::s
   return usage;
 }
 
-/// All that is borrowed anywhere is taken to come from this queue, which errs on the safe side.
+/// All borrowing by other ClusterQueues is assumed to come from this queue, which errs on the safe side.
 Quantity unused_quota(const std::string& name, const std::string& flavor, const std::string& resource,
                       const QuotaView& view) {
   const auto own = value_of(view.queues, Key{.name = name});
@@ -62,7 +62,8 @@ std::optional<std::string> why_resize_refused(const Pod& pod, const Pod& before,
   for (const auto& [resource, amount] : pod_requests(pod.spec)) {
     const auto growth = excess(amount, value_of(had, resource));
     if (growth.is_zero()) continue;
-    // Its Workload was made from the Pod as it was, and the job controller stops a Pod that outgrows that.
+    // This Pod's Workload was made from its original requests, and the job controller stops a Pod that exceeds
+    // them.
     if (metadata.labels.contains(names::managed))
       return "a Pod that was queued itself cannot grow; create a new one of the size that you need";
     const auto* flavor = lookup(assignment.flavors, resource);

@@ -7,13 +7,14 @@
 namespace oncue {
 
 /// A dominant resource share: `borrowed / lendable / weight`, kept as a fraction so that equal shares compare
-/// equal. A borrower of weight zero ranks above every other, and among such the plain fraction decides.
+/// equal. A borrower of weight zero has a higher share than any other. Two such compare by
+/// `borrowed / lendable`.
 struct Share {
   Quantity borrowed;
   Quantity lendable = Quantity::of(1);
   Quantity weight = Quantity::of(1);
 
-  /// In thousandths, rounded up, as status shows it.
+  /// In thousandths, rounded up, as `status.fairSharing.weightedShare` shows it.
   std::int64_t rounded() const;
   std::weak_ordering operator<=>(const Share& other) const;
   bool operator==(const Share& other) const { return std::is_eq(*this <=> other); }

@@ -5,11 +5,12 @@
 #include "core/model/queues.hpp"
 #include "core/quota/footprint.hpp"
 
-// The words in which the workload controller and the scheduler speak of a workload.
+// What the workload controller tells the scheduler about a workload.
 namespace oncue {
 
-/// What a decision is based on. The revision grows each time the workload is queued anew: for another attempt,
-/// or with another size, queue or priority.
+/// Names the version of a workload that a scheduler decision is about, so that a stale decision can be dropped.
+/// The revision grows each time the workload is queued anew: for another attempt, or with another size, queue
+/// or priority.
 struct Ticket {
   Key key;
   std::string uid;
@@ -18,7 +19,8 @@ struct Ticket {
   bool operator==(const Ticket&) const = default;
 };
 
-/// A place in the total order of workloads. The lesser rank goes first.
+/// A workload's place in queue order: higher priority first, then the older timestamp, then the one that was
+/// seen first. The lesser rank goes first.
 struct Rank {
   std::int32_t priority = 0;
   Time timestamp;
@@ -30,12 +32,13 @@ struct Rank {
   bool operator==(const Rank&) const = default;
 };
 
+/// What the scheduler knows of a workload in every state.
 struct Identity {
   Ticket ticket;
   Key local_queue;
   Rank rank;
   std::string job_uid;
-  /// The UID of the workload for which this one was last preempted, until it has quota again.
+  /// The UID of the workload that last preempted this one. It is cleared when this one gets quota again.
   std::string preempted_by;
 
   bool operator==(const Identity&) const = default;
@@ -50,14 +53,15 @@ struct PendingWorkload : Identity {
   }
 };
 
-/// A workload that counts as pending, but cannot ask for quota.
+/// A workload that counts in `pendingWorkloads`, but is not scheduled, for example because its requests are
+/// invalid.
 struct BlockedWorkload : Identity {
   bool operator==(const BlockedWorkload&) const = default;
 };
 
 /// A workload that holds quota.
 struct ReservingWorkload : Identity {
-  /// Less the pods that have since been reclaimed.
+  /// From `current_charge`: without reclaimed pods, and with any extra usage.
   Admission admission;
   Time reserved_at;
   bool admitted = false;
@@ -65,34 +69,35 @@ struct ReservingWorkload : Identity {
   bool evicting = false;
   bool pods_ready = false;
   bool checks_passed = false;
-  /// One for each entry of the admission, or none if that has no topology.
+  /// One for each pod set of the admission, or none if the admission has no topology.
   std::vector<NodeNeeds> needs;
-  /// Only the scheduler sets these: the admissions that may still be the stored one, though it has placed the
-  /// workload anew. Their hosts stay booked, because a lost node can come back.
+  /// Earlier admissions that a `Place` decision has replaced, but that the stored Workload may still have.
+  /// Their hosts stay booked, because a lost node can come back and run Pods. The workload controller never
+  /// sets this.
   std::vector<Admission> superseded;
 
   bool operator==(const ReservingWorkload&) const = default;
 };
 
-/// A workload as the scheduler is to see it. The first alternative: it neither holds quota nor waits for any.
+/// A workload as the scheduler sees it. `std::monostate` means that it neither holds quota nor waits for any.
 using WorkloadState = std::variant<std::monostate, PendingWorkload, BlockedWorkload, ReservingWorkload>;
 
-/// `state` must not be the first alternative.
+/// `state` must not be `std::monostate`.
 const Identity& identity_of(const WorkloadState& state);
 Identity& identity_of(WorkloadState& state);
 
-/// For news of the same reservation. The placement is the scheduler's own, and its latest may not be stored
-/// yet.
+/// Copies the placement from `known` to `told`, an update of the same reservation from the workload controller.
+/// The scheduler's latest placement may not be stored yet, and the update would otherwise undo it.
 void keep_placement(const ReservingWorkload& known, ReservingWorkload& told);
 
-/// With several schedulers: the queues, cohorts, flavors, topologies and checks that are now another's, and
-/// those that no longer are. A scheduler owns all that it is not told of.
+/// With several schedulers: the queues, cohorts, flavors, topologies and checks that another scheduler now owns
+/// (`foreign`), and those that have come back to this one (`own`). A scheduler owns all that it is not told of.
 struct Reassignment {
   std::vector<Subject> foreign;
   std::vector<Subject> own;
 };
 
-/// What a workload's queues demand of it.
+/// The admission checks and the stop policy that a workload's LocalQueue and ClusterQueue impose on it.
 struct QueueRequirements {
   std::vector<std::string> checks;
   StopPolicy stop = StopPolicy::None;
