@@ -90,7 +90,8 @@ std::optional<SchedulerEdit> QueueStatusWriter::finalizer_update(const Objects<T
   if (!object) return std::nullopt;
   if (!std::same_as<T, AdmissionCheck> && hold_of(object->metadata) != StopPolicy::None)
     return set_finalizer(*object, bears_work({T::kind, key}));
-  // The room of placed work is booked through its flavor.
+  // A flavor with a topology must stay while workloads use it, because their nodes are booked through its
+  // `DomainTree`.
   const bool places =
       std::same_as<T, ResourceFlavor> && node_cache_.domains(key.name) && bears_work({T::kind, key});
   return set_finalizer(*object,

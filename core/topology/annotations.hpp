@@ -5,10 +5,10 @@
 // A job asks for a topology in the annotations of its pod template.
 namespace oncue {
 
-/// Leaves out what cannot be read. Validation has refused that.
+/// Ignores annotations that cannot be parsed, which validation has already refused.
 TopologyRequest requested_topology(const Labels& annotations);
 
-/// The same, with the labels by which pods are ranked taken from `ranking`. Empty if neither says anything.
+/// The same, with the pod index and subgroup fields taken from `ranking`. Empty if no field is set.
 std::optional<TopologyRequest> topology_request(const Labels& annotations, const TopologyRequest& ranking);
 
 }  // namespace oncue

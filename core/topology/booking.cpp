@@ -36,14 +36,16 @@ void Booking::add(const std::string& flavor, const NodeNeeds& needs, const Place
     follows_pods_ = follows_pods_ || nodes.size() > 1 || !placement.by_host();
     if (presence_.actual && nodes.size() > 1) follow_pods(nodes, rest, lifetime);
     if (capacity) {
-      // Booked on a node that is down, a pod would hide that the sound nodes are too small for all placed here.
+      // Avoid nodes that are down. `lost_pods` sums only the bookings on healthy nodes, and would miss that
+      // those are too small for all the pods placed in the domain.
       prefer(nodes, [&](NodeIndex node) { return capacity->is_sound(node); });
       prefer(nodes, [&](NodeIndex node) { return capacity->allows(node); });
     }
     if (nodes.size() > 1) {
       if (capacity) book_whole_pods(nodes, *capacity, Load::of(needs), rest, lifetime);
       spread(nodes, rest, view, lifetime);
-      // What is only held for a preemptor must not push it beyond a node's size, where other flavors miss it.
+      // Next use the room that is only held for a preemptor. Otherwise the rest would overfill the last node,
+      // and a flavor that has only the domain's other nodes would not see it.
       if (presence_.actual) spread(nodes, rest, View::Actual, lifetime);
     }
     if (!nodes.empty()) take(nodes.back(), rest, lifetime);
@@ -60,7 +62,7 @@ void Booking::follow_pods(const NodeIndexes& nodes, Load& rest, Lifetime lifetim
   }
 }
 
-/// A pod with a host port takes its resources from the node that gives it the port.
+/// A pod with a host port is booked whole on one node, so that its resources and its port stay together.
 void Booking::book_whole_pods(const NodeIndexes& nodes, const DomainCapacity& capacity, const Load& one,
                               Load& rest, Lifetime lifetime) {
   for (const auto node : nodes) {

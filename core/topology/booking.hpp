@@ -7,24 +7,27 @@ namespace oncue {
 
 class DomainCapacity;
 
-/// Room that is taken on nodes for as long as this lives.
+/// The resources and host ports that a workload's placement takes in the `NodeLedger`. Destroying it frees
+/// them.
 ///
-/// What is placed in a domain of several nodes is booked where the workload's Pods are bound. The rest is
-/// spread over the nodes that the pods may use, so that every flavor that shares one of them sees it.
+/// In a domain of several nodes, Pods that are bound are booked on their own nodes. The rest is spread over the
+/// nodes that the pods may use, so that every flavor that shares one of those nodes sees it.
 class Booking {
  public:
-  /// The ledgers in which it counts. A trial counts in every view.
+  /// Where the booking counts: in `View::Planned`, in `View::Actual`, or both. A `trial` booking, which a
+  /// search makes for the pod sets that it has placed so far, counts in every view.
   struct Presence {
     bool planned = false;
     bool actual = false;
     bool trial = false;
   };
 
-  /// Room that the workload is giving up never counts as planned.
+  /// `Ending` is for room that the workload is giving up. It never counts as planned.
   enum class Lifetime { Lasting, Ending };
 
   Booking() = default;
-  /// An actual booking covers the Pods of `workload`.
+  /// With `presence.actual`, the booking accounts for the Pods of `workload`, so `BoundPods` does not count
+  /// them again.
   Booking(NodeCache& node_cache, Presence presence, Key workload = {})
       : node_cache_(&node_cache), presence_(presence), workload_(std::move(workload)) {}
   Booking(Booking&& other) noexcept { swap(other); }
@@ -34,19 +37,19 @@ class Booking {
   }
   ~Booking();
 
-  /// `view` says which room to fill first, where a domain has several nodes.
+  /// Where a domain has several nodes, the room that is free in `view` is filled first.
   void add(const std::string& flavor, const NodeNeeds& needs, const Placement& placement, View view,
            Lifetime lifetime = Lifetime::Lasting);
   void set_planned(bool planned);
 
-  /// Empty unless it is actual.
+  /// What is booked on each node. It is recorded only with `Presence::actual`.
   const Loads& loads() const { return loads_; }
-  /// The values of the lowest domains that it lies in.
+  /// The label values of the lowest domains that the booking uses.
   const std::vector<std::string>& domains() const { return domains_; }
   bool is_touched_by(const NodeCache::News& news) const;
-  /// Whether the nodes that it takes depend on where the Pods are bound.
+  /// Whether the booked nodes depend on where the Pods are bound, as when a domain has several nodes.
   bool follows_pods() const { return follows_pods_; }
-  /// Whether more is booked, now or once the evictions are over, on one of its nodes than that has.
+  /// Whether one of the booking's nodes is overbooked, now or once the evictions under way are over.
   bool overfills() const;
 
  private:

@@ -77,7 +77,7 @@ bool BoundPods::settle(Time now) {
   return std::exchange(eased_, false);
 }
 
-/// News that a victim is released can come before news that its Pods are deleted. If they counted as staying
+/// A victim's quota can be released before the deletion of its Pods is seen. If those Pods counted as staying
 /// meanwhile, the preemptor would evict a second victim.
 void BoundPods::settle(const WorkloadOnNode& place, Time now) {
   auto& balance = balances_[place];

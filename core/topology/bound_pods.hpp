@@ -7,13 +7,13 @@
 
 namespace oncue {
 
-/// The Pods that are bound to nodes, and the room that they take in the ledger.
+/// Tracks the Pods that are bound to nodes, and counts their requests in the `NodeLedger`.
 ///
-/// A placed Pod is counted only for what the booking of its workload on that node does not cover. So it is
-/// never counted twice, and still fills the node when its Workload is gone or holds no quota.
+/// A Pod that oncue placed is counted only for what its workload's `Booking` on that node does not cover. So it
+/// is never counted twice, and still fills the node when its Workload is gone or holds no quota.
 class BoundPods {
  public:
-  /// What has happened since the last call.
+  /// The changes since the last `take_news`.
   struct News {
     /// The workloads of which a Pod was bound, was deleted or has gone.
     std::set<Key> workloads;
@@ -25,22 +25,24 @@ class BoundPods {
 
   /// False if the change has no bearing on any node.
   bool observe(const Pod& pod, bool deleted);
-  /// Forgets the deleted Pods that have outlived their grace period and the margin.
+  /// Forgets the deleted Pods that are past their `termination_deadline`.
   void expire(Time now);
   News take_news();
 
-  /// Adds to or, with a `sign` of -1, takes from what is booked for a workload.
+  /// Records what a `Booking` has taken for a workload or, with a `sign` of -1, has given back.
   void cover(const Key& workload, const Loads& booked, int sign);
-  /// Brings the ledger up to date. True if it may have more room than at the last call, or less that is coming.
+  /// Brings the ledger up to date. Returns true if pending workloads should be retried: a node may have gained
+  /// room since the last call, or Pods that were expected to leave now count as staying.
   bool settle(Time now);
   /// When `expire` or `settle` next has work without further input.
   std::optional<Time> next_deadline() const;
 
-  /// What a workload's Pods take of a node, with and without those that are being deleted.
+  /// What a workload's Pods take of a node. `present` includes Pods that are being deleted, and `running` does
+  /// not.
   Load present(const Key& workload, const std::string& node) const;
   Load running(const Key& workload, const std::string& node) const;
-  /// The Pods of a pod set that are not being deleted and whose nodes exist, by the domain that they are tied
-  /// to.
+  /// Counts a pod set's Pods by domain, which is read from a Pod's node selector or else from its node's
+  /// labels. Pods that are being deleted, or whose Node is gone, are left out.
   std::map<DomainPath, std::int32_t> by_domain(const Key& workload, const std::string& pod_set,
                                                const std::vector<std::string>& levels) const;
 
@@ -65,9 +67,9 @@ class BoundPods {
     Load present;
     Load running;
     Load booked;
-    /// What the ledger has.
+    /// What was last counted in the `NodeLedger`.
     NodeLedger::Unbooked counted;
-    /// Until then, running Pods without a booking are expected to go.
+    /// Until then, running Pods without a booking count as leaving, and afterwards as staying.
     std::optional<Time> expected_gone;
   };
 

@@ -5,9 +5,9 @@
 
 namespace oncue {
 
-/// Counts how many pods of one kind a lowest domain has room for.
+/// Counts how many pods of one pod set fit in a domain of the lowest topology level.
 ///
-/// The room of the nodes that the pods may use is pooled, since nothing says which of them a pod will get. Only
+/// The free room of the nodes that the pods may use is added up, since kube-scheduler chooses among them. Only
 /// pods with a host port are counted node by node.
 class DomainCapacity {
  public:
@@ -16,7 +16,7 @@ class DomainCapacity {
   bool allows(NodeIndex index) const;
   bool is_sound(NodeIndex index) const;
   bool holds_one(NodeIndex index) const;
-  /// With `beside`, once a pod with those needs has taken its room.
+  /// With `beside`, it first subtracts one pod with those needs, such as a leader.
   std::int64_t pods_in(const Domain& domain, const NodeNeeds* beside = nullptr) const;
 
  private:
@@ -34,10 +34,10 @@ class DomainCapacity {
   std::vector<Demand> demands_;
 };
 
-/// The pod's own, and those that the flavor gives it.
+/// The pod's own tolerations, and those that the flavor adds.
 std::vector<Toleration> tolerations_in(const ResourceFlavor& flavor, const NodeNeeds& needs);
 
-/// Whether it is Ready, and has no taint that repels the pods. It may be cordoned.
+/// Whether the node is Ready, and has no taint that the pods do not tolerate. It may be cordoned.
 bool is_sound(const Node& node, const std::vector<Toleration>& tolerations);
 
 }  // namespace oncue

@@ -10,12 +10,12 @@ namespace oncue {
 
 using NodeIndexes = boost::container::small_vector<NodeIndex, 2>;
 
-/// A block, a rack or a host.
+/// A topology domain: the nodes with the same labels down to one level, such as a block, a rack or a host.
 struct Domain {
   std::string value;
-  /// In the order of their values.
+  /// Sorted by `value`.
   std::vector<Domain> children;
-  /// Only at the lowest level. A host has several if they share its hostname label.
+  /// Set only at the lowest level. A host has several nodes if they have the same hostname label.
   NodeIndexes nodes;
 };
 
@@ -31,15 +31,16 @@ class DomainTree {
   /// Its children are the domains of the first level.
   const Domain& root() const { return root_; }
 
-  /// These do nothing for a node of another flavor, and otherwise return the value of its lowest domain.
+  /// Each returns the label value of the node's lowest domain. For a node outside the flavor it does nothing.
   std::optional<std::string> insert(NodeIndex index, const Node& node);
   std::optional<std::string> erase(NodeIndex index, const Node& node);
 
-  /// The whole path of a lowest domain that is named as in a Placement. Empty for a host that is gone.
+  /// The path through every level for a domain of a `Placement`, which may name only the host. Empty for a host
+  /// that is gone.
   DomainPath full_path(const DomainPath& placed) const;
   /// Null if there is no such domain.
   const Domain* find(const DomainPath& path) const;
-  /// Puts domains that are named by whole paths in order, and names them as a Placement does.
+  /// Makes a `Placement` from pod counts by full path. It is sorted by path, and omits counts of zero.
   Placement placement_of(const std::map<DomainPath, std::int32_t>& pods) const;
 
  private:
@@ -48,7 +49,8 @@ class DomainTree {
   Ref<ResourceFlavor> flavor_;
   std::vector<std::string> levels_;
   Domain root_;
-  /// A Placement names a host by its label alone, so each has one place, whatever its other nodes say.
+  /// Full paths by hostname. A `Placement` names a host by that label alone, so a host has one path even if its
+  /// nodes disagree about the higher levels.
   std::unordered_map<std::string, DomainPath> hosts_;
 };
 

@@ -15,7 +15,7 @@ const DomainTree* tree_of(const NodeCache& node_cache, const PodSetAssignment& a
   return nullptr;
 }
 
-/// For a pod set of a group that asks for nothing of the flavor, that of the other.
+/// The flavor with a topology that a pod set is placed in. In a group, only the other pod set may request it.
 std::string flavor_of(const std::vector<Gang>& gangs, std::size_t member) {
   for (const auto& gang : gangs) {
     if (gang.workers == member || gang.leader == member) return gang.tree->flavor().metadata.name;
@@ -32,7 +32,7 @@ Shortage shortage(const Gang& gang, const PackingRequest& request, std::int64_t 
                                        required ? gang.tree->levels()[shape.level] : ""}};
 }
 
-/// Without the room in each domain for more than `count` pods.
+/// The assignment's placement, with at most `count` pods in each domain.
 Placement still_needed_of(const PodSetAssignment& assignment, std::optional<std::int32_t> count) {
   auto placement = expand(assignment.topology_assignment.value_or(TopologyAssignment{}));
   for (auto& domain : placement.domains) domain.pods = std::min(domain.pods, count.value_or(domain.pods));

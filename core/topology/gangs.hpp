@@ -4,11 +4,12 @@
 #include "core/topology/booking.hpp"
 #include "core/topology/node_needs.hpp"
 
-// Placing a whole admission. `needs` has an entry for each of its pod sets, in the same order.
+// Topology-aware placement of a whole admission. `needs` has an entry for each of its pod sets, in the same
+// order.
 namespace oncue {
 
-/// A pod set, or a group's leader and workers, that is placed in one search. Members are positions in the
-/// admission.
+/// A pod set that is placed in one search, or the leader and workers that share a `podSetGroupName`. `workers`
+/// and `leader` are indexes into `podSetAssignments`.
 struct Gang {
   const DomainTree* tree = nullptr;
   std::size_t workers = 0;
@@ -19,11 +20,11 @@ struct Gang {
   }
 };
 
-/// Those whose flavor has a topology.
+/// The gangs of an admission whose flavor has a topology.
 std::vector<Gang> gangs_of(const NodeCache& node_cache, const Admission& admission,
                            const std::vector<NodeNeeds>& needs);
 
-/// With the node labels and the tolerations that each pod set gets from its flavors that have no topology.
+/// Adds to `needs` the `nodeLabels` and tolerations that each pod set gets from its flavors without a topology.
 std::vector<NodeNeeds> with_plain_flavors(const NodeCache& node_cache, const Admission& admission,
                                           std::vector<NodeNeeds> needs);
 
@@ -33,10 +34,12 @@ struct Shortage {
   FlavorProblem problem;
 };
 
-/// What becomes of the placements that an admission has. Those that are kept must be booked.
+/// Whether `place` replaces the placements that an admission already has. With `Keep` they must be booked, or
+/// the search would count their room as free.
 enum class Existing { Replace, Keep };
 
-/// Gives a placement to each gang that is not delayed. After a shortage only some have one.
+/// Sets the `topologyAssignment` of each gang whose `delayedTopologyRequest` is not Pending. If it returns a
+/// shortage, `admission` is left partly placed.
 std::optional<Shortage> place(NodeCache& node_cache, Admission& admission, const std::vector<NodeNeeds>& needs,
                               View view, Existing existing = Existing::Replace);
 
@@ -44,8 +47,8 @@ std::optional<Shortage> place(NodeCache& node_cache, Admission& admission, const
 bool placements_fit(NodeCache& node_cache, const Admission& admission, const std::vector<NodeNeeds>& needs,
                     View view);
 
-/// Books the placements of a workload's admission, and the room of `earlier` ones that it has left. No domain
-/// is booked for more pods than its pod set still needs.
+/// Books an admission's placements, and any further room that the workload's `earlier` admissions had. No
+/// domain is booked for more pods than its pod set still needs.
 Booking book(NodeCache& node_cache, const Key& workload, const Admission& admission,
              const std::vector<NodeNeeds>& needs, Booking::Presence presence,
              const std::vector<Admission>& earlier = {});

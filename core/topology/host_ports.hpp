@@ -15,8 +15,8 @@ struct HostPort {
   auto operator<=>(const HostPort&) const = default;
 };
 
-/// Those of the containers and sidecars, in order and each once. On the host's network every container port is
-/// one.
+/// The host ports of the containers and sidecars, sorted and without duplicates. With `hostNetwork`, every
+/// container port is one.
 std::vector<HostPort> host_ports(const PodSpec& pod);
 
 /// Whether two pods with these ports cannot share a node.

@@ -4,10 +4,10 @@
 
 namespace oncue {
 
-/// What some pods take of nodes. It has no entry of zero.
+/// The resources and host ports that some pods take. It has no entry of zero.
 struct Load {
   Resources amounts;
-  /// How many of the pods bind each.
+  /// How many of the pods bind each port.
   std::map<HostPort, std::int64_t> ports;
 
   static Load of(const NodeNeeds& needs, std::int64_t pods = 1);

@@ -6,7 +6,7 @@
 namespace oncue {
 namespace {
 
-/// The pods of `amount` each that must go to make good `shortfall`, up to `most`.
+/// How many pods of `amount` each must go to make up `shortfall`, up to `most`.
 std::int64_t pods_for(Quantity shortfall, Quantity amount, std::int64_t most) {
   const auto pods = (excess(shortfall, {}).billionths() + amount.billionths() - 1) / amount.billionths();
   return static_cast<std::int64_t>(std::min<Quantity::Billionths>(pods, most));
@@ -23,7 +23,8 @@ class SoundNodes {
     }
   }
 
-  /// Of `waiting` pods, those that the nodes which they select cannot take even from this workload alone.
+  /// How many of `waiting` pods would not fit on the nodes that they select, even if only this workload ran
+  /// there.
   std::int64_t without_room(const Key& workload, std::int64_t waiting) const {
     Resources free;
     std::int64_t free_nodes = 0;
@@ -40,7 +41,7 @@ class SoundNodes {
     return pods;
   }
 
-  /// Of `waiting` pods, those that must go for all that is booked on the nodes to fit.
+  /// How many of `waiting` pods must go for all the bookings on these nodes to fit.
   std::int64_t overbooked(std::int64_t waiting) const {
     auto& ledger = node_cache_.ledger;
     std::int64_t pods = 0;

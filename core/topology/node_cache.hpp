@@ -9,13 +9,14 @@
 
 namespace oncue {
 
-/// The cluster's nodes: the room on each, and a tree of them for each flavor that has a topology. An event
-/// updates both in place.
+/// The scheduler's cache of Nodes: the free room on each, and a `DomainTree` for each flavor that has a
+/// topology. Both are updated in place as objects change.
 class NodeCache {
  public:
-  /// What has happened since the last call.
+  /// The changes since the last `take_news`.
   struct News {
-    /// The values of the lowest domains in which a node, or a pod on an ailing node, changed.
+    /// The label values of the lowest domains in which a Node changed, or in which a workload lost its last
+    /// running Pod on a tainted, cordoned or unready node.
     std::set<std::string> touched;
     /// A flavor or a topology changed, which may touch any domain.
     bool reshaped = false;
@@ -27,17 +28,19 @@ class NodeCache {
   NodeCache(const NodeCache&) = delete;
   NodeCache& operator=(const NodeCache&) = delete;
 
-  /// Reads Nodes, Pods, ResourceFlavors and Topologies. True for a change that a decision may follow from.
+  /// Reads Nodes, Pods, ResourceFlavors and Topologies. Returns true if the change can alter a scheduling
+  /// decision.
   bool observe(const Change& change);
-  /// What was booked in a touched domain must be booked anew before the next call of `observe`.
+  /// Every `Booking` in a touched domain must be made anew before the next `observe`. Otherwise a new Node
+  /// could reuse a deleted one's index, and inherit its bookings.
   News take_news(Time now);
-  /// Makes the ledger count the Pods that no booking covers. A search must not come between a change and this.
-  /// Returns whether a node may have gained room since the last call.
+  /// Makes the ledger count the Pods that no booking covers. Call it between a change and the next search,
+  /// which would otherwise see stale room. Returns whether a node may have gained room since the last call.
   bool settle(Time now) {
     const bool pods_left = bound_pods.settle(now);
     return std::exchange(room_grew_, false) || pods_left;
   }
-  /// When there is next news without further input.
+  /// When `take_news` or `settle` next has work without further input.
   std::optional<Time> next_deadline() const {
     return trees_.empty() ? std::nullopt : bound_pods.next_deadline();
   }
@@ -48,7 +51,7 @@ class NodeCache {
   const DomainTree* domains(const std::string& flavor) const;
   /// The nodes that the pods placed in a domain may run on.
   NodeIndexes nodes_of(const std::string& flavor, const Placement& placement, const DomainPath& path) const;
-  /// Whether a host is gone, or takes no pods with these tolerations and has none left of the workload.
+  /// Whether a host is gone, or else is unready or has an untolerated taint, and runs no Pod of the workload.
   bool is_lost(const std::string& host, const Key& workload, const std::vector<Toleration>& tolerations) const;
 
   NodeLedger ledger;

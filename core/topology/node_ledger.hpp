@@ -8,22 +8,23 @@ namespace oncue {
 
 using NodeIndex = std::uint32_t;
 
-/// Which workloads' room counts as taken.
+/// Which workloads count as taking up room on the nodes. With `Empty`, none does.
 enum class View {
-  /// Those that hold it now, and the preemptors that it is held for.
+  /// Those that hold room now, and the preemptors that room is held for.
   Now,
-  /// Those that will hold it once the evictions under way are over.
+  /// Those that will hold room once the evictions under way are over.
   Planned,
-  /// Only those that hold it now.
+  /// Only those that hold room now.
   Actual,
   Empty,
 };
 
-/// The room on every node. Flavors are only views of it, so a node in two flavors is counted once.
+/// The allocatable, booked and free resources of every node. All flavors share it, so a node in two flavors is
+/// counted once.
 class NodeLedger {
  public:
   struct Cell {
-    /// Allocatable, less the unbooked Pods that stay.
+    /// Allocatable, less `Unbooked::staying`.
     Quantity capacity;
     Quantity planned;
     Quantity actual;
@@ -38,10 +39,11 @@ class NodeLedger {
     bool operator==(const PortCell&) const = default;
   };
 
-  /// What Pods take of a node without a booking.
+  /// The requests of a node's Pods that no `Booking` covers.
   struct Unbooked {
     Load staying;
-    /// Is not planned, so that nobody is evicted for room that is coming.
+    /// Pods that are expected to go. `View::Planned` ignores them, so that nothing is evicted for room that is
+    /// about to be free.
     Load leaving;
 
     bool operator==(const Unbooked&) const = default;
@@ -64,18 +66,18 @@ class NodeLedger {
    private:
     std::vector<Cell> cells_;
     std::vector<Quantity> leaving_;
-    /// Kept apart, because most searches read only this, and read it for every node.
+    /// Free room in `View::Now`. It is a separate array because most searches read only this, for every node.
     std::vector<Quantity> free_now_;
   };
 
-  /// What a search must know of every node, in little memory.
+  /// Facts about a Node that every search needs, copied here so that it need not read the object.
   struct Marks {
     bool takes_pods = false;
     bool tainted = false;
   };
 
   std::optional<NodeIndex> find(const std::string& name) const;
-  /// Null once it is gone.
+  /// Null once the Node is deleted.
   const Ref<Node>& node(NodeIndex index) const { return nodes_[index]; }
   Marks marks(NodeIndex index) const { return marks_[index]; }
   std::size_t size() const { return nodes_.size(); }
@@ -84,7 +86,8 @@ class NodeLedger {
 
   NodeIndex put(const Ref<Node>& node);
   void remove(const std::string& name);
-  /// Lets new nodes take the indexes of those removed so far. Nothing may be booked on them any more.
+  /// Lets new nodes take the indexes of those removed so far. Any booking on a removed node must be released
+  /// before the next `put`, or the new node would inherit it.
   void recycle();
 
   /// Counts Pods in or, with a `sign` of -1, out. The node need not exist yet.
@@ -92,7 +95,7 @@ class NodeLedger {
 
   void add(NodeIndex node, const HostPort& port, const PortCell& change);
   bool are_free(NodeIndex node, const std::vector<HostPort>& ports, View view) const;
-  /// As that of a column.
+  /// Like `Column::kept`, for a host port.
   std::int64_t kept(NodeIndex node, const HostPort& port) const;
 
  private:

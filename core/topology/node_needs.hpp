@@ -13,11 +13,12 @@ struct NodeNeeds {
   Labels selector;
   std::vector<NodeSelectorTerm> affinity;
   std::vector<Toleration> tolerations;
-  /// Without the fields that only rank pods, so that it is empty unless a placement is asked for.
+  /// Empty unless the pod set asks for a topology. The pod index fields are left out, because they do not
+  /// affect placement.
   std::optional<TopologyRequest> topology;
   std::vector<HostPort> ports;
 
-  /// `pod` must have its defaults.
+  /// `pod` must have been through `apply_pod_defaults`, unless it is a stored Pod.
   static NodeNeeds of(const PodSpec& pod, const std::optional<TopologyRequest>& request);
 
   /// Whether the selector and the affinity allow the node.
@@ -26,11 +27,12 @@ struct NodeNeeds {
   auto operator<=>(const NodeNeeds&) const = default;
 };
 
-/// The slices of a request, from the largest. Empty if it has none.
+/// The slice levels and sizes of a request, in either of the API's two forms, from the largest. Empty if it has
+/// none.
 std::vector<SliceConstraint> slice_layers(const std::optional<TopologyRequest>& request);
 
-/// Whether a pod's annotations ask for a required, a preferred or an unconstrained topology. Those of every pod
-/// that is placed do.
+/// Whether a pod's annotations ask for a required, a preferred or an unconstrained topology. The job controller
+/// makes sure that every placed pod has one of the three.
 bool states_closeness(const Labels& annotations);
 
 /// Whether `labels` has each of `wanted`.

@@ -7,15 +7,15 @@
 namespace oncue {
 namespace {
 
-/// What a domain can take.
+/// How many pods a domain can take.
 struct Room {
-  /// In whole slices.
+  /// Rounded down to whole slices.
   std::int64_t usable = 0;
-  /// With the remainders, which only break ties.
+  /// Not rounded. It only breaks ties.
   std::int64_t pods = 0;
 };
 
-/// A domain's part in one search. Those of a level lie in the order of their paths.
+/// A domain, with its room in this search. The candidates of one level are stored in the order of their paths.
 struct Candidate {
   const Domain* domain = nullptr;
   std::uint32_t parent = 0;
@@ -23,6 +23,7 @@ struct Candidate {
   Room alone;
 };
 
+/// The pods that are assigned to one candidate.
 struct Portion {
   std::uint32_t candidate = 0;
   std::int64_t pods = 0;
@@ -64,7 +65,8 @@ class Packer {
   }
 
  private:
-  /// The room that a domain's children give it, and the least of it that a leader among them would take.
+  /// The total room of a domain's children, and the least of it that placing the leader in one of them would
+  /// cost.
   struct Sum {
     Room alone;
     std::optional<Room> loss;
@@ -112,7 +114,7 @@ class Packer {
     return {candidate.alone, beside};
   }
 
-  /// Empty if the leader is to go there, and cannot.
+  /// Empty if `with_leader` is set and the leader does not fit there.
   std::optional<Room> room(std::size_t level, std::uint32_t candidate, bool with_leader) const {
     return with_leader ? beside_leader_[level][candidate] : sites_[level][candidate].alone;
   }
@@ -131,7 +133,7 @@ class Packer {
     }
   }
 
-  /// Inside the smallest slice the pods are as close as they asked to be.
+  /// True for unconstrained pods, and below the level of the smallest slice, where no constraint is left.
   bool fullest_first(std::size_t level) const {
     return shape_.closeness == TopologyShape::Closeness::Unconstrained ||
            (level > shape_.slice_level && shape_.units[level] == 1);
@@ -155,12 +157,13 @@ class Packer {
     return candidate ? Portions{{*candidate, pods, leader_.has_value()}} : Portions{};
   }
 
-  /// The lesser is filled sooner.
+  /// A sort key: the candidate with the lesser one is filled first.
   auto turn(std::size_t level, std::uint32_t candidate, Room found) const {
     return std::tuple(fullest_first(level) ? found.usable : -found.usable, found.pods, candidate);
   }
 
-  /// The first domain in turn that can take the leader and leave `spare` pods' room or more unharmed.
+  /// Chooses the leader's domain. The leader may displace at most `spare` workers there, or the workers would
+  /// no longer fit in `candidates`.
   std::optional<Portion> place_leader(std::size_t level, const Sites& candidates, std::int64_t pods,
                                       std::int64_t spare) const {
     if (const auto candidate = fullest_first(level) ? std::nullopt : tightest(level, candidates, pods, true)) {
@@ -212,7 +215,8 @@ class Packer {
     return portions;
   }
 
-  /// Down to the level of slices the chosen domains are pooled. Below it each keeps its own pods.
+  /// Divides the portions among the domains one level down. Above `slice_level`, the children of all chosen
+  /// domains compete together. From there on, each domain's pods stay inside it, so that no slice is split.
   Portions descend(std::size_t level, const Portions& portions, std::int64_t pods) const {
     Sites children;
     if (level < shape_.slice_level) {

@@ -5,13 +5,13 @@
 
 namespace oncue {
 
-/// One search for room in a tree.
+/// The input of `pack`: the pods to find domains for.
 struct PackingRequest {
   const DomainTree& tree;
   TopologyShape shape;
   const NodeNeeds& workers;
   std::int32_t count = 0;
-  /// One more pod, of another kind, that goes in the same domain. May be null.
+  /// The one pod of a leader pod set, which goes in the same domain as the workers. May be null.
   const NodeNeeds* leader = nullptr;
   /// The domain to stay inside. Empty for the whole tree.
   DomainPath within;
@@ -19,17 +19,19 @@ struct PackingRequest {
 
 struct Packing {
   bool fits = false;
-  /// By the whole path of each lowest domain.
+  /// Pod counts by the full path of each lowest domain.
   std::map<DomainPath, std::int32_t> workers;
   std::optional<DomainPath> leader;
-  /// If it does not fit: how many workers the best domain holds or, unless one domain is required, all of them.
+  /// If the pods do not fit: how many workers would, in the best domain for a required topology, and otherwise
+  /// in all domains together.
   std::int64_t most = 0;
 };
 
 /// Chooses domains as Kueue does by default, from the top down.
 ///
-/// Pods that ask to be close take the fewest domains: the roomiest ones, and for the rest the tightest that
-/// holds it. Pods that do not fill the fullest domains first, which keeps the empty ones for those that do.
+/// Pods with a required or preferred topology take the fewest domains: the roomiest first, and for the
+/// remainder the tightest that holds it. Unconstrained pods fill the fullest domains first, which keeps the
+/// empty ones free for the former.
 Packing pack(NodeCache& node_cache, const PackingRequest& request, View view);
 
 }  // namespace oncue

@@ -70,7 +70,7 @@ class PodSetRelease {
     if (is_on_its_way(pod) && room_[position] < 0) destinations[pod.metadata.uid] = {};
   }
 
-  /// Empty unless the pod's labels give it one that the placement has.
+  /// The pod's position in its pod set, from its index labels. Empty if those are missing or out of range.
   std::optional<std::int64_t> rank_of(const Pod& pod) const {
     const auto below = [&](const std::string& label, std::int64_t end) {
       const auto index = parse_integer(value_of(pod.metadata.labels, label));

@@ -15,10 +15,10 @@ DomainPath ancestor(const DomainPath& path, std::size_t level) {
 struct Mending {
   std::size_t member = 0;
   std::map<DomainPath, std::int32_t> kept;
-  /// On hosts that have left the flavor, but still run them.
+  /// Pods on hosts that have left the flavor, but still run them.
   std::vector<Placement::Entry> strayed;
   std::int32_t missing = 0;
-  /// The pods of its placement that the workload no longer needs.
+  /// How many more pods the placement has than the workload still needs.
   std::int32_t spare = 0;
 };
 
@@ -27,7 +27,7 @@ class Mender {
   Mender(NodeCache& node_cache, const DomainTree& tree, Booking& found)
       : node_cache_(node_cache), tree_(tree), found_(found) {}
 
-  /// First makes the broken slices whole, from the smallest up, and then places whole ones.
+  /// First refills the slices that have lost pods, from the smallest level up, and then places whole slices.
   bool mend(Mending& mending, const NodeNeeds& needs, const TopologyShape& shape, const DomainPath& home) {
     for (auto level = shape.units.size(); level-- > 0;) {
       const auto unit = shape.units[level];
@@ -82,7 +82,7 @@ Mending survey(const DomainTree& tree, const Placement& placement, const std::ve
   return mending;
 }
 
-/// One for each member that is placed by the levels that the tree has now.
+/// One for each pod set of the gang. A placement whose levels are no longer the Topology's is skipped.
 std::vector<Mending> survey(NodeCache& node_cache, const Key& workload, const Gang& gang,
                             const Admission& admission, const std::vector<NodeNeeds>& needs,
                             std::vector<std::string>& lost) {
@@ -111,7 +111,8 @@ std::optional<Placement> oversized(const PodSetAssignment& assignment) {
   return placement;
 }
 
-/// The domain that the gang's remaining pods bind the others to, if any.
+/// For a required topology, the domain of the gang's remaining pods, in which their replacements must go.
+/// Otherwise empty.
 DomainPath home_of(const std::vector<Mending>& gang, const TopologyShape& shape) {
   for (const auto& mending : gang) {
     if (shape.closeness == TopologyShape::Closeness::Required && !mending.kept.empty()) {

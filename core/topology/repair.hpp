@@ -4,20 +4,22 @@
 
 namespace oncue {
 
+/// The outcome of replacing a workload's lost nodes.
 struct Repair {
   /// The lowest domains in which pods have lost their room.
   std::vector<std::string> lost;
-  /// With other domains in their place. Empty if there is no spare room that keeps the pods as close as they
-  /// required.
+  /// The admission with those pods moved to other domains. Empty if nothing was lost, or if no free room meets
+  /// their topology request.
   std::optional<Admission> admission;
 };
 
-/// Finds other room for the pods that have lost theirs, and moves no other pod. Its room must be booked.
+/// Finds other domains for the pods whose nodes are lost, and moves no other pod. The admission must be booked,
+/// or the room of the pods that stay would count as free.
 Repair repair(NodeCache& node_cache, const Key& workload, Admission admission,
               const std::vector<NodeNeeds>& needs);
 
-/// The admission without the room of pods that have finished. Empty if there is none, or if it is not known
-/// which it is: that takes a running Pod for each pod that is still needed.
+/// The admission with its placements shrunk to the Pods that still run. Empty if there is nothing to shrink, or
+/// if it is unknown which domains to keep: that takes a running Pod for each pod that is still needed.
 std::optional<Admission> without_finished_pods(const NodeCache& node_cache, const Key& workload,
                                                Admission admission);
 

@@ -8,20 +8,21 @@
 
 namespace oncue {
 
-/// A topology request, in the level numbers of one tree. The widest level is 0.
+/// A pod set's `topologyRequest`, with its labels resolved to the level numbers of one `DomainTree`. The widest
+/// level is 0.
 struct TopologyShape {
   enum class Closeness { Required, Preferred, Unconstrained };
 
   Closeness closeness = Closeness::Unconstrained;
-  /// Where the search starts.
+  /// The level at which the search starts: the required or preferred one, if any.
   std::size_t level = 0;
-  /// The level at which one domain holds each of the largest slices. Without slices, a pod is one.
+  /// The level at which each of the largest slices must fit in one domain. Without slices, the lowest level.
   std::size_t slice_level = 0;
   /// By level: a domain there gets a multiple of this many pods.
   std::vector<std::int64_t> units;
 };
 
-/// The shape, or why the tree cannot give it. Without a request the pods are unconstrained.
+/// The shape, or why the request does not suit the tree's levels. Without a request the pods are unconstrained.
 std::variant<FlavorProblem, TopologyShape> shape_in(const DomainTree& tree,
                                                     const std::optional<TopologyRequest>& request);
 

@@ -21,15 +21,15 @@ struct Outlook {
 /// What one flavor offers for the resources of one group.
 struct FlavorOffer {
   const FlavorQuotas* flavor = nullptr;
-  /// That of the worst resource.
+  /// The outlook of the resource that fares worst.
   Outlook outlook;
   int furthest_borrowing = 0;
   std::vector<Slot> contested;
-  /// The worse of `outlook`, and what the flavor leaves to the later groups.
+  /// The worse of `outlook`, and the outlook of the later resource groups if this flavor is chosen.
   Outlook overall;
 };
 
-/// What the pod sets that share their flavors ask of one resource group, by their positions.
+/// Requests for the resources of one resource group, by the index of the pod set.
 using Asks = std::map<std::size_t, Resources>;
 
 /// The search for a flavor in one resource group.
@@ -40,7 +40,7 @@ struct GroupSearch {
 };
 
 using GroupSearches = std::span<const GroupSearch>;
-/// Pod sets that share their flavors, by their positions.
+/// The indexes of pod sets that must get the same flavors, because they have the same `podSetGroupName`.
 using PodSetGroup = std::vector<std::size_t>;
 
 /// Bounds the combinations of flavors that one choice tries out.
@@ -170,7 +170,8 @@ class FlavorChooser {
     return std::nullopt;
   }
 
-  /// Walks the flavors of the first search from `next` on, until `flavorFungibility` is content with one.
+  /// Tries the flavors of `searches.front()` from `next` on, until `flavorFungibility` lets the search stop. If
+  /// it never does, returns the best.
   std::optional<FlavorOffer> best_offer(const PodSetGroup& pod_group, GroupSearches searches,
                                         const Combination& chosen, std::size_t& next) {
     const auto& flavors = searches.front().group->flavors;
@@ -194,8 +195,8 @@ class FlavorChooser {
     return best;
   }
 
-  /// The outlook of the `later` groups beside `flavor`, if that rules out their better flavors. Otherwise a
-  /// fit.
+  /// The outlook of the `later` resource groups if `flavor` is chosen. It is a fit unless that choice makes
+  /// them worse off, as by a conflict of node labels.
   Outlook left_to(const PodSetGroup& pod_group, GroupSearches later, const Combination& chosen,
                   const ResourceFlavor& flavor) {
     if (!may_narrow(pod_group, later, flavor) || lookaheads_ == most_lookaheads) return {};
@@ -231,7 +232,7 @@ class FlavorChooser {
            });
   }
 
-  /// That of the worst of the searches.
+  /// The worst outlook among the searches.
   Outlook outlook_of(const PodSetGroup& pod_group, GroupSearches searches, Combination chosen) {
     Outlook worst;
     for (; !searches.empty(); searches = searches.subspan(1)) {
@@ -255,7 +256,8 @@ class FlavorChooser {
            (outlook.borrowing == 0 || rules.when_can_borrow == FungibilityPolicy::MayStopSearch);
   }
 
-  /// What can be had at all comes first. Then `preference` says whether to borrow or to preempt.
+  /// A sort key, greater for better. A flavor that fits or can preempt beats one that cannot. Then
+  /// `flavorFungibility.preference` says whether to borrow or to preempt.
   std::tuple<Prospect, int, int> merit(Outlook outlook) const {
     const auto viability = std::min(outlook.prospect, Prospect::Preempt);
     const auto ease = static_cast<int>(outlook.prospect);
@@ -300,8 +302,8 @@ class FlavorChooser {
     return tree_.planned.height(tree_.planned.nearest_with_room(home_, {{slot, amount}}).value_or(0));
   }
 
-  /// Preempting is thinkable for what the queue, or a cohort short of the root, has a right to, and beyond that
-  /// only by policy.
+  /// Preemption is considered if the amount is within the quota of the queue, or fits in a cohort below the
+  /// root. Beyond that it takes `borrowWithinCohort`, or fair sharing with `reclaimWithinCohort`.
   Outlook outlook_by_preempting(Slot slot, Quantity amount) const {
     if (horizon_ == Horizon::NowWithoutPreempting) return {Prospect::None};
     const auto& policies = spec_.preemption;
@@ -311,7 +313,7 @@ class FlavorChooser {
         policies.borrow_within_cohort.policy != PreemptionPolicy::Never ||
         (cycle_.configuration.fair_sharing && policies.reclaim_within_cohort != PreemptionPolicy::Never);
     if (cycle_.queue.preemptor == &cycle_.pending && amount <= tree_.planned.available(home_, slot)) {
-      return {Prospect::Preempt, borrowing_for(slot, amount)};  // Its victims are already on their way out.
+      return {Prospect::Preempt, borrowing_for(slot, amount)};  // Its victims are already being evicted.
     }
     if (!entitled && !bold) return {Prospect::None};
     const SimulatedEviction eviction(tree_, find_victims(cycle_, {{{slot, amount}}, {slot}}));
@@ -339,7 +341,7 @@ class FlavorChooser {
   Horizon horizon_;
   Nomination nomination_;
   int lookaheads_ = 0;
-  // About the resource group in hand.
+  // These two are about the resource group that is being searched.
   std::vector<FlavorProblem> problems_;
   bool release_may_help_ = false;
 };

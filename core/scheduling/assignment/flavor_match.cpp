@@ -33,15 +33,16 @@ std::optional<FlavorProblem> mismatch(const NodeNeeds& pods, const ResourceFlavo
   return reason::AffinityMismatch{flavor.metadata.name};
 }
 
-/// Whether the pods' nodes supply any of a group's resources, as they do not supply credits or mapped devices.
+/// Whether the pods take any of the group's resources from their nodes. Credits from a transformation and
+/// mapped devices are not such resources.
 bool comes_from_nodes(const ResourceGroup& group, const NodeNeeds& pods) {
   return std::ranges::any_of(group.covered_resources, [&](const std::string& resource) {
     return resource != "pods" && !value_of(pods.requests, resource).is_zero();
   });
 }
 
-/// Whether the group of `flavor`, and each from which the pods take something of a node, has only flavors with
-/// a topology.
+/// Whether every flavor has a topology, both in the resource group of `flavor` and in each group for which
+/// `comes_from_nodes` holds.
 bool has_no_plain_choice(const ClusterQueueState& queue, const NodeCache& node_cache, const NodeNeeds& pods,
                          const std::string& flavor) {
   const auto is_placed = [&](const FlavorQuotas& each) { return node_cache.domains(each.name) != nullptr; };
@@ -51,7 +52,7 @@ bool has_no_plain_choice(const ClusterQueueState& queue, const NodeCache& node_c
          });
 }
 
-/// Pods that ask for no placement are placed only if they have no other choice.
+/// Pods without a topology request may use a flavor with a topology only if they have no other choice.
 std::optional<FlavorProblem> topology_mismatch(const ClusterQueueState& queue, const NodeCache& node_cache,
                                                const NodeNeeds& pods, const std::string& flavor) {
   const auto* tree = node_cache.domains(flavor);

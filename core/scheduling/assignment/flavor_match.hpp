@@ -4,14 +4,15 @@
 
 namespace oncue {
 
-/// Why pods cannot use a flavor of their queue, whatever is free in it, if so. The flavor must exist.
+/// Why the pods cannot use a flavor of their ClusterQueue however much is free, as with an untolerated taint.
+/// Empty if they can. The flavor must exist.
 std::optional<FlavorProblem> unsuitability(const ClusterQueueState& queue, const NodeCache& node_cache,
                                            const NodeNeeds& pods, const std::string& flavor);
 
 /// The flavors that one pod set has got, each from another resource group.
 using Combination = std::vector<const ResourceFlavor*>;
 
-/// Why pods that could use `flavor` alone cannot use it together with those `chosen`, if so.
+/// Why pods that could use `flavor` alone cannot use it together with the `chosen` flavors. Empty if they can.
 std::optional<FlavorProblem> clash(const NodeNeeds& pods, const Combination& chosen,
                                    const ResourceFlavor& flavor);
 

@@ -13,7 +13,7 @@ using Mode = Nomination::Mode;
 
 bool viable(const Nomination& nomination) { return nomination.mode >= Mode::Preempt; }
 
-/// Bars the flavor in which the nodes fall short, if they do.
+/// If a flavor's nodes have no room, adds that flavor to `excluded`.
 Nomination nominate_once(const CycleState& cycle, const std::vector<std::int32_t>& counts,
                          const SearchStarts& starts, ExcludedFlavors& excluded, Horizon horizon) {
   auto nomination = choose_flavors(cycle, counts, starts, excluded, horizon);
@@ -30,7 +30,7 @@ Nomination nominate_once(const CycleState& cycle, const std::vector<std::int32_t
   return nomination;
 }
 
-/// With `cut` pods fewer in the pod set that may shrink, and that by whole slices.
+/// The pod counts for partial admission: `cut` fewer, but at least `minCount`, and rounded up to whole slices.
 std::vector<std::int32_t> counts_after(const Footprint& footprint, std::int32_t cut) {
   std::vector<std::int32_t> counts;
   for (const auto& pods : footprint.pod_sets()) {
@@ -86,7 +86,7 @@ Nomination nominate_largest(const CycleState& cycle, const SearchStarts& starts,
 Nomination nominate(const CycleState& cycle, Horizon horizon) {
   auto first = nominate_largest(cycle, {}, horizon);
   if (viable(first) || first.room_is_coming) return first;
-  // One pod set may have taken the flavor that another needs, so the searches that stopped early go on.
+  // One pod set may have taken the flavor that another needs, so resume the searches that stopped early.
   constexpr std::size_t most_tries = 256;
   std::set<SearchStarts> tried{{}};
   for (auto starts = first.untried; tried.size() < most_tries && tried.insert(starts).second;) {
@@ -94,7 +94,9 @@ Nomination nominate(const CycleState& cycle, Horizon horizon) {
     if (viable(next)) return next;
     starts = std::move(next.untried);
   }
-  // Each resource is judged alone, so a search can end on a preemption that they do not allow together.
+  // Each resource is judged alone, so the search can stop at a flavor in which preemption could free each
+  // resource, but not all of them together. A later flavor may fit as it is, so search again without
+  // preempting.
   const bool may_have_passed_a_fit =
       horizon == Horizon::Now && !first.unresolvable && cycle.queue.spec().preemption != PreemptionPolicies{} &&
       std::ranges::any_of(cycle.queue.spec().resource_groups,

@@ -4,16 +4,17 @@
 
 namespace oncue {
 
-/// The flavor at which each search starts, by the positions of its pod set and resource group. Absent for the
-/// first.
+/// The index of the flavor at which each search starts, by the indexes of its pod set and resource group. A
+/// search without an entry starts at the first flavor.
 using SearchStarts = std::map<std::pair<std::size_t, std::size_t>, std::size_t>;
 
-/// The best that a contender can do, as things stand.
+/// The best way found to admit one pending workload: its flavors, placement and victims, or why there is none.
+/// It is like Kueue's flavor assignment together with its preemption targets.
 struct Nomination {
   enum class Mode {
     /// No flavor will do.
     Unfit,
-    /// Flavors were found, but their quota is taken by workloads that it may not evict.
+    /// Flavors were found, but their quota is taken by workloads that this one may not evict.
     Blocked,
     Preempt,
     Fit,
@@ -22,23 +23,24 @@ struct Nomination {
   Mode mode = Mode::Unfit;
   Admission admission;
   Need need;
-  /// How far up the tree it reaches for quota: zero for the queue's own.
+  /// How far up the cohort tree the workload has to borrow: zero if its ClusterQueue's own quota is enough.
   int borrowing = 0;
   Victims victims;
   /// Empty for a fit.
   std::vector<reason::PodSetProblems> problems;
   /// No release of quota can make the workload fit.
   bool unresolvable = false;
-  /// Where the searches that stopped early would go on.
+  /// Where to resume the flavor searches that stopped before their last flavor.
   SearchStarts untried;
-  /// It is blocked only by workloads that are already on their way out.
+  /// The workload is blocked, but its quota will be free once the evictions under way are over.
   bool room_is_coming = false;
 };
 
-/// Whether the quota of workloads that are evicted, but have not stopped, counts as taken or as free.
+/// Whether the quota of workloads that are evicted, but have not stopped, counts as taken or, with
+/// `AfterEvictions`, as free.
 enum class Horizon { Now, NowWithoutPreempting, AfterEvictions };
 
-/// Chooses flavors for as many pods as the contender can get, and victims if it needs any.
+/// Chooses flavors for as many pods as `cycle.pending` can get, and victims if it needs any.
 Nomination nominate(const CycleState& cycle, Horizon horizon = Horizon::Now);
 
 std::int64_t pod_count(const Admission& admission);

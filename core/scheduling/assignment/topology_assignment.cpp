@@ -5,7 +5,7 @@ namespace {
 
 using Mode = Nomination::Mode;
 
-/// Nodes that are yet to be provisioned cannot be chosen among.
+/// Sets `delayedTopologyRequest` in flavors with a ProvisioningRequest check, whose nodes may not exist yet.
 void delay_provisioned(const CycleState& cycle, Admission& admission) {
   const auto& provisioned = cycle.tree().plan().members[cycle.queue.account].provisioned_flavors;
   for (const auto& gang : gangs_of(cycle.node_cache, admission, cycle.pending.footprint->needs())) {
@@ -16,7 +16,8 @@ void delay_provisioned(const CycleState& cycle, Admission& admission) {
   }
 }
 
-/// Whoever uses the gang's quota may be in its way on the nodes.
+/// Makes every workload that uses the gang's flavors and resources a candidate for preemption, because it may
+/// be in the way on the nodes.
 void contest(const CohortTree& tree, const Gang& gang, Nomination& nomination) {
   Admission part;
   for (const auto member : gang.members()) {

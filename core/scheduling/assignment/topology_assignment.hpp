@@ -4,8 +4,8 @@
 
 namespace oncue {
 
-/// Finds nodes for a choice of flavors, and victims if quota or nodes need any. Nobody is named a victim unless
-/// the pods can then be placed. Returns the shortage if it is the nodes that stand in the way.
+/// Finds domains for the nomination's pods, and victims if quota or node room needs any. Victims are chosen
+/// only if the pods can then be placed. Returns the shortage if the nodes have no room.
 std::optional<Shortage> assign_topology(const CycleState& cycle, Nomination& nomination, Horizon horizon);
 
 }  // namespace oncue

@@ -11,8 +11,8 @@ struct Filters;
 /// A LocalQueue's past use, for admission fair sharing. The least goes first.
 using UsageOf = std::function<double(const Key& local_queue)>;
 
-/// One pending workload, and all that a decision about it may read. The rules try evictions out on the tree's
-/// `planned` ledger, and must leave it as they found it.
+/// One pending workload, and all that a decision about it may read. Code that simulates evictions on the tree's
+/// `planned` ledger must leave the ledger as it found it.
 struct CycleState {
   const PendingWorkload& pending;
   ClusterQueueState& queue;

@@ -4,24 +4,26 @@
 
 namespace oncue {
 
-/// The head of one queue, and what it asks for in this round.
+/// The head of one ClusterQueue, and its nomination in this round.
 struct HeadEntry {
   ClusterQueueState* queue = nullptr;
   const PendingWorkload* pending = nullptr;
   Nomination nomination;
 };
 
-/// How a branch of the tree would stand if a bid from within it were granted: whether it would borrow what the
-/// bid claims, its share, and the bid's rank. Under fair sharing the least goes first.
+/// The fair sharing sort key of `branch`, a cohort or ClusterQueue, if `entry` were admitted within it: whether
+/// the branch would borrow any of the entry's resources, its share, and the workload's rank. The least goes
+/// first.
 std::tuple<bool, Share, Rank> share_after(Ledger& ledger, Account branch, const HeadEntry& entry);
 
-/// Hands out the bids of one round in turn. Without fair sharing, less borrowing goes first. With it, the
-/// branch whose share would be lowest does, which depends on the turns before. Rank breaks ties.
+/// Orders the heads of one round. Without fair sharing, the head that borrows least goes first. With it, the
+/// head whose branch would have the lowest share does, which depends on the admissions before it. Rank breaks
+/// ties.
 class HeadOrder {
  public:
   HeadOrder(CohortTree& tree, std::vector<HeadEntry>& entries, bool fair_sharing);
 
-  /// Null when every bid has had its turn.
+  /// Null when every head has been returned.
   HeadEntry* next();
 
  private:
@@ -29,7 +31,7 @@ class HeadOrder {
 
   CohortTree& tree_;
   bool fair_sharing_;
-  /// The last goes first.
+  /// In reverse order, so that `next` pops from the back.
   std::vector<HeadEntry*> sorted_;
   std::map<Account, HeadEntry*> by_account_;
 };

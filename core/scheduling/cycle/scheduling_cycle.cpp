@@ -21,8 +21,8 @@ const PendingWorkload* first_pending(const ClusterQueueState& queue, const Cycle
       heads, {}, [&](const PendingWorkload* each) { return context.usage_of(each->local_queue); });
 }
 
-/// Those that may be the head once the queue's preemptor is in: the next of its shape, and the first of
-/// another.
+/// The workloads that may be the head once the queue's preemptor is admitted: the next in its equivalence
+/// class, and the first of another class.
 std::vector<const PendingWorkload*> next_pending(const ClusterQueueState& queue) {
   std::vector<const PendingWorkload*> next;
   if (const auto* alike = queue.pending_queue.next_equivalent(*queue.preemptor)) next.push_back(alike);
@@ -67,7 +67,7 @@ class SchedulingCycle {
     return nomination;
   }
 
-  /// For a nomination that does not let the workload in.
+  /// Why the workload stays pending, for a nomination that does not admit it.
   PendingQueue::Diagnosis diagnose(const ClusterQueueState& queue, const PendingWorkload& pending,
                                    Nomination& nomination) const {
     if (const auto& known = queue.pending_queue.diagnosis(pending); known && known->unresolvable) return *known;
@@ -76,7 +76,7 @@ class SchedulingCycle {
             nomination.unresolvable};
   }
 
-  /// The first rejection by an admission filter, whose retry this also arranges.
+  /// The first rejection by an admission filter, if any. It also tells the `Requeuer` when to retry.
   std::optional<Rejection> filter(ClusterQueueState& queue, const PendingWorkload& pending,
                                   const Admission& admission, bool preempts) const {
     const auto cycle = state_for(queue, pending);
@@ -95,7 +95,7 @@ class SchedulingCycle {
     return context_.catalog.admits_namespace(*queue.object, pending.ticket.key.namespace_);
   }
 
-  /// Whether there is quota and room for an admission, whose claims are given.
+  /// Whether the quota covers `claims`, and the nodes have room for the admission's placement.
   bool fits(const ClusterQueueState& queue, const PendingWorkload& pending, const Admission& admission,
             const Claims& claims, View view) const {
     return tree_.planned.fits(queue.account, claims) &&
@@ -114,7 +114,8 @@ class SchedulingCycle {
     for (auto* queue : queues) reconcile_preemptor(*queue);
   }
 
-  /// Admits a preemptor whose room has come, keeps its hold while that is sound, and else decides anew.
+  /// Admits the queue's preemptor if there is room now. Otherwise keeps the quota held for it while that will
+  /// still fit, or else nominates it again.
   void reconcile_preemptor(ClusterQueueState& queue) {
     std::optional<Admission> held;
     if (const auto* hold = lookup(queue.reservations, queue.preemptor->ticket.key))
@@ -166,8 +167,8 @@ class SchedulingCycle {
     return true;
   }
 
-  /// All that a victim has freed is kept until its preemptor is in, so that what is left over goes to the same
-  /// workload whichever victim stops first.
+  /// The quota of victims that have stopped while their preemptor still waits. It counts as taken until the
+  /// preemptor is admitted. Otherwise, who gets the surplus would depend on which victim stops first.
   std::vector<ClusterQueueState::Vacated> freed_for_preemptors() const {
     std::vector<ClusterQueueState::Vacated> freed;
     for (const auto* queue : tree_.queues()) {
@@ -226,7 +227,7 @@ class SchedulingCycle {
     progressed_ = true;
   }
 
-  /// The tenants that are on their way out, and whose quota no preemptor waits for.
+  /// The workloads that are being evicted, and whose quota no preemptor waits for.
   std::vector<Reservation*> unclaimed_evictions() const {
     std::set<Key> claimed;
     for (const auto* queue : tree_.queues()) {
@@ -241,8 +242,8 @@ class SchedulingCycle {
     return evicting;
   }
 
-  /// Holds room that is coming for a head that could preempt for it, were the leavers still running. Otherwise
-  /// the first of them to stop would be admitted into it again, and be evicted for this head a second time.
+  /// Holds the quota that evictions under way will free for a head that could have preempted those workloads.
+  /// Otherwise the first of them to stop would be admitted again, only to be preempted by this head.
   bool takes_coming_room(HeadEntry& entry) {
     auto& queue = *entry.queue;
     const auto& pending = *entry.pending;
@@ -263,9 +264,9 @@ class SchedulingCycle {
     return true;
   }
 
-  /// A queue makes no bid while its preemptor waits. So under fair sharing a borrower does not preempt before
-  /// that queue's next workload, if that has the lower share. Otherwise all queues would gain at the pace at
-  /// which victims stop, whatever their weights.
+  /// A ClusterQueue offers no head while its preemptor waits. So under fair sharing, a borrowing head does not
+  /// preempt if such a queue's next workload would preempt for the same quota with a lower share. Otherwise
+  /// every queue would gain quota at the pace at which victims stop, whatever its weight.
   bool must_yield(const HeadEntry& entry) const {
     return context_.configuration.fair_sharing &&
            std::ranges::any_of(tree_.queues(), [&](ClusterQueueState* other) {
@@ -287,15 +288,16 @@ class SchedulingCycle {
     });
   }
 
-  /// What is held for a preemptor is not taken from it. A workload that could evict it waits until it runs.
+  /// Whether a victim is itself a waiting preemptor. Quota held for a preemptor is never taken from it, so the
+  /// nominated workload must wait until that one is admitted.
   static bool wants_a_hold(const Nomination& nomination) {
     return std::ranges::any_of(nomination.victims, [](const Victim& victim) {
       return victim.reservation->state == Reservation::State::Nominated;
     });
   }
 
-  /// Whether the turns before have left a nomination as good as it was. If they took its nodes, it looks for
-  /// others.
+  /// Whether a nomination is still valid after the earlier heads of this round. If they took its nodes, this
+  /// tries to place it on others.
   bool still_holds(const ClusterQueueState& queue, const PendingWorkload& pending,
                    Nomination& nomination) const {
     const auto fits_in = [&](View view) {
@@ -315,7 +317,8 @@ class SchedulingCycle {
     return fits_in(View::Planned);
   }
 
-  /// A blocked head that could not take quota back later keeps it from the rest of the round.
+  /// Keeps the quota and nodes that a blocked head needs from the later heads of this round, which could
+  /// otherwise starve it. That is not needed with `reclaimWithinCohort: Any`, which can take the quota back.
   void set_aside(const ClusterQueueState& queue, const PendingWorkload& pending, const Nomination& nomination) {
     if (queue.spec().preemption.reclaim_within_cohort == PreemptionPolicy::Any) return;
     auto claims = nomination.need.claims;

@@ -4,7 +4,7 @@
 
 #include "core/scheduling/preemption/victims.hpp"
 
-// What the two ways of choosing victims have in common.
+// What preemption with and without fair sharing have in common.
 namespace oncue {
 
 Victims victims_by_priority(const CycleState& cycle, const Need& need);
@@ -14,13 +14,13 @@ bool may_evict(PreemptionPolicy policy, const Rank& preemptor, const Rank& candi
 bool has_room(const CycleState& cycle, const Need& need);
 bool borrows_contested(const CohortTree& tree, Account account, const Need& need);
 
-/// Tenants in the order in which they give way. They are found one at a time, so that a search costs what it
-/// looks at, and not what runs.
+/// The workloads of one ClusterQueue that may be preempted, in `EvictionOrder`. They are found one at a time,
+/// so that a search does not have to visit every running workload.
 class Candidates {
  public:
   Candidates() = default;
-  /// Those of `queue` that the contender's policies let it evict. With `by_usage`, under admission fair
-  /// sharing, those of the LocalQueue that has used most go first.
+  /// The workloads in `queue` that the preemption policies of `cycle.queue` allow evicting. With `by_usage`,
+  /// under admission fair sharing, those of the LocalQueue that has used most go first.
   Candidates(ClusterQueueState& queue, const CycleState& cycle, const Need& need, bool by_usage);
 
   bool empty() const { return found_.empty(); }

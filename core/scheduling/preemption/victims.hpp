@@ -14,19 +14,20 @@ struct Victim {
 
 using Victims = std::vector<Victim>;
 
+/// The quota and node room that preemption must make available to a pending workload.
 struct Need {
   Claims claims;
-  /// The slots that are short. Only a tenant that uses one of them is a candidate.
+  /// The flavors and resources that are short. Only a workload that uses one of them is a candidate.
   std::vector<Slot> contested;
-  /// Whether the pods could be placed, once the evictions under way are over. Empty if they need not be.
+  /// Whether the pods could be placed once the evictions under way are over. Unset if they need no placement.
   std::function<bool()> placeable;
 };
 
-/// The tenants that the contender may evict and must, to fit: enough of them, and none that could be spared.
-/// Empty if no such set exists, or if the evictions under way already make room.
+/// The workloads that `cycle.pending` may evict and must, to fit: enough of them, and none that could be
+/// spared. Empty if no such set exists, or if the evictions under way already make room.
 Victims find_victims(const CycleState& cycle, const Need& need);
 
-/// Takes tenants off the `planned` ledgers of quota and nodes for as long as it lives.
+/// Takes victims off the `planned` ledgers of quota and nodes, and puts them back when it is destroyed.
 class SimulatedEviction {
  public:
   explicit SimulatedEviction(CohortTree& tree, const Victims& victims = {});
@@ -36,7 +37,7 @@ class SimulatedEviction {
 
   const Victims& victims() const { return victims_; }
   void add(Victim victim);
-  /// Brings back, last taken first, each tenant without whose room `enough` stays true.
+  /// Puts back each victim, last added first, if `enough` stays true without evicting it.
   void spare(const std::function<bool()>& enough);
 
  private:
@@ -46,7 +47,7 @@ class SimulatedEviction {
   Victims victims_;
 };
 
-/// Counts tenants that are Leaving as Running for as long as it lives.
+/// Treats reservations in `State::Evicting` as `State::Reserved` for as long as it lives.
 class IgnoredEvictions {
  public:
   explicit IgnoredEvictions(std::vector<Reservation*> evicting);

@@ -35,10 +35,10 @@ class Group {
   std::vector<Candidates> queues_;
 };
 
-/// Preemption without fair sharing. Candidates give way in three groups:
-///  1. borrowers of quota that belongs to the contender's side of the tree;
-///  2. other borrowers, which the contender outranks;
-///  3. the contender's own queue.
+/// Preemption without fair sharing. Candidates are evicted in three groups:
+///  1. borrowers outside the nearest queue or cohort, from the preemptor's up, whose quota has room for it;
+///  2. other borrowers, which `borrowWithinCohort` must allow if the preemptor borrows too;
+///  3. workloads in the preemptor's own ClusterQueue.
 class PrioritySearch {
  public:
   PrioritySearch(const CycleState& cycle, const Need& need)
@@ -52,7 +52,8 @@ class PrioritySearch {
     same_queue_.add({cycle.queue, cycle, need, true});
   }
 
-  /// Some rivals give way only to a contender that ends up not borrowing, so there are two ways to try.
+  /// Some candidates may be evicted only if the preemptor ends up not borrowing, so the search may run both
+  /// ways.
   Victims run() const {
     const bool may_not_borrow = borrowing_rule().policy == PreemptionPolicy::Never;
     const bool under_nominal = std::ranges::all_of(need_.contested, [&](Slot slot) {
@@ -70,7 +71,8 @@ class PrioritySearch {
     return cycle_.queue.spec().preemption.borrow_within_cohort;
   }
 
-  /// Whether the queue, and each cohort between it and the contender's side, is above its quota.
+  /// Whether the queue borrows a contested resource, and so does each cohort above it that does not contain the
+  /// preemptor's queue.
   bool overdrawn(const ClusterQueueState& queue) const {
     for (auto at = queue.account; !tree_.is_within(home_, at); at = *tree_.planned.parent(at)) {
       if (!borrows_contested(tree_, at, need_)) return false;
@@ -86,7 +88,7 @@ class PrioritySearch {
 
   bool is_within_own_quota() const { return tree_.planned.nearest_with_room(home_, need_.claims) == home_; }
 
-  /// Only evictions in its own queue can bring that about.
+  /// Whether evictions in the preemptor's own ClusterQueue can bring it within its quota. No others could.
   bool can_do_without_borrowing() const {
     SimulatedEviction eviction(tree_);
     for (auto left = same_queue_; !is_within_own_quota();) {

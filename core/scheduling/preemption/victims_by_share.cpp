@@ -4,7 +4,7 @@ namespace oncue {
 namespace {
 
 /// Preemption under fair sharing. Victims come from the branch of the tree with the highest share, for as long
-/// as a strategy finds that fair. Every share is taken as if the contender were already admitted.
+/// as `preemptionStrategies` allows. Every share is computed as if the preemptor were already admitted.
 class ShareSearch {
  public:
   ShareSearch(const CycleState& cycle, const Need& need)
@@ -50,7 +50,7 @@ class ShareSearch {
     return false;
   }
 
-  /// The laxer strategy takes at most one more from each queue.
+  /// Retries the rejected candidates with LessThanInitialShare, and takes at most one more from each queue.
   bool second_round() {
     candidates_ = passed_over_;
     while (const auto target = next_target(0)) {
@@ -62,7 +62,7 @@ class ShareSearch {
     return false;
   }
 
-  /// True once the contender fits.
+  /// Adds a victim. Returns true once the preemptor fits.
   bool take(Reservation* reservation, PreemptionReason reason) {
     eviction_.add({reservation, reason});
     tree_.planned.credit(home_, need_.claims);
@@ -71,7 +71,8 @@ class ShareSearch {
     return enough;
   }
 
-  /// Compares the two branches at the point where the contender's and the tenant's paths meet.
+  /// Compares the shares of the preemptor's and the candidate's branches, just below their nearest common
+  /// cohort.
   bool is_fair(PreemptionStrategy strategy, Reservation& reservation) const {
     const auto ours = tree_.planned.share(tree_.branch(home_, reservation.queue->account));
     const auto theirs = tree_.branch(reservation.queue->account, home_);

@@ -47,7 +47,7 @@ void start_evicting(Reservation& reservation) {
 
 void book_anew(Reservation& reservation, NodeCache& node_cache) {
   if (reservation.workload.needs.empty()) return;
-  // The old room is given back first, so that the new may lie where it did.
+  // Release the old booking first, so that the new one can use the same room.
   reservation.booking = {};
   reservation.booking = book(
       node_cache, reservation.workload.ticket.key, reservation.workload.admission, reservation.workload.needs,

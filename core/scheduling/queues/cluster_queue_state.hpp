@@ -10,7 +10,7 @@ namespace oncue {
 class CohortTree;
 struct ClusterQueueState;
 
-/// A workload that a tree's ledgers count.
+/// A workload that holds quota in a ClusterQueue, or for which quota is held.
 struct Reservation {
   enum class State {
     Reserved,
@@ -24,7 +24,7 @@ struct Reservation {
   State state = State::Reserved;
   ClusterQueueState* queue = nullptr;
   Claims claims;
-  /// Its room on nodes, which counts in the same two ledgers.
+  /// The workload's room on nodes. Like `claims`, it counts as planned, actual or both, according to `state`.
   Booking booking;
 };
 
@@ -33,20 +33,21 @@ struct EvictionOrder {
   bool operator()(const Reservation* left, const Reservation* right) const;
 };
 
-/// One ClusterQueue. It outlives the trees that it belongs to, and also exists while workloads name a
-/// ClusterQueue that does not.
+/// The scheduler's state for one ClusterQueue. It survives rebuilds of its `CohortTree`, and also exists while
+/// workloads name a ClusterQueue that does not.
 struct ClusterQueueState {
   std::string name;
   PendingQueue pending_queue;
   std::map<Key, Reservation> reservations;
-  /// The same tenants, in the order in which they give way.
+  /// The same reservations, in the order in which they are preempted.
   std::set<Reservation*, EvictionOrder> by_eviction_order;
-  /// Those of them that are Leaving.
+  /// Those in `State::Evicting`.
   std::set<Reservation*, EvictionOrder> evicting;
   QueueTotals totals;
-  /// The applicant that has preempted, and stays first until it is admitted. Null if there is none.
+  /// The pending workload that has preempted others, and stays the head until it is admitted. Null if there is
+  /// none.
   const PendingWorkload* preemptor = nullptr;
-  /// What its victims held, by the account that they were in.
+  /// The quota that one of the preemptor's victims held, and the account of the victim's ClusterQueue.
   struct Vacated {
     Ticket victim;
     Account account = 0;
@@ -54,7 +55,7 @@ struct ClusterQueueState {
   };
   std::vector<Vacated> vacated;
 
-  // Set by the tree.
+  // Set by the `CohortTree`. `closed` says why the queue admits nothing, and is null while it is active.
   CohortTree* tree = nullptr;
   Account account = 0;
   Ref<ClusterQueue> object;
@@ -71,15 +72,15 @@ struct ClusterQueueState {
   }
 };
 
-/// Adds a tenant to its queue, and to the queue's tree if it has one.
+/// Adds a reservation to the queue, books its nodes, and charges the queue's tree if it has one.
 Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache, ReservingWorkload reserving,
                              Reservation::State state);
-/// Does nothing if the queue has no such tenant.
+/// Does nothing if the queue has no such reservation.
 void remove_reservation(ClusterQueueState& queue, const Key& key);
 void start_evicting(Reservation& reservation);
-/// For when the nodes of its domains have changed, or its Pods on them.
+/// Replaces the reservation's `Booking`, after a change to the Nodes in its domains or to its Pods.
 void book_anew(Reservation& reservation, NodeCache& node_cache);
-/// Gives back the quota that is held for the queue's preemptor, which is then no longer first.
+/// Gives back the quota that is held for the queue's preemptor, which becomes an ordinary pending workload.
 void dismiss_preemptor(ClusterQueueState& queue);
 
 }  // namespace oncue

@@ -6,14 +6,14 @@
 
 namespace oncue {
 
-/// A cohort tree: its queues, and two ledgers of their tenants.
+/// A root cohort with all the cohorts and ClusterQueues below it, and two ledgers of their quota.
 ///
 /// `actual` counts what is reserved now. `planned` counts what will be once the evictions under way are over.
-/// Victims are chosen on `planned`, so that two preemptors never count on the same quota and nobody is evicted
-/// for room that is already coming. A reservation must fit both.
+/// Victims are chosen on `planned`, so that two preemptors never count on the same quota and nothing is evicted
+/// for quota that is about to be free. A reservation must fit both.
 class CohortTree {
  public:
-  /// Takes in the queues of `plan`, and charges their tenants.
+  /// Attaches the ClusterQueues of `plan` to this tree, and charges their reservations.
   CohortTree(TreePlan plan, std::map<std::string, ClusterQueueState>& queues);
   CohortTree(const CohortTree&) = delete;
   CohortTree& operator=(const CohortTree&) = delete;
@@ -28,12 +28,12 @@ class CohortTree {
   ClusterQueueState* queue_at(Account account) const { return queue_at_[account]; }
   const std::vector<Account>& children(Account account) const { return children_[account]; }
   bool is_within(Account account, Account ancestor) const;
-  /// The child of the nearest common ancestor of two queues that lies on the side of `account`.
+  /// Of the children of two queues' nearest common cohort, the one that is or contains `account`.
   Account branch(Account account, Account other) const;
   /// Such as "/company/team/queue".
   std::string path(Account account) const;
 
-  /// Empty if no account of the tree has quota of that name.
+  /// Empty if no ClusterQueue or cohort in the tree names the flavor, or none names the resource.
   std::optional<Slot> slot(const std::string& flavor, const std::string& resource) const;
   Claims claims(const Admission& admission) const;
 

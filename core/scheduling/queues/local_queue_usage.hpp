@@ -7,7 +7,7 @@
 
 namespace oncue {
 
-/// What the scheduler keeps for each LocalQueue that exists or that a workload names.
+/// The workloads, totals and past usage of each LocalQueue that exists or that a workload names.
 class LocalQueueUsage {
  public:
   struct Record {

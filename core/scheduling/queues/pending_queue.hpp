@@ -9,10 +9,12 @@
 
 namespace oncue {
 
-/// The workloads that wait in one ClusterQueue. It refers to applicants, and does not own them.
+/// The pending workloads of one ClusterQueue, like Kueue's heap and its inadmissible workloads together. It
+/// points to them, and does not own them.
 ///
-/// Workloads of one shape form a batch, which is judged by its first member and is parked and woken whole. So
-/// the cost of an event follows the number of shapes, and not the depth of the line.
+/// Workloads with the same priority, LocalQueue and footprint form an equivalence class. Only the first member
+/// is tried, and the whole class is marked inadmissible or requeued. So the cost of an event depends on the
+/// number of classes, and not on the number of workloads.
 class PendingQueue {
  public:
   struct ByRank {
@@ -22,33 +24,33 @@ class PendingQueue {
   };
   using Members = std::set<const PendingWorkload*, ByRank>;
 
-  /// How the last look at a batch ended.
+  /// Why an equivalence class was not admitted when it was last tried.
   struct Diagnosis {
     Ref<PendingReason> reason;
-    /// No release of quota can change it.
+    /// No release of quota can make the class fit.
     bool unresolvable = false;
   };
 
   void add(const PendingWorkload& pending);
   void remove(const PendingWorkload& pending);
 
-  /// The first member of each batch that is not parked, in order.
+  /// The first member of each class that is not inadmissible, by rank.
   const Members& heads() const { return heads_; }
-  /// The member of its batch that follows it, or null.
+  /// The next member of the same class, or null.
   const PendingWorkload* next_equivalent(const PendingWorkload& pending) const;
   bool is_inadmissible(const PendingWorkload& pending) const;
   const std::optional<Diagnosis>& diagnosis(const PendingWorkload& pending) const;
 
   void set_diagnosis(const PendingWorkload& pending, Diagnosis diagnosis);
-  /// A verdict that is about to change again. The rest of the batch keeps the one that it has, so that a
-  /// contested queue does not rewrite the reasons of its whole line at every turn.
+  /// Sets a short-lived diagnosis for this workload alone. The rest of its class keeps the old one. Otherwise a
+  /// contested queue would rewrite the status of all its pending Workloads in every round.
   void set_own_diagnosis(const PendingWorkload& pending, Diagnosis diagnosis);
   void mark_inadmissible(const PendingWorkload& pending);
-  /// Wakes each parked batch for which `helped` is true of its first member and its verdict.
+  /// Requeues each inadmissible class for which `helped` is true of its first member and its diagnosis.
   void requeue(const std::function<bool(const PendingWorkload&, const Diagnosis&)>& helped);
-  /// The same among those that are not hopeless, at no cost for the others.
+  /// The same, but it does not even visit the classes that are `unresolvable`.
   void requeue_resolvable(const std::function<bool(const PendingWorkload&)>& helped);
-  /// Wakes, and drops the verdict of, each batch for which `affected` is true of its first member.
+  /// Requeues each class for which `affected` is true of its first member, and drops its diagnosis.
   void reset(const std::function<bool(const PendingWorkload&)>& affected);
 
   /// The members whose reason for waiting may have changed since the last call. `head` may be null.
@@ -67,7 +69,7 @@ class PendingQueue {
     Members members;
     std::optional<Diagnosis> diagnosis;
     bool inadmissible = false;
-    /// The member that was judged alone, or null, and its verdict.
+    /// The member that `set_own_diagnosis` was called for, or null, and its diagnosis.
     const PendingWorkload* singled_out = nullptr;
     std::optional<Diagnosis> own_diagnosis;
 
@@ -83,7 +85,7 @@ class PendingQueue {
   Classes classes_;
   std::unordered_map<const PendingWorkload*, Classes::iterator> places_;
   Members heads_;
-  /// The parked batches that are not hopeless.
+  /// The inadmissible classes that are not `unresolvable`.
   std::set<EquivalenceClass*> resolvable_;
   Members unexplained_;
   const PendingWorkload* last_head_ = nullptr;

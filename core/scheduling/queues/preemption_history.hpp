@@ -6,19 +6,20 @@
 
 namespace oncue {
 
-/// Who has displaced whom, by UID, since a cohort tree's input last changed: by preempting it, or by taking
-/// over its hold.
+/// Records which workload has displaced which, by UID: by preempting it, or by taking its place as a StrictFIFO
+/// queue's preemptor. It is cleared when the cohort tree's workloads or queues are changed from outside.
 ///
-/// This is why the tree comes to rest. A preemptor is admitted unless it is displaced, so it preempts again
-/// only after that, and endless preemption would need a cycle of workloads that displace one another.
-/// Preemption within a queue always goes down the order of rank, so it forms no cycle by itself. Every other
-/// displacement is refused if its loser has displaced its winner, directly or through others.
+/// It keeps workloads from preempting each other for ever. A preemptor is admitted unless it is displaced, so
+/// endless preemption would need a cycle of workloads that displace one another. Preemption within a
+/// ClusterQueue always goes down the order of rank, so it forms no cycle by itself. Every other displacement is
+/// refused if its loser has displaced its winner, directly or through others.
 class PreemptionHistory {
  public:
   void record(const std::string& winner, const std::string& loser) { displacers_[loser].insert(winner); }
   void clear() { displacers_.clear(); }
 
-  /// The workloads that `preemptor` must leave alone.
+  /// The workloads that `preemptor` may not displace, because they have displaced it, directly or through
+  /// others.
   std::set<std::string> protected_from(const std::string& preemptor) const {
     std::set<std::string> found;
     collect(preemptor, found);

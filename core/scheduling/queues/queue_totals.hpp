@@ -15,7 +15,7 @@ struct QueueTotals {
   Usage reserved;
   Usage used;
 
-  /// `sign` is 1 to count the occupant in, and -1 to count it out.
+  /// `sign` is 1 to add the workload to the totals, and -1 to remove it.
   void count(const ReservingWorkload& workload, int sign);
   /// What admitted workloads use, over all flavors.
   Resources running() const;

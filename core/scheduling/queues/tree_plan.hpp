@@ -6,17 +6,18 @@
 
 namespace oncue {
 
-/// A cohort tree as the catalog describes it. A ClusterQueue without a cohort is a tree by itself.
+/// The structure of a cohort tree as the `Catalog` describes it, from which a `CohortTree` is built. A
+/// ClusterQueue without a cohort is a tree by itself.
 struct TreePlan {
   struct Member {
     std::string name;
     std::optional<std::size_t> parent;
-    /// Both are null for a cohort that is only named.
+    /// Both are null for an implicit cohort, which has no Cohort object.
     Ref<ClusterQueue> queue;
     Ref<Cohort> cohort;
-    /// Why this queue admits nothing, if so.
+    /// Why this ClusterQueue admits nothing. Null if it is active.
     Ref<PendingReason> closed;
-    /// Of its flavors: those with a topology, and those whose nodes a check provisions.
+    /// The queue's flavors that have a topology, and those among them that have a ProvisioningRequest check.
     std::set<std::string> placed_flavors;
     std::set<std::string> provisioned_flavors;
 
@@ -29,8 +30,8 @@ struct TreePlan {
   std::set<std::string> held_flavors;
 };
 
-/// The tree of a ClusterQueue or a cohort, if it has one. A queue under a cycle of cohorts is a tree by itself,
-/// and is closed.
+/// The tree of a ClusterQueue or a cohort, if it has one. A ClusterQueue whose cohorts form a cycle is a tree
+/// by itself, and admits nothing.
 std::optional<TreePlan> plan_tree(const Catalog& catalog, const Subject& member);
 
 /// The ClusterQueues and cohorts that are among the edited objects, or that name them directly or through

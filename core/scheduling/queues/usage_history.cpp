@@ -23,8 +23,8 @@ ConsumedUsage sampled(const ConsumedUsage& past, const Resources& running, Time 
   auto& consumed = usage.consumed_resources;
   for (const auto& [name, amount] : past.consumed_resources)
     consumed[name] = amount * (Quantity::of(1) - replaced);
-  // Without this an idle queue's status would be rewritten for ever. The bound is what one sample adds for a
-  // thousandth of a unit, so that the least use still adds up under a long half-life.
+  // Drop tiny amounts, or an idle queue's status would be rewritten for ever. The bound is what one sample adds
+  // for a thousandth of a unit, so that the least use still adds up under a long half-life.
   const auto least = turnover(settings.usage_sampling_interval, settings) / 1000;
   std::erase_if(consumed,
                 [&](const auto& entry) { return entry.second <= least && !running.contains(entry.first); });

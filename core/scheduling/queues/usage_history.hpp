@@ -7,11 +7,12 @@ namespace oncue {
 
 // Admission fair sharing: a LocalQueue's past use is an average that decays with a half-life.
 
-/// `past`, carried forward to `now` over a time in which the queue ran `running`.
+/// Advances the average `past` to `now`, assuming that the queue used `running` all that time.
 ConsumedUsage sampled(const ConsumedUsage& past, const Resources& running, Time now,
                       const AdmissionFairSharing& settings);
 
-/// Charges one sampling interval of `requests` at once, so that a queue cannot rush in between two samples.
+/// Charges one sampling interval of `requests` at admission. Otherwise one LocalQueue could get many workloads
+/// admitted before the next sample raised its usage.
 void add_entry_penalty(ConsumedUsage& usage, const Resources& requests, const AdmissionFairSharing& settings);
 
 /// One number to compare. The queue with the least goes first.
