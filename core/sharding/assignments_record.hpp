@@ -3,17 +3,19 @@
 #include "core/schema/json.hpp"
 #include "core/sharding/shard_assignments.hpp"
 
-// The roster, as the store keeps it: a Lease whose transitions are the last epoch.
+// The `ShardAssignments` are stored in a Lease, whose `leaseTransitions` is the last epoch.
 namespace oncue {
 
 inline constexpr auto assignments_lease_name = "oncue-roles";
-/// The same Lease has the text of the hub's Configuration, for those who explain its decisions.
+/// This annotation of the same Lease has the hub's Configuration, so that `oncue explain` can use the same one.
 inline constexpr auto configuration_annotation = "oncue/configuration";
 
+/// The Lease's content, which `oncue nodes` prints. Its "nodes" are oncue's processes, and not Kubernetes
+/// Nodes.
 struct AssignmentsRecord {
   struct Holding {
     std::string role;
-    /// Empty while nobody holds it.
+    /// The name of the process that runs the role. Empty while none does.
     std::string node;
     Epoch epoch = 0;
     std::vector<std::string> standbys;
@@ -29,7 +31,7 @@ struct AssignmentsRecord {
   std::vector<Holding> roles;
   std::vector<Member> nodes;
 
-  /// The hub is the first node.
+  /// The process with the lowest `LinkNumber` is taken to be the hub.
   static AssignmentsRecord of(const ShardAssignments& assignments);
   /// Throws BadInput.
   static AssignmentsRecord read(const Json& lease);

@@ -12,7 +12,8 @@ bool is_about_nodes(const Decision& decision) {
          std::holds_alternative<Displace>(decision);
 }
 
-/// News of the same reservation may have crossed a decision about it.
+/// The workload controller may have sent `told` before it got a `Place` or an eviction for the same
+/// reservation. This keeps the update from undoing that decision.
 void keep_decisions(const WorkloadState& known, WorkloadState& told) {
   const auto* before = std::get_if<ReservingWorkload>(&known);
   auto* after = std::get_if<ReservingWorkload>(&told);
@@ -28,7 +29,7 @@ void keep_decisions(const WorkloadState& known, WorkloadState& told) {
 Dispatcher::Dispatcher(const Split& split, bool unpartitioned, Outlets outlets)
     : split_(split), partitions_(unpartitioned ? 1 : split.schedulers), outlets_(std::move(outlets)) {}
 
-/// False if it is no news.
+/// Returns false if the change is already known.
 bool Dispatcher::take_in(const Change& change, bool& repartition) {
   const auto subject = subject_of(change.object);
   const auto& metadata = metadata_of(change.object);
@@ -56,7 +57,8 @@ void Dispatcher::observe(const std::vector<Change>& changes) {
   for (const auto& change : changes) {
     if (take_in(change, repartition)) news.push_back(change);
   }
-  // What was left out is news to the schedulers, and the rest they know already.
+  // A cohort tree that was left out has been edited. Send all ClusterQueues and Cohorts again: the schedulers
+  // lack that tree's, and know the rest already.
   if (std::exchange(pardoned_, false)) {
     for (const auto& [subject, object] : objects_) {
       if (root_of(catalog_, subject)) news.push_back({object});
@@ -163,8 +165,9 @@ void Dispatcher::update(const Key& workload, WorkloadState state) {
   route(workload, entry, {});
 }
 
-/// A reservation is also told to the first scheduler, which guards flavors and nodes, and to that of its
-/// LocalQueue, which counts it. `told` are those that need not hear of it again.
+/// Sends a workload's state to its owner. A reservation also goes to scheduler 0, which tracks the use of
+/// flavors and nodes, and to the owner of its LocalQueue, which counts it in that queue's status. `told` are
+/// the schedulers that have this state already.
 void Dispatcher::route(const Key& key, Entry& entry, Audience told) {
   const auto before = std::exchange(entry.audience, {});
   if (!std::holds_alternative<std::monostate>(entry.state)) {
@@ -210,7 +213,8 @@ std::optional<Decision> Dispatcher::pass(std::uint32_t scheduler, Decision decis
       scheduler != (is_about_nodes(decision) ? 0 : entry->owner)) {
     return std::nullopt;
   }
-  // Its LocalQueue may have gone meanwhile, and so no longer tell whose the ClusterQueue is.
+  // A pending workload's owner comes from its LocalQueue, which may have been deleted since. So check that the
+  // scheduler also owns the ClusterQueue.
   const auto* reserve = std::get_if<Reserve>(&decision);
   if (reserve && !owns(scheduler, {ClusterQueue::kind, {.name = reserve->admission.cluster_queue}})) {
     identity_of(entry->state).ticket.revision = ++last_revision_;
@@ -226,7 +230,8 @@ bool Dispatcher::owns(std::uint32_t scheduler, const Subject& subject) const {
   return value_of(partitioning_, subject) == scheduler;
 }
 
-/// Without one of its members, the rest of a tree would take what that has borrowed for free.
+/// A whole cohort tree is left out, and never one member. Otherwise the quota that this member has borrowed
+/// would look free to the rest.
 Subject Dispatcher::blamed_for(const Subject& subject) const {
   return root_of(catalog_, subject).value_or(subject);
 }

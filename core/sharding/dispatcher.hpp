@@ -8,15 +8,15 @@
 
 namespace oncue {
 
-/// Stands between the workload controllers and the schedulers, so that a scheduler can be replaced, or hand a
-/// tree to another, while decisions are on their way.
+/// Routes messages between the workload controllers and the schedulers, so that a scheduler can be replaced, or
+/// hand a cohort tree to another, while decisions are in flight.
 ///
-/// It keeps each workload's standing with the decisions that it has let through already applied, which is what
-/// a new owner must start from. It gives a workload a new revision when its owner changes, so no decision of
-/// the old owner passes after that.
+/// It tracks each workload's state, including decisions that were forwarded but are not stored yet. A new owner
+/// starts from this state. Otherwise it could hand out quota that its predecessor has just reserved. A workload
+/// gets a new revision when its owner changes, so the old owner's later decisions are dropped.
 class Dispatcher {
  public:
-  /// Each takes the number of a scheduler.
+  /// Callbacks that send to a scheduler. Each takes the scheduler's number.
   struct Outlets {
     std::function<void(std::uint32_t, std::vector<Change>)> news;
     std::function<void(std::uint32_t, const Key&, const WorkloadState&)> state;
@@ -25,34 +25,39 @@ class Dispatcher {
     std::function<void(std::uint32_t)> caught_up;
   };
 
-  /// With `unpartitioned`, the first scheduler owns everything.
+  /// With `unpartitioned`, scheduler 0 owns everything.
   Dispatcher(const Split& split, bool unpartitioned, Outlets outlets);
 
-  /// The store's news of the kinds that schedulers read. The first call has every object.
+  /// Takes changes of the kinds that schedulers read. The first call must have every object.
   void observe(const std::vector<Change>& changes);
-  /// The store's news of Workloads. Several workload controllers cannot tell which came first, so this does.
+  /// Numbers Workloads in the order in which they appear, for `Rank::arrival`. Each of several workload
+  /// controllers sees only its own Workloads, so none of them can.
   void note_arrivals(const std::vector<Change>& changes);
 
-  /// It is told everything, once that is known.
+  /// The scheduler is sent all objects and workloads, once the store and every workload controller have
+  /// reported theirs.
   void add_scheduler(std::uint32_t scheduler);
   void remove_scheduler(std::uint32_t scheduler);
-  /// Every scheduler must be unseated with it.
+  /// Forgets the workloads of one workload controller. Every scheduler must be removed too, or it would keep
+  /// reservations that this controller never stored.
   void remove_writer(std::uint32_t writer);
 
   void update(const Key& workload, WorkloadState state);
   void writer_caught_up(std::uint32_t writer);
 
-  /// The decision in the workload controller's terms, unless it is stale or not that scheduler's to make.
+  /// The decision to forward, with the workload controller's revision in its ticket. Empty if it is stale, or
+  /// not that scheduler's to make.
   std::optional<Decision> pass(std::uint32_t scheduler, Decision decision);
   bool owns(std::uint32_t scheduler, const Subject& subject) const;
 
-  /// For when a scheduler has failed over a waiting workload, a ClusterQueue or a cohort. From the second time,
-  /// schedulers go on without the workload, or the whole tree, until that changes, and this returns true.
+  /// Records that a scheduler has failed on a pending workload, a ClusterQueue or a cohort. From the second
+  /// time it returns true, and the workload, or the whole cohort tree, is not scheduled until it changes.
   bool blame(const Subject& culprit);
-  /// Tells a workload that was left out why it waits.
+  /// The `Unfit` decision that says why a workload which `blame` has left out stays pending.
   std::optional<Decision> notice_for(const Subject& culprit, const std::string& failure) const;
 
  private:
+  /// A set of schedulers, by number.
   using Audience = std::bitset<Split::most_parts>;
 
   struct Entry {
@@ -81,7 +86,7 @@ class Dispatcher {
   Partitioning partitioning_;
   std::map<Key, Entry> entries_;
   std::uint64_t last_revision_ = 0;
-  /// By UID.
+  /// `Rank::arrival` by UID.
   std::map<std::string, std::uint64_t> arrivals_;
   std::uint64_t last_arrival_ = 0;
   std::set<std::uint32_t> writers_caught_up_;

@@ -6,7 +6,7 @@
 namespace oncue {
 namespace {
 
-/// Under a cycle nothing is admitted, so any member of it will do.
+/// If the cohorts form a cycle, nothing under them is admitted, so any of them will do as the root.
 Subject root_above(const Catalog& catalog, std::string cohort) {
   for (std::set<std::string> seen; seen.insert(cohort).second;) {
     const auto object = value_of(catalog.cohorts, Key{.name = cohort});
@@ -94,8 +94,8 @@ std::optional<Change> as_heard_in(const Shard& shard, const Change& change) {
   const auto workload = change.as<Workload>();
   if (shard.role == Role::Workloads ? workload != nullptr : change.as<Job>() != nullptr)
     return is_ours(metadata.key()) ? std::optional(change) : std::nullopt;
-  // A Workload goes with its job. One without a job may yet be taken by any, so every part hears of it, and the
-  // others then hear that it has gone.
+  // A Workload belongs to its job's shard. One without a job goes to every shard, because any may adopt it.
+  // Once it has a job, the other shards are told that it was deleted, so that they drop their copies.
   if (const auto job = workload ? job_key_of(*workload) : std::nullopt; job && !is_ours(job->key))
     return Change{share(Workload{{metadata.name, metadata.namespace_, metadata.uid}}), true};
   return change;

@@ -3,28 +3,30 @@
 #include "core/quota/catalog.hpp"
 #include "core/sharding/shard.hpp"
 
-// Which part of a role each object belongs to.
+// Which shard of a role each object belongs to.
 namespace oncue {
 
 /// On the root of a cohort tree: the number of the scheduler that is to own it.
 inline constexpr auto scheduler_label = "oncue/scheduler";
 
-/// The scheduler of each queue, cohort, flavor, topology and check.
+/// The number of the scheduler that owns each queue, cohort, flavor, topology and check.
 using Partitioning = std::map<Subject, std::uint32_t>;
 
-/// Empty unless it is a ClusterQueue that exists, or a cohort.
+/// The root of the member's cohort tree. Empty unless `member` is a cohort, or a ClusterQueue that exists.
 std::optional<Subject> root_of(const Catalog& catalog, const Subject& member);
 
-/// A cohort tree goes whole to one scheduler. The first has all that trees can share: the flavors, topologies
-/// and checks, and so also each tree that places pods on nodes or uses a flavor that is on hold.
+/// A cohort tree goes whole to one scheduler. Scheduler 0 owns what trees can share: the flavors, topologies
+/// and checks. So it also gets each tree that uses a flavor with a topology or with `oncue/hold`. Otherwise two
+/// schedulers could book the same node, or one could admit to a flavor that another finds unused.
 Partitioning partition(const Catalog& catalog, std::uint32_t schedulers);
 
-/// What a scheduler must be told of the change from one division to another.
+/// What a scheduler must be told when the partitioning changes from `before` to `after`.
 Reassignment reassignment(std::uint32_t scheduler, const Partitioning& before, const Partitioning& after);
 
 std::uint32_t part_of(const Key& key, std::uint32_t parts);
 
-/// The news as one part of the workload or job controller is to hear it, if at all.
+/// The change as it is to be sent to one shard of the workload or job controller. Empty if it is not to be
+/// sent.
 std::optional<Change> as_heard_in(const Shard& shard, const Change& change);
 
 }  // namespace oncue

@@ -45,7 +45,7 @@ std::vector<Shard> Split::shards() const {
 }
 
 std::uint32_t part_of(std::string_view name, std::uint32_t parts) {
-  // FNV-1a, whose low bits alone are weak.
+  // FNV-1a. Its low bits alone are weak, so the high half is folded in.
   std::uint64_t hash = 0xcbf29ce484222325U;
   for (const char symbol : name) hash = (hash ^ static_cast<unsigned char>(symbol)) * 0x100000001b3U;
   return static_cast<std::uint32_t>((hash ^ hash >> 32U) % parts);

@@ -8,7 +8,7 @@
 
 namespace oncue {
 
-/// Each is one controller. `Pods` goes wherever `Jobs` does.
+/// Each role is one controller. `Pods`, the pod releaser, is offered by the processes that offer `Jobs`.
 enum class Role : std::uint8_t { Workloads, Scheduler, Jobs, Pods, Provisioning, Flavors };
 using Roles = std::set<Role>;
 
@@ -17,7 +17,7 @@ std::string_view name_of(Role role);
 /// The roles that a user means by a name. Empty if there is no such name.
 Roles roles_named(std::string_view name);
 
-/// A role, or one of the parts that it is split into. One actor at a time holds it.
+/// A role, or one of the parts that `--split` divides it into. One actor at a time runs it.
 struct Shard {
   Role role = Role::Workloads;
   std::uint32_t part = 0;
@@ -39,7 +39,7 @@ struct Split {
   std::vector<Shard> shards() const;
 };
 
-/// Spreads names evenly over the parts, and alike on every machine.
+/// The part that a name belongs to. The hash spreads names evenly, and is the same on every machine.
 std::uint32_t part_of(std::string_view name, std::uint32_t parts);
 
 }  // namespace oncue

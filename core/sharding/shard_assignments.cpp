@@ -30,7 +30,8 @@ Duration ShardAssignments::fail(Epoch epoch, Time now) {
   return rest;
 }
 
-/// The schedulers' books count on what a workload controller intended, and that is lost with it.
+/// Ending a workload controller's term ends those of all schedulers too. They have charged reservations that
+/// the controller may not have stored yet, and those are lost with it.
 void ShardAssignments::end(ShardState& state) {
   const auto ended = *std::exchange(state.term, std::nullopt);
   if (std::erase_if(turnover_.begun, [&](const Term& each) { return each.epoch == ended.epoch; }) == 0)
@@ -72,7 +73,8 @@ void ShardAssignments::fill(const Shard& shard, ShardState& state, Time now) {
 }
 
 ShardAssignments::Turnover ShardAssignments::settle(Time now) {
-  // Workload controllers come first, so the schedulers that end with one are filled in the same turn.
+  // `Role::Workloads` sorts first, so the schedulers that end with a workload controller are reassigned in this
+  // same loop.
   for (auto& [shard, state] : shards_) {
     if (last_epoch_) fill(shard, state, now);
   }

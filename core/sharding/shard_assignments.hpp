@@ -7,17 +7,19 @@
 
 namespace oncue {
 
-/// Numbers one tenure of one seat. No number is given twice, and a later tenure has a greater one.
+/// Numbers one `Term`. No number is given twice, and a later term has a greater one, so the hub can drop the
+/// messages of a controller that it has replaced.
 using Epoch = std::uint64_t;
-/// Numbers one connection of a node. A node that comes back gets another.
+/// Numbers one connection of a process to the hub. A process that reconnects gets another.
 using LinkNumber = std::uint64_t;
 
-/// What a node says of itself.
+/// The name of a process, and the roles that it is willing to run.
 struct RoleOffer {
   std::string name;
   Roles roles;
 };
 
+/// One run of one shard's controller in one process, from its assignment until it fails or is moved.
 struct Term {
   Shard shard;
   LinkNumber process = 0;
@@ -25,10 +27,11 @@ struct Term {
   Time began;
 };
 
-/// Which node holds which seat.
+/// Decides which of oncue's processes runs each shard.
 ///
-/// A seat stays with its holder, unless that has two more parts of the role than another node. A holder that
-/// fails is passed over if there is a standby, and the seat rests for longer after each failure.
+/// A shard stays with its process, unless that has at least two more shards of the role than another process
+/// that offers it. After a failure the shard goes to a standby if there is one, with a backoff that grows with
+/// each failure.
 class ShardAssignments {
  public:
   struct Turnover {
@@ -38,21 +41,23 @@ class ShardAssignments {
 
   explicit ShardAssignments(const Split& split);
 
-  /// Nothing begins before this has told of the epochs of earlier runs.
+  /// Takes the last epoch of the hub's earlier runs. No term begins before this call, so no epoch is reused.
   void continue_after(Epoch last);
   void arrive(LinkNumber process, RoleOffer offer);
   void depart(LinkNumber process);
-  /// Returns how long the seat will rest. The tenure must be current.
+  /// Ends a term whose controller has failed, and returns the backoff before the next. The term must be
+  /// current.
   Duration fail(Epoch epoch, Time now);
 
-  /// Fills what is vacant, and returns all that has changed since the last call.
+  /// Assigns the shards that have no process, and returns the terms that have ended or begun since the last
+  /// call.
   Turnover settle(Time now);
-  /// When a resting seat can next be filled.
+  /// When the next backoff ends, at which `settle` should be called.
   std::optional<Time> next_deadline() const;
 
-  /// Null once it has ended.
+  /// Null once that term has ended.
   const Term* term(Epoch epoch) const;
-  /// Null while it is vacant.
+  /// Null while no process runs the shard.
   const Term* term(const Shard& shard) const;
   std::vector<Shard> shards() const;
   const std::map<LinkNumber, RoleOffer>& processes() const { return processes_; }
