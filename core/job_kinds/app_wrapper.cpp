@@ -47,7 +47,7 @@ std::vector<PodSetSite> find_wrapped_sites(const JobKind& kind, const Json& wrap
       site.component = component;
       site.position = position++;
       site.place = component_of(site) / site.place;
-      // It may be a whole Pod.
+      // The site may be a whole Pod, so keep only the fields of a template.
       const auto& metadata = member(site.pods, "metadata");
       site.pods =
           Json{{"metadata",

@@ -6,7 +6,7 @@
 namespace oncue {
 namespace {
 
-/// The Workload of a Job that is ready, though JobSet's controller does not count it so.
+/// The Job's Workload, if the Job is ready but JobSet's controller does not count it because of failed indexes.
 std::optional<Key> overlooked_under(const Ref<Job>& job) {
   if (!job || job->status.failed_indexes.empty() || job->spec.suspend || job->status.ending() ||
       !pods_are_ready(*job) || job->status.succeeded + job->status.ready >= job->spec.pod_count())
@@ -60,7 +60,7 @@ std::vector<Key> ChildObjects::observe(const Ref<Job>& before, const Ref<Job>& a
 std::vector<Ref<OtherObject>> ChildObjects::of(const Metadata& job) const {
   std::vector<Ref<OtherObject>> found;
   for (const auto& [key, object] : value_of(made_, job.uid)) {
-    // An owner in another namespace is no owner.
+    // Kubernetes does not honour an owner reference across namespaces.
     if (key.namespace_ == job.namespace_) found.push_back(object);
   }
   return found;

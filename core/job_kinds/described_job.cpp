@@ -111,7 +111,7 @@ SetOutline DescribedJob::outline(const Configuration& configuration) const {
   };
   if (!kind_.gate) return outline;
   outline.groups = kind_.gate->groups ? kind_.gate->groups.number(scope) : 1;
-  // The scale subresource passes no webhook.
+  // Checked here because a write to the scale subresource bypasses the webhook.
   if (outline.groups > most_groups)
     outline.obstacle = {"ErrWorkloadCompose", fmt::format("It may have at most {} groups", most_groups), true};
   outline.group_label = kind_.gate->group_label;

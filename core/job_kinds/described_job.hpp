@@ -6,22 +6,24 @@
 
 namespace oncue {
 
-/// An object, as its kind's description reads it.
+/// A job of a kind other than Job or Pod, such as a JobSet, read according to its JobKind.
 class DescribedJob {
  public:
-  /// `others` has the runtimes that it may name. `kind` must outlive this, and any outline.
+  /// `others` has the training runtimes that a TrainJob may name. `kind` must outlive this object and its
+  /// outlines.
   DescribedJob(const JobKind& kind, Ref<OtherObject> object, const OtherObjects& others);
 
-  /// For a kind that is not a set, only the base counts.
+  /// Unless `JobKind::is_set`, only the `JobOutline` part of the result is meaningful.
   SetOutline outline(const Configuration& configuration) const;
   /// Why its pod sets cannot be read, if they cannot.
   const std::vector<Problem>& problems() const { return problems_; }
   const std::vector<PodSetSite>& sites() const { return sites_; }
-  /// All 0, but for a JobSet or a TrainJob.
+  /// All zero, except for a JobSet or a TrainJob.
   const Stages& stages() const { return stages_; }
   const Json& document() const { return document_; }
-  /// The object with the status that its description plays at a stage, at which new conditions begin. Empty if
-  /// it has that status, or the description lacks it.
+  /// For `--play`: the object with the status that the JobKind's `play` gives for `stage`, such as "running".
+  /// Changed conditions get the time `now`. Empty if the object has that status already, or `play` lacks
+  /// `stage`.
   std::optional<OtherObject> at_stage(const std::string& stage, Time now) const;
 
  private:
@@ -31,7 +33,8 @@ class DescribedJob {
 
   const JobKind& kind_;
   Ref<OtherObject> object_;
-  /// A TrainJob's also has the replicatedJobs that it will run. It and a JobSet's have `startedJobs`.
+  /// The object as JSON, with computed fields: `spec.replicatedJobs` for a TrainJob, and `startedJobs` for a
+  /// TrainJob or a JobSet.
   Json document_;
   std::vector<PodSetSite> sites_;
   Stages stages_;
@@ -40,7 +43,7 @@ class DescribedJob {
   std::optional<Subject> missing_;
 };
 
-/// A set, with those numbers in its status.
+/// Returns `set` with `status.replicas` and `status.readyReplicas` filled in.
 OtherObject with_replicas(OtherObject set, std::int64_t replicas, std::int64_t ready);
 
 /// Such as "spec.groups[0].template".

@@ -10,7 +10,7 @@
 namespace oncue {
 namespace {
 
-/// One object of a description, and the path to it.
+/// Reads the fields of one JSON object in a JobKind document, and reports errors with their paths.
 class Fields {
  public:
   Fields(const Json& object, std::string path, Findings& findings)

@@ -12,7 +12,7 @@ namespace {
 using Formula = std::function<Json(const Scope&)>;
 using Operation = Json (*)(const Json&, const Json&);
 
-/// Bounds the depth of the parser and of what it makes.
+/// Bounds the recursion depth of parsing and of evaluation.
 constexpr std::size_t longest_expression = 1000;
 
 bool is_true(const Json& value) {
@@ -28,7 +28,7 @@ std::int64_t whole(const Json& value) {
              : 0;
 }
 
-/// From the loosest to the tightest.
+/// From the lowest precedence to the highest.
 const std::vector<std::vector<std::pair<std::string_view, Operation>>>& operators() {
   using Side = const Json&;
   static const std::vector<std::vector<std::pair<std::string_view, Operation>>> levels{
@@ -153,7 +153,7 @@ class Parser {
     return take("(") ? call(first) : path(first);
   }
 
-  /// It goes over the numbers among its arguments, and in those that are lists.
+  /// A function combines the numbers among its arguments, and the numbers inside list arguments.
   Formula call(const std::string& name) {
     const auto combine = function_named(name);
     if (!combine) throw BadInput(fmt::format("there is no function {}; use sum, min or max", name));

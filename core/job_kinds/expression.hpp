@@ -8,18 +8,18 @@ namespace oncue {
 
 /// Where an expression's paths begin.
 struct Scope {
-  /// `job.`
+  /// For a path that begins with `job.`: the whole job.
   const Json& job;
-  /// A path without a prefix: the job, or the part of it that a pod set is in.
+  /// For a path without a prefix: the job, or the part of it that contains the pod set.
   const Json& part = job;
   /// `[@]` picks the item of a list that has this name.
   std::string pod_set;
-  /// `old.`, the job before an edit.
+  /// For a path that begins with `old.`: the job before an edit.
   const Json* old = nullptr;
 };
 
-/// A small formula over a document. docs/job-kinds.md has the language. It cannot fail: what is missing, or of
-/// the wrong type, is null.
+/// An expression in a JobKind, such as `status.active > 0`. docs/job-kinds.md describes the language.
+/// Evaluation cannot fail: a value that is missing, or of the wrong type, is null.
 class Expression {
  public:
   /// Always null.
@@ -29,9 +29,9 @@ class Expression {
 
   explicit operator bool() const { return static_cast<bool>(evaluate_); }
   Json value(const Scope& scope) const { return evaluate_ ? evaluate_(scope) : Json(); }
-  /// False for null, false, 0 and what is empty.
+  /// False for null, false, 0 and empty values.
   bool holds(const Scope& scope) const;
-  /// Within what 32 bits hold.
+  /// Clamped to 32 bits.
   std::int32_t number(const Scope& scope) const;
   std::string text(const Scope& scope) const { return text_of(value(scope)); }
 
@@ -39,7 +39,7 @@ class Expression {
   std::function<Json(const Scope&)> evaluate_;
 };
 
-/// `pattern`, with each text that begins with "=" replaced by the value of the rest. Throws BadInput.
+/// Returns `pattern`, with each string of the form "=EXPRESSION" replaced by its value. Throws BadInput.
 Json filled_in(const Json& pattern, const Scope& scope);
 
 }  // namespace oncue

@@ -11,7 +11,7 @@
 namespace oncue {
 namespace {
 
-/// Owners can form a ring.
+/// Bounds the search, because `ownerReferences` can form a cycle.
 constexpr int most_ancestors = 10;
 
 template <class T>
@@ -99,13 +99,14 @@ void JobIndex::observe(const Change& change, const Ref<Workload>& workload, std:
   change.apply_to(workloads_);
   const auto job_key = change.deleted ? std::nullopt : job_key_of(*workload);
   refile(owned_, key, before ? job_key_of(*before) : std::nullopt, job_key, touched);
-  // One of its Pods may have shed its marks while no job controller ran.
+  // A Pod that owns the Workload may have lost Kueue's labels and annotations while no job controller ran.
   for (const auto& owner : workload->metadata.owner_references) {
     const Key member{key.namespace_, owner.name};
     const auto pod = job_key && owner.kind == pod_type ? value_of(pods_, member) : nullptr;
     if (pod && pod->metadata.uid == owner.uid && !is_managed(*pod)) file_member(member, job_key, touched);
   }
-  // It may have had the name of a group, or be the prebuilt Workload that a job waits for.
+  // A deleted Workload may free the name that a Pod group needs. A new one may be a waiting job's prebuilt
+  // Workload.
   if (JobKey group{pod_group_type, key}; change.deleted && waiting_.contains(group))
     touched.push_back(std::move(group));
   if (change.deleted || before || job_key) return;
@@ -144,7 +145,7 @@ void JobIndex::observe(const Change& change, const Ref<OtherObject>& object, std
   children_.observe_owner(object->metadata, change.deleted);
   const auto* kind = kinds_.named(subject.kind);
   if (kind) touched.push_back({kind->type(), subject.key});
-  // It may be a job's parent, or its runtime.
+  // The object may be the parent or the training runtime of a waiting job.
   if (!before || before->metadata.labels != object->metadata.labels ||
       (!kind && (change.deleted || before->metadata.generation != object->metadata.generation)))
     touch_waiting(touched);
@@ -161,7 +162,7 @@ std::optional<JobKey> JobIndex::job_key_of_pod(const Pod& pod) const {
     if (kind->gate->set_label.empty() && owner && owner->kind == kind->resource.name) name = owner->name;
     return name.empty() ? std::nullopt : std::optional(JobKey{kind->type(), {metadata.namespace_, name}});
   }
-  // Its parent has yet to put it in a queue or a group.
+  // The Pod's parent has not labelled it for a queue or a group yet.
   if (!parent.empty() && !metadata.labels.contains(names::managed)) return std::nullopt;
   const auto group = group_name(metadata);
   return group.empty() ? JobKey{pod_type, metadata.key()}
@@ -230,7 +231,7 @@ std::vector<JobStep> JobIndex::steps_for(const JobKey& key, const JobOutline* jo
   if (!job || !kind || kind->reader != JobKind::Reader::RayService) return steps;
   const bool managed =
       owned_.contains(key) || (job->queued && inputs_.manages(key.key.namespace_, configuration_));
-  // Of two writes of the service, only the first is made.
+  // Put this step first: of two edits of the RayService, only the first is sent.
   if (auto step = managed ? next_ray_service_step(*job, made_.of(job->metadata())) : std::nullopt)
     steps.insert(steps.begin(), std::move(*step));
   return steps;

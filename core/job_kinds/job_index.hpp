@@ -10,29 +10,30 @@
 
 namespace oncue {
 
-/// All that the job controller knows, and which of it belongs together.
+/// The job controller's cache of jobs, Workloads and Pods. It tracks which of them belong together, and applies
+/// the rules in core/jobs to one job at a time.
 class JobIndex {
  public:
   struct Reconciliation {
     std::vector<JobStep> steps;
-    /// What a notice is about, unless its step edits a Pod.
+    /// The object that Events are attached to, unless their step edits a Pod.
     std::optional<Object> job;
-    /// That of a described kind.
+    /// The API version of `job`, if its kind has a JobKind.
     std::string api_version;
   };
 
-  /// `configuration` must outlive it.
+  /// `configuration` must outlive this object.
   explicit JobIndex(const Configuration& configuration)
       : configuration_(configuration), kinds_(configuration) {}
 
   std::vector<std::string_view> kinds() const;
-  /// Returns the jobs that need a look.
+  /// Returns the jobs to reconcile.
   std::vector<JobKey> observe(const Change& change);
-  /// A notice of a state that lasts is left out if it was given the last time. It must not be called while a
-  /// write for the job is in flight.
+  /// Omits a notice without an edit if the previous reconcile gave it too. Do not call it while a write for the
+  /// job is in flight: it could report `Stopped` while that write starts Pods.
   Reconciliation reconcile(const JobKey& job, Time now);
-  /// A write of the job's templates was refused, or changed nothing. It is not tried again until the job
-  /// changes.
+  /// Records that a write of the job's templates was refused, or changed nothing. The write is not tried again
+  /// until the job's generation changes.
   void note_unwritable(const JobKey& job, const Metadata& tried);
 
  private:
@@ -43,18 +44,20 @@ class JobIndex {
   void observe(const Change& change, const Ref<Pod>& pod, std::vector<JobKey>& touched);
   void observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched);
   void touch_waiting(std::vector<JobKey>& touched) const;
-  /// What the Pod's own marks make it a member of.
+  /// The single Pod, Pod group or set that the Pod belongs to, by its own labels and annotations.
   std::optional<JobKey> job_key_of_pod(const Pod& pod) const;
-  /// Files a Pod, which stays a member though it sheds its marks. `job_key` is empty once it has gone.
+  /// Records which job a Pod belongs to. It stays a member even if it loses Kueue's labels and annotations.
+  /// `job_key` is empty once the Pod is gone.
   void file_member(const Key& pod, const std::optional<JobKey>& job_key, std::vector<JobKey>& touched);
   Parent parent_of(const Metadata& child) const;
-  /// Those that stand for the job, and the one of the name `claimed`.
+  /// The job's own Workloads, and the one named `claimed`, whoever owns that.
   Workloads workloads_of(const JobKey& job, const std::string& claimed) const;
   std::vector<Ref<Pod>> pods_of(const JobKey& job) const;
-  /// Where what its controller has made shows more than its status, `active` and `ready` go by that.
+  /// The job's outline, with `active` and `ready` taken from its child objects where those show more than its
+  /// status.
   SetOutline outline_with_children(const JobKind& kind, const Ref<OtherObject>& object,
                                    const Workloads& workloads) const;
-  /// For a job that can be suspended, which is null if it is gone.
+  /// For a job that can be suspended. `job` is null if it is gone.
   std::vector<JobStep> steps_for(const JobKey& key, const JobOutline* job, const Workloads& workloads,
                                  const JobContext& context);
   Reconciliation reconcile_job(const JobKey& key, const JobContext& context);
@@ -75,7 +78,7 @@ class JobIndex {
   std::map<Key, JobKey> job_keys_;
   std::map<JobKey, std::set<Key>> owned_;
   std::map<JobKey, std::set<Key>> members_;
-  /// Jobs that wait for another object or are otherwise stuck, and what was said of that.
+  /// Jobs that wait for another object or are otherwise stuck, with the notices already given for each.
   std::map<JobKey, std::vector<Notice>> waiting_;
 };
 

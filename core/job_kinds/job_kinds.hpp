@@ -18,13 +18,14 @@ Pointer pointer_to(std::string_view path);
 /// Null if it leads nowhere.
 const Json& at_pointer(const Json& document, const Pointer& pointer);
 
-/// What a kind's own controller adds to a pod's cost.
+/// A container, or minimum requests, that a kind's own controller adds to each Pod.
 struct Extra {
   Expression when;
   Json container;
   Json least_requests;
 };
 
+/// One entry of a JobKind's `podSets`: where a job has a pod template, and how many Pods it runs from it.
 struct PodSetRule {
   std::string name;
   Expression name_from;
@@ -41,13 +42,14 @@ struct PodSetRule {
   std::vector<Extra> extras;
 };
 
+/// One entry of a JobKind's `refuse`: a validation rule for the webhook.
 struct Refusal {
   Expression when;
   std::string field;
   std::string why;
 };
 
-/// What a kind's own webhook fills in.
+/// A default that a kind's own webhook would set.
 struct FieldDefault {
   Pointer in;
   std::string field;
@@ -55,7 +57,7 @@ struct FieldDefault {
   bool numbered = false;
 };
 
-/// For a kind that cannot be suspended, and whose Pods are held instead.
+/// For a kind that cannot be suspended, and whose Pods get a scheduling gate instead.
 struct Gating {
   bool each_pod = false;
   Expression groups;
@@ -63,11 +65,12 @@ struct Gating {
   std::string set_label;
 };
 
+/// Describes how to read, suspend and validate one kind of job. It takes the place of a Kueue integration.
 struct JobKind {
   enum class Reader { Plain, JobSet, TrainJob, AppWrapper, RayService };
 
   std::string framework;
-  /// These have no type.
+  /// `Kind::type` is null in these three, because a JobKind gives no schema.
   Kind resource;
   std::vector<Kind> reads;
   std::vector<Kind> makes;
@@ -76,7 +79,7 @@ struct JobKind {
   std::optional<Gating> gate;
   bool edit_when_idle = false;
   std::vector<PodSetRule> pod_sets;
-  /// By the kind of an AppWrapper's component.
+  /// The pod set rules for an AppWrapper's components, by the component's kind.
   std::map<std::string, std::vector<PodSetRule>> wraps;
   Expression skip;
   Expression priority_class;
@@ -87,7 +90,7 @@ struct JobKind {
   Expression message;
   std::vector<Refusal> refusals;
   std::vector<FieldDefault> defaults;
-  /// A status for each stage.
+  /// The statuses that `--play` writes, under "stopped", "running" and "succeeded".
   Json play;
 
   std::string type() const;
@@ -96,11 +99,11 @@ struct JobKind {
   bool is_watched() const { return !gate || is_set(); }
 };
 
-/// Reads a JobKind document. It is of use only if `findings` gets no error and no unknown field.
+/// Reads a JobKind document. The result is valid only if `findings` gets no error and no unknown field.
 JobKind read_description(Json document, Findings& findings);
 const std::vector<Ref<JobKind>>& built_in_job_kinds();
 
-/// The kinds that a configuration turns on, apart from Job and Pod.
+/// The kinds that a Configuration enables, apart from Job and Pod.
 class JobKinds {
  public:
   explicit JobKinds(const Configuration& configuration);
@@ -110,23 +113,24 @@ class JobKinds {
   const JobKind* named(std::string_view kind) const;
   const JobKind* of_type(const std::string& type) const;
   const JobKind* of_framework(const std::string& framework) const;
-  /// Whether a type's own controller makes its Workloads.
+  /// Whether the type is in `integrations.externalFrameworks`, so that its own controller creates its
+  /// Workloads.
   bool is_external(const std::string& type) const;
   /// Whether one of the kinds has the type under `makes`.
   bool is_made_by_jobs(const std::string& type) const;
   /// Whether the Pods of an admitted job may have an owner of the type.
   bool may_own_pods(const std::string& type) const;
 
-  /// Whether any Pod may be given a gate.
+  /// Whether any enabled framework queues Pods through a scheduling gate.
   bool gates_pods() const { return gates_pods_; }
-  /// What the job controller must watch for them.
+  /// The resources that the job controller must watch for these kinds.
   std::vector<const Kind*> watched() const;
 
  private:
   std::vector<Ref<JobKind>> kinds_;
   std::vector<std::string> external_types_;
   bool gates_pods_;
-  /// Nothing says what some kind's controller makes.
+  /// Some enabled kind, such as AppWrapper or an external framework, may create objects of any kind.
   bool makes_anything_ = false;
 };
 

@@ -38,7 +38,7 @@ Stages stages_of(const Json& replicated_jobs, const Json& statuses) {
   for (const auto& job : replicated_jobs) {
     const auto& status = item_named(statuses, member(job, "name"));
     const auto& dependencies = member(job, "dependsOn");
-    // Jobs go on even if what they depend on stops being ready.
+    // Started Jobs keep running even if their dependency stops being ready.
     const bool has_pods = settled_in(status) + count_in(status, "active") > 0;
     if (has_pods || std::all_of(dependencies.begin(), dependencies.end(), is_met))
       stages.started += replicas_of(job);

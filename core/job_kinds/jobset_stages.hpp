@@ -5,20 +5,20 @@
 
 namespace oncue {
 
-/// The Jobs of a JobSet, counted.
+/// Counts of a JobSet's Jobs, which `dependsOn` can make start in stages.
 struct Stages {
   std::int64_t all = 0;
-  /// The others wait for what they depend on, and have no pods.
+  /// Jobs that have started. The others wait for their `dependsOn`, and have no Pods.
   std::int64_t started = 0;
-  /// Those that are ready, or have ended.
+  /// Jobs that are ready or have ended.
   std::int64_t settled = 0;
 };
 
-/// By a JobSet's `replicatedJobs`, and the list of their statuses.
+/// Takes a JobSet's `spec.replicatedJobs` and `status.replicatedJobsStatus`.
 Stages stages_of(const Json& replicated_jobs, const Json& statuses);
 
-/// Whether some of these JobSets have Jobs still to start, and all that they have started are settled. An
-/// AppWrapper's own condition waits for those too.
+/// Whether some of these JobSets have Jobs still to start, while all started Jobs are ready or have ended. That
+/// counts as ready, though an AppWrapper's own condition also waits for the later Jobs.
 bool only_later_stages_are_missing(const std::vector<Ref<OtherObject>>& job_sets);
 
 }  // namespace oncue

@@ -29,8 +29,8 @@ std::string printed_member(const Json& holder, const char* type, const std::stri
          (value.empty() && value.is_array() ? "null" : printed(value, type_named(type).field(name)->type));
 }
 
-/// Kubernetes has put the limits in place of missing requests before a webhook sees a Pod, but not in a
-/// template.
+/// Missing requests default to the limits. Kubernetes does that to a Pod before any webhook sees it, but not to
+/// a template.
 std::string requests_in(const Json& resources) {
   Json requests;
   for (const auto* source : {"limits", "requests"}) {

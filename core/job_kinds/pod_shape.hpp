@@ -4,8 +4,8 @@
 
 namespace oncue {
 
-/// The same eight digits as Kueue gives to the fields of a pod's spec that bear on where it may run. They name
-/// the pod sets of a group.
+/// Kueue's role hash: eight hex digits computed from the fields of a Pod's spec that affect scheduling. It
+/// names the pod sets of a Pod group.
 std::string shape_of(const Json& pod_spec);
 
 }  // namespace oncue

@@ -9,7 +9,7 @@
 namespace oncue {
 namespace {
 
-/// On a service, a digest of the cluster that it wants. KubeRay copies it to each cluster that it makes.
+/// On a RayService: a digest of its `rayClusterConfig`. KubeRay copies it to each RayCluster that it creates.
 constexpr auto cluster_revision_annotation = "oncue/cluster-revision";
 
 /// Removes the differences that come of KubeRay's writing an object back: empty fields, and how amounts are
@@ -28,7 +28,8 @@ void normalise(Json& value, bool holds_amounts = false) {
   }
 }
 
-/// Leaves out what admission writes, and the sizes, which the Workload records.
+/// A digest of a RayCluster's spec, without what admission writes and the replica counts, which the Workload
+/// records.
 std::string revision_of(Json cluster) {
   const auto strip = [](Json& group) {
     if (!at_path(group, "template.spec").is_object()) return;
@@ -60,7 +61,8 @@ bool is_outdated(const OtherObject& cluster, const Metadata& service) {
 void take_over_upgrades(Json& service) {
   if (!at_path(service, "spec.rayClusterConfig").is_object()) return;
   auto& spec = service["spec"];
-  // It is in no queue while it is suspended as a whole, and must not start unadmitted afterwards.
+  // While `spec.suspend` is set the service is in no queue. It must not start without admission once that is
+  // cleared.
   if (member(spec, "suspend") == true) spec["rayClusterConfig"]["suspend"] = true;
   const bool taken_over = at_path(service, "metadata.annotations").contains(cluster_revision_annotation);
   if (!taken_over && at_path(spec, "upgradeStrategy.type") == "None") return;
@@ -71,7 +73,7 @@ void take_over_upgrades(Json& service) {
 bool cluster_is_active(const Ref<OtherObject>& cluster) {
   const auto content = parse_stored(cluster->content);
   if (at_path(content, "spec.suspend") != true) return true;
-  // The status of a cluster that is being deleted stands still.
+  // KubeRay no longer updates the status of a cluster that is being deleted.
   return !cluster->metadata.deletion_timestamp &&
          (at_path(content, "status.state") == "ready" ||
           at_path(content, "status.conditions[RayClusterSuspending].status") == "True");
@@ -93,7 +95,7 @@ std::optional<JobStep> next_ray_service_step(const JobOutline& service, const Ra
     outdated = outdated || is_outdated(*cluster, service.metadata());
   }
   if (service.suspended || (living <= 1 && !outdated)) return std::nullopt;
-  // It keeps its Workload, and so is resumed once the old pods have gone.
+  // The service keeps its Workload, and so is resumed once the old Pods are gone.
   return JobStep{.edit = service.revised(true, service.pod_sets),
                  .notice = {{"Stopped", "Its RayCluster is being replaced"}}};
 }

@@ -10,14 +10,15 @@ namespace oncue {
 
 using RayClusters = std::vector<Ref<OtherObject>>;
 
-/// For the webhook. Keeps KubeRay from starting a second cluster beside the first, and notes on the service
-/// which cluster it wants, so that `next_ray_service_step` can do the upgrade instead.
+/// For the webhook. Sets `upgradeStrategy.type: None`, because KubeRay's own upgrade runs a second RayCluster
+/// that has no quota. Records the wanted revision on the service, so that `next_ray_service_step` can upgrade
+/// instead.
 void take_over_upgrades(Json& service);
 
 /// Whether the cluster may have pods. KubeRay stops updating a service's status once a cluster has no head.
 bool cluster_is_active(const Ref<OtherObject>& cluster);
 
-/// The write that brings a service and its clusters into line, if they are not.
+/// The next write that makes the service's RayClusters match it in suspension and revision. Empty if they do.
 std::optional<JobStep> next_ray_service_step(const JobOutline& service, const RayClusters& clusters);
 
 }  // namespace oncue

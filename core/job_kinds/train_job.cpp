@@ -3,11 +3,11 @@
 namespace oncue {
 namespace {
 
-/// Kueue's, so that either can go on from what the other wrote.
+/// The same manager as Kueue uses, so that oncue and Kueue can each take over the other's patches.
 constexpr auto patch_manager = "kueue.x-k8s.io/manager";
 constexpr auto node = "node";
 
-/// Only what bears on admission. A patch cannot change what a container costs.
+/// Applies only the fields that matter to admission. A runtime patch cannot change a container's resources.
 void apply_patch(Json& job, const Json& patch) {
   const auto& given = at_path(patch, "template.spec.template");
   auto& pods = job["template"]["spec"]["template"];
@@ -24,9 +24,9 @@ std::optional<Quantity> asked_for(const Json& resources, const std::string& name
   return Quantity::parse(value.is_string() ? text_of(value) : to_text(value));
 }
 
-/// Trainer 2.2 replaces the runtime's resources with the job's, and 2.3 merges them by name, or ignores the
-/// job's if the runtime has no mlPolicy. The version is unknown, so each resource is the most that one of them
-/// would run.
+/// Trainer 2.2 replaces the runtime's resources with the job's. Trainer 2.3 merges them by name, or ignores the
+/// job's if the runtime has no `mlPolicy`. The installed version is unknown, so charge the larger result for
+/// each resource.
 void apply_resources(Json& resources, const Json& given, bool may_be_ignored) {
   const auto own = resources;
   for (const auto* side : {"requests", "limits"}) {

@@ -5,7 +5,7 @@
 namespace oncue {
 namespace {
 
-/// Owners can form a ring.
+/// Bounds the search, because `ownerReferences` can form a cycle.
 constexpr int deepest_child = 4;
 
 template <class Index, class Name, class Member>

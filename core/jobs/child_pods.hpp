@@ -6,22 +6,24 @@
 
 namespace oncue {
 
-/// The Pods that jobs' own controllers have made, and that have not ended. Each is found by the Workload that
-/// it names, which outlasts its owner, and by its owner, which outlasts a template that has lost that name.
+/// Indexes the unfinished Pods that jobs' own controllers have created. A Pod is indexed by the Workload in its
+/// `kueue.x-k8s.io/workload` annotation, which works after its owner is gone, and by its owner, which works if
+/// the job's template has lost that annotation.
 class ChildPods {
  public:
-  /// Takes a Pod that is a child, or else forgets it. Returns the copies before and after, if it changed in
-  /// what admission reads.
+  /// Records the Pod if `is_child`, and otherwise forgets it. Returns its old and new versions, or nothing if
+  /// no field that admission reads has changed.
   Pods observe(const Ref<Pod>& pod, bool is_child);
-  /// Takes an object that may stand between a job and its Pods, as a JobSet's Jobs do.
+  /// Records a possible intermediate owner between a job and its Pods, such as a JobSet's Job.
   void observe_owner(const Metadata& owner, bool deleted);
 
-  /// Those that name the Workload, and those of the job that name none. `job_uid` may be empty.
+  /// The Pods annotated with `workload`, and the job's Pods that name no Workload. `job_uid` may be empty.
   Pods of(const Workload& workload, const std::string& job_uid) const;
   Pods of_job(const std::string& job_uid) const;
-  /// The Pod's controller, and those above it.
+  /// The Pod's controller, that object's controller, and so on.
   std::vector<JobKey> owners_of(const Pod& pod) const;
-  /// False as long as there has been none, as on a plane that no job's controller is attached to.
+  /// Whether any child Pod has named a Workload yet. Stays false if nothing creates Pods, as under `oncue
+  /// serve` without a Job controller.
   bool any_seen() const { return any_seen_; }
 
  private:
@@ -37,7 +39,7 @@ class ChildPods {
   bool any_seen_ = false;
 };
 
-/// The Workload whose name admission gave to the Pod, or to its template.
+/// The Workload in the Pod's `kueue.x-k8s.io/workload` annotation, which is added at admission.
 std::optional<Key> workload_named_by(const Pod& pod);
 
 }  // namespace oncue

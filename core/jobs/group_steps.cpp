@@ -12,7 +12,8 @@
 namespace oncue {
 namespace {
 
-/// An evicted member keeps the Workload, and so its place in line, for this long unless it is replaced.
+/// How long an evicted Pod keeps its finalizer while it waits for a replacement. Until then the group keeps its
+/// Workload, and so its position in the queue.
 constexpr std::chrono::minutes replacement_grace{5};
 
 bool is_deleted(const Ref<Pod>& pod) { return pod->metadata.deletion_timestamp.has_value(); }
@@ -62,7 +63,8 @@ class GroupRules {
     }));
   }
 
-  /// One that has the name, and is not the group's.
+  /// Handles a Workload that has the wanted name, but is not the group's: adopts it if it is prebuilt and
+  /// unowned, and otherwise reports the name conflict.
   void beside(const Workload& workload) {
     const bool is_free = prebuilt_workload_name(first_->metadata) == workload.metadata.name &&
                          !job_key_of(workload) && !workload.metadata.deletion_timestamp;
@@ -82,7 +84,8 @@ class GroupRules {
     if (workload.metadata.deletion_timestamp || workload.status.finished()) return wind_up(workload);
     if (auto ending = outcome()) return plan_.add(end(workload, ending->reason, ending->message));
     if (redescribe(workload)) return;
-    // It would go with its Pod anyway. Deleted now, it tells the scheduler that room is coming.
+    // The Workload would be deleted with its Pod anyway. Deleting it now tells the scheduler that its quota
+    // will soon be free.
     if (group_.empty() && all_deleted_ && !workload.status.evicted() && is_guarded(workload) &&
         plan_.any_running(pods_))
       return plan_.add({Delete<Workload>{workload}});
@@ -93,7 +96,8 @@ class GroupRules {
     if (!anyone_left && !plan_.any_running(pods_)) return plan_.add(retire_orphan(workload));
     follow(workload);
     for (auto& [role, pods] : roles) hold_back_larger(pods, named(workload.spec.pod_sets, role));
-    // This comes before `Stopped`, so that an evicted group is not admitted again for want of it.
+    // `PodsMissing` must be reported before `Stopped`. Otherwise an evicted group could be admitted again
+    // before its Pods are replaced.
     report_missing(workload, roles);
     const bool may_run = plan_.may_run(workload, pods_);
     outline_.ready = true;
@@ -116,7 +120,8 @@ class GroupRules {
     return group_.empty() ? workload.spec.pod_sets.front().name : role_of(pod);
   }
 
-  /// A Pod can give its own role, and can be resized, so the role alone does not show that it was paid for.
+  /// Stops, or leaves gated, the Pods that request more than their pod set. A matching role hash does not prove
+  /// that quota covers a Pod: its author can set that annotation, and the Pod can be resized.
   void hold_back_larger(Pods& pods, const PodSet* pod_set) {
     if (!pod_set) return (void)plan_.stop(pods, "NoMatchingWorkload", "It is like none of its group");
     std::erase_if(pods, [&](const Ref<Pod>& pod) {
@@ -144,7 +149,8 @@ class GroupRules {
       plan_.add({.reports = {PodsMissing{Basis::of(workload), missing}}});
   }
 
-  /// Kubernetes lets a gated Pod change its size, and where it may run. True if its Workload has to follow.
+  /// Kubernetes lets a gated Pod change its requests and node constraints. Copies such a change of a single Pod
+  /// to its pending Workload, and returns true if there was one.
   bool redescribe(const Workload& workload) {
     if (!group_.empty() || !is_waiting(*first_) || workload.status.reserved() ||
         !prebuilt_workload_name(first_->metadata).empty())
@@ -185,7 +191,8 @@ class GroupRules {
                           fmt::format("Pods succeeded: {}/{}.", done, size)};
   }
 
-  /// Makes the pod sets of the first of `waiting`, and drops the others. Returns why it cannot.
+  /// Builds the pod sets from the oldest Pods of `waiting`, and drops the excess Pods from that list. Returns
+  /// the reason if it cannot.
   std::optional<std::string> compose(Pods& waiting) {
     const auto& first = waiting.front()->metadata;
     const auto size = static_cast<std::size_t>(group_.empty() ? 1 : group_size(first).value_or(1));
@@ -231,8 +238,8 @@ class GroupRules {
       plan_.add({Patch{workload, SetPodSets{queue, spec.pod_sets, spec.maximum_execution_time_seconds}}});
   }
 
-  /// Removes the Pods of a role that are too many, and lets go of those that no longer tell anything. False if
-  /// none is left that keeps the group alive.
+  /// Deletes a role's excess Pods, and removes the finalizer from Pods that the group no longer needs to track.
+  /// Returns false if all the Pods are deleted and none waits for a replacement.
   bool tend(const PodSet* pod_set, const Pods& pods) {
     auto vacancies = (pod_set ? pod_set->count : 0) - count_done(pods);
     for (const auto& pod : pods) {
@@ -259,7 +266,8 @@ class GroupRules {
     return anyone_left;
   }
 
-  /// Pods that came too late to be members wait for another Workload.
+  /// Cleans up after a finished or deleted Workload. Gated Pods that are not among its owners came too late to
+  /// join it, and wait for a new Workload.
   void wind_up(const Workload& workload) {
     const bool deleted = workload.metadata.deletion_timestamp.has_value();
     const auto owners = owners_of(workload);
@@ -288,12 +296,12 @@ class GroupRules {
   const JobContext& context_;
   PodPlan& plan_;
   bool all_deleted_ = std::ranges::all_of(pods_, is_deleted);
-  /// Speaks for the group.
+  /// The Pod whose labels and annotations count for the whole group: the oldest live one, if any.
   Ref<Pod> first_;
   JobOutline outline_;
 };
 
-/// Without those that have ended under an earlier Workload of the group.
+/// Drops the Pods that ended under an earlier Workload of the group.
 Pods of_this_run(Pods pods, const Workload& workload) {
   const auto owners = owners_of(workload);
   const auto is_earlier = [&](const Ref<Pod>& pod) {
@@ -304,14 +312,14 @@ Pods of_this_run(Pods pods, const Workload& workload) {
   return pods;
 }
 
-/// A program has made it for a group, and no Pod has owned it yet.
+/// True for a group's prebuilt Workload that no Pod owns yet.
 bool awaits_its_pods(const Workload& workload) {
   return workload.metadata.owner_references.empty() && !workload.metadata.deletion_timestamp &&
          !workload.status.finished();
 }
 
-/// A lone Pod can come to own several Workloads. Returns the one that it was let through on, or else the first
-/// that holds quota, and deletes the others.
+/// A single Pod can come to own several Workloads. Returns the one under which it was ungated, or else the
+/// first that holds quota, and deletes the others.
 const Workload* without_spares(const std::vector<const Workload*>& owned, const Pods& pods, PodPlan& plan) {
   if (owned.empty()) return nullptr;
   const auto* own = std::ranges::max(owned, {}, [&](const Workload* each) {

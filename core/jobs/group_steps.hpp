@@ -4,10 +4,11 @@
 
 namespace oncue {
 
-/// The next things to do for a group of Pods or, if `group` is empty, for a lone Pod. `workloads` are those
-/// that stand for it, and the one whose name it claims.
+/// Reconciles a Pod group or, if `group` is empty, a single Pod. `workloads` has its own Workloads, and the one
+/// with the group's name or the Pod's prebuilt Workload name, whoever owns that.
 ///
-/// It must not be called while a write for any of them is in flight.
+/// Do not call it while a write for any of these objects is in flight: it could report `Stopped` while a Pod is
+/// being ungated.
 std::vector<JobStep> next_group_steps(const std::string& group, const Pods& pods, const Workloads& workloads,
                                       const JobContext& context);
 

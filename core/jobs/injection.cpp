@@ -51,7 +51,8 @@ std::optional<std::vector<PodSetUpdate>> flavor_updates(const PodSetAssignment& 
   std::vector<PodSetUpdate> updates;
   for (const auto& [resource, name] : assignment.flavors) {
     const auto flavor = value_of(flavors, Key{.name = name});
-    // Nothing was admitted to this copy once its hold had taken effect, so it has been replaced since.
+    // The scheduler admits nothing to a flavor that has `oncue/hold` and has lost its finalizer. So the
+    // admission is for the flavor's replacement, which has not been observed yet.
     if (!flavor || (flavor->metadata.annotations.contains(names::hold_annotation) &&
                     !contains(flavor->metadata.finalizers, names::in_use_finalizer)))
       return std::nullopt;

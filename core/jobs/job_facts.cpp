@@ -68,7 +68,7 @@ bool completions_follow_parallelism(const Job& job) {
 }
 
 bool may_have_pods(const Job& job) {
-  // Until Kubernetes' controller has turned this condition, it may not have heard of a suspension.
+  // While `Suspended` is False, Kubernetes' Job controller may not have seen `spec.suspend` yet.
   const auto* suspended = find_condition(job.status.conditions, "Suspended");
   return job.status.active > 0 || job.status.terminating > 0 || (suspended && suspended->status == "False");
 }

@@ -4,7 +4,8 @@
 
 namespace oncue {
 
-/// Names what the job controller looks at as one: a job, a lone Pod, a group of Pods or a set of groups.
+/// Identifies what the job controller reconciles as one unit: a job, a single Pod, a Pod group, or a set such
+/// as a StatefulSet.
 struct JobKey {
   /// A kind and its group, such as "Job.batch".
   std::string type;
@@ -20,12 +21,13 @@ inline constexpr auto pod_group_type = "pod group";
 /// Empty for Kubernetes' core group.
 std::string_view group_of(std::string_view api_version);
 std::string type_of(std::string_view api_version, std::string_view kind);
-/// The job that `owner` names, of an object in that namespace.
+/// The key of `owner`, which is an owner reference of an object in `namespace_name`.
 JobKey key_of(const OwnerReference& owner, const std::string& namespace_name);
 
-/// What a Workload stands for, if anything. An orphan gets a name that no Job can have.
+/// The job that a Workload belongs to, if any. A Workload that has lost its owner references gets a key with a
+/// name that no Job can have.
 std::optional<JobKey> job_key_of(const Workload& workload);
-/// The same, if that is a batch/v1 Job.
+/// Like `job_key_of`, but empty unless the job is a batch/v1 Job.
 std::optional<Key> job_of(const Workload& workload);
 
 }  // namespace oncue

@@ -8,33 +8,35 @@
 
 namespace oncue {
 
-/// A job of any kind, as far as admission reads it.
+/// The fields of a job of any kind that admission needs, like Kueue's `GenericJob`.
 struct JobOutline {
   std::string api_version;
   Object object;
-  /// With their templates as they stand, and so with what admission has added.
+  /// With the job's current templates, including what admission has added.
   std::vector<PodSet> pod_sets;
-  /// By pod set, where that is not 0: the index of its first pod.
+  /// The index of each pod set's first Pod. A missing entry means 0.
   std::map<std::string, std::int32_t> index_offsets;
-  /// A PriorityClass that goes before those of the pods.
+  /// A PriorityClass that overrides those of the pod templates.
   std::string priority_class;
   /// Whether it must wait for admission, if its namespace is managed.
   bool queued = true;
   bool suspended = true;
-  /// By its own status, it has pods that have not ended or its controller may still make some.
+  /// The job's status shows unfinished Pods, or that its controller may still create some.
   bool active = false;
   bool ready = false;
-  /// With the reason Succeeded or Failed.
+  /// Set once the job has finished. The reason is Succeeded or Failed.
   std::optional<ConditionState> ending;
   std::vector<ReclaimablePod> reclaimable;
   /// Why its pod sets cannot be read, if so.
   std::optional<Notice> obstacle;
   /// Its templates may change only while it is suspended and has no pods.
   bool edit_when_idle = false;
-  /// What admission has added to its templates cannot be lost, nor be added while it runs.
+  /// The templates are immutable while the job runs, so admission's additions can be neither lost nor added
+  /// then.
   bool fixed_while_running = false;
 
-  /// The write that makes it so. Only an Update does all of that; any other verb clears the way for one.
+  /// Returns the write that sets the job's suspension and pod sets. If its verb is not Update, it only prepares
+  /// for that, as by clearing a Job's `status.startTime`.
   std::function<JobControllerEdit(bool suspend, const std::vector<PodSet>& wanted)> revised;
 
   const Metadata& metadata() const { return metadata_of(object); }

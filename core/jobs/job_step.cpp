@@ -16,7 +16,7 @@ JobStep discard(const Workload& workload, const std::string& why) {
           .if_refused = {End{Basis::of(workload), "OutOfSync", why}}};
 }
 
-/// Whether the node labels of its flavors can be other than they were at its admission.
+/// Whether the `nodeLabels` of the Workload's flavors may have changed since its admission.
 bool has_edited_flavor(const Workload& workload, const JobInputs& inputs) {
   return std::ranges::any_of(workload.status.admission->pod_set_assignments, [&](const auto& assignment) {
     return std::ranges::any_of(assignment.flavors, [&](const auto& entry) {
@@ -69,14 +69,16 @@ class JobRules {
     return step;
   }
 
-  /// A Workload that does not describe the job is edited if it holds no quota, and else makes way for another.
+  /// Handles a Workload that no longer matches the job: updates it if it holds no quota, and otherwise deletes
+  /// it so that a new one is created.
   JobStep replace(const Workload& workload) const {
     const std::string why = "Its Workload no longer matches it";
     if (!prebuilt_.empty() && prebuilt_ == workload.metadata.name) {
       return once_stopped(workload, why,
                           end(workload, "OutOfSync", "The prebuilt workload does not match its job"));
     }
-    // Deleted at once, it tells the scheduler that room is coming, so that nobody is preempted for that.
+    // Deleting the Workload before the Pods are gone tells the scheduler that its quota will soon be free, so
+    // that no other workload is preempted needlessly.
     if (workload.status.reserved() && is_guarded(workload) && job_.suspended && !has_stopped())
       return {.edit = Delete<Workload>{workload}, .notice = discard(workload, why).notice};
     if (workload.status.reserved() || !prebuilt_.empty() || !job_.queued)
@@ -98,7 +100,8 @@ class JobRules {
     return memory_.unwritable_at != job_.metadata().generation && !(job_.edit_when_idle && job_.active);
   }
 
-  /// Suspends the job, restores it and waits for its pods to go, a step at a time. Then comes `then`.
+  /// Suspends the job, restores its templates and waits for its Pods to go, one step for each reconcile.
+  /// Returns `then` once all that is done.
   JobStep once_stopped(const Workload& workload, const std::string& why, JobStep then) const {
     if (!job_.suspended) return suspend(why);
     const auto original = restored_pod_sets(job_, workload, context_);
@@ -115,7 +118,8 @@ class JobRules {
   }
 
   JobStep start(const Workload& workload) const {
-    // Its user may have suspended it, and its new pods must not run beside the old.
+    // The user may have suspended the admitted job. New Pods must not run beside the old ones on the same
+    // quota.
     if (!has_stopped()) return {};
     auto pod_sets = restored_pod_sets(job_, workload, context_);
     if (auto instead = inject_admission(pod_sets, job_, workload, context_)) return std::move(*instead);
@@ -128,14 +132,15 @@ class JobRules {
     return step;
   }
 
-  /// The job has the footprint that was admitted, so a loss of what admission added does not stop it.
+  /// The job still has its admitted footprint, so it is not stopped just because its templates have lost what
+  /// admission added.
   JobStep keep_running(const Workload& workload) const {
     const bool marked = std::ranges::all_of(job_.pod_sets, has_injection);
     const bool flavors_moved = has_edited_flavor(workload, context_.inputs);
     if (marked && (job_.fixed_while_running || flavors_moved)) return {};
     auto mended = job_.pod_sets;
     if (const auto instead = inject_admission(mended, job_, workload, context_)) {
-      // Its user has aimed it at the nodes of another flavor.
+      // The templates conflict with the admission, as when the user has selected another flavor's Nodes.
       return instead->lacks_input || flavors_moved ? JobStep{} : replace(workload);
     }
     if (job_.fixed_while_running) {
@@ -147,7 +152,8 @@ class JobRules {
     return {.edit = job_.revised(false, mended), .optional = true};
   }
 
-  /// Retention of a job that oncue, and not its user, deactivated.
+  /// Applies the retention policy `afterDeactivatedByKueue`: deletes a job that oncue, not its user,
+  /// deactivated.
   JobStep expire(const Workload& workload) const {
     const auto kept_for = context_.configuration.object_retention_policies.workloads.after_deactivated_by_kueue;
     const auto* eviction = if_true(workload.status.conditions, names::evicted);
@@ -169,8 +175,8 @@ class JobRules {
   std::string prebuilt_;
 };
 
-/// Of the Workloads that a job owns, the one that it goes by: that on which it runs, or else has the most to
-/// lose.
+/// Chooses which of a job's Workloads to keep: the one that the job runs on, or else the one with the expected
+/// name, or else one that holds quota.
 const Workload* main_workload(const JobOutline& job, const Workloads& owned) {
   const auto prebuilt = prebuilt_workload_name(job.metadata());
   const auto claim = [&](const Ref<Workload>& workload) {
@@ -230,7 +236,7 @@ std::vector<JobStep> next_job_steps(const JobOutline* job, const Workloads& work
   memory.update(job, !pods.empty(), children.any_seen(), context.now);
 
   PodPlan plan(context);
-  // What is remembered may be of a later job of the same name.
+  // If the job exists, `memory` is about it, and not about the orphans' earlier job of the same name.
   retire_orphans(orphans, children, job ? JobMemory{.stopped_at = Time{}} : memory, context, plan);
   std::erase_if(owned, [&](const auto& each) { return each.get() == own || each->metadata.name == prebuilt; });
   discard_spares(owned, children, context, plan);

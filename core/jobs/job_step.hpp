@@ -5,10 +5,11 @@
 
 namespace oncue {
 
-/// The next things to do for a job that can be suspended, which is null if it is gone. `workloads` are those
-/// that name it as their owner, and the prebuilt one that it names. It brings `memory` up to date.
+/// Reconciles a job that can be suspended, and updates `memory`. `job` is null if it is gone. `workloads` has
+/// the Workloads that name the job as their owner, and its prebuilt Workload.
 ///
-/// It must not be called while a write for the job is in flight, or `Stopped` could be untrue.
+/// Do not call it while a write for the job is in flight: it could report `Stopped`, which releases the quota,
+/// while that write resumes the job.
 std::vector<JobStep> next_job_steps(const JobOutline* job, const Workloads& workloads,
                                     const ChildPods& children, JobMemory& memory, const JobContext& context);
 

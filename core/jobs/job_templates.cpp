@@ -63,7 +63,7 @@ std::vector<PodSet> restored_pod_sets(const JobOutline& job, const Workload& wor
   auto pod_sets = job.pod_sets;
   const auto& records = workload.spec.pod_sets;
   for (std::size_t index = 0; index < pod_sets.size(); ++index) {
-    // A prebuilt Workload may have other names.
+    // A prebuilt Workload may name its pod sets differently.
     const bool by_position = is_prebuilt(job) && index < records.size();
     restore_pod_set(pod_sets[index], by_position ? &records[index] : named(records, pod_sets[index].name), job,
                     workload, context);
@@ -87,8 +87,8 @@ std::optional<JobStep> inject_admission(std::vector<PodSet>& pod_sets, const Job
 bool describes(const Workload& workload, const JobOutline& job, const JobContext& context) {
   const auto& [metadata, spec, status] = workload;
   if (spec.maximum_execution_time_seconds != time_limit(job.metadata())) return false;
-  // One that runs stays where it was admitted. One that is being evicted moves once its quota is free, and so
-  // keeps its Workload.
+  // A running job stays in the queue that admitted it. A job that is being evicted keeps its Workload too, and
+  // changes queue once its quota is released.
   const bool stays = is_prebuilt(job) || (status.admitted() && (status.evicted() || !job.suspended));
   if (!stays && spec.queue_name != queue_name(job.metadata())) return false;
   if (spec.pod_sets.size() != job.pod_sets.size()) return false;

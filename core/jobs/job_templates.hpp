@@ -2,8 +2,8 @@
 
 #include "core/jobs/steps.hpp"
 
-// A suspendable job's pod sets, beside those that its Workload has recorded. The Workload says whether the job
-// was admitted: its templates may have lost what admission added, to an apply or to a definition that prunes.
+// Compares a suspendable job's pod sets with those in its Workload. Only the Workload tells whether the job was
+// admitted: `kubectl apply` or CRD pruning may have removed admission's additions from the job's templates.
 namespace oncue {
 
 /// The job's pod sets as they were before admission.
@@ -14,8 +14,8 @@ std::vector<PodSet> restored_pod_sets(const JobOutline& job, const Workload& wor
 std::optional<JobStep> inject_admission(std::vector<PodSet>& pod_sets, const JobOutline& job,
                                         const Workload& workload, const JobContext& context);
 
-/// Whether the Workload still describes the job's size, needs, queue and time limit. A job that has been
-/// started needs only the same footprint, so a new image does not stop it.
+/// Whether the Workload still matches the job's pod sets, queue and time limit. A job that has been started
+/// only needs the same footprint, so a new image does not stop it.
 bool describes(const Workload& workload, const JobOutline& job, const JobContext& context);
 
 }  // namespace oncue

@@ -85,7 +85,8 @@ SetPodSets description_of(const JobOutline& job) {
 
 std::optional<JobControllerEdit> follow_class_and_gates(const Workload& workload, const JobOutline& job,
                                                         const JobInputs& inputs) {
-  // The class goes first, so that a workload whose gates are lifted is not queued in the old one.
+  // Update the priority class first. Otherwise a workload whose gates are removed could be queued with its old
+  // priority.
   const auto wanted = value_of(job.metadata().labels, names::priority_class_label);
   const auto& source = workload.spec.priority_class_ref;
   const bool has_class = source && source->kind == WorkloadPriorityClass::kind;

@@ -4,7 +4,7 @@
 #include "core/jobs/job_key.hpp"
 #include "core/jobs/job_outline.hpp"
 
-// The Workload that stands for a job.
+// Builds a job's Workload, and keeps it up to date.
 namespace oncue {
 
 /// The objects, apart from jobs and Workloads, that the job controller reads.
@@ -14,7 +14,7 @@ struct JobInputs {
   Objects<WorkloadPriorityClass> workload_priority_classes;
   Objects<PriorityClass> priority_classes;
 
-  /// False if the change is of another kind.
+  /// Returns false if the change is of a kind that is not kept here.
   bool observe(const Change& change);
   /// False also while the namespace is unknown.
   bool manages(const std::string& namespace_name, const Configuration& configuration) const;
@@ -30,14 +30,14 @@ struct Priority {
 /// else zero.
 Priority priority_of(const JobOutline& job, const JobInputs& inputs);
 
-/// The same name as Kueue gives, such as "job-train-3f2a1". `suffix` tells the groups of a set apart.
+/// The same name as Kueue gives, such as "job-train-3f2a1". `suffix` tells a LeaderWorkerSet's groups apart.
 std::string workload_name(const JobOutline& job, const std::string& suffix = {});
 std::vector<PodSet> recorded_pod_sets(const JobOutline& job);
 Workload workload_for(const JobOutline& job, const Priority& priority, const Configuration& configuration);
 
-/// The job's present size, needs, queue and time limit.
+/// The edit that gives a Workload the job's current pod sets, queue and time limit.
 SetPodSets description_of(const JobOutline& job);
-/// The write that gives a Workload the job's present priority class or admission gates. Empty if it has them.
+/// The write that copies the job's priority class or admission gates to its Workload. Empty if both match.
 std::optional<JobControllerEdit> follow_class_and_gates(const Workload& workload, const JobOutline& job,
                                                         const JobInputs& inputs);
 

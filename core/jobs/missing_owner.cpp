@@ -3,7 +3,7 @@
 namespace oncue {
 namespace {
 
-/// By how much the watch of an owner's kind may lag behind that of its child's.
+/// How far the watch of the owner's kind may lag behind the watch of the child's kind.
 constexpr Seconds owner_patience(10);
 
 }  // namespace

@@ -4,8 +4,8 @@
 
 namespace oncue {
 
-/// For a job that names an owner which the job controller has not seen. It gets no Workload, since the owner
-/// may pay for it. If the owner does not turn up soon, it is suspended, since nobody does.
+/// Handles a job whose owner the job controller has not seen. The job gets no Workload, because the owner's
+/// Workload may cover it. If the owner does not appear soon, the job is suspended, because no quota covers it.
 JobStep await_owner(const JobOutline& job, const JobContext& context);
 
 }  // namespace oncue

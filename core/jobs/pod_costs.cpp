@@ -15,7 +15,7 @@ Ref<Footprint> footprint_of(const PodSpec& pod, const std::string& namespace_nam
   return footprint ? *footprint : nullptr;
 }
 
-/// Spares the measuring in the usual case. Pods that are written alike cost the same.
+/// A shortcut that usually avoids `Footprint::measure`: specs that agree in these fields cost the same.
 bool is_written_alike(const PodSpec& left, const PodSpec& right) {
   const auto cost = [](const Container& each) { return std::tie(each.resources, each.restart_policy); };
   return std::ranges::equal(left.containers, right.containers, {}, cost, cost) &&
@@ -29,7 +29,7 @@ bool exceeds(const Resources& amounts, const Resources& bounds) {
                              [&](const auto& entry) { return entry.second > value_of(bounds, entry.first); });
 }
 
-/// Pods that are written alike, and how many.
+/// One spec for each class of Pods that `is_written_alike`, with the number of such Pods.
 using Samples = std::vector<std::pair<const PodSpec*, std::int64_t>>;
 
 Samples running_in(const PodSet& pod_set, bool is_only, const Pods& pods, Time now) {
@@ -44,7 +44,7 @@ Samples running_in(const PodSet& pod_set, bool is_only, const Pods& pods, Time n
   return samples;
 }
 
-/// Only of the resources that the admission has a flavor for.
+/// A pod set's usage beyond its admission. Counts only resources that the admission has a flavor for.
 Resources extra_of(const Workload& workload, const PodSet& pod_set, const Samples& samples,
                    const JobContext& context) {
   const auto& assignment = *named(workload.status.admission->pod_set_assignments, pod_set.name);

@@ -2,17 +2,17 @@
 
 #include "core/jobs/steps.hpp"
 
-// Whether what runs, or is about to, is what a Workload was charged for.
+// Checks that Pods request no more than their Workload was charged for.
 namespace oncue {
 
 /// Whether pods of the two specs have the same footprint.
 bool costs_the_same(const PodSpec& recorded, const PodSpec& present, const std::string& namespace_name,
                     const JobContext& context);
-/// Whether `pod` asks for more of anything than a pod of `recorded`.
+/// Whether `pod` requests more of any resource than a Pod with the spec `recorded`.
 bool costs_more(const Pod& pod, const PodSpec& recorded, const JobContext& context);
 
-/// The write that charges an admitted Workload for what its Pods use beyond their admission, because they were
-/// resized, were given a sidecar or are too many. There is none if that is charged already.
+/// The write that charges an admitted Workload for what its Pods use beyond the admission, because they were
+/// resized, got a sidecar or are too many. The step has no edit if `oncue/extra-usage` is already right.
 JobStep charge_extra_usage(const Workload& workload, const Pods& pods, const JobContext& context);
 
 }  // namespace oncue

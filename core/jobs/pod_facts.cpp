@@ -55,7 +55,7 @@ Pod reduced(const Pod& pod) {
             .deletion_grace_period_seconds = metadata.deletion_grace_period_seconds},
            {.node_name = pod.spec.node_name},
            {.phase = pod.status.phase}};
-  // It may be the child of a job that has lost what admission added to its template.
+  // Keep the owner: the Pod may belong to a job whose template has lost what admission added.
   if (const auto* owner = metadata.controller(); owner && owner->api_version != "apps/v1")
     rest.metadata.owner_references = {*owner};
   if (pod.ended() || pod.spec.node_name.empty()) return rest;

@@ -3,25 +3,28 @@
 #include "core/model/nodes.hpp"
 #include "core/model/pod_termination.hpp"
 
-// What a Pod says of itself.
+// Facts read from a Pod's own metadata, spec and status.
 namespace oncue {
 
-/// Whether it was given a gate of its own, now or earlier, as the child of a suspended job is not.
+/// Whether the Pod is queued directly, through the admission scheduling gate, even if it is ungated by now.
+/// False for the Pods of a job that is queued by suspension.
 bool is_managed(const Pod& pod);
-/// Empty for a lone Pod.
+/// Empty if the Pod is in no Pod group.
 std::string group_name(const Metadata& pod);
 /// Empty unless it is a number above 0.
 std::optional<std::int32_t> group_size(const Metadata& pod);
 bool is_retriable(const Metadata& pod);
 
 bool awaits_admission(const Pod& pod);
-/// It has yet to be let through, and can still run.
+/// The Pod is still gated, and has neither ended nor been deleted.
 bool is_waiting(const Pod& pod);
-/// It was let through, and may be using a node. A deleted Pod counts until its termination deadline.
+/// The Pod is ungated, and may be using a Node. A deleted Pod counts until its termination deadline.
 bool is_running(const Pod& pod, Time now);
 
-/// Of a Pod that has nothing to do with queues: no more than its controller and what it takes of a node.
+/// Strips a Pod that `is_bystander`, to save memory. Keeps its identity, phase and controller, and what it uses
+/// on its Node.
 Pod reduced(const Pod& pod);
+/// Whether the Pod is neither managed nor has any of Kueue's annotations.
 bool is_bystander(const Pod& pod);
 
 }  // namespace oncue

@@ -41,7 +41,8 @@ bool PodPlan::any_running(const Pods& pods) { return count_running(pods) > 0; }
 bool PodPlan::stop(const Pods& pods, const std::string& reason, const std::string& message) {
   for (const auto& pod : pods) {
     if (!is_running(*pod, context_.now) || pod->metadata.deletion_timestamp) continue;
-    // The conditions of a Pod that has shed its marks may not be known.
+    // A Pod that has lost Kueue's labels and annotations may be cached without its conditions (see `reduced`),
+    // so delete it without waiting for `TerminationTarget`.
     if (!is_managed(*pod) || holds(pod->status.conditions, names::termination_target)) {
       remove(*pod, {"Stopped", message});
       continue;
@@ -72,7 +73,7 @@ void PodPlan::start(const Workload& workload, const PodSet& pod_set, const Pods&
   auto room = std::min({workload.pods_needed(pod_set), pod_set.count - done,
                         assignment.count.value_or(pod_set.count)}) -
               count_running(pods);
-  // One Pod that cannot start is no reason to stop those that run.
+  // Report a refused start only if no Pod runs: one Pod that cannot start is no reason to stop the others.
   std::vector<JobReport> refusal;
   if (!any_running(pods)) refusal.emplace_back(StartRefused{Basis::of(workload)});
   for (const auto& pod : pods) {

@@ -4,27 +4,28 @@
 
 namespace oncue {
 
-/// Gathers steps for Pods, which it takes oldest first. A Pod cannot be suspended, so to stop it is to delete
-/// it.
+/// Collects the steps of one reconcile, with helpers that start and stop Pods. Pass Pods oldest first. A Pod
+/// cannot be suspended, so stopping it means deleting it.
 class PodPlan {
  public:
   explicit PodPlan(const JobContext& context) : context_(context) {}
 
   void add(JobStep step) { steps_.push_back(std::move(step)); }
   void warn(std::string reason, std::string message);
-  /// Takes the finalizer off.
+  /// Removes the finalizer `kueue.x-k8s.io/managed`.
   void release(const Pod& pod);
   void remove(const Pod& pod, Notice notice);
-  /// True once none of them runs.
+  /// Takes the next step to stop each running Pod. Returns true once none runs.
   bool stop(const Pods& pods, const std::string& reason, const std::string& message);
-  /// Stops them unless the Workload may run, and says so once an eviction is over. False if it may not run.
+  /// Returns whether the Workload is admitted and not evicted. If not, stops `pods`, and reports `Stopped` once
+  /// an evicted Workload's Pods are gone.
   bool may_run(const Workload& workload, const Pods& pods);
-  /// Lets as many of a pod set's Pods through as it has room for, beside `done` that have succeeded.
+  /// Ungates as many of a pod set's Pods as its admission has room for. `done` of its Pods need not run again.
   void start(const Workload& workload, const PodSet& pod_set, const Pods& pods, std::int32_t done,
              std::int32_t index_offset = 0);
   bool any_running(const Pods& pods);
 
-  /// Where several edit one object, only the first counts.
+  /// If several steps edit one object, only the first edit is sent.
   std::vector<JobStep> steps() && { return std::move(steps_); }
 
  private:

@@ -7,7 +7,7 @@
 namespace oncue {
 namespace {
 
-/// Bounds the writes of one review.
+/// Bounds the writes of one reconcile.
 constexpr int most_new_workloads = 500;
 
 struct Group {
@@ -21,10 +21,10 @@ bool is_owned_by(const Workload& workload, const JobOutline& set) {
   return std::ranges::find(owners, set.metadata().uid, &OwnerReference::uid) != owners.end();
 }
 
-/// By the name of its Workload. While a set rolls out it may have more groups than it asks for.
+/// The set's groups, by Workload name. During a rolling update there may be more than `set->groups`.
 std::map<std::string, Group> groups_of(const SetOutline* set, const Pods& pods, const Workloads& workloads) {
   std::map<std::string, Group> groups;
-  // Earlier releases of Kueue named it otherwise.
+  // Earlier releases of Kueue named the Workload differently, so accept any that the set owns.
   auto only = set ? workload_name(*set) : "";
   for (const auto& workload : workloads) {
     groups[workload->metadata.name].workload = workload;
@@ -66,7 +66,8 @@ class SetRules {
     }));
   }
 
-  /// A Workload that holds quota can shrink, but must make way for another if the group grows.
+  /// Updates or deletes a Workload that no longer matches the set, and returns true if so. A group can shrink
+  /// under a Workload that holds quota, but needs a new Workload to grow.
   bool replace_if_stale(const Workload& workload) {
     const auto& [metadata, spec, status] = workload;
     const auto covers = [&](const PodSet& recorded, const PodSet& present) {
@@ -113,7 +114,7 @@ class SetRules {
   }
 
  private:
-  /// The last one whose indexes do not begin after the Pod's.
+  /// The last pod set whose index offset is at most the Pod's index.
   std::size_t pod_set_of(const Pod& pod) const {
     auto index = set_.pod_sets.size() - 1;
     for (; index > 0; --index) {

@@ -4,16 +4,18 @@
 
 namespace oncue {
 
-/// An object that keeps groups of Pods running, as a StatefulSet does. Its pod sets are those of one group.
+/// A "set" is a StatefulSet, a LeaderWorkerSet or the like: it cannot be suspended, and keeps groups of gated
+/// Pods running. Each group has its own Workload, and `pod_sets` describes one group.
 struct SetOutline : JobOutline {
   std::int32_t groups = 1;
-  /// The label that tells a Pod's group. Empty if there is only one.
+  /// The Pod label that holds the group's index. Empty if the kind has only one group.
   std::string group_label;
 };
 
-/// The next things to do for a set, which is null if it is gone, and for the Pods and Workloads that name it.
+/// Reconciles a set, with the Pods and Workloads that name it. `set` is null if it is gone.
 ///
-/// It must not be called while a write for any of them is in flight.
+/// Do not call it while a write for any of these objects is in flight: it could report `Stopped` while a Pod is
+/// being ungated.
 std::vector<JobStep> next_set_steps(const SetOutline* set, const Pods& pods, const Workloads& workloads,
                                     const JobContext& context);
 

@@ -8,17 +8,17 @@
 namespace oncue {
 namespace {
 
-/// While quota is held, what was reclaimed stays so.
+/// The new `reclaimablePods`, if they have changed. A count never falls while the Workload holds quota.
 std::optional<Reclaim> reclaim_for(const Workload& workload, const JobOutline& job) {
   std::vector<ReclaimablePod> pods;
   bool is_news = false;
   for (std::size_t index = 0; index < workload.spec.pod_sets.size(); ++index) {
     const auto& pod_set = workload.spec.pod_sets[index];
-    // A prebuilt Workload may have other names.
+    // A prebuilt Workload may name its pod sets differently.
     const auto* told = named(job.reclaimable, index < job.pod_sets.size() ? job.pod_sets[index].name : "");
     const auto shown = pod_set.count - workload.pods_needed(pod_set);
     auto done = told ? told->count : 0;
-    // A job that was admitted in part counts from the size that it runs at.
+    // A partially admitted job counts from its reduced size, so add the Pods that it never got.
     if (done > 0 && pod_set.min_count && job.pod_sets[index].min_count)
       done += std::max(pod_set.count - job.pod_sets[index].count, 0);
     done = std::max(std::min(done, pod_set.count), workload.status.reserved() ? shown : 0);

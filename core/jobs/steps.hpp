@@ -7,15 +7,17 @@
 // The steps that jobs of every kind share.
 namespace oncue {
 
+/// One result of reconciling a job: a write, reports for the workload controller, an Event, or a time to
+/// reconcile again.
 struct JobStep {
   std::optional<JobControllerEdit> edit;
   std::vector<JobReport> reports;
-  /// With an edit, it is due once that has succeeded. Without, it tells of a state that lasts.
+  /// An Event. With `edit`, it is emitted once the write has succeeded. Without, it describes a lasting state.
   std::optional<Notice> notice;
-  /// It waits for an object that is neither the job nor one of its Workloads.
+  /// The job waits for an object other than itself and its Workloads, and is reconciled again when one changes.
   bool lacks_input = false;
   std::optional<Time> reconcile_at;
-  /// What to report once the API server's refusal of the edit lasts, so that no quota waits for it for ever.
+  /// Reported if the API server keeps refusing `edit`. Otherwise the Workload would hold its quota for ever.
   std::vector<JobReport> if_refused;
   /// The job can do without the edit, which is therefore given up at the first refusal.
   bool optional = false;
@@ -36,15 +38,16 @@ JobStep lacking(std::string_view kind, const std::string& name);
 /// Creates the job's Workload once its priority is known. `adapt` may change it first.
 JobStep create_workload(const JobOutline& job, const JobContext& context,
                         const std::function<void(Workload&)>& adapt = {});
-/// Whether it has the finalizer that keeps it, and so its quota, until its pods have gone.
+/// Whether the Workload has the `resource-in-use` finalizer, which keeps it and its quota until its Pods are
+/// gone.
 bool is_guarded(const Workload& workload);
-/// Takes a prebuilt Workload.
+/// Makes the job the controller of a prebuilt Workload.
 JobStep adopt(const Workload& workload, const JobOutline& job);
-/// Takes the finalizer off, once the pods have gone.
+/// Removes the Workload's finalizer. Call it only once the Pods are gone, or their quota could be reused early.
 JobStep let_go(Workload workload);
 JobStep end(const Workload& workload, std::string reason, std::string message);
 JobStep retire_orphan(const Workload& workload);
-/// Tells what the Workload does not show yet: whether the pods are ready, and which will not run again.
+/// Reports the job's readiness and reclaimable Pods, where the Workload's status differs.
 JobStep report_progress(const Workload& workload, const JobOutline& job, const JobContext& context);
 
 /// Adds to `pods` what the admission gives to a pod set. Returns the step to take instead, if it cannot.

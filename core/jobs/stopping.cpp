@@ -7,10 +7,10 @@
 namespace oncue {
 namespace {
 
-/// How long a controller that has read the resumed job may go on making its first Pods.
+/// How long a job's own controller, having seen the job resumed, may still create its first Pods after a stop.
 constexpr Seconds starting_margin{3};
 
-/// Whether that long has passed since the job stopped. If not, it plans a look for then.
+/// Whether `span` has passed since the job stopped. If not, plans a reconcile for that time.
 bool stopped_for(Duration span, const JobMemory& memory, Time now, PodPlan& plan) {
   const auto due = memory.stopped_at.value_or(now) + span;
   if (now < due) plan.add({.reconcile_at = due});
@@ -22,9 +22,9 @@ Pods not_deleted(Pods pods) {
   return pods;
 }
 
-/// Nothing will make more Pods, so those that have ended give their quota back.
+/// Reports the Pods that have ended as reclaimable, because no controller is left to replace them.
 void report_leftovers(const Workload& workload, const Pods& pods, const JobContext& context, PodPlan& plan) {
-  // No job is left whose readiness could be waited for.
+  // Report it as ready: there is no job left for `waitForPodsReady` to wait for.
   JobOutline outline{.object = pods.front(), .suspended = false, .ready = true};
   const auto& pod_sets = workload.spec.pod_sets;
   for (const auto& pod_set : pod_sets) {
@@ -70,7 +70,7 @@ bool pods_have_gone(const JobOutline& job, const JobMemory& memory, const Pods& 
     }
     return false;
   }
-  // A status can wait for ever for a Pod on a dead node.
+  // The job's status can count a Pod on a dead Node as active for ever, so limit the wait.
   if (job.active) return stopped_for(longest_grace(job.pod_sets) + termination_margin, memory, now, plan);
   return !memory.starting || stopped_for(starting_margin, memory, now, plan);
 }
@@ -88,7 +88,7 @@ bool leftovers_have_gone(const Workload& workload, const std::string& job_uid, c
     return false;
   }
   const auto is_ownerless = [](const auto& pod) { return pod->metadata.controller() == nullptr; };
-  // The news of a Pod's end can come a moment after that of its job's.
+  // A Pod's end can be observed a moment after its job's end.
   if (left.empty() ||
       (!std::ranges::all_of(left, is_ownerless) && !stopped_for(termination_margin, memory, context.now, plan)))
     return false;

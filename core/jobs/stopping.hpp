@@ -4,34 +4,35 @@
 
 #include "core/jobs/pod_plan.hpp"
 
-// When the pods of a job that can be suspended have gone, and its quota may follow.
+// Decides when the Pods of a suspendable job are gone, so that its quota can be released.
 namespace oncue {
 
-/// Without pod sets, Kubernetes' default.
+/// The longest `terminationGracePeriodSeconds`, or Kubernetes' default if `pod_sets` is empty.
 Seconds longest_grace(std::span<const PodSet> pod_sets);
 
-/// What the job controller remembers of a job between two looks. After a restart a wait begins anew.
+/// What the job controller remembers of a job between reconciles. It is not stored, so after a restart each
+/// wait begins again.
 struct JobMemory {
   std::string uid;
   bool running = false;
-  /// It was resumed, and neither its status nor a Pod has shown yet that its controller knows.
+  /// The job was resumed, but neither its status nor a Pod shows yet that its own controller has noticed.
   bool starting = false;
-  /// When it was first seen to be suspended, ended or gone.
+  /// When the job was first seen to be suspended, finished or gone.
   std::optional<Time> stopped_at;
-  /// The generation at which a write of its templates was refused, or changed nothing.
+  /// The job's generation at which a write of its templates was refused, or changed nothing.
   std::optional<std::int64_t> unwritable_at;
 
-  /// `job` is null if it is gone. `pods_are_made` is false on a plane where nothing makes Pods.
+  /// `job` is null if it is gone. `pods_are_made` is false if nothing creates Pods (see `ChildPods::any_seen`).
   void update(const JobOutline* job, bool has_pods, bool pods_are_made, Time now);
 };
 
-/// For a suspended job. It plans the look at which that may change, and deletes the Pods that the job's own
-/// controller has left behind.
+/// Whether a suspended job's Pods are gone. Adds to `plan` a reconcile for when the answer may change, and the
+/// deletion of Pods that the job's own controller has left behind.
 bool pods_have_gone(const JobOutline& job, const JobMemory& memory, const Pods& pods, const JobContext& context,
                     PodPlan& plan);
 
-/// For a Workload whose job has ended or gone. It keeps its quota while Pods run, and to evict it is to delete
-/// them. `job_uid` is empty if the job is gone.
+/// Like `pods_have_gone`, for a Workload whose job has finished or is gone. The Workload keeps its quota while
+/// Pods run, and evicting it deletes them. `job_uid` is empty if the job is gone.
 bool leftovers_have_gone(const Workload& workload, const std::string& job_uid, const JobMemory& memory,
                          const Pods& pods, const JobContext& context, PodPlan& plan);
 

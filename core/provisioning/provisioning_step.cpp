@@ -45,7 +45,7 @@ AdmissionCheckState retry_or_reject(const AdmissionCheckState& check, const Cond
           .retry_count = tries};
 }
 
-/// Empty if the check is to stay as it is.
+/// The check's new state, from the request's conditions. Empty if it is to stay as it is.
 std::optional<AdmissionCheckState> judge(const Workload& workload, const AdmissionCheckState& check,
                                          const ProvisioningRequest& request, const Order& order,
                                          const ProvisioningConfigSpec& config) {
@@ -93,7 +93,8 @@ class Planner {
     const auto config = object ? config_of(*object, inputs_) : nullptr;
     const auto order = config ? order_for(workload, check, config->spec, inputs_.flavors) : std::nullopt;
     if (!config && check.state == CheckState::Pending) {
-      // It cannot pass, so its request is unwanted. Once it has passed, pods may be consuming that.
+      // Without a config, a Pending check cannot pass, so its request is deleted. A check that has passed keeps
+      // its request, because Pods may be consuming it.
       if (object) say(workload, check, {.message = "the check is not active"});
     } else if (!order) {
       undecided_ = true;
@@ -109,7 +110,7 @@ class Planner {
     }
   }
 
-  /// A refusal that lasts counts as a failed request, and so gives the quota back.
+  /// If the API server keeps refusing the request, that counts as a failure, so that the quota is released.
   AdmissionCheckState refused(const AdmissionCheckState& check, const RetryStrategy& strategy) const {
     const Condition failure{.type = "a refusal",
                             .message = "The API server refuses the provisioning request: " + refusal_->message};
@@ -117,8 +118,8 @@ class Planner {
                                   : AdmissionCheckState{.message = failure.message};
   }
 
-  /// The request that serves the order, if there is one. An edit of the config replaces it only while the check
-  /// is Pending: pods may be consuming it after that.
+  /// Returns the existing request for `order`, if any, and spares it from deletion. An edit of the config
+  /// replaces the request only while the check is Pending, because Pods may be consuming it after that.
   Ref<ProvisioningRequest> keep(const Workload& workload, const AdmissionCheckState& check,
                                 const Order& order) {
     auto request = value_of(provisions_.requests, order.request.metadata.key());
@@ -158,7 +159,7 @@ class Planner {
   const WriteRefusal* refusal_;
   Time now_;
   ProvisioningStep step_;
-  /// An input is missing, so it cannot be said which requests are unwanted.
+  /// An input is missing, so it is unknown which requests are unwanted, and none may be deleted.
   bool undecided_ = false;
 };
 

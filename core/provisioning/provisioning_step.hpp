@@ -12,11 +12,11 @@ struct ProvisioningInputs {
   Objects<ProvisioningRequestConfig> configs;
   Objects<ResourceFlavor> flavors;
 
-  /// False if the change is of another kind.
+  /// Returns false if the change is of a kind that is not kept here.
   bool observe(const Change& change);
 };
 
-/// What exists for one workload.
+/// The ProvisioningRequests and PodTemplates that exist for one Workload.
 struct Provisions {
   Objects<ProvisioningRequest> requests;
   Objects<PodTemplate> templates;
@@ -27,13 +27,14 @@ struct ProvisioningStep {
   std::vector<Verdict> verdicts;
 };
 
-/// The next thing to do for one workload, which is null if it is gone. `refusal` is null unless the latest
-/// write for it was refused.
+/// Reconciles one Workload's provisioning checks. `workload` is null if it is gone. `refusal` is null unless
+/// the API server refused the latest write for it.
 ProvisioningStep next_provisioning_step(const Workload* workload, const Provisions& provisions,
                                         const ProvisioningInputs& inputs, const WriteRefusal* refusal,
                                         Time now);
 
-/// The write of `Active` that a check needs, if it names this controller.
+/// The write that updates an AdmissionCheck's `Active` condition. Empty if that is up to date, or if
+/// `spec.controllerName` names another controller.
 std::optional<ProvisioningEdit> check_status_update(const AdmissionCheck& check,
                                                     const ProvisioningInputs& inputs, Time now);
 

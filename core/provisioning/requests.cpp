@@ -13,7 +13,7 @@ namespace {
 
 constexpr auto attempt_annotation = "provisioning.oncue/attempt";
 
-/// Differs between any two reservations that a request could tell apart.
+/// Identifies the Workload's current reservation by its time, eviction count, pod counts and flavors.
 std::string attempt_of(const Workload& workload) {
   const auto& status = workload.status;
   auto text = fmt::format("{} {}", status.eviction_count(),
@@ -87,7 +87,7 @@ std::optional<Order> order_for(const Workload& workload, const AdmissionCheckSta
 bool of_this_attempt(const Metadata& made, const Workload& workload) {
   const auto* owner = made.controller();
   if (!owner || owner->uid != workload.metadata.uid) return false;
-  // Kueue does not mark its requests, and those that it leaves behind are of the present attempt.
+  // A request that Kueue created has no attempt annotation, and is taken to be of the current attempt.
   const auto* attempt = lookup(made.annotations, attempt_annotation);
   return !attempt || *attempt == attempt_of(workload);
 }

@@ -5,7 +5,7 @@
 #include "core/model/queues.hpp"
 #include "core/model/workload.hpp"
 
-// The ProvisioningRequest that one check makes for one attempt of a workload.
+// Builds the ProvisioningRequest of one admission check for one attempt, that is, one quota reservation.
 namespace oncue {
 
 inline constexpr auto provisioning_api_version = "autoscaling.x-k8s.io/v1";
@@ -17,13 +17,14 @@ struct PodGroup {
   PodTemplate pod_template;
 };
 
+/// The ProvisioningRequest and PodTemplates that should exist for one check.
 struct Order {
   ProvisioningRequest request;
   /// Empty if no pod set needs provisioning.
   std::vector<PodGroup> groups;
 };
 
-/// For a workload that holds quota. Empty while one of its flavors is unknown.
+/// `workload` must hold quota. Empty while one of its flavors is unknown.
 std::optional<Order> order_for(const Workload& workload, const AdmissionCheckState& check,
                                const ProvisioningConfigSpec& config, const Objects<ResourceFlavor>& flavors);
 
