@@ -5,7 +5,8 @@
 // How an object that exists differs from the one that is wanted.
 namespace oncue {
 
-/// `existing`, with all that `wanted` declares. Empty if it has that already. Labels that others added stay.
+/// Returns `existing` with the spec, labels and annotations of `wanted`, or nothing if it has them already.
+/// Labels and annotations that others added stay.
 template <class T>
 std::optional<T> updated(const T& existing, const T& wanted) {
   auto next = existing;

@@ -15,7 +15,7 @@ namespace {
 constexpr auto manager_label = "app.kubernetes.io/managed-by";
 constexpr auto manager_name = "oncue";
 
-/// The kinds that work runs on, and that are therefore put on hold before they are replaced.
+/// The kinds that workloads are admitted to. Such an object gets `oncue/hold` before it is replaced.
 template <class T>
 constexpr bool bears_work = std::same_as<T, ResourceFlavor> || std::same_as<T, Topology>;
 
@@ -118,7 +118,7 @@ class Planner {
     return std::nullopt;
   }
 
-  /// True of a subject of another kind.
+  /// Whether `subject` will exist after the sync. True if its kind is not `T`.
   template <class T>
   bool will_exist(const Subject& subject, const Objects<T>& objects,
                   const std::map<std::string, T>& wanted) const {
@@ -137,8 +137,9 @@ class Planner {
     return existing.metadata.deletion_timestamp ? "it is being deleted" : "";
   }
 
-  /// The hold goes on together with the in-use finalizer. The scheduler takes that off once it has seen the
-  /// hold and nothing holds quota in the flavor, so its absence proves that no admission is under way.
+  /// Adds `oncue/hold` and the in-use finalizer in one write. The scheduler removes the finalizer once it has
+  /// seen the hold and nothing holds quota in the flavor. So a missing finalizer proves that no admission is
+  /// under way, and that the object is safe to delete.
   template <class T>
   void replace(const T& existing, T wanted, const std::string& why) {
     const auto& metadata = existing.metadata;
@@ -204,7 +205,8 @@ class Planner {
   template <class T>
   void remove(const T& object) {
     if (object.metadata.deletion_timestamp) return plan_.lingering.push_back(title(object));
-    // An edit that is wrong in one place may be so in another, such as a misspelt name.
+    // Delete nothing while any declared object is invalid. The same edit may have misspelt a name, and so would
+    // delete an object that is still wanted.
     std::string awaits = invalid_.empty() ? "" : "a valid declaration";
     if (const auto* user = lookup(referrers_, Subject{T::kind, object.metadata.key()}))
       awaits = *user + " to stop naming it";
@@ -221,7 +223,8 @@ class Planner {
     }
   }
 
-  /// Where no namespaces are listed, Kaiwo makes LocalQueues as jobs arrive. Those stay while their queue does.
+  /// If a ClusterQueue lists no `namespaces`, Kaiwo creates its LocalQueues as jobs arrive. Those stay as long
+  /// as the ClusterQueue is declared.
   void remove_local_queues() {
     for (const auto& [key, queue] : inputs_.local_queues) {
       if (!owns(*queue)) continue;
@@ -254,7 +257,7 @@ class Planner {
   Target target_;
   SyncPlan& plan_;
   std::set<Subject> invalid_;
-  /// One object that names each subject.
+  /// For each object that others refer to, the title of one such referrer.
   std::map<Subject, std::string> referrers_;
 };
 

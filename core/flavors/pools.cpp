@@ -12,7 +12,7 @@
 namespace oncue {
 namespace {
 
-/// On a node, the keys of the labels and of the taint that it was given, so that no others are ever removed.
+/// On a Node: the keys of the labels and of the taint that oncue added, so that it never removes any others.
 constexpr auto labels_annotation = "oncue/given-labels";
 constexpr auto taint_annotation = "oncue/given-taint";
 constexpr std::int64_t gibibyte = std::int64_t{1} << 30;
@@ -102,8 +102,8 @@ std::vector<Pool> split_by_memory(const Hardware& hardware, std::vector<Ref<Node
   return pools;
 }
 
-/// A pool keeps the name that its nodes carry, though the node that it was named after has gone or a smaller
-/// one has come.
+/// A pool keeps the name in its Nodes' `kaiwo/nodepool` label, even if the Node that it was named after has
+/// gone or a smaller one has joined. Otherwise its flavor would be replaced.
 void keep_names(const Hardware& hardware, std::vector<Pool>& pools) {
   std::set<std::string> taken;
   for (const auto& pool : pools) taken.insert(pool.name);

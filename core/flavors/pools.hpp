@@ -10,22 +10,22 @@ inline constexpr auto worker_label = "kaiwo/worker";
 inline constexpr auto pool_label = "kaiwo/nodepool";
 inline constexpr auto gpu_model_label = "kaiwo/gpu-model";
 
-/// Nodes of the same hardware.
+/// Nodes with the same hardware. Discovery creates one ResourceFlavor for each pool.
 struct Pool {
   /// Such as "amd-mi300x-8gpu-172core-1359gi".
   std::string name;
   /// Empty without GPUs.
   std::string gpu_model;
   std::vector<Ref<Node>> nodes;
-  /// From those of them that take pods now.
+  /// Summed over the Nodes that are Ready and not cordoned.
   Resources quota;
 };
 
-/// By GPUs, then cores, then memory. A node that is down or cordoned stays in its pool, so that the pool's
-/// flavor does not come and go with it.
+/// Groups Nodes by GPUs, then cores, then memory. A Node that is down or cordoned stays in its pool, so that
+/// the pool's flavor does not come and go with it.
 std::vector<Pool> find_pools(const Objects<Node>& nodes, const NodeSettings& settings);
 
-/// The node with the labels and the taint of its pool, or without those that it was given, if `pool` is null.
+/// Returns `node` with the labels and the taint of `pool`. If `pool` is null, removes those that oncue added.
 Node marked(Node node, const Pool* pool, const NodeSettings& settings);
 
 }  // namespace oncue

@@ -4,7 +4,8 @@
 
 namespace oncue {
 
-/// All that a plan is made from. Every kind must have been read in full: what is not here does not exist.
+/// The flavor syncer's cache. Every kind must be fully listed before `plan_sync` is called, because an object
+/// that is missing here is taken not to exist.
 struct SyncInputs {
   Objects<KaiwoQueueConfig> declarations;
   Objects<KaiwoConfig> settings;
@@ -17,7 +18,7 @@ struct SyncInputs {
   Objects<Node> nodes;
 
   static std::vector<std::string_view> kinds();
-  /// True if the change can alter the plan, as a queue's status or a node's heartbeat cannot.
+  /// Returns whether the change can alter the plan. A queue's status or a Node's heartbeat cannot.
   bool observe(const Change& change);
 
   /// Null if there is none, or it is being deleted.

@@ -7,7 +7,7 @@
 namespace oncue {
 namespace {
 
-/// A condition's message has a limit, and so has a reader.
+/// Joins the first few parts only, so that the condition's message stays readable and within its size limit.
 std::string summary(std::vector<std::string> parts) {
   constexpr std::size_t most = 10;
   if (const auto count = parts.size(); count > most) {

@@ -11,9 +11,9 @@ struct SyncStep {
   SyncerEdit edit;
   /// Such as "create", or "stop admissions to".
   std::string action;
-  /// For a step of a replacement: why there is no other way.
+  /// Only if the step is part of a replacement: why the object cannot be updated in place.
   std::string replaces_because;
-  /// What must happen first, if anything. The edit of such a step is never sent: a later plan has it anew.
+  /// What must happen first, if anything. The edit of such a step is not sent; a later plan repeats the step.
   std::string awaits;
 
   Subject subject() const;
@@ -21,13 +21,14 @@ struct SyncStep {
   std::string text() const;
 };
 
-/// Something declared that cannot be brought about until someone acts.
+/// A problem that keeps a declared object from being applied until a user fixes it.
 struct Obstacle {
   /// Invalid, NameTaken or Refused.
   std::string reason;
   std::string message;
 };
 
+/// The writes that would make the cluster match the KaiwoQueueConfig, and what prevents them.
 struct SyncPlan {
   /// Node labels, then Topologies, ResourceFlavors, ClusterQueues, LocalQueues and WorkloadPriorityClasses, and
   /// then removals in the reverse order.
@@ -35,18 +36,18 @@ struct SyncPlan {
   std::vector<Obstacle> obstacles;
   /// Objects that are no longer declared and are deleted, but not yet gone.
   std::vector<std::string> lingering;
-  /// What is amiss, but does not keep the rest from being in step.
+  /// Problems that do not keep the KaiwoQueueConfig from being Ready.
   std::vector<std::string> warnings;
 
-  /// The steps that can be taken now, side by side. One that is `refused` is among them, but holds no other up.
+  /// The steps that can be sent now, in parallel. A step whose object is in `refused` is included, but does not
+  /// block later steps.
   std::vector<const SyncStep*> next_steps(const std::set<Subject>& refused = {}) const;
 };
 
-/// What it takes to bring what exists in step with what is declared. It follows from the inputs alone, so a
-/// syncer that starts again after any step goes on where it was.
+/// The plan depends only on `inputs`, so a syncer that restarts after any step continues where it stopped.
 SyncPlan plan_sync(const SyncInputs& inputs);
 
-/// What the declaration's status should say, once there is no step left to take.
+/// The status that the KaiwoQueueConfig should have, once no step can be sent.
 SyncStatus sync_status(const KaiwoQueueConfig& declaration, const SyncPlan& plan, Time now);
 
 }  // namespace oncue

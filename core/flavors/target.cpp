@@ -16,7 +16,7 @@ ResourceFlavor flavor_of(const DeclaredFlavor& declared) {
   return flavor;
 }
 
-/// Kueue wants each flavor's resources in the order of those covered, and no others.
+/// Kueue requires each flavor to list exactly the `coveredResources`, in that order.
 ResourceGroup in_covered_order(ResourceGroup group) {
   for (auto& flavor : group.flavors) {
     const auto declared = std::exchange(flavor.resources, {});

@@ -4,7 +4,7 @@
 
 namespace oncue {
 
-/// The objects that should exist, by name, without their owners.
+/// The objects that should exist, by name. They have no `ownerReferences` yet.
 struct Target {
   std::map<std::string, Topology> topologies;
   std::map<std::string, ResourceFlavor> flavors;
@@ -14,7 +14,8 @@ struct Target {
   std::map<std::string, WorkloadPriorityClass> priority_classes;
 };
 
-/// What is declared and, with discovery, what the pools add to it or put in its place.
+/// The declared objects and, if discovery is on, those derived from `pools`, which override declared flavors
+/// and queues of the same name.
 Target target_of(const Declaration& declaration, const DiscoverySettings& settings,
                  const std::vector<Pool>& pools);
 

@@ -17,7 +17,7 @@ Configuration decode_configuration(const Json& document);
 ClusterSettings decode_cluster_settings(const Json& document);
 TopologyAssignment decode_assignment(const Json& document);
 PodTemplateSpec decode_template(const Json& document);
-/// That of a document of any kind.
+/// Reads `metadata` from a document of any kind.
 Metadata decode_metadata(const Json& document);
 
 enum class Part { AllButStatus, Status, Finalizers };

@@ -102,7 +102,8 @@ class Conformer {
     findings_.refuse(path_, fmt::format("Invalid value: {:.80}: {}", to_text(value), demand));
   }
 
-  /// Kubernetes' own kinds grow, so a field of theirs that resembles no other is taken to be new.
+  /// Kubernetes' built-in types gain fields with each release, so an unknown field that resembles no known one
+  /// is taken to be new, and only gets a warning.
   void note_unknown(const std::string& name, const Type& type) {
     constexpr std::size_t most_advised = 1000;
     UnknownField field{path_.empty() ? name : path_ + "." + name};
@@ -167,7 +168,8 @@ class Conformer {
       invalid(value, fmt::format("must be at least {}", *field.min));
     if (field.max && amount_of(value) > Quantity::of(*field.max))
       invalid(value, fmt::format("must be at most {}", *field.max));
-    // Clients expect text in Kubernetes' own kinds, and an integer or text in the others.
+    // Clients expect a quantity to be a string in built-in kinds, and an integer or a string in custom
+    // resources.
     if (field.scalar == Scalar::Quantity && (value.is_number_float() || (built_in && value.is_number()))) {
       value = amount_of(value)->text();
     }

@@ -5,11 +5,12 @@
 
 namespace oncue {
 
-/// Fills in a document's defaults, drops its nulls and unknown fields, and checks it against `type`. `before`
-/// is the stored document, or null: what is unchanged from it was checked then, and is not looked at again.
+/// Fills in a document's defaults, drops its nulls, and validates it against `type`. Drops unknown fields too,
+/// except in Kubernetes' built-in types. `before` is the stored document, or null. Fields that equal those in
+/// `before` were validated when it was stored, and are skipped.
 void conform(Json& document, const Type& type, const Json& before, Findings& findings);
 
-/// What tells an item of a keyed list from the others: an object of its key fields, defaults included.
+/// The identity of an item in a keyed list: an object of its key fields, defaults included.
 Json item_key(const Field& list, const Json& item);
 
 }  // namespace oncue

@@ -21,7 +21,7 @@ Json field_schema(const Field& field) {
 }
 
 Json object_schema(const Type& type) {
-  // Kubernetes' own large types change with each release, so they are kept as they come.
+  // These built-in types change with each Kubernetes release, so their fields are preserved without a schema.
   if (type.name == "PodTemplateSpec" || type.name == "ObjectMeta") return scalar_schema(Scalar::Any);
   Json schema{{"type", "object"}};
   for (const auto& [name, field] : type.fields) {
@@ -40,7 +40,8 @@ Json version_of(const Kind& kind, bool stored) {
       {"name", kind.version}, {"served", true}, {"storage", stored}, {"schema", {{"openAPIV3Schema", schema}}}};
   if (!stored) version["deprecated"] = true;
   if (kind.has_status()) version["subresources"]["status"] = Json::object();
-  // The server refuses the same list on two versions whose schemas differ.
+  // Only for the stored version: the API server refuses the same `selectableFields` on two versions whose
+  // schemas differ.
   for (const auto& path : stored ? kind.selectable : std::vector<std::string>{})
     version["selectableFields"].push_back({{"jsonPath", "." + path}});
   for (const auto& column : kind.columns) {
@@ -74,14 +75,14 @@ void add_missing_fields(Json& schema, const Json& other) {
 std::vector<const Kind*> custom_kinds() {
   std::vector<const Kind*> kinds;
   for (const auto& kind : all_kinds()) {
-    // The autoscaler brings that one.
+    // The cluster autoscaler installs the definition of ProvisioningRequest.
     if (!kind.type->built_in && kind.name != ProvisioningRequest::kind) kinds.push_back(&kind);
   }
   return kinds;
 }
 
 bool needs_conversion(const Kind& kind) {
-  // All that differs in an AdmissionCheck is a field to drop, which the server does by itself.
+  // An AdmissionCheck's versions differ only in a dropped field, which the API server prunes by itself.
   return kind.older && kind.older->type != kind.type && kind.name != AdmissionCheck::kind;
 }
 

@@ -64,7 +64,7 @@ void read(Element json, T& value) {
       [&]<class Member>(Member) { read_member(json, api_name<Member>(), value.*Member::pointer); });
 }
 
-/// An object as text, in one spelling, without some of its members.
+/// An object as canonical JSON text, without the members in `left_out`.
 std::string text_without(simdjson::dom::object json, std::initializer_list<std::string_view> left_out) {
   auto rest = Json::object();
   for (const auto [name, value] : json) {

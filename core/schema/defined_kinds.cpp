@@ -16,7 +16,8 @@ const Json& stored_version(const Json& definition) {
   return at == versions.end() ? member(versions, "") : *at;
 }
 
-/// Makes types of an OpenAPI schema. What they cannot say, such as a pattern or a CEL rule, goes unchecked.
+/// Builds `Type`s from an OpenAPI schema. What `Field` cannot express, such as a pattern or a CEL rule, is not
+/// checked.
 class TypeMaker {
  public:
   const Type& root_of(const Json& schema, const std::string& kind) {
@@ -70,7 +71,7 @@ class TypeMaker {
     field.scalar = member(schema, "x-kubernetes-int-or-string") == true
                        ? Scalar::IntOrString
                        : value_of(scalars, text_of(member(schema, "type")));
-    // Kubernetes' generators give a pattern to quantities alone.
+    // Kubernetes' CRD generators mark a quantity only by this pattern on an int-or-string field.
     if (field.scalar == Scalar::IntOrString &&
         text_of(member(schema, "pattern")).find("[KMGTPE]i") != std::string::npos)
       field.scalar = Scalar::Quantity;

@@ -10,11 +10,11 @@ inline constexpr std::string_view definition_kind = "CustomResourceDefinition";
 
 /// The kind in its stored version. The definition must have passed `check_definition`.
 Kind kind_defined_by(const Json& definition);
-/// A kind whose definition is not known, with a type that takes any spec and status.
+/// Gives a kind whose CustomResourceDefinition is unknown a type that accepts any spec and status.
 Kind without_schema(Kind kind);
-/// For a definition that conforms to its type. `before` is null for a new one.
+/// `definition` must have passed `conform`. `before` is null for a new one.
 void check_definition(const Json& definition, const Json& before, Findings& findings);
-/// Says that it is established.
+/// A status whose conditions `NamesAccepted` and `Established` are True.
 Json status_of_definition(const Json& definition);
 
 }  // namespace oncue

@@ -4,7 +4,7 @@
 namespace oncue {
 namespace {
 
-// As in Kubernetes, what is empty is left out: these return null for it.
+// As in Kubernetes, empty values are omitted: these functions return null for them.
 
 template <class T>
 requires std::is_arithmetic_v<T> Json write(T value) { return value; }
@@ -21,7 +21,7 @@ Json write(const PodSets& pod_sets);
 template <Described T>
 Json write(const T& value);
 
-/// For where even an empty value must appear.
+/// For list items, map values and set optionals, which must appear even if they are empty.
 template <class T>
 Json write_present(const T& value) {
   if constexpr (std::same_as<T, std::string>) {

@@ -5,7 +5,7 @@
 namespace oncue {
 namespace {
 
-/// A thread's parser. What it has grown to for one large text is given back before the next small one.
+/// This thread's parser. Memory that it allocated for a large text is freed before the next small one.
 template <class Parser>
 Parser& parser_for(std::string_view text) {
   constexpr std::size_t usual = std::size_t{256} << 10U;
@@ -14,7 +14,8 @@ Parser& parser_for(std::string_view text) {
   return parser;
 }
 
-/// Calls `take` with the value at a pointer, if there is one, and a function that gives a value's text.
+/// If `text` has a value at `pointer`, calls `take` with it and with a function that returns a value's raw
+/// text.
 template <class Take>
 void find(std::string_view text, std::string_view pointer, Take take) {
   const simdjson::padded_string copy(text);

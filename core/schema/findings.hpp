@@ -14,7 +14,7 @@ struct Problem {
 /// A field that the schema lacks.
 struct UnknownField {
   std::string path;
-  /// The field that it is likely a slip for. It may be empty.
+  /// The field that was probably meant. May be empty.
   std::string meant;
 
   std::string advice() const {
@@ -23,7 +23,7 @@ struct UnknownField {
   std::string text() const { return "unknown field \"" + path + "\"" + (meant.empty() ? "" : "; " + advice()); }
 };
 
-/// What a look at one document has turned up.
+/// The errors and warnings from validating one document.
 struct Findings {
   std::vector<Problem> errors;
   std::vector<std::string> warnings;
@@ -32,7 +32,8 @@ struct Findings {
   void refuse(std::string field, std::string message) {
     errors.push_back({std::move(field), std::move(message)});
   }
-  /// They go first, because a misspelt field is often also reported as missing.
+  /// Turns the unknown fields into errors. They go first, because a misspelt field is often also reported as
+  /// missing.
   void refuse_unknown_fields() {
     std::vector<Problem> all;
     all.reserve(unknown_fields.size() + errors.size());

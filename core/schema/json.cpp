@@ -27,7 +27,8 @@ bool nests_too_deeply(std::string_view text) {
 
 }  // namespace
 
-/// The slower parser says where a fault is, and takes a byte order mark and integers of any size.
+/// Falls back on the slower parser, which reports where an error is, and accepts a byte order mark and integers
+/// of any size.
 Json parse_stored(std::string_view text) {
   simdjson::dom::element root;
   return parse_fast(text).get(root) == simdjson::SUCCESS ? as_document(root) : Json::parse(text);

@@ -17,7 +17,7 @@ inline constexpr int deepest_nesting = 100;
 
 /// Throws BadInput.
 Json parse_json(std::string_view text);
-/// For text that oncue has printed, to which no limit applies.
+/// For JSON that oncue itself has written. `deepest_nesting` is not enforced.
 Json parse_stored(std::string_view text);
 /// Bytes that are not UTF-8 are replaced.
 std::string to_text(const Json& value);

@@ -12,7 +12,8 @@ namespace oncue {
 std::string_view slice_at(std::string_view text, std::string_view pointer);
 /// Empty unless it is a string.
 std::string string_at(std::string_view text, std::string_view pointer);
-/// The texts of the items of a list, if there is one. Empty if `text` is not JSON.
+/// The raw text of each item of the list at `pointer`. No items if there is no such list, and nullopt if `text`
+/// is not JSON.
 std::optional<std::vector<std::string_view>> items_at(std::string_view text, std::string_view pointer);
 
 }  // namespace oncue

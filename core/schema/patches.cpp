@@ -9,7 +9,7 @@
 namespace oncue {
 namespace {
 
-/// With the empty values that `encode` leaves out, but that Kueue's own definitions require.
+/// The status, with the empty values that `encode` omits but Kueue's CustomResourceDefinitions require.
 Json status_with_defaults(const Object& object) {
   auto document = encode(object, Part::Status);
   Findings ignored;
@@ -39,7 +39,7 @@ Json patch_for(const Object& before, const Edit& edit) {
   auto patch = merge_difference(encode(before, Part::Status), after);
   const Change change{edit.object};
   if (!change.as<ClusterQueue>() && !change.as<LocalQueue>() && !change.as<Cohort>()) return patch;
-  // A count of zero looks like none in the typed view, so a queue's status is written whole.
+  // The typed object cannot tell a count of zero from a missing one, so a queue's status is written whole.
   patch.update(status_with_defaults(edit.object), true);
   return patch;
 }

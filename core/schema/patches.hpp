@@ -3,18 +3,18 @@
 #include "core/model/edit.hpp"
 #include "core/schema/json.hpp"
 
-// A controller's typed edits, as a server takes them.
+// Turns a controller's typed edits into request bodies for the API server.
 namespace oncue {
 
 /// The whole document of an object that is to be created.
 Json new_document(const Object& object);
 
-/// The JSON merge patch that makes an edit of `before`. It has only what differs between the two typed views,
-/// so what the model lacks stays as it is.
+/// The JSON merge patch that applies `edit` to `before`. It has only the fields in which the two typed objects
+/// differ, so fields that oncue's model lacks are left as they are.
 Json patch_for(const Object& before, const Edit& edit);
 
-/// The server-side apply of a Workload's status. Like Kueue's, it leaves out the conditions that are others'
-/// and `reclaimablePods`, so that either can go on from what the other wrote.
+/// The body of a server-side apply of a Workload's status. Like Kueue's, it omits `reclaimablePods` and other
+/// controllers' conditions, so that oncue and Kueue can each take over from the other.
 Json applied_status(const Workload& workload);
 
 }  // namespace oncue

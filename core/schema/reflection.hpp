@@ -8,7 +8,7 @@
 #include "core/model/cluster_settings.hpp"
 #include "core/model/configuration.hpp"
 
-// The fields of each model type, for the two generic codecs.
+// Lists the fields of each model type, for decode.cpp and encode.cpp.
 namespace oncue {
 
 /// Fails to build unless there are as many names as the type has fields.

@@ -7,7 +7,7 @@
 
 #include "core/schema/json.hpp"
 
-// The kinds and types of definitions/, whose README explains each attribute.
+// The kinds and types that the files in definitions/ describe. The README.md there explains each attribute.
 namespace oncue {
 
 struct Type;
@@ -32,7 +32,7 @@ struct Field {
   std::string name;
   std::string about;
   Shape shape = Shape::One;
-  /// Of the value, or of each item. `scalar` counts only where this is null.
+  /// The type of the value, or of each item. If it is null, `scalar` applies.
   const Type* type = nullptr;
   Scalar scalar = Scalar::Any;
 
@@ -50,7 +50,7 @@ struct Field {
 
   std::vector<std::string> keys;
   bool is_set = false;
-  /// Kubernetes merges its own lists by key, but lets some of them repeat one.
+  /// False for built-in lists: Kubernetes merges them by key, but lets some of them repeat a key.
   bool keys_are_unique = true;
 
   std::uint32_t number = 0;
@@ -58,12 +58,13 @@ struct Field {
   bool is_inline = false;
 };
 
+/// The schema of a JSON object, such as a PodSpec.
 struct Type {
   std::string name;
   bool built_in = false;
-  /// As JSON has them: the fields of an inline member are among them.
+  /// By JSON name. Includes the fields of inline members.
   std::map<std::string, Field, std::less<>> fields;
-  /// As protobuf has them.
+  /// By protobuf field number.
   std::map<std::uint32_t, Field> numbered;
 
   const Field* field(std::string_view field_name) const;
@@ -76,6 +77,7 @@ struct Column {
   bool wide = false;
 };
 
+/// An API resource in one version: its names, scope, printer columns and schema.
 struct Kind {
   std::string name;
   std::string api_version;
@@ -93,11 +95,11 @@ struct Kind {
   const Type* type = nullptr;
   /// The same kind in v1beta1, if it is one of Kueue's.
   std::shared_ptr<const Kind> older;
-  /// The path of the number that the scale subresource sets. Empty if it has none.
+  /// The path of the field that the scale subresource sets. Empty if the kind has no such subresource.
   std::string replicas;
-  /// Its status is written with the rest.
+  /// The kind has no status subresource, so its status is written with the rest of the object.
   bool status_is_plain = false;
-  /// Keeps the types of a kind that a definition has added.
+  /// Owns `type` and its nested types, for a kind that a CustomResourceDefinition added.
   std::shared_ptr<const void> types;
 
   bool has_status() const { return !status_is_plain && type->field("status") != nullptr; }

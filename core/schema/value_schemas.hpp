@@ -6,7 +6,7 @@
 namespace oncue {
 
 Json scalar_schema(Scalar scalar);
-/// The schema of a field, from that of one of its values.
+/// The schema of a whole field, which may be a list or a map, given the `schema` of one value.
 Json shaped_schema(const Field& field, Json schema, bool built_in);
 
 }  // namespace oncue

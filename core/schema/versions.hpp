@@ -7,8 +7,8 @@ namespace oncue {
 
 inline constexpr auto older_api_version = "kueue.x-k8s.io/v1beta1";
 
-/// The document in another version of Kueue's API, or as it is if it has that one. It may be partial, as that
-/// of an apply is. Throws BadInput if it cannot be converted.
+/// Converts a document to `api_version` of Kueue's API, unless it has that version already. The document may be
+/// partial, as in a server-side apply. Throws BadInput if it cannot be converted.
 Json converted(Json document, const std::string& api_version);
 
 }  // namespace oncue

@@ -4,7 +4,7 @@
 
 #include "core/schema/json.hpp"
 
-// How Kueue's visibility API is discovered.
+// The discovery documents of Kueue's visibility API.
 namespace oncue {
 
 inline constexpr auto visibility_group = "visibility.kueue.x-k8s.io";

@@ -12,8 +12,9 @@
 namespace oncue {
 namespace {
 
-/// The parser reads all of a collection in brackets before it tells of any, at some hundred bytes for each
-/// sign. This gives it the text, and stops it from reading too far ahead.
+/// Feeds the text to yaml-cpp, and limits how far it reads ahead. yaml-cpp buffers a whole bracketed collection
+/// before it emits any event, at some hundred bytes for each punctuation mark, so a large one could exhaust
+/// memory.
 class Feed : public std::streambuf {
  public:
   explicit Feed(std::string text) : text_(std::move(text)) { setg(text_.data(), text_.data(), text_.data()); }
@@ -39,12 +40,13 @@ class Feed : public std::streambuf {
   std::ptrdiff_t signs_ = 0;
 };
 
-/// Builds documents from the parser's events, so that a text past a limit is refused where it passes it.
+/// Builds documents from the parser's events, so that parsing stops as soon as a text exceeds a limit.
 class Builder : public YAML::EventHandler {
  public:
-  /// Aliases can make a small text stand for a huge document, so each value is paid for by its size.
+  /// Aliases can expand a small text into a huge document, so each copied value is charged to `budget_` by its
+  /// size.
   Builder(const std::string& text, Lines* lines)
-      // The parser lets a quote stay open to the end of a text, but not to the mark that ends a document.
+      // yaml-cpp accepts a quote that is still open at the end of the text, but not at the end marker "...".
       : feed_(text + (text.ends_with('\n') ? "..." : "")),
         budget_((4U << 20U) + 20 * text.size()),
         lines_(lines) {
@@ -64,7 +66,7 @@ class Builder : public YAML::EventHandler {
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     note(mark);
-    // The parser would make empty documents for ever of a text that it cannot get past.
+    // If yaml-cpp cannot get past a token, it would otherwise emit empty documents for ever.
     if (std::exchange(document_start_, mark.pos) == mark.pos) throw BadInput("a comma is out of place");
   }
   void OnDocumentEnd() override {}
@@ -189,7 +191,8 @@ class Builder : public YAML::EventHandler {
     note_line();
   }
 
-  /// Where "<<" follows a key that it also has, YAML keeps the one and kubectl the other.
+  /// Refuses a "<<" that gives an earlier key another value: YAML keeps the earlier value, and kubectl the
+  /// merged one.
   static void merge(Open& map, Json sources) {
     for (const auto& source : sources.is_array() ? std::move(sources) : Json::array({std::move(sources)})) {
       if (!source.is_object()) throw BadInput("<< must be given a map, or a list of maps");
@@ -241,7 +244,7 @@ std::vector<Json> parse_yaml(const std::string& text) {
       start != std::string::npos && text[start] == '{' && Json::accept(text)) {
     std::vector<Json> documents(1, parse_json(text));
     make_numbers_plain(documents.front());
-    // The last of two equal keys has won silently. The slower way finds them, and their line.
+    // The JSON parser silently keeps the last of two equal keys. If there are any, `Builder` reports where.
     if (count_keys(documents.front()) == count_keys_in(text)) return documents;
   }
   return Builder(text, nullptr).documents;
@@ -259,7 +262,7 @@ std::size_t YamlSource::line_of(std::string place) {
     try {
       const Builder reading(text_, &lines_.emplace());
     } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch)
-      // Some JSON is no YAML, and has no further lines.
+      // Some JSON is not valid YAML. Keep the lines found up to the error.
     }
   }
   std::ranges::replace(place, '[', '.');

@@ -37,7 +37,7 @@ void default_limit_range(Json& item) {
   }
 }
 
-/// Defaults that depend on other fields. The document already conforms.
+/// Sets the defaults that depend on other fields. The document must already have passed `conform`.
 void complete(const Kind& kind, Json& document, bool is_new, const Surroundings& surroundings) {
   if (kind.name == Job::kind) {
     auto& spec = document["spec"];

@@ -14,24 +14,25 @@ class JobKinds;
 /// Whether a write restates a whole manifest, as `kubectl apply` does.
 enum class Apply {
   None,
-  /// The tool also stores the manifest in the annotation `kubectl.kubernetes.io/last-applied-configuration`.
+  /// An apply whose tool also stores the manifest in `kubectl.kubernetes.io/last-applied-configuration`.
   Recorded,
-  /// That annotation, if there is one, was left by another tool, and says nothing about this write.
+  /// An apply whose tool does not. If that annotation exists, another tool left it, and it says nothing about
+  /// this write.
   Unrecorded,
 };
 
-/// A client-side apply is a patch, and can be told only by its field manager.
+/// A client-side apply arrives as a patch, and can be recognised only by its field manager.
 Apply kind_of_apply(std::string_view manager, bool server_side);
 
-/// What the rules for one object may know of the others in its namespace.
+/// What defaulting and validation know besides the object: the Configuration, its namespace and the request.
 struct Surroundings {
   const Configuration& configuration;
   Labels namespace_labels;
   bool has_default_queue = false;
-  /// Null to hold no job, and to check none but a Job.
+  /// If null, no job is suspended or gated, and no job kind but batch/v1 Job is validated.
   const JobKinds* kinds = nullptr;
-  /// Whether the write is under oncue's field manager. Anyone can claim that, so the job controller still
-  /// checks.
+  /// Whether the write uses oncue's field manager. Any client can claim that name, so the job controller still
+  /// stops jobs that run without admission.
   bool by_oncue = false;
   Apply apply = Apply::None;
 };
@@ -42,8 +43,8 @@ struct Previous {
   const Object& object;
 };
 
-/// All that stands between a client's document and the store: defaults, the schema, and the rules that span
-/// fields. Returns the typed object, unless there are errors.
+/// Does what Kubernetes' admission chain does before an object is stored: defaulting, schema validation and the
+/// rules that span fields. Returns the typed object, unless there are errors.
 std::optional<Object> admit_document(const Kind& kind, Json& document, const Previous* previous,
                                      const Surroundings& surroundings, Findings& findings);
 

@@ -23,7 +23,8 @@ Json answered(const Json& review, Json response) {
           {"response", std::move(response)}};
 }
 
-/// Kubernetes has judged the Job itself, and what it allows differs from release to release.
+/// Checks only Kueue's rules. Kubernetes has validated the Job already, and its own rules differ between
+/// releases.
 void check_job(const Job& job, const Job* before, const Surroundings& surroundings, Findings& findings) {
   const auto& configuration = surroundings.configuration;
   if (needs_admission(job, configuration) || (before && needs_admission(*before, configuration))) {
@@ -31,7 +32,8 @@ void check_job(const Job& job, const Job* before, const Surroundings& surroundin
   }
 }
 
-/// On a cluster these edits take effect on a node before the job controller could answer them.
+/// Refuses to ungate a Pod by hand, or to resize it beyond its quota. On a real cluster those edits would take
+/// effect on a Node before the job controller could react.
 void check_pod_edit(const Pod& pod, const Pod& before, const Surroundings& surroundings, const QuotaView& quota,
                     Findings& findings) {
   if (awaits_admission(before) && !awaits_admission(pod) && !surroundings.by_oncue &&
@@ -73,7 +75,8 @@ Findings findings_of(const Kind& kind, const Json& request, const Surroundings& 
 
 Apply kind_of_apply(const Json& review) {
   const auto& manager = at_path(review, "request.options.fieldManager");
-  // A server-side apply reaches a webhook as an update, which only the managedFields tell from any other.
+  // A server-side apply reaches a webhook as an UPDATE. Only `managedFields` distinguishes it from other
+  // updates.
   const bool server_side =
       std::ranges::any_of(at_path(review, "request.object.metadata.managedFields"), [&](const Json& entry) {
         return member(entry, "manager") == manager && member(entry, "operation") == "Apply";
@@ -98,7 +101,7 @@ Json validating_review(const Json& review, const Surroundings& surroundings, con
   const auto& name = text_of(at_path(request, "kind.kind"));
   const auto* described = surroundings.kinds->named(name);
   const auto* kind = described ? &described->resource : find_kind(name);
-  // A kind that has been turned off may still be in the webhook's rules.
+  // A disabled kind may still be in the webhook's rules.
   if (!kind) return answered(review, {{"allowed", true}});
   const auto findings = findings_of(*kind, request, surroundings, quota);
   Json response{{"allowed", findings.errors.empty()}, {"warnings", findings.warnings}};

@@ -3,11 +3,11 @@
 #include "core/quota/resize.hpp"
 #include "core/validation/admission.hpp"
 
-// The answers of the webhooks, by the same rules as the embedded API server has. Each takes and returns a whole
-// review.
+// The webhooks' handlers, which apply the same rules as the embedded API server. Each takes and returns a whole
+// AdmissionReview or ConversionReview.
 namespace oncue {
 
-/// Gives a new Job its default queue, and suspends it if it must wait.
+/// Gives a job or a Pod its default queue, and suspends or gates it if it must wait for admission.
 Json mutating_review(const Json& review, const Surroundings& surroundings);
 Json validating_review(const Json& review, const Surroundings& surroundings, const QuotaView& quota);
 Json conversion_review(const Json& review);

@@ -58,7 +58,7 @@ void check_resources(const ResourceSettings& settings, Findings& findings) {
     refuse_pods(mapping.name == "pods", entry_path("resources.deviceClassMappings", mapping.name) + ".name");
 }
 
-/// A class is counted whole under one name, or by each of its counters under one name.
+/// A DeviceClass may be mapped once as whole devices, or once for each of its counters, but not both ways.
 void check_mappings(const std::vector<DeviceClassMapping>& mappings, Findings& findings) {
   std::map<std::string, std::set<std::string>> counters;
   for (const auto& mapping : mappings) {

@@ -16,19 +16,19 @@ struct ConfigurationFile {
   ClusterSettings cluster;
   /// The sections of `cluster` that the file gives.
   std::vector<std::string> cluster_sections;
-  /// The same, as JSON.
+  /// The Configuration and its JobKinds as JSON documents, separated by `---`.
   std::string text;
 };
 
-/// JobKind documents, as a text to put after that of a Configuration. Throws BadInput.
+/// Validates JobKind documents, and returns them as text to append to a Configuration file. Throws BadInput.
 std::string as_further_documents(const std::string& descriptions);
 
 /// Reads Kueue's Configuration, and any JobKind documents beside it. Throws BadInput, which lists every
 /// problem.
 ConfigurationFile parse_configuration(const std::string& text);
 
-/// The same from a document, and the texts of JobKinds that have been checked. It is of use only if `findings`
-/// gets no error and no unknown field.
+/// Like `parse_configuration`, from a parsed document and the texts of JobKinds that are already validated. The
+/// result is valid only if `findings` gets no error and no unknown field.
 ConfigurationFile read_configuration_document(Json document, std::vector<std::string> descriptions,
                                               Findings& findings);
 

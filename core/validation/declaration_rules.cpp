@@ -6,7 +6,7 @@
 #include "core/model/names.hpp"
 #include "core/validation/rules.hpp"
 
-// What the declared objects must be like is checked when they are planned, and shown in the status.
+// The declared objects themselves are validated by `plan_sync`, and their errors appear in the status.
 namespace oncue {
 namespace {
 

@@ -11,7 +11,7 @@ namespace oncue {
 namespace {
 
 struct QuotaHolder {
-  /// The field without which there is nobody to borrow from or lend to, if it is not set.
+  /// Null if there is a parent cohort to borrow from or lend to. Otherwise the unset field that would name one.
   const char* missing_parent = nullptr;
   bool is_queue = false;
 };
@@ -89,7 +89,7 @@ void check_selector(const LabelSelector& selector, Findings& findings) {
   }
 }
 
-/// A rule that an edit leaves alone, with the flavors, stays lawful.
+/// Skips a rule if neither it nor the queue's flavors changed, so that an old mistake blocks no unrelated edit.
 void check_on_flavors(const ClusterQueueSpec& spec, const ClusterQueueSpec* before, Findings& findings) {
   const auto flavors = flavor_names(spec);
   const auto& rules = spec.admission_checks_strategy.admission_checks;

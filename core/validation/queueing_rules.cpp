@@ -141,7 +141,7 @@ void check_queueing(const Pod& pod, const Pod* before, const Surroundings& surro
   check_queueing(queued(pod), before ? std::optional(queued(*before)) : std::nullopt,
                  surroundings.has_default_queue, findings);
   check_group(metadata, before ? &before->metadata : nullptr, findings);
-  // A Pod does not tell how many are like it.
+  // A Pod does not give the size of its pod set, so pass 0, which any slice size divides.
   if (!before) check_topology_annotations(metadata.annotations, 0, "metadata.annotations", findings);
 }
 
@@ -161,7 +161,8 @@ void check_queueing(const Ref<OtherObject>& object, const Ref<OtherObject>& befo
   check_queueing({object->metadata, runs(outline)},
                  before ? std::optional(Queued{before->metadata, runs(old_outline)}) : std::nullopt,
                  surroundings.has_default_queue || kind->gate, findings);
-  // What was stored before the kind was turned on must still be able to stop and to go.
+  // A job stored before its kind was enabled may break these rules. It must still be possible to suspend it and
+  // to delete it.
   const bool stops = before && outline.suspended && !old_outline.suspended;
   if (stops || (was_queued && member(job.document(), "spec") == member(old->document(), "spec"))) return;
   const Scope scope{.job = job.document(), .old = old ? &old->document() : nullptr};

@@ -17,10 +17,11 @@ void check_rules(const KaiwoQueueConfig& declaration, const KaiwoQueueConfig* be
 void check_rules(const KaiwoConfig& settings, const KaiwoConfig* before, Findings& findings);
 void check_rules(const Job& job, const Job* before, bool has_default_queue, Findings& findings);
 
-/// Those of a Job's rules that are not Kubernetes' own.
+/// The rules for a Job that come from Kueue, not from Kubernetes.
 void check_queueing(const Job& job, const Job* before, bool has_default_queue, Findings& findings);
 
-/// Those of a Pod and of a described job. They pass what no kind that is turned on queues.
+/// The same rules for a Pod, and for a job whose kind has a JobKind. They accept any object that no enabled
+/// framework queues.
 void check_queueing(const Pod& pod, const Pod* before, const Surroundings& surroundings, Findings& findings);
 void check_queueing(const Ref<OtherObject>& object, const Ref<OtherObject>& before,
                     const Surroundings& surroundings, Findings& findings);
@@ -34,18 +35,18 @@ struct Queued {
 
 inline constexpr auto fixed_while_running = "Invalid value: field is immutable while the job is not suspended";
 
-/// The labels and annotations of any job.
+/// Checks Kueue's labels and annotations on a job of any kind.
 void check_queueing(const Queued& job, const std::optional<Queued>& before, bool has_default_queue,
                     Findings& findings);
 void check_tolerations(const std::vector<Toleration>& tolerations, const std::string& path, Findings& findings);
 void check_pod(const PodSpec& pod, const std::string& path, Findings& findings);
 void check_topology_requests(const std::vector<PodSet>& pod_sets, Findings& findings);
 void check_pod_set_groups(const std::vector<PodSet>& pod_sets, const std::string& path, Findings& findings);
-/// Those of a template for `pods` pods.
+/// Checks the topology annotations of a pod template whose pod set has `pods` Pods.
 void check_topology_annotations(const Labels& annotations, std::int32_t pods, const std::string& path,
                                 Findings& findings);
 void check_placements(const Admission& admission, Findings& findings);
-/// The annotations of a Job or a Workload that bear on admission.
+/// Checks the annotations of a job or a Workload that affect admission, such as its admission gates.
 void check_admission_annotations(const Metadata& metadata, const Metadata* before, Findings& findings);
 
 }  // namespace oncue

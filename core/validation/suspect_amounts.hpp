@@ -5,8 +5,8 @@
 
 namespace oncue {
 
-/// Amounts that are legal, but whose unit is surely a slip, as in memory of "500m". Any kind of document will
-/// do.
+/// Finds quantities that are valid, but almost surely have the wrong unit, such as memory of "500m". Accepts a
+/// document of any kind.
 std::vector<Problem> suspect_amounts(const Json& document);
 
 }  // namespace oncue

@@ -15,8 +15,8 @@ const Json& annotation_of(const Json& object, const char* name) {
   return member(at_path(object, "metadata.annotations"), name);
 }
 
-/// It goes by the document alone, because a webhook may not have heard of the parent yet. What an admitted job
-/// makes carries the name of its Workload.
+/// Decides from the child alone, because the webhook may not have seen the parent yet. `admitted` means that
+/// the child has the Workload annotation, as all that an admitted job creates does.
 bool has_managed_parent(const Metadata& child, bool is_pod, bool admitted, const Surroundings& surroundings) {
   const auto* owner = child.controller();
   if (!owner) return false;
@@ -29,7 +29,7 @@ bool has_managed_parent(const Metadata& child, bool is_pod, bool admitted, const
   return managed_kind && (admitted || queue_name(child).empty());
 }
 
-/// False if it need not wait. `templates` are those of its pods.
+/// Adds the default queue label, and returns whether the object must wait. `templates` are its pod templates.
 bool enqueue(Json& document, const std::vector<const Json*>& templates, const Surroundings& surroundings) {
   if (!manages_namespace(surroundings.namespace_labels, surroundings.configuration)) return false;
   auto metadata = decode_metadata(document);
@@ -38,8 +38,8 @@ bool enqueue(Json& document, const std::vector<const Json*>& templates, const Su
   if (has_managed_parent(metadata, document["kind"] == pod_type, admitted, surroundings)) return false;
   if (surroundings.has_default_queue && metadata.labels.emplace(names::queue_label, "default").second)
     document["metadata"]["labels"][names::queue_label] = "default";
-  // It may belong to an admitted job through a kind that is off. It keeps its queue, so that the job controller
-  // follows its owners, and stops it unless they lead to such a job.
+  // The object may belong to an admitted job through an intermediate kind that is not enabled. It keeps its
+  // queue label, so that the job controller follows its owners, and stops it unless they lead to such a job.
   const auto* owner = metadata.controller();
   if (admitted && owner && surroundings.kinds->is_made_by_jobs(type_of(owner->api_version, owner->kind)))
     return false;
@@ -66,7 +66,7 @@ void gate_pod(Json& pod, const Surroundings& surroundings) {
   if (!index.is_null()) metadata["labels"][names::group_index_label] = index;
 }
 
-/// No more than Kueue does, so that taking over from it starts no rollout.
+/// Adds no more to the template than Kueue does. Otherwise taking over from Kueue would start a rollout.
 void mark_pods(Json& pods, const Json& labels, const JobKind& kind) {
   pods["metadata"]["annotations"][names::parent_annotation] = kind.framework;
   if (kind.is_set()) return;
@@ -76,7 +76,8 @@ void mark_pods(Json& pods, const Json& labels, const JobKind& kind) {
   }
 }
 
-/// A definition refuses `cpu: 0.5`, but manifests have it, because Kueue's webhooks make text of it.
+/// Turns `cpu: 0.5` into a string. A CRD refuses the number, but manifests have it, because Kueue's webhooks
+/// convert it too.
 void spell_fractions(Json& pods) {
   if (!pods.is_structured()) return;
   for (const auto& [name, value] : pods.items()) {

@@ -4,11 +4,11 @@
 
 namespace oncue {
 
-/// Fills in what, on a cluster, the webhook of the job's own kind does before the schema is checked.
+/// Sets the JobKind's `defaults`. On a real cluster, the kind's own webhook sets them before schema validation.
 void fill_kind_defaults(Json& document, const Surroundings& surroundings);
 
-/// Gives a job or a Pod that must wait its default queue, and holds it: by suspension, by a gate, or by marking
-/// the Pods that it will make. Leaves any other document alone.
+/// Gives a job or a Pod that must wait for admission its default queue, and keeps it from starting: suspends a
+/// job, gates a Pod, or annotates a pod template so that its Pods are gated. Leaves any other document alone.
 void hold_for_admission(Json& document, bool is_new, const Surroundings& surroundings);
 
 }  // namespace oncue

@@ -8,7 +8,8 @@
 namespace oncue {
 namespace {
 
-/// A child is its parent's to resume. A CronJob is never queued, so its Jobs are queued themselves.
+/// False for a child job, which its parent resumes. A CronJob is never queued, so its Jobs are queued
+/// themselves.
 bool is_queued_itself(const JobOutline& job) {
   const auto* owner = job.metadata().controller();
   return job.queued && (!owner || type_of(owner->api_version, owner->kind) == "CronJob.batch");
@@ -28,7 +29,8 @@ bool is_same_manifest(const JobOutline& job, const JobOutline& before) {
   return manifest && *manifest == value_of(before.metadata().annotations, last_applied);
 }
 
-/// Admission has changed these fields of a Job, and they are immutable while it runs.
+/// Keeps the stored values of the fields that admission changed. They are immutable while the Job runs, so
+/// applying the original manifest again would be refused.
 void keep_admitted_fields(Json& job, const Json& before, bool in_part) {
   job["spec"]["template"] = at_path(before, "spec.template");
   for (const auto* field : {"parallelism", "completions"}) {
@@ -59,7 +61,7 @@ void hold_edited_job(Json& document, const Json& before, const Surroundings& sur
   const auto earlier = read(before);
   if (!earlier.queued) return;
   const auto suspend = kind ? kind->suspend : Pointer("/spec/suspend");
-  // An edit that the rules of a running job refuse is left for them.
+  // Do not suspend a Job that allows partial admission when it grows: `check_size_edit` refuses that edit.
   const bool in_part = !job.pod_sets.empty() && job.pod_sets.front().min_count;
   if (earlier.suspended || (!in_part && has_grown(job, earlier))) {
     document[suspend] = true;

@@ -4,11 +4,12 @@
 
 namespace oncue {
 
-/// Keeps a queued job suspended that anyone but oncue resumes, and suspends one that is made larger while it
-/// runs. The job controller would stop it too, but only after the job's own controller had made Pods that no
-/// quota covers.
+/// Keeps a queued job suspended if anyone but oncue resumes it, and suspends a running job that is made larger.
+/// The job controller would stop it too, but only after the job's own controller had created Pods without
+/// quota.
 ///
-/// Manifests often say `suspend: true`, to be held at first. So an apply does not suspend a job that runs.
+/// Manifests often say `suspend: true` so that the job waits at first. So an apply never suspends a running job
+/// through that field.
 void hold_edited_job(Json& document, const Json& before, const Surroundings& surroundings);
 
 }  // namespace oncue

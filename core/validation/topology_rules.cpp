@@ -12,7 +12,7 @@
 namespace oncue {
 namespace {
 
-/// Where the parts of a request were written: in fields, or in annotations.
+/// The paths to report errors at: a Workload's `topologyRequest` fields, or a job's annotations.
 struct RequestPaths {
   std::string slice_topology;
   std::string slice_size;
@@ -50,7 +50,7 @@ void check_slices(const TopologyRequest& request, std::int32_t pods, const Reque
   check_layers(slice_layers(request), pods, layered ? paths.constraints : paths.slice_size, findings);
 }
 
-/// As in Kueue, a Workload's fields may overlap where a job's annotations may not.
+/// Refuses annotations that exclude each other. As in Kueue, a Workload's own fields are not checked for this.
 void check_overlaps(const TopologyRequest& request, const std::string& path, Findings& findings) {
   const bool names_level = !request.required.empty() || !request.preferred.empty();
   if ((!request.required.empty() && !request.preferred.empty()) || (names_level && request.unconstrained)) {

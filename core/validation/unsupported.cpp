@@ -11,7 +11,7 @@
 namespace oncue {
 namespace {
 
-/// Those of the job kinds that Kueue itself starts and stops. Any other has a controller of its own.
+/// The API groups of Kueue's built-in integrations. Any other kind's own controller starts and stops its jobs.
 constexpr std::array integrated_groups{"v1",
                                        "apps",
                                        "kubeflow.org",

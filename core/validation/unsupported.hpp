@@ -10,7 +10,7 @@ namespace oncue {
 /// The kinds whose objects can depend on a part of Kueue that oncue lacks.
 std::vector<std::string_view> kinds_with_unsupported_uses();
 
-/// What a stored object needs of Kueue that oncue would not do. Empty if nothing.
+/// Which Kueue feature that oncue lacks a stored object needs. Empty if none.
 std::string unsupported_use(std::string_view kind, const Json& document, const JobKinds& kinds);
 
 }  // namespace oncue

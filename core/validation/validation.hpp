@@ -7,9 +7,9 @@ namespace oncue {
 /// Why the API server would refuse to create an object, if it would.
 std::optional<std::string> why_refused(const Object& object);
 
-/// Why the rules could not safely work with a stored object, if so. Far less is asked than of a new one.
+/// Why the controllers could not safely work with a stored object, if so. Far less strict than `why_refused`.
 std::optional<std::string> why_unusable(const Object& object);
-/// Why the webhook would refuse to give a stored object the status of `object`, if it would.
+/// Why the webhook would refuse to give `stored` the status of `object`, if it would.
 std::optional<std::string> why_status_refused(const Object& object, const Object& stored);
 
 }  // namespace oncue
