@@ -6,7 +6,7 @@
 namespace oncue {
 namespace {
 
-/// They are taken to be welcome in every queue.
+/// Assumes that every namespace matches every ClusterQueue's `namespaceSelector`, if the queue has one.
 void cover_namespaces(ClusterView& view) {
   for (const auto& [key, local] : view.catalog.local_queues)
     view.observe({share(Namespace{{.name = key.namespace_}})});
@@ -17,7 +17,8 @@ void cover_namespaces(ClusterView& view) {
   }
 }
 
-/// One workload for each ClusterQueue holds what its status counts, and the view does not.
+/// Adds a placeholder Workload to each ClusterQueue. It holds the quota that the queue's status shows as
+/// reserved, but that no visible Workload accounts for.
 void cover_workloads(ClusterView& view) {
   std::map<std::string, QueueTotals> seen;
   for (const auto& [key, listed] : view.workloads) {

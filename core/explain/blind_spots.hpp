@@ -4,14 +4,15 @@
 
 #include "core/explain/explanation.hpp"
 
-// For a reader who may not see everything.
+// Lets `oncue explain` work for a user whose RBAC rules do not allow listing every kind.
 namespace oncue {
 
-/// Whether a kind is worth reading, given those that come before it in `ClusterView::kinds`.
+/// Whether objects of `kind` can affect admission, and so are worth listing. `view` must already have the kinds
+/// that come before it in `ClusterView::kinds`.
 bool bears_on_decisions(std::string_view kind, const ClusterView& view);
 
-/// Puts stand-ins in the place of what was not seen, where that can be done, and says how much can then be
-/// told.
+/// Adds placeholders to `view` for objects that could not be listed, where possible, and returns how much can
+/// then be explained. `saw_all` tells whether a kind was listed in full.
 Sight cover_blind_spots(ClusterView& view, const std::function<bool(std::string_view)>& saw_all);
 
 }  // namespace oncue

@@ -121,7 +121,7 @@ std::string ClusterView::title_of(const Key& workload) const {
   if (workload.namespace_.empty()) return "workloads that you may not see";
   const auto* listed = lookup(workloads, workload);
   const auto* owner = listed ? listed->workload->metadata.controller() : nullptr;
-  // The Workload of a set has an owner, but no controller.
+  // The Workload of a StatefulSet or a LeaderWorkerSet has an owner, but no controller.
   if (listed && !owner && !listed->workload->metadata.owner_references.empty() &&
       listed->workload->metadata.owner_references.front().kind != Pod::kind && job_key_of(*listed->workload))
     owner = &listed->workload->metadata.owner_references.front();

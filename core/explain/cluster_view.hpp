@@ -5,35 +5,38 @@
 
 namespace oncue {
 
-/// A cluster as someone sees it who only reads.
+/// A read-only copy of the objects that affect admission, for explaining and simulating.
 struct ClusterView {
   struct Listed {
     Ref<Workload> workload;
-    /// Breaks ties in a line.
+    /// The order in which it was first observed, which breaks ties in the queue.
     std::uint64_t arrival = 0;
   };
 
   static std::vector<std::string_view> kinds();
   void observe(const Change& change);
 
-  /// As the workload controller would tell the scheduler of it.
+  /// The state that the workload controller would send to the scheduler.
   WorkloadState state_of(const Listed& listed) const;
-  /// Where it holds quota, or else where its LocalQueue leads. Empty if that does not exist.
+  /// The ClusterQueue in which the workload holds quota, or else that of its LocalQueue. Empty if the
+  /// LocalQueue does not exist.
   std::string cluster_queue_of(const Workload& workload) const;
-  /// Those that ask for quota in a ClusterQueue, in the order in which they are tried.
+  /// The pending workloads of a ClusterQueue, in the order in which the scheduler tries them.
   std::vector<PendingWorkload> pending_in(const std::string& cluster_queue) const;
-  /// By workload, the deletions of its placed Pods: what a rehearsal of its end must add to that.
+  /// For each Workload with a topology assignment, the deletions of its Pods. A simulation must apply them when
+  /// the workload stops, or the Pods would keep their room on the Nodes.
   std::map<Key, std::vector<Change>> pod_deletions() const;
-  /// Only under admission fair sharing.
+  /// The LocalQueue's weighted past usage. Call it only if `admissionFairSharing` is configured.
   double past_use_of(const LocalQueue& queue) const;
-  /// How long each of its runs lasts at most, if its Job says. A Workload's own limit is apart from this.
+  /// The longest that one run lasts, by `play.oncue/run-time` and the Job's `activeDeadlineSeconds`. The
+  /// Workload's `maximumExecutionTimeSeconds` is not considered.
   std::optional<Duration> run_time_of(const Workload& workload) const;
-  /// Such as "Job team/train", or "Workload team/train" if nothing owns it. One without a namespace stands for
-  /// those that are not seen.
+  /// Such as "Job team/train", or "Workload team/train" if nothing owns it. A key without a namespace is a
+  /// placeholder from `cover_blind_spots`.
   std::string title_of(const Key& workload) const;
 
   Configuration configuration;
-  /// All but Workloads and Jobs.
+  /// All objects except Workloads and Jobs.
   std::map<Subject, Object> surroundings;
   Catalog catalog;
   FootprintInputs inputs;
@@ -42,7 +45,8 @@ struct ClusterView {
   std::uint64_t last_arrival = 0;
 };
 
-/// Adds a job, and the Workloads that it would get. Returns the last. Throws BadInput if it would get none.
+/// Adds a job to `view`, with the Workloads that it would get, and returns the last Workload's key. Throws
+/// BadInput if it would get none.
 Key add_job(const Object& object, const JobInputs& priorities, ClusterView& view);
 
 }  // namespace oncue

@@ -24,13 +24,13 @@ std::string preemptor_of(const ClusterView& view, const Condition& evicted) {
 
 std::optional<Eviction> eviction_of(const ClusterView& view, const WorkloadStatus& status) {
   const auto* evicted = find_condition(status.conditions, names::evicted);
-  // One that is deactivated while it waits gets the condition too.
+  // A Workload that is deactivated while pending also gets `Evicted`, though it lost no quota.
   if (!evicted || (evicted->reason == "Deactivated" && !find_condition(status.conditions, names::admitted)))
     return std::nullopt;
   Eviction eviction{evicted->last_transition_time, evicted->reason, evicted->message,
                     preemptor_of(view, *evicted), std::max<std::int64_t>(status.eviction_count(), 1)};
   if (status.evicted()) return eviction;
-  // It has had quota since, and the condition tells of that.
+  // The Workload has reserved quota again since, which overwrote the condition's reason and time.
   constexpr std::string_view prefix = "Previously: ";
   if (eviction.message.starts_with(prefix)) eviction.message.erase(0, prefix.size());
   const auto& counts = status.scheduling_stats.evictions;
@@ -74,8 +74,7 @@ void explain_in_part(const ClusterView& view, Explanation& explanation, Time now
   if (!bears_on_decisions(Node::kind, view)) explanation.never_fits = why_it_never_fits(view, *pending, now);
 }
 
-/// Where to lift what holds a workload back is not enough, each change is one that admits it together with
-/// that.
+/// For a workload that `unblocking` alone would not admit: finds the remedies that work together with it.
 void look_past_stops(const ClusterView& view, Explanation& explanation, Time now) {
   const auto lifting = unblocking(view, explanation.workload);
   if (lifting.objects.empty() || !explanation.remedies.empty()) return;

@@ -26,24 +26,25 @@ struct Forecast {
   std::vector<std::string> assumptions;
 };
 
+/// What `oncue explain` and the dashboard show about one Workload: why it waits, and what would admit it.
 struct Explanation {
   Key workload;
   std::string title;
   Phase phase = Phase::Waiting;
   std::string local_queue;
   std::string cluster_queue;
-  /// The scheduler's own words, or what else it waits for.
+  /// The scheduler's message, or whatever else the workload waits for.
   std::vector<std::string> reasons;
-  /// Counted from one. Zero if it is in no line.
+  /// Its position in the ClusterQueue, from 1. Zero if it is not queued.
   std::size_t position = 0;
   std::size_t pending_count = 0;
-  /// The first few before it.
+  /// The first few workloads ahead of it.
   std::vector<Key> ahead;
   std::vector<FlavorOutlook> flavors;
-  /// The scheduler would let it in as things stand, by evicting these.
+  /// The scheduler would give it quota now, after preempting `victims`.
   bool fits_now = false;
   std::vector<Key> victims;
-  /// Those around it that hold quota until their pods have gone. All of the above takes them for gone.
+  /// Evicted workloads that hold quota until their Pods are gone. The fields above treat that quota as free.
   std::vector<Key> stopping;
   /// Why it would not fit even if nothing else ran. Empty if it would.
   std::string never_fits;
@@ -51,9 +52,9 @@ struct Explanation {
   std::optional<Eviction> eviction;
   // The caller fills these in.
   std::optional<Forecast> forecast;
-  /// It has not been submitted.
+  /// The job has not been submitted, and comes from `oncue explain -f`.
   bool is_supposed = false;
-  /// What could not be seen.
+  /// What could not be read from the cluster.
   std::vector<std::string> notes;
 
   bool waits_for_pods(Time now) const {
@@ -63,9 +64,9 @@ struct Explanation {
 
 /// How much of the cluster a view shows.
 enum class Sight {
-  /// Only what the Workload itself says can be told.
+  /// Only the Workload's own status can be reported.
   Status,
-  /// The queues and their usage, but not all the work.
+  /// The queues and their usage are visible, but not all Workloads, LocalQueues, Nodes or Pods.
   Quota,
   Whole,
 };

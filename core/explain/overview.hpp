@@ -4,7 +4,8 @@
 
 namespace oncue {
 
-/// A ClusterQueue, or a cohort with all that is below it, as the stored status shows it.
+/// One row of the overview: a ClusterQueue, or a cohort with the totals of its subtree, from the stored
+/// statuses.
 struct Branch {
   struct Amounts {
     Quantity quota;
@@ -27,7 +28,7 @@ struct Branch {
   std::map<std::pair<std::string, std::string>, Amounts> amounts;
 };
 
-/// Every tree, with each cohort just before what is below it.
+/// All cohort trees, with each cohort just before its descendants.
 std::vector<Branch> overview_of(const Catalog& catalog);
 
 }  // namespace oncue

@@ -9,7 +9,7 @@
 namespace oncue {
 namespace {
 
-/// The least number up to `most` for which `works` is true, as it is for `most`. `guess` is tried first.
+/// The smallest number up to `most` for which `works` is true. `works(most)` must hold. Tries `guess` first.
 template <class Works>
 std::int64_t least_that(std::int64_t guess, std::int64_t most, Works works) {
   std::int64_t fails = -1;
@@ -104,7 +104,7 @@ class Search {
       found.push_back(at_level(least_that(0, top, [&](std::int64_t index) { return works(at_level(index)); })));
   }
 
-  /// The largest holders, as few as will do.
+  /// Tries ending the workloads that hold the most quota, as few of them as possible.
   void try_ending(const std::vector<FlavorOutlook>& outlooks) {
     constexpr std::size_t most_named = 5;
     std::vector<Key> holders;
@@ -135,8 +135,8 @@ class Search {
     return trial.holds_quota(key_);
   }
 
-  /// In each resource group, those of the flavor that lacks least. Each starts with enough for all the work
-  /// there is.
+  /// The quotas of the flavor with the smallest shortfall in each resource group. Each starts out raised enough
+  /// for all workloads together.
   std::vector<Dial> dials_for(const std::vector<FlavorOutlook>& outlooks) const {
     const auto lack_of = [](const FlavorOutlook& outlook) {
       double lack = 0;

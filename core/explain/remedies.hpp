@@ -4,21 +4,21 @@
 
 namespace oncue {
 
-/// A change that was tried on the scheduler, and gave the workload its quota.
+/// A change that gave the workload its quota in a `Trial`.
 struct Remedy {
   std::string text;
-  /// As they would then be.
+  /// The edited objects.
   std::vector<Object> objects;
   /// The workloads that would have to end.
   std::vector<Key> ended;
 };
 
-/// The least of each sort of change that works. `outlooks` is empty if the workload is in no line.
+/// The smallest change of each type that works. `outlooks` is empty if the workload is not queued.
 std::vector<Remedy> find_remedies(const ClusterView& view, const WorkloadStates& states, const Key& workload,
                                   const std::vector<FlavorOutlook>& outlooks, Time now);
 
-/// Lifts what users have put in its way: deactivation, gates and stopped queues. It has no objects if there is
-/// nothing to lift, and is not tried.
+/// The change that activates the Workload, removes its admission gates and resumes its stopped queues. Its
+/// `objects` are empty if none of that is needed. Unlike other remedies, it has not been tested in a `Trial`.
 Remedy unblocking(const ClusterView& view, const Key& key);
 
 }  // namespace oncue

@@ -84,7 +84,7 @@ std::string mismatch_of(const Footprint& footprint, const ClusterQueueState& que
   const auto flavor = value_of(queue.tree->plan().flavors, name);
   if (!flavor) return fmt::format("ResourceFlavor {} does not exist", name);
   std::optional<FlavorProblem> problem;
-  // Pod sets choose their flavors apart, so a flavor is of no use only if it suits none.
+  // Each pod set chooses its own flavor, so a flavor is useless only if it suits no pod set.
   for (const auto& needs : footprint.needs()) {
     problem = unsuitability(queue, node_cache, needs, name);
     if (!problem) break;

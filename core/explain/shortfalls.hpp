@@ -4,34 +4,36 @@
 
 namespace oncue {
 
+/// A workload that holds some of the quota that the explained workload lacks.
 struct Holder {
   Key workload;
   std::string cluster_queue;
   Quantity amount;
   std::int32_t priority = 0;
-  /// Why the workload in question may not preempt it.
+  /// Why the explained workload may not preempt this one.
   std::string shield;
 };
 
-/// How one resource stands in one flavor.
+/// A workload's request for one resource in one flavor, compared with the available quota.
 struct Room {
   std::string resource;
   Quantity requested;
   Quantity available;
   /// What the queue could have if nothing ran.
   Quantity ceiling;
-  /// The ClusterQueue or cohort whose limit binds.
+  /// The ClusterQueue or cohort whose quota or `borrowingLimit` determines `available`.
   Subject bound_by;
   bool by_borrowing_limit = false;
   Quantity limit;
-  /// Unused, but kept back by the lending limits of others.
+  /// Quota that is unused, but that others' `lendingLimit` keeps back.
   Quantity withheld;
-  /// The largest first. Empty unless it is short.
+  /// The largest first. Empty unless there is a shortfall.
   std::vector<Holder> holders;
 
   Quantity shortfall() const { return excess(requested, available); }
 };
 
+/// How well a pending workload fits one flavor of its ClusterQueue.
 struct FlavorOutlook {
   std::string flavor;
   /// The position of its resource group.
@@ -41,10 +43,11 @@ struct FlavorOutlook {
   std::vector<Room> rooms;
 };
 
-/// The least that a workload can be admitted with.
+/// The smallest total request with which a workload can be admitted, using each pod set's `minCount`.
 Resources least_request(const Footprint& footprint);
 
-/// Reads the books of a scheduler that has the reservations. Empty if the ClusterQueue does not exist.
+/// Reads the quota usage from `scheduler`, which must already know the current reservations. Empty if the
+/// ClusterQueue does not exist.
 std::vector<FlavorOutlook> outlook_of(const PendingWorkload& pending, const std::string& cluster_queue,
                                       const Scheduler& scheduler, const Configuration& configuration);
 

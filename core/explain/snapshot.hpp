@@ -5,11 +5,11 @@
 
 namespace oncue {
 
-/// On each Workload of a snapshot: when that was taken.
+/// On each Workload of a snapshot: when the snapshot was taken.
 inline constexpr auto snapshot_annotation = "oncue/snapshot-time";
 
-/// The view's objects, but for Jobs and finished Workloads. They have only the fields that admission reads, and
-/// only Kueue's and oncue's annotations, so no command, environment value or secret is among them.
+/// The view's objects, except Jobs and finished Workloads. They have only the fields that admission reads, and
+/// only Kueue's and oncue's annotations, so they contain no command, environment value or secret.
 std::vector<Json> snapshot_of(const ClusterView& view, Time now);
 
 }  // namespace oncue

@@ -7,22 +7,25 @@ namespace oncue {
 
 using WorkloadStates = std::map<Key, WorkloadState>;
 
-/// The workloads that can bear on a decision in a ClusterQueue: those of its tree, and those on nodes.
+/// The unfinished workloads that can affect admission in a ClusterQueue: those of its cohort tree, or all of
+/// them if the tree has a flavor with a Topology, or if `blockAdmission` is set.
 WorkloadStates states_around(const ClusterView& view, const std::string& cluster_queue);
 
-/// The real scheduler, tried out on a copy. Time stands still, and what is evicted stops at once.
+/// A dry run of the real scheduler on a copy of the cluster. Time stands still, and evicted workloads stop at
+/// once.
 class Trial {
  public:
-  /// Decides all that can be decided as things stand.
+  /// Runs the scheduler until it has nothing more to decide.
   Trial(const ClusterView& view, WorkloadStates states, Time now);
 
-  /// Changes objects, Workloads too, and ends some workloads. Then it decides again.
+  /// Applies `objects`, which may include Workloads, ends the workloads in `ended`, and runs the scheduler
+  /// again.
   void change(const std::vector<Object>& objects, const std::vector<Key>& ended = {});
 
   bool holds_quota(const Key& workload) const;
   /// Empty if it does not wait.
   std::string why_waiting(const Key& workload) const;
-  /// Those that it has preempted.
+  /// The workloads that the workload with this UID has preempted.
   std::vector<Key> victims_of(const std::string& uid) const;
   const Scheduler& scheduler() const { return scheduler_; }
 
@@ -44,7 +47,8 @@ class Trial {
   std::uint64_t last_revision_ = 1;
 };
 
-/// Why it would wait even if there were no other work. Empty if it would not, or if its queues are not open.
+/// Why the workload would wait even if there were no other workloads. Empty if it would not, or if its
+/// LocalQueue or ClusterQueue is missing or inactive.
 std::string why_it_never_fits(const ClusterView& view, const PendingWorkload& pending, Time now);
 
 }  // namespace oncue

@@ -32,7 +32,7 @@ const char* field_that_names(std::string_view kind) {
 void warn_about_queues(const ClusterView& view, std::vector<Warning>& warnings) {
   for (const auto& [subject, object] : view.surroundings) {
     for (const auto& named : references(object)) {
-      // A cohort exists by being named.
+      // A cohort needs no Cohort object.
       if (named.kind != Cohort::kind && !view.surroundings.contains(named))
         warnings.push_back({subject, field_that_names(named.kind), absence_of(named, view), named});
     }
@@ -43,7 +43,7 @@ void warn_about_queues(const ClusterView& view, std::vector<Warning>& warnings) 
 }
 
 void warn_about_work(const ClusterView& view, Time now, std::vector<Warning>& warnings) {
-  // Without nodes, nothing could be placed.
+  // If a flavor has a Topology but the files have no Nodes, its workloads would be reported as never fitting.
   const bool lacks_nodes =
       bears_on_decisions(Node::kind, view) &&
       std::ranges::none_of(view.surroundings, [](const auto& each) { return each.first.kind == Node::kind; });

@@ -4,17 +4,17 @@
 
 namespace oncue {
 
-/// Something that is legal, but surely not meant.
+/// Something in a manifest that is valid, but almost surely a mistake.
 struct Warning {
   Subject subject;
   std::string field;
   std::string message;
-  /// The object that it names in vain, if that is the doubt.
+  /// The missing object that `subject` refers to, if that is the problem.
   std::optional<Subject> missing;
 };
 
-/// About a set of objects that is meant to be applied together. Work is judged only if the set has a
-/// LocalQueue, since a job alone is meant for queues that exist already.
+/// Checks objects that are meant to be applied together. Workloads are checked only if `view` has a LocalQueue,
+/// because a job on its own is meant for queues that exist already.
 std::vector<Warning> warnings_about(const ClusterView& view, Time now);
 
 }  // namespace oncue

@@ -7,13 +7,12 @@
 
 namespace oncue {
 
-/// Chooses nodes for the Pods of Jobs, as a cluster's scheduler would.
+/// Chooses Nodes for the Pods of Jobs, in place of kube-scheduler.
 class Binder {
  public:
-  /// Reads Pods. Returns the Jobs that have a Pod for which there may now be room.
+  /// Tracks bound Pods. Returns the Jobs with an unbound Pod for which there may now be room.
   std::set<Key> observe(const Change& change);
-  /// The first node that suits the Pod and has room for it, which is kept for it from now on. Empty if there is
-  /// none.
+  /// Returns the first Node that suits the Pod and has room, and reserves that room. Empty if there is none.
   std::string choose(const Pod& pod, const Objects<Node>& nodes);
 
  private:

@@ -12,7 +12,7 @@
 namespace oncue {
 namespace {
 
-/// A digest of what a played Pod was made from.
+/// On a simulated Pod: a digest of its owner's UID and its template.
 constexpr auto revision_annotation = "play.oncue/revision";
 
 std::vector<Pod> pods_of(const JobKind& kind, const SetOutline& set) {
@@ -127,7 +127,7 @@ Act FakeControllers::play_pod(const Key& key, Time now) const {
 }
 
 Act FakeControllers::play_set(const JobKind& kind, const Ref<OtherObject>& set) const {
-  // By group or, without groups, by Pod: whether all of it is ready.
+  // Whether each replica is ready. A replica is a group of Pods or, for a kind without groups, one Pod.
   std::map<std::string, bool> replicas;
   for (const auto& key : value_of(casts_, Subject{set->own_kind, set->metadata.key()})) {
     const auto pod = value_of(pods_, key);

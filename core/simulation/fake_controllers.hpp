@@ -5,16 +5,17 @@
 
 namespace oncue {
 
-/// Plays the controllers of the described kinds, and the kubelets of the Pods that have a gate of their own.
+/// For `--play`: simulates the controllers of the kinds that have a JobKind, and the kubelets of directly
+/// queued Pods.
 class FakeControllers {
  public:
-  /// `configuration` must outlive it.
+  /// `configuration` must outlive this object.
   explicit FakeControllers(const Configuration& configuration)
       : configuration_(configuration), kinds_(configuration) {}
 
-  /// Apart from Pods.
+  /// The kinds to watch, apart from Pods.
   std::vector<std::string_view> kinds() const;
-  /// Returns the objects that need a look.
+  /// Returns the objects to reconcile.
   std::vector<Subject> observe(const Change& change, Time now);
   Act next_act(const Subject& subject, Time now) const;
 
@@ -34,10 +35,10 @@ class FakeControllers {
   JobKinds kinds_;
   OtherObjects others_;
   Objects<Pod> pods_;
-  /// The Pods that the kinds with a gate should have.
+  /// The Pods that should exist for kinds with a `gate`, such as StatefulSets.
   std::map<Key, Pod> wanted_;
   std::map<Subject, std::vector<Key>> casts_;
-  /// When each object was last held or let go.
+  /// When each object was last suspended, resumed, gated or ungated.
   std::map<Subject, Started> started_;
 };
 

@@ -7,9 +7,9 @@
 
 namespace oncue {
 
-/// What a rehearsal plays.
+/// The input of one simulation: a cluster, and a trace of jobs to submit to it.
 struct Scenario {
-  /// The Workloads that it has are played too. Without a run time or a limit, one runs for ever.
+  /// Its Workloads are simulated too. One without a run time or a time limit runs for ever.
   ClusterView view;
   Time begin;
   std::vector<TraceJob> jobs;
@@ -18,9 +18,9 @@ struct Scenario {
   /// How long pods take to become ready, and to stop once evicted.
   Duration start_time{};
   Duration stop_time{};
-  /// The rehearsal ends once this workload is admitted.
+  /// The simulation ends once this workload is admitted.
   std::optional<Key> until_admitted;
-  /// Is told how many of the jobs have finished.
+  /// Called with the number of jobs that have finished.
   std::function<void(std::size_t)> on_progress;
 };
 

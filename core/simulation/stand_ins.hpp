@@ -8,21 +8,23 @@
 // What a cluster's Job controller, nodes and autoscaler would do, for `--play` and for simulations.
 namespace oncue {
 
-/// Parameters of a ProvisioningRequest: a duration, a number from 0 to 1, and how many attempts fail for
-/// certain.
+/// Keys in a ProvisioningRequest's `spec.parameters`: the delay before the answer, the probability of failure
+/// from 0 to 1, and how many of the first attempts always fail.
 inline constexpr auto delay_parameter = "playDelay";
 inline constexpr auto failure_rate_parameter = "playFailureRate";
 inline constexpr auto failures_parameter = "playFirstFailures";
 
+/// What a simulated controller does next: a write, or a time to reconcile again.
 struct Act {
   std::optional<StandInEdit> edit;
   std::optional<Time> reconcile_at;
 };
 
-/// Tells which of the times in an object's annotations are over, and when the next that was asked for is.
+/// Tells whether an object's simulated start, run and stop times, from its `play.oncue` annotations, have
+/// passed. Sets `reconcile_at` to the earliest time that was asked about and has not come yet.
 class Stopwatch {
  public:
-  /// `since` is when the object was last held or let go.
+  /// `since` is when the object was last suspended, resumed, gated or ungated.
   Stopwatch(const Metadata& object, Time since, Time now)
       : annotations_(object.annotations), since_(since), now_(now) {}
 
@@ -44,7 +46,7 @@ class Stopwatch {
 /// `since` is when the Job was last suspended or resumed.
 Act play_job(const Job& job, Time since, Time now);
 
-/// Whether a request fails follows from its UID, so a seeded run repeats.
+/// Whether a request fails at random depends only on its UID, so a seeded run is repeatable.
 Act play_request(const ProvisioningRequest& request, Time now);
 
 }  // namespace oncue

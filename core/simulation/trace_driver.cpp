@@ -13,7 +13,8 @@
 namespace oncue {
 namespace {
 
-/// For a workload that was stopping already: when its pods' grace period is over. For any other, long ago.
+/// When the Pods' grace period ends, for a workload that was stopping when the simulation began. For any other,
+/// a time long past.
 Time end_of_grace(const ClusterView& view, const Key& key) {
   const auto* listed = lookup(view.workloads, key);
   const auto since =
@@ -74,7 +75,7 @@ TraceDriver::TraceDriver(const Scenario& scenario)
   }
 }
 
-/// Pods that are ready at once meet no timeout, so that saves a write for each job.
+/// Pods that are ready at once cannot time out, and dropping `waitForPodsReady` saves a write for each job.
 Configuration TraceDriver::configuration() const {
   auto configuration = scenario_.view.configuration;
   auto& readiness = configuration.wait_for_pods_ready;
@@ -164,7 +165,8 @@ std::optional<Time> TraceDriver::play_admitted(Part& part, Moves& moves) {
   const auto& workload = *part.workload;
   auto& attempts = playback_.histories[part.history].attempts;
   if (!std::exchange(part.has_attempt, true)) {
-    // The condition's time is cut to seconds, so it serves only for what ran before the rehearsal.
+    // The condition's time is truncated to seconds, so use it only for workloads admitted before the
+    // simulation.
     const auto* before = lookup(scenario_.view.workloads, workload.metadata.key());
     const bool was_running = attempts.empty() && before && before->workload->status.admitted();
     const auto since =

@@ -9,7 +9,8 @@
 
 namespace oncue {
 
-/// Plays the owners of a script's workloads, and their admission checks.
+/// Acts as the job controller and the admission check controllers in a simulation: submits a Scenario's
+/// workloads, passes their checks, and reports when they start, stop and finish.
 class TraceDriver {
  public:
   struct Moves {
@@ -20,14 +21,14 @@ class TraceDriver {
 
   explicit TraceDriver(const Scenario& scenario);
 
-  /// The script's, less what could never act.
+  /// The Scenario's Configuration, without `waitForPodsReady` if that could have no effect.
   Configuration configuration() const;
   /// The objects that are there at the start.
   std::vector<Change> opening() const;
 
   void observe(const Change& change);
   bool has_moves(Time now) const;
-  /// The workload controller must have heard of all that was observed.
+  /// Call it only once the workload controller has received every change that was passed to `observe`.
   Moves take_moves(Time now);
   /// Empty once nothing more can happen.
   std::optional<Time> next_event() const;
@@ -36,12 +37,12 @@ class TraceDriver {
   Playback playback() &&;
 
  private:
-  /// A workload that is on the stage.
+  /// A workload that has been submitted and has not finished.
   struct Part {
     std::size_t history = 0;
     std::optional<Duration> run_time;
     Ref<Workload> workload;
-    /// When it next needs a look.
+    /// When to reconcile it next.
     std::optional<Time> due;
     bool has_attempt = false;
     std::optional<Time> evicted_at;
@@ -57,7 +58,7 @@ class TraceDriver {
 
   const Scenario& scenario_;
   Time now_;
-  /// The jobs that are yet to come, in order.
+  /// The jobs that are not submitted yet, as indexes into `Scenario::jobs`, by submit time.
   std::deque<std::size_t> arrivals_;
   std::map<Key, Part> parts_;
   std::map<Key, std::vector<Change>> pod_deletions_ = scenario_.view.pod_deletions();

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-// The text of a table, as people and programs save it. These throw BadInput.
+// Splits CSV and similar tables into rows and cells. Throws BadInput.
 namespace oncue {
 
 using Row = std::vector<std::string>;

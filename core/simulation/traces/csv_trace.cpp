@@ -28,7 +28,7 @@ class CsvTrace {
     throw BadInput(fmt::format("line {}: {}", line, error.what()));
   }
 
-  /// One date that has a single reading settles the order of day and month for all.
+  /// One unambiguous date, such as 25/12/2026, decides the order of day and month for all rows.
   Trace finish() && {
     const auto lacking = [&](std::optional<Time> DateReadings::*reading) {
       return std::ranges::find(dates_, std::optional<Time>(), reading);
@@ -81,8 +81,8 @@ class CsvTrace {
     return index && *index < row_->size() ? (*row_)[*index] : "";
   }
 
-  /// Between semicolons a comma is decimal, and elsewhere a point is. The other mark is decimal too, unless it
-  /// could stand between thousands.
+  /// The decimal mark is a comma if the separator is a semicolon, and otherwise a point. The other mark is
+  /// accepted too, unless it could be a thousands separator, as in "1,500".
   std::string number_in(const std::string& column) const {
     auto text = cell(column);
     const auto other = text.find(separator_ == ';' ? '.' : ',');
@@ -109,7 +109,7 @@ class CsvTrace {
     return *number;
   }
 
-  /// That of a date is filled in at the end.
+  /// Returns zero for a date. `finish` fills it in, once the order of day and month is known.
   Duration submit_time() {
     const auto date = read_date(cell("submit"));
     const bool is_date = date.day_first || date.month_first;
@@ -148,7 +148,7 @@ class CsvTrace {
 
   Trace trace_;
   char separator_;
-  /// Of each job, if the trace has dates.
+  /// Each job's submit date, if the trace has dates.
   std::vector<DateReadings> dates_;
   Row header_;
   const Row* row_ = nullptr;

@@ -34,7 +34,7 @@ class Fitter {
                     wanted.name, wanted.namespace_, all.empty() ? "none" : joined(all, ", ")));
   }
 
-  /// A resource goes by the name that the queue has for it. Another system's count only where there is one.
+  /// Renames each resource as the ClusterQueue spells it. In a foreign trace, drops those that the queue lacks.
   Ref<Resources> requests_for(const Key& local_queue, const Ref<Resources>& requests) {
     auto& known = fitted_[{local_queue, requests}];
     const auto queue = value_of(catalog_.cluster_queues,

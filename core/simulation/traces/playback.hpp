@@ -3,13 +3,13 @@
 #include "core/model/metadata.hpp"
 #include "core/model/quantity.hpp"
 
-// What became of a trace. Times are on its clock.
+// The results of a simulation. Times are on the trace's clock.
 namespace oncue {
 
 /// One admission of a job.
 struct Attempt {
   Duration admitted{};
-  /// When its pods ran. Empty if it was evicted before that.
+  /// When the Pods started. Empty if the job was evicted before that.
   std::optional<Duration> start;
   /// When it gave its quota back. Empty if it never did.
   std::optional<Duration> end;
@@ -26,12 +26,12 @@ struct JobHistory {
   std::optional<Duration> finish;
   /// Why it was still waiting at the end, if it was.
   std::string reason;
-  /// Empty for a job of the trace.
+  /// The Workload, if the job came from the cluster's state. Empty for a job of the trace.
   Key workload;
 
   std::optional<Duration> last_start() const;
   std::int64_t evictions() const;
-  /// All its time in line, up to its last admission. Empty if it had none.
+  /// The total time that the job was pending, up to its last admission. Empty if it was never admitted.
   std::optional<Duration> wait() const;
 };
 
@@ -39,7 +39,7 @@ struct Playback {
   std::vector<JobHistory> histories;
   Duration begin{};
   Duration end{};
-  /// The nominal quota of each ClusterQueue, over its flavors.
+  /// The nominal quota of each ClusterQueue, summed over its flavors.
   std::map<std::string, Resources> quotas;
 };
 
@@ -51,17 +51,17 @@ struct QueueSummary {
   std::int64_t evictions = 0;
   /// The run time that evictions threw away.
   Duration lost{};
-  /// The mean over the whole run, as a share of the quota. Borrowing takes it above one.
+  /// For each resource, the mean usage over the whole run as a share of the quota. Borrowing takes it above 1.
   std::map<std::string, double> use;
 
-  /// By nearest rank. Empty if nothing ran.
+  /// A quantile of `waits`, by the nearest-rank method. Empty if no job was admitted.
   std::optional<Duration> wait_at(double quantile) const;
 };
 
 /// By ClusterQueue.
 std::map<std::string, QueueSummary> summarise(const Playback& playback);
 
-/// The mean usage in each of some equal periods, by ClusterQueue and resource.
+/// The mean usage in each of several equal periods, by ClusterQueue and resource.
 using UsageCurves = std::map<std::string, std::map<std::string, std::vector<double>>>;
 UsageCurves usage_over_time(const Playback& playback, std::size_t periods);
 

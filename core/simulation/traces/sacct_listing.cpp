@@ -27,7 +27,7 @@ class SacctListing {
           "it has other cells than the header, as when a name or a constraint holds a |; {}", advice));
     row_ = &row;
     const auto id = cell({"jobid", "jobidraw"});
-    // A step is part of its job, and a header comes again where listings were joined.
+    // Skip job steps, which are part of their job, and the repeated headers of concatenated listings.
     if (id.find('.') == std::string::npos && !column_name(id).starts_with("jobid")) read_job(id, line);
   } catch (const BadInput& error) {
     throw BadInput(fmt::format("line {}: {}", line, error.what()));
@@ -48,7 +48,7 @@ class SacctListing {
       throw BadInput(fmt::format("a column is missing; {}", advice));
   }
 
-  /// The first of these that is there, and is filled in.
+  /// The current row's first non-empty cell among the columns `names`.
   std::string cell(std::initializer_list<const char*> names) const {
     for (const auto* name : names) {
       if (const auto* index = lookup(columns_, name); index && !(*row_)[*index].empty()) return (*row_)[*index];
@@ -86,7 +86,7 @@ class SacctListing {
     return span == Duration{} && cancelled ? std::nullopt : std::optional(span);
   }
 
-  /// Over all of its nodes, which count as the resource "node".
+  /// The job's resources, summed over its machines. Their number is returned as the resource "node".
   Resources totals() const {
     static const Labels names{{"cpu", "cpu"}, {"mem", "memory"}, {"node", "node"}, {"gres/gpu", "gpu"}};
     Resources totals;
@@ -113,7 +113,7 @@ class SacctListing {
     return totals;
   }
 
-  /// Older releases give it for each core or for each node.
+  /// Older Slurm releases give `ReqMem` for each core (suffix c) or for each machine (suffix n).
   void add_requested_memory(Resources& totals) const {
     auto text = cell({"reqmem"});
     if (text.empty() || text.ends_with('?') || totals.contains("memory")) return;
@@ -131,7 +131,8 @@ class SacctListing {
     if (!span) return;
     auto requests = totals();
     const auto nodes = static_cast<std::int32_t>(requests.extract("node").mapped().approximate());
-    // Kubernetes has no fractions of a device, and quota rounds up, so a job that does not divide is one pod.
+    // Kubernetes has no fractional GPUs, and rounding up would overcharge. So a job whose GPUs do not divide
+    // evenly among its machines becomes one Pod.
     const auto gpus = static_cast<std::int64_t>(value_of(requests, "gpu").approximate());
     const auto pods = gpus % nodes == 0 ? nodes : 1;
     for (auto& [name, amount] : requests) {

@@ -30,7 +30,7 @@ Duration from_seconds(double seconds) {
   return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
 }
 
-/// Zero for what is no unit.
+/// Zero if `unit` is unknown.
 double seconds_in(std::string unit) {
   constexpr std::array<std::pair<std::string_view, double>, 18> units{{{"ns", 1e-9},
                                                                        {"us", 1e-6},
@@ -63,7 +63,7 @@ std::vector<std::string> with_times(std::initializer_list<const char*> dates) {
          {"", " %H:%M:%E*S", " %H:%M", " %I:%M:%E*S %p", " %I:%M %p", "-%H:%M:%E*S", "-%H:%M"})
       formats.push_back(date + time);
   }
-  // Last, so that in "2026-03-04-05:00" the end is a time.
+  // Formats with a zone come last, so that the end of "2026-03-04-05:00" is read as a time, not as an offset.
   for (std::size_t index = 0, count = formats.size(); index < count; ++index)
     formats.push_back(formats[index] + " %Ez");
   return formats;
@@ -113,7 +113,7 @@ DateReadings read_date(std::string_view text) {
                   "%d. %b %E4Y", "%d-%b-%E4Y", "%b %d %E4Y"});
   static const auto day_first = with_times({"%d/%m/%E4Y", "%d.%m.%E4Y", "%d-%m-%E4Y"});
   static const auto month_first = with_times({"%m/%d/%E4Y", "%m.%d.%E4Y", "%m-%d-%E4Y"});
-  // Weekdays, ordinals, punctuation and the like, which would multiply the formats.
+  // Strips weekdays, ordinals, punctuation and the like, which would otherwise multiply the formats.
   static const std::regex filler(
       R"(^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(\d)(?:st|nd|rd|th|t)|(sep)t\b\.?|([a-z])\.|,| at |utc|gmt)");
   const auto plain = std::regex_replace(boost::to_lower_copy(std::string(text)), filler, "$1$2$3 ");

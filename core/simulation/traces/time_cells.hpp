@@ -5,7 +5,7 @@
 // Dates and durations, as people and programs write them in tables.
 namespace oncue {
 
-/// Seconds; numbers with units, as in "1h30m", "90 min" or "PT90M"; or a clock with seconds, after any days, as
+/// Accepts seconds; numbers with units, as in "1h30m", "90 min" or "PT90M"; or H:MM:SS after optional days, as
 /// in Slurm's "1-02:00:00" and Python's "1 day, 2:00:00".
 std::optional<Duration> parse_span(std::string_view text);
 

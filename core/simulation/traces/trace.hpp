@@ -11,7 +11,7 @@ struct TraceJob {
   std::string name;
   /// Its LocalQueue.
   Key queue;
-  /// On the trace's clock, which for dates began in 1970.
+  /// Since the trace's time zero, which is 1970 if the trace has dates.
   Duration submit{};
   Duration run_time{};
   std::int32_t pods = 1;
@@ -20,7 +20,7 @@ struct TraceJob {
   std::size_t line = 0;
 };
 
-/// Lets the jobs that ask for the same share one copy of it.
+/// Lets jobs with equal requests share one copy of them.
 class RequestPool {
  public:
   Ref<Resources> intern(const Resources& requests);
@@ -29,13 +29,15 @@ class RequestPool {
   std::map<Resources, Ref<Resources>> known_;
 };
 
+/// A list of jobs with their submit times and run times, for `oncue simulate` to replay.
 struct Trace {
   /// In the order of the file.
   std::vector<TraceJob> jobs;
   bool has_dates = false;
-  /// It comes from another system, so its queues and resources need not be named as here.
+  /// The trace comes from another system, such as Slurm, so its queue and resource names may differ from the
+  /// cluster's.
   bool is_foreign = false;
-  /// What was passed over.
+  /// Warnings for the user about what was skipped or guessed.
   std::vector<std::string> notes;
 };
 
