@@ -3,7 +3,7 @@
 #include "messages/handle.hpp"
 #include "messages/http.hpp"
 
-// For the actors that take what the HTTPS front receives.
+// For the actors that handle the requests which `HttpsServer` receives.
 ONCUE_MESSAGE(Call)
 
 namespace oncue {

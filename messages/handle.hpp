@@ -8,11 +8,11 @@
 
 #include "core/common/time.hpp"
 
-// With actors/support/spawn.hpp and actors/runtime/, this is all the code that depends on CAF's version.
+// Code that depends on CAF's version belongs here, or in messages/wire.cpp, actors/support/ or actors/runtime/.
 namespace oncue {
 
-/// An actor's address, good for exactly these messages. It converts to a handle for fewer, and never for more.
-/// Messages go one way: an answer is a message to a handle that the question carried.
+/// An actor's address, which accepts exactly these message types. It converts to a handle for fewer types,
+/// never for more. Messages go one way: a reply is a new message, sent to a handle that the request carried.
 template <class... Messages>
 using Handle = caf::typed_actor<caf::reacts_to<Messages>...>;
 

@@ -9,7 +9,7 @@
 
 #include "core/common/time.hpp"
 
-// Between the HTTPS front and the API server. No CAF here, so that the front compiles without it.
+// Between the HTTPS server and the actors that answer requests. No CAF here, so that net/ compiles without it.
 namespace oncue {
 
 struct HttpRequest {
@@ -20,7 +20,7 @@ struct HttpRequest {
   std::string content_type = "application/json";
   std::string accept;
   std::string user_agent;
-  /// As the HTTPS front received them: the caller's token, and the name in a certificate that it trusts.
+  /// Set by `HttpsServer`: the caller's token, and the common name of a client certificate that it trusts.
   std::string token;
   std::optional<std::string> client_name;
 };
@@ -30,12 +30,12 @@ struct HttpResponse {
   std::string body;
   std::string content_type = "application/json";
   std::vector<std::string> warnings;
-  /// Never users' text.
+  /// These are sent unescaped, so they must never hold text from a user.
   std::map<std::string, std::string> headers;
 };
 
-/// The way back to one client. It gets either one `respond`, or `begin_stream` and what follows. No call
-/// blocks.
+/// The connection on which one request is answered: by one `respond` or, for a watch, by `begin_stream`, `send`
+/// and `end_stream`. No function blocks.
 class Exchange {
  public:
   virtual ~Exchange() = default;
@@ -48,15 +48,16 @@ class Exchange {
   virtual void end_stream() = 0;
 };
 
-/// An authenticated request. The answer comes once all that it shows is durable.
+/// An HTTP request that has passed the server's token check, if it has one. The embedded API server answers
+/// only once everything that the answer shows is durable.
 struct Call {
   HttpRequest request;
   std::shared_ptr<Exchange> exchange;
 };
 
-/// Makes a call that is no watch. The answer may come on any thread.
+/// Makes an HTTP request other than a watch. The callback may run on any thread.
 using Caller = std::function<void(HttpRequest, std::function<void(HttpResponse)>)>;
-/// A caller that needs no network: it hands its calls to `handle`.
+/// A `Caller` that needs no network: it passes each request to `handle`.
 Caller calling(std::function<void(Call)> handle);
 
 /// These routes need no token.
@@ -66,9 +67,9 @@ inline bool is_health_route(std::string_view path) {
 
 inline constexpr auto dashboard_path = "/dashboard";
 
-/// Whether a target is that path, or below it.
+/// Whether the request target is `path`, or below it.
 bool is_below(std::string_view target, std::string_view path);
-/// For the dashboard it makes a browser ask for the token, as a password.
+/// A 401 response. For the dashboard it makes the browser prompt for the token, as a password.
 HttpResponse unauthorized(std::string_view target);
 
 /// A Kubernetes Status object that reports a failure.

@@ -6,18 +6,20 @@
 #include "messages/scheduling.hpp"
 #include "messages/store.hpp"
 
-// Between the hub and the nodes that run its controllers. The hub's own process is one of them.
+// Between the hub and the processes that run controllers, the hub's own included.
 //
-// All that a controller sends or is sent goes through the hub, marked with the epoch of its tenure. The hub
-// drops what has any other than the current epoch, so the end of a tenure is one point in one order.
+// All that a controller sends or receives goes through the hub, marked with an epoch: a fencing token that is
+// new for each start of a controller. The hub drops messages with an old epoch, so a controller that has been
+// replaced cannot write after its successor has started.
 namespace oncue {
 
-/// Starts a controller, for the epoch of the parcel.
+/// Starts a controller, which gets the epoch of the `Envelope`.
 struct Begin {
   Shard shard;
   Configuration configuration;
 };
 
+/// Stops the controller that has the epoch of the `Envelope`.
 struct Dismiss {};
 
 /// A controller has thrown, and ended.
@@ -26,12 +28,13 @@ struct Failure {
   std::optional<Subject> culprit;
 };
 
-/// Where the replicas that could lead next listen for nodes.
+/// The addresses at which the replicas that could lead next listen for `oncue join`.
 struct Directory {
   std::vector<std::string> addresses;
 };
 
-/// Every message that can pass between nodes. The handles in them do not travel: the epoch says who is meant.
+/// Every message that can pass between processes. Handles in them are not sent: the epoch identifies the
+/// controller.
 using AnyMessage =
     std::variant<RoleOffer, Begin, Dismiss, Failure, Directory, Subscribe, Changes, Written, Record,
                  Write<WorkloadControllerEdit>, Write<JobControllerEdit>, Write<SchedulerEdit>,
@@ -42,23 +45,23 @@ using AnyMessage =
 struct Envelope {
   Epoch epoch = 0;
   AnyMessage payload;
-  /// Whether it counts towards the limit on what a node has yet to read. What a new tenure starts from does
-  /// not.
+  /// Whether it counts towards the limit on a link's unread bytes. A new controller's initial state does not,
+  /// or a large cluster could break the link at every start.
   bool counts = false;
 };
 
-/// Takes a parcel, on the caller's thread, and does not block.
+/// Takes an envelope on the caller's thread, and does not block.
 using Outlet = std::function<void(Envelope)>;
 
-/// What the two ends of a link send each other.
+/// A batch of serialised envelopes, sent from one end of a link to the other.
 struct Frame {
   std::vector<char> envelopes;
-  /// The counted bytes that the sender has sent so far, and those that it has read.
+  /// For flow control: how many bytes the sender has sent and read so far, of envelopes with `counts` set.
   std::uint64_t sent = 0;
   std::uint64_t read = 0;
 };
 
-// From a node's link to the hub, in this order.
+// From a process's link to the hub, in this order.
 
 struct Connect {
   LinkNumber process = 0;

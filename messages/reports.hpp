@@ -3,8 +3,8 @@
 #include "core/lifecycle/reports.hpp"
 #include "messages/handle.hpp"
 
-// From the job controller and the provisioning controller to the workload controller. There is no answer: the
-// sender watches the Workload, and repeats itself until that shows what it said.
+// From the job controller and the provisioning controller to the workload controller. There is no reply: the
+// sender watches the Workload, and repeats the report until the Workload reflects it.
 namespace oncue {
 
 /// The workload controller, as the job controller sees it.

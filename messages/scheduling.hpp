@@ -6,9 +6,9 @@
 
 // Between the workload controller and the scheduler.
 //
-// Enqueue, Stall, Charge and Release each give a workload's whole standing as it is stored, and replace the one
-// before. So a `Reserve` is confirmed by a Charge and refused by any of the others, and silence means neither.
-// The scheduler's decisions are in core/quota/decisions.hpp.
+// Enqueue, Stall, Charge and Release each give a workload's whole stored state, and replace the previous
+// message about it. So a `Reserve` is confirmed by a Charge and refused by any of the other three; silence
+// means neither. The scheduler's decisions are in core/quota/decisions.hpp.
 namespace oncue {
 
 /// The only message that queues a workload.
@@ -16,30 +16,34 @@ struct Enqueue {
   PendingWorkload pending;
 };
 
+/// The workload counts as pending, but cannot ask for quota.
 struct Stall {
   BlockedWorkload blocked;
 };
 
+/// The workload holds quota.
 struct Charge {
   ReservingWorkload occupant;
 };
 
-/// It neither holds quota nor waits for any.
+/// The workload neither holds quota nor waits for any.
 struct Release {
   Key workload;
 };
 
-/// Every stored workload has been told of. The scheduler decides nothing before this.
+/// The state of every stored workload has been sent. The scheduler decides nothing before this, or it could
+/// hand out quota that is already reserved.
 struct CaughtUp {};
 
-/// From the hub. The scheduler decides nothing until the next CaughtUp, by which it has the workloads too.
+/// From the hub: queues have moved between schedulers. The scheduler decides nothing until the next CaughtUp,
+/// by which time it has their workloads too.
 struct Reassign {
   Reassignment reassignment;
 };
 
 using SchedulerInbox = Handle<Enqueue, Stall, Charge, Release, CaughtUp>;
 
-/// Calls `send` with the message that gives a standing.
+/// Calls `send` with the message that conveys `state`.
 template <class Send>
 void as_message(const Key& workload, const WorkloadState& state, Send send) {
   std::visit(Visitor{[&](std::monostate) { send(Release{workload}); },
@@ -49,7 +53,7 @@ void as_message(const Key& workload, const WorkloadState& state, Send send) {
              state);
 }
 
-/// Asks for the standing of every workload, then CaughtUp, then each change.
+/// Asks the workload controller for the state of every workload, then CaughtUp, then each change.
 struct Introduce {
   SchedulerInbox scheduler;
 };

@@ -3,20 +3,20 @@
 #include "core/sharding/assignments_record.hpp"
 #include "messages/handle.hpp"
 
-// Between the hub and the actor that keeps its roster in the store.
+// Between the hub and `RosterKeeper`, which stores the shard assignments in a Lease.
 namespace oncue {
 
-/// The store has every epoch up to this.
+/// The Lease records every epoch up to this one.
 struct Recorded {
   Epoch epoch = 0;
 };
 
-/// Asks for `Recorded`: now, and after each write. It comes first.
+/// Asks for `Recorded`, now and after each write. It must be the keeper's first message.
 struct Recall {
   Handle<Recorded> hub;
 };
 
-/// A roster takes the place of an earlier one that is not yet written.
+/// An `AssignmentsRecord` replaces an earlier one that has not been written yet.
 using KeeperInbox = Handle<Recall, AssignmentsRecord>;
 
 }  // namespace oncue

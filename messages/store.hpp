@@ -5,15 +5,15 @@
 #include "core/model/notice.hpp"
 #include "messages/handle.hpp"
 
-// Between a controller and the store of objects.
+// Between a controller and the store, which is the embedded API server or a client of a real one.
 //
-// The store tells only of what is durable. Its news may be late and may skip versions, and one kind may lag
-// behind another, but it never goes back: what `Changes` or `Written` says of an object is at least as new as
-// all that the same watcher was told of it before.
+// The store reports only durable state. As with an informer, changes may arrive late and skip versions, and one
+// kind may lag behind another. But they never go back: an object in `Changes` or `Written` is at least as new
+// as any version that the same watcher was sent before.
 namespace oncue {
 
-/// The first holds every object of the kinds subscribed to, in order of namespace and name, even if there is
-/// none.
+/// A batch of watch events. The first batch is the initial list, sent even if it is empty: every object of the
+/// subscribed kinds, in order of namespace and name.
 struct Changes {
   std::vector<Change> changes;
 };
@@ -28,7 +28,7 @@ enum class Outcome {
   Unknown,
 };
 
-/// The answer to a `Write`. It can be lost.
+/// The reply to the `Write` with the same `token`. It can be lost.
 struct Written {
   std::uint64_t token = 0;
   Outcome outcome = Outcome::Done;
@@ -39,14 +39,14 @@ struct Written {
 
 using Watcher = Handle<Changes, Written>;
 
-/// Takes the place of an earlier subscription of the same name.
+/// Starts a list and watch of `kinds`. It replaces an earlier subscription of the same name.
 struct Subscribe {
   std::string name;
   Watcher watcher;
   std::vector<std::string_view> kinds;
 };
 
-/// `Owned` is one of the table in core/model/edit.hpp.
+/// `Owned` is one of the `OwnedEdit` types in core/model/edit.hpp, which limit what each controller may write.
 template <class Owned>
 struct Write {
   Watcher writer;
@@ -54,42 +54,42 @@ struct Write {
   Owned edit;
 };
 
-/// Makes an Event, if it can. There is no answer.
+/// Asks the store to create a Kubernetes Event, as best it can. There is no reply.
 struct Record {
   std::string component;
   std::string kind;
   Key key;
   std::string uid;
   Notice notice;
-  /// Empty for a kind that the model has.
+  /// Needed only for a kind that core/model has no type for.
   std::string api_version;
 };
 
-/// The warning that an edit is refused: on `shown_on`, or else on its object, or on the owner of one that was
-/// to be created. Empty if there is no such object.
+/// The warning Event for a refused edit. It is attached to `shown_on`, or else to the edited object or, for a
+/// creation, to that object's owner. Empty if there is nothing to attach it to.
 std::optional<Record> refusal_record(const Edit& edit, std::optional<ObjectReference> shown_on,
                                      std::string component, const std::string& why);
 
-/// `serial` tells it from the other Events of the object.
+/// `serial` makes the name unique among the object's Events.
 Event event_for(const Record& record, Time now, std::uint64_t serial);
 
-/// The store, as an actor sees it that may make only the `Owned` edits.
+/// The store's handle for an actor that may make only the `Owned` edits.
 template <class Owned>
 using Store = Handle<Subscribe, Write<Owned>, Record>;
 
-/// What every store takes, wherever its objects live.
+/// The messages that every implementation of the store accepts.
 using StoreHandle =
     Handle<Subscribe, Record, Write<WorkloadControllerEdit>, Write<JobControllerEdit>, Write<SchedulerEdit>,
            Write<ProvisioningEdit>, Write<PodReleaserEdit>, Write<SyncerEdit>>;
 
-/// From an actor to itself: look at what is due. It queues behind the messages already waiting, so a burst of
-/// them is dealt with at once.
+/// From an actor to itself: do the work that is due. It queues behind the messages already in the mailbox, so a
+/// burst of changes leads to one reconcile.
 struct Wake {
   /// Set if a timer sent it.
   std::optional<Time> timer;
 };
 
-/// A subscription to the kinds `Ts`.
+/// The names of the kinds `Ts`, for `Subscribe`.
 template <class... Ts>
 std::vector<std::string_view> kinds() {
   return {Ts::kind...};

@@ -14,7 +14,7 @@ namespace {
 
 namespace mp11 = boost::mp11;
 
-/// Raise it when a letter keeps its shape and changes its meaning.
+/// Raise this when a message keeps its layout but changes its meaning.
 constexpr int meaning = 1;
 
 template <class T>
@@ -136,7 +136,7 @@ class Reader {
       value.template emplace<which>(take<mp11::mp_at<mp11::mp_list<Ts...>, decltype(which)>>());
     });
   }
-  /// The only views in a letter are the names of kinds, whose text lives for good.
+  /// The only string views in a message are names of kinds, which are interned and so never dangle.
   void get(std::string_view& name) { name = lasting_name(take<std::string>()); }
   void get(PodSets& value) { value = take<std::vector<PodSet>>(); }
   void get(Duration& value) { value = Duration(take<std::int64_t>()); }

@@ -6,8 +6,8 @@
 
 namespace oncue {
 
-/// The fields that travel, of each type in a letter. None can be left out by mistake: those of a plain struct
-/// are found by the compiler, and every list below stops the build when its type gains a field.
+/// Lists the fields to serialise for each type in an `AnyMessage`. None can be left out by mistake: the
+/// compiler finds those of a plain struct, and each list below fails to compile when its type gains a field.
 struct WireFields {
   static auto of(Footprint& value) {
     auto& [pod_sets, needs, has_devices] = value;
@@ -25,7 +25,7 @@ struct WireFields {
                         value.pods_ready, value.checks_passed, value.needs, value.superseded);
   }
 
-  // Handles stay behind.
+  // Actor handles are not sent.
   static auto of(Subscribe& value) {
     auto& [name, watcher, kinds] = value;
     return std::tie(name, kinds);
@@ -73,7 +73,7 @@ struct WireFields {
   }
 };
 
-// These two travel as their one field.
+// These two types are serialised as their only field.
 static_assert(sizeof(PodSets) == sizeof(Ref<std::vector<PodSet>>), "send every field of PodSets");
 static_assert(sizeof(Quantity) == sizeof(Quantity::Billionths), "send every field of Quantity");
 

@@ -13,7 +13,7 @@ class Acceptor {
  public:
   using Socket = boost::asio::ip::tcp::socket;
 
-  /// Takes the port at once, or any free one if it is 0. Throws BadInput if it cannot.
+  /// Binds the port at once, or any free one if `port` is 0. Throws BadInput if it cannot.
   Acceptor(boost::asio::io_context& context, const std::string& host, std::uint16_t port);
 
   std::uint16_t port() const { return acceptor_.local_endpoint().port(); }

@@ -7,14 +7,15 @@
 
 namespace oncue {
 
-/// A server's open connections. At the limit a new one takes the place of one that does nothing, so that nobody
-/// is locked out by those who only hold connections open. It may be used on any thread.
+/// Limits a server's open connections. At the limit a new connection evicts an inactive one, so that clients
+/// which only hold connections open cannot lock others out. It may be used on any thread.
 template <class Connection>
 class ConnectionLimiter {
  public:
+  /// A `Stranger` has yet to send an authorised request.
   enum class State { Stranger, Idle, Busy, Closed };
 
-  /// A connection's place, which it holds for as long as it lives.
+  /// Counts a connection towards the limit for as long as this object lives.
   class Registration {
    public:
     Registration(ConnectionLimiter& limiter, std::weak_ptr<Connection> connection) : limiter_(limiter) {
@@ -28,7 +29,7 @@ class ConnectionLimiter {
       limiter_.in(state_).erase(entry_);
     }
 
-    /// It stays closed once it is, and a stranger until it has been busy.
+    /// `Closed` is final, and a `Stranger` cannot become `Idle` without having been `Busy`.
     void become(State state) {
       const std::scoped_lock lock(limiter_.mutex_);
       if (state_ == State::Closed || (state_ == State::Stranger && state == State::Idle)) return;
@@ -44,8 +45,8 @@ class ConnectionLimiter {
 
   explicit ConnectionLimiter(std::size_t limit) : limit_(limit) {}
 
-  /// The connection to close, if there is one too many: the oldest stranger, or else the one idle for longest.
-  /// A few strangers are spared, because every client is one at first.
+  /// The connection to close if the limit is exceeded: the oldest stranger, or else the one idle for longest.
+  /// While there are few strangers an idle one goes first, because every new client starts as a stranger.
   std::shared_ptr<Connection> surplus() {
     constexpr std::size_t spared = 100;
     const std::scoped_lock lock(mutex_);

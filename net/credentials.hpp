@@ -14,19 +14,19 @@ struct Credentials {
   std::string token;
 };
 
-/// Reads them from `folder`, and makes those that it lacks. The certificate is issued anew, by the same
-/// authority, if it does not name `host` or is near its end.
+/// Reads the credentials from `folder`, and creates any that are missing. The certificate is reissued, by the
+/// same authority, if it does not name `host` or expires within a year.
 Credentials load_credentials(const std::filesystem::path& folder, const std::string& host);
 
 /// A new certificate authority and its key, in one PEM text.
 std::string new_authority();
-/// Reads one from a file, which it makes if there is none.
+/// Reads an authority and its key from `file`, which it creates if it is missing.
 std::string load_authority(const std::filesystem::path& file);
-/// A new certificate of that authority, for loopback and some names or addresses. `source` says where the
-/// authority came from. Throws BadInput.
+/// A new server certificate from `authority`, valid for loopback and `hosts`. `source` names the authority's
+/// origin in error messages. Throws BadInput.
 Credentials issue_credentials(const std::string& authority, const std::string& source,
                               const std::vector<std::string>& hosts);
-/// The same for a client, which cannot pass for a server with it.
+/// The same for a client. The certificate cannot be used to pose as a server.
 Credentials issue_client_credentials(const std::string& authority, const std::string& source);
 
 /// In JSON, which kubectl reads as it does YAML.

@@ -28,7 +28,7 @@ using Tcp = asio::ip::tcp;
 
 constexpr std::uint32_t largest_header = 32U << 10U;
 constexpr std::size_t largest_watch_backlog = 32U << 20U;
-/// While all streams together are further behind than this, each may be only a little.
+/// While the unsent bytes of all watches together exceed this, each watch may have only `little_backlog`.
 constexpr std::size_t largest_total_backlog = 256U << 20U;
 constexpr std::size_t little_backlog = 256U << 10U;
 constexpr std::size_t most_warnings = 50;
@@ -38,8 +38,8 @@ constexpr Seconds idle_limit{120};
 class Connection;
 using State = ConnectionLimiter<Connection>::State;
 
-/// A client that would share one connection over HTTP/2 opens one here for each call in flight, which may be
-/// thousands. Fewer, where the process may not open enough files.
+/// The limit is high because this server lacks HTTP/2, so a client opens a connection for each request in
+/// flight, which may be thousands. It is lower if the process may not open that many files.
 std::size_t most_connections() {
   constexpr rlim_t wanted = 8000;
   rlimit files{};
@@ -68,7 +68,8 @@ std::string warning_header(const std::string& text) {
   return header + '"';
 }
 
-/// One connection. The calls of Exchange come from other threads, and all else runs on the server's.
+/// One client connection. The functions of `Exchange` are called from other threads; all else runs on the
+/// server's thread.
 class Connection : public Exchange, public std::enable_shared_from_this<Connection> {
  public:
   Connection(Tcp::socket socket, ServerState& site)
@@ -119,7 +120,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
  private:
   struct Piece {
     std::string bytes;
-    /// How many of them count towards the backlog.
+    /// How many of the bytes count towards the backlog.
     std::size_t payload = 0;
   };
 
@@ -156,8 +157,8 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
     });
   }
 
-  /// A browser sends its password by itself, whoever made it call, so that opens only pages that change
-  /// nothing.
+  /// Basic authentication is accepted only for GETs of the dashboard. A browser resends its password on any
+  /// request, even one that another site triggered, so the password must not authorise changes.
   std::string token() const {
     const auto& request = parser_->get();
     const std::string_view given = request[http::field::authorization];
@@ -332,7 +333,7 @@ void HttpsServer::show(const Credentials& credentials, const std::string& client
   tls->use_certificate_chain(asio::buffer(credentials.certificate));
   tls->use_private_key(asio::buffer(credentials.key), asio::ssl::context::pem);
   if (!client_authority.empty()) {
-    // Any client is let in. Only one of this authority has its name passed on.
+    // The handshake accepts any client. `client_name` is set only for a certificate from this authority.
     tls->add_certificate_authority(asio::buffer(client_authority));
     SSL_CTX_set_verify(tls->native_handle(), SSL_VERIFY_PEER, [](int, X509_STORE_CTX*) { return 1; });
     SSL_CTX_set_session_cache_mode(tls->native_handle(), SSL_SESS_CACHE_OFF);

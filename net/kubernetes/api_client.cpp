@@ -179,7 +179,7 @@ class ApiClient::Engine {
       try {
         response = co_await exchange(call, tries, again);
       } catch (const boost::system::system_error& error) {
-        // The others are as likely to be dead.
+        // The pooled connections are probably dead too.
         idle_.clear();
         response = {no_answer, fmt::format("{}: {}", access_.url, error.code().message())};
       } catch (const std::exception& error) {
@@ -192,7 +192,7 @@ class ApiClient::Engine {
     call.on_answer(std::move(response));
   }
 
-  /// Sets `again` if the server has done nothing, and may be asked again after that time.
+  /// Sets `again` to a delay if the server did not act on the request, which may then be retried.
   awaitable<HttpResponse> exchange(const ApiCall& call, int tries, std::optional<Duration>& again) {
     if (std::chrono::system_clock::now() >= credentials_.stale_at) renew_credentials();
     auto connection = co_await connect();
@@ -219,7 +219,7 @@ class ApiClient::Engine {
     co_return response;
   }
 
-  /// False if a watcher had enough before the end.
+  /// False if `on_lines` ended the watch early.
   static awaitable<bool> read_body(Connection& connection, Parser& parser, const ApiCall& call) {
     const bool by_line = call.on_lines && parser.get().result_int() == 200;
     // An eager parser would hold one event back until the next began.

@@ -8,8 +8,8 @@
 
 namespace oncue {
 
-/// When calls have to wait for a connection or for the rate limit, the more urgent go first. From `Low`
-/// on, a call also waits a little for a lull in the most urgent, so that it does not slow them in the server.
+/// A request's priority while it waits for a connection or for the rate limit. A `Low` or `Least` request also
+/// waits briefly for a pause in the `High` ones, so that it does not slow them down in the API server.
 enum class Urgency { High, Normal, Low, Least };
 
 struct ClientLimits {
@@ -18,29 +18,30 @@ struct ClientLimits {
   double burst = 1;
 };
 
-/// An answer whose code is this never came, and its body says why. The call may still have taken effect.
+/// In place of an HTTP status code: no response came, and the body says why. The request may still have taken
+/// effect.
 inline constexpr int no_answer = 0;
-/// `may_send` said no, so the call has had no effect.
+/// In place of an HTTP status code: `may_send` returned false, so the request had no effect.
 inline constexpr int withdrawn = 1;
 
-/// What went wrong, from a Status object or from an answer that is not the server's.
+/// The error message of a failed request: from its Status object, or from `no_answer` or `withdrawn`.
 std::string problem_in(const HttpResponse& response);
 
 struct ApiCall {
   HttpRequest request;
   std::function<void(HttpResponse)> on_answer;
   Urgency urgency = Urgency::Normal;
-  /// Asked at the last moment. If it says no, the answer is `withdrawn`.
+  /// Called just before sending. If it returns false, the response has the code `withdrawn`.
   std::function<bool()> may_send;
-  /// For a watch: takes the lines that have arrived, and returns whether to go on. `on_answer` then comes at
-  /// the end, without a body if all went well.
+  /// For a watch: takes the lines that have arrived, and returns whether to go on. `on_answer` is then called
+  /// at the end, with an empty body if all went well.
   std::function<bool(std::vector<std::string>)> on_lines;
-  /// The longest silence to bear.
+  /// The request fails if the server sends nothing for this long.
   Duration patience = Seconds(30);
 };
 
-/// Calls a Kubernetes API server, over connections that it keeps open. It renews credentials, and waits and
-/// repeats a call that is answered with 429. Every callback runs on its one thread.
+/// A client of a Kubernetes API server, with a pool of open connections. It renews credentials, and retries a
+/// request after a 429. Every callback runs on the client's one thread.
 class ApiClient {
  public:
   /// Throws BadInput if the credentials are of no use.
@@ -50,7 +51,7 @@ class ApiClient {
   ~ApiClient();
 
   void send(ApiCall call);
-  /// Blocks, and so is not for callbacks.
+  /// Blocks until the response comes. Calling it from a callback would deadlock.
   HttpResponse call(HttpRequest request, Duration patience = Seconds(90));
   void after(Duration delay, std::function<void()> work);
   /// No callback runs once this has returned.

@@ -42,7 +42,7 @@ std::string run(const ExecPlugin& plugin) {
 }
 
 void ask_plugin(const ExecPlugin& plugin, ClientCredentials& credentials) {
-  // What it printed is a secret even when it is not JSON, so no error may quote it.
+  // The plugin's output is secret even when it is not JSON, so no error may quote it.
   const auto status = member(Json::parse(run(plugin), nullptr, false), "status");
   credentials.token = text_of(member(status, "token"));
   if (const auto& certificate = text_of(member(status, "clientCertificateData")); !certificate.empty()) {

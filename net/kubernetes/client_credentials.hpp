@@ -6,12 +6,12 @@
 
 namespace oncue {
 
-/// What proves who we are, for the time being.
+/// The token or client certificate that currently authenticates requests.
 struct ClientCredentials {
   std::string token;
   std::string certificate;
   std::string key;
-  /// When to ask for another.
+  /// When to call `obtain_credentials` again.
   std::chrono::system_clock::time_point stale_at = std::chrono::system_clock::time_point::max();
 };
 

@@ -32,7 +32,7 @@ struct Entry {
     return text(name).empty() ? "" : (file.parent_path() / text(name)).string();
   }
 
-  /// From `name`-data, or else from the file that `name` gives.
+  /// The value of the field `<name>-data`, or else the content of the file that the field `<name>` points to.
   std::string content(const std::string& name) const {
     const auto& inline_data = text((name + "-data").c_str());
     if (inline_data.empty()) return path(name.c_str()).empty() ? "" : read_file(path(name.c_str()));

@@ -7,17 +7,18 @@
 
 namespace oncue {
 
-/// A program that prints credentials.
+/// A kubeconfig's `exec` credential plugin.
 struct ExecPlugin {
   std::string api_version;
   std::string command;
   std::vector<std::string> arguments;
   std::map<std::string, std::string> environment;
-  /// The cluster as JSON, if the plugin asks to be told of it.
+  /// The cluster as JSON, if the plugin sets `provideClusterInfo`.
   std::string cluster;
 };
 
-/// Where a cluster is, and who we are there. Certificates and keys are PEM text.
+/// A cluster's address and our credentials for it, like client-go's `rest.Config`. Certificates and keys are
+/// PEM text.
 struct ClusterAccess {
   std::string url;
   std::string host;
@@ -29,15 +30,15 @@ struct ClusterAccess {
   /// Empty for the system's authorities.
   std::string authority;
   bool skip_verification = false;
-  /// That of the context.
+  /// The namespace of the kubeconfig's context.
   std::string namespace_name = "default";
-  /// We run in one of its pods.
+  /// Whether this process runs in a Pod of the cluster, with its service account.
   bool from_inside = false;
 
   std::string certificate;
   std::string key;
   std::string token;
-  /// Read again and again, because its token rotates.
+  /// Reread periodically, because the token rotates.
   std::string token_file;
   std::optional<ExecPlugin> plugin;
 };

@@ -64,7 +64,7 @@ bool LeaderElector::is_free_as_read() const {
 std::string LeaderElector::holder() { return read() ? text_of(at_path(lease_, "spec.holderIdentity")) : ""; }
 
 bool LeaderElector::try_to_lead() {
-  // A term that has run out is over for good, though the lease may be won again by the next try.
+  // An expired term is never extended. The next try may win the lease again, which starts a new term.
   if (deadline_ && !term()()) {
     deadline_ = nullptr;
     return false;

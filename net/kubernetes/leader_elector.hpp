@@ -8,10 +8,11 @@
 
 namespace oncue {
 
-/// Competes for a Lease by the rules of Kubernetes' own clients, and so also with Kueue. It blocks on its
-/// calls.
+/// Leader election on a Lease, by client-go's rules, so that it also excludes a running Kueue. Its functions
+/// block.
 ///
-/// No clocks are compared: a lease has run out once it has been seen unchanged for its whole duration.
+/// It never compares clocks across machines: a Lease has expired once this process has seen it unchanged for
+/// `leaseDurationSeconds`.
 class LeaderElector {
  public:
   LeaderElector(ApiClient& client, LeaderElection settings, std::string identity)
@@ -19,11 +20,12 @@ class LeaderElector {
 
   /// Who holds the lease now. Empty if nobody does, or it cannot be read.
   std::string holder();
-  /// Whether nobody holds it, or it has run out.
+  /// Whether the lease has no holder or has expired. False if it cannot be read.
   bool is_free() { return read() && is_free_as_read(); }
-  /// Takes the lease or renews it, if it can. True while a term lasts.
+  /// Acquires or renews the lease if it can. True while this process leads.
   bool try_to_lead();
-  /// Says, on any thread, whether the present term still lasts. Once false it stays so.
+  /// Returns a function that says, on any thread, whether the current term as leader still lasts. Once false it
+  /// stays false, even if the lease is won again.
   std::function<bool()> term() const;
   /// Ends the term, and lets another take the lease at once.
   void resign();
@@ -41,10 +43,10 @@ class LeaderElector {
   ApiClient& client_;
   LeaderElection settings_;
   std::string identity_;
-  /// Null if there is none.
+  /// The Lease as last read. Null if there is none.
   Json lease_;
   Clock::time_point seen_at_;
-  /// Null between terms.
+  /// When the term ends unless it is renewed. Null while not leading.
   std::shared_ptr<Deadline> deadline_;
   std::string problem_;
 };

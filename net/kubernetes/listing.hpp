@@ -10,7 +10,7 @@ class Forbidden : public BadInput {
   using BadInput::BadInput;
 };
 
-/// The request for one page of a collection. `token` is empty for the first.
+/// The request for one page of a collection. `token` is the `continue` token, empty for the first page.
 HttpRequest page_request(const std::string& collection, const std::string& token);
 
 /// Every item of a collection, or none if the server does not have it. Blocks. Throws Forbidden, or another

@@ -25,7 +25,8 @@ namespace asio = boost::asio;
 using Error = Tunnel::Error;
 using Tcp = asio::ip::tcp;
 
-/// Beyond this the oldest goes, so that connections that say nothing cannot keep a node out.
+/// The limit on connections that have yet to greet. Beyond it the oldest is closed, so that silent connections
+/// cannot keep a joining process out.
 constexpr std::size_t most_strangers = 128;
 
 }  // namespace
@@ -133,8 +134,7 @@ class PeerCall::Engine {
           if (unreached) return fail(unreached);
           tunnel->shake_hands(asio::ssl::stream_base::client, [this, tunnel, version](Error error) {
             if (error) return fail(error);
-            // If the hub has turned the certificate down, its reason is there to be read though the write
-            // fails.
+            // Read even if the write fails: if the hub rejected the certificate, the read gives the reason.
             tunnel->write_line(to_text({{"version", version}}), [this, tunnel](Error) { hear_answer(tunnel); });
           });
         });

@@ -13,11 +13,11 @@
 
 namespace oncue {
 
-/// Shows the certificate, and demands one of the same authority. Throws BadInput.
+/// A TLS context that presents the certificate, and requires one from the same authority. Throws BadInput.
 boost::asio::ssl::context mutual_tls(const Credentials& credentials);
 
-/// One connection between two nodes: TLS, a line of greeting each way, and then bytes that it only carries. All
-/// but the constructor runs on the thread of the socket.
+/// One connection between two oncue processes: a TLS handshake, a line of greeting each way, and then bytes
+/// that it only relays. All but the constructor must run on the socket's thread.
 class Tunnel : public std::enable_shared_from_this<Tunnel> {
  public:
   using Error = boost::system::error_code;
@@ -26,12 +26,14 @@ class Tunnel : public std::enable_shared_from_this<Tunnel> {
   Tunnel(Socket socket, boost::asio::ssl::context& tls);
 
   Socket& socket() { return stream_.next_layer(); }
-  /// From now on it closes once it has read nothing for a while. Until `carry`, reading does not count.
+  /// From now on the tunnel closes after `longest_silence` without input. Before `carry`, input does not reset
+  /// the timer, so the whole greeting must fit in that time.
   void close_on_silence();
   void shake_hands(boost::asio::ssl::stream_base::handshake_type side, std::function<void(Error)> then);
   void read_line(std::function<void(Error, std::string)> then);
   void write_line(const std::string& line, std::function<void(Error)> then);
-  /// Returns a socket, for the caller to own, that is joined to the peer. Negative if there is none to be had.
+  /// Starts relaying. Returns a local socket, owned by the caller, that carries the peer's bytes in plain text.
+  /// Negative if no socket could be created.
   int carry();
   void close();
 
