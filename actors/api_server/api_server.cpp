@@ -15,7 +15,7 @@ namespace oncue {
 namespace {
 
 constexpr Seconds bookmark_interval{30};
-/// Bounds how long the first write of a group waits for the last.
+/// Limits the requests in one commit, and so how long the first of them waits.
 constexpr std::size_t largest_group = 500;
 constexpr Duration lull{10};
 constexpr Seconds longest_event_delay{1};
@@ -100,10 +100,11 @@ class ApiServer {
   }
 
  private:
-  /// Is told why the commit failed, if it did.
+  /// Runs after a commit, with the error if the commit failed.
   using Sequel = std::function<void(const std::optional<std::string>&)>;
 
-  /// Events wait for a lull in the other writes, so that no admission waits for them, but not for ever.
+  /// Events are written during a pause in other writes, so that they delay no admission, or at the latest after
+  /// `longest_event_delay`.
   Time events_due() const { return std::min(last_write_ + lull, records_.front().first + longest_event_delay); }
 
   void make_events() {
@@ -111,7 +112,7 @@ class ApiServer {
     for (int made = 0; !records_.empty(); ++made, records_.pop_front()) {
       const auto& [time, record] = records_.front();
       if (made >= events_at_a_time && time > overdue) break;
-      // It is refused if the namespace is on its way out, and then nobody needs it.
+      // The Event is refused if its namespace is terminating, and then nobody needs it.
       carry_out({Verb::Create,
                  share(event_for(record, time, static_cast<std::uint64_t>(database_->next_version())))});
     }

@@ -12,9 +12,11 @@ namespace oncue {
 
 using ApiServerHandle = StoreHandle::extend_with<Handle<Call, Wake, Faults, Write<StandInEdit>>>;
 
-/// The embedded API server. It takes `database` over: nothing else may use it afterwards. The writes that
-/// arrive together are committed together, and nothing is answered or shown before that. `seed` decides UIDs,
-/// generated names and faults.
+/// Starts the embedded API server, which replaces kube-apiserver and etcd under `oncue serve`. It takes
+/// `database` over: nothing else may use it afterwards.
+///
+/// Writes that arrive together share one commit, and none is answered or visible to readers before that commit.
+/// `seed` determines UIDs, generated names and injected faults.
 ApiServerHandle start_api_server(const Environment& environment, const std::shared_ptr<Database>& database,
                                  std::uint64_t seed);
 

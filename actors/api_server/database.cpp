@@ -14,7 +14,7 @@ namespace oncue {
 namespace {
 
 constexpr std::size_t history_bytes_for_each_kind = 32U << 20U;
-/// Without it, the history of a kind that seldom changes would go on growing for hours.
+/// Without this limit, the history of a kind that seldom changes would go on growing for hours.
 constexpr std::uint64_t history_versions = 100'000;
 
 }  // namespace

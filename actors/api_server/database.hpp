@@ -9,7 +9,7 @@
 
 namespace oncue {
 
-/// One version of one object: printed once for all HTTP clients, and typed once for all controllers.
+/// One version of one object, held as JSON text for all HTTP clients and as a typed object for all controllers.
 struct Stored {
   const Kind* kind = nullptr;
   Object object;
@@ -21,17 +21,19 @@ struct Stored {
   Json document() const { return parse_stored(text); }
 };
 
+/// One write of one object, from which a watch event is made.
 struct Revision {
   /// Null for a creation.
   Ref<Stored> before;
-  /// For a deletion: its last state, with the version of the deletion.
+  /// For a deletion: the object's last state, with the resourceVersion of the deletion.
   Ref<Stored> after;
   bool deleted = false;
 
   Version version() const { return after->metadata().resource_version; }
 };
 
-/// Every object, in memory, and the recent revisions of each kind. It knows no rules.
+/// Every object, in memory, and each kind's recent revisions, like kube-apiserver's watch cache. It validates
+/// nothing: `Registry` does.
 class Database {
  public:
   using Table = std::map<Key, Ref<Stored>>;
@@ -41,7 +43,7 @@ class Database {
 
   Version version() const { return version_; }
   Version next_version() const { return Version{static_cast<std::uint64_t>(version_) + 1}; }
-  /// Those of its own, and those that definitions have added.
+  /// The built-in kinds, and those that CustomResourceDefinitions have added.
   const std::vector<const Kind*>& kinds() const { return kinds_; }
   /// Null if it is not served.
   const Kind* kind_named(std::string_view name) const;
@@ -54,13 +56,16 @@ class Database {
   std::vector<Ref<Stored>> dependents(const std::string& uid) const;
   bool any_dependent(const std::string& uid, const std::function<bool(const Stored&)>& wanted) const;
 
-  /// `after` must carry `next_version()`. It can be read at once, but must not be shown before `commit`.
+  /// `after` must carry `next_version()`. It can be read at once, but must not reach a client or controller
+  /// before `commit`, which may fail and undo it.
   void put(Ref<Stored> after, bool deleted);
   bool has_uncommitted() const { return !uncommitted_.empty(); }
-  /// Makes all that was put durable in one transaction, and returns it. If that fails, undoes it and throws.
+  /// Makes every `put` since the last commit durable in one transaction, and returns the revisions. If that
+  /// fails, undoes them and throws.
   std::vector<Revision> commit();
 
-  /// The revisions of a kind after a version, oldest first. Empty if some have been forgotten.
+  /// The revisions of a kind after a version, oldest first. Nullopt if the history no longer reaches back that
+  /// far.
   std::optional<std::vector<Revision>> history(const Kind& kind, Version after) const;
 
  private:
@@ -68,9 +73,10 @@ class Database {
     Table table;
     std::deque<Revision> history;
     std::size_t history_bytes = 0;
-    /// The history is whole from just after this.
+    /// `history` has every revision after this version.
     Version forgotten{};
-    /// Of a kind that a definition has added. It outlasts that, for the sake of what points to it.
+    /// Set for a kind that a CustomResourceDefinition added. It outlives the definition, because `Stored`
+    /// objects and watches may still point to it.
     Kind defined;
   };
 

@@ -44,7 +44,7 @@ Json resource_list(const std::vector<const Kind*>& kinds) {
   return list;
 }
 
-/// By path.
+/// The discovery and OpenAPI documents, by path.
 std::map<std::string, std::string> print_pages(const Database& database) {
   std::map<std::string, std::vector<const Kind*>> by_path;
   std::map<std::string, Json> versions;

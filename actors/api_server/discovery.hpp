@@ -12,7 +12,7 @@ class Discovery {
   void observe(const std::vector<Revision>& revisions);
 
  private:
-  /// By path. They are printed when first asked for.
+  /// Response bodies by path, built on first use.
   std::map<std::string, std::string> pages_;
 };
 

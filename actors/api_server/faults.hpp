@@ -5,16 +5,16 @@
 
 namespace oncue {
 
-/// For tests: how often each thing goes wrong, from 0 to 1. The first three strike the controllers' writes.
+/// Fault injection for tests: the probability of each fault. The first three affect controllers' writes.
 struct Faults {
-  /// The write is turned down although it is not stale.
+  /// The write gets a conflict although its resourceVersion is current.
   double conflict = 0;
-  /// The answer says only that it failed. Half the time it was carried out all the same.
+  /// The outcome is reported as unknown. Half the time the write was carried out.
   double error = 0;
   double lost_reply = 0;
-  /// A controller's news of one kind is held back for up to a second.
+  /// A controller's watch of one kind is delayed by up to a second.
   double delayed_watch = 0;
-  /// It is held back for up to half a minute. Clients' watches are closed.
+  /// A controller's watch of one kind is delayed by up to half a minute. HTTP clients' watches are closed.
   double broken_watch = 0;
 };
 

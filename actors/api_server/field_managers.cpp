@@ -25,7 +25,7 @@ struct Manager {
   bool status = false;
   std::string time;
   FieldPaths fields;
-  /// Worked out for one apply, and not stored.
+  /// Inferred for the length of one apply, and never written to managedFields.
   bool implied = false;
 };
 
@@ -64,8 +64,8 @@ Manager& entry_for(Managers& managers, const Writer& writer, const char* operati
   return at != managers.end() ? *at : managers.emplace_back(Manager{writer.manager, operation, writer.status});
 }
 
-/// As in Kubernetes, the managers that wrote by update are bounded, and the oldest of them share one entry.
-/// Those that apply are not, because each needs its own fields for its next apply.
+/// As in Kubernetes, the number of `Update` managers is limited by merging the oldest into one entry. `Apply`
+/// managers are never merged, because each needs its own field set for its next apply.
 void merge_oldest_updaters(Managers& managers) {
   const auto is_updater = [](const Manager& each) {
     return each.operation == "Update" && !each.fields.empty();

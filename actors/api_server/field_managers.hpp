@@ -3,20 +3,21 @@
 #include "core/common/time.hpp"
 #include "core/schema/schema.hpp"
 
-// Server-side apply, and the record of who manages which field.
+// Server-side apply, and the bookkeeping of `managedFields`.
 //
-// To spare every admission the cost, oncue's own writes of status are not listed in managedFields. A field of a
-// Workload's status that nobody else manages counts as applied by `kueue-admission`.
+// oncue's own status writes are not listed in managedFields, which would slow every admission. Instead, a field
+// of a Workload's status that nobody else manages counts as applied by `kueue-admission`.
 namespace oncue {
 
 struct Writer {
-  /// Empty for a write that takes fields from their managers, and gives them to nobody.
+  /// The field manager. If it is empty, the changed fields lose their managers and get no new one.
   std::string manager;
   /// Whether it writes through the status subresource.
   bool status = false;
 };
 
-/// Gives the fields that differ from `before`, which is null for a new object, to the writer.
+/// Records a write other than an apply: `writer` becomes the manager of the fields that differ from `before`,
+/// which is null for a new object.
 void record_update(const Kind& kind, Json& document, const Json& before, const Writer& writer, Time now);
 
 /// `live` with `wanted` applied, and its managedFields brought up to date. Unless forced, throws an ApiError if

@@ -62,7 +62,7 @@ class Flattener {
 
 bool remove_below(Json& value, const Field* field, const Type* type, const Json& unwanted, bool is_item);
 
-/// An item of `list` keeps the members that identify it.
+/// If `object` is an item of `list`, its merge keys are never removed.
 void remove_members(Json& object, const Field* list, const Type* type, const Json& unwanted) {
   for (const auto& [step, below] : unwanted.items()) {
     const auto at = step == "." ? object.end() : object.find(step.substr(2));
@@ -73,8 +73,8 @@ void remove_members(Json& object, const Field* list, const Type* type, const Jso
   }
 }
 
-/// True if `value` itself must go. `field` describes it, and `type` its members. `unwanted` is as print_fields
-/// makes it.
+/// True if `value` itself must be removed. `field` describes `value`, and `type` its members. `unwanted` is a
+/// FieldsV1 tree from `print_fields`.
 bool remove_below(Json& value, const Field* field, const Type* type, const Json& unwanted, bool is_item) {
   if (unwanted.empty() || (unwanted.contains(".") && (is_item || value.empty()))) return true;
   if (value.empty()) return false;

@@ -28,7 +28,8 @@ void add_component(const Type& type, Json& components) {
   components[component_name(type)] = std::move(schema);
 }
 
-/// kubectl reads from these which kind a resource has, how to patch it, and that the server validates fields.
+/// The OpenAPI operations of a resource. From them kubectl learns its kind, how to patch it, and that the
+/// server validates fields.
 Json operations(const Kind& kind, const Json& identity) {
   const Json content{{"schema", reference_to(*kind.type)}};
   const Json read{

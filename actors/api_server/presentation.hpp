@@ -12,7 +12,7 @@ class Presentation {
   std::string one(const Ref<Stored>& stored, Time now) const;
   std::string list(const std::vector<Ref<Stored>>& items, const Json& metadata, Time now) const;
 
-  /// In the version that was asked for.
+  /// The kind, in the API version that the client asked for.
   const Kind& kind() const { return *kind_; }
 
  private:

@@ -84,7 +84,7 @@ Json object_of(const std::string& bytes, const Type& type, std::vector<std::stri
             fmt::format("protobuf field {} of {} is unknown and was dropped; send JSON to keep it",
                         wire.number(), type.name));
     } else if (field->name == "managedFields") {
-      continue;  // The server keeps its own.
+      continue;  // The server tracks managedFields itself.
     } else if (field->is_inline) {
       object.update(value_of(*field, &wire));
     } else if (field->shape == Field::Shape::Map) {

@@ -19,7 +19,7 @@ std::size_t how_many_fit(const std::vector<Ref<Stored>>& items, std::size_t byte
   return count;
 }
 
-/// Where a list goes on from. As a token: "version/namespace/name".
+/// A parsed `continue` token, whose text is "version/namespace/name".
 struct Bookmark {
   Version version;
   Key after;

@@ -4,8 +4,8 @@
 
 namespace oncue {
 
-/// Answers a get or a list from a database with nothing uncommitted. Every page of a list shows the version at
-/// which the first was read. Throws ApiError.
+/// Answers a get or a list. The database must have nothing uncommitted. Every page of a list shows the
+/// resourceVersion of the first page. Throws ApiError.
 HttpResponse read_objects(const HttpRequest& request, const Route& route, const Database& database, Time now);
 
 }  // namespace oncue

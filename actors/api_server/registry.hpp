@@ -18,11 +18,12 @@ struct WriteOptions {
   Writer writer;
   bool dry_run = false;
   FieldValidation validation = FieldValidation::Warn;
-  /// The document's managedFields already tell of this write.
+  /// The write is a server-side apply, which has already updated the document's managedFields.
   bool applied = false;
-  /// As in Kubernetes, the rules for queueing do not see a write to the scale subresource.
+  /// The write is to the scale subresource. As with admission webhooks in Kubernetes, the rules for queued jobs
+  /// do not see it.
   bool scales = false;
-  /// Null to drop them.
+  /// Collects warnings for the client. Null to drop them.
   std::vector<std::string>* warnings = nullptr;
 };
 
@@ -40,10 +41,10 @@ class Registry {
   Ref<Stored> create(const Kind& kind, Json document, const WriteOptions& options);
   /// `before` is the document of `stored`. Returns `stored` itself if nothing changes.
   Ref<Stored> update(const Ref<Stored>& stored, const Json& before, Json document, const WriteOptions& options);
-  /// A quicker `update` for a controller's write of a status. False, with nothing done, where it does not
-  /// apply.
+  /// A quicker `update` for a controller's status write. Returns false, having done nothing, if `update` is
+  /// needed.
   bool set_status(const Stored& stored, const Object& wanted);
-  /// Returns the object if it lingers, and else null.
+  /// Returns the object if it still exists, terminating, and else null.
   Ref<Stored> remove(const Ref<Stored>& stored, Propagation propagation,
                      std::optional<std::int64_t> grace_seconds = std::nullopt);
 
@@ -54,10 +55,10 @@ class Registry {
   Object admit(const Kind& kind, Json& document, const Stored* stored, const Json& before,
                const WriteOptions& options);
   Ref<Stored> save(const Kind& kind, const Json& document, Object object, bool dry_run);
-  /// A write by the server itself, which no rule refuses.
+  /// A write by the server itself, which skips validation.
   Ref<Stored> rewrite(const Stored& stored, Json document);
   bool may_vanish(const Stored& stored) const;
-  /// What a Namespace holds, or the objects of a definition's kind.
+  /// Up to `most` of the objects in a Namespace, or of a CustomResourceDefinition's kind.
   std::vector<Ref<Stored>> contents_of(const Stored& holder, std::size_t most) const;
   /// Null if the owner is of a kind that this server does not serve.
   const Kind* kind_of(const OwnerReference& owner) const;

@@ -1,5 +1,5 @@
-// Deletion and garbage collection. They happen in the transaction of the write that calls for them, so a crash
-// leaves none half done.
+// Deletion and garbage collection. Both happen in the transaction of the write that causes them, so a crash
+// leaves neither half done.
 #include <algorithm>
 
 #include "actors/api_server/registry.hpp"
@@ -19,7 +19,8 @@ bool awaits_dependents(const Metadata& metadata) {
   return metadata.deletion_timestamp && contains(metadata.finalizers, foreground_finalizer);
 }
 
-/// There is no kubelet to stop a Pod, so it goes at once, unless another's finalizer stands in for one.
+/// There is no kubelet, so a Pod gets no grace period, unless it has a finalizer other than oncue's. That
+/// finalizer then plays the kubelet's part.
 Seconds grace_of(const Stored& stored, std::optional<std::int64_t> asked) {
   const auto pod = Change{stored.object}.as<Pod>();
   const auto is_foreign = [](const std::string& finalizer) { return finalizer != names::managed; };
@@ -80,7 +81,8 @@ Ref<Stored> Registry::remove(const Ref<Stored>& stored, Propagation propagation,
   }
   if (lingering) suspects_.insert(lingering->subject());
   for (const auto& content : contents_of(*stored, SIZE_MAX)) {
-    // What it owns is collected while its kind is still known.
+    // A definition's objects are deleted in the foreground. Once their kind is no longer served, `is_abandoned`
+    // could not tell that they are gone, and their dependents would stay.
     remove(content, stored->kind->name == definition_kind ? Propagation::Foreground : Propagation::Background);
   }
   return lingering;

@@ -8,7 +8,7 @@
 
 namespace oncue {
 
-/// What a request's path and query name. The functions here throw ApiError or BadInput.
+/// A request's path and query, resolved to a kind and an object. The functions here throw ApiError or BadInput.
 struct Route : RequestTarget {
   /// Null for a path that names no objects, such as those of discovery.
   const Kind* kind = nullptr;

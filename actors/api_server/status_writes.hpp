@@ -4,9 +4,9 @@
 
 namespace oncue {
 
-/// The next state of a stored Workload whose controller writes its status. That is most of all writes, so this
-/// leaves the text of the rest as it is, and neither parses nor checks it again. Null for anything unusual,
-/// such as a status that is refused or that has field managers, which the registry then deals with.
+/// The fast path for a controller's write of a Workload's status, which is the commonest write. It splices the
+/// new status into the stored text, and neither parses nor validates the other fields again. Null for anything
+/// unusual, such as a status that is invalid or has field managers: `Registry::update` handles that.
 Ref<Stored> with_status(const Stored& stored, const Object& wanted, Version version);
 
 }  // namespace oncue

@@ -6,7 +6,8 @@
 
 namespace oncue {
 
-/// The controllers' side of the store: it keeps the promises of messages/store.hpp, under faults too.
+/// The controllers' watches on the embedded API server. It keeps the guarantees of messages/store.hpp, even
+/// under injected faults.
 class Subscribers {
  public:
   Subscribers(const Database& database, const Faults& faults, Dice& dice)
@@ -18,7 +19,7 @@ class Subscribers {
   /// Adds the object's present state to the answer, and sends it.
   void answer(const Watcher& writer, const Object& object, Written written);
 
-  /// When held-back news is next due.
+  /// When the next changes that an injected fault has delayed are due.
   std::optional<Time> next_release() const;
 
  private:

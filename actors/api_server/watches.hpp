@@ -12,7 +12,7 @@ class Watches {
   /// The database must have nothing uncommitted. Throws ApiError before anything is sent.
   void open(const Call& call, const Route& route, const Database& database, Time now);
   void publish(const std::vector<Revision>& revisions, Time now);
-  /// Also notices the clients that have gone.
+  /// Also drops the watches of clients that have disconnected.
   void send_bookmarks(Version version);
   void close_all();
   bool empty() const { return watches_.empty(); }

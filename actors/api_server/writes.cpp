@@ -159,10 +159,10 @@ class ClientWrite {
   }
 
   void run_json_patch(Json& document, const Json& operations) const {
-    constexpr std::size_t most_operations = 10'000;  // Each can move a whole list.
+    constexpr std::size_t most_operations = 10'000;  // Each operation can shift a whole list.
     if (operations.size() > most_operations)
       throw ApiError(413, "RequestEntityTooLarge", "a JSON patch may have at most 10,000 operations");
-    constexpr int most_copies = 8;  // Each can double the document.
+    constexpr int most_copies = 8;  // Each copy can double the document.
     const auto copies = std::count_if(operations.begin(), operations.end(),
                                       [](const Json& each) { return member(each, "op") == "copy"; });
     if (copies > most_copies) throw BadInput("a JSON patch may have at most 8 copy operations");

@@ -14,17 +14,17 @@
 namespace oncue {
 namespace {
 
-/// Events are the first thing to go when the server cannot keep up.
+/// When the API server cannot keep up, Events beyond this many are dropped.
 constexpr int most_waiting_events = 1000;
 constexpr Duration reread_delay{500};
 
-/// A 404 also comes from a server that does not have the route, and that says nothing of the object.
+/// Whether the response says that this object does not exist. A 404 can also mean that the route is not served.
 bool says_absent(const HttpResponse& response, const Key& key) {
   return response.code == 404 &&
          at_path(Json::parse(response.body, nullptr, false), "details.name") == key.name;
 }
 
-/// The answer to the removal of the last finalizer shows an object that no longer exists.
+/// Removing the last finalizer deletes a terminating object, though the response still shows it.
 bool has_vanished(const Object& object) {
   const auto& metadata = metadata_of(object);
   return metadata.deletion_timestamp && metadata.finalizers.empty() && kind_of(object) != Pod::kind;
@@ -111,10 +111,10 @@ class ClusterStore {
  private:
   enum class Progress { Writing, Mending, Reading };
 
-  /// One `Write`. Those of one object are carried out in turn, so a read never overtakes the write it asks
-  /// about.
+  /// One `Write`. An object's tasks run one after another, so a read never overtakes the write whose outcome it
+  /// is to reveal.
   struct Task {
-    /// Null once it has been told that the outcome is unknown.
+    /// Null once the writer has been told that the outcome is unknown.
     Watcher writer;
     std::uint64_t token = 0;
     Edit edit;
@@ -124,7 +124,8 @@ class ClusterStore {
     Progress progress = Progress::Writing;
     /// What to answer once the object has been read.
     Written result;
-    /// That of the object that was known when the read was sent.
+    /// The UID of the cached object when the read was sent, so that a 404 cannot evict a newer object of that
+    /// name.
     std::string known_uid;
   };
 
@@ -147,7 +148,8 @@ class ClusterStore {
     for (auto& [name, kind] : kinds_) kind.reflector->restart(round_);
   }
 
-  /// Its successor would otherwise wait for all that it has left unsent.
+  /// Cancels the unsent writes of a replaced controller. Its successor would otherwise have to wait for them
+  /// all.
   void withdraw_writes_of(const Watcher& writer) {
     for (const auto& [subject, line] : lines_) {
       for (const auto& task : line) {
@@ -156,7 +158,8 @@ class ClusterStore {
     }
   }
 
-  /// Those of some kinds or, if none is named, of all.
+  /// Calls `then` once the writes so far to `kinds` have finished and those kinds are listed. If `kinds` is
+  /// empty, it waits for the writes to all kinds, and for no list.
   void wait_for_writes(std::vector<std::string_view> kinds, std::function<void()> then) {
     waiters_.push_back({serial_, std::move(kinds), std::move(then)});
     release_waiters();
@@ -253,7 +256,8 @@ class ClusterStore {
     read(subject, task);
   }
 
-  /// A read is repeated until it is answered, because no subscriber may begin while a write is in doubt.
+  /// A failed read is retried until it succeeds. A new subscriber must not start while a write's outcome is
+  /// unknown, or it could act on a state that lacks the write.
   void end_reading(const Subject& subject, Task& task, const HttpResponse& response) {
     if (response.code == 200) {
       take_in(subject, response);
@@ -269,7 +273,7 @@ class ClusterStore {
     finish(subject);
   }
 
-  /// Answers the first task, and the reads that waited for it.
+  /// Answers the object's first task, and the reads that are queued right behind it.
   void finish(const Subject& subject) {
     auto& line = lines_.at(subject);
     const auto* stored = cache_of(subject).find(subject.key);

@@ -6,19 +6,19 @@
 
 namespace oncue {
 
-/// Begins a time in which the store may write. Every kind is listed anew before a subscriber is told of it, so
-/// that all that an earlier leader wrote is known.
+/// Tells the store that this replica leads, and so may write. The store lists every kind again before it
+/// answers new subscriptions, so that controllers start from all that the previous leader wrote.
 struct Lead {
-  /// Asked on any thread, just before each write. Once false it must stay so.
+  /// Called on any thread, just before each write. Once false it must stay false.
   std::function<bool()> still_leading;
 };
 
-/// Asks to be called once the writes that the store has so far are over.
+/// The store calls `done` once every write that it has received so far has finished.
 struct Flush {
   std::function<void()> done;
 };
 
-/// From the store's client to the store.
+/// The API server's response to a request about `subject`, which the `ApiClient` posts back to the store.
 struct Answered {
   Subject subject;
   HttpResponse response;
@@ -36,8 +36,9 @@ namespace oncue {
 
 using ClusterStoreHandle = StoreHandle::extend_with<Handle<Lead, Flush, Answered, Listed, Watched>>;
 
-/// The store, with its objects in a real cluster. It writes nothing before `Lead`. `client` must outlive
-/// the actor, and not its system.
+/// Starts the store of `oncue attach`: an informer cache and a writer for a real cluster. It writes nothing
+/// before `Lead`. `client` must outlive the actor, but be destroyed before the actor system, because it holds
+/// handles.
 ClusterStoreHandle start_cluster_store(const Environment& environment, ApiClient* client);
 
 }  // namespace oncue

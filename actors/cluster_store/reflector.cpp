@@ -65,8 +65,8 @@ void Reflector::list(const std::string& token) {
 }
 
 void Reflector::take_page(const HttpResponse& response) {
-  // Taking Kueue's own kinds for empty would stop every job, and a server that is starting may not have them
-  // yet.
+  // A kind that is not served counts as empty, except Kueue's own. A server that is starting may not serve
+  // those yet, and treating them as empty would stop every job.
   if (response.code == 404 && kind_.group != names::kueue_group) {
     listener_.on_list({.kind = name_, .round = round_});
     return resume_after(absence_poll);

@@ -13,7 +13,7 @@ struct Listed {
   std::string_view kind;
   std::vector<Object> objects;
   Version version{};
-  /// That of the call of `Reflector::restart` that it follows.
+  /// The `round` of the `Reflector::restart` that led to this list.
   std::uint64_t round = 0;
 };
 
@@ -22,13 +22,13 @@ struct Watched {
   std::vector<Change> changes;
 };
 
-/// The typed view of an object from a cluster. Empty, with a warning, if the rules could not safely read it,
-/// which can only be so if it was stored past the webhooks. Of a Pod in no queue it keeps only what that takes
-/// of its node.
+/// Decodes an object from a cluster. Empty, with a warning, if the controllers could not safely use it, which
+/// is possible only if it bypassed the webhooks. A Pod in no queue is reduced to what it uses of its Node.
 std::optional<Object> read_object(const Kind& kind, std::string_view text, spdlog::logger& log);
 
-/// Lists one kind and then watches it, for as long as its client runs. It outlasts broken connections, restarts
-/// of the server, lost history, missing rights and a definition that has yet to be installed.
+/// Like client-go's Reflector: lists one kind and then watches it, for as long as its client runs. It survives
+/// broken connections, server restarts, expired resourceVersions, missing RBAC rights and a CRD that is not
+/// installed yet.
 class Reflector : public std::enable_shared_from_this<Reflector> {
  public:
   /// These run on the client's thread.
@@ -41,7 +41,7 @@ class Reflector : public std::enable_shared_from_this<Reflector> {
       : client_(client), kind_(std::move(kind)), log_(std::move(log)), listener_(std::move(listener)) {}
 
   const Kind& kind() const { return kind_; }
-  /// Lists anew. It may be called from any thread, with a round above the last.
+  /// Lists again. It may be called from any thread. `round` must be greater than the previous one.
   void restart(std::uint64_t round);
 
  private:
@@ -63,7 +63,7 @@ class Reflector : public std::enable_shared_from_this<Reflector> {
   Listener listener_;
   std::uint64_t round_ = 0;
   std::vector<Object> pages_;
-  /// Where to watch from. Empty if a list must come first.
+  /// The resourceVersion to watch from. Empty if a list must come first.
   std::string version_;
   std::int64_t failures_ = 0;
   std::string last_problem_;

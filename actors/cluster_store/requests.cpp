@@ -8,7 +8,7 @@
 namespace oncue {
 namespace {
 
-/// Kueue's name, so that each can remove what the other wrote.
+/// The field manager that Kueue uses, so that oncue and Kueue can each remove fields that the other wrote.
 constexpr auto status_manager = "kueue-admission";
 
 std::string target_for(const Kind& kind, const Object& object, bool named, const char* subresource,
@@ -68,7 +68,7 @@ std::optional<HttpRequest> mending_request(const Edit& edit, const Object& resul
   if (!workload) return std::nullopt;
   auto wanted = *workload;
   const auto& got = std::get<Ref<Workload>>(result)->status;
-  // The server keeps a merged list in an order of its own.
+  // The server orders merged lists its own way. A difference in order alone needs no patch.
   const auto take_order = [](auto& list, const auto& stored) {
     if (std::ranges::is_permutation(list, stored)) list = stored;
   };

@@ -4,21 +4,22 @@
 #include "messages/store.hpp"
 #include "net/kubernetes/api_client.hpp"
 
-// The calls that carry out the store's protocol on a Kubernetes API server.
+// The Kubernetes API requests that carry out the messages of messages/store.hpp.
 namespace oncue {
 
-/// The server gives up on a write after this. By default a leader stops writing this long before its lease
-/// ends.
+/// The `timeout` of each write. With the default lease settings a leader stops writing this long before its
+/// lease expires, so that no write lands after a new leader has started.
 inline constexpr Seconds write_limit{5};
 
 HttpRequest read_request(const Kind& kind, const Object& object);
 /// `stored` is the object at the version that the edit was made from. It is null for a creation.
 HttpRequest write_request(const Kind& kind, const Edit& edit, const Object* stored);
-/// An apply cannot remove what another manager also owns. This patch writes whatever one has left undone.
+/// A server-side apply cannot remove a field that another manager also owns. This returns a patch for whatever
+/// the apply of `edit` left undone in `result`, if anything.
 std::optional<HttpRequest> mending_request(const Edit& edit, const Object& result);
 HttpRequest event_request(const Record& record, Time now, std::uint64_t serial);
 
-/// What starts and stops work goes before reasons and the status of queues.
+/// Writes that start or stop work go before those of pending reasons and of queue status.
 Urgency urgency_of(const Edit& edit, const Object* stored);
 
 }  // namespace oncue

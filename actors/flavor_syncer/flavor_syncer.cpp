@@ -57,7 +57,7 @@ class FlavorSyncer {
     });
     const auto stuck = [&](const auto& entry) { return refusals_.contains(entry.first); };
     if (std::ranges::all_of(next_, stuck)) plan_status(std::move(plan));
-    // A step that was there before is in flight, or waits out its backoff.
+    // Queue only new steps. One that was already planned is in flight, or waits out its backoff.
     for (const auto& entry : next_) {
       if (!before.contains(entry.first)) agenda_.touch(entry.first);
     }
@@ -81,7 +81,7 @@ class FlavorSyncer {
   SyncInputs inputs_;
   bool outdated_ = false;
   std::map<Subject, SyncStep> next_;
-  /// What each write in flight does, in words.
+  /// A description of each write in flight, for the Event that follows its success.
   std::map<Subject, std::string> sent_;
   std::map<Subject, std::string> refusals_;
 };

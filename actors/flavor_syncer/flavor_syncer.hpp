@@ -7,7 +7,8 @@ namespace oncue {
 
 using FlavorSyncerHandle = Handle<Changes, Written, Wake>;
 
-/// Keeps flavors, topologies, queues and priority classes as a KaiwoQueueConfig declares them.
+/// Starts the controller that creates, updates and deletes ResourceFlavors, Topologies, queues and
+/// WorkloadPriorityClasses to match a KaiwoQueueConfig.
 FlavorSyncerHandle start_flavor_syncer(const Environment& environment, const Store<SyncerEdit>& store);
 
 }  // namespace oncue

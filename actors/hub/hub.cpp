@@ -84,10 +84,10 @@ class Hub {
   }
 
  private:
-  /// A tenure that has begun.
+  /// A running controller: one term of one shard.
   struct Controller {
     Term term;
-    /// Where the store sends what is meant for it.
+    /// Where the store sends this controller's changes and replies.
     Watcher watcher;
     bool caught_up = false;
   };
@@ -99,12 +99,12 @@ class Hub {
     unrecorded_.insert(unrecorded_.end(), begun.begin(), begun.end());
     post(keeper_, AssignmentsRecord::of(assignments_));
     if (const auto deadline = assignments_.next_deadline()) alarm_.at(*deadline);
-    // A seat that has just been given out counts as vacant only if the store is slow to take its epoch.
+    // Report a newly assigned shard as vacant only if storing its epoch takes over a second.
     if (unrecorded_.empty()) return show_vacancies();
     alarm_.at(environment_.now() + Seconds(1));
   }
 
-  /// A seat is vacant until its tenure has begun.
+  /// A shard is vacant until its controller has been started.
   void show_vacancies() {
     std::vector<std::string> shards;
     for (const auto& shard : assignments_.shards()) {
@@ -167,7 +167,8 @@ class Hub {
             }};
   }
 
-  /// A report for a vacant seat is dropped, and its sender repeats it. No decision is made while one is vacant.
+  /// Sends to the workload controller that owns `workload`. If that shard is vacant, a report is dropped, and
+  /// its sender repeats it. No decisions are made while it is vacant.
   void to_writer(const Key& workload, AnyMessage payload) const {
     const Shard shard{Role::Workloads, part_of(workload, split_.workloads), split_.workloads};
     if (const auto* epoch = lookup(epochs_, shard)) send(controllers_.at(*epoch), std::move(payload));
@@ -202,14 +203,16 @@ class Hub {
     send(controller, std::move(written));
   }
 
-  /// The store's news goes straight to a controller of this process that is to hear all of it.
+  /// Where the store is to reply. It bypasses the hub if the controller runs in this process and needs its
+  /// changes unfiltered.
   static Watcher way_back(const Controller& controller, const Watcher& own) {
     const auto& [shard, process, epoch, began] = controller.term;
     return process == hub_process && shard.parts == 1 && shard.role != Role::Scheduler ? own
                                                                                        : controller.watcher;
   }
 
-  /// Schedulers share one subscription, so that they and the dispatcher see queues change in one order.
+  /// All schedulers share the hub's one subscription, so that they and the dispatcher see queues change in the
+  /// same order.
   void take(const Controller& controller, Subscribe& subscription) {
     const auto& shard = controller.term.shard;
     if (shard.role != Role::Scheduler)
@@ -260,7 +263,7 @@ class Hub {
     settle();
   }
 
-  /// Decisions and reports. What only the hub sends is ignored.
+  /// Forwards decisions and reports. Message types that only the hub should send are ignored.
   template <class Message>
   void take(const Controller& controller, Message& message) {
     if constexpr (requires { message.ticket; }) {

@@ -6,7 +6,8 @@
 
 namespace oncue {
 
-/// From the store, by way of the hub's own handles: news for a tenure or, with no epoch, for the hub.
+/// A `Changes` or `Written` from the store, for the controller with the envelope's epoch. Epoch 0 is the hub
+/// itself.
 struct FromStore {
   Envelope envelope;
 };
@@ -19,11 +20,12 @@ namespace oncue {
 
 using HubHandle = HubInbox::extend_with<Handle<Recorded, FromStore, Wake>>;
 
-/// The node that is the hub's own process. Its link must be the first.
+/// The link number of the hub's own process, which must be the first to connect.
 inline constexpr LinkNumber hub_process = 0;
 
-/// Gives each role to a node, and carries the controllers' messages to each other and to the store. A tenure
-/// begins only once the keeper has stored its epoch. `on_vacancies` may be empty.
+/// Starts the hub, which assigns each shard (a controller's role, or a part of one) to a process, and relays
+/// the controllers' messages to each other and to the store. A controller starts only once `keeper` has stored
+/// its epoch, so a restarted hub never reuses one. `on_vacancies` may be empty.
 HubHandle start_hub(const Environment& environment, const StoreHandle& store, const KeeperInbox& keeper,
                     const Split& split, const std::function<void(const std::string&)>& on_vacancies);
 

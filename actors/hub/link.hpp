@@ -7,7 +7,7 @@ namespace oncue {
 
 using LinkHandle = Handle<Envelope, Frame, Wake>;
 
-/// What the hub lets a node leave unread.
+/// How many bytes a peer may leave unread before the link breaks.
 inline constexpr std::uint64_t largest_link_backlog = std::uint64_t{64} << 20U;
 
 struct LinkEnds {
@@ -18,8 +18,8 @@ struct LinkEnds {
   std::uint64_t largest_backlog = largest_link_backlog;
 };
 
-/// One end of the link between the hub and a node. It packs the parcels that it is sent into frames, and
-/// unpacks its peer's. It breaks rather than let the peer fall far behind.
+/// Starts one end of the link between the hub and a joined process. It packs envelopes into frames, and unpacks
+/// the peer's. It breaks rather than buffer without limit for a peer that falls behind.
 LinkHandle start_link(const Environment& environment, const LinkEnds& ends);
 
 }  // namespace oncue

@@ -47,7 +47,8 @@ class RosterKeeper {
   }
 
  private:
-  /// Reads until there is a roster to write, which is only once the read has been answered.
+  /// Writes the latest assignments, or reads the Lease if there are none yet. The hub sends none before that
+  /// read has told it the last epoch.
   void call() {
     busy_ = true;
     if (next_) written_ = std::exchange(next_, std::nullopt);

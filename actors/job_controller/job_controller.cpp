@@ -8,7 +8,8 @@
 namespace oncue {
 namespace {
 
-/// A job, or a write of one object on its behalf. A job is looked at only once all its writes are over.
+/// A key of the work queue: a job, or a write of the object `written` on the job's behalf. A job is reconciled
+/// only once all its writes have finished, or it could be reported stopped while a write may yet start a Pod.
 struct Task {
   JobKey job;
   Subject written;
@@ -28,7 +29,7 @@ class JobController {
         shard_(shard) {}
 
   void on(const Changes& news) {
-    // A Workload tells which Pods are its members, so those must be known by then.
+    // Pods go first. A Workload says which Pods are its members, so those must be known when it is observed.
     for (const bool pods : {true, false}) {
       for (const auto& change : news.changes) {
         if ((change.as<Pod>() != nullptr) == pods) observe(change);
@@ -63,7 +64,8 @@ class JobController {
     Notice notice;
   };
 
-  /// A write of a job of a described kind, whose definition may prune it and whose webhook may refuse it.
+  /// An update of a job whose kind a JobKind describes. The CRD's schema may prune the update, or a webhook
+  /// refuse it.
   struct TemplateWrite {
     JobKey job;
     Version version;
@@ -144,7 +146,7 @@ class JobController {
   Agenda<Task, JobControllerEdit> agenda_;
   JobReportInbox inbox_;
   Shard shard_;
-  /// Due once the write in flight has succeeded.
+  /// The Event to record once each write in flight has succeeded.
   std::map<Task, Announcement> announcements_;
   std::map<Subject, TemplateWrite> template_writes_;
 };

@@ -9,7 +9,8 @@ namespace oncue {
 
 using JobControllerHandle = Handle<Changes, Written, Wake>;
 
-/// Makes each managed Job's Workload, starts and stops the Job as that says, and reports how it fares.
+/// Starts the counterpart of Kueue's job reconcilers. It creates each managed job's Workload, suspends and
+/// resumes the job as the Workload says, and reports the job's progress to the workload controller.
 JobControllerHandle start_job_controller(const Environment& environment, const Store<JobControllerEdit>& store,
                                          const JobReportInbox& workloads, const Shard& shard = {Role::Jobs});
 

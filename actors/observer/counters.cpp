@@ -20,7 +20,7 @@ struct Counters::Step {
     return !holds(before.status.conditions, type) && holds(after.status.conditions, type);
   }
 
-  /// Stored times are whole seconds, so the present is cut too.
+  /// Stored times are whole seconds, so `now` is truncated too.
   Duration since(const Workload& workload, const char* type) const {
     const auto* condition = find_condition(workload.status.conditions, type);
     return as_stored(now) -

@@ -5,19 +5,19 @@
 
 namespace oncue {
 
-/// The series that count what happens to workloads. Each goes with its queue or cohort.
+/// Kueue's counter and histogram metrics of workloads. Each series is dropped with its queue or cohort.
 class Counters {
  public:
-  /// The view is as it was before the change.
+  /// `view` must not include `change` yet.
   void observe(const Change& change, const ClusterView& view, Time now);
-  /// Drops those of queues and cohorts that are not in the view.
+  /// Drops the series of queues and cohorts that are not in `view`.
   void prune(const ClusterView& view);
   std::vector<const prometheus::Registry*> registries() const;
 
  private:
   struct Step;
 
-  /// Those without a queue are under the empty subject.
+  /// By queue or cohort. Series that belong to neither are under the empty subject.
   std::map<Subject, prometheus::Registry> by_subject_;
 };
 

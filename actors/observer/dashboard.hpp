@@ -14,9 +14,9 @@ namespace oncue {
 /// The latest things that have happened to workloads.
 class History {
  public:
-  /// The view is as it was before the change.
+  /// `view` must not include `change` yet.
   void observe(const Change& change, const ClusterView& view, Time now);
-  /// Oldest first. What is no longer remembered is filled in from the conditions.
+  /// Oldest first. Entries that are no longer in memory are filled in from the Workload's conditions.
   Json of(const Workload& workload) const;
 
  private:
@@ -29,7 +29,8 @@ class History {
   std::deque<Entry> entries_;
 };
 
-/// One page of a ClusterQueue's workloads: its line, and then the rest. Throws BadInput.
+/// One page of a ClusterQueue's workloads: the pending ones in queue order, and then the others. Throws
+/// BadInput.
 Json list_workloads(const RequestTarget& target, const ClusterView& view);
 
 }  // namespace oncue

@@ -5,7 +5,7 @@
 
 namespace oncue {
 
-/// The series that tell of the present. They are made afresh for each scrape, so none outlives its queue.
+/// Sets Kueue's gauge metrics. They are rebuilt for each scrape, so no series outlives its queue.
 void set_gauges(const ClusterView& view, prometheus::Registry& registry);
 
 }  // namespace oncue

@@ -8,9 +8,9 @@
 namespace oncue {
 
 struct ObserverSettings {
-  /// Kueue's word for this replica: "standalone", "leader" or "follower". A follower counts no events.
+  /// Gives Kueue's `replica_role` label: "standalone", "leader" or "follower". A follower updates no counters.
   std::function<std::string()> replica_role;
-  /// It may take seconds, so it runs beside the observer, on a copy of its view.
+  /// It may take seconds, so it runs on another thread, on a copy of the observer's view.
   std::function<Explanation(const ClusterView&, const Key&, Time)> explain;
   /// The dashboard's files, by name.
   std::map<std::string, HttpResponse> files;
@@ -21,7 +21,8 @@ using ObserverHandle = Handle<Call, Changes, Written>;
 /// Whether a call is for the observer: /metrics, /dashboard or the visibility API.
 bool is_for_observer(std::string_view target);
 
-/// Answers those calls. It only reads, and leaves authentication to whoever sends them.
+/// Starts the actor that serves metrics, the dashboard and the visibility API from its own cache of the
+/// cluster. It never writes. The sender of a `Call` must have authenticated it.
 ObserverHandle start_observer(const Environment& environment, const Handle<Subscribe>& store,
                               const ObserverSettings& settings);
 

@@ -10,7 +10,7 @@
 namespace oncue {
 namespace {
 
-/// A LocalQueue's or a cohort's series means what the ClusterQueue's does.
+/// A LocalQueue's or a cohort's metric shares its help text with the ClusterQueue's.
 const std::string& help_for(std::string name) {
   static const Labels help{
       {"admission_checks_wait_time_seconds", "The time from getting quota until admission."},

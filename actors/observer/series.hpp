@@ -4,12 +4,12 @@
 
 #include "core/model/metadata.hpp"
 
-// Series under Kueue's names, which are given here without their "kueue_".
+// Metrics under Kueue's names. `name` is given without the prefix "kueue_".
 namespace oncue {
 
 void set_gauge(prometheus::Registry& registry, const std::string& name, const Labels& labels, double value);
 void count_one(prometheus::Registry& registry, const std::string& name, const Labels& labels);
-/// In Kueue's buckets.
+/// Adds to a histogram that has Kueue's buckets.
 void observe_span(prometheus::Registry& registry, const std::string& name, const Labels& labels, Duration span);
 
 /// The page that Prometheus reads. Each of Kueue's series gains the label `replica_role`.

@@ -27,7 +27,7 @@ Json item_for(const Workload& workload, std::size_t in_cluster_queue, std::size_
   return item;
 }
 
-/// Of one LocalQueue, if that is named.
+/// A PendingWorkloadsSummary of the ClusterQueue, or only of `local_queue` if that has a name.
 HttpResponse summary(const RequestTarget& target, const ClusterView& view, const std::string& cluster_queue,
                      const Key& local_queue) {
   const auto offset = target.number("offset").value_or(0);

@@ -6,7 +6,7 @@
 
 namespace oncue {
 
-/// Kueue's API for the order of pending workloads. Throws BadInput.
+/// Serves Kueue's visibility API, which lists pending workloads in order. Throws BadInput.
 HttpResponse answer_visibility(const RequestTarget& target, const ClusterView& view);
 
 }  // namespace oncue

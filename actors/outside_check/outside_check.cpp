@@ -12,8 +12,8 @@ namespace {
 
 using VerdictWriterHandle = Handle<Verdict, Changes, Written>;
 
-/// Stands where the workload controller would. A write carries the version that its verdict was based on, so a
-/// stale one is refused.
+/// Takes verdicts in place of the workload controller, and applies them to `status.admissionChecks`. Each write
+/// carries the resourceVersion that its verdict was based on, so a stale verdict is refused.
 class VerdictWriter {
  public:
   VerdictWriter(const VerdictWriterHandle& self, Environment environment, const Handle<Subscribe>& store,
@@ -87,7 +87,7 @@ OutsideCheck::~OutsideCheck() {
   parts_->verdicts.reset();
   parts_->store.reset();
   parts_->system.await_actors();
-  // The calls that it still holds have the store's handle, which must not outlive the system.
+  // The client's pending requests hold the store's handle, which must not outlive the actor system.
   parts_->client.reset();
 }
 

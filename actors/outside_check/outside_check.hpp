@@ -7,12 +7,13 @@
 
 namespace oncue {
 
-/// Connects an admission check of your own to a plane, through the Kubernetes API. The check gets the same two
-/// handles as the built-in one, so it can be tested alone between probes. It must end before this does.
+/// Connects an admission check controller of your own to oncue, through the Kubernetes API. The controller gets
+/// the same two handles as the built-in provisioning controller, so it can be tested alone with `Probe`s. It
+/// must end before this object is destroyed, which waits for every actor.
 class OutsideCheck {
  public:
-  /// An empty `kubeconfig` means the cluster that kubectl would use. `manager` is the `controllerName` of its
-  /// AdmissionChecks: a verdict on any other is dropped. Throws BadInput.
+  /// An empty `kubeconfig` means the cluster that kubectl would use. `manager` is the `controllerName` of your
+  /// AdmissionChecks: a verdict on any other check is dropped. Throws BadInput.
   OutsideCheck(const std::string& kubeconfig, const std::string& manager, std::shared_ptr<spdlog::logger> log);
   OutsideCheck(const OutsideCheck&) = delete;
   OutsideCheck& operator=(const OutsideCheck&) = delete;

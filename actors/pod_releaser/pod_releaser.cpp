@@ -35,8 +35,9 @@ class PodReleaser {
   }
 
  private:
-  /// The Pods of one workload. News of the Workload may lag behind theirs, and so tell of an earlier admission.
-  /// A Pod is therefore acted on only once the Workload has been read after it was first seen.
+  /// The Pods of one workload. The Workload watch may lag behind the Pod watch, so the cached Workload may show
+  /// an earlier admission than the one that a new Pod belongs to. A Pod is therefore acted on only after a
+  /// fresh read of the Workload: it moves from `unread` through `being_read` to `pods`.
   struct WorkloadPods {
     Objects<Pod> unread;
     Objects<Pod> being_read;
@@ -51,7 +52,8 @@ class PodReleaser {
     }
   };
 
-  /// The subject comes up only with no read of it in flight.
+  /// The Agenda hands out a Workload only when no read of it is in flight, so the read for `being_read` is
+  /// done.
   void confirm(const Subject& workload) {
     auto* members = lookup(by_workload_, workload.key);
     if (!members) return;

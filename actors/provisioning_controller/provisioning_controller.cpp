@@ -7,7 +7,7 @@
 namespace oncue {
 namespace {
 
-/// Its subjects are Workloads and AdmissionChecks. Only the latter have no namespace.
+/// Its work queue holds the keys of Workloads and of AdmissionChecks. Only the latter have no namespace.
 class ProvisioningController {
  public:
   ProvisioningController(const ProvisioningHandle& self, Environment environment,

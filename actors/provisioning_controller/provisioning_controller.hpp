@@ -8,7 +8,8 @@ namespace oncue {
 
 using ProvisioningHandle = Handle<Changes, Written, Wake>;
 
-/// The admission check that asks an autoscaler for room, with one ProvisioningRequest for each attempt.
+/// Starts the admission check controller that asks a cluster autoscaler for capacity, with one
+/// ProvisioningRequest for each attempt.
 ProvisioningHandle start_provisioning_controller(const Environment& environment,
                                                  const Store<ProvisioningEdit>& store,
                                                  const VerdictInbox& workloads);

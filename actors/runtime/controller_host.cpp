@@ -14,7 +14,8 @@
 namespace oncue {
 namespace {
 
-/// Stands for every other actor. Each controller gets it narrowed to what that may send.
+/// A controller's one handle to all other actors. Each controller gets it narrowed to the messages that it may
+/// send.
 using Surroundings = StoreHandle::extend_with<SchedulerInbox, DecisionInbox, JobReportInbox, VerdictInbox>;
 
 template <class Interface>

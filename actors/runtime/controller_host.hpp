@@ -7,7 +7,7 @@
 
 namespace oncue {
 
-/// The controllers that one node runs for the hub. They end with it.
+/// Runs the controllers that the hub has assigned to this process. They end when it is destroyed.
 class ControllerHost {
  public:
   ControllerHost(Environment environment, Outlet to_hub)
@@ -15,7 +15,7 @@ class ControllerHost {
 
   /// Starts or ends a controller, or hands it a message. It may be called on any thread.
   void take(Envelope envelope);
-  /// Ends each controller of that role, as an exception would.
+  /// Ends each controller of `role`, as if it had thrown.
   void crash(Role role);
   /// Ends them all, and starts no more.
   void stop_all();

@@ -12,7 +12,7 @@
 namespace oncue {
 namespace {
 
-/// CAF finds what is published by a port's number, though here there is no port.
+/// CAF looks a published actor up by port number, though no port is open here.
 constexpr std::uint16_t door_number = 1;
 constexpr Seconds answer_limit{2};
 
@@ -20,7 +20,7 @@ caf::actor broker_of(caf::actor_system& system) {
   return system.middleman().named_broker<caf::io::basp_broker>(caf::atom("BASP"));
 }
 
-/// CAF names a node after its machine and its process ID, which two containers can share.
+/// CAF identifies a process by its machine and its process ID, which two containers can share.
 void name_at_random(caf::actor_system& system) {
   caf::node_id::default_data::host_id_type host{};
   std::random_device random;
@@ -28,8 +28,8 @@ void name_at_random(caf::actor_system& system) {
   const_cast<caf::node_id&>(system.node()) = caf::make_node_id(1, host);
 }
 
-/// A broker skips the step in which other actors close their mailbox. Its own heartbeat timer would land there
-/// and keep it alive.
+/// Unlike other actors, a CAF broker does not close its mailbox at exit. Its own heartbeat message would land
+/// there and keep it alive.
 void close_mailbox_at_exit(const caf::actor& broker) {
   auto* actor = caf::actor_cast<caf::scheduled_actor*>(broker);
   actor->attach_functor(
@@ -44,7 +44,7 @@ class Repairs : public caf::actor_system::module {
   void init(caf::actor_system_config& /*settings*/) override { name_at_random(system_); }
   void start() override { close_mailbox_at_exit(broker_of(system_)); }
   void stop() override {}
-  /// Modules are set up in this order, so it comes after the I/O module and before any actor.
+  /// CAF sets modules up in the order of their IDs. This one runs after the I/O module and before any actor.
   id_t id() const override { return network_manager; }
   void* subtype_ptr() override { return this; }
 
@@ -62,8 +62,8 @@ void add_network(caf::actor_system_config& settings) {
   settings.load<caf::io::middleman>();
   settings.module_factories.emplace_back([](caf::actor_system& system) { return new Repairs(system); });
   settings.add_message_type<Frame>("Frame");
-  // The tunnels drop a peer that falls silent. CAF's own limit would also drop one in the midst of a long
-  // frame.
+  // Send heartbeats, but leave it to `Tunnel` to drop a silent peer. CAF's own timeout would also drop a peer
+  // in the middle of a long frame.
   settings.set("middleman.heartbeat-interval", caf::timespan(Duration(250)));
   settings.set("middleman.workers", 0);
 }
@@ -134,7 +134,7 @@ void Gateway::admit(int socket) const {
 }
 
 struct Membership::State {
-  /// These two are set before the link is told of anything that would make it use them.
+  /// `peer` and `host` need no lock: they are set before the link gets any message that makes it use them.
   Handle<Frame> peer;
   std::optional<ControllerHost> host;
   std::atomic<bool> lost = false;

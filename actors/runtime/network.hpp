@@ -11,7 +11,7 @@ void add_network(caf::actor_system_config& settings);
 /// Takes away the services by which a peer could read the configuration or start actors.
 void close_services(caf::actor_system& system);
 
-/// The hub's side. Its functions may be called on any thread.
+/// The hub's side of the links to joined processes. Its functions may be called on any thread.
 class Gateway {
  public:
   explicit Gateway(const Environment& environment);
@@ -19,7 +19,7 @@ class Gateway {
   Gateway& operator=(const Gateway&) = delete;
   ~Gateway();
 
-  /// Ends every link, and leads new ones to this hub, or to none.
+  /// Ends every link. New links go to `hub`, or are refused if it is null.
   void lead_to(const HubInbox& hub);
   void admit(int socket) const;
 
@@ -31,7 +31,7 @@ class Gateway {
   Owned<caf::actor> door_;
 };
 
-/// A node's side, for one connection. Its controllers end with it.
+/// A joined process's side of one connection to the hub. The controllers that the hub assigns end with it.
 class Membership {
  public:
   Membership(const Environment& environment, int socket, const RoleOffer& offer);
@@ -40,7 +40,7 @@ class Membership {
   ~Membership();
 
   bool is_lost() const;
-  /// The latest that the hub has sent.
+  /// The latest list of replicas that the hub has sent.
   Directory directory() const;
 
  private:

@@ -11,11 +11,12 @@ struct PlaneSettings {
   /// The name of this process, and the roles that it runs itself.
   RoleOffer home{"hub", all_roles()};
   Split split;
-  /// Is told, on any thread, which roles no controller runs.
+  /// Called on any thread with the shards that no controller runs, or with an empty text.
   std::function<void(const std::string&)> on_vacancies;
 };
 
-/// The hub, wired to a store, with the controllers that run in its own process.
+/// oncue's control plane, the counterpart of Kueue's controller manager: the hub, wired to a store, and the
+/// controllers that run in the hub's process.
 class Plane {
  public:
   Plane(const Environment& environment, const StoreHandle& store, const AssignmentsLease& assignments_lease,
@@ -24,9 +25,9 @@ class Plane {
   Plane& operator=(const Plane&) = delete;
   ~Plane();
 
-  /// For the links of other nodes.
+  /// Where the links of joined processes deliver.
   HubInbox hub() const { return *hub_; }
-  /// Ends those of this process's controllers, as an exception would.
+  /// Ends this process's controllers of `roles`, as if they had thrown.
   void crash(const Roles& roles = all_roles());
 
  private:

@@ -9,7 +9,7 @@
 // The two ways to run actors.
 namespace oncue {
 
-/// On threads, by the wall clock. Its end waits for every actor to have ended.
+/// Runs actors on threads, by the wall clock. Its destructor waits for every actor to end.
 class ThreadedSystem {
  public:
   /// With `networked` it can have links to other processes. It opens no port either way.
@@ -23,7 +23,7 @@ class ThreadedSystem {
   caf::actor_system system_;
 };
 
-/// One message at a time on the caller's thread, by a clock that moves only when it is told to.
+/// Runs actors one message at a time on the caller's thread, by a clock that moves only when it is told to.
 class VirtualSystem {
  public:
   static constexpr Time epoch{std::chrono::sys_days{std::chrono::year{2026} / 1 / 1}};
@@ -38,7 +38,7 @@ class VirtualSystem {
 
   /// How many actors have a message waiting.
   std::size_t ready() const;
-  /// Lets one of them, counted from zero, handle one message.
+  /// Lets the ready actor with the index `choice` handle one message.
   void step(std::size_t choice = 0);
   void run_until_idle();
 

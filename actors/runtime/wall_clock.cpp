@@ -37,7 +37,7 @@ Time wall_clock_origin() {
 }
 
 void resume_wall_clock(Time origin) {
-  // After a jump back the wall clock is taken as it is, which only makes running timers late.
+  // If the system clock has jumped back, accept it as it is. That only makes running timers late.
   const auto earlier = std::min(origin, wall_clock_origin());
   const std::scoped_lock lock(process_clock_mutex);
   process_clock = ForwardClock(earlier);

@@ -7,13 +7,13 @@ namespace oncue {
 
 /// It never goes back.
 Time wall_clock();
-/// The sum of its steps ahead.
+/// The total by which `wall_clock` has stepped ahead, to follow a system clock that was set.
 Duration wall_clock_skipped();
 
-/// When the machine was booted, by that clock.
+/// When the machine was booted, according to `wall_clock`.
 Time wall_clock_origin();
-/// Carries on from the origin of an earlier run since the same boot, so that a jump ahead in between is known
-/// for one. It must come before any actor starts.
+/// Continues from the `wall_clock_origin` of an earlier run since the same boot, so that a jump ahead of the
+/// system clock between the runs is detected. Call it before any actor starts.
 void resume_wall_clock(Time origin);
 
 }  // namespace oncue

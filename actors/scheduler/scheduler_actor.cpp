@@ -10,10 +10,10 @@
 namespace oncue {
 namespace {
 
-/// A time in which an object's status is not written.
+/// The rate limit on one object's status writes: none is made before `until`.
 struct RateLimit {
   Time until;
-  /// Whether a write is due when it ends. Empty if the object has not been looked at since it changed.
+  /// Whether a write is due at `until`. Empty if that has not been worked out since the object last changed.
   std::optional<bool> wanted;
 };
 
@@ -104,12 +104,14 @@ class SchedulerActor {
     return output;
   }
 
-  /// A busy queue's status is not written once for each admission, and less often while the store is slow.
+  /// The pause after a status write that took `write`. It keeps a busy queue's status from being written for
+  /// each admission, and grows while the store is slow.
   static Duration interval_after(Duration write) {
     return std::clamp<Duration>(40 * write, Duration(50), Seconds(2));
   }
 
-  /// A status also lingers, so that the admission which changed it is stored first.
+  /// Even without a rate limit a status write is delayed briefly, so that the admission which caused it is
+  /// stored first.
   void write_status(const Subject& subject, Time now) {
     constexpr Duration delay{10};
     if (auto* limit = lookup(limits_, subject); limit && limit->until > now) {

@@ -8,7 +8,8 @@ namespace oncue {
 
 using SchedulerHandle = Handle<Changes, Written, Wake, Enqueue, Stall, Charge, Release, Reassign, CaughtUp>;
 
-/// Decides who gets quota and who gives way, and keeps the status of queues and cohorts.
+/// Starts the scheduler, which decides which workloads get quota and which are preempted, and writes the status
+/// of queues and cohorts.
 SchedulerHandle start_scheduler(const Environment& environment, const Store<SchedulerEdit>& store,
                                 const DecisionInbox& workloads);
 

@@ -64,7 +64,8 @@ class FakeStore {
     alarm_.soon();
   }
 
-  /// The answers go first, since the news is at least as new.
+  /// Replies go before changes. The changes are at least as new, so the other order could take a watcher back
+  /// to an older version.
   void publish() {
     for (auto& [writer, written] : std::exchange(answers_, {})) post(writer, std::move(written));
     for (const auto& subscriber : subscribers_) {

@@ -5,11 +5,12 @@
 
 namespace oncue {
 
-/// `Changes` are edits from outside, which always take effect.
+/// `Changes` sent to the store are edits by the simulation, which never conflict.
 using FakeStoreHandle = StoreHandle::extend_with<Handle<Changes, Wake>>;
 
-/// A store of typed objects, for rehearsals. It keeps the store's protocol, but prints and checks nothing,
-/// which is where the API server's time goes. `on_change` hears of each write at once.
+/// Starts an in-memory store of typed objects, for simulations and forecasts. It follows messages/store.hpp,
+/// but skips JSON and validation, which take most of the API server's time. `on_change` is called at once for
+/// each write.
 FakeStoreHandle start_fake_store(const Environment& environment,
                                  const std::function<void(const Change&)>& on_change);
 

@@ -4,7 +4,7 @@
 
 namespace oncue {
 
-/// The explanation of a workload in the view and, if it has yet to start, when it will.
+/// Explains a workload of `view` and, if it is waiting, simulates when it will start.
 Explanation explain_and_forecast(const ClusterView& view, const Key& workload, Time now,
                                  Sight sight = Sight::Whole);
 

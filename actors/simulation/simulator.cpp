@@ -14,7 +14,7 @@
 namespace oncue {
 namespace {
 
-/// Actors on virtual time, which log nothing. A failure of one is thrown to the caller.
+/// An actor system on virtual time, with logging off. `run` throws if an actor has failed.
 class Theatre {
  public:
   Theatre(Configuration configuration, Time begin) : system(begin) {
@@ -55,7 +55,8 @@ class Simulator {
 
   Playback run() && {
     theatre_.run();
-    // Nobody reads the status of queues here, so the scheduler is told that they are another's to write.
+    // Nobody reads queue status here, so save the writes: tell the scheduler that another scheduler owns the
+    // queues.
     Reassignment unread;
     for (const auto& [subject, object] : scenario_.view.surroundings) unread.foreign.push_back(subject);
     post(*scheduler_, Reassign{std::move(unread)});
@@ -68,7 +69,8 @@ class Simulator {
   }
 
  private:
-  /// The scheduler waits while the jobs and the workload controller have anything to say.
+  /// An empty `Reassign` pauses the scheduler, and `CaughtUp` resumes it. It stays paused while the jobs and
+  /// the workload controller still have messages for this instant.
   void play_instant(Time time) {
     post(*scheduler_, Reassign{});
     theatre_.system.move_clock_to(time);

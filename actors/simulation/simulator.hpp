@@ -5,12 +5,13 @@
 
 namespace oncue {
 
-/// Runs the real scheduler and workload controller on virtual time, and plays the jobs and their checks, which
-/// pass at once. All that happens at one instant is known before the scheduler decides. The fates are those of
-/// the jobs, and then of the view's Workloads.
+/// Runs the real scheduler and workload controller on virtual time, with simulated jobs and admission checks
+/// that pass at once. The scheduler learns all that happens at one instant before it decides. The result's
+/// `histories` has the scenario's jobs first, and then the view's unfinished Workloads.
 Playback run_simulator(const Scenario& scenario);
 
-/// The view, with all that its KaiwoQueueConfig declares, if it has one. Throws BadInput.
+/// Returns `view` with the objects that the flavor syncer would make for its KaiwoQueueConfig, if it has one.
+/// Throws BadInput.
 ClusterView with_declarations(ClusterView view);
 
 }  // namespace oncue

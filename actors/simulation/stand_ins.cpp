@@ -9,7 +9,7 @@
 namespace oncue {
 namespace {
 
-/// An object to play. `job` is the Job that owns a Pod, if one does.
+/// A key of the work queue: an object to simulate. For a Pod that a Job owns, `job` is that Job.
 struct Part {
   std::string_view kind;
   Key key;

@@ -9,12 +9,12 @@
 
 namespace oncue {
 
-/// A controller's link to the store, and its list of what to look at.
+/// A controller's work queue, together with its writes to the store. `Subject` is the type of the queue's keys.
 ///
-/// It keeps one write in flight for each subject, and many across subjects. A subject does not come up while
-/// its write is in flight, or while the outcome is unknown: that is found out by reading, and never assumed.
-/// After any write the subject comes up again, so a controller needs no retry logic of its own. A write that
-/// the API server keeps refusing gets a warning Event.
+/// Each subject has at most one write in flight, and is not handed out until the outcome is known. If the reply
+/// is lost, the Agenda reads the object to find out. After any write the subject is queued again, with a
+/// backoff if it failed, so a controller needs no retry logic of its own. A write that the API server keeps
+/// refusing gets a warning Event.
 template <class Subject, class Owned>
 class Agenda {
  public:
@@ -30,12 +30,14 @@ class Agenda {
 
   Alarm& alarm() { return alarm_; }
 
+  /// Queues the subject for a reconcile.
   void touch(const Subject& subject) {
     due_.insert(subject);
     alarm_.soon();
   }
 
-  /// Lapses if the subject comes up sooner.
+  /// Queues the subject at `time`, like `RequeueAfter`. The timer is cancelled if the subject is handed out
+  /// sooner, and is not set while a write is in flight, so each reconcile must ask again.
   void touch_at(const Subject& subject, std::optional<Time> time) {
     if (time && !flights_.contains(subject)) set_timer(subject, *time);
   }
@@ -61,8 +63,8 @@ class Agenda {
     return subjects;
   }
 
-  /// Calls `look` with each subject that is due. One over which it throws comes up again after a backoff, and
-  /// holds up no other.
+  /// Calls `look`, the reconcile function, for each subject that is due. If it throws, that subject is queued
+  /// again after a backoff, and the others go on.
   template <class Look>
   void look_at_due(const Wake& wake, Look look) {
     for (const auto& subject : take_due(wake)) look_at(subject, look);
@@ -80,7 +82,8 @@ class Agenda {
     }
   }
 
-  /// A refusal is shown on `shown_on`, or else on the object, or on the owner of one that was to be created.
+  /// If the write keeps being refused, the Event goes to `shown_on`, or else to the object or, for a creation,
+  /// to its owner.
   void write(const Subject& subject, Owned edit, std::optional<ObjectReference> shown_on = std::nullopt) {
     if (const auto* earlier = lookup(flights_, subject)) subjects_.erase(earlier->token);
     subjects_.emplace(++last_token_, subject);
@@ -89,19 +92,21 @@ class Agenda {
     post(store_, Write<Owned>{self_, last_token_, std::move(edit)});
   }
 
-  /// The least subject from `subject` on whose write is in flight, or null.
+  /// The first subject, in sort order from `subject` onwards, that has a write in flight. Null if there is
+  /// none.
   const Subject* next_in_flight(const Subject& subject) const {
     const auto at = flights_.lower_bound(subject);
     return at == flights_.end() ? nullptr : &at->first;
   }
 
-  /// Whether `written` is the answer to a write itself, and not to the read that follows a lost answer.
+  /// Whether `written` is the reply to a write itself, and not to the read that follows a lost reply.
   bool answers_write(const Written& written) const {
     const auto* subject = lookup(subjects_, written.token);
     return subject && flights_.at(*subject).edit.edit().verb != Verb::Read;
   }
 
-  /// Returns the subject if its write has succeeded. The caller takes `written.current` in as any other change.
+  /// Call it for each `Written`. Returns the subject if its write has succeeded. The caller must also apply
+  /// `written.current` to its cache, or the next reconcile would see the old object.
   std::optional<Subject> settle(const Written& written) {
     const auto* found = lookup(subjects_, written.token);
     if (!found) return std::nullopt;
@@ -121,13 +126,13 @@ class Agenda {
     return written.outcome == Outcome::Done && edit.verb != Verb::Read ? std::optional(subject) : std::nullopt;
   }
 
-  /// Null unless the subject's latest write was refused, not long ago.
+  /// Null unless the subject's latest write was refused, within the last minute.
   const WriteRefusal* refusal(const Subject& subject) const {
     const auto* found = lookup(refusals_, subject);
     return found && is_recent(*found) ? found : nullptr;
   }
 
-  /// Writes a line to the log, and makes an Event. A kind that the model lacks needs `api_version`.
+  /// Logs the notice and records it as an Event. A kind that core/model has no type for needs `api_version`.
   void announce(std::string_view kind, const Metadata& object, Notice notice, std::string api_version = {}) {
     environment_.log->info("{} {}: {}: {}", kind, object.key().text(), notice.reason, notice.message);
     post(store_, Record{"oncue-" + name_, std::string(kind), object.key(), object.uid, std::move(notice),

@@ -16,7 +16,8 @@ void Alarm::at(Time time) {
   const auto now = now_();
   if (time <= now) return soon();
   time = std::min(time, now + longest);
-  // After a jump ahead, a timer for an earlier time may still be far from ringing.
+  // After the wall clock has jumped ahead, a timer that was set for an earlier time may still be far from
+  // firing. So keep it only if it also fires in time by the steady clock.
   constexpr Duration jitter{100};
   const auto rings_at = system_->clock().now() + (time - now);
   if (timer_ && *timer_ <= time && rings_at_ <= rings_at + jitter) return;

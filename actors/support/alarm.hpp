@@ -7,7 +7,7 @@
 
 namespace oncue {
 
-/// Sends an actor `Wake`, and no more often than it needs.
+/// An actor's timer. It sends the actor `Wake`, and merges requests that one message can serve.
 class Alarm {
  public:
   Alarm(Handle<Wake> self, const Environment& environment)
@@ -24,7 +24,7 @@ class Alarm {
   caf::actor_system* system_;
   bool ringing_ = false;
   std::optional<Time> timer_;
-  /// When that timer rings, by the steady clock.
+  /// When `timer_` fires, by the steady clock.
   std::chrono::steady_clock::time_point rings_at_;
 };
 

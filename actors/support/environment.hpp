@@ -16,7 +16,7 @@ namespace oncue {
 
 class Watchdog;
 
-/// What every actor is given. None knows whether its clock is real.
+/// What every actor is given. An actor cannot tell whether `now` is real or virtual time.
 struct Environment {
   caf::actor_system* system = nullptr;
   std::function<Time()> now;
@@ -24,11 +24,11 @@ struct Environment {
   Configuration configuration;
   /// Called on the thread of an actor that has thrown, just before it ends. It may be empty.
   std::function<void(const std::exception&)> on_failure;
-  /// Null to measure nothing.
+  /// Null to record no metrics.
   std::shared_ptr<prometheus::Registry> meters;
-  /// Null to watch nothing.
+  /// Null to detect no hangs.
   std::shared_ptr<Watchdog> watchdog;
-  /// How far `now` has stepped ahead in all, to follow a wall clock that was set. Empty if it never can.
+  /// The total by which `now` has stepped ahead to follow a system clock that was set. Empty if it never steps.
   std::function<Duration()> skipped;
 };
 

@@ -11,9 +11,9 @@ namespace oncue {
 template <class Interface>
 class Forwarder;
 
-/// A handle with no actor behind it: what is posted to it is marked with an epoch and goes to an outlet at
-/// once, on the sender's thread. So it costs no turn of the scheduler, and keeps the order of the sender's
-/// messages.
+/// A handle with no actor behind it. A message posted to it is put in an `Envelope` with `epoch` and passed to
+/// `outlet` at once, on the sender's thread. So forwarding needs no actor to be scheduled, and keeps the
+/// sender's messages in order.
 template <class... Messages>
 class Forwarder<caf::typed_actor<caf::typed_mpi<caf::detail::type_list<Messages>, caf::output_tuple<void>>...>>
     : public caf::monitorable_actor {
@@ -44,7 +44,7 @@ class Forwarder<caf::typed_actor<caf::typed_mpi<caf::detail::type_list<Messages>
   Outlet outlet_;
 };
 
-/// Posts a letter as the message that it holds, if the receiver takes that.
+/// Posts the message that the variant holds, or drops it if the receiver does not accept that type.
 template <class Interface>
 void post_any(const Interface& receiver, AnyMessage letter) {
   std::visit(

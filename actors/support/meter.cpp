@@ -46,7 +46,7 @@ Meter::~Meter() {
 
 void Meter::handled(Clock::time_point began, std::size_t backlog) {
   time_->Observe(in_seconds(Clock::now() - began));
-  // The parts of a split role share one series.
+  // The shards of one role share a series, so each adds its own change instead of setting the value.
   const auto change = static_cast<double>(backlog) - std::exchange(shown_, static_cast<double>(backlog));
   change > 0 ? backlog_->Increment(change) : backlog_->Decrement(-change);
 }

@@ -13,10 +13,12 @@ class Registry;
 
 namespace oncue {
 
-/// "JobController" is "job_controller", and "SchedulerActor" is "scheduler".
+/// The `actor` label of metrics: "JobController" gives "job_controller", and "SchedulerActor" gives
+/// "scheduler".
 std::string name_of_actor(const std::type_info& actor);
 
-/// Measures one actor. With no registry it does nothing, and reads no clock.
+/// Records one actor's mailbox length and time per message as metrics. With no registry it does nothing, and
+/// reads no clock.
 class Meter {
  public:
   using Clock = std::chrono::steady_clock;
@@ -28,7 +30,7 @@ class Meter {
 
   bool is_on() const { return registry_ != nullptr; }
   Clock::time_point start() const { return is_on() ? Clock::now() : Clock::time_point{}; }
-  /// `backlog` is the messages that still wait.
+  /// `backlog` is the number of messages still in the mailbox.
   void handled(Clock::time_point began, std::size_t backlog);
 
  private:
@@ -38,7 +40,7 @@ class Meter {
   double shown_ = 0;
 };
 
-/// Counts one round of the scheduler's, in Kueue's terms.
+/// Records one run of the scheduler in Kueue's `admission_attempt` metrics.
 void count_admission_attempt(prometheus::Registry& registry, Meter::Clock::duration took, bool admitted);
 
 }  // namespace oncue

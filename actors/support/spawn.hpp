@@ -49,8 +49,9 @@ Handle<Messages...> spawn_as(const caf::typed_actor<caf::typed_mpi<caf::detail::
 
 }  // namespace detail
 
-/// Runs a plain class as an actor. It is built from its own handle, the environment and `arguments`, and has an
-/// `on` for each message of `Interface`. An exception ends it, and leaves the rest to `on_failure`.
+/// Runs a plain class as an actor. `Actor` is constructed from its own handle, the environment and `arguments`,
+/// and has an `on` for each message of `Interface`. An exception ends the actor; any recovery is up to
+/// `Environment::on_failure`.
 template <class Actor, class Interface, class... Arguments>
 Interface spawn(const Environment& environment, const Arguments&... arguments) {
   return detail::spawn_as<Actor>(static_cast<const Interface*>(nullptr), environment, arguments...);

@@ -12,16 +12,16 @@
 
 namespace oncue {
 
-/// Finds an actor that never finishes a message. A long backlog is no hang, and neither is a slow machine: each
-/// message is judged alone, and by what its thread does meanwhile.
+/// Detects an actor that never finishes handling a message. Each message is judged alone, by the CPU time of
+/// its thread, so neither a long backlog nor a slow machine counts as a hang.
 class Watchdog {
  public:
   struct Limits {
     /// For how long the thread may use no CPU at all.
     Duration blocked = Seconds(30);
-    /// How much CPU it may use.
+    /// How much CPU time one message may take.
     Duration computing = std::chrono::minutes(2);
-    /// This catches a loop that sleeps.
+    /// How long one message may take altogether. This catches a loop that sleeps.
     Duration in_all = std::chrono::minutes(10);
   };
 
@@ -42,8 +42,8 @@ class Watchdog {
 
   /// The actor is watched for as long as the result is kept.
   std::shared_ptr<Activity> watch(std::string actor);
-  /// Says which actor hangs and how, if one does. Time is counted in calls, each for `interval`, so a process
-  /// that was frozen as a whole is not blamed.
+  /// Says which actor hangs and how, if one does. Each call counts as `interval`, whatever the clock says, so a
+  /// process that was frozen as a whole is not taken for hung.
   std::optional<std::string> check(Duration interval);
 
  private:

@@ -33,7 +33,7 @@ class Webhooks {
   void on(Call call) {
     const auto& target = call.request.target;
     const auto path = target.substr(0, target.find('?'));
-    // Reading the LocalQueues may itself need conversions, so those never wait.
+    // /convert never waits for the initial list, which may itself need conversions and would then deadlock.
     const bool needs_surroundings = path == "/mutate" || path == "/validate";
     if (needs_surroundings && !synced_) {
       if (early_.size() < most_early_calls) return early_.push_back(std::move(call));

@@ -8,7 +8,8 @@ namespace oncue {
 
 using WebhooksHandle = Handle<Call, Changes, Written>;
 
-/// Answers a cluster's admission and conversion reviews, at /mutate, /validate and /convert. It only reads.
+/// Starts the actor that serves the admission and conversion webhooks, at /mutate, /validate and /convert. It
+/// never writes to the store.
 WebhooksHandle start_webhooks(const Environment& environment, const Handle<Subscribe>& store);
 
 }  // namespace oncue

@@ -22,7 +22,7 @@ class WorkloadController {
 
   void on(const Changes& news) {
     for (const auto& change : news.changes) observe(change);
-    // A class, or its value, may have changed while no workload controller ran.
+    // A Workload's priority class, or that class's value, may have changed while no workload controller ran.
     if (!std::exchange(synced_, true)) {
       for (auto& [key, tracker] : trackers_) follow_class(tracker);
     }
@@ -51,7 +51,8 @@ class WorkloadController {
     hand_over(report.basis.key, JobReport{report});
   }
 
-  /// Only the provisioning controller can send one. Other checks write to the API.
+  /// Only the provisioning controller can send a `Verdict`. Other checks write the Workload's status through
+  /// the API.
   void on(const Verdict& verdict) {
     const auto check = value_of(checks_, Key{.name = verdict.check.name});
     if (check && check->spec.controller_name == names::provisioning_controller)
@@ -61,7 +62,8 @@ class WorkloadController {
   void on(const Wake& wake) {
     const auto now = read_clock();
     agenda_.look_at_due(wake, [&](const Key& key) { reconcile(key, now); });
-    // Timers are moved soon after a jump, also while nothing else happens, so that a restart finds them moved.
+    // Check for a clock jump even while idle. The moved timestamps must be stored soon, or after a restart
+    // their timers would fire early.
     if (environment_.skipped) agenda_.alarm().at(now + Seconds(10));
     if (!synced_ || !scheduler_ || caught_up_) return;
     caught_up_ = true;
@@ -136,7 +138,8 @@ class WorkloadController {
     agenda_.touch(tracker.workload().metadata.key());
   }
 
-  /// Each step ahead up to the time that it returns has been noted, and no later one.
+  /// Returns the current time. Every clock jump up to that time, and no later one, is then noted in `jumps_`,
+  /// so that no timer fires early because of a jump.
   Time read_clock() {
     const auto now = environment_.now();
     const auto jump = environment_.skipped ? environment_.skipped() - skipped_ : Duration();
@@ -155,7 +158,7 @@ class WorkloadController {
     if (!tracker) return;
     const auto& configuration = environment_.configuration;
     tracker->take_refusal(agenda_.refusal(key), environment_.now());
-    // The scheduler is told first, so that its books are right even if no transition can be found.
+    // Tell the scheduler first, so that its quota usage is right even if the steps below throw.
     if (tracker->refresh_state(inputs_, configuration)) tell_scheduler(key, tracker->state());
     const auto& workload = tracker->workload();
     if (auto status = jumps_.moved_timers(workload, configuration, now))

@@ -11,7 +11,8 @@ using WorkloadControllerHandle =
     Handle<Changes, Written, Wake, Introduce, Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace,
            Ready, Stopped, End, Reclaim, PodsMissing, StartRefused, Verdict>;
 
-/// The only writer of Workload status. It runs the state machine of core/lifecycle for each workload.
+/// Starts the workload controller, the only writer of Workload status in oncue. It runs the state machine of
+/// core/lifecycle for each workload.
 WorkloadControllerHandle start_workload_controller(const Environment& environment,
                                                    const Store<WorkloadControllerEdit>& store);
 

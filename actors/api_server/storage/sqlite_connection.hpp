@@ -19,13 +19,14 @@ class SqliteConnection {
   SqliteConnection(std::filesystem::path file, int flags);
 
   const std::filesystem::path& file() const { return file_; }
-  /// From now on, closing folds the log into the file. Until then a store that is refused stays as it is.
+  /// From now on, closing checkpoints the write-ahead log into the file. Until then it does not, so that a
+  /// store which is refused as damaged stays untouched.
   void checkpoint_on_close();
 
   void run(const std::string& statements);
   void roll_back();
   Statement prepare(const char* text);
-  /// Starts the statement afresh. The texts must outlive its run.
+  /// Resets the statement and binds `texts`, which must outlive its execution.
   void bind(const Statement& statement, std::initializer_list<std::string_view> texts) const;
   void bind(const Statement& statement, int position, std::uint64_t number) const;
   /// True if it has a row.

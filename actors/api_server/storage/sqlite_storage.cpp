@@ -28,7 +28,8 @@ std::uint64_t row_checksum(const StoredRow& row) {
   return checksum_of({row.kind, row.key.namespace_, row.key.name, row.text});
 }
 
-/// `rows` is the sum of their checksums. So a row that has gone, or gone back to an earlier state, shows here.
+/// `rows` is the sum of the rows' checksums. So a row that is missing, or has reverted to an earlier state,
+/// changes the result.
 std::uint64_t store_checksum(Version version, std::uint64_t rows) {
   return checksum_of({std::to_string(static_cast<std::uint64_t>(version)), std::to_string(rows)});
 }
@@ -72,7 +73,8 @@ struct StoreSummary {
 StoreSummary read_checked(SqliteConnection& store, const std::function<void(StoredRow)>& take) {
   using Row = SqliteConnection;
   const auto& file = store.file();
-  // This is read first, so that the commits of a running server cannot put it ahead of what is read next.
+  // Read the version file first. Read later, it could be ahead of the snapshot because a running server has
+  // committed meanwhile, and the store would look damaged.
   const auto answered = VersionFile::read(file);
   // While this statement is open, all the others read the same commit.
   const auto snapshot = store.prepare("SELECT 1 FROM sqlite_schema");
@@ -108,7 +110,8 @@ StoreSummary read_checked(SqliteConnection& store, const std::function<void(Stor
   return summary;
 }
 
-/// A store appears whole or not at all, so one that is empty has been damaged.
+/// Builds the store under another name and renames it. So a store appears whole or not at all, and an empty
+/// file means damage.
 template <class Fill>
 void make_store(const fs::path& file, Fill fill) {
   const auto draft = file.string() + ".new";
@@ -122,7 +125,8 @@ void make_store(const fs::path& file, Fill fill) {
     remove_draft();
     throw;
   }
-  // The log of a store that was removed must not be played into this one, nor be missed.
+  // Remove what an earlier store left. Its log would be replayed into this one, and its version file would make
+  // this one look damaged.
   for (const auto* ending : {"-wal", "-shm"}) fs::remove(file.string() + ending);
   fs::remove(VersionFile::beside(file));
   fs::rename(draft, file);
@@ -188,7 +192,7 @@ class SqliteStorage : public Storage {
     version_file_.emplace(store_.file(), stored_.version);
   }
 
-  /// It is part of the caller's transaction, so a kill leaves the store in the old format or in the new.
+  /// Runs in the caller's transaction, so a kill leaves the store wholly in the old format or in the new.
   void migrate() {
     const auto rows = load().rows;
     store_.run("DROP TABLE objects; DROP TABLE progress");
@@ -196,7 +200,7 @@ class SqliteStorage : public Storage {
     for (const auto& row : rows) write(row);
   }
 
-  /// Returns what that adds to the sum of the checksums.
+  /// Writes or deletes the row. Returns the change in the sum of the rows' checksums.
   std::uint64_t write(const StoredRow& row) {
     if (!statements_) {
       statements_ = {
@@ -221,7 +225,8 @@ class SqliteStorage : public Storage {
     return change + checksum;
   }
 
-  /// It outlives the connection, which folds the log in as it closes.
+  /// Declared before `store_`, so that it is destroyed after the connection has checkpointed and removed the
+  /// log.
   std::optional<VersionFile> version_file_;
   SqliteConnection store_;
   std::optional<Statements> statements_;

@@ -17,7 +17,7 @@ struct StoredRow {
 };
 
 struct StoredState {
-  /// The last version given out, which may be that of a deletion.
+  /// The last resourceVersion given out, which may be that of a deletion.
   Version version{};
   std::vector<StoredRow> rows;
 };
@@ -27,7 +27,7 @@ class Storage {
  public:
   virtual ~Storage() = default;
 
-  /// It comes before any commit. Throws BadInput if what is stored is damaged, or of an unknown format.
+  /// Must be called before any `commit`. Throws BadInput if the store is damaged, or of an unknown format.
   virtual StoredState load() = 0;
   /// Returns once all of `changes` is durable. If it throws, none of them was made.
   virtual void commit(const StoredState& changes) = 0;

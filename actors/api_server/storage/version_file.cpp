@@ -30,7 +30,7 @@ bool write_version_line(int descriptor, Version version) {
 
 Version VersionFile::read(const std::filesystem::path& store) {
   const auto file = beside(store);
-  // A backup can read while the server writes.
+  // Retry, because `oncue backup` may read the file just as the server overwrites it.
   for (int tries = 0; tries < 5; ++tries) {
     std::ifstream input(file, std::ios::binary);
     if (!input && errno == ENOENT) return {};

@@ -6,11 +6,11 @@
 
 namespace oncue {
 
-/// A file beside a store that has a log, with the version of the last commit.
+/// A file beside the SQLite store that holds the resourceVersion of the last commit, to detect lost writes.
 ///
-/// SQLite takes a damaged frame for the end of its log, and a missing log for an empty one. This file tells
-/// that from a commit which a crash cut short: it is written after each commit, so it is never ahead of a store
-/// that is whole.
+/// SQLite takes a damaged frame for the end of its write-ahead log, and a missing log for an empty one, so
+/// damage looks like a commit that a crash cut short. This file is written after each commit, so it is ahead of
+/// the store only if the store has lost a commit.
 class VersionFile {
  public:
   static std::filesystem::path beside(std::filesystem::path store) {
@@ -23,7 +23,7 @@ class VersionFile {
   VersionFile(const std::filesystem::path& store, Version version);
   VersionFile(const VersionFile&) = delete;
   VersionFile& operator=(const VersionFile&) = delete;
-  /// Removes the file if the log has gone, so that a store which was closed is one file.
+  /// Removes the file if the write-ahead log has gone, so that a cleanly closed store is a single file.
   ~VersionFile();
 
   /// The commit is durable already, so this neither waits for the disk nor fails.
