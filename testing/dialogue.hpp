@@ -46,7 +46,7 @@ class Dialogue : public testing::Test {
 template <class Interface>
 class Probe;
 
-/// Stands in for an actor, and keeps what it is sent for the test to take.
+/// A mock of an actor, which keeps the messages that it is sent for the test to take.
 template <class... Messages>
 class Probe<caf::typed_actor<caf::typed_mpi<caf::detail::type_list<Messages>, caf::output_tuple<void>>...>> {
  public:
@@ -64,7 +64,7 @@ class Probe<caf::typed_actor<caf::typed_mpi<caf::detail::type_list<Messages>, ca
     return message;
   }
 
-  /// Takes all the messages of one type, wherever they stand.
+  /// Takes all the messages of one type, wherever they are in the inbox.
   template <OneOf<Messages...> Message>
   std::vector<Message> all() {
     std::vector<Message> taken;
@@ -114,13 +114,13 @@ struct Pending {
   std::uint64_t token = 0;
 };
 
-/// Stands in for the store. It holds no objects: the test says what there is, and how each write ends.
+/// A mock of the store. It holds no objects: the test says what exists, and how each write ends.
 template <class Owned>
 class StoreProbe : public Probe<Store<Owned>> {
  public:
   explicit StoreProbe(Dialogue& dialogue) : Probe<Store<Owned>>(dialogue), dialogue_(dialogue) {}
 
-  /// Tells the actor of objects, each at a new version. The first call answers its subscription.
+  /// Sends the actor these objects, each at a new resourceVersion. The first call is its initial list.
   template <class... Ts>
   void show(Ts... objects) {
     dialogue_.tell(watcher(), Changes{{Change{share(stamped(std::move(objects)))}...}});

@@ -12,8 +12,8 @@ Json yaml(const std::string& text);
 /// namespace "default".
 Json document(std::string_view kind, const std::string& name, const Json& body);
 
-/// Applies the kind's defaults and rules, as the API server would. Its UID is "uid-" and its name. Throws if it
-/// would be refused.
+/// Defaults and validates the document, as the API server would. The UID is "uid-" and the name. Throws if the
+/// object would be refused.
 Object admitted(Json document);
 
 template <class T>

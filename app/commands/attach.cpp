@@ -37,14 +37,14 @@ struct AttachOptions {
 
 using Clock = std::chrono::steady_clock;
 
-/// A standby asks this often, so that it follows a leader that resigns at once.
+/// How often a standby polls the Lease, so that it takes over promptly when the leader resigns.
 constexpr Duration standby_poll{250};
 constexpr auto store_failure = "the link to the cluster failed";
 constexpr std::string_view identity_prefix = "oncue_";
 
 std::string new_identity() { return fmt::format("{}{}_{:016x}", identity_prefix, host_name(), random_seed()); }
 
-/// One replica. The members are in the order in which they must outlive one another.
+/// One replica of `oncue attach`. The order of the members matters: each must outlive those after it.
 class Replica {
  public:
   Replica(const AttachOptions& options, const StopSignals& signals)
@@ -83,7 +83,8 @@ class Replica {
     webhooks_.reset();
     observer_.reset();
     store_.reset();
-    // The store uses the client to its end, and the client holds handles, which must go before the system.
+    // The store uses the client until it ends. The clients hold actor handles, so they must go before the
+    // system.
     system_.await_actors();
     client_.reset();
     review_client_.reset();
@@ -101,7 +102,7 @@ class Replica {
                             store_failure));
     log_->info("stopping");
     hand_over();
-    // The Service goes on sending reviews here for a while.
+    // The Service goes on routing webhook requests to this Pod for a while.
     if (access_.from_inside) signals_.wait(Seconds(5), store_failure);
   }
 
@@ -109,7 +110,8 @@ class Replica {
   const LeaderElection& election() const { return file_.cluster.leader_election; }
   bool lease_is_free() { return !election().leader_elect || elector_.is_free(); }
 
-  /// While another leads, the conversions are its to serve, and so are webhooks that lead to one address.
+  /// While another process holds the Lease, the CRDs' conversion webhook is left pointing at it. So are the
+  /// admission webhooks, if they are reached by a URL and not through the Service.
   void start() {
     check_objects();
     installer_.ensure_namespace(file_.configuration.namespace_);
@@ -118,8 +120,8 @@ class Replica {
     const bool free = lease_is_free();
     if (free) installer_.ensure_definitions(webhook_server_.route());
     store_.emplace(start_cluster_store(environment_, client_.get()));
-    // A client's request must not be able to end the process. /healthz waits for the webhooks, and so tests
-    // them.
+    // These actors get no watchdog, or a client's slow request could end the process. A hang still shows,
+    // because the webhooks actor answers /healthz.
     auto for_clients = environment_;
     for_clients.watchdog = nullptr;
     webhooks_.emplace(start_webhooks(for_clients, **store_));
@@ -127,7 +129,7 @@ class Replica {
                                        if (!election().leader_elect) return "standalone";
                                        return leads_ ? "leader" : "follower";
                                      })));
-    // A replica that is not ready gets no reviews, so a vacant role must not make it so.
+    // /readyz answers 200 even while a role is vacant, because an unready replica gets no webhook requests.
     webhook_server_.start(delegated_auth(*review_client_, proxy.names, posting_to(**observer_)),
                           role_settings_.in_front_of(**webhooks_, 200));
     role_settings_.forget_vacancies();
@@ -140,8 +142,9 @@ class Replica {
       installer_.ensure_webhooks(webhook_server_.route(), job_kinds_);
   }
 
-  /// In a pod the webhooks are already installed, and to exit would block every Job. So it only holds back from
-  /// the lease. What turns up once oncue has taken over must not keep its replicas from starting.
+  /// Checks for objects that oncue cannot take over. In a Pod it then only stays out of the election: the
+  /// webhooks are already installed, so exiting would block every Job. Once an oncue holds the Lease such
+  /// objects are only logged, so that they cannot keep its replicas from starting.
   void check_objects() {
     std::vector<std::string> blockers;
     bool known = true;
@@ -162,7 +165,7 @@ class Replica {
     log_->error(advice);
   }
 
-  /// Objects that are stored in an older version can be read only once the conversions are oncue's.
+  /// Objects stored in an older API version can be listed only once oncue serves the conversion webhook.
   void check_again() {
     next_check_ = Clock::now() + election().retry_period;
     if (lease_is_free()) installer_.ensure_definitions(webhook_server_.route());
@@ -195,7 +198,8 @@ class Replica {
                                                           std::function<void(HttpResponse)> take) {
       client.send({std::move(request), std::move(take), Urgency::High, still_leading});
     };
-    // The rights that an earlier release installed lack the roster's Lease, and one process can do without it.
+    // The installed RBAC rules may not cover the Lease of the shard assignments. Without `--peers` it is
+    // dispensable.
     plane_.emplace(environment_, **store_,
                    AssignmentsLease{call, election().resource_namespace, file_.text, !peers_},
                    role_settings_.settings());
@@ -224,7 +228,8 @@ class Replica {
     peers_->list(installer_.shared_addresses(file_.configuration.namespace_, peers_->address()));
   }
 
-  /// The lease is given up only once no write of ours can still land. Otherwise it is left to run out.
+  /// Releases the Lease only once none of our writes can still land, since one could land after the next
+  /// leader's initial list. If they take too long, the Lease is left to expire.
   void hand_over() {
     if (!plane_) return;
     *stopping_ = true;
@@ -242,7 +247,7 @@ class Replica {
   RoleSettings role_settings_;
   ClusterAccess access_;
   std::unique_ptr<ApiClient> client_;
-  /// For asking who calls the observer.
+  /// For the TokenReviews and SubjectAccessReviews of the observer's callers.
   std::unique_ptr<ApiClient> review_client_;
   /// For the lease and the installer, which must not wait behind the controllers' calls.
   ApiClient own_client_;
@@ -262,7 +267,7 @@ class Replica {
   std::shared_ptr<std::atomic<bool>> stopping_ = std::make_shared<std::atomic<bool>>();
   std::string lease_problem_;
   std::vector<std::string> blockers_;
-  /// Whether it may compete for the lease.
+  /// Whether `check_objects` lets this replica compete for the Lease.
   bool cleared_ = false;
   Clock::time_point next_check_;
   bool said_standby_ = false;

@@ -24,7 +24,7 @@ struct CheckOptions {
 
 using Level = Remark::Level;
 
-/// Without a Configuration, a job of any kind is held to its kind's rules.
+/// For files without a Configuration: every built-in integration is on, so that each job is validated.
 Configuration with_every_kind() {
   auto configuration = parse_configuration(default_configuration).configuration;
   configuration.integrations.frameworks = {job_framework, pod_framework};
@@ -68,7 +68,7 @@ void report_warnings(const ManifestView& cluster, const std::vector<Manifest>& m
   for (const auto& manifest : manifests) {
     for (auto& problem : suspect_amounts(manifest.document)) remarks(manifest.remark(problem, Level::Warning));
   }
-  // An object that was refused is not in the view, but is not missing from the files.
+  // An invalid object is left out of the view, but must not also be reported as missing.
   std::set<std::string> present;
   for (const auto& manifest : manifests) {
     auto key = key_in(manifest.document);

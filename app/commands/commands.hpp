@@ -24,7 +24,7 @@ void add_nodes_command(CLI::App& program, int& code);
 void add_completion_command(CLI::App& program);
 
 void add_help_commands(CLI::App& program);
-/// With those of its groups.
+/// The command's options, including those in its option groups.
 std::vector<const CLI::Option*> options_of(const CLI::App& command);
 
 /// Returns the command, and its options for the caller to bind.

@@ -21,7 +21,7 @@ std::string choices_of(const CLI::Option& option) {
   return choices;
 }
 
-/// Where it offers nothing, the shell offers files.
+/// The bash completion script. Where it offers nothing, the shell completes file names.
 std::string for_bash(const CLI::App& program) {
   std::vector<std::string> commands;
   std::string values;

@@ -70,7 +70,8 @@ class Inquiry {
                                reader_.saw_all(Workload::kind) ? "" : ". " + reader_.notes().front()));
   }
 
-  /// Adds the objects to the view alone. Returns the workloads among them.
+  /// Adds the objects to the local view, without creating them in the cluster. Returns the keys of their
+  /// workloads.
   std::vector<Key> suppose(const std::vector<Manifest>& manifests) {
     std::vector<Key> keys;
     for (const auto& manifest : manifests) {
@@ -127,7 +128,8 @@ class Inquiry {
                   "items");
   }
 
-  /// Objects do not show which of two came first within a second, but the control plane knows.
+  /// Takes the order of pending workloads from the visibility API. `creationTimestamp` has whole seconds, so
+  /// the objects alone do not show which came first.
   void load_pending(const std::string& cluster_queue) {
     std::map<std::uint64_t, ClusterView::Listed*> newcomers;
     for (auto& [key, listed] : view.workloads) {

@@ -23,7 +23,7 @@ struct JoinOptions {
 };
 
 constexpr Duration pause_between_tries{200};
-/// A hub that starts at the same moment has yet to write the file.
+/// A hub that is starting at the same moment may not have written the join file yet.
 constexpr Seconds patience_for_the_file{5};
 
 class JoinedNode {
@@ -48,8 +48,8 @@ class JoinedNode {
       try {
         try_each_address();
       } catch (const BadInput& error) {
-        // Once it has joined, the hub is being upgraded or its credentials replaced, and that may yet be
-        // mended.
+        // Fatal only before the first join. Later it means that the hub is being upgraded or its credentials
+        // replaced, so a retry may succeed.
         if (!has_joined_) throw;
         complain(path_, error.what());
       }
@@ -112,7 +112,7 @@ class JoinedNode {
   HangGuard guard_{log_};
   ThreadedSystem system_{true};
   Environment environment_;
-  /// The replicas that a hub has told of.
+  /// The addresses of other replicas, as a hub has listed them.
   std::vector<std::string> others_;
   std::map<std::string, std::string> complaints_;
   bool has_joined_ = false;

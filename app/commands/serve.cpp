@@ -52,11 +52,12 @@ int serve(const ServeOptions& options) {
   auto environment = system.environment(std::move(file.configuration), log);
   environment.on_failure = [](const std::exception&) { StopSignals::fail(); };
   environment.meters = new_meters();
-  // A client's request must not be able to end the process. /livez waits for the API server, and so tests it.
+  // These actors get no watchdog, or a client's slow request could end the process. A hang still shows, because
+  // the API server answers /livez.
   const auto for_clients = environment;
   environment.watchdog = guard.watchdog();
 
-  // All that can refuse the start comes before the commit, so that a refused start stores nothing.
+  // Every step that can fail the start comes before the commit, so that a failed start stores nothing.
   stage_manifests(manifests, *database, environment);
   const auto credentials = load_credentials(folder.path(), address.host);
   front->show(credentials);
@@ -79,7 +80,7 @@ int serve(const ServeOptions& options) {
   std::optional<Owned<StandInsHandle>> stand_ins;
   if (options.play) stand_ins.emplace(start_stand_ins(environment, *server));
 
-  // The front must let go of the API server's handle before the actor system ends.
+  // The HTTPS server must release the API server's handle before the actor system ends.
   const std::shared_ptr<void> stop_listening(nullptr, [&](void*) {
     front->stop();
     peers.reset();

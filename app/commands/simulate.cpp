@@ -118,7 +118,8 @@ Run run(const SimulateOptions& options, const Trace& trace, const std::vector<st
           run_simulator(scenario)};
 }
 
-/// Plays a trace against one policy or two, and prints what became of it. Throws BadInput.
+/// Simulates a trace under one set of queues and Configuration, or two, and prints the results. Throws
+/// BadInput.
 int run_simulation(const SimulateOptions& options) {
   const auto bytes =
       options.trace.empty() ? "" : read_file(options.trace == "-" ? "/dev/stdin" : options.trace);

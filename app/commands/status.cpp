@@ -22,7 +22,7 @@ int show_status(const StatusOptions& options) {
     for (const auto& object : reader.list_whole(kind)) catalog.observe({object});
   }
   auto overview = overview_of(catalog);
-  // Whether a queue is closed depends on more kinds than were read, so its own word is taken.
+  // Whether a ClusterQueue is active depends on kinds that were not read, so trust its `Active` condition.
   for (auto& branch : overview) {
     const auto queue =
         branch.subject.kind == ClusterQueue::kind ? catalog.cluster_queues.at(branch.subject.key) : nullptr;

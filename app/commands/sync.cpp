@@ -22,7 +22,8 @@ struct SyncOptions {
 
 constexpr auto last_applied_annotation = "kubectl.kubernetes.io/last-applied-configuration";
 
-/// The object as it would be once applied. It keeps the UID of the one that exists, and so what that owns.
+/// The object as it would be after `kubectl apply`. It keeps the existing object's UID, and so still owns what
+/// that owns.
 Object as_applied(Manifest manifest, const SyncInputs& inputs, std::vector<std::string>& warnings) {
   const auto& kind = *manifest.kind;
   const auto name = text_of(at_path(manifest.document, "metadata.name"));
@@ -48,7 +49,7 @@ Object as_applied(Manifest manifest, const SyncInputs& inputs, std::vector<std::
   return *object;
 }
 
-/// Those that hold quota in a flavor, or in a flavor of a topology.
+/// The Workloads that hold quota in the flavor `subject` or, if that is a Topology, in a flavor that uses it.
 std::vector<std::string> workloads_on(const Subject& subject, const SyncInputs& inputs,
                                       const Objects<Workload>& workloads) {
   const auto is_hit = [&](const std::string& name) {

@@ -8,9 +8,11 @@
 
 namespace oncue {
 
-/// Ends the process, with code 1, when an actor hangs. A thread cannot be stopped alone, and a process that has
-/// died is replaced: by a standby, or by whatever restarts it. Make it before the actor system, whose end waits
-/// for every actor.
+/// Exits the process with code 1 when an actor hangs. A single thread cannot be killed, whereas a dead process
+/// is replaced by a standby or restarted.
+///
+/// Construct it before the actor system, so that it still watches while the system's destructor waits for every
+/// actor.
 class HangGuard {
  public:
   explicit HangGuard(std::shared_ptr<spdlog::logger> log);

@@ -5,7 +5,7 @@
 
 namespace oncue {
 
-/// How `serve` and `attach` spread their roles.
+/// The options of `serve` and `attach` that spread controllers over processes.
 struct HubOptions {
   std::string peers;
   std::string advertise;

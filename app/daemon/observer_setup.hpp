@@ -4,7 +4,7 @@
 
 namespace oncue {
 
-/// With the dashboard's files, and explanations that have forecasts.
+/// Settings with the dashboard's files, and with explanations that include a forecast of the start time.
 ObserverSettings observer_settings(std::function<std::string()> replica_role);
 
 std::shared_ptr<prometheus::Registry> new_meters();

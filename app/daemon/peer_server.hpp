@@ -7,20 +7,23 @@
 
 namespace oncue {
 
-/// Where a hub listens for nodes, and the file by which they find it.
+/// The port on which a hub listens for `oncue join` processes, and the join file by which they find it.
 class PeerServer {
  public:
-  /// Takes the port. If that is left to chance, it first tries the one in an earlier file. Throws BadInput.
+  /// Binds the port. If `--peers` gives port 0, it first tries the one in an existing join file. Throws
+  /// BadInput.
   PeerServer(const Environment& environment, const HubOptions& options, std::filesystem::path join_file);
 
-  /// As nodes are to dial it.
+  /// The address that joining processes are to dial.
   const std::string& address() const { return address_; }
 
-  /// Begins to answer, and writes the file. `authority` has its key, and came from `source`. Throws BadInput.
+  /// Starts accepting, and writes the join file. `authority` is a CA certificate with its key, and `source`
+  /// names its origin in error messages. Throws BadInput.
   void start(const std::string& authority, const std::string& source);
-  /// Nodes are told to try again later while there is no hub.
+  /// Connects joining processes to `hub`. While that is null, they are told to try again later.
   void lead_to(const HubInbox& hub);
-  /// Tells nodes, and the file, of every replica. It may be called on any thread. Throws BadInput.
+  /// Publishes every replica's address to joined processes and in the join file. It may be called on any
+  /// thread. Throws BadInput.
   void list(const std::vector<std::string>& addresses);
 
  private:

@@ -7,8 +7,8 @@
 
 namespace oncue {
 
-/// Work that is repeated on a thread of its own, so that a slow server cannot hold up the caller. A failure is
-/// logged.
+/// Work that is repeated on a thread of its own, so that a slow API server cannot hold up the caller. A failure
+/// is logged.
 class PeriodicTask {
  public:
   using Clock = std::chrono::steady_clock;

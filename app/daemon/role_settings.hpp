@@ -11,7 +11,7 @@ namespace oncue {
 /// Reads the value of `option`. Throws BadInput.
 Roles parse_roles(const char* option, const std::vector<std::string>& names);
 
-/// What a hub's options ask of its plane, and how that is staffed.
+/// Turns `HubOptions` into `PlaneSettings`, and tracks which roles no process holds.
 class RoleSettings {
  public:
   /// Throws BadInput.
@@ -20,12 +20,12 @@ class RoleSettings {
   const PlaneSettings& settings() const { return settings_; }
   /// Passes calls on to `server`, but answers /readyz itself, with `code`, while a role is vacant.
   std::function<void(Call)> in_front_of(const Handle<Call>& server, int code) const;
-  /// For when the plane has ended.
+  /// Call it when the `Plane` has ended, so that /readyz stops reporting its vacant roles.
   void forget_vacancies() const { vacancies_->store({}); }
 
  private:
   PlaneSettings settings_;
-  /// Null if there are none.
+  /// The vacant roles, or null if there are none.
   std::shared_ptr<std::atomic<Ref<std::string>>> vacancies_ = std::make_shared<std::atomic<Ref<std::string>>>();
 };
 

@@ -44,7 +44,7 @@ StopSignals::StopSignals() {
   sigemptyset(&signals_);
   for (const int each : {SIGTERM, SIGINT, SIGUSR1}) sigaddset(&signals_, each);
   pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-  // A closed connection, or a limit on file size, is then an error of the call that meets it.
+  // A closed connection, or a limit on file size, then fails the system call instead of killing the process.
   for (const int each : {SIGPIPE, SIGXFSZ}) std::signal(each, SIG_IGN);
 }
 

@@ -18,11 +18,11 @@ struct Address {
   static Address parse(const char* option, const std::string& text);
   bool is_wildcard() const { return host == "0.0.0.0" || host == "::"; }
   std::string text() const;
-  /// For a wildcard, that of loopback.
+  /// A wildcard host is replaced by the loopback address.
   std::string url() const;
 };
 
-/// With no port given, that of the last run is tried first, so that a restart leaves clients' files true.
+/// With port 0, `last_port` is tried first, so that kubeconfigs and join files stay valid across a restart.
 template <class Server>
 std::unique_ptr<Server> listen_on(const Address& address, std::uint16_t last_port) {
   if (address.port != 0) return std::make_unique<Server>(address.host, address.port);
@@ -38,11 +38,13 @@ std::string host_name();
 /// Where `attach` serves metrics on a port of their own, if it does. Throws BadInput.
 std::optional<Address> metrics_address(const ClusterSettings& settings, bool in_pod);
 
-/// Must be made before any thread starts, so that all of them leave the signals to it.
+/// Lets the main thread wait for SIGTERM or SIGINT. Construct it before any thread starts, so that all threads
+/// inherit its signal mask; a signal delivered to another thread would kill the process.
 class StopSignals {
  public:
   StopSignals();
-  /// True once the program is to stop. Throws, with `failure`, once `fail` has been called.
+  /// Waits up to `limit`, and returns true if a stop signal came. Throws, with the message `failure`, if `fail`
+  /// was called.
   bool wait(std::optional<Duration> limit, const char* failure) const;
   /// May be called on any thread.
   static void fail();

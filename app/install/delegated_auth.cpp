@@ -10,10 +10,10 @@
 namespace oncue {
 namespace {
 
-/// Strangers must not be able to make work for the API server without end.
+/// Keeps unauthenticated callers from making unlimited work for the API server.
 constexpr int most_under_review = 32;
 
-/// One call that waits for the cluster's word.
+/// One call that waits for its TokenReview and SubjectAccessReview.
 class Review : public std::enable_shared_from_this<Review> {
  public:
   Review(ApiClient& client, Call call, std::function<void(Call)> inside, std::shared_ptr<std::atomic<int>> open)

@@ -4,18 +4,18 @@
 
 namespace oncue {
 
-/// Lets a call through to `inside` only if the cluster vouches for the caller.
-///
-/// /metrics and /dashboard need a token, and the right to get that path. The visibility API answers only the
-/// cluster's own API server, which has checked the caller's rights, and is known by one of `proxy_names`.
+/// Delegates authentication and authorisation to the cluster, and passes allowed calls to `inside`. /metrics
+/// and /dashboard need a token whose user may `get` that path. The visibility API answers only kube-apiserver's
+/// aggregator, which has checked the caller's rights, and whose certificate has one of `proxy_names`.
 std::function<void(Call)> delegated_auth(ApiClient& client, std::vector<std::string> proxy_names,
                                          std::function<void(Call)> inside);
 
-/// How the cluster's API server shows itself to the servers that it passes calls on to.
+/// How kube-apiserver authenticates to aggregated API servers, from the ConfigMap
+/// `extension-apiserver-authentication`.
 struct FrontProxy {
-  /// Empty if it does not, or that cannot be read.
+  /// The CA of its client certificate. Empty if there is none, or it cannot be read.
   std::string authority;
-  /// Empty for any.
+  /// The common names that the certificate may have. Empty for any.
   std::vector<std::string> names;
 
   /// Blocks.

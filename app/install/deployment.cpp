@@ -20,11 +20,11 @@ Json rule(const Kind& kind, std::vector<std::string> resources, std::vector<std:
 }
 
 Json configuration(const char* kind, const char* path, Json rules, const WebhookRoute& route) {
-  // An outage of oncue must not block its own repair.
+  // Skip kube-system and oncue's namespace, so that an outage of oncue cannot block its own repair.
   const Json elsewhere{{"key", names::namespace_name_label},
                        {"operator", "NotIn"},
                        {"values", Json::array({"kube-system", route.namespace_name})}};
-  // oncue checks these itself before it sends them, which spares the server a call for each admission.
+  // oncue validates its own status writes before it sends them, which saves a webhook call for each admission.
   const Json from_others{
       {"name", "not-own-status"},
       {"expression", fmt::format("!has(request.subResource) || request.subResource != 'status' || "

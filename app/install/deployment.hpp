@@ -9,18 +9,18 @@ namespace oncue {
 
 /// The name of the Service, and of both webhook configurations.
 inline constexpr auto deployment_name = "oncue";
-/// Leads to an oncue that runs outside the cluster.
+/// The ExternalName Service for an oncue that runs outside the cluster.
 inline constexpr auto outside_service = "oncue-outside";
-/// Marks the definitions that oncue made, and may therefore rewrite.
+/// Marks the CRDs that oncue created, and may therefore rewrite.
 inline constexpr auto maker_label = "app.kubernetes.io/managed-by";
 
 /// How the cluster's API server reaches the webhooks.
 struct WebhookRoute {
-  /// Oncue's own.
+  /// The namespace that oncue runs in.
   std::string namespace_name;
   /// Empty to go through the Service.
   std::string url;
-  /// The authority to trust, in PEM. Empty if someone else fills that in.
+  /// The `caBundle`, in PEM. Empty if someone else, such as cert-manager, fills that in.
   std::string authority;
 
   Json client_config(const char* path) const;
@@ -28,7 +28,7 @@ struct WebhookRoute {
 };
 
 std::vector<Json> definitions(const WebhookRoute& route);
-/// The mutating and the validating one.
+/// The MutatingWebhookConfiguration and the ValidatingWebhookConfiguration.
 std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKinds& kinds);
 
 /// The text of config/deployment.yaml. The build generates this function.

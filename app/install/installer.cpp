@@ -41,7 +41,7 @@ bool covers(const Json& stored, const Json& wanted) {
          });
 }
 
-/// Keeps an authority that someone else has filled in.
+/// Replaces a webhook's `clientConfig`, but keeps a `caBundle` that someone else has filled in.
 void point(Json& client_config, Json wanted) {
   if (!wanted.contains("caBundle") && client_config.contains("caBundle"))
     wanted["caBundle"] = client_config["caBundle"];
@@ -71,7 +71,7 @@ void take_conversion(Json& stored, const WebhookRoute& route) {
   point(client_config, route.client_config("/convert"));
   conversion = route.conversion();
   conversion["webhook"]["clientConfig"] = std::move(client_config);
-  // Or cert-manager would put Kueue's authority back.
+  // Otherwise cert-manager would put Kueue's `caBundle` back.
   if (!route.authority.empty() && stored["metadata"].contains("annotations")) {
     stored["metadata"]["annotations"].erase("cert-manager.io/inject-ca-from");
   }
@@ -214,7 +214,7 @@ void Installer::remove_kueues_hooks() {
   }
 }
 
-/// An apply needs no right to create any but the named object.
+/// Uses server-side apply, for which RBAC can limit creation to the named object.
 void Installer::apply(const std::string& collection, const Json& object) {
   const auto name = key_in(object).name;
   const auto path = collection + "/" + name;

@@ -7,29 +7,32 @@
 
 namespace oncue {
 
-/// Kueue's webhook configurations of one resource, whatever their names. Blocks. Throws BadInput.
+/// Kueue's mutating or validating webhook configurations, as `plural` says, whatever their names. Blocks.
+/// Throws BadInput.
 std::vector<Json> kueues_webhooks(ApiClient& client, const std::string& plural);
 
 /// Sets a cluster up for oncue. It reads first, and writes only what differs. Each call blocks, and throws
 /// BadInput.
 class Installer {
  public:
-  /// Without `install` it creates nothing, and changes no more than how the webhooks are reached.
+  /// Without `install` it creates no namespace, CRD or webhook configuration, and changes in those only how the
+  /// webhooks are reached.
   Installer(ApiClient& client, spdlog::logger& log, bool install)
       : client_(client), log_(log), install_(install) {}
 
   void ensure_namespace(const std::string& name);
-  /// A certificate authority that the replicas share, with its key. The first to ask makes it.
+  /// A certificate authority and its key, which the replicas share in a Secret. The first to ask creates it.
   std::string shared_authority(const std::string& namespace_name, const char* entry);
-  /// Adds one to the addresses at which the latest replicas listen for nodes, and returns them all.
+  /// Adds `own` to the shared list of addresses at which recent replicas listen for `oncue join`, and returns
+  /// the list.
   std::vector<std::string> shared_addresses(const std::string& namespace_name, const std::string& own);
-  /// It never drops a version or a field from a definition that is there.
+  /// Never drops a version or a field from an existing CRD.
   void ensure_definitions(const WebhookRoute& route);
   void ensure_webhooks(const WebhookRoute& route, const JobKinds& kinds);
-  /// Kueue's webhooks would block Pods once it has stopped.
+  /// Deletes Kueue's webhook configurations, which would block Pods once Kueue has stopped.
   void remove_kueues_hooks();
-  /// Has the cluster pass the visibility API on to oncue. Where that cannot be, it removes the APIServices,
-  /// because one that leads nowhere blocks the deletion of namespaces.
+  /// Registers the APIServices of the visibility API. If oncue cannot serve it, removes them instead, because
+  /// an unavailable APIService blocks the deletion of namespaces.
   void ensure_visibility(const WebhookRoute& route, bool has_front_proxy);
 
  private:

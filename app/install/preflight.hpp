@@ -7,12 +7,13 @@
 
 namespace oncue {
 
-/// What speaks against taking a cluster over, a line for each. Blocks. Throws BadInput if it cannot be read.
+/// The reasons why oncue cannot take this cluster over from Kueue, one line each. Blocks. Throws BadInput if
+/// the cluster cannot be read.
 std::vector<std::string> find_blockers(ApiClient& client, const std::string& lease_namespace,
                                        const JobKinds& kinds);
 
-/// The configuration without the built-in kinds of job that oncue may not read, which would hold up all others.
-/// Blocks.
+/// Turns off the built-in integrations whose kinds oncue may not list. The job controller would otherwise wait
+/// for those lists for ever, and handle no job at all. Blocks.
 Configuration within_rights(Configuration configuration, ApiClient& client, spdlog::logger& log);
 
 }  // namespace oncue

@@ -6,10 +6,10 @@
 
 namespace oncue {
 
-/// Where the webhooks and the metrics listen, and the certificate that they show.
+/// The HTTPS servers for the webhooks and the metrics, and their certificate.
 class WebhookServer {
  public:
-  /// Takes the port. `listen` is the value of --webhook-listen, or empty. Throws BadInput.
+  /// Binds the ports. `listen` is the value of --webhook-listen, or empty. Throws BadInput.
   WebhookServer(const std::string& listen, const ClusterAccess& access, const ConfigurationFile& file);
 
   std::uint16_t port() const { return address_.port; }
@@ -20,7 +20,8 @@ class WebhookServer {
   /// Valid after `renew`.
   const WebhookRoute& route() const { return route_; }
 
-  /// Issues a certificate, or reads the given one again. Throws BadInput.
+  /// Issues a certificate or, if `internalCertManagement` is off, rereads the one in `certDir`. Throws
+  /// BadInput.
   void renew(Installer& installer, const std::string& client_authority);
 
  private:

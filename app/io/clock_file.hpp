@@ -6,19 +6,19 @@
 
 namespace oncue {
 
-/// Carries the process's clock across a restart, so that a jump ahead of the wall clock, just before it or
-/// while the process is down, ends no timer early. The file counts only until the machine is booted again.
+/// Saves the origin of `wall_clock` across restarts. Otherwise a jump ahead of the system clock, just before a
+/// restart or while the process is down, would end timers early. The file is ignored after a reboot.
 class ClockFile {
  public:
   /// Resumes the clock from the file, if there is one.
   explicit ClockFile(std::filesystem::path file);
 
-  /// Writes the file if the clock has moved. A failure is left to the next call.
+  /// Writes the file if the clock's origin has changed. After a failure the next call tries again.
   void save();
 
  private:
   std::filesystem::path file_;
-  /// Empty if the system does not tell.
+  /// Empty if the kernel does not provide it.
   std::string boot_id_;
   Time saved_;
 };

@@ -45,7 +45,8 @@ Json ClusterReader::get(const std::string& path) {
   return response.code == 200 ? Json::parse(response.body, nullptr, false) : Json();
 }
 
-/// Whoever holds the lease is in charge, and oncue's roster can outlast it.
+/// Use oncue's published Configuration only if nobody else holds the leader's Lease. The Lease of the shard
+/// assignments, which carries it, stays behind when Kueue takes over again.
 std::optional<std::string> ClusterReader::published_configuration() {
   const auto named_anywhere = [&](const char* collection, const std::string& name) {
     const auto items =
@@ -72,7 +73,7 @@ Configuration ClusterReader::configuration(const std::string& file) {
   try {
     if (const auto text = published_configuration()) return parse_configuration(*text).configuration;
   } catch (const BadInput&) {
-    // It is of a release that oncue does not follow, and so of no more use than none.
+    // The Configuration is of a Kueue release that oncue does not support, so treat it as missing.
     guessed_configuration_ = true;
   }
   guessed_configuration_ = true;

@@ -7,18 +7,18 @@
 
 namespace oncue {
 
-/// Reads a cluster with the user's own rights, and notes what those did not reach. Each call blocks, and throws
-/// BadInput for any failure but a refusal.
+/// Reads a cluster with the user's own RBAC rights, and notes what they may not list. Each call blocks, and
+/// throws BadInput for any failure but a 403.
 class ClusterReader {
  public:
   explicit ClusterReader(const ClusterOptions& options);
 
-  /// That of the kubeconfig's context, or "default".
+  /// The namespace of the kubeconfig's context, or "default".
   const std::string& home() const { return access_.namespace_name; }
 
-  /// All of a kind or, failing that, those in `namespace_name`.
+  /// All objects of a kind or, if that is forbidden, those in `namespace_name`.
   std::vector<Object> list(std::string_view kind, const std::string& namespace_name = "");
-  /// Throws BadInput unless it may see them all.
+  /// Throws BadInput unless the user may list the kind in all namespaces.
   std::vector<Object> list_whole(std::string_view kind);
   /// Null unless the answer is 200.
   Json get(const std::string& path);
@@ -37,7 +37,7 @@ class ClusterReader {
 
   ClusterAccess access_;
   ApiClient client_;
-  /// By kind: where it could be seen.
+  /// The kinds that could not be listed in full, each with the one namespace that could, if any.
   std::map<std::string_view, std::string> hidden_;
   bool guessed_configuration_ = false;
 };

@@ -9,9 +9,9 @@ namespace oncue {
 /// The defaults, if `file` is empty. Throws BadInput, which names the file.
 ConfigurationFile parse_configuration_file(const std::string& file,
                                            const std::vector<std::string>& job_kinds = {});
-/// The text of the same, with the descriptions after the Configuration.
+/// The text that `parse_configuration_file` parses: the Configuration, and then the JobKinds.
 std::string configuration_text(const std::string& file, const std::vector<std::string>& job_kinds);
-/// Parses it, and logs the warnings.
+/// Calls `parse_configuration_file`, and logs the warnings.
 ConfigurationFile read_configuration(const std::string& file, const std::vector<std::string>& job_kinds,
                                      spdlog::logger& log);
 

@@ -10,8 +10,8 @@ inline constexpr auto store_name = "store.db";
 /// The folder of one control plane, locked for as long as this lives.
 class DataFolder {
  public:
-  /// Makes it if need be, and removes the kubeconfig of the last run, so that the file's presence means that
-  /// the API answers. Throws BadInput if another process has the folder.
+  /// Creates the folder if need be, and removes the last run's kubeconfig, so that a script can wait for that
+  /// file to know that the API answers. Throws BadInput if another process has the folder.
   DataFolder(const std::filesystem::path& path, const char* option);
   DataFolder(const DataFolder&) = delete;
   DataFolder& operator=(const DataFolder&) = delete;
@@ -20,7 +20,7 @@ class DataFolder {
   const std::filesystem::path& path() const { return path_; }
   /// 0 if there was no run before.
   std::uint16_t last_port() const;
-  /// Does the part of `publish` that can fail.
+  /// Writes the port, and the kubeconfig under a temporary name: the part of publishing that can fail.
   void prepare(const std::string& kubeconfig, std::uint16_t port) const;
   /// Makes the kubeconfig appear, and returns its path.
   std::filesystem::path publish() const;

@@ -6,7 +6,7 @@
 
 namespace oncue {
 
-/// All that a node needs to join a plane.
+/// All that `oncue join` needs to reach a hub and authenticate to it.
 struct JoinFile {
   /// Each as HOST:PORT.
   std::vector<std::string> addresses;

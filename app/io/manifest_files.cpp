@@ -38,7 +38,7 @@ void add(Manifest manifest, std::vector<Manifest>& manifests, const Remarks& rem
   if (!items.is_array() && !items.is_null()) return remarks(manifest.remark({"items", "must be a list"}));
   for (std::size_t index = 0; index < items.size(); ++index) {
     auto& item = items[index];
-    // The API leaves the type out of the items of a JobList and its like.
+    // The API omits `kind` and `apiVersion` from the items of a JobList and its like.
     if (item.is_object() && name != "List") {
       item.emplace("kind", name.substr(0, name.size() - 4));
       item.emplace("apiVersion", member(manifest.document, "apiVersion"));
@@ -48,7 +48,7 @@ void add(Manifest manifest, std::vector<Manifest>& manifests, const Remarks& rem
   }
 }
 
-/// The errors of reading start with the file or the line.
+/// Moves the file name and the line number at the start of a read error into the Remark's own fields.
 Remark remark_on(const std::string& file, std::string message) {
   if (message.starts_with(file + ": ")) message.erase(0, file.size() + 2);
   const auto colon = message.find(": ");

@@ -8,7 +8,7 @@
 
 namespace oncue {
 
-/// Something wrong or doubtful in a file.
+/// An error or a warning about a file.
 struct Remark {
   enum class Level { Error, Warning };
 
@@ -29,7 +29,7 @@ void stop_at_error(const Remark& remark);
 
 struct Manifest {
   std::string file;
-  /// That of a custom resource has a type only if its definition is among the files.
+  /// For a custom resource, `kind->type` is set only if its CRD is among the files.
   std::shared_ptr<const Kind> kind;
   Json document;
   /// The file's text, and the document's place in it.

@@ -3,7 +3,7 @@
 #include "app/io/manifest_files.hpp"
 #include "core/explain/cluster_view.hpp"
 
-// Manifests as a cluster would take them, without a server.
+// Defaults and validates manifests as a cluster would, without a server.
 namespace oncue {
 
 /// The object as it would be stored at `now`, with its status if it has one. Empty if there was an error.
@@ -16,8 +16,8 @@ struct ManifestView {
   std::map<Subject, const Manifest*> origins;
 };
 
-/// A cluster that has just these objects. Checks count as active, and a namespace that is only named exists.
-/// `unqueued` is told of a job that would get no Workload.
+/// A view of a cluster that has just these objects. AdmissionChecks count as active, and a namespace exists if
+/// any object names it. `unqueued` is called for each job that would get no Workload.
 ManifestView view_of(const std::vector<Manifest>& manifests, const Configuration& configuration, Time now,
                      const Remarks& remarks, const Remarks& unqueued);
 

@@ -75,7 +75,7 @@ HttpRequest request_for(const Manifest& manifest) {
   if (key.namespace_.empty()) key.namespace_ = "default";
   const std::string query = "?fieldManager=oncue-files&fieldValidation=Strict&force=true";
   auto document = manifest.document;
-  // What `kubectl get -o yaml` prints belongs to another store.
+  // The output of `kubectl get -o yaml` has these fields from another cluster, and they would conflict here.
   if (document["metadata"].is_object()) {
     for (const auto* name : {"uid", "resourceVersion", "managedFields"}) document["metadata"].erase(name);
   }

@@ -5,12 +5,13 @@
 
 namespace oncue {
 
-/// Gives documents their kinds, and leaves out those that have none. Namespaces and definitions come first, and
-/// jobs and Workloads last. `foreign` says how bad a kind is that oncue does not know.
+/// Sets each document's `kind`, and drops the documents for which that fails. Namespaces and CRDs come first,
+/// and jobs and Workloads last. `foreign` is the level at which an unknown kind is reported.
 std::vector<Manifest> with_kinds(std::vector<Manifest> documents, const Remarks& remarks,
                                  Remark::Level foreign);
 
-/// The objects in some files and folders, in that order. Throws BadInput, which names the file and the line.
+/// The objects in some files and folders, ordered as by `with_kinds`. Throws BadInput, which names the file and
+/// the line.
 std::vector<Manifest> read_manifests(const std::vector<std::string>& paths);
 
 bool is_work(const Kind& kind);

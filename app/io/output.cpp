@@ -21,7 +21,7 @@ std::string printable(std::string_view text) {
   unsigned char before = 0;
   for (const char symbol : text) {
     const auto code = static_cast<unsigned char>(symbol);
-    // In UTF-8 the second block of controls is two bytes long.
+    // The C1 control characters take two bytes in UTF-8.
     const bool is_high_control = before == 0xC2 && code >= 0x80 && code < 0xA0;
     if (is_high_control) plain.pop_back();
     plain +=

@@ -86,8 +86,8 @@ void write_report(const std::string& file, const std::vector<Run>& runs) {
                     {"unfinished", unfinished_json(playback)}});
   }
   std::string page(text_of(Page::Report));
-  // The data goes in last, so that nothing in it is taken for a mark, and without a "<" that could end its
-  // element.
+  // Insert the data last, so that nothing in it is taken for a placeholder, and escape "<", which could end its
+  // script element.
   boost::replace_first(page, "/*SCRIPTS*/",
                        fmt::format("{}\n{}\n{}", text_of(Page::Charts), text_of(Page::CommonScript),
                                    text_of(Page::ReportScript)));

@@ -4,7 +4,7 @@
 
 namespace oncue {
 
-/// One page that needs no other file. Throws BadInput.
+/// Writes a simulation's results as one self-contained HTML page. Throws BadInput.
 void write_report(const std::string& file, const std::vector<Run>& runs);
 
 }  // namespace oncue

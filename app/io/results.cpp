@@ -45,7 +45,7 @@ void print_as_json(const std::vector<Run>& runs) {
   fmt::print("}}\n");
 }
 
-/// A spreadsheet would run text that starts like a formula.
+/// A CSV cell. Text that starts like a formula is prefixed with a quote, or a spreadsheet would run it.
 std::string as_cell(const Json& value) {
   if (!value.is_string()) return value.is_null() ? "" : to_text(value);
   auto text = printable(text_of(value));

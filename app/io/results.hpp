@@ -5,7 +5,7 @@
 
 namespace oncue {
 
-/// One policy, and what it made of the trace.
+/// One simulation: the names of the manifests and Configuration that it used, and its results.
 struct Run {
   std::string policy;
   Playback playback;

@@ -1,4 +1,4 @@
-// The four faults of docs/races.md, each with its order of messages forced.
+// The four races of docs/races.md, each with its order of messages forced.
 #include "tests/support/workload_dialogue.hpp"
 
 namespace oncue::test {
@@ -50,7 +50,8 @@ TEST_F(Races, ALoneMisfitGetsItsConditionThoughTheWriteKeepsConflicting) {
             "more needed");
 }
 
-/// The letters are the order of: the provisioning Retry, the readiness Timeout, and the store's Answers.
+/// The string gives the order of three events: the provisioning Retry (R), the readiness timeout (T), and the
+/// store's answers (A).
 class RacesInOrder : public WorkloadDialogue,
                      public testing::WithParamInterface<std::tuple<std::string, int>> {};
 

@@ -25,7 +25,7 @@ void add_nodes(NodeCache& node_cache, std::int64_t count) {
   }
 }
 
-/// From the nodes as they stand to the assignment in its compact form.
+/// Measures from the filled `NodeCache` to the compact `topologyAssignment`.
 void place_512_pods(benchmark::State& state, const TopologyRequest& request) {
   NodeCache node_cache;
   add_nodes(node_cache, state.range(0));

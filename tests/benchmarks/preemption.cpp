@@ -7,8 +7,8 @@
 namespace oncue::test {
 namespace {
 
-/// Ten queues of a cohort, of which nine have filled it by borrowing. The tenth takes back a hundredth of it,
-/// so the victims too grow tenfold.
+/// Ten queues of a cohort, of which nine have filled it by borrowing. The tenth reclaims a hundredth of the
+/// cohort, so the number of victims grows with the number of running workloads.
 void one_preemption_decision(benchmark::State& state, bool fair_sharing) {
   const auto running = static_cast<int>(state.range(0));
   Catalog catalog;

@@ -37,7 +37,7 @@ std::int64_t reservations_in(const std::vector<Decision>& decisions) {
                                [](const auto& each) { return std::holds_alternative<Reserve>(each); });
 }
 
-/// Admits a backlog that is already in line.
+/// Admits a backlog that is already queued.
 void admissions(benchmark::State& state, int queues, int workloads) {
   const auto footprint = cpu_footprint(1);
   std::optional<Scheduler> scheduler;
@@ -63,7 +63,7 @@ void admissions_by_queues(benchmark::State& state) {
 
 enum class Ahead { AllAlike, NeverFit, FitLater };
 
-/// A workload of one core ends, and the next is admitted past those that wait ahead of it for more.
+/// A workload of one core ends, and the next is admitted past the larger ones that wait ahead of it.
 void one_handover(benchmark::State& state, Ahead ahead) {
   const auto depth = static_cast<int>(state.range(0));
   const int taken = ahead == Ahead::NeverFit ? 0 : depth + 1;

@@ -1,5 +1,5 @@
-// Preloaded into a process, it moves the wall clock by as many seconds as the file that ONCUE_TEST_CLOCK names
-// was last changed after the year 2000 began. libfaketime would deadlock with jemalloc.
+// Preloaded into a process, this shifts the wall clock. The shift is the modification time of the file that
+// ONCUE_TEST_CLOCK names, in seconds since the year 2000 began. libfaketime would deadlock with jemalloc.
 #include <cstdlib>
 #include <ctime>
 

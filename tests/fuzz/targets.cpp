@@ -1,4 +1,5 @@
-// libFuzzer's entry. ONCUE_FUZZ_TARGET names the parser. It may refuse an input, but only in words.
+// libFuzzer's entry. ONCUE_FUZZ_TARGET names the parser. It may refuse an input with an error, but must not
+// crash.
 #include <cstdlib>
 #include <map>
 

@@ -1,4 +1,4 @@
-// What runs is what is charged, until its pods have gone and no longer.
+// Quota is charged for what really runs, until its Pods have gone and no longer.
 #include "core/schema/paths.hpp"
 #include "tests/support/jobs_test.hpp"
 
@@ -7,7 +7,7 @@ namespace {
 
 class Charges : public JobsTest {
  public:
-  /// As oncue's field manager, whose edits the rules for queueing let pass.
+  /// A query that writes as oncue's field manager, whose edits skip the validation of queued jobs.
   const std::string unchecked = "?fieldManager=kueue";
   const std::string in_part = "metadata: {annotations: {kueue.x-k8s.io/job-min-parallelism: '2'}}";
   const std::string without_marks =

@@ -16,7 +16,7 @@ class ClockJump : public PlaneTest, public testing::WithParamInterface<bool> {
     create("Job", "job", cpu_job("main", 1, "metadata: " + metadata));
   }
 
-  /// It takes 20 s.
+  /// Jumps the clock two hours ahead, and lets 20 s pass.
   void jump() {
     *skipped += std::chrono::hours(2);
     wait(Seconds(19));

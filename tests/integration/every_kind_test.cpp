@@ -9,7 +9,7 @@ namespace {
 
 struct Sample {
   std::string file;
-  /// Of each Workload.
+  /// The pod sets expected in each Workload.
   std::string pod_sets;
   std::size_t workloads = 1;
   bool finishes = true;

@@ -179,7 +179,7 @@ void forbid_borrowing(Json& queue) {
   }
 }
 
-/// Random queues, with random jobs that have come to rest. The same seed gives the same again.
+/// Random queues and jobs, after the controllers have gone idle. The same seed gives the same cluster.
 class RandomCluster : public Explaining {
  public:
   static constexpr int job_count = 12;

@@ -1,4 +1,4 @@
-// Work that is paid for, and that runs as it should, is not stopped. What can run is started.
+// A job that holds quota and runs as it should is not stopped, and one that can run is started.
 #include "tests/support/jobs_test.hpp"
 
 namespace oncue::test {

@@ -111,7 +111,7 @@ TEST(Holding, APodPassesAsAChildOnlyUnderAnOwnerThatAJobMakes) {
 
 class DescribedKinds : public KindsTest {
  public:
-  /// Of the last document in an example, which `patch` is merged into.
+  /// The outline of the last document in an example file, with `patch` merged into it.
   SetOutline outline(const std::string& file, const std::string& patch) const {
     const auto documents = example(file);
     const auto object = [](const Json& document) {

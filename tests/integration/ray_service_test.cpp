@@ -94,7 +94,7 @@ class RayServices : public KindsTest, public testing::WithParamInterface<KubeRay
 
 TEST_P(RayServices, AnEvictionStopsItsClusterAndAnAdmissionStartsOne) {
   start();
-  // KubeRay leaves this as it is once the head has gone.
+  // KubeRay leaves this condition true after the head Pod has gone.
   must(edit(service, "status: {conditions: [{type: Ready, status: 'True'}]}", "/status"));
   stop_queue("HoldAndDrain");
   run_kuberay();

@@ -29,7 +29,7 @@ TEST_F(Roles, AnActorThatThrowsBeginsAgainInANewEpochAfterABackoff) {
   create("Job", "second", cpu_job("main", 1));
   wait(Seconds(1));
   const auto before = assignments();
-  // Only the scheduler then has a timer: that for the rest between two writes of a queue's status.
+  // Only the scheduler then has a timer: the rate limit on a queue's status writes.
   must(client->remove("Job", "first"));
   system.move_clock_to(system.now() + Duration(50));
   faulty = true;

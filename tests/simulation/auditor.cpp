@@ -16,7 +16,7 @@ bool waits(const Workload& workload) {
   return workload.spec.active && !workload.status.reserved() && !workload.status.finished();
 }
 
-/// A plain flavor loses that label as it gains a topology, whatever runs on it.
+/// The flavor syncer removes `kaiwo/worker` from a flavor that gains a topology, even while jobs run on it.
 Labels without_worker(Labels labels) {
   labels.erase(worker_label);
   return labels;
@@ -29,7 +29,7 @@ Resources cost_of(const Job& job, std::int64_t pods) {
   return cost;
 }
 
-/// Its admission, less the pods that it has given back.
+/// The workload's admission, less its reclaimable pods.
 Admission still_charged(const Workload& workload) {
   auto admission = *workload.status.admission;
   auto& assignment = admission.pod_set_assignments.front();
@@ -75,7 +75,8 @@ std::vector<Ref<Pod>> Auditor::pods_of(const std::string& workload) const {
 void Auditor::check_release(const Workload& workload, Time now) {
   for (const auto& pod : pods_of(workload.metadata.name)) {
     const auto& deadline = pod->metadata.deletion_timestamp;
-    // The stand-ins' Pods are not in their Job's status, and a broken watch can hide one for this long.
+    // Simulated Pods are not counted in their Job's status, and a broken watch can hide a new one for this
+    // long.
     if (pod->ended() || now - pod->metadata.creation_timestamp < Seconds(32)) continue;
     require(deadline && *deadline <= now, workload.metadata, "its quota was freed while a Pod could still run");
     ++counters_["PodOutlivedItsGracePeriod"];

@@ -18,7 +18,7 @@ class Auditor {
  public:
   /// Takes every revision, in order.
   void check(const Revision& revision, Time now);
-  /// For when faults and input have stopped, and so have the messages.
+  /// Checks what must hold once faults and input have stopped and no messages are left.
   void check_at_rest() const;
 
   const Objects<Workload>& workloads() const { return workloads_; }

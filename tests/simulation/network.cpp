@@ -51,7 +51,8 @@ void Network::connect_later(const RoleOffer& offer) {
   });
 }
 
-/// A real hub closes the connection of a node that it has given up. This one goes on delivering.
+/// A real hub closes the connection of a process that it has given up on. This one goes on delivering, to test
+/// that old epochs are dropped.
 std::function<void(Frame)> Network::wire(const Wire& connection, bool to_hub) {
   return [this, connection, to_hub](Frame frame) {
     if (!connection->nodes_end) return;

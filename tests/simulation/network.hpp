@@ -8,7 +8,8 @@
 
 namespace oncue::test {
 
-/// Nodes, with their real links and serialiser, on wires that delay frames and can be cut.
+/// Simulated `oncue join` processes, with the real links and serialiser, on connections that delay frames and
+/// can be cut.
 class Network {
  public:
   /// Runs something after a while. What is due at the same time runs in the order in which it was planned.
@@ -19,9 +20,9 @@ class Network {
   Network& operator=(const Network&) = delete;
   ~Network();
 
-  /// Ends every connection. The nodes then join this hub, each in its own time.
+  /// Ends every connection. The processes then join `hub`, each after a random delay.
   void lead_to(const HubInbox& hub);
-  /// Kills a node, cuts one off, or crashes a controller on one. Returns what it did.
+  /// Kills a process, cuts one off, or crashes a controller in one. Returns what it did.
   std::string strike();
 
   const std::map<std::string, std::int64_t>& counters() const { return counters_; }

@@ -18,7 +18,7 @@ class Services {
   /// Returns what the user did.
   std::string act(const Client& client, Dice& dice);
 
-  /// Takes every revision, in order. False if it is not about the services. Throws Violation.
+  /// Takes every revision, in order. False if the revision is not about these RayClusters. Throws Violation.
   bool check(const Revision& revision);
   void check_at_rest() const;
   /// How often a manifest was applied again to a cluster that ran.

@@ -69,7 +69,8 @@ class Simulation {
         stand_ins_(start_stand_ins(environment_, *server_)),
         client_(*server_) {}
 
-  /// Quota is cut or moved only at rest, where the auditor knows which quota the scheduler has seen.
+  /// Quota is cut or moved only while the controllers are idle, when the auditor knows which quota the
+  /// scheduler has seen.
   void run() {
     start_hub();
     for (const auto& object : world_.objects) {
@@ -124,7 +125,7 @@ class Simulation {
       note("the hub restarts");
       ++result_.counters["HubRestarted"];
       plane_.reset();
-      // Its process would take all of its actors with it.
+      // A real crash would end all the hub's actors at once, so let them finish before the new hub starts.
       while (system_.ready() > 0) step();
       return start_hub();
     }
@@ -275,7 +276,7 @@ class Simulation {
     client_.patch(kind, name, patch, suffix);
   }
 
-  /// The outside check takes its time, and does not look whether its answer is still wanted.
+  /// The outside check answers after a delay, without checking whether its answer is still wanted.
   void play_outside_check(const Workload& workload) {
     const auto* check = named(workload.status.admission_checks, outside_check);
     const auto& name = workload.metadata.name;

@@ -2,13 +2,13 @@
 
 #include "tests/simulation/world.hpp"
 
-// The part of a world that has nodes: a declared queue, whose two flavors share them.
+// The part of a `World` that has Nodes: a queue from a KaiwoQueueConfig, whose two flavors share those Nodes.
 namespace oncue::test {
 
 inline constexpr auto declared_queue = "declared";
 inline constexpr int most_nodes = 6;
 
-/// A node keeps its size, so that no change of one can overfill it.
+/// A Node's size depends only on `index`, so that recreating it cannot overfill it.
 Json site_node(std::int64_t index);
 std::string node_name(std::int64_t index);
 /// The body of a KaiwoQueueConfig. Any two have the same quota. The topology ends in hosts or in racks.

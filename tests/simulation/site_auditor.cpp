@@ -17,7 +17,7 @@ const PodSetAssignment& assignment_of(const Workload& workload) {
   return workload.status.admission->pod_set_assignments.front();
 }
 
-/// Pods, by host or by rack.
+/// The number of assigned pods, by host or by rack.
 std::map<std::string, int> domains_of(const Workload& workload) {
   std::map<std::string, int> domains;
   if (!holds_quota(workload) || !assignment_of(workload).topology_assignment) return domains;
@@ -41,7 +41,7 @@ std::string required_level(const Workload& workload) {
   return workload.spec.pod_sets.front().topology_request->required;
 }
 
-/// Of a host or a rack, whether or not they exist at the moment.
+/// The flavor's Nodes in a host or a rack, whether or not they exist at the moment.
 std::vector<Ref<Node>> nodes_in(const std::string& domain, const std::string& flavor) {
   static const auto all = [] {
     std::vector<Ref<Node>> nodes(most_nodes);

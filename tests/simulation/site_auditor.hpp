@@ -13,7 +13,7 @@ class SiteAuditor {
   void check(const Change& change);
   void check_at_rest() const;
 
-  /// Whether a pod set that has the quota could also be admitted to a flavor.
+  /// Whether a pod set that has the quota could also be placed on the flavor's Nodes.
   bool has_room(const std::string& flavor, const Workload& workload, std::int32_t pods) const;
   const Labels& labels_of(const std::string& flavor) const {
     return seen_.flavors.at({.name = flavor})->spec.node_labels;
@@ -27,9 +27,10 @@ class SiteAuditor {
     int ports = 0;
   };
 
-  /// By host or by rack, whichever the placements name. With `flavor`, only what is placed in that.
+  /// What the topology assignments use, by host or by rack, whichever they name. With `flavor`, only in that
+  /// flavor.
   std::map<std::string, Taken> placed(const std::string& flavor = "") const;
-  /// By node. A Pod that is not yet bound counts under its rack.
+  /// What the Pods use, by Node. A Pod that is not yet bound counts under its rack.
   std::map<std::string, Taken> bound() const;
   std::int64_t most_in_one_domain(const ResourceFlavor& flavor, const Workload& workload,
                                   const std::map<std::string, Taken>& taken) const;

@@ -46,7 +46,7 @@ Configuration draw_configuration(Dice& dice) {
   return configuration;
 }
 
-/// The first node offers every role, so none stays vacant.
+/// The first joined process offers every role, so none stays vacant.
 void spread(World& world, Dice& dice) {
   const auto some_roles = [&](double share) {
     auto roles = all_roles();

@@ -20,10 +20,10 @@ struct World {
   int queue_count = 0;
   int cohort_count = 0;
   int flavor_count = 0;
-  /// Whether it also has nodes and a declaration.
+  /// Whether it also has Nodes and a KaiwoQueueConfig.
   bool has_site = false;
   PlaneSettings settings;
-  /// Those beside the hub's own.
+  /// The joined processes, besides the hub's own.
   std::vector<RoleOffer> nodes;
 };
 

@@ -6,7 +6,7 @@
 namespace oncue::test {
 namespace {
 
-/// Each is a kind and the beginning of a JSON pointer, which is all of its last name.
+/// Each of `fields` is a kind followed by a JSON pointer, and covers that field and all below it.
 struct FieldOwner {
   std::string name;
   std::vector<std::string> fields;
@@ -47,7 +47,8 @@ FieldOwner owner_of(const SyncerEdit& /*edit*/) {
           {"KaiwoQueueConfig/status", "Node/metadata/labels", "Node/metadata/annotations", "Node/spec/taints",
            "ClusterQueue/spec", "ResourceFlavor/spec", "ResourceFlavor/metadata/annotations", "Topology/spec",
            "Topology/metadata/annotations",
-           // It adds the in-use finalizer with a hold, and the scheduler's removal of it is the answer.
+           // The syncer adds the in-use finalizer together with `oncue/hold`. The scheduler removes it once
+           // nothing runs there.
            "ResourceFlavor/metadata/finalizers", "Topology/metadata/finalizers"}};
 }
 

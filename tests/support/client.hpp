@@ -27,7 +27,7 @@ class Recording : public Exchange {
 
 using Answer = std::shared_ptr<Recording>;
 
-/// Calls the API server without a network. An answer fills in once the actors have run.
+/// Calls the API server without a network. Each `Answer` is filled in once the actors have run.
 class Client {
  public:
   explicit Client(ApiServerHandle server) : server_(std::move(server)) {}

@@ -5,7 +5,8 @@
 
 namespace oncue::test {
 
-/// A plane on which the test plays the jobs' controllers and the kubelet. The queue "main" has 4 cores.
+/// A control plane on which the test acts as the jobs' controllers and the kubelet. The queue "main" has 4
+/// cores.
 class JobsTest : public KindsTest {
  public:
   void start_jobs(const std::string& more = "{}") {
@@ -13,14 +14,14 @@ class JobsTest : public KindsTest {
     stand_ins.reset();
   }
 
-  /// Of pods of one core.
+  /// Creates a Job whose pods request one core each.
   Json job_of(const std::string& name, int pods, const std::string& more = "{}") {
     return create(
         "Job", name,
         merged(cpu_job("main", 1, fmt::format("spec: {{parallelism: {0}, completions: {0}}}", pods)), more));
   }
 
-  /// A running Pod, which a finalizer keeps as a kubelet would that has yet to stop it.
+  /// Creates a running Pod. Once deleted, a finalizer keeps it, as if the kubelet had yet to stop it.
   Json pod_of(const Json& owner, const std::string& name, const std::string& path = "spec.template") {
     const auto now = stored(owner);
     auto pod = merged(at_path(now, path), "metadata: {finalizers: [example.com/kubelet]}");

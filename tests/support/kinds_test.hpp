@@ -4,8 +4,8 @@
 
 namespace oncue::test {
 
-/// A plane with every built-in kind of job turned on and defined, and the queue "main" of 4 cores, whose flavor
-/// selects pool=spot.
+/// A control plane with every built-in kind of job enabled and its CRD installed, and the queue "main" of 4
+/// cores, whose flavor selects pool=spot.
 class KindsTest : public PlaneTest {
  public:
   /// `more` is merged into the Configuration.

@@ -38,7 +38,7 @@ class ServerTest : public Dialogue {
   }
 };
 
-/// A fixture with the whole control plane, the stand-ins included, and the flavor "standard".
+/// A fixture with the whole control plane, the `StandIns` actor included, and the flavor "standard".
 class PlaneTest : public ServerTest {
  public:
   /// Set it before the plane is started.

@@ -43,14 +43,14 @@ class Topologies : public PlaneTest {
     add_flavor("by-rack", yaml("spec: {nodeLabels: {pool: standard}, topologyName: coarse}"));
   }
 
-  /// A Workload of the queue "main", for whose Pods the test stands in.
+  /// Creates a Workload without a job in the queue "main". The test creates its Pods.
   void submit_bare(const std::string& name, int pods, int cores, int priority = 0) {
     auto workload = cpu_workload("main", cores, priority);
     workload["spec"]["podSets"][0].update({{"name", "main"}, {"count", pods}});
     create("Workload", name, workload);
   }
 
-  /// A finalizer keeps it once it is deleted.
+  /// Creates a Pod on `node`. A finalizer keeps it once it is deleted.
   void bind_pod(const std::string& name, const std::string& workload, const std::string& node, int cores) {
     auto pod = pod_template(fmt::format("{{cpu: {}}}", cores));
     pod["metadata"] = {

@@ -12,7 +12,7 @@ class WorkloadDialogue : public Dialogue {
   StoreProbe<WorkloadControllerEdit> store{*this};
   Probe<SchedulerInbox> scheduler{*this};
   WorkloadControllerHandle controller;
-  /// As it is stored.
+  /// The Workload under test, as it is stored.
   Workload work = make<Workload>("work", cpu_workload("main", 2));
 
   void start() {
@@ -31,7 +31,7 @@ class WorkloadDialogue : public Dialogue {
     return pending;
   }
 
-  /// Goes on to admit it, with the checks that are named Ready.
+  /// Calls `queued`, and then admits the workload, with each of `checks` Ready.
   template <class... Ts>
   Ticket admitted(const std::vector<std::string>& checks = {}, Ts... others) {
     auto ticket = queued(std::move(others)...).ticket;

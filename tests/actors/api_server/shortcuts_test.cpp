@@ -1,4 +1,4 @@
-// The store's shortcuts for its busiest writes.
+// The API server's fast paths for its commonest writes.
 #include "core/schema/json_text.hpp"
 #include "tests/support/plane_test.hpp"
 

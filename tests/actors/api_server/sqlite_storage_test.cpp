@@ -27,7 +27,7 @@ ssize_t write_or_be_killed(int descriptor, const void* bytes, std::size_t size, 
 
 class SqliteStore : public testing::Test {
  public:
-  /// By name. SQLite's index of its log holds no data.
+  /// File contents by name, without SQLite's -shm index, which holds no data.
   using Files = std::map<std::string, std::string>;
 
   fs::path folder = fs::temp_directory_path() / ("oncue-store-test-" + std::to_string(getpid()));
@@ -36,7 +36,7 @@ class SqliteStore : public testing::Test {
   SqliteStore() { restore({}); }
   ~SqliteStore() override { fs::remove_all(folder); }
 
-  /// Each adds a row and rewrites one. The third also deletes the first.
+  /// The commit with this number. Each adds a row and rewrites one. The third also deletes the first's row.
   static StoredState change(std::uint64_t number) {
     const auto text = std::to_string(number);
     StoredState changes{Version{number},
@@ -125,7 +125,8 @@ class SqliteStore : public testing::Test {
     return status != 0;
   }
 
-  /// The store has `changes`. Wherever the next is cut short, it has those or one more, and goes on from there.
+  /// The store must have `changes` commits. Wherever a kill interrupts the next commit, the store must reopen
+  /// with or without it, and accept more.
   void expect_to_survive_every_kill(std::uint64_t changes) const {
     const auto before = files();
     std::set<std::string> outcomes;
@@ -137,7 +138,7 @@ class SqliteStore : public testing::Test {
     EXPECT_THAT(outcomes, testing::ElementsAre(state_after(changes), state_after(changes + 1)));
   }
 
-  /// It has the first two changes.
+  /// Makes a format 1 store that has the first two commits.
   void make_format_1(bool keep_log) const {
     run_sql(
         "CREATE TABLE objects (kind TEXT, namespace TEXT, name TEXT, body TEXT NOT NULL,"

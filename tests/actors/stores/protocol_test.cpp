@@ -17,7 +17,7 @@
 namespace oncue::test {
 namespace {
 
-/// What one watcher has been told, across threads.
+/// What one watcher has received. It is shared between threads.
 struct Heard {
   std::mutex lock;
   std::condition_variable news;
@@ -57,7 +57,7 @@ struct Promised : Recording {
   void respond(HttpResponse given) override { answer.set_value(std::move(given)); }
 };
 
-/// A Workload that has finished, so that the controllers of `oncue serve` leave it alone, is the object of all.
+/// Every test uses a finished Workload, which the controllers of `oncue serve` leave alone.
 class StoreProtocol : public testing::Test {
  public:
   ThreadedSystem system;
@@ -118,7 +118,7 @@ class StoreProtocol : public testing::Test {
     return *written.current->as<Workload>();
   }
 
-  /// As another client would.
+  /// Makes a request about the Workload, as another client would.
   Json call(const char* method, const std::string& suffix, const std::string& body = "",
             const char* media = "application/merge-patch+json") const {
     const HttpRequest request{method, Client::path(Workload::kind, name) + suffix, body, media};

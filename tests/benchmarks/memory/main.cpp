@@ -1,5 +1,6 @@
-// What `oncue attach` keeps for each object. The objects are read as its watches read them, and go to its
-// controllers and its observer. Only the API server is left out: the stage holds the cache's one map instead.
+// Measures the memory that `oncue attach` keeps for each object. The objects are decoded as its watches decode
+// them, and go to its controllers and its observer. Only the API server is left out: the fake store's map takes
+// the place of the `ObjectCache`.
 #include <fstream>
 #include <iostream>
 
@@ -49,7 +50,7 @@ Json some_pod(int number) {
   return made;
 }
 
-/// Of eight sizes, all too large for their queues.
+/// A Workload of one of eight sizes, all too large for their queues.
 Json some_workload(int number) {
   static const auto sizes = [] {
     std::vector<Json> bodies;

@@ -54,7 +54,7 @@ class Cluster {
   /// The objects that are someone else's.
   std::set<Subject> foreign;
 
-  /// What an earlier declaration made, in any state, and some of it someone else's.
+  /// Starts with what an earlier KaiwoQueueConfig made, randomly altered, and partly owned by someone else.
   Cluster() {
     for (const auto* name : {"x", "y"}) put(Namespace{{.name = name}});
     put(make<Node>("n", node_in("r", "n", 4)));

@@ -7,7 +7,7 @@
 
 namespace oncue::test {
 
-/// The parts that the others are built on. Nothing passes events between them, so each test drives one part.
+/// The scheduler's basic parts. Nothing passes events between them, so each test drives one part.
 class SchedulerParts : public testing::Test {
  public:
   Configuration configuration;

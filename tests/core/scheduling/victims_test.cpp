@@ -32,7 +32,7 @@ TEST(Victims, AreEnoughAndNoneCanBeSpared) {
     for (const auto* spared : victims) {
       auto fewer = victims;
       std::erase(fewer, spared);
-      // It may have been let in only on the condition that it does not borrow.
+      // The preemptor may have been admitted only on the condition that it does not borrow.
       auto used = Quantity::of(cores);
       for (const auto& [key, reservation] : queue.reservations)
         used += contains(fewer, &reservation) ? Quantity{} : reservation.claims.at({});

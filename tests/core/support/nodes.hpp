@@ -17,7 +17,7 @@ Json gang_job(const std::string& queue, int pods, int cores, const std::string& 
 
 /// Such as "a1:2 a2:1".
 std::string spelled(const Placement& placement);
-/// That of a pod set, or "nowhere".
+/// The placement of one pod set, as `spelled` prints it, or "nowhere".
 std::string placement_of(const Workload& workload, std::size_t pod_set = 0);
 
 }  // namespace oncue::test

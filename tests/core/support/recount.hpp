@@ -8,8 +8,8 @@ inline bool holds_quota(const Workload& workload) {
   return workload.status.reserved() && !workload.status.finished();
 }
 
-/// Quota worked out from scratch from the stored objects, in the plainest way. It shares no code with the
-/// ledger.
+/// Quota usage recomputed from the stored objects in the plainest way, as an oracle. It shares no code with
+/// `Ledger`.
 struct Recount {
   const Objects<ClusterQueue>& queues;
   const Objects<Cohort>& cohorts;

@@ -3,7 +3,8 @@
 #include "core/quota/workload_state.hpp"
 #include "testing/objects.hpp"
 
-// Workloads as the scheduler sees them. Each is in the namespace "default", and its queues share a name.
+// Workloads as the scheduler sees them. Each is in the namespace "default", and its LocalQueue and ClusterQueue
+// have the same name.
 namespace oncue::test {
 
 Ref<Footprint> cpu_footprint(int cores);
