@@ -12,8 +12,8 @@ namespace oncue {
 template <class Connection>
 class ConnectionLimiter {
  public:
-  /// A `Stranger` has yet to send an authorised request.
-  enum class State { Stranger, Idle, Busy, Closed };
+  /// A `Unauthenticated` has yet to send an authorised request.
+  enum class State { Unauthenticated, Idle, Busy, Closed };
 
   /// Counts a connection towards the limit for as long as this object lives.
   class Registration {
@@ -29,17 +29,17 @@ class ConnectionLimiter {
       limiter_.in(state_).erase(entry_);
     }
 
-    /// `Closed` is final, and a `Stranger` cannot become `Idle` without having been `Busy`.
+    /// `Closed` is final, and a `Unauthenticated` cannot become `Idle` without having been `Busy`.
     void become(State state) {
       const std::scoped_lock lock(limiter_.mutex_);
-      if (state_ == State::Closed || (state_ == State::Stranger && state == State::Idle)) return;
+      if (state_ == State::Closed || (state_ == State::Unauthenticated && state == State::Idle)) return;
       limiter_.in(state).splice(limiter_.in(state).end(), limiter_.in(state_), entry_);
       state_ = state;
     }
 
    private:
     ConnectionLimiter& limiter_;
-    State state_ = State::Stranger;
+    State state_ = State::Unauthenticated;
     typename std::list<std::weak_ptr<Connection>>::iterator entry_;
   };
 
@@ -50,7 +50,7 @@ class ConnectionLimiter {
   std::shared_ptr<Connection> surplus() {
     constexpr std::size_t spared = 100;
     const std::scoped_lock lock(mutex_);
-    const auto& strangers = in(State::Stranger);
+    const auto& strangers = in(State::Unauthenticated);
     const auto& idle = in(State::Idle);
     if (strangers.size() + idle.size() + in(State::Busy).size() <= limit_) return nullptr;
     const auto& victims = strangers.size() > spared || idle.empty() ? strangers : idle;

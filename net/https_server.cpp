@@ -72,16 +72,18 @@ std::string warning_header(const std::string& text) {
 /// server's thread.
 class Connection : public Exchange, public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Tcp::socket socket, ServerState& site)
-      : stream_(std::move(socket), *site.tls.load()), site_(site), deadline_(stream_.get_executor()) {}
+  Connection(Tcp::socket socket, ServerState& server_state)
+      : stream_(std::move(socket), *server_state.tls.load()),
+        server_state_(server_state),
+        deadline_(stream_.get_executor()) {}
 
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
-  ~Connection() override { site_.backlog -= backlog_; }
+  ~Connection() override { server_state_.backlog -= backlog_; }
 
   void start() {
-    place_.emplace(site_.limiter, weak_from_this());
-    if (const auto surplus = site_.limiter.surplus()) surplus->close();
+    registration_.emplace(server_state_.limiter, weak_from_this());
+    if (const auto surplus = server_state_.limiter.surplus()) surplus->close();
     Error ignored;
     (void)beast::get_lowest_layer(stream_).set_option(Tcp::no_delay(true), ignored);
     close_after(handshake_limit);
@@ -100,7 +102,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
 
   bool send(std::string text) override {
     if (closed_ || text.empty()) return !closed_;
-    const bool crowded = site_.backlog.fetch_add(text.size()) > largest_total_backlog;
+    const bool crowded = server_state_.backlog.fetch_add(text.size()) > largest_total_backlog;
     const auto before = backlog_.fetch_add(text.size());
     if (before > largest_watch_backlog || (crowded && before + text.size() > little_backlog)) {
       closed_ = true;
@@ -132,7 +134,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
 
   void close() {
     closed_ = true;
-    place_->become(State::Closed);
+    registration_->become(State::Closed);
     Error ignored;
     (void)beast::get_lowest_layer(stream_).close(ignored);
   }
@@ -148,7 +150,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
 
   void read_header() {
     auto& parser = parser_.emplace();
-    parser.body_limit(site_.largest_body);
+    parser.body_limit(server_state_.largest_body);
     parser.header_limit(largest_header);
     close_after(idle_limit);
     http::async_read_header(stream_, buffer_, parser, [self = shared_from_this()](Error error, std::size_t) {
@@ -182,7 +184,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
     const auto& request = parser_->get();
     const std::string_view target = request.target();
     const auto given = token();
-    const auto& wanted = site_.token;
+    const auto& wanted = server_state_.token;
     return wanted.empty() ||
            (request.method() == http::verb::get && is_health_route(target.substr(0, target.find('?')))) ||
            (given.size() == wanted.size() && CRYPTO_memcmp(given.data(), wanted.data(), wanted.size()) == 0);
@@ -194,18 +196,18 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
       if (error) return self->refuse(error);
       auto& request = self->parser_->get();
       self->deadline_.cancel();
-      self->place_->become(State::Busy);
-      self->site_.handle({{request.method_string(), request.target(), std::move(request.body()),
-                           request[http::field::content_type], request[http::field::accept],
-                           request[http::field::user_agent], self->token(), self->client_name()},
-                          self});
+      self->registration_->become(State::Busy);
+      self->server_state_.handle({{request.method_string(), request.target(), std::move(request.body()),
+                                   request[http::field::content_type], request[http::field::accept],
+                                   request[http::field::user_agent], self->token(), self->client_name()},
+                                  self});
     });
   }
 
   void refuse(Error error) {
     if (error == http::error::body_limit) {
       write_response(failure(413, "RequestEntityTooLarge",
-                             fmt::format("the body is larger than {} MiB", site_.largest_body >> 20U)));
+                             fmt::format("the body is larger than {} MiB", server_state_.largest_body >> 20U)));
     } else if (error == http::error::header_limit) {
       write_response(failure(431, "BadRequest", "the headers are larger than 32 KiB"));
     } else if (error != http::error::end_of_stream &&
@@ -226,7 +228,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
     for (const auto& warning : response.warnings)
       sending_.append("Warning: ").append(warning_header(warning)).append("\r\n");
     sending_.append("\r\n").append(response.body);
-    place_->become(State::Idle);
+    registration_->become(State::Idle);
     close_after(idle_limit);
     asio::async_write(stream_, asio::buffer(sending_),
                       [self = shared_from_this(), reusable](Error error, std::size_t) {
@@ -259,7 +261,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
   void finish_stream() {
     if (std::exchange(ending_, true)) return;
     closed_ = true;
-    place_->become(State::Idle);
+    registration_->become(State::Idle);
     close_after(handshake_limit);
     add_chunk("");
   }
@@ -286,15 +288,15 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
                       [self = shared_from_this(), payload](Error error, std::size_t) {
                         if (error) return self->close();
                         self->backlog_ -= payload;
-                        self->site_.backlog -= payload;
+                        self->server_state_.backlog -= payload;
                         std::string().swap(self->sending_);
                         self->flush();
                       });
   }
 
   beast::ssl_stream<Tcp::socket> stream_;
-  ServerState& site_;
-  std::optional<ConnectionLimiter<Connection>::Registration> place_;
+  ServerState& server_state_;
+  std::optional<ConnectionLimiter<Connection>::Registration> registration_;
   asio::steady_timer deadline_;
   beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::string_body>> parser_;
@@ -312,7 +314,7 @@ class HttpsServer::Listener {
  public:
   Listener(const std::string& host, std::uint16_t port) : acceptor(context, host, port) {}
 
-  ServerState site;
+  ServerState server_state;
   asio::io_context context{1};
   Acceptor acceptor;
   std::thread thread;
@@ -320,7 +322,7 @@ class HttpsServer::Listener {
 
 HttpsServer::HttpsServer(const std::string& host, std::uint16_t port, std::size_t largest_body)
     : listener_(std::make_unique<Listener>(host, port)) {
-  listener_->site.largest_body = largest_body;
+  listener_->server_state.largest_body = largest_body;
 }
 
 HttpsServer::~HttpsServer() { stop(); }
@@ -340,24 +342,25 @@ void HttpsServer::show(const Credentials& credentials, const std::string& client
     SSL_CTX_set_options(tls->native_handle(), SSL_OP_NO_TICKET);
     SSL_CTX_set_num_tickets(tls->native_handle(), 0);
   }
-  listener_->site.tls = std::move(tls);
+  listener_->server_state.tls = std::move(tls);
 } catch (const boost::system::system_error& error) {
   throw BadInput(fmt::format("the server's certificate or key cannot be used: {}", error.what()));
 }
 
 void HttpsServer::start(const std::string& token, std::function<void(Call)> handle) {
-  auto& site = listener_->site;
-  site.token = token;
-  site.handle = std::move(handle);
-  listener_->acceptor.start(
-      [&site](Tcp::socket socket) { std::make_shared<Connection>(std::move(socket), site)->start(); });
+  auto& server_state = listener_->server_state;
+  server_state.token = token;
+  server_state.handle = std::move(handle);
+  listener_->acceptor.start([&server_state](Tcp::socket socket) {
+    std::make_shared<Connection>(std::move(socket), server_state)->start();
+  });
   listener_->thread = std::thread([this] { listener_->context.run(); });
 }
 
 void HttpsServer::stop() {
   listener_->context.stop();
   if (listener_->thread.joinable()) listener_->thread.join();
-  listener_->site.handle = nullptr;
+  listener_->server_state.handle = nullptr;
 }
 
 }  // namespace oncue

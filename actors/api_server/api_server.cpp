@@ -101,7 +101,7 @@ class ApiServer {
 
  private:
   /// Runs after a commit, with the error if the commit failed.
-  using Sequel = std::function<void(const std::optional<std::string>&)>;
+  using AfterCommit = std::function<void(const std::optional<std::string>&)>;
 
   /// Events are written during a pause in other writes, so that they delay no admission, or at the latest after
   /// `longest_event_delay`.
@@ -119,7 +119,7 @@ class ApiServer {
     registry_.collect_garbage();
   }
 
-  void once_durable(Sequel sequel) {
+  void once_durable(AfterCommit sequel) {
     registry_.collect_garbage();
     if (database_->has_uncommitted()) last_write_ = environment_.now();
     if (!database_->has_uncommitted() && sequels_.empty()) return sequel(std::nullopt);
@@ -203,7 +203,7 @@ class ApiServer {
   Subscribers subscribers_;
   Watches watches_;
   Discovery discovery_;
-  std::vector<Sequel> sequels_;
+  std::vector<AfterCommit> sequels_;
   std::deque<std::pair<Time, Record>> records_;
   bool failing_ = false;
   Time last_write_;

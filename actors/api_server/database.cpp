@@ -31,7 +31,7 @@ Database::Database(std::shared_ptr<Storage> storage) : storage_(std::move(storag
   committed_ = version_ = state.version;
   for (const auto& kind : all_kinds()) {
     kinds_.push_back(&kind);
-    shelves_[kind.name].forgotten = version_;
+    tables_[kind.name].forgotten = version_;
   }
   for (auto& row : state.rows) {
     const auto* kind = kind_named(row.kind);
@@ -62,14 +62,14 @@ const Kind* Database::kind_defined_by(const Stored& stored) const {
 
 const Database::Table& Database::table(std::string_view kind) const {
   static const Table none;
-  const auto* shelf = lookup(shelves_, kind);
+  const auto* shelf = lookup(tables_, kind);
   return shelf ? shelf->table : none;
 }
 
 void Database::define(const Stored& definition, bool served) {
   auto kind = oncue::kind_defined_by(definition.document());
   if (find_kind(kind.name)) return;
-  const auto [at, added] = shelves_.try_emplace(lasting_name(kind.name));
+  const auto [at, added] = tables_.try_emplace(lasting_name(kind.name));
   auto& shelf = at->second;
   if (added) shelf.forgotten = committed_;
   std::erase(kinds_, &shelf.defined);
@@ -99,7 +99,7 @@ void Database::replace(const Ref<Stored>& before, const Ref<Stored>& after) {
     }
   }
   if (subject.kind == definition_kind) define(after ? *after : *before, after != nullptr);
-  auto& table = shelves_.at(subject.kind).table;
+  auto& table = tables_.at(subject.kind).table;
   if (!after) {
     table.erase(subject.key);
     return;
@@ -137,7 +137,7 @@ std::vector<Revision> Database::commit() {
 }
 
 void Database::remember(const Revision& revision) {
-  auto& shelf = shelves_.at(revision.after->kind->name);
+  auto& shelf = tables_.at(revision.after->kind->name);
   shelf.history.push_back(revision);
   shelf.history_bytes += revision.after->text.size();
   const auto age = [&] {
@@ -152,7 +152,7 @@ void Database::remember(const Revision& revision) {
 }
 
 std::optional<std::vector<Revision>> Database::history(const Kind& kind, Version after) const {
-  const auto& shelf = shelves_.at(kind.name);
+  const auto& shelf = tables_.at(kind.name);
   if (after < shelf.forgotten) return std::nullopt;
   return std::vector(std::ranges::upper_bound(shelf.history, after, {}, &Revision::version),
                      shelf.history.end());

@@ -69,7 +69,7 @@ class Database {
   std::optional<std::vector<Revision>> history(const Kind& kind, Version after) const;
 
  private:
-  struct Shelf {
+  struct KindTable {
     Table table;
     std::deque<Revision> history;
     std::size_t history_bytes = 0;
@@ -86,7 +86,7 @@ class Database {
 
   std::shared_ptr<Storage> storage_;
   std::vector<const Kind*> kinds_;
-  std::map<std::string_view, Shelf> shelves_;
+  std::map<std::string_view, KindTable> tables_;
   std::map<std::string, std::set<Subject>> dependents_;
   std::vector<Revision> uncommitted_;
   Version version_{};

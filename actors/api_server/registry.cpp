@@ -172,7 +172,7 @@ Object Registry::admit(const Kind& kind, Json& document, const Stored* stored, c
                        const WriteOptions& options) {
   const auto [scope, name] = key_in(document);
   const auto home = database_.find({Namespace::kind, {.name = scope}});
-  const Surroundings surroundings{environment_.configuration,
+  const ValidationContext context{environment_.configuration,
                                   home ? home->metadata().labels : Labels{},
                                   database_.find({LocalQueue::kind, {scope, "default"}}) != nullptr,
                                   options.scales ? nullptr : &job_kinds_,
@@ -180,7 +180,7 @@ Object Registry::admit(const Kind& kind, Json& document, const Stored* stored, c
                                   kind_of_apply(options.writer.manager, options.applied)};
   const auto previous = stored ? std::optional(Previous{before, stored->object}) : std::nullopt;
   Findings findings;
-  auto object = admit_document(kind, document, previous ? &*previous : nullptr, surroundings, findings);
+  auto object = admit_document(kind, document, previous ? &*previous : nullptr, context, findings);
   if (object && kind.name == definition_kind) check_name_is_free(document, findings);
 
   std::vector<std::string> unknown;

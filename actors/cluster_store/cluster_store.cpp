@@ -85,12 +85,12 @@ class ClusterStore {
   template <class Owned>
   void on(const Write<Owned>& write) {
     const auto subject = subject_of(write.edit.edit().object);
-    auto& line = lines_[subject];
+    auto& tasks = tasks_[subject];
     const auto wanted = std::make_shared<std::atomic<bool>>(true);
-    line.push_back({write.writer, write.token, write.edit.edit(), ++serial_, wanted,
-                    [wanted, leading = still_leading_] { return *wanted && leading(); }});
+    tasks.push_back({write.writer, write.token, write.edit.edit(), ++serial_, wanted,
+                     [wanted, leading = still_leading_] { return *wanted && leading(); }});
     kinds_.at(subject.kind).open.insert(serial_);
-    if (line.size() == 1) begin(subject);
+    if (tasks.size() == 1) begin(subject);
   }
 
   void on(const Record& record) {
@@ -103,13 +103,13 @@ class ClusterStore {
   }
 
   void on(const Answered& answer) {
-    auto& task = lines_.at(answer.subject).front();
+    auto& task = tasks_.at(answer.subject).front();
     if (task.progress == Progress::Reading) return end_reading(answer.subject, task, answer.response);
     end_writing(answer.subject, task, answer.response);
   }
 
  private:
-  enum class Progress { Writing, Mending, Reading };
+  enum class Progress { Writing, PlacementEdit, Reading };
 
   /// One `Write`. An object's tasks run one after another, so a read never overtakes the write whose outcome it
   /// is to reveal.
@@ -151,8 +151,8 @@ class ClusterStore {
   /// Cancels the unsent writes of a replaced controller. Its successor would otherwise have to wait for them
   /// all.
   void withdraw_writes_of(const Watcher& writer) {
-    for (const auto& [subject, line] : lines_) {
-      for (const auto& task : line) {
+    for (const auto& [subject, tasks] : tasks_) {
+      for (const auto& task : tasks) {
         if (task.writer == writer && task.progress == Progress::Writing) *task.wanted = false;
       }
     }
@@ -198,7 +198,7 @@ class ClusterStore {
   }
 
   void begin(const Subject& subject) {
-    auto& task = lines_.at(subject).front();
+    auto& task = tasks_.at(subject).front();
     const auto& edit = task.edit;
     if (edit.verb == Verb::Read) return read(subject, task);
     const auto* stored = edit.verb == Verb::Create ? nullptr : cache_of(subject).find(subject.key);
@@ -238,12 +238,12 @@ class ClusterStore {
     if (code >= 200 && code < 300) {
       const auto result = task.edit.verb == Verb::Delete ? std::nullopt : take_in(subject, response);
       if (!result) return read(subject, task);
-      auto mending = task.progress == Progress::Writing ? mending_request(task.edit, *result) : std::nullopt;
-      task.progress = Progress::Mending;
+      auto mending = task.progress == Progress::Writing ? leftover_patch(task.edit, *result) : std::nullopt;
+      task.progress = Progress::PlacementEdit;
       if (!mending) return finish(subject);
       return client_.send(call_about(subject, std::move(*mending), Urgency::High, task.may_send));
     }
-    if (task.progress == Progress::Mending) return read(subject, task);
+    if (task.progress == Progress::PlacementEdit) return read(subject, task);
     task.result.message = problem_in(response);
     if (code == 409 || (task.edit.verb != Verb::Create && says_absent(response, subject.key))) {
       task.result.outcome = Outcome::Conflict;
@@ -275,18 +275,18 @@ class ClusterStore {
 
   /// Answers the object's first task, and the reads that are queued right behind it.
   void finish(const Subject& subject) {
-    auto& line = lines_.at(subject);
+    auto& tasks = tasks_.at(subject);
     const auto* stored = cache_of(subject).find(subject.key);
     do {
-      auto& task = line.front();
+      auto& task = tasks.front();
       task.result.token = task.token;
       task.result.current = stored ? Change{*stored} : Change{task.edit.object, true};
       if (task.writer) post(task.writer, std::move(task.result));
       kinds_.at(subject.kind).open.erase(task.serial);
-      line.pop_front();
-    } while (!line.empty() && line.front().edit.verb == Verb::Read);
-    if (line.empty()) {
-      lines_.erase(subject);
+      tasks.pop_front();
+    } while (!tasks.empty() && tasks.front().edit.verb == Verb::Read);
+    if (tasks.empty()) {
+      tasks_.erase(subject);
     } else {
       begin(subject);
     }
@@ -301,7 +301,7 @@ class ClusterStore {
   std::uint64_t round_ = 0;
   std::map<std::string, Subscribe> subscribers_;
   std::list<Waiter> waiters_;
-  std::map<Subject, std::list<Task>> lines_;
+  std::map<Subject, std::list<Task>> tasks_;
   std::uint64_t serial_ = 0;
   std::shared_ptr<std::atomic<int>> waiting_events_ = std::make_shared<std::atomic<int>>();
   std::string last_problem_;

@@ -11,7 +11,7 @@ const Object* ObjectCache::find(const Key& key) const { return lookup(objects_, 
 
 void ObjectCache::put(const Object& object, std::vector<Change>& changes) {
   const auto& metadata = metadata_of(object);
-  if (buried_.contains(metadata.uid)) return;
+  if (tombstones_.contains(metadata.uid)) return;
   if (const auto* known = find(metadata.key())) {
     if (metadata_of(*known).resource_version >= metadata.resource_version) return;
     if (metadata_of(*known).uid != metadata.uid) changes.push_back({*known, true});
@@ -36,7 +36,7 @@ std::vector<Change> ObjectCache::listed(const std::vector<Object>& objects, Vers
     if (deleted) changes.push_back({entry.second, true});
     return deleted;
   });
-  std::erase_if(buried_,
+  std::erase_if(tombstones_,
                 [&](const auto& entry) { return entry.second <= version && !present.contains(entry.first); });
   seen_through_ = version;
   return changes;
@@ -48,7 +48,7 @@ std::vector<Change> ObjectCache::watched(const Change& change) {
   std::vector<Change> changes;
   if (change.deleted) {
     changes = gone(metadata.key(), metadata.uid);
-    buried_.erase(metadata.uid);
+    tombstones_.erase(metadata.uid);
   } else {
     put(change.object, changes);
   }
@@ -64,7 +64,7 @@ std::vector<Change> ObjectCache::answered(const Object& object) {
 std::vector<Change> ObjectCache::gone(const Key& key, const std::string& uid) {
   const auto* known = find(key);
   if (!known || metadata_of(*known).uid != uid) return {};
-  buried_.emplace(uid, metadata_of(*known).resource_version);
+  tombstones_.emplace(uid, metadata_of(*known).resource_version);
   return {{objects_.extract(key).mapped(), true}};
 }
 

@@ -28,7 +28,7 @@ class ObjectCache {
   Version seen_through_{};
   /// Tombstones: the UID and last version of each deleted object whose deletion the watch has yet to deliver.
   /// Without them a late watch event would bring the object back.
-  std::map<std::string, Version> buried_;
+  std::map<std::string, Version> tombstones_;
 };
 
 }  // namespace oncue

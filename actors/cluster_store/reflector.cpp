@@ -28,7 +28,7 @@ std::optional<Object> read_object(const Kind& kind, std::string_view text, spdlo
   std::string problem;
   try {
     auto object = decode_text(kind.name, text);
-    if (const auto pod = Change{object}.as<Pod>(); pod && is_bystander(*pod)) return share(reduced(*pod));
+    if (const auto pod = Change{object}.as<Pod>(); pod && is_unrelated_pod(*pod)) return share(reduced(*pod));
     const auto flaw = why_unusable(object);
     if (!flaw) return object;
     problem = *flaw;

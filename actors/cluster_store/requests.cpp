@@ -63,7 +63,7 @@ HttpRequest write_request(const Kind& kind, const Edit& edit, const Object* stor
           "application/apply-patch+yaml"};
 }
 
-std::optional<HttpRequest> mending_request(const Edit& edit, const Object& result) {
+std::optional<HttpRequest> leftover_patch(const Edit& edit, const Object& result) {
   const auto workload = workload_in(edit);
   if (!workload) return std::nullopt;
   auto wanted = *workload;

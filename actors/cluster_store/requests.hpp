@@ -16,7 +16,7 @@ HttpRequest read_request(const Kind& kind, const Object& object);
 HttpRequest write_request(const Kind& kind, const Edit& edit, const Object* stored);
 /// A server-side apply cannot remove a field that another manager also owns. This returns a patch for whatever
 /// the apply of `edit` left undone in `result`, if anything.
-std::optional<HttpRequest> mending_request(const Edit& edit, const Object& result);
+std::optional<HttpRequest> leftover_patch(const Edit& edit, const Object& result);
 HttpRequest event_request(const Record& record, Time now, std::uint64_t serial);
 
 /// Writes that start or stop work go before those of pending reasons and of queue status.

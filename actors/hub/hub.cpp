@@ -77,7 +77,7 @@ class Hub {
     auto* controller = lookup(controllers_, epoch);
     if (auto* news = std::get_if<Changes>(&payload)) {
       if (epoch == 0) dispatcher_.observe(news->changes);
-      if (controller) tell_news(*controller, std::move(news->changes));
+      if (controller) send_changes(*controller, std::move(news->changes));
     } else if (controller) {
       tell_outcome(*controller, std::get<Written>(std::move(payload)));
     }
@@ -123,7 +123,7 @@ class Hub {
     epochs_.erase(term.shard);
     if (const auto* outlet = lookup(outlets_, term.process)) (*outlet)({term.epoch, Dismiss{}});
     if (term.shard.role == Role::Scheduler) dispatcher_.remove_scheduler(term.shard.part);
-    if (term.shard.role == Role::Workloads) dispatcher_.remove_writer(term.shard.part);
+    if (term.shard.role == Role::Workloads) dispatcher_.remove_workload_controller(term.shard.part);
   }
 
   void begin_recorded() {
@@ -169,23 +169,24 @@ class Hub {
 
   /// Sends to the workload controller that owns `workload`. If that shard is vacant, a report is dropped, and
   /// its sender repeats it. No decisions are made while it is vacant.
-  void to_writer(const Key& workload, AnyMessage payload) const {
+  void to_workload_controller(const Key& workload, AnyMessage payload) const {
     const Shard shard{Role::Workloads, part_of(workload, split_.workloads), split_.workloads};
     if (const auto* epoch = lookup(epochs_, shard)) send(controllers_.at(*epoch), std::move(payload));
   }
 
-  void to_writer(std::optional<Decision> decision) const {
+  void to_workload_controller(std::optional<Decision> decision) const {
     if (!decision) return;
     const auto workload = ticket_of(*decision).key;
-    to_writer(workload, std::visit([](auto& each) { return AnyMessage(std::move(each)); }, *decision));
+    to_workload_controller(workload,
+                           std::visit([](auto& each) { return AnyMessage(std::move(each)); }, *decision));
   }
 
-  void tell_news(Controller& controller, std::vector<Change> changes) {
+  void send_changes(Controller& controller, std::vector<Change> changes) {
     const auto& shard = controller.term.shard;
     if (shard.parts > 1) {
       if (shard.role == Role::Workloads) dispatcher_.note_arrivals(changes);
       for (const auto& change : std::exchange(changes, {})) {
-        if (auto heard = as_heard_in(shard, change)) changes.push_back(std::move(*heard));
+        if (auto heard = change_for_shard(shard, change)) changes.push_back(std::move(*heard));
       }
     }
     if (!changes.empty() || !controller.caught_up) send(controller, Changes{std::move(changes)});
@@ -198,14 +199,14 @@ class Hub {
       dispatcher_.observe({*written.current});
     } else if (written.current && shard.parts > 1) {
       if (shard.role == Role::Workloads) dispatcher_.note_arrivals({*written.current});
-      written.current = as_heard_in(shard, *written.current).value_or(*written.current);
+      written.current = change_for_shard(shard, *written.current).value_or(*written.current);
     }
     send(controller, std::move(written));
   }
 
   /// Where the store is to reply. It bypasses the hub if the controller runs in this process and needs its
   /// changes unfiltered.
-  static Watcher way_back(const Controller& controller, const Watcher& own) {
+  static Watcher reply_address(const Controller& controller, const Watcher& own) {
     const auto& [shard, process, epoch, began] = controller.term;
     return process == hub_process && shard.parts == 1 && shard.role != Role::Scheduler ? own
                                                                                        : controller.watcher;
@@ -217,7 +218,7 @@ class Hub {
     const auto& shard = controller.term.shard;
     if (shard.role != Role::Scheduler)
       return post(store_,
-                  Subscribe{shard.text(), way_back(controller, subscription.watcher), subscription.kinds});
+                  Subscribe{shard.text(), reply_address(controller, subscription.watcher), subscription.kinds});
     if (!std::exchange(subscribed_, true)) post(store_, Subscribe{"hub", watcher_for(0), subscription.kinds});
   }
 
@@ -226,21 +227,21 @@ class Hub {
     const auto& shard = controller.term.shard;
     if (shard.role == Role::Scheduler && !dispatcher_.owns(shard.part, subject_of(write.edit.edit().object)))
       write.edit = write.edit.as_read();
-    write.writer = way_back(controller, write.writer);
+    write.writer = reply_address(controller, write.writer);
     post(store_, std::move(write));
   }
 
-  void take(const Controller& /*line*/, Record& record) { post(store_, std::move(record)); }
+  void take(const Controller& /*controller*/, Record& record) { post(store_, std::move(record)); }
   void take(const Controller& controller, Introduce& /*message*/) {
     dispatcher_.add_scheduler(controller.term.shard.part);
   }
   void take(const Controller& controller, CaughtUp& /*message*/) {
-    dispatcher_.writer_caught_up(controller.term.shard.part);
+    dispatcher_.workload_controller_caught_up(controller.term.shard.part);
   }
-  void take(const Controller& /*line*/, Enqueue& message) { update(std::move(message.pending)); }
-  void take(const Controller& /*line*/, Stall& message) { update(std::move(message.blocked)); }
-  void take(const Controller& /*line*/, Charge& message) { update(std::move(message.occupant)); }
-  void take(const Controller& /*line*/, Release& message) { dispatcher_.update(message.workload, {}); }
+  void take(const Controller& /*controller*/, Enqueue& message) { update(std::move(message.pending)); }
+  void take(const Controller& /*controller*/, Stall& message) { update(std::move(message.blocked)); }
+  void take(const Controller& /*controller*/, Charge& message) { update(std::move(message.occupant)); }
+  void take(const Controller& /*controller*/, Release& message) { dispatcher_.update(message.workload, {}); }
 
   template <class Known>
   void update(Known state) {
@@ -255,7 +256,7 @@ class Hub {
       environment_.log->error(
           "the scheduler leaves out {}, with its tree if it is a queue or a cohort, until that changes",
           culprit->text());
-      to_writer(dispatcher_.notice_for(*culprit, failure.what));
+      to_workload_controller(dispatcher_.notice_for(*culprit, failure.what));
     }
     const auto rest = assignments_.fail(term.epoch, environment_.now());
     environment_.log->warn("{} failed in process {}, and starts again in {} ms: {}", term.shard.text(),
@@ -267,9 +268,9 @@ class Hub {
   template <class Message>
   void take(const Controller& controller, Message& message) {
     if constexpr (requires { message.ticket; }) {
-      to_writer(dispatcher_.pass(controller.term.shard.part, std::move(message)));
+      to_workload_controller(dispatcher_.forward_decision(controller.term.shard.part, std::move(message)));
     } else if constexpr (requires { message.basis; }) {
-      to_writer(message.basis.key, message);
+      to_workload_controller(message.basis.key, message);
     }
   }
 

@@ -82,7 +82,7 @@ class Gauges {
     }
   }
 
-  void set_cluster_queue(const Branch& branch) {
+  void set_cluster_queue(const OverviewRow& branch) {
     const auto& [metadata, spec, status] = *view_.catalog.cluster_queues.at(branch.subject.key);
     const Labels own{{"cluster_queue", metadata.name}};
     const auto in_cohort = with(own, {{"cohort", spec.cohort_name}});
@@ -105,7 +105,7 @@ class Gauges {
       set("cluster_queue_weighted_share", in_cohort, static_cast<double>(status.fair_sharing->weighted_share));
   }
 
-  void set_cohort(const Branch& branch) {
+  void set_cohort(const OverviewRow& branch) {
     const Labels own{{"cohort", branch.subject.key.name}};
     set("cohort_info", with(own, {{"parent_cohort", branch.parent}, {"root_cohort", branch.root}}), 1);
     set("cohort_subtree_admitted_active_workloads", own, static_cast<double>(branch.admitted));

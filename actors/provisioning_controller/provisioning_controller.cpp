@@ -78,7 +78,7 @@ class ProvisioningController {
   ProvisioningInputs inputs_;
   /// Only those that hold quota and have checks.
   Objects<Workload> workloads_;
-  std::map<Key, Provisions> provisions_;
+  std::map<Key, ProvisioningObjects> provisions_;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace {
 
 /// A controller's one handle to all other actors. Each controller gets it narrowed to the messages that it may
 /// send.
-using Surroundings = StoreHandle::extend_with<SchedulerInbox, DecisionInbox, JobReportInbox, VerdictInbox>;
+using ValidationContext = StoreHandle::extend_with<SchedulerInbox, DecisionInbox, JobReportInbox, VerdictInbox>;
 
 template <class Interface>
 std::function<void(AnyMessage)> owning(Interface actor) {
@@ -26,7 +26,7 @@ std::function<void(AnyMessage)> owning(Interface actor) {
 }
 
 std::function<void(AnyMessage)> start(const Shard& shard, const Environment& environment,
-                                      const Surroundings& others) {
+                                      const ValidationContext& others) {
   switch (shard.role) {
     case Role::Workloads: {
       const auto controller = start_workload_controller(environment, others);
@@ -53,7 +53,7 @@ void ControllerHost::begin(Epoch epoch, Begin order) {
   };
   hosted_[epoch] = {
       order.shard.role,
-      start(order.shard, environment, Forwarder<Surroundings>::make(*environment.system, epoch, to_hub_))};
+      start(order.shard, environment, Forwarder<ValidationContext>::make(*environment.system, epoch, to_hub_))};
 }
 
 void ControllerHost::take(Envelope envelope) {

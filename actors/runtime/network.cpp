@@ -89,7 +89,7 @@ struct Gateway::Links : std::enable_shared_from_this<Links> {
                                                  post(to, FromProcess{process, std::move(envelope)});
                                                },
                                                close});
-    by_node.try_emplace(process, link);
+    by_process.try_emplace(process, link);
     post(hub, Connect{process, [link](Envelope envelope) { post(link, std::move(envelope)); }});
     lock.unlock();
     peer->attach_functor([close] { close("its connection has closed, or has been silent"); });
@@ -98,14 +98,14 @@ struct Gateway::Links : std::enable_shared_from_this<Links> {
 
   void close(LinkNumber process, const std::string& why) {
     const std::scoped_lock lock(mutex);
-    if (by_node.erase(process) > 0) post(hub, Disconnect{process, why});
+    if (by_process.erase(process) > 0) post(hub, Disconnect{process, why});
   }
 
   Environment environment;
   std::mutex mutex;
   HubInbox hub;
   LinkNumber last_number = 0;
-  std::map<LinkNumber, Owned<LinkHandle>> by_node;
+  std::map<LinkNumber, Owned<LinkHandle>> by_process;
 };
 
 Gateway::Gateway(const Environment& environment)
@@ -120,11 +120,11 @@ Gateway::Gateway(const Environment& environment)
           },
           links_)) {}
 
-Gateway::~Gateway() { lead_to(HubInbox()); }
+Gateway::~Gateway() { route_to(HubInbox()); }
 
-void Gateway::lead_to(const HubInbox& hub) {
+void Gateway::route_to(const HubInbox& hub) {
   const std::scoped_lock lock(links_->mutex);
-  links_->by_node.clear();
+  links_->by_process.clear();
   links_->hub = hub;
 }
 

@@ -20,7 +20,7 @@ class Gateway {
   ~Gateway();
 
   /// Ends every link. New links go to `hub`, or are refused if it is null.
-  void lead_to(const HubInbox& hub);
+  void route_to(const HubInbox& hub);
   void admit(int socket) const;
 
  private:

@@ -48,12 +48,13 @@ Forecast forecast(const ClusterView& view, const Explanation& explanation, Time 
 
 }  // namespace
 
-Explanation explain_and_forecast(const ClusterView& view, const Key& workload, Time now, Sight sight) {
-  auto explanation = explain(view, workload, now, sight);
+Explanation explain_and_forecast(const ClusterView& view, const Key& workload, Time now,
+                                 Visibility visibility) {
+  auto explanation = explain(view, workload, now, visibility);
   if (explanation.phase == Phase::Reserved)
     explanation.forecast = {.why_unknown = "nothing tells how long that will take"};
   if (explanation.phase != Phase::Waiting) return explanation;
-  if (sight != Sight::Whole) {
+  if (visibility != Visibility::Whole) {
     explanation.forecast = {.why_unknown = "not all that bears on it could be seen"};
   } else if (!explanation.never_fits.empty()) {
     explanation.forecast = {.why_unknown = "it can never fit as things are"};

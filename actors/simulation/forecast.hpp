@@ -6,6 +6,6 @@ namespace oncue {
 
 /// Explains a workload of `view` and, if it is waiting, simulates when it will start.
 Explanation explain_and_forecast(const ClusterView& view, const Key& workload, Time now,
-                                 Sight sight = Sight::Whole);
+                                 Visibility visibility = Visibility::Whole);
 
 }  // namespace oncue

@@ -15,10 +15,10 @@ namespace oncue {
 namespace {
 
 /// An actor system on virtual time, with logging off. `run` throws if an actor has failed.
-class Theatre {
+class SimulatedSystem {
  public:
-  Theatre(Configuration configuration, Time begin) : system(begin) {
-    auto log = std::make_shared<spdlog::logger>("rehearsal", std::make_shared<spdlog::sinks::null_sink_st>());
+  SimulatedSystem(Configuration configuration, Time begin) : system(begin) {
+    auto log = std::make_shared<spdlog::logger>("simulator", std::make_shared<spdlog::sinks::null_sink_st>());
     log->set_level(spdlog::level::off);
     environment = system.environment(std::move(configuration), std::move(log));
     environment.on_failure = [this](const std::exception& error) { failure_ = error.what(); };
@@ -47,14 +47,14 @@ class Simulator {
   explicit Simulator(const Scenario& scenario)
       : scenario_(scenario),
         driver_(scenario),
-        theatre_(driver_.configuration(), scenario.begin),
+        runner_(driver_.configuration(), scenario.begin),
         store_(
-            start_fake_store(theatre_.environment, [this](const Change& change) { driver_.observe(change); })),
-        workloads_(start_workload_controller(theatre_.environment, *store_)),
-        scheduler_(start_scheduler(theatre_.environment, *store_, *workloads_)) {}
+            start_fake_store(runner_.environment, [this](const Change& change) { driver_.observe(change); })),
+        workloads_(start_workload_controller(runner_.environment, *store_)),
+        scheduler_(start_scheduler(runner_.environment, *store_, *workloads_)) {}
 
   Playback run() && {
-    theatre_.run();
+    runner_.run();
     // Nobody reads queue status here, so save the writes: tell the scheduler that another scheduler owns the
     // queues.
     Reassignment unread;
@@ -62,7 +62,7 @@ class Simulator {
     post(*scheduler_, Reassign{std::move(unread)});
     post(*store_, Changes{driver_.opening()});
     for (std::optional next = scenario_.begin; next; next = driver_.next_event()) {
-      play_instant(std::min(*next, theatre_.system.next_timer().value_or(*next)));
+      play_instant(std::min(*next, runner_.system.next_timer().value_or(*next)));
       if (scenario_.on_progress) scenario_.on_progress(driver_.finished());
     }
     return std::move(driver_).playback();
@@ -73,12 +73,12 @@ class Simulator {
   /// the workload controller still have messages for this instant.
   void play_instant(Time time) {
     post(*scheduler_, Reassign{});
-    theatre_.system.move_clock_to(time);
-    theatre_.run();
+    runner_.system.move_clock_to(time);
+    runner_.run();
     do {
-      while (play_moves(time)) theatre_.run();
+      while (play_moves(time)) runner_.run();
       post(*scheduler_, CaughtUp{});
-      theatre_.run();
+      runner_.run();
       post(*scheduler_, Reassign{});
     } while (driver_.has_moves(time));
   }
@@ -94,7 +94,7 @@ class Simulator {
 
   const Scenario& scenario_;
   TraceDriver driver_;
-  Theatre theatre_;
+  SimulatedSystem runner_;
   Owned<FakeStoreHandle> store_;
   Owned<WorkloadControllerHandle> workloads_;
   Owned<SchedulerHandle> scheduler_;
@@ -110,7 +110,7 @@ ClusterView with_declarations(ClusterView view) {
       !view.surroundings.contains({KaiwoConfig::kind, declaration.key}))
     return view;
   {
-    Theatre theatre(view.configuration, VirtualSystem::epoch);
+    SimulatedSystem theatre(view.configuration, VirtualSystem::epoch);
     const Owned store(
         start_fake_store(theatre.environment, [&](const Change& change) { view.observe(change); }));
     post(*store, surroundings_of(view));

@@ -37,7 +37,7 @@ class StandIns {
 
   void on(const Wake& wake) {
     agenda_.look_at_due(wake, [this](const Part& subject) {
-      auto act = next_act(subject);
+      auto act = next_step(subject);
       if (act.edit) agenda_.write(subject, std::move(*act.edit));
       agenda_.touch_at(subject, act.reconcile_at);
     });
@@ -59,7 +59,7 @@ class StandIns {
         agenda_.touch({each.kind, each.key});
       return;
     }
-    if (const auto job = change.as<Job>()) note_stage(*job, change.deleted);
+    if (const auto job = change.as<Job>()) note_suspension(*job, change.deleted);
     if (change.apply_to(nodes_)) {
       for (const auto& [job, pods] : pods_) touch_pods(job);
     } else if (const auto pod = change.as<Pod>()) {
@@ -72,7 +72,7 @@ class StandIns {
   }
 
   /// Keeps the time at which the Job was last suspended or resumed.
-  void note_stage(const Job& job, bool deleted) {
+  void note_suspension(const Job& job, bool deleted) {
     const auto key = job.metadata.key();
     const auto before = value_of(jobs_, key);
     const auto now = environment_.now();
@@ -95,7 +95,7 @@ class StandIns {
     }
   }
 
-  Act next_act(const Part& subject) {
+  SimulatedStep next_step(const Part& subject) {
     if (!subject.job.name.empty()) {
       const auto job = value_of(jobs_, subject.job);
       const auto* pods = lookup(pods_, subject.job);
@@ -104,12 +104,12 @@ class StandIns {
     }
     if (subject.kind == Job::kind) {
       const auto job = value_of(jobs_, subject.key);
-      return job ? play_job(*job, since_.at(subject.key), environment_.now()) : Act{};
+      return job ? play_job(*job, since_.at(subject.key), environment_.now()) : SimulatedStep{};
     }
     if (subject.kind != ProvisioningRequest::kind)
-      return fake_controllers_.next_act({subject.kind, subject.key}, environment_.now());
+      return fake_controllers_.next_step({subject.kind, subject.key}, environment_.now());
     const auto request = value_of(requests_, subject.key);
-    return request ? play_request(*request, environment_.now()) : Act{};
+    return request ? play_request(*request, environment_.now()) : SimulatedStep{};
   }
 
   Environment environment_;

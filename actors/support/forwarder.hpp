@@ -46,12 +46,12 @@ class Forwarder<caf::typed_actor<caf::typed_mpi<caf::detail::type_list<Messages>
 
 /// Posts the message that the variant holds, or drops it if the receiver does not accept that type.
 template <class Interface>
-void post_any(const Interface& receiver, AnyMessage letter) {
+void post_any(const Interface& receiver, AnyMessage any_message) {
   std::visit(
       [&](auto& message) {
         if constexpr (requires { post(receiver, message); }) post(receiver, std::move(message));
       },
-      letter);
+      any_message);
 }
 
 }  // namespace oncue

@@ -54,14 +54,14 @@ class Webhooks {
     const auto review = parse_json(body);
     const auto& name = text_of(at_path(review, "request.namespace"));
     const auto home = value_of(namespaces_, Key{.name = name});
-    const Surroundings surroundings{environment_.configuration,
+    const ValidationContext context{environment_.configuration,
                                     home ? home->metadata.labels : Labels{{names::namespace_name_label, name}},
                                     local_queues_.contains({name, "default"}),
                                     &kinds_,
                                     at_path(review, "request.options.fieldManager") == names::field_manager,
                                     kind_of_apply(review)};
-    return {.body = to_text(path == "/mutate" ? mutating_review(review, surroundings)
-                                              : validating_review(review, surroundings, quota_))};
+    return {.body = to_text(path == "/mutate" ? mutating_review(review, context)
+                                              : validating_review(review, context, quota_))};
   }
 
   Environment environment_;

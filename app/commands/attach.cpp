@@ -96,7 +96,7 @@ class Replica {
     do {
       if (!cleared_ && Clock::now() >= next_check_) check_again();
       if (cleared_) follow_lease();
-      maintenance_.start_if_due([this, leads = plane_.has_value()] { keep_up(leads); });
+      maintenance_.start_if_due([this, leads = plane_.has_value()] { maintain(leads); });
       if (peers_) listing_.start_if_due([this] { list_replicas(); });
     } while (!signals_.wait(plane_ ? election().retry_period : std::min(standby_poll, election().retry_period),
                             store_failure));
@@ -203,18 +203,18 @@ class Replica {
     plane_.emplace(environment_, **store_,
                    AssignmentsLease{call, election().resource_namespace, file_.text, !peers_},
                    role_settings_.settings());
-    if (peers_) peers_->lead_to(plane_->hub());
+    if (peers_) peers_->route_to(plane_->hub());
     maintenance_.make_due();
   }
 
   void stop_leading() {
     leads_ = false;
-    if (peers_) peers_->lead_to(HubInbox());
+    if (peers_) peers_->route_to(HubInbox());
     plane_.reset();
     role_settings_.forget_vacancies();
   }
 
-  void keep_up(bool leads) {
+  void maintain(bool leads) {
     const auto proxy = FrontProxy::of(own_client_);
     webhook_server_.renew(installer_, proxy.authority);
     if (!leads) return;

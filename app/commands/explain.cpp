@@ -91,11 +91,12 @@ class Inquiry {
 
   Explanation explain(const Key& key) {
     load_pending(view.cluster_queue_of(*view.workloads.at(key).workload));
-    const auto sight = cover_blind_spots(view, [&](std::string_view kind) { return reader_.saw_all(kind); });
-    auto explanation = explain_and_forecast(view, key, now, sight);
+    const auto visibility =
+        cover_blind_spots(view, [&](std::string_view kind) { return reader_.saw_all(kind); });
+    auto explanation = explain_and_forecast(view, key, now, visibility);
     explanation.is_supposed = supposed;
     explanation.notes = reader_.notes();
-    if (sight != Sight::Whole) take_position(explanation);
+    if (visibility != Visibility::Whole) take_position(explanation);
     if (explanation.eviction && !explanation.eviction->time) take_eviction_time(explanation);
     return explanation;
   }

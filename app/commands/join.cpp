@@ -26,9 +26,9 @@ constexpr Duration pause_between_tries{200};
 /// A hub that is starting at the same moment may not have written the join file yet.
 constexpr Seconds patience_for_the_file{5};
 
-class JoinedNode {
+class JoinedProcess {
  public:
-  JoinedNode(const JoinOptions& options, const StopSignals& signals)
+  JoinedProcess(const JoinOptions& options, const StopSignals& signals)
       : path_(options.file),
         signals_(signals),
         offer_{options.name.empty() ? fmt::format("{}-{}", host_name(), getpid()) : options.name,
@@ -122,7 +122,7 @@ class JoinedNode {
 /// Runs roles for a hub until a signal stops it. Throws if it cannot start, or is refused before it has joined.
 int join(const JoinOptions& options) {
   const StopSignals signals;
-  JoinedNode(options, signals).run();
+  JoinedProcess(options, signals).run();
   return 0;
 }
 

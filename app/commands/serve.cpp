@@ -42,7 +42,7 @@ int serve(const ServeOptions& options) {
   const RoleSettings role_settings(options.hub, file.configuration, *log);
 
   const DataFolder folder(options.data, "--data");
-  const auto front = listen_on<HttpsServer>(address, folder.last_port());
+  const auto https_server = listen_on<HttpsServer>(address, folder.last_port());
   auto storage = open_sqlite_storage(folder.path() / store_name);
   auto database = std::make_shared<Database>(storage);
   ClockFile clock(folder.path() / "clock");
@@ -60,15 +60,15 @@ int serve(const ServeOptions& options) {
   // Every step that can fail the start comes before the commit, so that a failed start stores nothing.
   stage_manifests(manifests, *database, environment);
   const auto credentials = load_credentials(folder.path(), address.host);
-  front->show(credentials);
+  https_server->show(credentials);
   std::optional<PeerServer> peers;
   if (!options.hub.peers.empty()) {
     const auto authority = folder.path() / "peers.pem";
     peers.emplace(environment, options.hub, folder.path() / "join");
     peers->start(load_authority(authority), authority);
   }
-  const auto url = Address{address.host, front->port()}.url();
-  folder.prepare(kubeconfig_for(credentials, url), front->port());
+  const auto url = Address{address.host, https_server->port()}.url();
+  folder.prepare(kubeconfig_for(credentials, url), https_server->port());
   // Even an empty commit migrates the store, and shows that it can be written.
   if (database->commit().empty()) storage->commit({database->version()});
   storage.reset();
@@ -76,16 +76,17 @@ int serve(const ServeOptions& options) {
   const Owned server(start_api_server(for_clients, std::exchange(database, nullptr), random_seed()));
   const Owned observer(start_observer(for_clients, *server, observer_settings([] { return "standalone"; })));
   const Plane plane(environment, *server, {caller_of(*server), "default", file.text}, role_settings.settings());
-  if (peers) peers->lead_to(plane.hub());
+  if (peers) peers->route_to(plane.hub());
   std::optional<Owned<StandInsHandle>> stand_ins;
   if (options.play) stand_ins.emplace(start_stand_ins(environment, *server));
 
   // The HTTPS server must release the API server's handle before the actor system ends.
   const std::shared_ptr<void> stop_listening(nullptr, [&](void*) {
-    front->stop();
+    https_server->stop();
     peers.reset();
   });
-  front->start(credentials.token, routing(posting_to(*observer), role_settings.in_front_of(*server, 503)));
+  https_server->start(credentials.token,
+                      routing(posting_to(*observer), role_settings.in_front_of(*server, 503)));
   clock.save();
   log->info("serving {}; to use it: export KUBECONFIG={}", url, folder.publish().string());
 

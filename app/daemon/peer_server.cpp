@@ -45,10 +45,10 @@ void PeerServer::start(const std::string& authority, const std::string& source) 
              path_.string());
 }
 
-void PeerServer::lead_to(const HubInbox& hub) {
+void PeerServer::route_to(const HubInbox& hub) {
   const std::scoped_lock lock(mutex_);
   if (hub_) listener_->hang_up();
-  gateway_.lead_to(hub_ = hub);
+  gateway_.route_to(hub_ = hub);
   if (hub_) post(hub_, Directory{file_.addresses});
 }
 

@@ -21,7 +21,7 @@ class PeerServer {
   /// names its origin in error messages. Throws BadInput.
   void start(const std::string& authority, const std::string& source);
   /// Connects joining processes to `hub`. While that is null, they are told to try again later.
-  void lead_to(const HubInbox& hub);
+  void route_to(const HubInbox& hub);
   /// Publishes every replica's address to joined processes and in the join file. It may be called on any
   /// thread. Throws BadInput.
   void list(const std::vector<std::string>& addresses);

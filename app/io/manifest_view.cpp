@@ -47,7 +47,7 @@ std::optional<Object> admit_manifest(Manifest manifest, const ClusterView& view,
   if (member(metadata, "creationTimestamp").is_null()) metadata["creationTimestamp"] = format_time(now);
   const auto home = value_of(view.catalog.namespaces, Key{.name = key.namespace_});
   const JobKinds job_kinds(view.configuration);
-  const Surroundings surroundings{
+  const ValidationContext surroundings{
       view.configuration, home ? home->metadata.labels : Labels{{names::namespace_name_label, key.namespace_}},
       view.catalog.local_queues.contains({key.namespace_, "default"}), &job_kinds};
   Findings findings;

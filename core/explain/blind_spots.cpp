@@ -55,17 +55,17 @@ bool bears_on_decisions(std::string_view kind, const ClusterView& view) {
   return true;
 }
 
-Sight cover_blind_spots(ClusterView& view, const std::function<bool(std::string_view)>& saw_all) {
+Visibility cover_blind_spots(ClusterView& view, const std::function<bool(std::string_view)>& saw_all) {
   for (const auto kind :
        {ClusterQueue::kind, Cohort::kind, ResourceFlavor::kind, AdmissionCheck::kind, Topology::kind}) {
-    if (!saw_all(kind)) return Sight::Status;
+    if (!saw_all(kind)) return Visibility::Status;
   }
-  if (view.catalog.local_queues.empty() && !saw_all(LocalQueue::kind)) return Sight::Status;
+  if (view.catalog.local_queues.empty() && !saw_all(LocalQueue::kind)) return Visibility::Status;
   if (!saw_all(Namespace::kind)) cover_namespaces(view);
   if (!saw_all(Workload::kind)) cover_workloads(view);
   return std::ranges::all_of(std::array{Workload::kind, LocalQueue::kind, Node::kind, Pod::kind}, saw_all)
-             ? Sight::Whole
-             : Sight::Quota;
+             ? Visibility::Whole
+             : Visibility::Quota;
 }
 
 }  // namespace oncue

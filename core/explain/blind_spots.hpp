@@ -13,6 +13,6 @@ bool bears_on_decisions(std::string_view kind, const ClusterView& view);
 
 /// Adds placeholders to `view` for objects that could not be listed, where possible, and returns how much can
 /// then be explained. `saw_all` tells whether a kind was listed in full.
-Sight cover_blind_spots(ClusterView& view, const std::function<bool(std::string_view)>& saw_all);
+Visibility cover_blind_spots(ClusterView& view, const std::function<bool(std::string_view)>& saw_all);
 
 }  // namespace oncue

@@ -57,13 +57,13 @@ std::vector<std::string> awaited_while_reserved(const WorkloadStatus& status) {
   return awaited;
 }
 
-void explain_in_part(const ClusterView& view, Explanation& explanation, Time now, Sight sight) {
+void explain_in_part(const ClusterView& view, Explanation& explanation, Time now, Visibility visibility) {
   const auto& listed = view.workloads.at(explanation.workload);
   if (const auto* told = find_condition(listed.workload->status.conditions, names::quota_reserved))
     explanation.reasons = {told->message};
   const auto state = view.state_of(listed);
   const auto* pending = std::get_if<PendingWorkload>(&state);
-  if (sight == Sight::Status || !pending) return;
+  if (visibility == Visibility::Status || !pending) return;
   auto holding = states_around(view, explanation.cluster_queue);
   std::erase_if(holding,
                 [](const auto& entry) { return !std::holds_alternative<ReservingWorkload>(entry.second); });
@@ -95,7 +95,7 @@ void explain_waiting(const ClusterView& view, Explanation& explanation, Time now
   const auto states = states_around(view, explanation.cluster_queue);
   const auto* pending = std::get_if<PendingWorkload>(&states.at(key));
   if (!pending) {
-    const auto withdrawn = why_withdrawn(workload);
+    const auto withdrawn = why_not_queued(workload);
     explanation.reasons = {withdrawn ? describe(*withdrawn)
                                      : std::get<Unmeasurable>(Footprint::measure(workload, view.inputs,
                                                                                  view.configuration.resources))
@@ -145,7 +145,7 @@ std::string_view name_of(Phase phase) {
   return words.at(static_cast<std::size_t>(phase));
 }
 
-Explanation explain(const ClusterView& view, const Key& workload, Time now, Sight sight) {
+Explanation explain(const ClusterView& view, const Key& workload, Time now, Visibility visibility) {
   const auto& object = *view.workloads.at(workload).workload;
   Explanation explanation{workload, view.title_of(workload), phase_of(object), object.spec.queue_name,
                           view.cluster_queue_of(object)};
@@ -154,9 +154,9 @@ Explanation explain(const ClusterView& view, const Key& workload, Time now, Sigh
   switch (explanation.phase) {
     case Phase::Waiting:
     case Phase::Inactive:
-      sight == Sight::Whole ? explain_waiting(view, explanation, now)
-                            : explain_in_part(view, explanation, now, sight);
-      if (sight == Sight::Whole && !explanation.fits_now) look_past_stops(view, explanation, now);
+      visibility == Visibility::Whole ? explain_waiting(view, explanation, now)
+                                      : explain_in_part(view, explanation, now, visibility);
+      if (visibility == Visibility::Whole && !explanation.fits_now) look_past_stops(view, explanation, now);
       break;
     case Phase::Reserved: explanation.reasons = awaited_while_reserved(object.status); break;
     case Phase::Running:

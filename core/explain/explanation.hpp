@@ -63,7 +63,7 @@ struct Explanation {
 };
 
 /// How much of the cluster a view shows.
-enum class Sight {
+enum class Visibility {
   /// Only the Workload's own status can be reported.
   Status,
   /// The queues and their usage are visible, but not all Workloads, LocalQueues, Nodes or Pods.
@@ -72,6 +72,7 @@ enum class Sight {
 };
 
 /// The workload must be in the view.
-Explanation explain(const ClusterView& view, const Key& workload, Time now, Sight sight = Sight::Whole);
+Explanation explain(const ClusterView& view, const Key& workload, Time now,
+                    Visibility visibility = Visibility::Whole);
 
 }  // namespace oncue

@@ -12,11 +12,11 @@ Json each_of(const List& list, Convert convert) {
 
 Json time_or_null(const std::optional<Time>& time) { return time ? Json(format_time(*time)) : Json(); }
 
-Json room_json(const Room& room, const ClusterView& view) {
+Json room_json(const ResourceFit& room, const ClusterView& view) {
   const auto holder_json = [&](const Holder& holder) {
     return Json{{"workload", holder.workload.text()},   {"title", view.title_of(holder.workload)},
                 {"clusterQueue", holder.cluster_queue}, {"amount", holder.amount.text()},
-                {"priority", holder.priority},          {"notPreemptedBecause", holder.shield}};
+                {"priority", holder.priority},          {"notPreemptedBecause", holder.why_not_preemptible}};
   };
   return {{"resource", room.resource},
           {"requested", room.requested.text()},
@@ -34,9 +34,10 @@ Json room_json(const Room& room, const ClusterView& view) {
 
 Json as_json(const Explanation& explanation, const ClusterView& view, const std::vector<Paragraph>& words) {
   const auto flavor_json = [&](const FlavorOutlook& outlook) {
-    return Json{{"name", outlook.flavor},
-                {"mismatch", outlook.mismatch},
-                {"resources", each_of(outlook.rooms, [&](const Room& room) { return room_json(room, view); })}};
+    return Json{
+        {"name", outlook.flavor},
+        {"mismatch", outlook.mismatch},
+        {"resources", each_of(outlook.rooms, [&](const ResourceFit& room) { return room_json(room, view); })}};
   };
   Json json{{"workload", explanation.workload.text()},
             {"title", explanation.title},
@@ -73,7 +74,7 @@ Json as_json(const Explanation& explanation, const ClusterView& view, const std:
   return json;
 }
 
-Json as_json(const std::vector<Branch>& overview) {
+Json as_json(const std::vector<OverviewRow>& overview) {
   const auto amounts_json = [](const auto& entry) {
     const auto& [slot, amounts] = entry;
     return Json{{"flavor", slot.first},
@@ -85,7 +86,7 @@ Json as_json(const std::vector<Branch>& overview) {
                               ? Json()
                               : Json(amounts.reserved.approximate() / amounts.quota.approximate())}};
   };
-  return each_of(overview, [&](const Branch& branch) {
+  return each_of(overview, [&](const OverviewRow& branch) {
     return Json{{"kind", branch.subject.kind},
                 {"name", branch.subject.key.name},
                 {"parent", branch.parent},

@@ -8,6 +8,6 @@
 namespace oncue {
 
 Json as_json(const Explanation& explanation, const ClusterView& view, const std::vector<Paragraph>& words);
-Json as_json(const std::vector<Branch>& overview);
+Json as_json(const std::vector<OverviewRow>& overview);
 
 }  // namespace oncue

@@ -5,8 +5,8 @@
 namespace oncue {
 namespace {
 
-Branch branch_of(const TreePlan::Member& member) {
-  Branch branch{.subject = member.subject(), .closed = member.closed ? describe(*member.closed) : ""};
+OverviewRow branch_of(const TreePlan::Member& member) {
+  OverviewRow branch{.subject = member.subject(), .closed = member.closed ? describe(*member.closed) : ""};
   const auto add_quota = [&](const std::vector<ResourceGroup>& groups) {
     for (const auto& group : groups) {
       for (const auto& flavor : group.flavors) {
@@ -28,8 +28,8 @@ Branch branch_of(const TreePlan::Member& member) {
   return branch;
 }
 
-std::vector<Branch> branches_of(const TreePlan& plan) {
-  std::vector<Branch> branches;
+std::vector<OverviewRow> branches_of(const TreePlan& plan) {
+  std::vector<OverviewRow> branches;
   branches.reserve(plan.members.size());
   for (const auto& member : plan.members) {
     auto& branch = branches.emplace_back(branch_of(member));
@@ -54,8 +54,8 @@ std::vector<Branch> branches_of(const TreePlan& plan) {
 
 }  // namespace
 
-std::vector<Branch> overview_of(const Catalog& catalog) {
-  std::map<Subject, std::vector<Branch>> trees;
+std::vector<OverviewRow> overview_of(const Catalog& catalog) {
+  std::map<Subject, std::vector<OverviewRow>> trees;
   std::set<Subject> seen;
   const auto add = [&](const Subject& member) {
     const auto plan = seen.contains(member) ? std::nullopt : plan_tree(catalog, member);
@@ -65,7 +65,7 @@ std::vector<Branch> overview_of(const Catalog& catalog) {
   };
   for (const auto& entry : catalog.cohorts) add({Cohort::kind, entry.first});
   for (const auto& entry : catalog.cluster_queues) add({ClusterQueue::kind, entry.first});
-  std::vector<Branch> all;
+  std::vector<OverviewRow> all;
   for (auto& [root, branches] : trees) std::ranges::move(branches, std::back_inserter(all));
   return all;
 }

@@ -6,7 +6,7 @@ namespace oncue {
 
 /// One row of the overview: a ClusterQueue, or a cohort with the totals of its subtree, from the stored
 /// statuses.
-struct Branch {
+struct OverviewRow {
   struct Amounts {
     Quantity quota;
     Quantity reserved;
@@ -29,6 +29,6 @@ struct Branch {
 };
 
 /// All cohort trees, with each cohort just before its descendants.
-std::vector<Branch> overview_of(const Catalog& catalog);
+std::vector<OverviewRow> overview_of(const Catalog& catalog);
 
 }  // namespace oncue

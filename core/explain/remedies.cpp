@@ -26,9 +26,9 @@ std::int64_t least_that(std::int64_t guess, std::int64_t most, Works works) {
 }
 
 /// One quota that could be raised, in steps of `unit`.
-struct Dial {
+struct QuotaIncrease {
   std::string flavor;
-  const Room* room = nullptr;
+  const ResourceFit* room = nullptr;
   Quantity unit;
   std::int64_t steps = 0;
 };
@@ -50,7 +50,7 @@ class Search {
 
   void try_more_quota(const std::vector<FlavorOutlook>& outlooks, bool by_borrowing) {
     auto dials = dials_for(outlooks);
-    const auto binds = [&](const Dial& dial) {
+    const auto binds = [&](const QuotaIncrease& dial) {
       return dial.room->by_borrowing_limit && dial.room->bound_by.kind == ClusterQueue::kind &&
              !dial.room->shortfall().is_zero();
     };
@@ -137,7 +137,7 @@ class Search {
 
   /// The quotas of the flavor with the smallest shortfall in each resource group. Each starts out raised enough
   /// for all workloads together.
-  std::vector<Dial> dials_for(const std::vector<FlavorOutlook>& outlooks) const {
+  std::vector<QuotaIncrease> dials_for(const std::vector<FlavorOutlook>& outlooks) const {
     const auto lack_of = [](const FlavorOutlook& outlook) {
       double lack = 0;
       for (const auto& room : outlook.rooms)
@@ -150,14 +150,14 @@ class Search {
       auto& best = nearest[outlook.group];
       if (!best || lack_of(outlook) < lack_of(*best)) best = &outlook;
     }
-    std::vector<Dial> dials;
+    std::vector<QuotaIncrease> dials;
     for (const auto& [group, outlook] : nearest) {
       for (const auto& room : outlook->rooms) dials.push_back(dial_for(outlook->flavor, room));
     }
     return dials;
   }
 
-  Dial dial_for(const std::string& flavor, const Room& room) const {
+  QuotaIncrease dial_for(const std::string& flavor, const ResourceFit& room) const {
     constexpr Quantity::Billionths most_steps = Quantity::Billionths{1} << 40U;
     Quantity::Billionths unit = 0;
     Quantity total;
@@ -178,7 +178,7 @@ class Search {
     return {flavor, &room, Quantity::of_billionths(unit), static_cast<std::int64_t>(total.billionths() / unit)};
   }
 
-  Remedy with_quota(const std::vector<Dial>& dials, bool by_borrowing) const {
+  Remedy with_quota(const std::vector<QuotaIncrease>& dials, bool by_borrowing) const {
     auto richer = *queue_;
     std::vector<std::string> steps;
     for (const auto& dial : dials) {

@@ -18,16 +18,16 @@ class Survey {
         ledger_(tree_.actual),
         configuration_(configuration) {}
 
-  Room room_for(const std::string& flavor, const std::string& resource, Quantity amount) const {
+  ResourceFit room_for(const std::string& flavor, const std::string& resource, Quantity amount) const {
     const auto slot = *tree_.slot(flavor, resource);
     const auto [account, borrowing_limit] = ledger_.binding_limit(queue_.account, slot);
-    Room room{resource,
-              amount,
-              ledger_.available(queue_.account, slot),
-              ledger_.ceiling(queue_.account, slot),
-              tree_.plan().members[account].subject(),
-              borrowing_limit.has_value(),
-              borrowing_limit.value_or(ledger_.quota(account, slot))};
+    ResourceFit room{resource,
+                     amount,
+                     ledger_.available(queue_.account, slot),
+                     ledger_.ceiling(queue_.account, slot),
+                     tree_.plan().members[account].subject(),
+                     borrowing_limit.has_value(),
+                     borrowing_limit.value_or(ledger_.quota(account, slot))};
     if (room.shortfall().is_zero()) return room;
     for (Account other = 0; other < tree_.plan().members.size() && !borrowing_limit; ++other) {
       if (!tree_.is_within(queue_.account, other)) room.withheld += ledger_.withheld(other, slot);
@@ -40,15 +40,15 @@ class Survey {
   }
 
  private:
-  void add_holders(const ClusterQueueState& queue, Slot slot, Room& room) const {
+  void add_holders(const ClusterQueueState& queue, Slot slot, ResourceFit& room) const {
     for (const auto& [key, reservation] : queue.reservations) {
       if (const auto* amount = lookup(reservation.claims, slot))
-        room.holders.push_back(
-            {key, queue.name, *amount, reservation.workload.rank.priority, shield_of(reservation, slot, room)});
+        room.holders.push_back({key, queue.name, *amount, reservation.workload.rank.priority,
+                                why_not_preemptible(reservation, slot, room)});
     }
   }
 
-  std::string shield_of(const Reservation& reservation, Slot slot, const Room& room) const {
+  std::string why_not_preemptible(const Reservation& reservation, Slot slot, const ResourceFit& room) const {
     const auto& policies = queue_.spec().preemption;
     const bool own = reservation.queue == &queue_;
     const auto policy = own ? policies.within_cluster_queue : policies.reclaim_within_cohort;

@@ -11,11 +11,11 @@ struct Holder {
   Quantity amount;
   std::int32_t priority = 0;
   /// Why the explained workload may not preempt this one.
-  std::string shield;
+  std::string why_not_preemptible;
 };
 
 /// A workload's request for one resource in one flavor, compared with the available quota.
-struct Room {
+struct ResourceFit {
   std::string resource;
   Quantity requested;
   Quantity available;
@@ -40,7 +40,7 @@ struct FlavorOutlook {
   std::size_t group = 0;
   /// Why the pods cannot use it at all, if so.
   std::string mismatch;
-  std::vector<Room> rooms;
+  std::vector<ResourceFit> rooms;
 };
 
 /// The smallest total request with which a workload can be admitted, using each pod set's `minCount`.

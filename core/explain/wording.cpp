@@ -58,7 +58,7 @@ Paragraph summary_of(const Explanation& explanation, const ClusterView& view, Ti
   return summary;
 }
 
-void describe(const Room& room, const ClusterView& view, std::vector<std::string>& lines) {
+void describe(const ResourceFit& room, const ClusterView& view, std::vector<std::string>& lines) {
   const auto free = std::max(room.available, Quantity{}).text();
   if (room.shortfall().is_zero())
     return lines.push_back(
@@ -77,7 +77,7 @@ void describe(const Room& room, const ClusterView& view, std::vector<std::string
   for (std::size_t index = 0; index < room.holders.size(); ++index) {
     const auto& holder = room.holders[index];
     const bool is_seen = !holder.workload.namespace_.empty();
-    if (is_seen && shields.size() < most_holders_named) shields.insert(holder.shield);
+    if (is_seen && shields.size() < most_holders_named) shields.insert(holder.why_not_preemptible);
     if (index >= most_holders_named) {
       rest += holder.amount;
       continue;

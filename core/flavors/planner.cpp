@@ -17,7 +17,7 @@ constexpr auto manager_name = "oncue";
 
 /// The kinds that workloads are admitted to. Such an object gets `oncue/hold` before it is replaced.
 template <class T>
-constexpr bool bears_work = std::same_as<T, ResourceFlavor> || std::same_as<T, Topology>;
+constexpr bool has_reservations = std::same_as<T, ResourceFlavor> || std::same_as<T, Topology>;
 
 template <class T>
 std::string title(const T& object) {
@@ -130,7 +130,7 @@ class Planner {
 
   template <class T>
   static std::string why_replace(const T& existing, const T& wanted) {
-    if constexpr (bears_work<T>) {
+    if constexpr (has_reservations<T>) {
       if (const auto* field = immutable_change(existing, wanted))
         return fmt::format("its {} cannot change", field);
     }
@@ -145,7 +145,7 @@ class Planner {
     const auto& metadata = existing.metadata;
     const bool guarded = contains(metadata.finalizers, names::in_use_finalizer);
     const auto* work = "the workloads on it to end";
-    if constexpr (bears_work<T>) {
+    if constexpr (has_reservations<T>) {
       const bool drain =
           value_of(declaration_.metadata.annotations, names::replacement_annotation) == names::drain_hold;
       const auto* hold = drain ? names::drain_hold : names::waiting_hold;
@@ -210,7 +210,7 @@ class Planner {
     std::string awaits = invalid_.empty() ? "" : "a valid declaration";
     if (const auto* user = lookup(referrers_, Subject{T::kind, object.metadata.key()}))
       awaits = *user + " to stop naming it";
-    if constexpr (bears_work<T>) {
+    if constexpr (has_reservations<T>) {
       if (!awaits.empty()) lift_hold(object);
     }
     plan_.steps.push_back({Delete<T>{object}, "delete", "", std::move(awaits)});

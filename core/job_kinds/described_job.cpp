@@ -143,7 +143,7 @@ OtherObject DescribedJob::revised(bool suspend, const std::vector<PodSet>& wante
   return {object_->metadata, object_->own_kind, to_text(content)};
 }
 
-std::optional<OtherObject> DescribedJob::at_stage(const std::string& stage, Time now) const {
+std::optional<OtherObject> DescribedJob::with_play_status(const std::string& stage, Time now) const {
   auto status = filled_in(member(kind_.play, stage), {document_});
   if (!status.is_object()) return std::nullopt;
   const auto& present = member(document_, "status");

@@ -24,7 +24,7 @@ class DescribedJob {
   /// For `--play`: the object with the status that the JobKind's `play` gives for `stage`, such as "running".
   /// Changed conditions get the time `now`. Empty if the object has that status already, or `play` lacks
   /// `stage`.
-  std::optional<OtherObject> at_stage(const std::string& stage, Time now) const;
+  std::optional<OtherObject> with_play_status(const std::string& stage, Time now) const;
 
  private:
   void read_pod_sets(const OtherObjects& others);

@@ -15,7 +15,7 @@ namespace {
 constexpr int most_ancestors = 10;
 
 template <class T>
-bool is_news(const Change& change, const Ref<T>& before) {
+bool has_changed(const Change& change, const Ref<T>& before) {
   return change.deleted
              ? before != nullptr
              : !before || before->metadata.resource_version != metadata_of(change.object).resource_version;
@@ -82,7 +82,7 @@ void JobIndex::touch_waiting(std::vector<JobKey>& touched) const {
 
 void JobIndex::observe(const Change& change, const Ref<Job>& job, std::vector<JobKey>& touched) {
   const auto before = value_of(jobs_, job->metadata.key());
-  if (!is_news(change, before)) return;
+  if (!has_changed(change, before)) return;
   change.apply_to(jobs_);
   children_.observe_owner(job->metadata, change.deleted);
   touched.push_back({job_type, job->metadata.key()});
@@ -95,7 +95,7 @@ void JobIndex::observe(const Change& change, const Ref<Job>& job, std::vector<Jo
 void JobIndex::observe(const Change& change, const Ref<Workload>& workload, std::vector<JobKey>& touched) {
   const auto key = workload->metadata.key();
   const auto before = value_of(workloads_, key);
-  if (!is_news(change, before)) return;
+  if (!has_changed(change, before)) return;
   change.apply_to(workloads_);
   const auto job_key = change.deleted ? std::nullopt : job_key_of(*workload);
   refile(owned_, key, before ? job_key_of(*before) : std::nullopt, job_key, touched);
@@ -118,7 +118,7 @@ void JobIndex::observe(const Change& change, const Ref<Workload>& workload, std:
 void JobIndex::observe(const Change& change, const Ref<Pod>& pod, std::vector<JobKey>& touched) {
   const auto key = pod->metadata.key();
   const auto before = value_of(pods_, key);
-  if (!is_news(change, before)) return;
+  if (!has_changed(change, before)) return;
   change.apply_to(pods_);
   const auto job_key = change.deleted ? std::nullopt : job_key_of_pod(*pod);
   const bool shed_marks = !change.deleted && before && before->metadata.uid == pod->metadata.uid &&
@@ -140,7 +140,7 @@ void JobIndex::file_member(const Key& pod, const std::optional<JobKey>& job_key,
 void JobIndex::observe(const Change& change, const Ref<OtherObject>& object, std::vector<JobKey>& touched) {
   const Subject subject{object->own_kind, object->metadata.key()};
   const auto before = value_of(others_, subject);
-  if (!is_news(change, before)) return;
+  if (!has_changed(change, before)) return;
   change.deleted ? (void)others_.erase(subject) : (void)others_.insert_or_assign(subject, object);
   children_.observe_owner(object->metadata, change.deleted);
   const auto* kind = kinds_.named(subject.kind);

@@ -53,7 +53,7 @@ std::string containers_in(const Json& pod_spec, const std::string& name) {
 
 }  // namespace
 
-std::string shape_of(const Json& pod_spec) {
+std::string role_hash_of(const Json& pod_spec) {
   std::vector parts{containers_in(pod_spec, "containers"), containers_in(pod_spec, "initContainers")};
   for (const auto* name : {"affinity", "nodeSelector", "overhead", "priority", "resourceClaims",
                            "runtimeClassName", "tolerations", "topologySpreadConstraints"})

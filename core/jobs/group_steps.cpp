@@ -59,17 +59,17 @@ class GroupRules {
       if (group_.empty()) return;
       workload.metadata.name = group_;
       workload.metadata.labels.erase(names::job_uid_label);
-      enrolment(waiting).apply_to(workload);
+      owners_edit(waiting).apply_to(workload);
     }));
   }
 
   /// Handles a Workload that has the wanted name, but is not the group's: adopts it if it is prebuilt and
   /// unowned, and otherwise reports the name conflict.
-  void beside(const Workload& workload) {
+  void handle_name_conflict(const Workload& workload) {
     const bool is_free = prebuilt_workload_name(first_->metadata) == workload.metadata.name &&
                          !job_key_of(workload) && !workload.metadata.deletion_timestamp;
     if (is_free && group_.empty()) return plan_.add(adopt(workload, outline_));
-    if (is_free) return plan_.add({Patch{workload, enrolment(pods_)}});
+    if (is_free) return plan_.add({Patch{workload, owners_edit(pods_)}});
     for (const auto& pod : pods_) {
       if (!is_waiting(*pod)) plan_.release(*pod);
     }
@@ -81,18 +81,18 @@ class GroupRules {
   }
 
   void with(const Workload& workload) {
-    if (workload.metadata.deletion_timestamp || workload.status.finished()) return wind_up(workload);
+    if (workload.metadata.deletion_timestamp || workload.status.finished()) return finalize_group(workload);
     if (auto ending = outcome()) return plan_.add(end(workload, ending->reason, ending->message));
     if (redescribe(workload)) return;
     // The Workload would be deleted with its Pod anyway. Deleting it now tells the scheduler that its quota
     // will soon be free.
-    if (group_.empty() && all_deleted_ && !workload.status.evicted() && is_guarded(workload) &&
+    if (group_.empty() && all_deleted_ && !workload.status.evicted() && has_in_use_finalizer(workload) &&
         plan_.any_running(pods_))
       return plan_.add({Delete<Workload>{workload}});
     std::map<std::string, Pods> roles;
     for (const auto& pod : pods_) roles[role_in(workload, *pod)].push_back(pod);
     bool anyone_left = false;
-    for (const auto& [role, pods] : roles) anyone_left |= tend(named(workload.spec.pod_sets, role), pods);
+    for (const auto& [role, pods] : roles) anyone_left |= prune_role(named(workload.spec.pod_sets, role), pods);
     if (!anyone_left && !plan_.any_running(pods_)) return plan_.add(retire_orphan(workload));
     follow(workload);
     for (auto& [role, pods] : roles) hold_back_larger(pods, named(workload.spec.pod_sets, role));
@@ -217,7 +217,7 @@ class GroupRules {
     return std::nullopt;
   }
 
-  static SetOwners enrolment(const Pods& pods) {
+  static SetOwners owners_edit(const Pods& pods) {
     SetOwners fields;
     for (const auto& pod : pods) fields.owners.push_back(member(*pod));
     return fields;
@@ -228,7 +228,7 @@ class GroupRules {
     const auto is_new = [&](const auto& pod) {
       return is_waiting(*pod) && !owners.contains(pod->metadata.uid);
     };
-    if (!group_.empty() && std::ranges::any_of(pods_, is_new)) plan_.add({Patch{workload, enrolment(pods_)}});
+    if (!group_.empty() && std::ranges::any_of(pods_, is_new)) plan_.add({Patch{workload, owners_edit(pods_)}});
     if (!is_managed(*first_)) return;
     if (auto edit = follow_class_and_gates(workload, outline_, context_.inputs)) plan_.add({std::move(edit)});
     const auto& spec = workload.spec;
@@ -240,7 +240,7 @@ class GroupRules {
 
   /// Deletes a role's excess Pods, and removes the finalizer from Pods that the group no longer needs to track.
   /// Returns false if all the Pods are deleted and none waits for a replacement.
-  bool tend(const PodSet* pod_set, const Pods& pods) {
+  bool prune_role(const PodSet* pod_set, const Pods& pods) {
     auto vacancies = (pod_set ? pod_set->count : 0) - count_done(pods);
     for (const auto& pod : pods) {
       if (!is_deleted(pod) && is_running(*pod, context_.now)) --vacancies;
@@ -268,7 +268,7 @@ class GroupRules {
 
   /// Cleans up after a finished or deleted Workload. Gated Pods that are not among its owners came too late to
   /// join it, and wait for a new Workload.
-  void wind_up(const Workload& workload) {
+  void finalize_group(const Workload& workload) {
     const bool deleted = workload.metadata.deletion_timestamp.has_value();
     const auto owners = owners_of(workload);
     const auto* ending = if_true(workload.status.conditions, names::finished);
@@ -288,7 +288,7 @@ class GroupRules {
       plan_.release(*pod);
     }
     if (!over) return;
-    plan_.add(has_newcomers && !deleted ? JobStep{Delete<Workload>{workload}} : let_go(workload));
+    plan_.add(has_newcomers && !deleted ? JobStep{Delete<Workload>{workload}} : remove_finalizer(workload));
   }
 
   std::string group_;
@@ -329,7 +329,8 @@ const Workload* without_spares(const std::vector<const Workload*>& owned, const 
   });
   for (const auto* spare : owned) {
     if (spare != own)
-      plan.add(spare->metadata.deletion_timestamp ? let_go(*spare) : JobStep{Delete<Workload>{*spare}});
+      plan.add(spare->metadata.deletion_timestamp ? remove_finalizer(*spare)
+                                                  : JobStep{Delete<Workload>{*spare}});
   }
   return own;
 }
@@ -362,7 +363,7 @@ std::vector<JobStep> next_group_steps(const std::string& group, const Pods& pods
   if (own) {
     rules.with(*own);
   } else {
-    claimed ? rules.beside(*claimed) : rules.without_workload();
+    claimed ? rules.handle_name_conflict(*claimed) : rules.without_workload();
   }
   return std::move(plan).steps();
 }

@@ -76,7 +76,7 @@ std::optional<std::string> inject(PodTemplateSpec& pods, const Workload& workloa
     if (!named(pods.spec.scheduling_gates, names::topology_gate))
       pods.spec.scheduling_gates.push_back({names::topology_gate});
     auto& annotations = pods.metadata.annotations;
-    if (!states_closeness(annotations)) annotations[names::unconstrained_topology_annotation] = "true";
+    if (!requests_topology(annotations)) annotations[names::unconstrained_topology_annotation] = "true";
   }
   for (const auto& update : of_flavors) {
     if (const auto clash = merge(pods, update)) return fmt::format("in flavor {}: {}", update.name, *clash);

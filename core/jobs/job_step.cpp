@@ -50,12 +50,13 @@ class JobRules {
     const auto& status = workload.status;
     if (job_.ending) {
       if (!leftovers_have_gone(workload, job_.metadata().uid, memory_, pods_, context_, plan_)) return {};
-      if (status.finished() || workload.metadata.deletion_timestamp) return let_go(workload);
+      if (status.finished() || workload.metadata.deletion_timestamp) return remove_finalizer(workload);
       return end(workload, job_.ending->reason, job_.ending->message);
     }
-    if (status.finished()) return once_stopped(workload, "Its Workload has finished", let_go(workload));
+    if (status.finished())
+      return once_stopped(workload, "Its Workload has finished", remove_finalizer(workload));
     if (workload.metadata.deletion_timestamp)
-      return once_stopped(workload, "Its Workload is deleted", let_go(workload));
+      return once_stopped(workload, "Its Workload is deleted", remove_finalizer(workload));
     if (!job_.queued || (!job_.obstacle && !describes(workload, job_, context_))) return replace(workload);
     if (auto edit = follow_class_and_gates(workload, job_, context_.inputs)) plan_.add({std::move(edit)});
     plan_.add(charge_extra_usage(workload, pods_, context_));
@@ -79,7 +80,7 @@ class JobRules {
     }
     // Deleting the Workload before the Pods are gone tells the scheduler that its quota will soon be free, so
     // that no other workload is preempted needlessly.
-    if (workload.status.reserved() && is_guarded(workload) && job_.suspended && !has_stopped())
+    if (workload.status.reserved() && has_in_use_finalizer(workload) && job_.suspended && !has_stopped())
       return {.edit = Delete<Workload>{workload}, .notice = discard(workload, why).notice};
     if (workload.status.reserved() || !prebuilt_.empty() || !job_.queued)
       return once_stopped(workload, why, discard(workload, why));
@@ -207,7 +208,7 @@ void discard_spares(const Workloads& spares, const ChildPods& children, const Jo
     if (!spare->metadata.deletion_timestamp) {
       plan.add(discard(*spare, "It has a second Workload, " + spare->metadata.name));
     } else if (leftovers_have_gone(*spare, "", {}, children.of(*spare, ""), context, plan)) {
-      plan.add(let_go(*spare));
+      plan.add(remove_finalizer(*spare));
     }
   }
 }

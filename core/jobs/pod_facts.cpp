@@ -39,7 +39,7 @@ bool is_running(const Pod& pod, Time now) {
   return !awaits_admission(pod) && !pod.ended() && (!deadline || now < *deadline);
 }
 
-bool is_bystander(const Pod& pod) {
+bool is_unrelated_pod(const Pod& pod) {
   return !is_managed(pod) && std::ranges::none_of(pod.metadata.annotations, [](const auto& entry) {
     return entry.first.starts_with(names::kueue_group);
   });

@@ -21,10 +21,10 @@ bool is_waiting(const Pod& pod);
 /// The Pod is ungated, and may be using a Node. A deleted Pod counts until its termination deadline.
 bool is_running(const Pod& pod, Time now);
 
-/// Strips a Pod that `is_bystander`, to save memory. Keeps its identity, phase and controller, and what it uses
-/// on its Node.
+/// Strips a Pod that `is_unrelated_pod`, to save memory. Keeps its identity, phase and controller, and what it
+/// uses on its Node.
 Pod reduced(const Pod& pod);
 /// Whether the Pod is neither managed nor has any of Kueue's annotations.
-bool is_bystander(const Pod& pod);
+bool is_unrelated_pod(const Pod& pod);
 
 }  // namespace oncue

@@ -138,7 +138,8 @@ void reconcile_group(const std::string& name, const Group& group, SetRules* rule
   if (!workload) {
     if (group.wanted && rules) rules->create(name, group.pods);
   } else if (workload->metadata.deletion_timestamp) {
-    if (plan.stop(group.pods, "WorkloadDeleted", "Its Workload is deleted")) plan.add(let_go(*workload));
+    if (plan.stop(group.pods, "WorkloadDeleted", "Its Workload is deleted"))
+      plan.add(remove_finalizer(*workload));
   } else if (!group.wanted) {
     plan.may_run(*workload, group.pods);
     if (!plan.any_running(group.pods)) plan.add({Delete<Workload>{*workload}});
@@ -149,7 +150,7 @@ void reconcile_group(const std::string& name, const Group& group, SetRules* rule
   } else if (!workload->status.finished()) {
     rules->run(*workload, group.pods);
   } else if (plan.stop(group.pods, "WorkloadFinished", "Its Workload has finished")) {
-    plan.add(let_go(*workload));
+    plan.add(remove_finalizer(*workload));
   }
 }
 

@@ -11,7 +11,7 @@ namespace {
 /// The new `reclaimablePods`, if they have changed. A count never falls while the Workload holds quota.
 std::optional<Reclaim> reclaim_for(const Workload& workload, const JobOutline& job) {
   std::vector<ReclaimablePod> pods;
-  bool is_news = false;
+  bool has_changed = false;
   for (std::size_t index = 0; index < workload.spec.pod_sets.size(); ++index) {
     const auto& pod_set = workload.spec.pod_sets[index];
     // A prebuilt Workload may name its pod sets differently.
@@ -22,10 +22,10 @@ std::optional<Reclaim> reclaim_for(const Workload& workload, const JobOutline& j
     if (done > 0 && pod_set.min_count && job.pod_sets[index].min_count)
       done += std::max(pod_set.count - job.pod_sets[index].count, 0);
     done = std::max(std::min(done, pod_set.count), workload.status.reserved() ? shown : 0);
-    is_news = is_news || done != shown;
+    has_changed = has_changed || done != shown;
     if (done > 0) pods.push_back({pod_set.name, done});
   }
-  return is_news ? std::optional(Reclaim{Basis::of(workload), std::move(pods)}) : std::nullopt;
+  return has_changed ? std::optional(Reclaim{Basis::of(workload), std::move(pods)}) : std::nullopt;
 }
 
 }  // namespace
@@ -52,12 +52,12 @@ JobStep adopt(const Workload& workload, const JobOutline& job) {
   return {Patch{workload, SetOwners{std::move(owners), job.metadata().uid}}};
 }
 
-bool is_guarded(const Workload& workload) {
+bool has_in_use_finalizer(const Workload& workload) {
   return contains(workload.metadata.finalizers, names::in_use_finalizer);
 }
 
-JobStep let_go(Workload workload) {
-  if (!is_guarded(workload)) return {};
+JobStep remove_finalizer(Workload workload) {
+  if (!has_in_use_finalizer(workload)) return {};
   JobStep step;
   if (!workload.status.finished())
     step.if_refused = {End{Basis::of(workload), "WorkloadDeleted", "The workload is deleted"}};
@@ -71,7 +71,7 @@ JobStep end(const Workload& workload, std::string reason, std::string message) {
 }
 
 JobStep retire_orphan(const Workload& workload) {
-  if (workload.status.finished() || workload.metadata.deletion_timestamp) return let_go(workload);
+  if (workload.status.finished() || workload.metadata.deletion_timestamp) return remove_finalizer(workload);
   return end(workload, "OwnerNotFound", "The workload's job no longer exists");
 }
 

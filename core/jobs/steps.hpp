@@ -40,11 +40,11 @@ JobStep create_workload(const JobOutline& job, const JobContext& context,
                         const std::function<void(Workload&)>& adapt = {});
 /// Whether the Workload has the `resource-in-use` finalizer, which keeps it and its quota until its Pods are
 /// gone.
-bool is_guarded(const Workload& workload);
+bool has_in_use_finalizer(const Workload& workload);
 /// Makes the job the controller of a prebuilt Workload.
 JobStep adopt(const Workload& workload, const JobOutline& job);
 /// Removes the Workload's finalizer. Call it only once the Pods are gone, or their quota could be reused early.
-JobStep let_go(Workload workload);
+JobStep remove_finalizer(Workload workload);
 JobStep end(const Workload& workload, std::string reason, std::string message);
 JobStep retire_orphan(const Workload& workload);
 /// Reports the job's readiness and reclaimable Pods, where the Workload's status differs.

@@ -28,11 +28,11 @@ Time queued_at(const Workload& workload, const Configuration& configuration) {
 /// with a device problem.
 bool counts_as_pending(const Workload& workload, const Footprint::Measurement& measurement) {
   const auto* problem = std::get_if<Unmeasurable>(&measurement);
-  return problem && !problem->about_devices && !why_withdrawn(workload);
+  return problem && !problem->about_devices && !why_not_queued(workload);
 }
 
 /// Copies the scheduler's decisions that can follow a reservation.
-void copy_sequels(const Intent& from, Intent& to) {
+void copy_later_decisions(const Intent& from, Intent& to) {
   to.preemption = from.preemption;
   to.placement = from.placement;
   to.unplaced = from.unplaced;
@@ -48,7 +48,7 @@ Ref<Workload> Tracker::observe(Ref<Workload> workload) {
     attempt_began_ = workload->metadata.resource_version;
     Intent next{.ending = intent_.ending, .priority = intent_.priority, .set_aside = intent_.set_aside};
     // The scheduler may have sent later decisions, such as `Preempt`, before its reservation was stored.
-    if (reserved) copy_sequels(intent_, next);
+    if (reserved) copy_later_decisions(intent_, next);
     intent_ = std::move(next);
   }
   if (intent_.reclaimable == workload->status.reclaimable_pods ||
@@ -135,7 +135,7 @@ WorkloadState Tracker::state_of(const FootprintInputs& inputs, const Configurati
                              needs_while_reserved(*workload_, inputs)};
   }
   const auto* footprint = std::get_if<Ref<Footprint>>(&*measurement_);
-  if (footprint && !why_withdrawn(*workload_)) {
+  if (footprint && !why_not_queued(*workload_)) {
     if (intent_.set_aside) return BlockedWorkload{std::move(identity)};
     return PendingWorkload{std::move(identity), *footprint};
   }
@@ -159,7 +159,7 @@ bool Tracker::refresh_state(const FootprintInputs& inputs, const Configuration& 
     ++revision_;
     intent_.admission.reset();
     intent_.pending_reason.reset();
-    copy_sequels({}, intent_);
+    copy_later_decisions({}, intent_);
   }
   state_ = state_of(inputs, configuration);
   return true;

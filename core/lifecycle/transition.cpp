@@ -164,7 +164,7 @@ class StateMachine {
   void wait(const std::optional<Footprint::Measurement>& measurement) {
     requeue();
     const auto* footprint = measurement ? std::get_if<Ref<Footprint>>(&*measurement) : nullptr;
-    auto why = why_withdrawn({workload_.metadata, {.active = workload_.spec.active}, status_});
+    auto why = why_not_queued({workload_.metadata, {.active = workload_.spec.active}, status_});
     if (!why && measurement && !footprint)
       why = reason::InvalidRequests{std::get<Unmeasurable>(*measurement).message};
     if (!why && intent_.set_aside && !is_due(intent_.set_aside->until))
@@ -231,7 +231,7 @@ std::optional<Time> stopping_since(const Workload& workload) {
   return workload.metadata.deletion_timestamp;
 }
 
-std::optional<PendingReason> why_withdrawn(const Workload& workload) {
+std::optional<PendingReason> why_not_queued(const Workload& workload) {
   const auto& status = workload.status;
   if (workload.metadata.deletion_timestamp) return reason::BeingDeleted{};
   if (!workload.spec.active || holds(status.conditions, names::deactivation_target))

@@ -22,7 +22,7 @@ Transition next_transition(const Workload& workload, const Intent& intent,
 std::optional<Time> deadline_of(const WorkloadSpec& spec, const WorkloadStatus& status);
 
 /// Why a workload without quota is kept out of its queue, such as a backoff. Empty if it is not.
-std::optional<PendingReason> why_withdrawn(const Workload& workload);
+std::optional<PendingReason> why_not_queued(const Workload& workload);
 
 /// When a workload that still holds quota was evicted or deleted.
 std::optional<Time> stopping_since(const Workload& workload);

@@ -16,7 +16,7 @@ Ref<ProvisioningRequestConfig> config_of(const AdmissionCheck& check, const Prov
   return value_of(inputs.configs, Key{.name = parameters->name});
 }
 
-std::vector<PodSetUpdate> updates_from(const ProvisioningRequest& request, const Order& order,
+std::vector<PodSetUpdate> updates_from(const ProvisioningRequest& request, const DesiredRequest& order,
                                        const ProvisioningConfigSpec& config) {
   PodSetUpdate update{
       .annotations = {{"autoscaling.x-k8s.io/consume-provisioning-request", request.metadata.name},
@@ -47,7 +47,7 @@ AdmissionCheckState retry_or_reject(const AdmissionCheckState& check, const Cond
 
 /// The check's new state, from the request's conditions. Empty if it is to stay as it is.
 std::optional<AdmissionCheckState> judge(const Workload& workload, const AdmissionCheckState& check,
-                                         const ProvisioningRequest& request, const Order& order,
+                                         const ProvisioningRequest& request, const DesiredRequest& order,
                                          const ProvisioningConfigSpec& config) {
   const auto& conditions = request.status.conditions;
   if (const auto* failed = if_true(conditions, "Failed"))
@@ -68,7 +68,8 @@ std::optional<AdmissionCheckState> judge(const Workload& workload, const Admissi
 
 class Planner {
  public:
-  Planner(const Provisions& provisions, const ProvisioningInputs& inputs, const WriteRefusal* refusal, Time now)
+  Planner(const ProvisioningObjects& provisions, const ProvisioningInputs& inputs, const WriteRefusal* refusal,
+          Time now)
       : provisions_(provisions), unwanted_(provisions), inputs_(inputs), refusal_(refusal), now_(now) {}
 
   ProvisioningStep plan(const Workload* workload) && {
@@ -121,7 +122,7 @@ class Planner {
   /// Returns the existing request for `order`, if any, and spares it from deletion. An edit of the config
   /// replaces the request only while the check is Pending, because Pods may be consuming it after that.
   Ref<ProvisioningRequest> keep(const Workload& workload, const AdmissionCheckState& check,
-                                const Order& order) {
+                                const DesiredRequest& order) {
     auto request = value_of(provisions_.requests, order.request.metadata.key());
     if (!request || !of_this_attempt(request->metadata, workload)) return nullptr;
     if (check.state == CheckState::Pending && request->spec != order.request.spec) return nullptr;
@@ -132,7 +133,7 @@ class Planner {
     return request;
   }
 
-  void create(const Workload& workload, const Order& order) {
+  void create(const Workload& workload, const DesiredRequest& order) {
     step_.edit = Create<ProvisioningRequest>{order.request};
     for (const auto& group : order.groups) {
       const auto key = group.pod_template.metadata.key();
@@ -153,8 +154,8 @@ class Planner {
     step_.verdicts.push_back({Basis::of(workload), std::move(verdict)});
   }
 
-  const Provisions& provisions_;
-  Provisions unwanted_;
+  const ProvisioningObjects& provisions_;
+  ProvisioningObjects unwanted_;
   const ProvisioningInputs& inputs_;
   const WriteRefusal* refusal_;
   Time now_;
@@ -169,7 +170,7 @@ bool ProvisioningInputs::observe(const Change& change) {
   return change.apply_to(checks) || change.apply_to(configs) || change.apply_to(flavors);
 }
 
-ProvisioningStep next_provisioning_step(const Workload* workload, const Provisions& provisions,
+ProvisioningStep next_provisioning_step(const Workload* workload, const ProvisioningObjects& provisions,
                                         const ProvisioningInputs& inputs, const WriteRefusal* refusal,
                                         Time now) {
   return Planner(provisions, inputs, refusal, now).plan(workload);

@@ -17,7 +17,7 @@ struct ProvisioningInputs {
 };
 
 /// The ProvisioningRequests and PodTemplates that exist for one Workload.
-struct Provisions {
+struct ProvisioningObjects {
   Objects<ProvisioningRequest> requests;
   Objects<PodTemplate> templates;
 };
@@ -29,7 +29,7 @@ struct ProvisioningStep {
 
 /// Reconciles one Workload's provisioning checks. `workload` is null if it is gone. `refusal` is null unless
 /// the API server refused the latest write for it.
-ProvisioningStep next_provisioning_step(const Workload* workload, const Provisions& provisions,
+ProvisioningStep next_provisioning_step(const Workload* workload, const ProvisioningObjects& provisions,
                                         const ProvisioningInputs& inputs, const WriteRefusal* refusal,
                                         Time now);
 

@@ -50,11 +50,12 @@ bool may_merge(const PodTemplateSpec& left, const PodTemplateSpec& right, std::o
 
 }  // namespace
 
-std::optional<Order> order_for(const Workload& workload, const AdmissionCheckState& check,
-                               const ProvisioningConfigSpec& config, const Objects<ResourceFlavor>& flavors) {
+std::optional<DesiredRequest> order_for(const Workload& workload, const AdmissionCheckState& check,
+                                        const ProvisioningConfigSpec& config,
+                                        const Objects<ResourceFlavor>& flavors) {
   const auto name =
       fmt::format("{}-{}-{}", workload.metadata.name, check.name, check.retry_count.value_or(0) + 1);
-  Order order{{made_for(workload, name), {config.provisioning_class_name, config.parameters}}};
+  DesiredRequest order{{made_for(workload, name), {config.provisioning_class_name, config.parameters}}};
   auto& spec = order.request.spec;
   const std::string_view prefix = names::provisioning_parameter_prefix;
   for (const auto& [annotation, value] : workload.metadata.annotations) {

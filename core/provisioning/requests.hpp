@@ -18,15 +18,16 @@ struct PodGroup {
 };
 
 /// The ProvisioningRequest and PodTemplates that should exist for one check.
-struct Order {
+struct DesiredRequest {
   ProvisioningRequest request;
   /// Empty if no pod set needs provisioning.
   std::vector<PodGroup> groups;
 };
 
 /// `workload` must hold quota. Empty while one of its flavors is unknown.
-std::optional<Order> order_for(const Workload& workload, const AdmissionCheckState& check,
-                               const ProvisioningConfigSpec& config, const Objects<ResourceFlavor>& flavors);
+std::optional<DesiredRequest> order_for(const Workload& workload, const AdmissionCheckState& check,
+                                        const ProvisioningConfigSpec& config,
+                                        const Objects<ResourceFlavor>& flavors);
 
 /// Whether a request or a template was made for the workload's present reservation.
 bool of_this_attempt(const Metadata& made, const Workload& workload);

@@ -44,7 +44,7 @@ bool note(const Change& change, Objects<T>& objects, std::map<Subject, std::set<
 /// Raises `requirements.stop` to the queue's stop policy. A queue that is missing or being deleted counts as
 /// Hold.
 template <class Queue>
-void heed(QueueRequirements& requirements, const Ref<Queue>& queue) {
+void apply_stop_policy(QueueRequirements& requirements, const Ref<Queue>& queue) {
   auto stop = queue ? queue->spec.stop_policy : StopPolicy::Hold;
   if (queue && queue->metadata.deletion_timestamp) stop = std::max(stop, StopPolicy::Hold);
   if (stop <= requirements.stop) return;
@@ -57,8 +57,8 @@ template <class Applies>
 QueueRequirements requirements_of(const Ref<LocalQueue>& local, const Ref<ClusterQueue>& cluster,
                                   Applies applies) {
   QueueRequirements requirements;
-  heed(requirements, local);
-  heed(requirements, cluster);
+  apply_stop_policy(requirements, local);
+  apply_stop_policy(requirements, cluster);
   if (!cluster) return requirements;
   for (const auto& rule : cluster->spec.admission_checks_strategy.admission_checks) {
     if (rule.on_flavors.empty() || applies(rule.on_flavors)) requirements.checks.push_back(rule.name);

@@ -9,7 +9,7 @@
 namespace oncue {
 
 void PlacementRepair::follow_nodes(Time now) {
-  auto news = node_cache_.take_news(now);
+  auto news = node_cache_.take_changes(now);
   for (const auto& workload : news.workloads) follow_pods(workload, news);
   if (!news.reshaped && news.touched.empty()) return;
   for (auto& [name, queue] : forest_.queues()) {

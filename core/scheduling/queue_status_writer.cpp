@@ -74,10 +74,10 @@ void QueueStatusWriter::on_cycle(const CohortTree& tree) {
 }
 
 /// Whether anything holds quota in a flavor, or in a flavor of a topology.
-bool QueueStatusWriter::bears_work(const Subject& subject) const {
+bool QueueStatusWriter::has_reservations(const Subject& subject) const {
   if (subject.kind == ResourceFlavor::kind) return cache_.is_used(subject.key.name);
   return std::ranges::any_of(value_of(catalog_.referrers, subject), [&](const Subject& each) {
-    return each.kind == ResourceFlavor::kind && bears_work(each);
+    return each.kind == ResourceFlavor::kind && has_reservations(each);
   });
 }
 
@@ -89,11 +89,11 @@ std::optional<SchedulerEdit> QueueStatusWriter::finalizer_update(const Objects<T
   const auto object = value_of(objects, key);
   if (!object) return std::nullopt;
   if (!std::same_as<T, AdmissionCheck> && hold_of(object->metadata) != StopPolicy::None)
-    return set_finalizer(*object, bears_work({T::kind, key}));
+    return set_finalizer(*object, has_reservations({T::kind, key}));
   // A flavor with a topology must stay while workloads use it, because their nodes are booked through its
   // `DomainTree`.
   const bool places =
-      std::same_as<T, ResourceFlavor> && node_cache_.domains(key.name) && bears_work({T::kind, key});
+      std::same_as<T, ResourceFlavor> && node_cache_.domains(key.name) && has_reservations({T::kind, key});
   return set_finalizer(*object,
                        !object->metadata.deletion_timestamp || catalog_.in_use({T::kind, key}) || places);
 }

@@ -36,7 +36,7 @@ class QueueStatusWriter {
   std::optional<SchedulerEdit> update_for(const Subject& subject, Time now) const;
 
  private:
-  bool bears_work(const Subject& subject) const;
+  bool has_reservations(const Subject& subject) const;
   template <class T>
   std::optional<SchedulerEdit> finalizer_update(const Objects<T>& objects, const Key& key) const;
   std::optional<SchedulerEdit> update_for(const ClusterQueue& object, Time now) const;

@@ -70,7 +70,7 @@ void Dispatcher::observe(const std::vector<Change>& changes) {
   for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
     if (!initialised_[scheduler]) continue;
     if (moved) outlets_.reassign(scheduler, reassignment(scheduler, before, partitioning_));
-    if (auto heard = news_for(scheduler, news); !heard.empty()) outlets_.news(scheduler, std::move(heard));
+    if (auto heard = changes_for(scheduler, news); !heard.empty()) outlets_.news(scheduler, std::move(heard));
   }
   if (moved) route_anew();
   synced_ = true;
@@ -84,7 +84,7 @@ void Dispatcher::route_anew() {
   }
 }
 
-std::vector<Change> Dispatcher::news_for(std::uint32_t scheduler, const std::vector<Change>& changes) const {
+std::vector<Change> Dispatcher::changes_for(std::uint32_t scheduler, const std::vector<Change>& changes) const {
   std::vector<Change> heard;
   for (const auto& change : changes) {
     if (scheduler > 0 && (change.as<Node>() || change.as<Pod>())) continue;
@@ -111,12 +111,12 @@ void Dispatcher::remove_scheduler(std::uint32_t scheduler) {
   initialised_.reset(scheduler);
 }
 
-void Dispatcher::remove_writer(std::uint32_t writer) {
+void Dispatcher::remove_workload_controller(std::uint32_t writer) {
   writers_caught_up_.erase(writer);
   std::erase_if(entries_, [&](const auto& entry) { return part_of(entry.first, split_.workloads) == writer; });
 }
 
-void Dispatcher::writer_caught_up(std::uint32_t writer) {
+void Dispatcher::workload_controller_caught_up(std::uint32_t writer) {
   writers_caught_up_.insert(writer);
   initialise_new_schedulers();
 }
@@ -130,7 +130,7 @@ void Dispatcher::initialise_new_schedulers() {
     if (!present_[scheduler] || initialised_[scheduler]) continue;
     initialised_.set(scheduler);
     if (!partitioning_.empty()) outlets_.reassign(scheduler, reassignment(scheduler, {}, partitioning_));
-    outlets_.news(scheduler, news_for(scheduler, everything));
+    outlets_.news(scheduler, changes_for(scheduler, everything));
     for (const auto& [key, entry] : entries_) {
       if (entry.audience[scheduler]) tell(scheduler, key, entry);
     }
@@ -206,7 +206,7 @@ void Dispatcher::tell(std::uint32_t scheduler, const Key& key, const Entry& entr
   outlets_.state(scheduler, key, entry.state);
 }
 
-std::optional<Decision> Dispatcher::pass(std::uint32_t scheduler, Decision decision) {
+std::optional<Decision> Dispatcher::forward_decision(std::uint32_t scheduler, Decision decision) {
   auto& ticket = *std::visit([](auto& each) { return &each.ticket; }, decision);
   auto* entry = lookup(entries_, ticket.key);
   if (!entry || identity_of(entry->state).ticket != ticket ||

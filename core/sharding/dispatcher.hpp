@@ -40,14 +40,14 @@ class Dispatcher {
   void remove_scheduler(std::uint32_t scheduler);
   /// Forgets the workloads of one workload controller. Every scheduler must be removed too, or it would keep
   /// reservations that this controller never stored.
-  void remove_writer(std::uint32_t writer);
+  void remove_workload_controller(std::uint32_t writer);
 
   void update(const Key& workload, WorkloadState state);
-  void writer_caught_up(std::uint32_t writer);
+  void workload_controller_caught_up(std::uint32_t writer);
 
   /// The decision to forward, with the workload controller's revision in its ticket. Empty if it is stale, or
   /// not that scheduler's to make.
-  std::optional<Decision> pass(std::uint32_t scheduler, Decision decision);
+  std::optional<Decision> forward_decision(std::uint32_t scheduler, Decision decision);
   bool owns(std::uint32_t scheduler, const Subject& subject) const;
 
   /// Records that a scheduler has failed on a pending workload, a ClusterQueue or a cohort. From the second
@@ -69,7 +69,7 @@ class Dispatcher {
   };
 
   bool take_in(const Change& change, bool& repartition);
-  std::vector<Change> news_for(std::uint32_t scheduler, const std::vector<Change>& changes) const;
+  std::vector<Change> changes_for(std::uint32_t scheduler, const std::vector<Change>& changes) const;
   void route(const Key& key, Entry& entry, Audience told);
   void route_anew();
   void tell(std::uint32_t scheduler, const Key& key, const Entry& entry) const;

@@ -88,7 +88,7 @@ std::uint32_t part_of(const Key& key, std::uint32_t parts) {
   return parts == 1 ? 0 : part_of(key.text(), parts);
 }
 
-std::optional<Change> as_heard_in(const Shard& shard, const Change& change) {
+std::optional<Change> change_for_shard(const Shard& shard, const Change& change) {
   const auto is_ours = [&](const Key& key) { return part_of(key, shard.parts) == shard.part; };
   const auto& metadata = metadata_of(change.object);
   const auto workload = change.as<Workload>();

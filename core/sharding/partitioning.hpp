@@ -27,6 +27,6 @@ std::uint32_t part_of(const Key& key, std::uint32_t parts);
 
 /// The change as it is to be sent to one shard of the workload or job controller. Empty if it is not to be
 /// sent.
-std::optional<Change> as_heard_in(const Shard& shard, const Change& change);
+std::optional<Change> change_for_shard(const Shard& shard, const Change& change);
 
 }  // namespace oncue

@@ -25,7 +25,7 @@ Duration ShardAssignments::fail(Epoch epoch, Time now) {
   state.failures = now - state.term->began > std::chrono::minutes(1) ? 1 : state.failures + 1;
   state.failed_on = state.term->process;
   const auto rest = backoff(Duration(100), Seconds(10), state.failures);
-  state.rests_until = now + rest;
+  state.backoff_until = now + rest;
   end(state);
   return rest;
 }
@@ -34,8 +34,8 @@ Duration ShardAssignments::fail(Epoch epoch, Time now) {
 /// the controller may not have stored yet, and those are lost with it.
 void ShardAssignments::end(ShardState& state) {
   const auto ended = *std::exchange(state.term, std::nullopt);
-  if (std::erase_if(turnover_.begun, [&](const Term& each) { return each.epoch == ended.epoch; }) == 0)
-    turnover_.ended.push_back(ended);
+  if (std::erase_if(changes_.begun, [&](const Term& each) { return each.epoch == ended.epoch; }) == 0)
+    changes_.ended.push_back(ended);
   if (ended.shard.role != Role::Workloads) return;
   for (auto& [shard, other] : shards_) {
     if (shard.role == Role::Scheduler && other.term) end(other);
@@ -60,8 +60,8 @@ std::optional<LinkNumber> ShardAssignments::best_for(const Shard& shard, const S
 }
 
 void ShardAssignments::fill(const Shard& shard, ShardState& state, Time now) {
-  if (state.rests_until && *state.rests_until > now) return;
-  state.rests_until.reset();
+  if (state.backoff_until && *state.backoff_until > now) return;
+  state.backoff_until.reset();
   const auto best = best_for(shard, state);
   if (!best) return;
   if (state.term) {
@@ -69,22 +69,22 @@ void ShardAssignments::fill(const Shard& shard, ShardState& state, Time now) {
     end(state);
   }
   state.term = {shard, *best, ++*last_epoch_, now};
-  turnover_.begun.push_back(*state.term);
+  changes_.begun.push_back(*state.term);
 }
 
-ShardAssignments::Turnover ShardAssignments::settle(Time now) {
+ShardAssignments::TermChanges ShardAssignments::settle(Time now) {
   // `Role::Workloads` sorts first, so the schedulers that end with a workload controller are reassigned in this
   // same loop.
   for (auto& [shard, state] : shards_) {
     if (last_epoch_) fill(shard, state, now);
   }
-  return std::exchange(turnover_, {});
+  return std::exchange(changes_, {});
 }
 
 std::optional<Time> ShardAssignments::next_deadline() const {
   std::optional<Time> next;
   for (const auto& [shard, state] : shards_) {
-    if (state.rests_until) no_later_than(next, *state.rests_until);
+    if (state.backoff_until) no_later_than(next, *state.backoff_until);
   }
   return next;
 }

@@ -34,7 +34,7 @@ struct Term {
 /// each failure.
 class ShardAssignments {
  public:
-  struct Turnover {
+  struct TermChanges {
     std::vector<Term> ended;
     std::vector<Term> begun;
   };
@@ -51,7 +51,7 @@ class ShardAssignments {
 
   /// Assigns the shards that have no process, and returns the terms that have ended or begun since the last
   /// call.
-  Turnover settle(Time now);
+  TermChanges settle(Time now);
   /// When the next backoff ends, at which `settle` should be called.
   std::optional<Time> next_deadline() const;
 
@@ -68,7 +68,7 @@ class ShardAssignments {
     std::optional<Term> term;
     std::int64_t failures = 0;
     std::optional<LinkNumber> failed_on;
-    std::optional<Time> rests_until;
+    std::optional<Time> backoff_until;
   };
 
   void end(ShardState& state);
@@ -79,7 +79,7 @@ class ShardAssignments {
   std::map<Shard, ShardState> shards_;
   std::map<LinkNumber, RoleOffer> processes_;
   std::optional<Epoch> last_epoch_;
-  Turnover turnover_;
+  TermChanges changes_;
 };
 
 }  // namespace oncue

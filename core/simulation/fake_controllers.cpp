@@ -85,30 +85,30 @@ std::vector<Subject> FakeControllers::observe(const Change& change, Time now) {
     note_hold(change, at_pointer(parse_json(object->content), kind->suspend) == true, now);
   if (kind && kind->gate &&
       (change.deleted || !before || before->metadata.generation != object->metadata.generation))
-    cast(subject, touched);
+    refresh_wanted_pods(subject, touched);
   return touched;
 }
 
-void FakeControllers::cast(const Subject& owner, std::vector<Subject>& touched) {
-  for (const auto& key : value_of(casts_, owner)) {
+void FakeControllers::refresh_wanted_pods(const Subject& owner, std::vector<Subject>& touched) {
+  for (const auto& key : value_of(wanted_by_owner_, owner)) {
     wanted_.erase(key);
     touched.push_back({Pod::kind, key});
   }
-  casts_.erase(owner);
+  wanted_by_owner_.erase(owner);
   const auto object = value_of(others_, owner);
   if (!object) return;
   const auto& kind = *kinds_.named(owner.kind);
   for (auto& pod : pods_of(kind, DescribedJob(kind, object, others_).outline(configuration_))) {
-    const auto key = casts_[owner].emplace_back(pod.metadata.key());
+    const auto key = wanted_by_owner_[owner].emplace_back(pod.metadata.key());
     wanted_[key] = std::move(pod);
     touched.push_back({Pod::kind, key});
   }
 }
 
-Act FakeControllers::play_pod(const Key& key, Time now) const {
+SimulatedStep FakeControllers::play_pod(const Key& key, Time now) const {
   const auto pod = value_of(pods_, key);
   const auto* wanted = lookup(wanted_, key);
-  if (!pod) return wanted ? Act{Create<Pod>{*wanted}} : Act{};
+  if (!pod) return wanted ? SimulatedStep{Create<Pod>{*wanted}} : SimulatedStep{};
   if (pod->metadata.deletion_timestamp) return {};
   const auto revision = [](const Pod& each) {
     return value_of(each.metadata.annotations, revision_annotation);
@@ -126,10 +126,10 @@ Act FakeControllers::play_pod(const Key& key, Time now) const {
   return {SetStatus<Pod>{std::move(next)}};
 }
 
-Act FakeControllers::play_set(const JobKind& kind, const Ref<OtherObject>& set) const {
+SimulatedStep FakeControllers::play_set(const JobKind& kind, const Ref<OtherObject>& set) const {
   // Whether each replica is ready. A replica is a group of Pods or, for a kind without groups, one Pod.
   std::map<std::string, bool> replicas;
-  for (const auto& key : value_of(casts_, Subject{set->own_kind, set->metadata.key()})) {
+  for (const auto& key : value_of(wanted_by_owner_, Subject{set->own_kind, set->metadata.key()})) {
     const auto pod = value_of(pods_, key);
     if (!pod) continue;
     const auto& label = kind.gate->group_label;
@@ -139,10 +139,11 @@ Act FakeControllers::play_set(const JobKind& kind, const Ref<OtherObject>& set) 
   }
   auto next = with_replicas(*set, std::ssize(replicas),
                             std::ranges::count_if(replicas, [](const auto& each) { return each.second; }));
-  return next.content == set->content ? Act{} : Act{SetStatus<OtherObject>{std::move(next)}};
+  return next.content == set->content ? SimulatedStep{}
+                                      : SimulatedStep{SetStatus<OtherObject>{std::move(next)}};
 }
 
-Act FakeControllers::next_act(const Subject& subject, Time now) const {
+SimulatedStep FakeControllers::next_step(const Subject& subject, Time now) const {
   if (subject.kind == Pod::kind) return play_pod(subject.key, now);
   const auto object = value_of(others_, subject);
   const auto* kind = object ? kinds_.named(subject.kind) : nullptr;
@@ -158,8 +159,9 @@ Act FakeControllers::next_act(const Subject& subject, Time now) const {
   } else if (watch.has_started()) {
     stage = watch.has_run() && outline.active && kind->play.contains("succeeded") ? "succeeded" : "running";
   }
-  auto next = job.at_stage(stage, now);
-  return next ? Act{SetStatus<OtherObject>{std::move(*next)}} : Act{.reconcile_at = watch.reconcile_at};
+  auto next = job.with_play_status(stage, now);
+  return next ? SimulatedStep{SetStatus<OtherObject>{std::move(*next)}}
+              : SimulatedStep{.reconcile_at = watch.reconcile_at};
 }
 
 }  // namespace oncue

@@ -17,7 +17,7 @@ class FakeControllers {
   std::vector<std::string_view> kinds() const;
   /// Returns the objects to reconcile.
   std::vector<Subject> observe(const Change& change, Time now);
-  Act next_act(const Subject& subject, Time now) const;
+  SimulatedStep next_step(const Subject& subject, Time now) const;
 
  private:
   struct Started {
@@ -27,9 +27,9 @@ class FakeControllers {
   };
 
   void note_hold(const Change& change, bool held, Time now);
-  void cast(const Subject& owner, std::vector<Subject>& touched);
-  Act play_pod(const Key& key, Time now) const;
-  Act play_set(const JobKind& kind, const Ref<OtherObject>& set) const;
+  void refresh_wanted_pods(const Subject& owner, std::vector<Subject>& touched);
+  SimulatedStep play_pod(const Key& key, Time now) const;
+  SimulatedStep play_set(const JobKind& kind, const Ref<OtherObject>& set) const;
 
   const Configuration& configuration_;
   JobKinds kinds_;
@@ -37,7 +37,7 @@ class FakeControllers {
   Objects<Pod> pods_;
   /// The Pods that should exist for kinds with a `gate`, such as StatefulSets.
   std::map<Key, Pod> wanted_;
-  std::map<Subject, std::vector<Key>> casts_;
+  std::map<Subject, std::vector<Key>> wanted_by_owner_;
   /// When each object was last suspended, resumed, gated or ungated.
   std::map<Subject, Started> started_;
 };

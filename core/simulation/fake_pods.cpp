@@ -69,7 +69,7 @@ std::optional<StandInEdit> play_pod(const Job& job, const Key& key, const Pod* p
     return in_phase(*pod, ending->type == "Complete" ? "Succeeded" : "Failed");
   if (job.spec.suspend && job.status.active > 0) return std::nullopt;
   const auto& node_name = pod->spec.node_name;
-  const bool placed = states_closeness(pod->metadata.annotations);
+  const bool placed = requests_topology(pod->metadata.annotations);
   const auto node = value_of(nodes, Key{.name = node_name});
   if (!index || (placed && !node_name.empty() && (!node || !node->ready()))) return Delete<Pod>{*pod};
   if (!pod->spec.scheduling_gates.empty() || pod->status.phase == "Running") return std::nullopt;

@@ -26,7 +26,7 @@ bool Stopwatch::has_run() {
          is_over(span(names::start_time_annotation) + span(names::run_time_annotation));
 }
 
-Act play_job(const Job& job, Time since, Time now) {
+SimulatedStep play_job(const Job& job, Time since, Time now) {
   if (job.status.ending()) return {};
   Stopwatch watch(job.metadata, since, now);
   auto status = job.status;
@@ -46,12 +46,12 @@ Act play_job(const Job& job, Time since, Time now) {
     status.active = job.spec.pod_count();
     status.ready = watch.has_started() ? status.active : 0;
   }
-  Act act{.reconcile_at = watch.reconcile_at};
+  SimulatedStep act{.reconcile_at = watch.reconcile_at};
   if (status != job.status) act.edit = SetStatus<Job>{{job.metadata, job.spec, std::move(status)}};
   return act;
 }
 
-Act play_request(const ProvisioningRequest& request, Time now) {
+SimulatedStep play_request(const ProvisioningRequest& request, Time now) {
   if (!request.status.conditions.empty()) return {};
   const auto& parameters = request.spec.parameters;
   const auto due =

@@ -15,7 +15,7 @@ inline constexpr auto failure_rate_parameter = "playFailureRate";
 inline constexpr auto failures_parameter = "playFirstFailures";
 
 /// What a simulated controller does next: a write, or a time to reconcile again.
-struct Act {
+struct SimulatedStep {
   std::optional<StandInEdit> edit;
   std::optional<Time> reconcile_at;
 };
@@ -44,9 +44,9 @@ class Stopwatch {
 };
 
 /// `since` is when the Job was last suspended or resumed.
-Act play_job(const Job& job, Time since, Time now);
+SimulatedStep play_job(const Job& job, Time since, Time now);
 
 /// Whether a request fails at random depends only on its UID, so a seeded run is repeatable.
-Act play_request(const ProvisioningRequest& request, Time now);
+SimulatedStep play_request(const ProvisioningRequest& request, Time now);
 
 }  // namespace oncue

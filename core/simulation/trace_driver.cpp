@@ -113,12 +113,12 @@ bool TraceDriver::has_moves(Time now) const {
   return !over_ && (!changed_.empty() || next_event().value_or(Time::max()) <= now);
 }
 
-TraceDriver::Moves TraceDriver::take_moves(Time now) {
+TraceDriver::DriverOutput TraceDriver::take_moves(Time now) {
   now_ = now;
   playback_.end = on_clock(now);
   while (!events_.empty() && events_.begin()->first <= now)
     changed_.insert(events_.extract(events_.begin()).value().second);
-  Moves moves;
+  DriverOutput moves;
   for (const auto& key : std::exchange(changed_, {})) play(key, parts_.at(key), moves);
   for (; !arrivals_.empty() && scenario_.zero + scenario_.jobs[arrivals_.front()].submit <= now;
        arrivals_.pop_front())
@@ -126,7 +126,7 @@ TraceDriver::Moves TraceDriver::take_moves(Time now) {
   return moves;
 }
 
-void TraceDriver::arrive(std::size_t job, Moves& moves) {
+void TraceDriver::arrive(std::size_t job, DriverOutput& moves) {
   const auto& entry = scenario_.jobs[job];
   Key key{entry.queue.namespace_, entry.name};
   while (parts_.contains(key)) key.name += fmt::format("#{}", entry.line);
@@ -134,7 +134,7 @@ void TraceDriver::arrive(std::size_t job, Moves& moves) {
   moves.edits.push_back({share(workload_of(entry, key, job, now_))});
 }
 
-void TraceDriver::play(const Key& key, Part& part, Moves& moves) {
+void TraceDriver::play(const Key& key, SimulatedWorkload& part, DriverOutput& moves) {
   if (part.due) events_.erase({*part.due, key});
   const auto& status = part.workload->status;
   auto& history = playback_.histories[part.history];
@@ -161,7 +161,7 @@ void TraceDriver::play(const Key& key, Part& part, Moves& moves) {
   }
 }
 
-std::optional<Time> TraceDriver::play_admitted(Part& part, Moves& moves) {
+std::optional<Time> TraceDriver::play_admitted(SimulatedWorkload& part, DriverOutput& moves) {
   const auto& workload = *part.workload;
   auto& attempts = playback_.histories[part.history].attempts;
   if (!std::exchange(part.has_attempt, true)) {
@@ -190,7 +190,7 @@ std::optional<Time> TraceDriver::play_admitted(Part& part, Moves& moves) {
   return due;
 }
 
-std::optional<Time> TraceDriver::play_evicted(Part& part, Moves& moves) {
+std::optional<Time> TraceDriver::play_evicted(SimulatedWorkload& part, DriverOutput& moves) {
   const auto& workload = *part.workload;
   auto& attempts = playback_.histories[part.history].attempts;
   if (!part.evicted_at) part.evicted_at = now_;
@@ -209,7 +209,7 @@ std::optional<Time> TraceDriver::play_evicted(Part& part, Moves& moves) {
   return std::nullopt;
 }
 
-void TraceDriver::finish(Part& part, Moves& moves) {
+void TraceDriver::finish(SimulatedWorkload& part, DriverOutput& moves) {
   auto& history = playback_.histories[part.history];
   history.finish = on_clock(now_);
   if (part.has_attempt) history.attempts.back().end = history.finish;
@@ -218,7 +218,7 @@ void TraceDriver::finish(Part& part, Moves& moves) {
   ++finished_;
 }
 
-void TraceDriver::remove_pods(const Part& part, Moves& moves) {
+void TraceDriver::remove_pods(const SimulatedWorkload& part, DriverOutput& moves) {
   if (const auto found = pod_deletions_.extract(part.workload->metadata.key()))
     std::ranges::copy(found.mapped(), std::back_inserter(moves.edits));
 }

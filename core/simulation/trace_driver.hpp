@@ -13,7 +13,7 @@ namespace oncue {
 /// workloads, passes their checks, and reports when they start, stop and finish.
 class TraceDriver {
  public:
-  struct Moves {
+  struct DriverOutput {
     std::vector<Change> edits;
     std::vector<JobReport> reports;
     std::vector<Verdict> verdicts;
@@ -29,7 +29,7 @@ class TraceDriver {
   void observe(const Change& change);
   bool has_moves(Time now) const;
   /// Call it only once the workload controller has received every change that was passed to `observe`.
-  Moves take_moves(Time now);
+  DriverOutput take_moves(Time now);
   /// Empty once nothing more can happen.
   std::optional<Time> next_event() const;
 
@@ -38,7 +38,7 @@ class TraceDriver {
 
  private:
   /// A workload that has been submitted and has not finished.
-  struct Part {
+  struct SimulatedWorkload {
     std::size_t history = 0;
     std::optional<Duration> run_time;
     Ref<Workload> workload;
@@ -48,19 +48,19 @@ class TraceDriver {
     std::optional<Time> evicted_at;
   };
 
-  void arrive(std::size_t job, Moves& moves);
-  void play(const Key& key, Part& part, Moves& moves);
-  std::optional<Time> play_admitted(Part& part, Moves& moves);
-  std::optional<Time> play_evicted(Part& part, Moves& moves);
-  void finish(Part& part, Moves& moves);
-  void remove_pods(const Part& part, Moves& moves);
+  void arrive(std::size_t job, DriverOutput& moves);
+  void play(const Key& key, SimulatedWorkload& part, DriverOutput& moves);
+  std::optional<Time> play_admitted(SimulatedWorkload& part, DriverOutput& moves);
+  std::optional<Time> play_evicted(SimulatedWorkload& part, DriverOutput& moves);
+  void finish(SimulatedWorkload& part, DriverOutput& moves);
+  void remove_pods(const SimulatedWorkload& part, DriverOutput& moves);
   Duration on_clock(Time time) const { return time - scenario_.zero; }
 
   const Scenario& scenario_;
   Time now_;
   /// The jobs that are not submitted yet, as indexes into `Scenario::jobs`, by submit time.
   std::deque<std::size_t> arrivals_;
-  std::map<Key, Part> parts_;
+  std::map<Key, SimulatedWorkload> parts_;
   std::map<Key, std::vector<Change>> pod_deletions_ = scenario_.view.pod_deletions();
   std::set<Key> changed_;
   std::set<std::pair<Time, Key>> events_;

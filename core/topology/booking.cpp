@@ -38,7 +38,7 @@ void Booking::add(const std::string& flavor, const NodeNeeds& needs, const Place
     if (capacity) {
       // Avoid nodes that are down. `lost_pods` sums only the bookings on healthy nodes, and would miss that
       // those are too small for all the pods placed in the domain.
-      prefer(nodes, [&](NodeIndex node) { return capacity->is_sound(node); });
+      prefer(nodes, [&](NodeIndex node) { return capacity->is_healthy(node); });
       prefer(nodes, [&](NodeIndex node) { return capacity->allows(node); });
     }
     if (nodes.size() > 1) {

@@ -29,7 +29,7 @@ void BoundPods::expire(Time now) {
   }
 }
 
-BoundPods::News BoundPods::take_news() { return std::exchange(news_, {}); }
+BoundPods::News BoundPods::take_changes() { return std::exchange(news_, {}); }
 
 bool BoundPods::replace(const Key& pod, std::optional<BoundPod> bound) {
   const auto* before = lookup(pods_, pod);

@@ -13,7 +13,7 @@ namespace oncue {
 /// is never counted twice, and still fills the node when its Workload is gone or holds no quota.
 class BoundPods {
  public:
-  /// The changes since the last `take_news`.
+  /// The changes since the last `take_changes`.
   struct News {
     /// The workloads of which a Pod was bound, was deleted or has gone.
     std::set<Key> workloads;
@@ -27,7 +27,7 @@ class BoundPods {
   bool observe(const Pod& pod, bool deleted);
   /// Forgets the deleted Pods that are past their `termination_deadline`.
   void expire(Time now);
-  News take_news();
+  News take_changes();
 
   /// Records what a `Booking` has taken for a workload or, with a `sign` of -1, has given back.
   void cover(const Key& workload, const Loads& booked, int sign);

@@ -24,12 +24,12 @@ bool DomainCapacity::allows(NodeIndex index) const {
   return !repelling_taint(node.spec.taints, tolerations_) && needs_.selects(node);
 }
 
-bool is_sound(const Node& node, const std::vector<Toleration>& tolerations) {
+bool is_healthy(const Node& node, const std::vector<Toleration>& tolerations) {
   return node.ready() && !repelling_taint(node.spec.taints, tolerations);
 }
 
-bool DomainCapacity::is_sound(NodeIndex index) const {
-  return oncue::is_sound(*ledger_.node(index), tolerations_);
+bool DomainCapacity::is_healthy(NodeIndex index) const {
+  return oncue::is_healthy(*ledger_.node(index), tolerations_);
 }
 
 bool DomainCapacity::holds_one(NodeIndex index) const {

@@ -14,7 +14,7 @@ class DomainCapacity {
   DomainCapacity(NodeCache& node_cache, const DomainTree& tree, const NodeNeeds& needs, View view);
 
   bool allows(NodeIndex index) const;
-  bool is_sound(NodeIndex index) const;
+  bool is_healthy(NodeIndex index) const;
   bool holds_one(NodeIndex index) const;
   /// With `beside`, it first subtracts one pod with those needs, such as a leader.
   std::int64_t pods_in(const Domain& domain, const NodeNeeds* beside = nullptr) const;
@@ -38,6 +38,6 @@ class DomainCapacity {
 std::vector<Toleration> tolerations_in(const ResourceFlavor& flavor, const NodeNeeds& needs);
 
 /// Whether the node is Ready, and has no taint that the pods do not tolerate. It may be cordoned.
-bool is_sound(const Node& node, const std::vector<Toleration>& tolerations);
+bool is_healthy(const Node& node, const std::vector<Toleration>& tolerations);
 
 }  // namespace oncue

@@ -13,13 +13,13 @@ std::int64_t pods_for(Quantity shortfall, Quantity amount, std::int64_t most) {
 }
 
 /// The nodes of a domain that are Ready, and have no taint that repels the pods.
-class SoundNodes {
+class HealthyNodes {
  public:
-  SoundNodes(NodeCache& node_cache, const Domain* domain, const NodeNeeds& needs,
-             const std::vector<Toleration>& tolerations)
+  HealthyNodes(NodeCache& node_cache, const Domain* domain, const NodeNeeds& needs,
+               const std::vector<Toleration>& tolerations)
       : node_cache_(node_cache), needs_(needs), one_(Load::of(needs)) {
     for (const auto index : domain ? domain->nodes : NodeIndexes{}) {
-      if (is_sound(*node_cache.ledger.node(index), tolerations)) nodes_.push_back(index);
+      if (is_healthy(*node_cache.ledger.node(index), tolerations)) nodes_.push_back(index);
     }
   }
 
@@ -84,7 +84,7 @@ std::vector<std::int32_t> lost_pods(NodeCache& node_cache, const Key& workload, 
   const auto running = node_cache.bound_pods.by_domain(workload, pod_set, placement.levels);
   for (const auto& [path, pods] : placement.domains) {
     const auto waiting = std::max(pods - value_of(running, path), 0);
-    const SoundNodes nodes(node_cache, waiting > 0 ? tree.find(path) : nullptr, needs, tolerations);
+    const HealthyNodes nodes(node_cache, waiting > 0 ? tree.find(path) : nullptr, needs, tolerations);
     lost.push_back(
         static_cast<std::int32_t>(std::max(nodes.without_room(workload, waiting), nodes.overbooked(waiting))));
   }

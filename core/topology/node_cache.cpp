@@ -74,9 +74,9 @@ bool NodeCache::observe_node(const Ref<Node>& node, bool deleted) {
   return true;
 }
 
-NodeCache::News NodeCache::take_news(Time now) {
+NodeCache::News NodeCache::take_changes(Time now) {
   bound_pods.expire(now);
-  auto [workloads, deserted] = bound_pods.take_news();
+  auto [workloads, deserted] = bound_pods.take_changes();
   news_.workloads = std::move(workloads);
   for (const auto& name : deserted) {
     const auto index = ledger.find(name);

@@ -13,7 +13,7 @@ namespace oncue {
 /// topology. Both are updated in place as objects change.
 class NodeCache {
  public:
-  /// The changes since the last `take_news`.
+  /// The changes since the last `take_changes`.
   struct News {
     /// The label values of the lowest domains in which a Node changed, or in which a workload lost its last
     /// running Pod on a tainted, cordoned or unready node.
@@ -33,14 +33,14 @@ class NodeCache {
   bool observe(const Change& change);
   /// Every `Booking` in a touched domain must be made anew before the next `observe`. Otherwise a new Node
   /// could reuse a deleted one's index, and inherit its bookings.
-  News take_news(Time now);
+  News take_changes(Time now);
   /// Makes the ledger count the Pods that no booking covers. Call it between a change and the next search,
   /// which would otherwise see stale room. Returns whether a node may have gained room since the last call.
   bool settle(Time now) {
     const bool pods_left = bound_pods.settle(now);
     return std::exchange(room_grew_, false) || pods_left;
   }
-  /// When `take_news` or `settle` next has work without further input.
+  /// When `take_changes` or `settle` next has work without further input.
   std::optional<Time> next_deadline() const {
     return trees_.empty() ? std::nullopt : bound_pods.next_deadline();
   }

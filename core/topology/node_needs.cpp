@@ -36,7 +36,7 @@ bool NodeNeeds::shares_group_with(const NodeNeeds& other) const {
          topology->pod_set_group_name == other.topology->pod_set_group_name;
 }
 
-bool states_closeness(const Labels& annotations) {
+bool requests_topology(const Labels& annotations) {
   return annotations.contains(names::required_topology_annotation) ||
          annotations.contains(names::preferred_topology_annotation) ||
          annotations.contains(names::unconstrained_topology_annotation);

@@ -33,7 +33,7 @@ std::vector<SliceConstraint> slice_layers(const std::optional<TopologyRequest>& 
 
 /// Whether a pod's annotations ask for a required, a preferred or an unconstrained topology. The job controller
 /// makes sure that every placed pod has one of the three.
-bool states_closeness(const Labels& annotations);
+bool requests_topology(const Labels& annotations);
 
 /// Whether `labels` has each of `wanted`.
 bool has_labels(const Labels& labels, const Labels& wanted);

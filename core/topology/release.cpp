@@ -125,7 +125,7 @@ bool is_stranded(const Pod& pod, const TopologyAssignment& placed) {
 std::optional<Key> placing_workload(const Pod& pod) {
   const auto& annotations = pod.metadata.annotations;
   const auto* name = lookup(annotations, names::workload_annotation);
-  if (!name || !(is_gated(pod) || states_closeness(annotations))) return std::nullopt;
+  if (!name || !(is_gated(pod) || requests_topology(annotations))) return std::nullopt;
   return Key{pod.metadata.namespace_, *name};
 }
 

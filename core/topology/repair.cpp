@@ -12,7 +12,7 @@ DomainPath ancestor(const DomainPath& path, std::size_t level) {
 }
 
 /// One pod set's placement, while domains are taken out and others put in.
-struct Mending {
+struct PlacementEdit {
   std::size_t member = 0;
   std::map<DomainPath, std::int32_t> kept;
   /// Pods on hosts that have left the flavor, but still run them.
@@ -22,13 +22,14 @@ struct Mending {
   std::int32_t spare = 0;
 };
 
-class Mender {
+class Repairer {
  public:
-  Mender(NodeCache& node_cache, const DomainTree& tree, Booking& found)
+  Repairer(NodeCache& node_cache, const DomainTree& tree, Booking& found)
       : node_cache_(node_cache), tree_(tree), found_(found) {}
 
   /// First refills the slices that have lost pods, from the smallest level up, and then places whole slices.
-  bool mend(Mending& mending, const NodeNeeds& needs, const TopologyShape& shape, const DomainPath& home) {
+  bool mend(PlacementEdit& mending, const NodeNeeds& needs, const TopologyShape& shape,
+            const DomainPath& home) {
     for (auto level = shape.units.size(); level-- > 0;) {
       const auto unit = shape.units[level];
       const auto inner = level + 1 < shape.units.size() ? shape.units[level + 1] : 1;
@@ -49,7 +50,7 @@ class Mender {
   }
 
  private:
-  bool add(Mending& mending, const PackingRequest& request) {
+  bool add(PlacementEdit& mending, const PackingRequest& request) {
     const auto packing = pack(node_cache_, request, View::Now);
     if (!packing.fits) return false;
     for (const auto& [path, pods] : packing.workers) mending.kept[path] += pods;
@@ -63,9 +64,9 @@ class Mender {
   Booking& found_;
 };
 
-Mending survey(const DomainTree& tree, const Placement& placement, const std::vector<std::int32_t>& losses,
-               std::vector<std::string>& lost) {
-  Mending mending;
+PlacementEdit survey(const DomainTree& tree, const Placement& placement,
+                     const std::vector<std::int32_t>& losses, std::vector<std::string>& lost) {
+  PlacementEdit mending;
   auto loss = losses.begin();
   for (const auto& [placed, pods] : placement.domains) {
     const auto missing = *loss++;
@@ -83,11 +84,11 @@ Mending survey(const DomainTree& tree, const Placement& placement, const std::ve
 }
 
 /// One for each pod set of the gang. A placement whose levels are no longer the Topology's is skipped.
-std::vector<Mending> survey(NodeCache& node_cache, const Key& workload, const Gang& gang,
-                            const Admission& admission, const std::vector<NodeNeeds>& needs,
-                            std::vector<std::string>& lost) {
+std::vector<PlacementEdit> survey(NodeCache& node_cache, const Key& workload, const Gang& gang,
+                                  const Admission& admission, const std::vector<NodeNeeds>& needs,
+                                  std::vector<std::string>& lost) {
   const auto& tree = *gang.tree;
-  std::vector<Mending> mendings;
+  std::vector<PlacementEdit> mendings;
   for (const auto member : gang.members()) {
     const auto& assignment = admission.pod_set_assignments[member];
     const auto& placed = assignment.topology_assignment;
@@ -113,7 +114,7 @@ std::optional<Placement> oversized(const PodSetAssignment& assignment) {
 
 /// For a required topology, the domain of the gang's remaining pods, in which their replacements must go.
 /// Otherwise empty.
-DomainPath home_of(const std::vector<Mending>& gang, const TopologyShape& shape) {
+DomainPath home_of(const std::vector<PlacementEdit>& gang, const TopologyShape& shape) {
   for (const auto& mending : gang) {
     if (shape.closeness == TopologyShape::Closeness::Required && !mending.kept.empty()) {
       return ancestor(mending.kept.begin()->first, shape.level);
@@ -137,7 +138,7 @@ Repair repair(NodeCache& node_cache, const Key& workload, Admission admission,
       mending.missing -= std::clamp(mending.spare, 0, mending.missing);
       const auto asked = shape_in(tree, needs[mending.member].topology);
       const auto* shape = std::get_if<TopologyShape>(&asked);
-      if (!shape || !Mender(node_cache, tree, found)
+      if (!shape || !Repairer(node_cache, tree, found)
                          .mend(mending, pods[mending.member], *shape, home_of(mendings, *shape))) {
         return result;
       }

@@ -38,7 +38,7 @@ void default_limit_range(Json& item) {
 }
 
 /// Sets the defaults that depend on other fields. The document must already have passed `conform`.
-void complete(const Kind& kind, Json& document, bool is_new, const Surroundings& surroundings) {
+void complete(const Kind& kind, Json& document, bool is_new, const ValidationContext& context) {
   if (kind.name == Job::kind) {
     auto& spec = document["spec"];
     if (!spec.contains("parallelism")) default_to(spec, "completions", 1);
@@ -54,7 +54,7 @@ void complete(const Kind& kind, Json& document, bool is_new, const Surroundings&
   } else if (kind.name == definition_kind) {
     document["status"] = status_of_definition(document);
   }
-  hold_for_admission(document, is_new, surroundings);
+  hold_for_admission(document, is_new, context);
 }
 
 void check_name(const Kind& kind, const std::string& name, Findings& findings) {
@@ -74,14 +74,14 @@ Apply kind_of_apply(std::string_view manager, bool server_side) {
 }
 
 std::optional<Object> admit_document(const Kind& kind, Json& document, const Previous* previous,
-                                     const Surroundings& surroundings, Findings& findings) {
+                                     const ValidationContext& context, Findings& findings) {
   static const Json nothing;
-  fill_kind_defaults(document, surroundings);
+  fill_kind_defaults(document, context);
   conform(document, *kind.type, previous ? previous->document : nothing, findings);
   if (!previous) check_name(kind, text_of(at_path(document, "metadata.name")), findings);
   if (!findings.errors.empty()) return std::nullopt;
-  complete(kind, document, previous == nullptr, surroundings);
-  if (previous) hold_edited_job(document, previous->document, surroundings);
+  complete(kind, document, previous == nullptr, context);
+  if (previous) hold_edited_job(document, previous->document, context);
   if (kind.name == definition_kind)
     check_definition(document, previous ? previous->document : nothing, findings);
   auto object = decode(kind.name, document);
@@ -89,12 +89,11 @@ std::optional<Object> admit_document(const Kind& kind, Json& document, const Pre
       [&]<class T>(const Ref<T>& typed) {
         const T* before = previous ? std::get<Ref<T>>(previous->object).get() : nullptr;
         if constexpr (std::same_as<T, Job>) {
-          check_rules(*typed, before, surroundings.has_default_queue, findings);
+          check_rules(*typed, before, context.has_default_queue, findings);
         } else if constexpr (std::same_as<T, Pod>) {
-          check_queueing(*typed, before, surroundings, findings);
+          check_queueing(*typed, before, context, findings);
         } else if constexpr (std::same_as<T, OtherObject>) {
-          check_queueing(typed, previous ? std::get<Ref<T>>(previous->object) : nullptr, surroundings,
-                         findings);
+          check_queueing(typed, previous ? std::get<Ref<T>>(previous->object) : nullptr, context, findings);
         } else if constexpr (requires { check_rules(*typed, before, findings); }) {
           check_rules(*typed, before, findings);
         }

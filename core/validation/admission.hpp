@@ -25,7 +25,7 @@ enum class Apply {
 Apply kind_of_apply(std::string_view manager, bool server_side);
 
 /// What defaulting and validation know besides the object: the Configuration, its namespace and the request.
-struct Surroundings {
+struct ValidationContext {
   const Configuration& configuration;
   Labels namespace_labels;
   bool has_default_queue = false;
@@ -46,6 +46,6 @@ struct Previous {
 /// Does what Kubernetes' admission chain does before an object is stored: defaulting, schema validation and the
 /// rules that span fields. Returns the typed object, unless there are errors.
 std::optional<Object> admit_document(const Kind& kind, Json& document, const Previous* previous,
-                                     const Surroundings& surroundings, Findings& findings);
+                                     const ValidationContext& context, Findings& findings);
 
 }  // namespace oncue

@@ -25,19 +25,19 @@ Json answered(const Json& review, Json response) {
 
 /// Checks only Kueue's rules. Kubernetes has validated the Job already, and its own rules differ between
 /// releases.
-void check_job(const Job& job, const Job* before, const Surroundings& surroundings, Findings& findings) {
-  const auto& configuration = surroundings.configuration;
+void check_job(const Job& job, const Job* before, const ValidationContext& context, Findings& findings) {
+  const auto& configuration = context.configuration;
   if (needs_admission(job, configuration) || (before && needs_admission(*before, configuration))) {
-    check_queueing(job, before, surroundings.has_default_queue, findings);
+    check_queueing(job, before, context.has_default_queue, findings);
   }
 }
 
 /// Refuses to ungate a Pod by hand, or to resize it beyond its quota. On a real cluster those edits would take
 /// effect on a Node before the job controller could react.
-void check_pod_edit(const Pod& pod, const Pod& before, const Surroundings& surroundings, const QuotaView& quota,
+void check_pod_edit(const Pod& pod, const Pod& before, const ValidationContext& context, const QuotaView& quota,
                     Findings& findings) {
-  if (awaits_admission(before) && !awaits_admission(pod) && !surroundings.by_oncue &&
-      manages_namespace(surroundings.namespace_labels, surroundings.configuration)) {
+  if (awaits_admission(before) && !awaits_admission(pod) && !context.by_oncue &&
+      manages_namespace(context.namespace_labels, context.configuration)) {
     findings.refuse(
         "spec.schedulingGates",
         fmt::format("Forbidden: {} goes when the Pod is admitted; to run it without a queue, create "
@@ -48,7 +48,7 @@ void check_pod_edit(const Pod& pod, const Pod& before, const Surroundings& surro
     findings.refuse("spec.containers", "Forbidden: " + *why);
 }
 
-Findings findings_of(const Kind& kind, const Json& request, const Surroundings& surroundings,
+Findings findings_of(const Kind& kind, const Json& request, const ValidationContext& context,
                      const QuotaView& quota) {
   auto document = member(request, "object");
   const auto& old = member(request, "oldObject");
@@ -57,16 +57,16 @@ Findings findings_of(const Kind& kind, const Json& request, const Surroundings& 
   const auto now = [&] { return Change{decode(kind.name, document)}; };
   const Change then{before.value_or(Object{})};
   if (kind.name == Job::kind) {
-    check_job(*now().as<Job>(), then.as<Job>().get(), surroundings, findings);
+    check_job(*now().as<Job>(), then.as<Job>().get(), context, findings);
   } else if (kind.name == Pod::kind) {
     const auto pod = now().as<Pod>();
-    check_queueing(*pod, then.as<Pod>().get(), surroundings, findings);
-    if (before) check_pod_edit(*pod, *then.as<Pod>(), surroundings, quota, findings);
+    check_queueing(*pod, then.as<Pod>().get(), context, findings);
+    if (before) check_pod_edit(*pod, *then.as<Pod>(), context, quota, findings);
   } else if (!is_read_by_controllers(kind.name)) {
-    check_queueing(now().as<OtherObject>(), then.as<OtherObject>(), surroundings, findings);
+    check_queueing(now().as<OtherObject>(), then.as<OtherObject>(), context, findings);
   } else {
     const auto previous = before ? std::optional(Previous{old, *before}) : std::nullopt;
-    admit_document(kind, document, previous ? &*previous : nullptr, surroundings, findings);
+    admit_document(kind, document, previous ? &*previous : nullptr, context, findings);
   }
   return findings;
 }
@@ -84,26 +84,26 @@ Apply kind_of_apply(const Json& review) {
   return kind_of_apply(text_of(manager), server_side);
 }
 
-Json mutating_review(const Json& review, const Surroundings& surroundings) {
+Json mutating_review(const Json& review, const ValidationContext& context) {
   const auto& job = at_path(review, "request.object");
   auto queued = job;
   const auto& before = at_path(review, "request.oldObject");
-  hold_for_admission(queued, before.is_null(), surroundings);
-  if (!before.is_null()) hold_edited_job(queued, before, surroundings);
+  hold_for_admission(queued, before.is_null(), context);
+  if (!before.is_null()) hold_edited_job(queued, before, context);
   if (queued == job) return answered(review, {{"allowed", true}});
   return answered(
       review,
       {{"allowed", true}, {"patchType", "JSONPatch"}, {"patch", to_base64(to_text(Json::diff(job, queued)))}});
 }
 
-Json validating_review(const Json& review, const Surroundings& surroundings, const QuotaView& quota) {
+Json validating_review(const Json& review, const ValidationContext& context, const QuotaView& quota) {
   const auto& request = member(review, "request");
   const auto& name = text_of(at_path(request, "kind.kind"));
-  const auto* described = surroundings.kinds->named(name);
+  const auto* described = context.kinds->named(name);
   const auto* kind = described ? &described->resource : find_kind(name);
   // A disabled kind may still be in the webhook's rules.
   if (!kind) return answered(review, {{"allowed", true}});
-  const auto findings = findings_of(*kind, request, surroundings, quota);
+  const auto findings = findings_of(*kind, request, context, quota);
   Json response{{"allowed", findings.errors.empty()}, {"warnings", findings.warnings}};
   if (findings.errors.empty()) return answered(review, std::move(response));
   Json details{

@@ -8,8 +8,8 @@
 namespace oncue {
 
 /// Gives a job or a Pod its default queue, and suspends or gates it if it must wait for admission.
-Json mutating_review(const Json& review, const Surroundings& surroundings);
-Json validating_review(const Json& review, const Surroundings& surroundings, const QuotaView& quota);
+Json mutating_review(const Json& review, const ValidationContext& context);
+Json validating_review(const Json& review, const ValidationContext& context, const QuotaView& quota);
 Json conversion_review(const Json& review);
 
 /// Whether the write in an AdmissionReview is an apply, and of which kind.

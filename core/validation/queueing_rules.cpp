@@ -104,7 +104,7 @@ void check_pod_sets(const DescribedJob& job, const SetOutline& outline, Findings
 void check_same_shapes(const DescribedJob& set, const DescribedJob& before, Findings& findings) {
   for (const auto& site : set.sites()) {
     const auto* old = named(before.sites(), site.name);
-    if (old && shape_of(member(old->pods, "spec")) == shape_of(member(site.pods, "spec"))) continue;
+    if (old && role_hash_of(member(old->pods, "spec")) == role_hash_of(member(site.pods, "spec"))) continue;
     findings.refuse(path_text(site.place) + ".spec",
                     "Invalid value: field is immutable in what the pods ask for and where they may run");
   }
@@ -126,9 +126,9 @@ void check_queueing(const Queued& job, const std::optional<Queued>& before, bool
   if (before) check_edit(job, *before, has_default_queue, findings);
 }
 
-void check_queueing(const Pod& pod, const Pod* before, const Surroundings& surroundings, Findings& findings) {
+void check_queueing(const Pod& pod, const Pod* before, const ValidationContext& context, Findings& findings) {
   const auto& metadata = pod.metadata;
-  if (!surroundings.kinds || !surroundings.kinds->gates_pods()) return;
+  if (!context.kinds || !context.kinds->gates_pods()) return;
   if (before && before->metadata.labels == metadata.labels &&
       before->metadata.annotations == metadata.annotations)
     return;
@@ -138,18 +138,18 @@ void check_queueing(const Pod& pod, const Pod* before, const Surroundings& surro
   const auto queued = [](const Pod& each) {
     return Queued{each.metadata, !awaits_admission(each) && !each.ended()};
   };
-  check_queueing(queued(pod), before ? std::optional(queued(*before)) : std::nullopt,
-                 surroundings.has_default_queue, findings);
+  check_queueing(queued(pod), before ? std::optional(queued(*before)) : std::nullopt, context.has_default_queue,
+                 findings);
   check_group(metadata, before ? &before->metadata : nullptr, findings);
   // A Pod does not give the size of its pod set, so pass 0, which any slice size divides.
   if (!before) check_topology_annotations(metadata.annotations, 0, "metadata.annotations", findings);
 }
 
 void check_queueing(const Ref<OtherObject>& object, const Ref<OtherObject>& before,
-                    const Surroundings& surroundings, Findings& findings) {
-  const auto* kind = surroundings.kinds ? surroundings.kinds->named(object->own_kind) : nullptr;
-  const auto& configuration = surroundings.configuration;
-  if (!kind || !manages_namespace(surroundings.namespace_labels, configuration)) return;
+                    const ValidationContext& context, Findings& findings) {
+  const auto* kind = context.kinds ? context.kinds->named(object->own_kind) : nullptr;
+  const auto& configuration = context.configuration;
+  if (!kind || !manages_namespace(context.namespace_labels, configuration)) return;
   const bool was_queued = before && is_queued(before->metadata, configuration);
   if (!was_queued && !is_queued(object->metadata, configuration)) return;
   const DescribedJob job(*kind, object, {});
@@ -160,7 +160,7 @@ void check_queueing(const Ref<OtherObject>& object, const Ref<OtherObject>& befo
   const auto runs = [&](const SetOutline& each) { return kind->gate ? old_outline.active : !each.suspended; };
   check_queueing({object->metadata, runs(outline)},
                  before ? std::optional(Queued{before->metadata, runs(old_outline)}) : std::nullopt,
-                 surroundings.has_default_queue || kind->gate, findings);
+                 context.has_default_queue || kind->gate, findings);
   // A job stored before its kind was enabled may break these rules. It must still be possible to suspend it and
   // to delete it.
   const bool stops = before && outline.suspended && !old_outline.suspended;

@@ -22,9 +22,9 @@ void check_queueing(const Job& job, const Job* before, bool has_default_queue, F
 
 /// The same rules for a Pod, and for a job whose kind has a JobKind. They accept any object that no enabled
 /// framework queues.
-void check_queueing(const Pod& pod, const Pod* before, const Surroundings& surroundings, Findings& findings);
+void check_queueing(const Pod& pod, const Pod* before, const ValidationContext& context, Findings& findings);
 void check_queueing(const Ref<OtherObject>& object, const Ref<OtherObject>& before,
-                    const Surroundings& surroundings, Findings& findings);
+                    const ValidationContext& context, Findings& findings);
 
 // Shared by several kinds.
 

@@ -17,50 +17,49 @@ const Json& annotation_of(const Json& object, const char* name) {
 
 /// Decides from the child alone, because the webhook may not have seen the parent yet. `admitted` means that
 /// the child has the Workload annotation, as all that an admitted job creates does.
-bool has_managed_parent(const Metadata& child, bool is_pod, bool admitted, const Surroundings& surroundings) {
+bool has_managed_parent(const Metadata& child, bool is_pod, bool admitted, const ValidationContext& context) {
   const auto* owner = child.controller();
   if (!owner) return false;
   const auto type = type_of(owner->api_version, owner->kind);
-  if (surroundings.kinds->is_external(type)) return true;
-  if (is_pod && admitted && surroundings.kinds->may_own_pods(type)) return true;
-  const bool managed_kind =
-      surroundings.kinds->of_type(type) != nullptr ||
-      (is_pod && type == job_type && is_enabled(job_framework, surroundings.configuration));
+  if (context.kinds->is_external(type)) return true;
+  if (is_pod && admitted && context.kinds->may_own_pods(type)) return true;
+  const bool managed_kind = context.kinds->of_type(type) != nullptr ||
+                            (is_pod && type == job_type && is_enabled(job_framework, context.configuration));
   return managed_kind && (admitted || queue_name(child).empty());
 }
 
 /// Adds the default queue label, and returns whether the object must wait. `templates` are its pod templates.
-bool enqueue(Json& document, const std::vector<const Json*>& templates, const Surroundings& surroundings) {
-  if (!manages_namespace(surroundings.namespace_labels, surroundings.configuration)) return false;
+bool enqueue(Json& document, const std::vector<const Json*>& templates, const ValidationContext& context) {
+  if (!manages_namespace(context.namespace_labels, context.configuration)) return false;
   auto metadata = decode_metadata(document);
   const bool admitted = std::ranges::any_of(
       templates, [](const Json* pods) { return !annotation_of(*pods, names::workload_annotation).is_null(); });
-  if (has_managed_parent(metadata, document["kind"] == pod_type, admitted, surroundings)) return false;
-  if (surroundings.has_default_queue && metadata.labels.emplace(names::queue_label, "default").second)
+  if (has_managed_parent(metadata, document["kind"] == pod_type, admitted, context)) return false;
+  if (context.has_default_queue && metadata.labels.emplace(names::queue_label, "default").second)
     document["metadata"]["labels"][names::queue_label] = "default";
   // The object may belong to an admitted job through an intermediate kind that is not enabled. It keeps its
   // queue label, so that the job controller follows its owners, and stops it unless they lead to such a job.
   const auto* owner = metadata.controller();
-  if (admitted && owner && surroundings.kinds->is_made_by_jobs(type_of(owner->api_version, owner->kind)))
+  if (admitted && owner && context.kinds->is_made_by_jobs(type_of(owner->api_version, owner->kind)))
     return false;
-  return is_queued(metadata, surroundings.configuration);
+  return is_queued(metadata, context.configuration);
 }
 
 void add_once(Json& list, const Json& item) {
   if (!contains(list, item)) list.push_back(item);
 }
 
-void gate_pod(Json& pod, const Surroundings& surroundings) {
-  if (is_system_namespace(surroundings.namespace_labels, surroundings.configuration)) return;
+void gate_pod(Json& pod, const ValidationContext& context) {
+  if (is_system_namespace(context.namespace_labels, context.configuration)) return;
   auto& metadata = pod["metadata"];
   if (annotation_of(pod, names::parent_annotation).is_null()) {
-    if (!is_enabled(pod_framework, surroundings.configuration) || !enqueue(pod, {&pod}, surroundings)) return;
+    if (!is_enabled(pod_framework, context.configuration) || !enqueue(pod, {&pod}, context)) return;
     metadata["labels"][names::managed] = "true";
     add_once(metadata["finalizers"], names::managed);
   }
   for (const auto* gate : {names::admission_gate, names::topology_gate})
     add_once(pod["spec"]["schedulingGates"], Json{{"name", gate}});
-  metadata["annotations"].emplace(names::role_annotation, shape_of(pod["spec"]));
+  metadata["annotations"].emplace(names::role_annotation, role_hash_of(pod["spec"]));
   const auto index =
       member(member(metadata, "labels"), text_of(annotation_of(pod, names::group_index_source_annotation)));
   if (!index.is_null()) metadata["labels"][names::group_index_label] = index;
@@ -92,7 +91,7 @@ void spell_fractions(Json& pods) {
   }
 }
 
-void hold_described(Json& document, const JobKind& kind, const Surroundings& surroundings) {
+void hold_described(Json& document, const JobKind& kind, const ValidationContext& context) {
   const auto sites = find_sites(kind.pod_sets, document);
   if (is_part_of_another(kind, sites)) return;
   std::vector<const Json*> templates;
@@ -100,7 +99,7 @@ void hold_described(Json& document, const JobKind& kind, const Surroundings& sur
     templates.push_back(&site.pods);
     if (at_pointer(document, site.place).is_object()) spell_fractions(document[site.place]);
   }
-  if (kind.skip.holds({document}) || !enqueue(document, templates, surroundings)) return;
+  if (kind.skip.holds({document}) || !enqueue(document, templates, context)) return;
   if (kind.reader == JobKind::Reader::TrainJob) own_patches(document);
   if (!kind.gate) document[kind.suspend] = true;
   for (const auto& site : sites) {
@@ -109,9 +108,9 @@ void hold_described(Json& document, const JobKind& kind, const Surroundings& sur
   }
 }
 
-bool is_in_a_queue(const Json& document, const Surroundings& surroundings) {
-  return manages_namespace(surroundings.namespace_labels, surroundings.configuration) &&
-         is_queued(decode_metadata(document), surroundings.configuration);
+bool is_in_a_queue(const Json& document, const ValidationContext& context) {
+  return manages_namespace(context.namespace_labels, context.configuration) &&
+         is_queued(decode_metadata(document), context.configuration);
 }
 
 const JobKind* kind_of_document(const Json& document, const JobKinds& kinds) {
@@ -125,8 +124,8 @@ void fill_default(Json& object, const FieldDefault& rule, std::size_t index) {
 
 }  // namespace
 
-void fill_kind_defaults(Json& document, const Surroundings& surroundings) {
-  const auto* kind = surroundings.kinds ? kind_of_document(document, *surroundings.kinds) : nullptr;
+void fill_kind_defaults(Json& document, const ValidationContext& context) {
+  const auto* kind = context.kinds ? kind_of_document(document, *context.kinds) : nullptr;
   if (!kind) return;
   for (const auto& rule : kind->defaults) {
     if (!at_pointer(document, rule.in).is_structured()) continue;
@@ -137,18 +136,17 @@ void fill_kind_defaults(Json& document, const Surroundings& surroundings) {
   }
 }
 
-void hold_for_admission(Json& document, bool is_new, const Surroundings& surroundings) {
-  if (!surroundings.kinds) return;
+void hold_for_admission(Json& document, bool is_new, const ValidationContext& context) {
+  if (!context.kinds) return;
   const auto type = type_of(text_of(member(document, "apiVersion")), text_of(member(document, "kind")));
-  if (const auto* kind = surroundings.kinds->of_type(type)) {
-    if (is_new || kind->gate) hold_described(document, *kind, surroundings);
-    if (kind->reader == JobKind::Reader::RayService && is_in_a_queue(document, surroundings))
+  if (const auto* kind = context.kinds->of_type(type)) {
+    if (is_new || kind->gate) hold_described(document, *kind, context);
+    if (kind->reader == JobKind::Reader::RayService && is_in_a_queue(document, context))
       take_over_upgrades(document);
   } else if (is_new && type == pod_type) {
-    if (surroundings.kinds->gates_pods()) gate_pod(document, surroundings);
-  } else if (is_new && type == job_type && is_enabled(job_framework, surroundings.configuration)) {
-    if (enqueue(document, {&at_path(document, "spec.template")}, surroundings))
-      document["spec"]["suspend"] = true;
+    if (context.kinds->gates_pods()) gate_pod(document, context);
+  } else if (is_new && type == job_type && is_enabled(job_framework, context.configuration)) {
+    if (enqueue(document, {&at_path(document, "spec.template")}, context)) document["spec"]["suspend"] = true;
   }
 }
 

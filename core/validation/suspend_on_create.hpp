@@ -5,10 +5,10 @@
 namespace oncue {
 
 /// Sets the JobKind's `defaults`. On a real cluster, the kind's own webhook sets them before schema validation.
-void fill_kind_defaults(Json& document, const Surroundings& surroundings);
+void fill_kind_defaults(Json& document, const ValidationContext& context);
 
 /// Gives a job or a Pod that must wait for admission its default queue, and keeps it from starting: suspends a
 /// job, gates a Pod, or annotates a pod template so that its Pods are gated. Leaves any other document alone.
-void hold_for_admission(Json& document, bool is_new, const Surroundings& surroundings);
+void hold_for_admission(Json& document, bool is_new, const ValidationContext& context);
 
 }  // namespace oncue

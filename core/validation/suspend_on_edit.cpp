@@ -40,22 +40,21 @@ void keep_admitted_fields(Json& job, const Json& before, bool in_part) {
 
 }  // namespace
 
-void hold_edited_job(Json& document, const Json& before, const Surroundings& surroundings) {
-  const auto& configuration = surroundings.configuration;
-  if (!surroundings.kinds || surroundings.by_oncue || member(document, "spec") == member(before, "spec"))
-    return;
+void hold_edited_job(Json& document, const Json& before, const ValidationContext& context) {
+  const auto& configuration = context.configuration;
+  if (!context.kinds || context.by_oncue || member(document, "spec") == member(before, "spec")) return;
   const auto& name = text_of(member(document, "kind"));
   const auto type = type_of(text_of(member(document, "apiVersion")), name);
-  const auto* kind = surroundings.kinds->of_type(type);
+  const auto* kind = context.kinds->of_type(type);
   if ((kind ? kind->gate.has_value() : type != job_type) ||
-      !manages_namespace(surroundings.namespace_labels, configuration))
+      !manages_namespace(context.namespace_labels, configuration))
     return;
   const auto read = [&](const Json& each) -> JobOutline {
     const Change job{decode(name, each)};
     if (kind) return DescribedJob(*kind, job.as<OtherObject>(), {}).outline(configuration);
     return outline_of(job.as<Job>(), configuration);
   };
-  const bool applied = surroundings.apply != Apply::None;
+  const bool applied = context.apply != Apply::None;
   const auto job = read(document);
   if ((job.suspended && !applied) || job.ending || !is_queued_itself(job)) return;
   const auto earlier = read(before);
@@ -67,7 +66,7 @@ void hold_edited_job(Json& document, const Json& before, const Surroundings& sur
     document[suspend] = true;
   } else if (applied && queue_name(job.metadata()) == queue_name(earlier.metadata())) {
     document[suspend] = false;
-    if (!kind && surroundings.apply == Apply::Recorded && is_same_manifest(job, earlier))
+    if (!kind && context.apply == Apply::Recorded && is_same_manifest(job, earlier))
       keep_admitted_fields(document, before, in_part);
   }
 }

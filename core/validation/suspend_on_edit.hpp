@@ -10,6 +10,6 @@ namespace oncue {
 ///
 /// Manifests often say `suspend: true` so that the job waits at first. So an apply never suspends a running job
 /// through that field.
-void hold_edited_job(Json& document, const Json& before, const Surroundings& surroundings);
+void hold_edited_job(Json& document, const Json& before, const ValidationContext& context);
 
 }  // namespace oncue

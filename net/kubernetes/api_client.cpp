@@ -152,9 +152,9 @@ class ApiClient::Engine {
   }
 
   void dispatch_after(Duration delay) {
-    if (std::exchange(resting_, true)) return;
+    if (std::exchange(dispatch_scheduled_, true)) return;
     after(delay, [this] {
-      resting_ = false;
+      dispatch_scheduled_ = false;
       dispatch();
     });
   }
@@ -285,7 +285,7 @@ class ApiClient::Engine {
   ClientLimits limits_;
   double tokens_;
   Clock::time_point refilled_ = Clock::now();
-  bool resting_ = false;
+  bool dispatch_scheduled_ = false;
   ClientCredentials credentials_;
   std::shared_ptr<asio::ssl::context> tls_;
   /// By urgency, each with the time at which it came.

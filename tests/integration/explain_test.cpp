@@ -144,9 +144,10 @@ TEST_F(Explaining, WorkThatCannotBeSeenStillCounts) {
   submit("mine", "main", 2);
   auto partial = view();
   partial.observe({workload_of("secret"), true});
-  const auto sight = cover_blind_spots(partial, [](std::string_view kind) { return kind != Workload::kind; });
+  const auto visibility =
+      cover_blind_spots(partial, [](std::string_view kind) { return kind != Workload::kind; });
   const auto explanation =
-      explain_and_forecast(partial, workload_of("mine")->metadata.key(), system.now(), sight);
+      explain_and_forecast(partial, workload_of("mine")->metadata.key(), system.now(), visibility);
   EXPECT_EQ(explanation.flavors.at(0).rooms.at(0).shortfall(), Quantity::of(1));
   EXPECT_FALSE(explanation.fits_now || explanation.forecast.value().start || !explanation.remedies.empty());
 }

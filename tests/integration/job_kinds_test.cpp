@@ -63,7 +63,7 @@ TEST(Holding, AFractionOfACoreBecomesTextAsUnderKueue) {
 }
 
 TEST(Holding, APodsShapeIsTheOneThatKueueGives) {
-  EXPECT_EQ(shape_of(yaml(
+  EXPECT_EQ(role_hash_of(yaml(
                 R"({priority: 0, containers: [{name: main, resources: {requests: {cpu: '2'}}}], tolerations: [
     {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 300},
     {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 300}]})")),

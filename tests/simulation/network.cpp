@@ -8,7 +8,7 @@ struct Network::Connection {
   RoleOffer offer;
   LinkNumber number = 0;
   std::optional<Owned<LinkHandle>> hubs_end;
-  std::optional<Owned<LinkHandle>> nodes_end;
+  std::optional<Owned<LinkHandle>> process_end;
   std::optional<ControllerHost> host;
   /// When the last frame in each direction arrives. No later one overtakes it.
   std::map<bool, Time> arrivals;
@@ -22,7 +22,7 @@ Network::~Network() {
   while (!connections_.empty()) end(Wire(connections_.front()));
 }
 
-void Network::lead_to(const HubInbox& hub) {
+void Network::route_to(const HubInbox& hub) {
   while (!connections_.empty()) end(Wire(connections_.front()));
   hub_ = hub;
   ++hubs_;
@@ -42,12 +42,12 @@ void Network::connect_later(const RoleOffer& offer) {
     const auto to_host = [connection](Envelope envelope) { connection->host->take(std::move(envelope)); };
     const auto hubs_end =
         *connection->hubs_end.emplace(start_link(environment_, {wire(connection, false), to_hub, broken}));
-    const auto nodes_end =
-        *connection->nodes_end.emplace(start_link(environment_, {wire(connection, true), to_host, broken}));
+    const auto process_end =
+        *connection->process_end.emplace(start_link(environment_, {wire(connection, true), to_host, broken}));
     connection->host.emplace(environment_,
-                             [nodes_end](Envelope envelope) { post(nodes_end, std::move(envelope)); });
+                             [process_end](Envelope envelope) { post(process_end, std::move(envelope)); });
     post(hub_, Connect{number, [hubs_end](Envelope envelope) { post(hubs_end, std::move(envelope)); }});
-    post(nodes_end, Envelope{.payload = offer});
+    post(process_end, Envelope{.payload = offer});
   });
 }
 
@@ -55,12 +55,12 @@ void Network::connect_later(const RoleOffer& offer) {
 /// that old epochs are dropped.
 std::function<void(Frame)> Network::wire(const Wire& connection, bool to_hub) {
   return [this, connection, to_hub](Frame frame) {
-    if (!connection->nodes_end) return;
+    if (!connection->process_end) return;
     const auto now = environment_.now();
     auto& arrival = connection->arrivals[to_hub];
     arrival = std::max(arrival, now + Duration(dice_.chance(0.9) ? 0 : dice_.below(300)));
     after_(arrival - now, [this, connection, to_hub, frame = std::move(frame)] {
-      const auto& receiver = to_hub ? connection->hubs_end : connection->nodes_end;
+      const auto& receiver = to_hub ? connection->hubs_end : connection->process_end;
       if (!receiver) return;
       if (to_hub && connection->given_up) ++counters_["FrameFromAnOldEpoch"];
       post(**receiver, frame);
@@ -69,7 +69,7 @@ std::function<void(Frame)> Network::wire(const Wire& connection, bool to_hub) {
 }
 
 void Network::give_up(const Wire& connection) {
-  if (connection->nodes_end && !std::exchange(connection->given_up, true))
+  if (connection->process_end && !std::exchange(connection->given_up, true))
     post(hub_, Disconnect{connection->number, "simulated"});
 }
 
@@ -77,7 +77,7 @@ void Network::end(const Wire& connection) {
   connections_.remove(connection);
   connection->host->stop_all();
   connection->hubs_end.reset();
-  connection->nodes_end.reset();
+  connection->process_end.reset();
 }
 
 std::string Network::strike() {
@@ -86,7 +86,7 @@ std::string Network::strike() {
   const auto replace_after = [&](Duration noticed, Duration ended) {
     after_(noticed, [this, connection] { give_up(connection); });
     after_(ended, [this, connection] {
-      if (!connection->nodes_end) return;
+      if (!connection->process_end) return;
       end(connection);
       connect_later(connection->offer);
     });
@@ -99,13 +99,13 @@ std::string Network::strike() {
     return fmt::format("{} crashes on {}", name_of(role), name);
   }
   if (draw < 6) {
-    ++counters_["NodeKilled"];
+    ++counters_["ProcessKilled"];
     connection->host->stop_all();
     const Duration noticed(dice_.below(100));
     replace_after(noticed, noticed + Duration(dice_.below(400)));
     return name + " is killed";
   }
-  ++counters_["NodeCutOff"];
+  ++counters_["ProcessCutOff"];
   constexpr Duration patience{2500};
   const Duration length(dice_.below(8000));
   for (const bool to_hub : {false, true})

@@ -21,7 +21,7 @@ class Network {
   ~Network();
 
   /// Ends every connection. The processes then join `hub`, each after a random delay.
-  void lead_to(const HubInbox& hub);
+  void route_to(const HubInbox& hub);
   /// Kills a process, cuts one off, or crashes a controller in one. Returns what it did.
   std::string strike();
 

@@ -115,7 +115,7 @@ class Simulation {
 
   void start_hub() {
     plane_.emplace(environment_, *store_, AssignmentsLease{caller_of(*server_), "default"}, world_.settings);
-    network_.lead_to(plane_->hub());
+    network_.route_to(plane_->hub());
   }
 
   void act_on_roles() {

@@ -133,7 +133,7 @@ void SiteAuditor::check_placement(const Workload& workload) const {
 bool SiteAuditor::has_room(const std::string& flavor, const Workload& workload, std::int32_t pods) const {
   const auto& object = *seen_.flavors.at({.name = flavor});
   const auto topology = value_of(seen_.topologies, Key{.name = object.spec.topology_name});
-  const bool asks = states_closeness(workload.spec.pod_sets.front().template_.metadata.annotations);
+  const bool asks = requests_topology(workload.spec.pod_sets.front().template_.metadata.annotations);
   if (object.metadata.annotations.contains(names::hold_annotation)) return false;
   if (!topology) return !asks;
   const auto is_plain = [&](const char* name) {

@@ -11,10 +11,10 @@ namespace oncue {
 namespace {
 
 /// What it would take to get some quota, from worst to best.
-enum class Prospect { None, Blocked, Preempt, Reclaim, Fit };
+enum class FitMode { None, Blocked, Preempt, Reclaim, Fit };
 
 struct Outlook {
-  Prospect prospect = Prospect::Fit;
+  FitMode fit = FitMode::Fit;
   int borrowing = 0;
 };
 
@@ -128,7 +128,7 @@ class FlavorChooser {
       const auto& [group, asks, position] = left.front();
       auto next = value_of(starts_, position);
       const auto offer = best_offer(pod_group, left, chosen, next);
-      if (!offer || offer->outlook.prospect != Prospect::Fit) report_problems(pod_sets_[first]);
+      if (!offer || offer->outlook.fit != FitMode::Fit) report_problems(pod_sets_[first]);
       if (!offer) {
         nomination_.unresolvable = !release_may_help_ && lookaheads_ < most_lookaheads;
         return false;
@@ -185,9 +185,9 @@ class FlavorChooser {
         continue;
       }
       const auto left = left_to(pod_group, searches.subspan(1), chosen, flavor_named(flavor.name));
-      if (left.prospect == Prospect::None) continue;
+      if (left.fit == FitMode::None) continue;
       auto offer = offer_of(flavor, amounts);
-      if (offer.outlook.prospect == Prospect::None) continue;
+      if (offer.outlook.fit == FitMode::None) continue;
       offer.overall = worse(offer.outlook, left);
       if (ends_search(offer.overall)) return offer;
       if (!best || merit(offer.overall) > merit(best->overall)) best = std::move(offer);
@@ -206,7 +206,7 @@ class FlavorChooser {
     auto combination = chosen;
     combination.push_back(&flavor);
     const auto outlook = outlook_of(pod_group, later, std::move(combination));
-    if (outlook.prospect == Prospect::None) return outlook;
+    if (outlook.fit == FitMode::None) return outlook;
     const bool narrowed =
         merit(outlook) < merit({}) && merit(outlook) < merit(outlook_of(pod_group, later, chosen));
     problems_ = std::move(problems);
@@ -238,29 +238,29 @@ class FlavorChooser {
     for (; !searches.empty(); searches = searches.subspan(1)) {
       auto next = value_of(starts_, searches.front().position);
       const auto offer = best_offer(pod_group, searches, chosen, next);
-      if (!offer) return {Prospect::None};
+      if (!offer) return {FitMode::None};
       worst = worse(worst, offer->outlook);
       chosen.push_back(&flavor_named(offer->flavor->name));
     }
     if (!needs_[pod_group.front()].topology || has_topology(chosen)) return worst;
     add_problem(reason::NoFlavorWithTopology{});
-    return {Prospect::None};
+    return {FitMode::None};
   }
 
   Outlook worse(Outlook one, Outlook other) const { return merit(other) < merit(one) ? other : one; }
 
   bool ends_search(Outlook outlook) const {
     const auto& rules = spec_.flavor_fungibility;
-    return outlook.prospect > Prospect::Blocked &&
-           (outlook.prospect == Prospect::Fit || rules.when_can_preempt == FungibilityPolicy::MayStopSearch) &&
+    return outlook.fit > FitMode::Blocked &&
+           (outlook.fit == FitMode::Fit || rules.when_can_preempt == FungibilityPolicy::MayStopSearch) &&
            (outlook.borrowing == 0 || rules.when_can_borrow == FungibilityPolicy::MayStopSearch);
   }
 
   /// A sort key, greater for better. A flavor that fits or can preempt beats one that cannot. Then
   /// `flavorFungibility.preference` says whether to borrow or to preempt.
-  std::tuple<Prospect, int, int> merit(Outlook outlook) const {
-    const auto viability = std::min(outlook.prospect, Prospect::Preempt);
-    const auto ease = static_cast<int>(outlook.prospect);
+  std::tuple<FitMode, int, int> merit(Outlook outlook) const {
+    const auto viability = std::min(outlook.fit, FitMode::Preempt);
+    const auto ease = static_cast<int>(outlook.fit);
     if (spec_.flavor_fungibility.preference == FungibilityPreference::PreemptionOverBorrowing) {
       return {viability, -outlook.borrowing, ease};
     }
@@ -274,7 +274,7 @@ class FlavorChooser {
       if (amount.is_zero()) continue;
       const auto slot = *tree_.slot(flavor.name, resource);
       const auto total = value_of(nomination_.need.claims, slot) + amount;
-      Outlook outlook{Prospect::None};
+      Outlook outlook{FitMode::None};
       if (const auto ceiling = tree_.planned.ceiling(home_, slot); total > ceiling) {
         add_problem(reason::ExceedsCapacity{flavor.name, resource, total, ceiling});
         never = never || amount > ceiling;
@@ -283,7 +283,7 @@ class FlavorChooser {
         outlook = outlook_by_preempting(slot, total);
         offer.contested.push_back(slot);
       } else {
-        outlook = {Prospect::Fit, borrowing_for(slot, total)};
+        outlook = {FitMode::Fit, borrowing_for(slot, total)};
       }
       offer.outlook = worse(offer.outlook, outlook);
       offer.furthest_borrowing = std::max(offer.furthest_borrowing, outlook.borrowing);
@@ -305,7 +305,7 @@ class FlavorChooser {
   /// Preemption is considered if the amount is within the quota of the queue, or fits in a cohort below the
   /// root. Beyond that it takes `borrowWithinCohort`, or fair sharing with `reclaimWithinCohort`.
   Outlook outlook_by_preempting(Slot slot, Quantity amount) const {
-    if (horizon_ == Horizon::NowWithoutPreempting) return {Prospect::None};
+    if (horizon_ == Horizon::NowWithoutPreempting) return {FitMode::None};
     const auto& policies = spec_.preemption;
     const bool entitled = amount <= tree_.planned.quota(home_, slot) ||
                           tree_.planned.nearest_with_room(home_, {{slot, amount}}).value_or(0) != 0;
@@ -313,15 +313,15 @@ class FlavorChooser {
         policies.borrow_within_cohort.policy != PreemptionPolicy::Never ||
         (cycle_.configuration.fair_sharing && policies.reclaim_within_cohort != PreemptionPolicy::Never);
     if (cycle_.queue.preemptor == &cycle_.pending && amount <= tree_.planned.available(home_, slot)) {
-      return {Prospect::Preempt, borrowing_for(slot, amount)};  // Its victims are already being evicted.
+      return {FitMode::Preempt, borrowing_for(slot, amount)};  // Its victims are already being evicted.
     }
-    if (!entitled && !bold) return {Prospect::None};
+    if (!entitled && !bold) return {FitMode::None};
     const SimulatedEviction eviction(tree_, find_victims(cycle_, {{{slot, amount}}, {slot}}));
     const auto& victims = eviction.victims();
     const bool own = std::ranges::any_of(
         victims, [&](const Victim& each) { return each.reservation->queue->account == home_; });
-    const auto prospect = own ? Prospect::Preempt : Prospect::Reclaim;
-    return {victims.empty() ? Prospect::Blocked : prospect, borrowing_for(slot, amount)};
+    const auto fit = own ? FitMode::Preempt : FitMode::Reclaim;
+    return {victims.empty() ? FitMode::Blocked : fit, borrowing_for(slot, amount)};
   }
 
   void add_problem(FlavorProblem problem) {

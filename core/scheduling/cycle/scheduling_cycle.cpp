@@ -148,7 +148,7 @@ class SchedulingCycle {
         held = std::move(now.admission);
     } else {
       auto fresh = nominate_in(queue, pending, Horizon::AfterEvictions);
-      if (fresh.mode < Mode::Preempt || wants_a_hold(fresh)) return false;
+      if (fresh.mode < Mode::Preempt || waits_for_preemptor(fresh)) return false;
       if (!fresh.victims.empty() && filter(queue, pending, fresh.admission, true)) return false;
       evict(queue, pending, fresh.victims);
       held = std::move(fresh.admission);
@@ -201,11 +201,11 @@ class SchedulingCycle {
     const auto& pending = *entry.pending;
     auto& nomination = entry.nomination;
     if (nomination.room_is_coming && takes_coming_room(entry)) return;
-    if (nomination.mode < Mode::Preempt || wants_a_hold(nomination)) {
+    if (nomination.mode < Mode::Preempt || waits_for_preemptor(nomination)) {
       if (nomination.mode == Mode::Blocked) set_aside(queue, pending, nomination);
       queue.pending_queue.set_diagnosis(pending, diagnose(queue, pending, nomination));
       skip(queue, pending);
-    } else if (!still_holds(queue, pending, nomination) ||
+    } else if (!still_valid(queue, pending, nomination) ||
                (nomination.mode == Mode::Preempt && must_yield(entry))) {
       queue.pending_queue.set_own_diagnosis(pending, {share(PendingReason{reason::OtherQueueFirst{}})});
     } else if (auto rejection =
@@ -255,7 +255,7 @@ class SchedulingCycle {
       const IgnoredEvictions ignored(std::move(evicting));
       return nominate_in(queue, pending, Horizon::Now);
     }();
-    if (claim.mode != Mode::Preempt || wants_a_hold(claim) || must_yield(entry)) return false;
+    if (claim.mode != Mode::Preempt || waits_for_preemptor(claim) || must_yield(entry)) return false;
     std::erase_if(claim.victims,
                   [](const Victim& each) { return each.reservation->state != Reservation::State::Evicting; });
     evict(queue, pending, claim.victims);
@@ -282,7 +282,7 @@ class SchedulingCycle {
     const auto is_wanted = [&](Slot slot) { return contains(entry.nomination.need.contested, slot); };
     return std::ranges::any_of(next_pending(other), [&](const PendingWorkload* next) {
       const HeadEntry rival{&other, next, nominate_in(other, *next, Horizon::Now)};
-      return rival.nomination.mode == Mode::Preempt && !wants_a_hold(rival.nomination) &&
+      return rival.nomination.mode == Mode::Preempt && !waits_for_preemptor(rival.nomination) &&
              std::ranges::any_of(rival.nomination.need.contested, is_wanted) &&
              std::get<Share>(share_after(tree_.planned, branch, rival)) < share;
     });
@@ -290,7 +290,7 @@ class SchedulingCycle {
 
   /// Whether a victim is itself a waiting preemptor. Quota held for a preemptor is never taken from it, so the
   /// nominated workload must wait until that one is admitted.
-  static bool wants_a_hold(const Nomination& nomination) {
+  static bool waits_for_preemptor(const Nomination& nomination) {
     return std::ranges::any_of(nomination.victims, [](const Victim& victim) {
       return victim.reservation->state == Reservation::State::Nominated;
     });
@@ -298,7 +298,7 @@ class SchedulingCycle {
 
   /// Whether a nomination is still valid after the earlier heads of this round. If they took its nodes, this
   /// tries to place it on others.
-  bool still_holds(const ClusterQueueState& queue, const PendingWorkload& pending,
+  bool still_valid(const ClusterQueueState& queue, const PendingWorkload& pending,
                    Nomination& nomination) const {
     const auto fits_in = [&](View view) {
       return fits(queue, pending, nomination.admission, nomination.need.claims, view);

@@ -64,7 +64,7 @@ class Dispatching : public testing::Test {
         {{share(make<LocalQueue>("main", leading_to("main")))}, {share(make<ResourceFlavor>("standard"))}});
     give_main_to("1");
     dispatcher.update(key, waiting(2));
-    dispatcher.writer_caught_up(0);
+    dispatcher.workload_controller_caught_up(0);
     for (const auto scheduler : {0U, 1U}) dispatcher.add_scheduler(scheduler);
   }
 
@@ -97,12 +97,13 @@ TEST_F(Dispatching, ADecisionOfTheOldOwnerIsRefusedEvenIfTheTreeHasComeBack) {
   const auto late = reservation_by(1);
   give_main_to("0");
   EXPECT_EQ(heard[1].index(), 0U);
-  EXPECT_FALSE(dispatcher.pass(1, late));
-  EXPECT_FALSE(dispatcher.pass(1, reservation_by(0)));
+  EXPECT_FALSE(dispatcher.forward_decision(1, late));
+  EXPECT_FALSE(dispatcher.forward_decision(1, reservation_by(0)));
   give_main_to("1");
-  EXPECT_FALSE(dispatcher.pass(1, late));
+  EXPECT_FALSE(dispatcher.forward_decision(1, late));
   EXPECT_TRUE(deciding[0] && deciding[1]);
-  EXPECT_EQ(std::get<Reserve>(dispatcher.pass(1, reservation_by(1)).value()).ticket, waiting(2).ticket);
+  EXPECT_EQ(std::get<Reserve>(dispatcher.forward_decision(1, reservation_by(1)).value()).ticket,
+            waiting(2).ticket);
 }
 
 TEST_F(Dispatching, ALateReservationIsRefusedThoughItsLocalQueueHasGone) {
@@ -110,15 +111,15 @@ TEST_F(Dispatching, ALateReservationIsRefusedThoughItsLocalQueueHasGone) {
   const auto late = reservation_by(0);
   dispatcher.observe({{share(make<LocalQueue>("main", leading_to("main"))), true}});
   give_main_to("1");
-  EXPECT_FALSE(dispatcher.pass(0, late));
+  EXPECT_FALSE(dispatcher.forward_decision(0, late));
   EXPECT_NE(reservation_by(0).ticket, late.ticket) << "its sender is made to undo the charge";
 }
 
 TEST_F(Dispatching, ANewSchedulerStartsFromTheDecisionsThatAreNotYetStored) {
   const auto reservation = reservation_by(1);
-  dispatcher.pass(1, reservation);
-  dispatcher.pass(1,
-                  Preempt{reservation.ticket, PreemptionReason::InClusterQueue, {{"default", "big"}, "big"}});
+  dispatcher.forward_decision(1, reservation);
+  dispatcher.forward_decision(
+      1, Preempt{reservation.ticket, PreemptionReason::InClusterQueue, {{"default", "big"}, "big"}});
   dispatcher.update(key, ReservingWorkload{waiting(2), reservation.admission});
   dispatcher.remove_scheduler(1);
   heard.clear();

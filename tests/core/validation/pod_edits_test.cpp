@@ -36,8 +36,8 @@ class PodEdits : public testing::Test {
   /// Empty if it is allowed.
   std::string refusal(const Json& before, const Json& after, bool by_oncue = false) const {
     const Json review{{"request", {{"kind", {{"kind", "Pod"}}}, {"object", after}, {"oldObject", before}}}};
-    const Surroundings surroundings{.configuration = configuration, .kinds = &kinds, .by_oncue = by_oncue};
-    return text_of(at_path(validating_review(review, surroundings, quota), "response.status.message"));
+    const ValidationContext context{.configuration = configuration, .kinds = &kinds, .by_oncue = by_oncue};
+    return text_of(at_path(validating_review(review, context, quota), "response.status.message"));
   }
 };
 

@@ -30,8 +30,8 @@ constexpr std::array rare_paths{"InClusterQueue",
                                 "DeactivatedDueToMaximumExecutionTimeExceeded",
                                 "AppliedAgain",
                                 "PodOutlivedItsGracePeriod",
-                                "NodeKilled",
-                                "NodeCutOff",
+                                "ProcessKilled",
+                                "ProcessCutOff",
                                 "FrameFromAnOldEpoch",
                                 "HubRestarted"};
 
