@@ -8,9 +8,9 @@ const Ticket& ticket_of(const Decision& decision) {
 
 bool apply_decision(const Decision& decision, WorkloadState& state) {
   if (const auto* reserve = std::get_if<Reserve>(&decision)) {
-    const auto* pending = std::get_if<PendingWorkload>(&state);
+    auto* pending = std::get_if<PendingWorkload>(&state);
     if (!pending) return false;
-    auto reserving = as_reserving(*pending, reserve->admission, reserve->time);
+    auto reserving = as_reserving(std::move(*pending), reserve->admission, reserve->time);
     reserving.admitted = reserving.checks_passed = reserve->requirements.checks.empty();
     state = std::move(reserving);
     return true;
@@ -29,9 +29,10 @@ bool apply_decision(const Decision& decision, WorkloadState& state) {
   return true;
 }
 
-ReservingWorkload as_reserving(const PendingWorkload& pending, Admission admission, Time now) {
-  ReservingWorkload reserving{pending, std::move(admission), as_stored(now)};
-  if (reserving.admission.has_topology()) reserving.needs = pending.footprint->needs();
+ReservingWorkload as_reserving(PendingWorkload pending, Admission admission, Time now) {
+  auto needs = admission.has_topology() ? pending.footprint->needs() : std::vector<NodeNeeds>{};
+  ReservingWorkload reserving{std::move(pending), std::move(admission), as_stored(now)};
+  reserving.needs = std::move(needs);
   return reserving;
 }
 

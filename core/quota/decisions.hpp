@@ -87,6 +87,6 @@ const Ticket& ticket_of(const Decision& decision);
 bool apply_decision(const Decision& decision, WorkloadState& state);
 
 /// The state of a pending workload that is given `admission` at `now`, before any admission check has passed.
-ReservingWorkload as_reserving(const PendingWorkload& pending, Admission admission, Time now);
+ReservingWorkload as_reserving(PendingWorkload pending, Admission admission, Time now);
 
 }  // namespace oncue

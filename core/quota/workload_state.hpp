@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tuple>
+#include <utility>
 
 #include "core/model/queues.hpp"
 #include "core/quota/footprint.hpp"
@@ -83,8 +84,15 @@ struct ReservingWorkload : Identity {
 using WorkloadState = std::variant<std::monostate, PendingWorkload, BlockedWorkload, ReservingWorkload>;
 
 /// `state` must not be `std::monostate`.
-const Identity& identity_of(const WorkloadState& state);
-Identity& identity_of(WorkloadState& state);
+inline const Identity& identity_of(const WorkloadState& state) {
+  if (const auto* reserving = std::get_if<ReservingWorkload>(&state)) return *reserving;
+  if (const auto* pending = std::get_if<PendingWorkload>(&state)) return *pending;
+  return std::get<BlockedWorkload>(state);
+}
+
+inline Identity& identity_of(WorkloadState& state) {
+  return const_cast<Identity&>(identity_of(std::as_const(state)));
+}
 
 /// Copies the placement from `known` to `told`, an update of the same reservation from the workload controller.
 /// The scheduler's latest placement may not be stored yet, and the update would otherwise undo it.

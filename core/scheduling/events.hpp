@@ -44,12 +44,12 @@ struct PlacedWorkloadAdded {
   Key key;
 };
 
-struct WorkloadRemoved {
+struct PlacedWorkloadRemoved {
   Key key;
 };
 
 using CacheEvent = std::variant<QuotaReleased, QueueChanged, CountsChanged, FlavorUnused, RequirementsUncertain,
-                                PlacedWorkloadAdded, WorkloadRemoved>;
+                                PlacedWorkloadAdded, PlacedWorkloadRemoved>;
 
 // From the other parts, for the Requeuer.
 

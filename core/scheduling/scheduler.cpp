@@ -78,7 +78,7 @@ class Scheduler::Parts {
 
  private:
   void route_events() {
-    for (auto& event : cache_.take_events()) {
+    cache_.drain_events([this](CacheEvent& event) {
       std::visit(Visitor{[&](const QuotaReleased& released) { requeuer_.on(released); },
                          [&](const QueueChanged& changed) { requeuer_.on(changed); },
                          [&](CountsChanged& counts) {
@@ -88,9 +88,9 @@ class Scheduler::Parts {
                          [&](const FlavorUnused& flavor) { status_.on(flavor); },
                          [&](RequirementsUncertain& workload) { reasons_.recheck(std::move(workload.key)); },
                          [&](PlacedWorkloadAdded& workload) { placements_.recheck(std::move(workload.key)); },
-                         [&](const WorkloadRemoved& workload) { placements_.forget(workload.key); }},
+                         [&](const PlacedWorkloadRemoved& workload) { placements_.forget(workload.key); }},
                  event);
-    }
+    });
   }
 
   void follow_queue_edits() {
@@ -156,9 +156,12 @@ class Scheduler::Parts {
 
   /// In the order of their best heads, which matters when `blockAdmission` lets only one workload through.
   std::vector<CohortTree*> trees_to_schedule(const CycleContext& context) {
+    const auto& due = requeuer_.due();
+    if (const auto* only = due.size() == 1 ? &forest_.queue_named(*due.begin()) : nullptr; only && only->tree)
+      return {only->tree};
     constexpr Rank last{std::numeric_limits<std::int32_t>::min(), Time::max()};
     std::vector<std::pair<Rank, CohortTree*>> heads;
-    for (const auto& name : requeuer_.due()) {
+    for (const auto& name : due) {
       const auto& queue = forest_.queue_named(name);
       const auto* head = head_of(queue, context);
       if (queue.tree) heads.emplace_back(head ? head->rank : last, queue.tree);

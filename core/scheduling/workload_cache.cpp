@@ -29,7 +29,8 @@ void WorkloadCache::remove(const Key& workload) {
   auto* entry = find(workload);
   if (!entry) return;
   const auto local_queue = entry->identity().local_queue;
-  events_.emplace_back(WorkloadRemoved{workload});
+  if (entry->reserving() && !entry->reserving()->needs.empty())
+    events_.emplace_back(PlacedWorkloadRemoved{workload});
   forget_preemptions(*entry);
   report_release(*entry);
   leave(*entry);
@@ -78,15 +79,16 @@ void WorkloadCache::reserve(Entry& entry, const Decision& decision) {
   ensure(queue && !queue->closed && queue->name == admission.cluster_queue &&
              std::holds_alternative<PendingWorkload>(entry.state),
          "quota goes only to a workload that is pending in that ClusterQueue, while it is active");
-  ensure(queue->tree->actual.fits(queue->account, queue->tree->claims(admission)),
-         "no reservation exceeds a quota");
   const auto& local_queue = entry.identity().local_queue;
   if (orders_by_usage(queue->spec(), configuration_)) local_queues_.charge_entry(local_queue, admission, time);
-  if (!admitted_from_.contains(entry.local)) admitted_from_[entry.local] = {queue, local_queue};
+  if (const auto [at, added] = admitted_from_.try_emplace(entry.local); added)
+    at->second = {queue, local_queue};
   remove_from_queue(entry);
   apply_decision(decision, entry.state);
   entry.reported = {.requirements = requirements};
   add_to_queue(entry, Reservation::State::Reserved);
+  for (const auto& [slot, amount] : entry.reservation().claims)
+    ensure(queue->tree->actual.available(queue->account, slot) >= Quantity{}, "no reservation exceeds a quota");
 }
 
 void WorkloadCache::follow_local_queue(const Key& local_queue) {
@@ -122,9 +124,11 @@ void WorkloadCache::recall_preemptors(const std::function<bool(const std::string
   }
 }
 
-std::vector<CacheEvent> WorkloadCache::take_events() {
-  for (auto& [local, counts] : std::exchange(admitted_from_, {})) events_.emplace_back(std::move(counts));
-  return std::exchange(events_, {});
+void WorkloadCache::drain_events(const std::function<void(CacheEvent&)>& handle) {
+  for (auto& [local, counts] : admitted_from_) events_.emplace_back(std::move(counts));
+  admitted_from_.clear();
+  for (auto& event : events_) handle(event);
+  events_.clear();
 }
 
 std::vector<Key> WorkloadCache::keys() const {
@@ -193,10 +197,12 @@ void WorkloadCache::count(const Entry& entry, int sign) {
   }
   if (!reserving) return;
   if (!reserving->pods_ready) unready_ += sign;
-  for (const auto& name : flavor_names(reserving->admission)) {
-    if ((flavor_users_[name] += sign) > 0) continue;
-    flavor_users_.erase(name);
-    events_.emplace_back(FlavorUnused{name});
+  for (const auto& assignment : reserving->admission.pod_set_assignments) {
+    for (const auto& [resource, flavor] : assignment.flavors) {
+      if ((flavor_users_[flavor] += sign) > 0) continue;
+      flavor_users_.erase(flavor);
+      events_.emplace_back(FlavorUnused{flavor});
+    }
   }
 }
 

@@ -12,7 +12,7 @@ namespace oncue {
 
 /// Owns the state of every workload that is pending or holds quota, and keeps each in its ClusterQueue: in the
 /// `PendingQueue` or as a `Reservation`, and in the totals. It requeues nothing and writes nothing. It reports
-/// each change as an event, which the caller must take before the cohort trees are rebuilt.
+/// each change as an event, which the caller must drain before the cohort trees are rebuilt.
 class WorkloadCache {
  public:
   /// What the workload controller was last told, so that it is not told the same again.
@@ -57,7 +57,8 @@ class WorkloadCache {
   /// victim preempt back.
   void recall_preemptors(const std::function<bool(const std::string& cluster_queue)>& in_queue);
 
-  std::vector<CacheEvent> take_events();
+  /// `handle` must not change the cache.
+  void drain_events(const std::function<void(CacheEvent&)>& handle);
 
   Entry* find(const Key& workload) { return lookup(entries_, workload); }
   Entry& at(const Key& workload) { return entries_.at(workload); }
@@ -90,7 +91,7 @@ class WorkloadCache {
   LocalQueueUsage& local_queues_;
   NodeCache& node_cache_;
   std::unordered_map<Key, Entry, KeyHash> entries_;
-  /// The number of reservations in each flavor.
+  /// By flavor: how many resources of reserved pod sets are assigned to it.
   std::map<std::string, std::int64_t> flavor_users_;
   std::int64_t unready_ = 0;
   std::vector<CacheEvent> events_;

@@ -1,4 +1,4 @@
-"""Starts a hub and its nodes for a test, and keeps them at work."""
+"""Starts a hub and its joined processes for a test, and keeps them at work."""
 import json
 import time
 
@@ -7,15 +7,15 @@ from plane import ONCUE, PlaneTest, Process, is_true, path, until
 ROLES = ["scheduler", "workloads", "jobs", "provisioning", "flavors"]
 
 
-def rosters(leases):
+def assignments(leases):
     return [json.loads(each["metadata"]["annotations"]["oncue/roster"])
             for name, each in leases.items() if name == "oncue-roles"]
 
 
 def holders(client, wanted):
-    """Waits for a roster that `wanted` accepts. Returns its entries by role."""
+    """Waits for an assignment of roles that `wanted` accepts. Returns its entries by role."""
     def by_role(leases):
-        return {entry["role"]: entry for roster in rosters(leases) for entry in roster["roles"]}
+        return {entry["role"]: entry for record in assignments(leases) for entry in record["roles"]}
     return by_role(until(client, "Lease", lambda leases: by_role(leases) and wanted(by_role(leases))))
 
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/common/invariant.hpp"
 #include "core/scheduling/queues/cohort_tree.hpp"
 
 namespace oncue {
@@ -13,11 +14,11 @@ bool EvictionOrder::operator()(const Reservation* left, const Reservation* right
          std::tie(other.rank.priority, one.reserved_at, one.rank.arrival, one.ticket.key);
 }
 
-Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache, ReservingWorkload reserving,
-                             Reservation::State state) {
-  remove_reservation(queue, reserving.ticket.key);
-  auto& reservation = queue.reservations[reserving.ticket.key];
-  reservation = {.workload = std::move(reserving), .state = state, .queue = &queue};
+Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache,
+                             const ReservingWorkload& reserving, Reservation::State state) {
+  const auto [at, added] = queue.reservations.try_emplace(reserving.ticket.key, reserving, state, &queue);
+  ensure(added, "a workload has at most one reservation");
+  auto& reservation = at->second;
   queue.by_eviction_order.insert(&reservation);
   if (state == Reservation::State::Evicting) queue.evicting.insert(&reservation);
   book_anew(reservation, node_cache);

@@ -73,8 +73,8 @@ struct ClusterQueueState {
 };
 
 /// Adds a reservation to the queue, books its nodes, and charges the queue's tree if it has one.
-Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache, ReservingWorkload reserving,
-                             Reservation::State state);
+Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache,
+                             const ReservingWorkload& reserving, Reservation::State state);
 /// Does nothing if the queue has no such reservation.
 void remove_reservation(ClusterQueueState& queue, const Key& key);
 void start_evicting(Reservation& reservation);

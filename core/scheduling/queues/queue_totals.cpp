@@ -11,10 +11,9 @@ void adjust(QueueTotals::Usage& usage, const Admission& admission, int sign) {
   for (const auto& assignment : admission.pod_set_assignments) {
     for (const auto& [resource, flavor] : assignment.flavors) {
       auto& amounts = usage[flavor];
-      auto& amount = amounts[resource];
-      amount += value_of(assignment.resource_usage, resource) * sign;
-      if (amount.is_zero()) amounts.erase(resource);
-      if (amounts.empty()) usage.erase(flavor);
+      const auto total = amounts.try_emplace(resource).first;
+      total->second += value_of(assignment.resource_usage, resource) * sign;
+      if (total->second.is_zero()) amounts.erase(total);
     }
   }
 }

@@ -45,7 +45,7 @@ struct RandomTree {
       auto reservation =
           reserving_workload(std::to_string(arrival), queue.name, draw(1, 3), {draw(0, 3), {}, arrival});
       if (tree->actual.fits(queue.account, tree->claims(reservation.admission)))
-        add_reservation(queue, node_cache, std::move(reservation), Reservation::State::Reserved);
+        add_reservation(queue, node_cache, reservation, Reservation::State::Reserved);
     }
   }
 

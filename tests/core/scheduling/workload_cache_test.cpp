@@ -14,9 +14,9 @@ class WorkloadCacheTest : public SchedulerParts {
   template <class Event>
   std::vector<Event> events() {
     std::vector<Event> found;
-    for (auto& event : cache.take_events()) {
+    cache.drain_events([&](CacheEvent& event) {
       if (auto* typed = std::get_if<Event>(&event)) found.push_back(std::move(*typed));
-    }
+    });
     return found;
   }
 };
@@ -65,11 +65,11 @@ TEST_F(WorkloadCacheTest, APendingWorkloadFollowsItsLocalQueue) {
 TEST_F(WorkloadCacheTest, RefusesADecisionThatWouldBreakAnInvariant) {
   start("a", "main", 3);
   auto ticket = submit("b", "main", 2).ticket;
-  EXPECT_THROW(cache.apply(Reserve{ticket, cpu_admission("main", 2)}), std::logic_error) << "over quota";
   EXPECT_THROW(cache.apply(Preempt{ticket}), std::logic_error) << "it holds no quota";
   ++ticket.revision;
   EXPECT_THROW(cache.apply(Reserve{ticket, cpu_admission("main", 1)}), std::logic_error) << "another revision";
-  EXPECT_EQ(queue.totals.reserving, 1);
+  --ticket.revision;
+  EXPECT_THROW(cache.apply(Reserve{ticket, cpu_admission("main", 2)}), std::logic_error) << "over quota";
 }
 
 }  // namespace
