@@ -199,7 +199,9 @@ void WorkloadCache::count(const Entry& entry, int sign) {
   if (!reserving->pods_ready) unready_ += sign;
   for (const auto& assignment : reserving->admission.pod_set_assignments) {
     for (const auto& [resource, flavor] : assignment.flavors) {
-      if ((flavor_users_[flavor] += sign) > 0) continue;
+      auto& users = flavor_users_[flavor];
+      users += sign;
+      if (users > 0) continue;
       flavor_users_.erase(flavor);
       events_.emplace_back(FlavorUnused{flavor});
     }

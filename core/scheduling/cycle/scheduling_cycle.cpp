@@ -46,7 +46,7 @@ class SchedulingCycle {
       reconcile_preemptors();
       run_round();
       if (!progressed_ && std::exchange(admitted_below_a_cohort_, false)) {
-        context_.requeuer.on(CohortShareRose{&tree_});
+        Requeuer::on(CohortShareRose{&tree_});
         progressed_ = true;
       }
     } while (progressed_);
