@@ -121,8 +121,8 @@ class SchedulerActor {
     const auto expired = limits_.extract(subject);
     sent_at_.erase(subject);
     // Status writes are rate-limited for each object. When the limit expires, write only if an update was
-    // requested meanwhile. Otherwise the timer could publish a change that is meant to wait, and the status
-    // would depend on how fast the API server is.
+    // requested meanwhile. Otherwise the timer could publish a state for which the scheduler asked for no
+    // write, and the stored status would depend on how fast the API server is.
     if (expired && expired.mapped().wanted == false) return;
     auto edit = scheduler_.status_update(subject, now);
     if (!edit) return;

@@ -129,8 +129,9 @@ int join(const JoinOptions& options) {
 }  // namespace
 
 void add_join_command(CLI::App& program, int& code) {
-  auto [command, options] = add_command(program, code, "join", "Run some of a plane's roles on this machine",
-                                        "oncue join ./plane/join --roles scheduler,workloads", join);
+  auto [command, options] =
+      add_command(program, code, "join", "Run some of a hub's controllers on this machine",
+                  "oncue join ./plane/join --roles scheduler,workloads", join);
   command.add_option("file", options.file, "The join file that the hub wrote")->required()->type_name("FILE");
   command
       .add_option("--roles", options.roles, "Those to offer: scheduler, workloads, jobs, provisioning, flavors")

@@ -115,7 +115,8 @@ void add_serve_command(CLI::App& program, int& code) {
       .add_option("-f,--filename", options.manifests,
                   "A file or folder of YAML or JSON to apply at start; may be repeated")
       ->type_name("PATH");
-  command.add_flag("--play", options.play, "Stand in for the jobs' controllers, the nodes and the autoscaler");
+  command.add_flag("--play", options.play,
+                   "Pretend to run the jobs' controllers, the nodes and the autoscaler");
   add_hub_options(command, options.hub);
   add_log_format(command, options.log_format);
 }

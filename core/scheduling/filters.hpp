@@ -13,6 +13,7 @@ namespace oncue {
 // pending workload is also taken for the others in its `EquivalenceClass`. If it reads more of `cycle.pending`
 // than priority, LocalQueue and footprint, add that to `PendingQueue::ClassKey`. If its answer can change for
 // another reason than time, give the `Requeuer` an event for that, or the workload stays pending.
+// docs/architecture.md has the steps for a filter that reads an annotation.
 
 struct Rejection {
   PendingReason reason;
@@ -23,8 +24,8 @@ struct Rejection {
   bool blocks_queue = false;
 };
 
-/// Runs once flavors and victims are chosen, before quota is reserved or anything is evicted. With `preempts`,
-/// it runs again, without, when the victims have gone.
+/// Runs once flavors and victims are chosen, before quota is reserved or anything is evicted. If `preempts` is
+/// true, it is called again with false once the victims have gone.
 using AdmissionFilter =
     std::function<std::optional<Rejection>(const CycleState& cycle, const Admission& admission, bool preempts)>;
 

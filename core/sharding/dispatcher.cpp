@@ -147,12 +147,12 @@ void Dispatcher::update(const Key& workload, WorkloadState state) {
     blames_.erase({Workload::kind, workload});
     return;
   }
-  auto& [ticket, local_queue, rank, job_uid, preempted_by] = identity_of(state);
+  auto& ticket = identity_of(state).ticket;
   const auto* known = entry.audience.any() ? &identity_of(entry.state) : nullptr;
   if (known && known->ticket.uid != ticket.uid) known = nullptr;
   if (split_.workloads > 1) {
     const auto* arrival = known ? &known->rank.arrival : lookup(arrivals_, ticket.uid);
-    rank.arrival = arrival ? *arrival : ++last_arrival_;
+    identity_of(state).rank.arrival = arrival ? *arrival : ++last_arrival_;
   }
   if (std::exchange(entry.writer_revision, ticket.revision) == ticket.revision && known) {
     ticket.revision = known->ticket.revision;

@@ -148,7 +148,7 @@ def spread_over(folder, joiners, *options):
         return measure(kubeconfig, None)
 
 
-def nodes(folder):
+def processes(folder):
     layouts = {"one process": spread_over(folder / "one", []),
                "three processes": spread_over(folder / "three", ["scheduler", "workloads,jobs"]),
                "two schedulers": spread_over(folder / "two", [], "--split", "scheduler=2")}

@@ -85,7 +85,7 @@ class Failover(ClusterTest, SpreadTest):
         self.until_more_finish(JOBS)
         self.assertEqual((self.peak, self.evicted), (QUOTA, False))
 
-    def test_nodes_follow_the_leader(self):
+    def test_joined_processes_follow_the_leader(self):
         rights = self.cluster.apply_manifests()
         options = rights, "--config", self.configuration(SHORT_LEASE), "--peers", "127.0.0.1:0", "--remote", "scheduler"
         first = self.attach(*options, "--join-file", self.folder / "first")

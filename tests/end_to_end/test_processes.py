@@ -1,4 +1,4 @@
-"""A hub and its nodes, as real processes, are killed, frozen, cut off and restarted."""
+"""A hub and its joined processes, as real processes, are killed, frozen, cut off and restarted."""
 import json
 import os
 import secrets

@@ -28,7 +28,8 @@ struct Reservation {
   Booking booking;
 };
 
-/// Lowest priority first, then the one that got its quota last.
+/// Lowest priority first, then the one that got its quota last. Priority must stay the first key: `Candidates`
+/// stops at the first workload whose priority is too high, and would miss any victim after it.
 struct EvictionOrder {
   bool operator()(const Reservation* left, const Reservation* right) const;
 };
