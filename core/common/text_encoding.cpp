@@ -5,6 +5,7 @@
 
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/replace.hpp>
+#include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
@@ -35,10 +36,14 @@ const char* encoding_of(std::string bytes) {
 std::string as_utf8(const std::string& bytes) {
   constexpr std::size_t largest = std::size_t{1} << 30U;
   if (bytes.size() >= largest) throw BadInput("it is larger than 1 GiB; split it");
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(encoding_of(bytes), &status));
+  // By default ICU would silently replace the bytes that it cannot read.
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
   std::string text;
-  icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), encoding_of(bytes))
+  icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), converter.getAlias(), status)
       .toUTF8String(text);
-  if (text.find('\0') != std::string::npos)
+  if (status > U_ZERO_ERROR || text.find('\0') != std::string::npos)
     throw BadInput("it is not text; unpack it, or save it as plain text in UTF-8");
   // Concatenated files have a byte order mark at the start of each.
   boost::erase_all(text, "\xEF\xBB\xBF");

@@ -263,23 +263,29 @@ class RealControllers(ClusterTest):
         self.addCleanup(kubelet.stop)
         history = History(self.cluster.client, kubelet.observe)
         users = Users(self.cluster.client, history, random.Random(SEED))
-        users.act_for(SECONDS_OF_LOAD)
-
         limits = {name: NOMINAL + BORROWED for name in QUEUES} | {None: NOMINAL * len(QUEUES)}
-        audit, events = Audit(limits, users.suspensions), history.in_order()
-        for event in events:
-            audit.take(event)
+        least = {"Preempted": 3, "suspended": 3, "started in part": 1, "Running": 20, "terminating": 10,
+                 "never removed": 1} | {action.__name__: 1 for action in users.actions}
+        # What the users' actions lead to depends on the controllers' timing, so they go on until enough has happened.
+        seconds = 0
+        for more in [SECONDS_OF_LOAD] + 12 * [10]:
+            users.act_for(more)
+            seconds += more
+            audit, events = Audit(limits, users.suspensions), history.in_order()
+            for event in events:
+                audit.take(event)
+            seen = audit.seen + kubelet.seen + users.done
+            lacking = {name: seen[name] for name in least if seen[name] < least[name]}
+            if audit.violations or not lacking:
+                break
         self.keep(events, users)
-        seen = audit.seen + kubelet.seen + users.done
-        print(f"seed {SEED}, {SECONDS_OF_LOAD:.0f} s, {len(events)} events, at most {audit.peak} cores: {dict(seen)}")
+        print(f"seed {SEED}, {seconds:.0f} s, {len(events)} events, at most {audit.peak} cores: {dict(seen)}")
         if audit.violations:
             self.fail(f"{len(audit.violations)} violations:\n" + "\n".join(audit.violations[:10]))
         self.assertEqual(history.errors + [line for line in self.replica.log if "forbidden" in line], [])
         self.assertTrue(kubelet.thread.is_alive())
         self.assertGreater(audit.peak, NOMINAL, "hardly any quota was used")
-        least = {"Preempted": 3, "suspended": 3, "started in part": 1, "Running": 20, "terminating": 10,
-                 "never removed": 1} | {action.__name__: 1 for action in users.actions}
-        self.assertEqual({name: seen[name] for name in least if seen[name] < least[name]}, {}, "too little happened")
+        self.assertEqual(lacking, {}, "too little happened")
 
 
 main(needs=TOOLS + ["kube-controller-manager"])
