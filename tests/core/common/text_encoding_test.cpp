@@ -35,7 +35,7 @@ TEST(TextEncoding, EveryDocumentedFormGivesTheSameText) {
 }
 
 TEST(TextEncoding, RefusesWhatIsNoText) {
-  EXPECT_THROW(as_utf8("\xEF\xBB\xBFname: Jos\xE9\n"), BadInput) << "the mark says UTF-8";
+  EXPECT_THROW(as_utf8("éééééééééééé: Jos\xE9\n"), BadInput) << "UTF-8 with a stray byte";
   EXPECT_THROW(as_utf8(utf16("name: a", false) + "x"), BadInput) << "it is cut short";
   EXPECT_THROW(as_utf8(std::string("\x1F\x8B\x08\0\0\0\0\0\0\x03\xAB\xCD", 12)), BadInput);
 }
