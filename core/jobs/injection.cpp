@@ -108,7 +108,9 @@ void restore(PodTemplateSpec& pods, const PodTemplateSpec& recorded) {
 void subtract_injection(PodTemplateSpec& pods, const PodTemplateSpec& recorded,
                         const PodTemplateSpec& injected) {
   const auto subtract = [](auto& present, const auto& before, const auto& after) {
-    std::erase_if(present, [&](const auto& each) { return contains(after, each) && !contains(before, each); });
+    std::set added(after.begin(), after.end());
+    for (const auto& each : before) added.erase(each);
+    std::erase_if(present, [&](const auto& each) { return added.contains(each); });
   };
   subtract(pods.metadata.labels, recorded.metadata.labels, injected.metadata.labels);
   subtract(pods.metadata.annotations, recorded.metadata.annotations, injected.metadata.annotations);

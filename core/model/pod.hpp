@@ -91,7 +91,7 @@ struct PodResourceClaim {
 struct Gate {
   std::string name;
 
-  bool operator==(const Gate&) const = default;
+  auto operator<=>(const Gate&) const = default;
 };
 
 struct PodSpec {
