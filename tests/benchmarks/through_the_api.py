@@ -5,7 +5,6 @@ import json
 import re
 import runpy
 import subprocess
-import threading
 import time
 from pathlib import Path
 
@@ -14,29 +13,8 @@ from plane import ONCUE, Client, is_true, path
 from spread import all_held
 
 load = argparse.Namespace(**runpy.run_path(str(Path(__file__).with_name("load"))))
-SIZES = argparse.Namespace(workloads=3000, queues=30, settle=5)
+SIZES = argparse.Namespace(workloads=3000, queues=30)
 STORED = 100_000
-
-
-class LeanBench(load.Bench):
-    """Finds admissions in the watch without parsing it, which is where `load` spends its own time."""
-
-    def follow(self, kind, _has_started):
-        version = self.call("GET", path(kind) + "?limit=1")["metadata"]["resourceVersion"]
-        reply = self.client.open_watch(kind, version)
-
-        def loop():
-            rest = b""
-            while len(self.started) < SIZES.workloads and (chunk := reply.read1(1 << 20)):
-                *lines, rest = (rest + chunk).split(b"\n")
-                with self.changed:
-                    now = time.monotonic()
-                    for line in lines:
-                        if b'"status":"True","type":"Admitted"' in line:
-                            self.started.setdefault(re.search(rb'"name":"(w\d+)"', line)[1], now)
-                    self.changed.notify_all()
-
-        threading.Thread(target=loop, daemon=True).start()
 
 
 def writes(client):
@@ -82,7 +60,6 @@ def measure(kubeconfig, pid):
             (count, own), (events, others) = made[part], (now - then for now, then in zip(writes(client), before))
             found[f"{part}: writes for each workload"] = (others - own) / count
             found[f"{part}: Events for each workload"] = events / count
-    found["backlog with a lean client, admissions a second"] = load.backlog(LeanBench(client), SIZES)["admitted_per_s"]
     return found
 
 
