@@ -13,7 +13,7 @@ from plane import ONCUE, Client, is_true, path
 from spread import all_held
 
 load = argparse.Namespace(**runpy.run_path(str(Path(__file__).with_name("load"))))
-SIZES = argparse.Namespace(workloads=3000, queues=30)
+WORKLOADS, QUEUES = 3000, 30  # the defaults of `load`
 STORED = 100_000
 
 
@@ -44,7 +44,7 @@ def run_load(kubeconfig, part):
 def measure(kubeconfig, pid):
     client, found = Client(kubeconfig), {}
     # How many workloads each part makes, and how many writes of its own.
-    made = {"start": (101, 105), "backlog": (SIZES.workloads, SIZES.workloads + 2 + 3 * SIZES.queues)}
+    made = {"start": (101, 105), "backlog": (WORKLOADS, WORKLOADS + 2 + 3 * QUEUES)}
     for part in "start", "handover", "backlog", "deep":
         before, cpu = writes(client), pid and load.cpu_seconds(pid)
         result = run_load(kubeconfig, part)
