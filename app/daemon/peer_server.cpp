@@ -25,9 +25,9 @@ PeerServer::PeerServer(const Environment& environment, const HubOptions& options
         "--advertise: other processes could not know a port that is left to chance; give one here, and in "
         "--peers");
   listener_ = listen_on<PeerListener>(bound, last_port_in(path_));
-  address_ = options.advertise.empty()
-                 ? Address{bound.is_wildcard() ? host_name() : bound.host, listener_->port()}.text()
-                 : Address::parse("--advertise", options.advertise).text();
+  const auto reached = options.advertise.empty() ? Address{bound.host, listener_->port()}
+                                                 : Address::parse("--advertise", options.advertise);
+  address_ = Address{reached.is_wildcard() ? host_name() : reached.host, reached.port}.text();
 }
 
 void PeerServer::start(const std::string& authority, const std::string& source) {

@@ -14,12 +14,15 @@ Address Address::parse(const char* option, const std::string& text) {
   if (text.empty()) return {};
   const auto colon = text.rfind(':');
   const auto port = parse_integer<std::uint16_t>(text.substr(colon + 1));
-  if (colon == std::string::npos || colon == 0 || !port)
-    throw BadInput(fmt::format("{} {}: write it like 127.0.0.1:6443", option, text));
+  if (colon == std::string::npos || !port || text.substr(0, colon).ends_with(':'))
+    throw BadInput(fmt::format("{} {}: write it like 127.0.0.1:6443, [::1]:6443 or :6443", option, text));
   auto host = text.substr(0, colon);
   std::erase_if(host, [](char symbol) { return symbol == '[' || symbol == ']'; });
+  if (host.empty()) host = every_address;
   return {host == "localhost" ? Address{}.host : host, *port};
 }
+
+Address Address::with_both_families() const { return {is_wildcard() ? every_address : host, port}; }
 
 std::string Address::text() const {
   return fmt::format("{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", port);
@@ -37,7 +40,7 @@ std::optional<Address> metrics_address(const ClusterSettings& settings, bool in_
   auto text = settings.metrics.bind_address;
   if (text.empty() && in_pod) text = ":8443";
   if (text.empty() || text == "0") return std::nullopt;
-  return Address::parse("metrics.bindAddress", text.starts_with(':') ? "0.0.0.0" + text : text);
+  return Address::parse("metrics.bindAddress", text).with_both_families();
 }
 
 StopSignals::StopSignals() {

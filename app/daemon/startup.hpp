@@ -11,12 +11,17 @@
 namespace oncue {
 
 struct Address {
+  /// Of both IPv6 and IPv4.
+  static constexpr auto every_address = "::";
+
   std::string host = "127.0.0.1";
   std::uint16_t port = 0;
 
-  /// Reads the value of `option`. Throws BadInput.
+  /// Reads the value of `option`. An empty host means `every_address`. Throws BadInput.
   static Address parse(const char* option, const std::string& text);
-  bool is_wildcard() const { return host == "0.0.0.0" || host == "::"; }
+  bool is_wildcard() const { return host == "0.0.0.0" || host == every_address; }
+  /// For an address from the Configuration, where `0.0.0.0` includes IPv6, as it does for Kueue.
+  Address with_both_families() const;
   std::string text() const;
   /// A wildcard host is replaced by the loopback address.
   std::string url() const;

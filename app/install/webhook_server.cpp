@@ -12,7 +12,8 @@ constexpr std::size_t largest_review = std::size_t{64} << 20U;
 
 Address address_for(const std::string& listen, const ClusterAccess& access, const WebhookSettings& settings) {
   if (!listen.empty()) return Address::parse("--webhook-listen", listen);
-  if (access.from_inside) return {settings.host, static_cast<std::uint16_t>(settings.port)};
+  if (access.from_inside)
+    return Address{settings.host, static_cast<std::uint16_t>(settings.port)}.with_both_families();
   if (access.host == "localhost" || access.host == "::1" || access.host.starts_with("127.")) return {};
   throw BadInput(
       "outside the cluster, give --webhook-listen with an address of this machine that the API server can "

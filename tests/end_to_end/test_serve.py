@@ -3,6 +3,7 @@ import socket
 import ssl
 import stat
 import subprocess
+import unittest
 import urllib.error
 import urllib.request
 
@@ -11,6 +12,14 @@ from plane import ROOT, PlaneTest, main, path
 
 def address(server):
     return json.loads(server.kubeconfig.read_text())["clusters"][0]["cluster"]["server"]
+
+
+def has_ipv6():
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        return False
+    return True
 
 
 class Serve(PlaneTest):
@@ -38,6 +47,19 @@ class Serve(PlaneTest):
         self.assertIn("Address already in use",
                       self.refused("--data", self.folder / "other", "--listen", address(server)[len("https://"):]))
         self.assertTrue(server.kubeconfig.exists())
+
+    @unittest.skipUnless(has_ipv6(), "this host has no IPv6")
+    def test_it_listens_on_ipv6_or_on_both_families(self):
+        for listen, hosts in (("[::1]:0", ["[::1]"]), (":0", ["127.0.0.1", "[::1]"])):
+            server = self.serve("--listen", listen, "--peers", listen)
+            start, port = address(server).rsplit(":", 1)
+            self.assertEqual(start, f"https://{hosts[0]}")
+            peers = json.loads((self.data / "join").read_text())["addresses"][0].rsplit(":", 1)[1]
+            for host in hosts:
+                self.assertEqual(urllib.request.urlopen(f"https://{host}:{port}/readyz", context=self.tls()).status, 200)
+                socket.create_connection((host.strip("[]"), peers)).close()
+            server.stop()
+        self.assertIn("write it like", self.refused("--data", self.data, "--listen", "::1"))
 
     def test_a_bad_file_is_named_with_its_field(self):
         file = self.folder / "queue.yaml"
