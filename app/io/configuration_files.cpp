@@ -22,18 +22,19 @@ std::string configuration_text(const std::string& file, const std::vector<std::s
   return text;
 }
 
-ConfigurationFile parse_configuration_file(const std::string& file, const std::vector<std::string>& job_kinds) {
+ConfigurationFile parse_configuration_file(const std::string& file, const std::vector<std::string>& job_kinds,
+                                           const std::string& default_namespace) {
   const auto text = configuration_text(file, job_kinds);
   try {
-    return parse_configuration(text);
+    return parse_configuration(text, default_namespace);
   } catch (const BadInput& error) {
     throw BadInput(fmt::format("{}: {}", file.empty() ? joined(job_kinds, ", ") : file, error.what()));
   }
 }
 
 ConfigurationFile read_configuration(const std::string& file, const std::vector<std::string>& job_kinds,
-                                     spdlog::logger& log) {
-  auto parsed = parse_configuration_file(file, job_kinds);
+                                     spdlog::logger& log, const std::string& default_namespace) {
+  auto parsed = parse_configuration_file(file, job_kinds, default_namespace);
   for (const auto& warning : parsed.warnings) log.warn("{}: {}", file, warning);
   return parsed;
 }

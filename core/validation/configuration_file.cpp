@@ -170,7 +170,7 @@ std::string as_further_documents(const std::string& descriptions) {
   return text + "\n";
 }
 
-ConfigurationFile parse_configuration(const std::string& text) {
+ConfigurationFile parse_configuration(const std::string& text, const std::string& default_namespace) {
   Json document;
   std::vector<std::string> descriptions;
   for (auto& each : parse_yaml(text)) {
@@ -181,18 +181,20 @@ ConfigurationFile parse_configuration(const std::string& text) {
     }
   }
   Findings findings;
-  auto file = read_configuration_document(std::move(document), std::move(descriptions), findings);
+  auto file =
+      read_configuration_document(std::move(document), std::move(descriptions), findings, default_namespace);
   throw_problems(findings, "");
   return file;
 }
 
 ConfigurationFile read_configuration_document(Json document, std::vector<std::string> descriptions,
-                                              Findings& findings) {
+                                              Findings& findings, const std::string& default_namespace) {
   if (member(document, "apiVersion") != configuration_version || member(document, "kind") != "Configuration") {
     findings.refuse("apiVersion",
                     fmt::format("expected apiVersion: {} and kind: Configuration", configuration_version));
     return {};
   }
+  if (member(document, "namespace").is_null()) document["namespace"] = default_namespace;
   conform(document, type_named("Configuration"), nullptr, findings);
   Configuration configuration;
   ClusterSettings cluster;

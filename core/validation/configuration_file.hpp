@@ -10,6 +10,14 @@ namespace oncue {
 inline constexpr auto default_configuration =
     "apiVersion: config.kueue.x-k8s.io/v1beta2\nkind: Configuration\n";
 
+/// A setting that oncue accepts but does not act on, and that would change which jobs are admitted, or how.
+struct UnservedSetting {
+  /// Such as `featureGates[TASBalancedPlacement]`.
+  std::string field;
+  /// What oncue does instead.
+  std::string consequence;
+};
+
 struct ConfigurationFile {
   Configuration configuration;
   std::vector<std::string> warnings;
@@ -18,18 +26,22 @@ struct ConfigurationFile {
   std::vector<std::string> cluster_sections;
   /// The Configuration and its JobKinds as JSON documents, separated by `---`.
   std::string text;
+  /// Each is among the `warnings` too.
+  std::vector<UnservedSetting> unserved;
 };
 
 /// Validates JobKind documents, and returns them as text to append to a Configuration file. Throws BadInput.
 std::string as_further_documents(const std::string& descriptions);
 
 /// Reads Kueue's Configuration, and any JobKind documents beside it. Throws BadInput, which lists every
-/// problem.
-ConfigurationFile parse_configuration(const std::string& text);
+/// problem. `default_namespace` is used if the Configuration sets no `namespace`.
+ConfigurationFile parse_configuration(const std::string& text,
+                                      const std::string& default_namespace = "kueue-system");
 
 /// Like `parse_configuration`, from a parsed document and the texts of JobKinds that are already validated. The
 /// result is valid only if `findings` gets no error and no unknown field.
 ConfigurationFile read_configuration_document(Json document, std::vector<std::string> descriptions,
-                                              Findings& findings);
+                                              Findings& findings,
+                                              const std::string& default_namespace = "kueue-system");
 
 }  // namespace oncue

@@ -17,18 +17,25 @@ ConfigurationFile configured(const std::string& text) {
 }
 
 TEST(ConfigurationFile, HasKueuesDefaults) {
-  const auto [configuration, warnings, cluster, sections, text] = configured("fairSharing: {}");
-  EXPECT_EQ(configuration.wait_for_pods_ready.value().timeout, std::chrono::minutes(30));
-  EXPECT_EQ(configuration.fair_sharing.value().preemption_strategies.size(), 2);
-  EXPECT_TRUE(warnings.empty());
+  const auto file = configured("fairSharing: {}");
+  EXPECT_EQ(file.configuration.wait_for_pods_ready.value().timeout, std::chrono::minutes(30));
+  EXPECT_EQ(file.configuration.fair_sharing.value().preemption_strategies.size(), 2);
+  EXPECT_TRUE(file.warnings.empty());
+}
+
+TEST(ConfigurationFile, TakesThePodsNamespaceUnlessItNamesOne) {
+  const auto file = parse_configuration(default_configuration, "batch");
+  EXPECT_EQ(file.configuration.namespace_, "batch");
+  EXPECT_EQ(file.cluster.leader_election.resource_namespace, "batch");
+  EXPECT_EQ(parse_configuration(file.text, "other").configuration.namespace_, "batch");
 }
 
 TEST(ConfigurationFile, WarnsOfWhatItDoesNotActOn) {
-  const auto [configuration, warnings, cluster, sections, text] = configured(
+  const auto file = configured(
       "metrics: {enableClusterQueueResources: false}\nfeatureGates: {DisableWaitForPodsReady: true, Other: "
       "true}");
-  EXPECT_FALSE(configuration.wait_for_pods_ready);
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("featureGates[Other]"), HasSubstr("metrics")));
+  EXPECT_FALSE(file.configuration.wait_for_pods_ready);
+  EXPECT_THAT(file.warnings, ElementsAre(HasSubstr("featureGates[Other]"), HasSubstr("metrics")));
 }
 
 TEST(ConfigurationFile, RefusesAMisspeltFieldAndFairSharingThatWouldRememberNothing) {
