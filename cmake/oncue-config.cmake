@@ -1,6 +1,7 @@
 include(CMakeFindDependencyMacro)
 find_dependency(absl)
 find_dependency(Boost 1.81 CONFIG COMPONENTS url)
+find_dependency(CURL 7.87)
 find_dependency(fmt)
 find_dependency(ICU COMPONENTS i18n uc)
 find_dependency(nlohmann_json)

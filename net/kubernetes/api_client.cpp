@@ -5,82 +5,36 @@
 #include <thread>
 #include <utility>
 
-#include <boost/asio/co_spawn.hpp>
-#include <boost/asio/detached.hpp>
-#include <boost/asio/use_awaitable.hpp>
-#include <boost/beast/core.hpp>
-#include <boost/beast/http.hpp>
-#include <boost/beast/ssl.hpp>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 #include <fmt/core.h>
 
-#include "core/common/lookup.hpp"
 #include "core/schema/json.hpp"
-#include "net/kubernetes/client_credentials.hpp"
+#include "net/kubernetes/connection_pool.hpp"
+#include "net/kubernetes/exec_plugin.hpp"
+#include "net/kubernetes/retries.hpp"
 
 namespace oncue {
 namespace {
 
 namespace asio = boost::asio;
-namespace beast = boost::beast;
-namespace http = beast::http;
-using asio::awaitable;
-using asio::use_awaitable;
 using Clock = std::chrono::steady_clock;
 
 constexpr int most_in_flight = 32;
 constexpr Duration lull{5};
 constexpr Duration longest_wait_for_lull{500};
-constexpr int most_repeats = 10;
-constexpr std::size_t largest_answer = std::size_t{1} << 30U;
-constexpr Seconds connect_limit{10};
-/// Shorter than any server or proxy keeps an idle connection, so that a write seldom meets a dead one.
-constexpr Seconds idle_limit{30};
+/// After a failed renewal, while the old credentials are still valid.
+constexpr Seconds renewal_pause{5};
 
-std::shared_ptr<asio::ssl::context> tls_for(const ClusterAccess& access,
-                                            const ClientCredentials& credentials) try {
-  auto tls = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_client);
-  SSL_CTX_set_min_proto_version(tls->native_handle(), TLS1_2_VERSION);
-  tls->set_verify_mode(access.skip_verification ? asio::ssl::verify_none : asio::ssl::verify_peer);
-  if (access.authority.empty()) {
-    tls->set_default_verify_paths();
-  } else {
-    tls->add_certificate_authority(asio::buffer(access.authority));
-  }
-  if (!credentials.certificate.empty()) {
-    tls->use_certificate_chain(asio::buffer(credentials.certificate));
-    tls->use_private_key(asio::buffer(credentials.key), asio::ssl::context::pem);
-  }
-  return tls;
-} catch (const boost::system::system_error& error) {
-  throw BadInput(fmt::format("a certificate or key for {} cannot be used: {}", access.url, error.what()));
-}
-
-struct Connection {
-  std::shared_ptr<asio::ssl::context> tls;
-  beast::ssl_stream<beast::tcp_stream> stream;
-  beast::flat_buffer buffer;
-  Clock::time_point used;
-
-  Connection(asio::io_context& context, std::shared_ptr<asio::ssl::context> settings)
-      : tls(std::move(settings)), stream(context, *tls) {}
-  void allow(Duration span) { stream.next_layer().expires_after(span); }
+/// A call from `submit` until its answer.
+struct OpenCall {
+  ApiCall call;
+  bool is_blocking = false;
+  Clock::time_point submitted = Clock::now();
+  int tries = 0;
 };
-
-bool is_withdrawn(const ApiCall& call) { return call.may_send && !call.may_send(); }
-HttpResponse withdrawal() { return {withdrawn, "this replica does not lead"}; }
-
-using Parser = http::response_parser<http::string_body>;
-
-/// Cuts the whole lines off the front of `text`.
-std::vector<std::string> take_lines(std::string& text) {
-  std::vector<std::string> lines;
-  std::size_t start = 0;
-  for (auto end = text.find('\n'); end != std::string::npos; end = text.find('\n', start = end + 1)) {
-    if (end > start) lines.push_back(text.substr(start, end - start));
-  }
-  text.erase(0, start);
-  return lines;
-}
+using OpenCallPointer = std::shared_ptr<OpenCall>;
 
 }  // namespace
 
@@ -90,8 +44,7 @@ class ApiClient::Engine {
       : access_(std::move(access)),
         limits_(limits),
         tokens_(limits.burst),
-        credentials_(obtain_credentials(access_)),
-        tls_(tls_for(access_, credentials_)),
+        credentials_(usable_credentials({}, {})),
         thread_([this] {
           const auto busy = asio::make_work_guard(context_);
           context_.run();
@@ -100,12 +53,13 @@ class ApiClient::Engine {
   void stop() {
     context_.stop();
     if (thread_.joinable()) thread_.join();
+    renewal_ = {};
   }
 
-  void submit(ApiCall call) {
-    asio::post(context_, [this, call = std::move(call)]() mutable {
-      if (call.on_lines) return asio::co_spawn(context_, serve(std::move(call)), asio::detached);
-      waiting_.at(static_cast<std::size_t>(call.urgency)).emplace_back(std::move(call), Clock::now());
+  void submit(ApiCall call, bool is_blocking) {
+    asio::post(context_, [this, open = std::make_shared<OpenCall>(std::move(call), is_blocking)] {
+      if (open->call.on_lines) return attempt(open);
+      waiting_.at(static_cast<std::size_t>(open->call.urgency)).push_back(open);
       dispatch();
     });
   }
@@ -119,27 +73,28 @@ class ApiClient::Engine {
   void dispatch() {
     for (auto& calls : waiting_) {
       for (; !calls.empty(); calls.pop_front()) {
-        auto& [call, since] = calls.front();
-        if (is_withdrawn(call)) {
-          call.on_answer(withdrawal());
+        const auto& open = calls.front();
+        if (open->call.is_withdrawn()) {
+          open->call.on_answer(withdrawal());
           continue;
         }
-        if (in_flight_ >= most_in_flight || awaits_lull(call, since) || !take_token()) return;
-        launch(std::move(call));
+        if (in_flight_ >= most_in_flight || awaits_lull(open->call, open->submitted) || !take_token()) return;
+        ++in_flight_;
+        urgent_in_flight_ += open->call.urgency == Urgency::High ? 1 : 0;
+        attempt(open);
       }
     }
   }
 
-  void launch(ApiCall call) {
-    const bool urgent = call.urgency == Urgency::High;
-    ++in_flight_;
-    urgent_in_flight_ += urgent ? 1 : 0;
-    asio::co_spawn(context_, serve(std::move(call)), [this, urgent](const std::exception_ptr&) {
-      --in_flight_;
-      urgent_in_flight_ -= urgent ? 1 : 0;
-      if (urgent) last_urgent_ = Clock::now();
-      dispatch();
-    });
+  void answer(const OpenCall& open, HttpResponse response) {
+    open.call.on_answer(std::move(response));
+    if (open.call.on_lines) return;
+    --in_flight_;
+    if (open.call.urgency == Urgency::High) {
+      --urgent_in_flight_;
+      last_urgent_ = Clock::now();
+    }
+    dispatch();
   }
 
   bool awaits_lull(const ApiCall& call, Clock::time_point since) {
@@ -172,112 +127,81 @@ class ApiClient::Engine {
     return false;
   }
 
-  awaitable<void> serve(ApiCall call) {
-    HttpResponse response;
-    for (int tries = 1;; ++tries) {
-      std::optional<Duration> again;
+  void attempt(const OpenCallPointer& open) {
+    const auto now = ClientCredentials::Clock::now();
+    if (now >= credentials_.stale_at) start_renewal();
+    if (now < credentials_.expires_at) return transmit(open);
+    awaiting_credentials_.push_back(open);
+    if (access_.plugin && runs_interactively(*access_.plugin)) return;
+    after(open->call.patience, [this, weak = std::weak_ptr(open), renewal = renewals_] {
+      const auto late = weak.lock();
+      if (!late || renewal != renewals_) return;
+      std::erase(awaiting_credentials_, late);
+      answer(*late, {no_answer, "the credentials have expired, and their renewal is still running"});
+    });
+  }
+
+  void transmit(const OpenCallPointer& open) {
+    if (!pool_) pool_ = std::make_shared<ConnectionPool>(context_, access_, credentials_);
+    ++open->tries;
+    pool_->send(open->call, credentials_.token,
+                [this, open, pool = pool_.get(), renewal = renewals_](Reply reply) {
+                  // The pool's other connections are probably dead too, and over HTTP/2 libcurl would go on
+                  // using the very one that has fallen silent.
+                  if (reply.response.code == no_answer && pool == pool_.get()) pool_.reset();
+                  take_reply(open, std::move(reply), renewal);
+                });
+  }
+
+  /// `renewal` is what `renewals_` was when the request was sent.
+  void take_reply(const OpenCallPointer& open, Reply reply, std::uint64_t renewal) {
+    if (reply.response.code == 401 && open->tries == 1 && (access_.plugin || !access_.token_file.empty())) {
+      if (renewal == renewals_) credentials_.stale_at = credentials_.expires_at = {};
+      return attempt(open);
+    }
+    const Attempts attempts{.is_read = open->call.request.method == "GET",
+                            .is_blocking = open->is_blocking,
+                            .tries = open->tries,
+                            .elapsed = std::chrono::floor<Duration>(Clock::now() - open->submitted),
+                            .patience = open->call.patience};
+    if (const auto delay = retry_delay(attempts, reply)) return after(*delay, [this, open] { attempt(open); });
+    answer(*open, std::move(reply.response));
+  }
+
+  ClientCredentials usable_credentials(const ClientCredentials& previous, const std::stop_token& stop) const {
+    auto credentials = obtain_credentials(access_, previous, stop);
+    ConnectionPool::check_certificates(access_, credentials);
+    return credentials;
+  }
+
+  /// On a thread of its own, because a plugin may take minutes, and the open watches must go on meanwhile.
+  void start_renewal() {
+    if (renewal_.joinable()) return;
+    renewal_ = std::jthread([this, previous = credentials_](const std::stop_token& stop) {
       try {
-        response = co_await exchange(call, tries, again);
-      } catch (const boost::system::system_error& error) {
-        // The pooled connections are probably dead too.
-        idle_.clear();
-        response = {no_answer, fmt::format("{}: {}", access_.url, error.code().message())};
+        asio::post(context_, [this, fresh = usable_credentials(previous, stop)] { take_credentials(fresh); });
       } catch (const std::exception& error) {
-        response = {no_answer, error.what()};
+        asio::post(context_, [this, problem = std::string(error.what())] { fail_renewal(problem); });
       }
-      if (!again || tries > most_repeats) break;
-      asio::steady_timer timer(context_, *again);
-      co_await timer.async_wait(use_awaitable);
-    }
-    call.on_answer(std::move(response));
+    });
   }
 
-  /// Sets `again` to a delay if the server did not act on the request, which may then be retried.
-  awaitable<HttpResponse> exchange(const ApiCall& call, int tries, std::optional<Duration>& again) {
-    if (std::chrono::system_clock::now() >= credentials_.stale_at) renew_credentials();
-    auto connection = co_await connect();
-    if (is_withdrawn(call)) co_return withdrawal();
-    const auto request = message_for(call.request);
-    connection->allow(call.patience);
-    co_await http::async_write(connection->stream, request, use_awaitable);
-    Parser parser;
-    parser.body_limit(call.on_lines ? std::numeric_limits<std::uint64_t>::max() : largest_answer);
-    co_await http::async_read_header(connection->stream, connection->buffer, parser, use_awaitable);
-    HttpResponse response{static_cast<int>(parser.get().result_int())};
-    const bool whole = co_await read_body(*connection, parser, call);
-    response.body = std::move(parser.get().body());
-    if (response.code == 429) {
-      const auto header = parser.get()[http::field::retry_after];
-      again =
-          Seconds(std::clamp<std::int64_t>(parse_integer({header.data(), header.size()}).value_or(1), 0, 60));
-    } else if (response.code == 401 && tries == 1 && (access_.plugin || !access_.token_file.empty())) {
-      renew_credentials();
-      again = Duration::zero();
-    }
-    connection->used = Clock::now();
-    if (whole && parser.keep_alive() && connection->tls == tls_) idle_.push_back(std::move(connection));
-    co_return response;
+  void take_credentials(const ClientCredentials& fresh) {
+    if (fresh.certificate != credentials_.certificate) pool_.reset();
+    credentials_ = fresh;
+    for (const auto& open : end_renewal()) transmit(open);
   }
 
-  /// False if `on_lines` ended the watch early.
-  static awaitable<bool> read_body(Connection& connection, Parser& parser, const ApiCall& call) {
-    const bool by_line = call.on_lines && parser.get().result_int() == 200;
-    // An eager parser would hold one event back until the next began.
-    parser.eager(!by_line);
-    while (!parser.is_done()) {
-      connection.allow(call.patience);
-      co_await http::async_read_some(connection.stream, connection.buffer, parser, use_awaitable);
-      auto lines = by_line ? take_lines(parser.get().body()) : std::vector<std::string>{};
-      if (!lines.empty() && !call.on_lines(std::move(lines))) co_return false;
-    }
-    co_return true;
+  void fail_renewal(const std::string& problem) {
+    credentials_.stale_at = std::min(ClientCredentials::Clock::now() + renewal_pause, credentials_.expires_at);
+    for (const auto& open : end_renewal()) answer(*open, {no_answer, problem});
   }
 
-  void renew_credentials() {
-    const auto before = std::exchange(credentials_, obtain_credentials(access_));
-    if (credentials_.certificate == before.certificate) return;
-    tls_ = tls_for(access_, credentials_);
-    idle_.clear();
-  }
-
-  awaitable<std::unique_ptr<Connection>> connect() {
-    while (!idle_.empty() && Clock::now() - idle_.front()->used > idle_limit) idle_.pop_front();
-    std::unique_ptr<Connection> connection;
-    if (!idle_.empty()) {
-      connection = std::move(idle_.back());
-      idle_.pop_back();
-      co_return connection;
-    }
-    connection = std::make_unique<Connection>(context_, tls_);
-    // Beast reads no more at a time than the buffer has room for.
-    connection->buffer.reserve(std::size_t{64} << 10U);
-    asio::ip::tcp::resolver resolver(context_);
-    const auto addresses = co_await resolver.async_resolve(access_.host, access_.port, use_awaitable);
-    auto& stream = connection->stream;
-    connection->allow(connect_limit);
-    co_await stream.next_layer().async_connect(addresses, use_awaitable);
-    stream.next_layer().socket().set_option(asio::ip::tcp::no_delay(true));
-    const auto* name = access_.server_name.c_str();
-    if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(stream.native_handle()), name) != 1) {
-      SSL_set_tlsext_host_name(stream.native_handle(), name);
-      if (SSL_set1_host(stream.native_handle(), name) != 1) throw BadInput("the server has no valid name");
-    }
-    co_await stream.async_handshake(asio::ssl::stream_base::client, use_awaitable);
-    co_return connection;
-  }
-
-  http::request<http::string_body> message_for(const HttpRequest& request) const {
-    http::request<http::string_body> message(http::string_to_verb(request.method),
-                                             access_.path_prefix + request.target, 11);
-    const auto address = access_.url.substr(std::string_view("https://").size());
-    message.set(http::field::host, address.substr(0, address.find('/')));
-    message.set(http::field::user_agent, "oncue");
-    message.set(http::field::accept, "application/json");
-    if (!request.body.empty()) message.set(http::field::content_type, request.content_type);
-    if (!credentials_.token.empty()) message.set(http::field::authorization, "Bearer " + credentials_.token);
-    message.body() = request.body;
-    message.prepare_payload();
-    return message;
+  /// Returns the calls that were waiting for it.
+  std::vector<OpenCallPointer> end_renewal() {
+    renewal_.join();
+    ++renewals_;
+    return std::exchange(awaiting_credentials_, {});
   }
 
   asio::io_context context_{1};
@@ -287,14 +211,15 @@ class ApiClient::Engine {
   Clock::time_point refilled_ = Clock::now();
   bool dispatch_scheduled_ = false;
   ClientCredentials credentials_;
-  std::shared_ptr<asio::ssl::context> tls_;
-  /// By urgency, each with the time at which it came.
-  std::array<std::deque<std::pair<ApiCall, Clock::time_point>>, 4> waiting_;
+  std::uint64_t renewals_ = 0;
+  std::vector<OpenCallPointer> awaiting_credentials_;
+  std::shared_ptr<ConnectionPool> pool_;
+  /// By urgency.
+  std::array<std::deque<OpenCallPointer>, 4> waiting_;
   int in_flight_ = 0;
   int urgent_in_flight_ = 0;
   Clock::time_point last_urgent_;
-  /// The one used last is at the back.
-  std::deque<std::unique_ptr<Connection>> idle_;
+  std::jthread renewal_;
   std::thread thread_;
 };
 
@@ -309,16 +234,15 @@ ApiClient::ApiClient(ClusterAccess access, ClientLimits limits)
 
 ApiClient::~ApiClient() { stop(); }
 
-void ApiClient::send(ApiCall call) { engine_->submit(std::move(call)); }
+void ApiClient::send(ApiCall call) { engine_->submit(std::move(call), false); }
 
 HttpResponse ApiClient::call(HttpRequest request, Duration patience) {
   std::promise<HttpResponse> answer;
-  send({std::move(request),
-        [&](HttpResponse response) { answer.set_value(std::move(response)); },
-        Urgency::High,
-        {},
-        {},
-        patience});
+  engine_->submit({.request = std::move(request),
+                   .on_answer = [&](HttpResponse response) { answer.set_value(std::move(response)); },
+                   .urgency = Urgency::High,
+                   .patience = patience},
+                  true);
   return answer.get_future().get();
 }
 

@@ -24,6 +24,8 @@ inline constexpr int no_answer = 0;
 /// In place of an HTTP status code: `may_send` returned false, so the request had no effect.
 inline constexpr int withdrawn = 1;
 
+inline HttpResponse withdrawal() { return {withdrawn, "this replica does not lead"}; }
+
 /// The error message of a failed request: from its Status object, or from `no_answer` or `withdrawn`.
 std::string problem_in(const HttpResponse& response);
 
@@ -38,10 +40,13 @@ struct ApiCall {
   std::function<bool(std::vector<std::string>)> on_lines;
   /// The request fails if the server sends nothing for this long.
   Duration patience = Seconds(30);
+
+  bool is_withdrawn() const { return may_send && !may_send(); }
 };
 
 /// A client of a Kubernetes API server, with a pool of open connections. It renews credentials, and retries a
-/// request after a 429. Every callback runs on the client's one thread.
+/// request after a 429. It never resends a write whose outcome is unknown. Every callback runs on the client's
+/// one thread.
 class ApiClient {
  public:
   /// Throws BadInput if the credentials are of no use.
@@ -51,7 +56,8 @@ class ApiClient {
   ~ApiClient();
 
   void send(ApiCall call);
-  /// Blocks until the response comes. Calling it from a callback would deadlock.
+  /// Blocks until the response comes. Calling it from a callback would deadlock. Like kubectl, it also retries
+  /// after a 503 with Retry-After, and repeats a read whose connection broke.
   HttpResponse call(HttpRequest request, Duration patience = Seconds(90));
   void after(Duration delay, std::function<void()> work);
   /// No callback runs once this has returned.

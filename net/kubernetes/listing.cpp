@@ -12,7 +12,12 @@ std::vector<Json> list_all(ApiClient& client, const std::string& collection) {
   std::vector<Json> items;
   std::string token;
   do {
-    const auto response = client.call(page_request(collection, token));
+    auto response = client.call(page_request(collection, token));
+    if (response.code == 410 && !token.empty()) {
+      // The token has expired. Paging again could take as long as before, so ask for everything at once.
+      items.clear();
+      response = client.call({"GET", collection});
+    }
     if (response.code == 404) break;
     if (response.code != 200) {
       const auto problem = fmt::format("cannot list {}: {}", collection, problem_in(response));

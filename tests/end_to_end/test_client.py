@@ -61,7 +61,7 @@ class ApiClient(PlaneTest):
     def test_it_verifies_the_server_unless_told_not_to(self):
         make_certificate(self.folder / "other")
         for wrong in {"certificate-authority": "other/tls.crt"}, {"tls-server-name": "elsewhere"}:
-            self.assertIn("certificate verify failed", self.call(place=self.place | wrong))
+            self.assertRegex(self.call(place=self.place | wrong), "certificate problem|no alternative certificate")
         self.assertEqual(self.server.calls, [])
         self.assertEqual(self.call(place={"server": self.place["server"], "insecure-skip-tls-verify": True}), "")
 
