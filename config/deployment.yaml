@@ -1,4 +1,6 @@
-# What `oncue manifests` prints besides the definitions and the webhooks. It fills in the words in capitals.
+# What `oncue manifests` prints besides the definitions and the webhooks. It fills in the words in capitals, and leaves
+# out an object or list item whose `if` does not hold. After a change, run `./dev generate`.
+if: OWNS_NAMESPACE
 apiVersion: v1
 kind: Namespace
 metadata: {name: NAMESPACE}
@@ -10,6 +12,7 @@ metadata: {name: oncue, namespace: NAMESPACE}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: oncue}
+# In shadow mode only the verbs that store nothing are kept.
 rules:
   # What admission depends on.
   - {apiGroups: [""], resources: [namespaces, limitranges], verbs: &watch [get, list, watch]}
@@ -49,14 +52,19 @@ rules:
   - {apiGroups: [admissionregistration.k8s.io], resources: *webhooks, verbs: [list]}
   - apiGroups: [admissionregistration.k8s.io]
     resources: *webhooks
-    resourceNames:
-      - kueue-mutating-webhook-configuration
-      - kueue-validating-webhook-configuration
+    resourceNames: KUEUE_WEBHOOKS
     verbs: [delete]
   - apiGroups: [apiregistration.k8s.io]
     resources: [apiservices]
     resourceNames: [v1beta1.visibility.kueue.x-k8s.io, v1beta2.visibility.kueue.x-k8s.io]
     verbs: [get, create, patch, delete]
+  # To find Kueue and its configuration, to stop it, and to hold its Lease, in whichever namespace it runs.
+  - {apiGroups: [apps], resources: [deployments], verbs: [list]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [KUEUE_CONFIG_MAP], verbs: [get]}
+  - {if: TAKES_OVER, apiGroups: [apps], resources: [deployments], resourceNames: [KUEUE_DEPLOYMENT], verbs: [patch]}
+  - {if: WRITES, apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: LEASES, verbs: [get, update]}
+  - {if: WRITES, apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [oncue-roles], verbs: [get, create, patch]}
+  - {if: SHADOWS, apiGroups: [""], resources: [configmaps], resourceNames: [oncue-takeover], verbs: [get]}
   # To ask who reads the metrics or the dashboard, and whether they may.
   - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
   - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
@@ -68,34 +76,51 @@ metadata: {name: oncue}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: oncue}
 subjects: [{kind: ServiceAccount, name: oncue, namespace: NAMESPACE}]
 ---
+if: WRITES
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {name: oncue-lease, namespace: LEASE_NAMESPACE}
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
-  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [LEASE], verbs: [get, update]}
-  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [oncue-roles], verbs: [get, patch]}
 ---
+if: WRITES
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: {name: oncue-lease, namespace: LEASE_NAMESPACE}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: oncue-lease}
 subjects: [{kind: ServiceAccount, name: oncue, namespace: NAMESPACE}]
 ---
+if: WRITES
 apiVersion: v1
 kind: Secret
 metadata: {name: oncue-authority, namespace: NAMESPACE}
 ---
+if: WRITES
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {name: oncue-authority, namespace: NAMESPACE}
 rules:
   - {apiGroups: [""], resources: [secrets], resourceNames: [oncue-authority], verbs: [get, update]}
 ---
+if: WRITES
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: {name: oncue-authority, namespace: NAMESPACE}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: oncue-authority}
+subjects: [{kind: ServiceAccount, name: oncue, namespace: NAMESPACE}]
+---
+if: WRITES
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: oncue-takeover, namespace: NAMESPACE}
+rules:
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [oncue-takeover], verbs: [get, create, patch]}
+---
+if: WRITES
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: oncue-takeover, namespace: NAMESPACE}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: oncue-takeover}
 subjects: [{kind: ServiceAccount, name: oncue, namespace: NAMESPACE}]
 ---
 # Bind it in a team's namespace.
@@ -128,6 +153,7 @@ metadata: {name: oncue-metrics-reader}
 rules:
   - {nonResourceURLs: [/metrics], verbs: [get]}
 ---
+if: CONFIGURED
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: oncue, namespace: NAMESPACE}
@@ -138,13 +164,13 @@ kind: Service
 metadata: {name: oncue, namespace: NAMESPACE}
 spec:
   selector: {app.kubernetes.io/name: oncue}
-  ports: [{name: https, port: 443, targetPort: https}, {name: metrics, port: 8443, targetPort: metrics}]
+  ports: [{name: https, port: 443, targetPort: PORT_NAME}, {name: metrics, port: 8443, targetPort: metrics}]
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: oncue, namespace: NAMESPACE}
 spec:
-  replicas: 2
+  replicas: REPLICAS
   minReadySeconds: 15
   selector: {matchLabels: {app.kubernetes.io/name: oncue}}
   template:
@@ -162,16 +188,26 @@ spec:
       containers:
         - name: oncue
           image: IMAGE
+          command: [/usr/local/bin/oncue]
           args: ARGUMENTS
-          ports: [{name: https, containerPort: PORT}, {name: metrics, containerPort: METRICS_PORT}]
-          startupProbe: {httpGet: {path: /healthz, port: https, scheme: HTTPS}, periodSeconds: 2, failureThreshold: 150}
-          livenessProbe: {httpGet: {path: /healthz, port: https, scheme: HTTPS}, timeoutSeconds: 5}
-          readinessProbe: {httpGet: {path: /readyz, port: https, scheme: HTTPS}, timeoutSeconds: 5}
-          resources: {requests: {cpu: 250m, memory: 256Mi}}
+          ports: [{name: PORT_NAME, containerPort: PORT}, {name: metrics, containerPort: METRICS_PORT}]
+          startupProbe: {httpGet: {path: /healthz, port: PORT_NAME, scheme: HTTPS}, periodSeconds: 2, failureThreshold: 150}
+          livenessProbe: {httpGet: {path: /healthz, port: PORT_NAME, scheme: HTTPS}, timeoutSeconds: 5}
+          readinessProbe: {httpGet: {path: /readyz, port: PORT_NAME, scheme: HTTPS}, timeoutSeconds: 5}
+          resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {memory: 2Gi}}
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           volumeMounts:
-            - {name: configuration, mountPath: /etc/oncue, readOnly: true}
+            - {if: CONFIGURED, name: configuration, mountPath: /etc/oncue, readOnly: true}
             - {name: certificate, mountPath: CERTIFICATE_FOLDER, readOnly: true}
       volumes:
-        - {name: configuration, configMap: {name: oncue}}
+        - {if: CONFIGURED, name: configuration, configMap: {name: oncue}}
         - {name: certificate, secret: {secretName: oncue-certificate, optional: true}}
+---
+if: WRITES
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: oncue, namespace: NAMESPACE}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector: {matchLabels: {app.kubernetes.io/name: oncue}}

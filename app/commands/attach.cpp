@@ -139,7 +139,8 @@ class Replica {
       list_replicas();
     }
     if (free || webhook_server_.route().url.empty())
-      installer_.ensure_webhooks(webhook_server_.route(), job_kinds_);
+      installer_.ensure_webhooks(webhook_server_.route(), job_kinds_,
+                                 file_.configuration.managed_jobs_namespace_selector);
   }
 
   /// Checks for objects that oncue cannot take over. In a Pod it then only stays out of the election: the
@@ -218,7 +219,8 @@ class Replica {
     const auto proxy = FrontProxy::of(own_client_);
     webhook_server_.renew(installer_, proxy.authority);
     if (!leads) return;
-    installer_.ensure_webhooks(webhook_server_.route(), job_kinds_);
+    installer_.ensure_webhooks(webhook_server_.route(), job_kinds_,
+                               file_.configuration.managed_jobs_namespace_selector);
     installer_.ensure_definitions(webhook_server_.route());
     installer_.remove_kueues_hooks();
     installer_.ensure_visibility(webhook_server_.route(), !proxy.authority.empty());

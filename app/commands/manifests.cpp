@@ -1,3 +1,7 @@
+#include <set>
+
+#include <fmt/core.h>
+
 #include "app/commands/commands.hpp"
 #include "app/daemon/startup.hpp"
 #include "app/install/deployment.hpp"
@@ -5,6 +9,7 @@
 #include "app/io/logging.hpp"
 #include "app/io/output.hpp"
 #include "core/common/digest.hpp"
+#include "core/schema/formats.hpp"
 #include "core/schema/paths.hpp"
 #include "core/schema/yaml.hpp"
 
@@ -15,9 +20,17 @@ struct ManifestOptions {
   std::string configuration;
   std::vector<std::string> job_kinds;
   std::string image = "oncue:latest";
+  std::string namespace_name;
+  std::string kueue_name = "kueue";
   std::string output;
+  bool shadow = false;
+  bool take_over = false;
   bool without_definitions = false;
   bool ignore_unsupported = false;
+
+  bool beside_kueue() const { return shadow || take_over; }
+  /// If not, the replicas use Kueue's Configuration.
+  bool is_configured() const { return !beside_kueue() || !configuration.empty(); }
 };
 
 void grant_job_kinds(Json& role, const JobKinds& kinds) {
@@ -47,6 +60,17 @@ void grant_job_kinds(Json& role, const JobKinds& kinds) {
   }
 }
 
+/// A TokenReview or SubjectAccessReview is created, but not stored.
+void keep_only_reading(Json& role) {
+  auto& rules = role["rules"].get_ref<Json::array_t&>();
+  for (auto& rule : rules) {
+    if (text_of(rule["resources"][0]).ends_with("reviews")) continue;
+    std::erase_if(rule["verbs"].get_ref<Json::array_t&>(),
+                  [](const Json& verb) { return verb != "get" && verb != "list" && verb != "watch"; });
+  }
+  std::erase_if(rules, [](const Json& rule) { return rule["verbs"].empty(); });
+}
+
 void fill_in(Json& value, const std::map<std::string, Json>& words) {
   if (const auto* word = lookup(words, text_of(value))) {
     value = *word;
@@ -55,36 +79,112 @@ void fill_in(Json& value, const std::map<std::string, Json>& words) {
   }
 }
 
-/// Prints everything. Throws BadInput.
-int print_manifests(const ManifestOptions& options) {
-  const auto file = read_configuration(options.configuration, options.job_kinds, *make_logger(false));
-  const auto text = configuration_text(options.configuration, options.job_kinds);
-  const JobKinds kinds(file.configuration);
-  const WebhookRoute route{file.configuration.namespace_};
-  auto documents = definitions(route);
-  auto definition_names = Json::array();
-  for (const auto& each : documents) definition_names.push_back(each["metadata"]["name"]);
-  if (options.without_definitions) documents.clear();
-  Json arguments{"attach", "--config", "/etc/oncue/configuration.yaml", "--log-format", "json"};
+void drop_conditional_items(Json& value) {
+  if (value.is_array())
+    std::erase_if(value.get_ref<Json::array_t&>(),
+                  [](const Json& item) { return member(item, "if") == false; });
+  if (value.is_object()) value.erase("if");
+  if (value.is_structured()) std::ranges::for_each(value, drop_conditional_items);
+}
+
+/// The Configuration to grant rights for, in the namespace that oncue will run in. Throws BadInput.
+ConfigurationFile planned_configuration(const ManifestOptions& options) {
+  if (!options.is_configured() && !options.job_kinds.empty())
+    throw BadInput("--job-kind: the replicas would read only Kueue's Configuration; give --config too");
+  auto file = read_configuration(options.configuration, options.job_kinds, *make_logger(false));
+  if (!options.is_configured()) {
+    for (const auto& kind : built_in_job_kinds())
+      file.configuration.integrations.frameworks.push_back(kind->framework);
+  }
+  if (options.namespace_name.empty()) return file;
+  const auto written = parse_yaml(file.text).front();
+  const auto& named = text_of(member(written, "namespace"));
+  if (!named.empty() && named != options.namespace_name) {
+    throw BadInput(fmt::format("--namespace is {}, but {} has `namespace: {}`; remove one",
+                               options.namespace_name, options.configuration, named));
+  }
+  file.configuration.namespace_ = options.namespace_name;
+  if (text_of(at_path(written, "leaderElection.resourceNamespace")).empty())
+    file.cluster.leader_election.resource_namespace = options.namespace_name;
+  return file;
+}
+
+Json attach_arguments(const ManifestOptions& options) {
+  auto arguments = Json::array({"attach"});
+  if (options.is_configured()) arguments.insert(arguments.end(), {"--config", "/etc/oncue/configuration.yaml"});
+  arguments.insert(arguments.end(), {"--log-format", "json"});
+  if (options.shadow) arguments.push_back("--shadow");
+  if (options.take_over) arguments.push_back("--take-over");
   if (options.ignore_unsupported) arguments.push_back("--ignore-unsupported");
-  const std::map<std::string, Json> words{
-      {"ARGUMENTS", arguments},
+  return arguments;
+}
+
+/// The values of the words in capitals in config/deployment.yaml.
+std::map<std::string, Json> template_words(const ManifestOptions& options, const ConfigurationFile& file) {
+  const auto text = configuration_text(options.configuration, options.job_kinds);
+  const auto& home = file.configuration.namespace_;
+  const auto& kueue = options.kueue_name;
+  auto definition_names = Json::array();
+  for (const auto& each : definitions({home})) definition_names.push_back(each["metadata"]["name"]);
+  return {
+      {"ARGUMENTS", attach_arguments(options)},
       {"CERTIFICATE_FOLDER", file.cluster.webhook.cert_dir},
-      {"NAMESPACE", route.namespace_name},
-      {"LEASE", file.cluster.leader_election.resource_name},
-      {"LEASE_NAMESPACE", file.cluster.leader_election.resource_namespace},
-      {"DEFINITIONS", definition_names},
       {"CONFIGURATION", text},
       {"CONFIGURATION_DIGEST", short_digest(text)},
+      {"CONFIGURED", options.is_configured()},
+      {"DEFINITIONS", definition_names},
       {"IMAGE", options.image},
+      {"KUEUE_CONFIG_MAP", kueue + "-manager-config"},
+      {"KUEUE_DEPLOYMENT", kueue + "-controller-manager"},
+      {"KUEUE_WEBHOOKS",
+       Json::array({kueue + "-mutating-webhook-configuration", kueue + "-validating-webhook-configuration"})},
+      {"LEASES", std::set{LeaderElection{}.resource_name, file.cluster.leader_election.resource_name}},
+      {"LEASE_NAMESPACE", file.cluster.leader_election.resource_namespace},
+      {"METRICS_PORT", metrics_address(file.cluster, true).value_or(Address{.port = 8443}).port},
+      {"NAMESPACE", home},
+      {"OWNS_NAMESPACE", !options.beside_kueue() || home != Configuration{}.namespace_},
       {"PORT", file.cluster.webhook.port},
-      {"METRICS_PORT", metrics_address(file.cluster, true).value_or(Address{.port = 8443}).port}};
-  for (auto& document : parse_yaml(std::string(deployment_files().front()))) {
-    fill_in(document, words);
-    if (document["kind"] == "ClusterRole") grant_job_kinds(document, kinds);
-    documents.push_back(std::move(document));
+      // With a port name of its own, a shadow replica gets no webhook calls during an upgrade to another mode.
+      {"PORT_NAME", options.shadow ? "shadow" : "https"},
+      {"REPLICAS", options.shadow ? 1 : 2},
+      {"SHADOWS", options.shadow},
+      {"TAKES_OVER", options.take_over},
+      {"WRITES", !options.shadow}};
+}
+
+/// An entry without rules does nothing until a replica fills them in, together with the `caBundle`. The second
+/// entry is always printed so, because the replicas of an older release would never give it a `caBundle`.
+void leave_scope_to_replicas(Json& configuration, bool is_configured) {
+  auto& webhooks = configuration["webhooks"];
+  for (std::size_t index = is_configured ? 1 : 0; index < webhooks.size(); ++index) {
+    for (const auto* field : webhook_scope_fields) webhooks[index].erase(field);
   }
-  std::ranges::move(webhook_configurations(route, kinds), std::back_inserter(documents));
+}
+
+/// Prints everything. Throws BadInput.
+int print_manifests(const ManifestOptions& options) {
+  const auto file = planned_configuration(options);
+  const JobKinds kinds(file.configuration);
+  const WebhookRoute route{file.configuration.namespace_};
+  std::vector<Json> documents;
+  if (!options.without_definitions && !options.beside_kueue()) documents = definitions(route);
+  Json objects = parse_yaml(std::string(deployment_files().front()));
+  fill_in(objects, template_words(options, file));
+  drop_conditional_items(objects);
+  for (auto& object : objects) {
+    if (object["kind"] != "Namespace") object["metadata"]["labels"][name_label] = deployment_name;
+    if (object["kind"] == "ClusterRole") grant_job_kinds(object, kinds);
+    if (object["kind"] == "ClusterRole" && key_in(object).name == deployment_name && options.shadow)
+      keep_only_reading(object);
+    documents.push_back(std::move(object));
+  }
+  if (!options.shadow) {
+    for (auto& each :
+         webhook_configurations(route, kinds, file.configuration.managed_jobs_namespace_selector)) {
+      leave_scope_to_replicas(each, options.is_configured());
+      documents.push_back(std::move(each));
+    }
+  }
   print_documents(documents, options.output);
   return 0;
 }
@@ -97,7 +197,20 @@ void add_manifests_command(CLI::App& program, int& code) {
       "oncue manifests --image example.com/oncue | kubectl apply --server-side -f -", print_manifests);
   add_configuration(command, options.configuration);
   add_job_kinds(command, options.job_kinds);
-  command.add_option("--image", options.image, "The image that you built from the Containerfile")
+  command.add_option("--image", options.image, "The image that the replicas run")->capture_default_str();
+  const auto is_name = [](const std::string& text) {
+    return std::string(format_problem("label", text).value_or(""));
+  };
+  command
+      .add_option("-n,--namespace", options.namespace_name,
+                  "Where oncue runs; by default the Configuration's, or kueue-system")
+      ->type_name("NAME")
+      ->check(is_name);
+  auto* shadow = command.add_flag("--shadow", options.shadow, "Run beside Kueue, with rights only to read");
+  command.add_flag("--take-over", options.take_over, "Stop Kueue, and take its place")->excludes(shadow);
+  command.add_option("--kueue-name", options.kueue_name, "What the names of Kueue's objects begin with")
+      ->type_name("NAME")
+      ->check(is_name)
       ->capture_default_str();
   command.add_flag("--no-definitions", options.without_definitions,
                    "Leave out the CustomResourceDefinitions, for a cluster that has Kueue's");

@@ -1,5 +1,6 @@
 #include "app/install/deployment.hpp"
 
+#include <boost/describe/enum_to_string.hpp>
 #include <fmt/core.h>
 
 #include "core/common/base64.hpp"
@@ -7,6 +8,7 @@
 #include "core/model/names.hpp"
 #include "core/schema/custom_resources.hpp"
 #include "core/schema/paths.hpp"
+#include "core/schema/reflection.hpp"
 
 namespace oncue {
 namespace {
@@ -19,40 +21,53 @@ Json rule(const Kind& kind, std::vector<std::string> resources, std::vector<std:
           {"scope", "*"}};
 }
 
-Json configuration(const char* kind, const char* path, Json rules, const WebhookRoute& route) {
-  // Skip kube-system and oncue's namespace, so that an outage of oncue cannot block its own repair.
-  const Json elsewhere{{"key", names::namespace_name_label},
-                       {"operator", "NotIn"},
-                       {"values", Json::array({"kube-system", route.namespace_name})}};
-  // oncue validates its own status writes before it sends them, which saves a webhook call for each admission.
-  const Json from_others{
-      {"name", "not-own-status"},
-      {"expression", fmt::format("!has(request.subResource) || request.subResource != 'status' || "
-                                 "request.userInfo.username != 'system:serviceaccount:{}:{}'",
-                                 route.namespace_name, deployment_name)}};
-  Json hook{{"name", fmt::format("{}.oncue.kueue.x-k8s.io", path + 1)},
-            {"admissionReviewVersions", Json::array({"v1"})},
-            {"clientConfig", route.client_config(path)},
-            {"failurePolicy", "Fail"},
-            {"sideEffects", "None"},
-            {"namespaceSelector", {{"matchExpressions", Json::array({elsewhere})}}},
-            {"rules", std::move(rules)}};
-  const Json queued_resize{
-      {"name", "resize-of-queued-pod"},
-      {"expression", fmt::format("!has(request.subResource) || request.subResource != 'resize' || "
-                                 "(has(object.metadata.annotations) && '{}' in object.metadata.annotations)",
-                                 names::workload_annotation)}};
-  const Json not_own_edit{
-      {"name", "not-own-edit"},
-      {"expression", fmt::format("request.operation == 'CREATE' || "
-                                 "request.userInfo.username != 'system:serviceaccount:{}:{}'",
-                                 route.namespace_name, deployment_name)}};
-  hook["matchConditions"] = std::string_view(path) == "/validate" ? Json::array({from_others, queued_resize})
-                                                                  : Json::array({not_own_edit});
+Json system_namespaces(const char* operator_name, const WebhookRoute& route) {
+  return {{"key", names::namespace_name_label},
+          {"operator", operator_name},
+          {"values", Json::array({"kube-system", route.namespace_name})}};
+}
+
+/// Never selects kube-system or oncue's namespace, so that an outage of oncue cannot block its own repair.
+Json managed_namespaces(const LabelSelector& managed, const WebhookRoute& route) {
+  Json selector{{"matchExpressions", Json::array({system_namespaces("NotIn", route)})}};
+  if (!managed.match_labels.empty()) selector["matchLabels"] = managed.match_labels;
+  for (const auto& each : managed.match_expressions) {
+    Json requirement{{"key", each.key}, {"operator", boost::describe::enum_to_string(each.operator_, "")}};
+    if (!each.values.empty()) requirement["values"] = each.values;
+    selector["matchExpressions"].push_back(std::move(requirement));
+  }
+  return selector;
+}
+
+/// Selects at least the namespaces that `managed_namespaces` does not. No selector can negate several
+/// requirements, so then it selects all.
+Json other_namespaces(const LabelSelector& managed, const WebhookRoute& route) {
+  const Json any{{"key", names::namespace_name_label}, {"operator", "Exists"}};
+  return {
+      {"matchExpressions", Json::array({managed == LabelSelector{} ? system_namespaces("In", route) : any})}};
+}
+
+Json match_condition(const char* name, const std::string& expression) {
+  return {{"name", name}, {"expression", expression}};
+}
+
+Json webhook(const char* name, const char* path, const WebhookRoute& route, Json rules, Json namespaces,
+             Json conditions) {
+  return {{"name", fmt::format("{}.oncue.kueue.x-k8s.io", name)},
+          {"admissionReviewVersions", Json::array({"v1"})},
+          {"clientConfig", route.client_config(path)},
+          {"failurePolicy", "Fail"},
+          {"sideEffects", "None"},
+          {"rules", std::move(rules)},
+          {"namespaceSelector", std::move(namespaces)},
+          {"matchConditions", std::move(conditions)}};
+}
+
+Json configuration(const char* kind, Json webhooks) {
   return {{"apiVersion", "admissionregistration.k8s.io/v1"},
           {"kind", kind},
-          {"metadata", {{"name", deployment_name}}},
-          {"webhooks", Json::array({hook})}};
+          {"metadata", {{"name", deployment_name}, {"labels", {{name_label, deployment_name}}}}},
+          {"webhooks", std::move(webhooks)}};
 }
 
 }  // namespace
@@ -85,13 +100,17 @@ std::vector<Json> definitions(const WebhookRoute& route) {
   return all;
 }
 
-std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKinds& kinds) {
+std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKinds& kinds,
+                                         const std::optional<LabelSelector>& managed) {
   const auto& job = *find_kind("Job");
   auto validated = Json::array({rule(job, {job.plural}, {"CREATE", "UPDATE"}),
                                 rule(*find_kind("Workload"), {"workloads/status"}, {"UPDATE"}),
                                 rule(*find_kind("Pod"), {"pods/resize"}, {"UPDATE"})});
-  for (const auto* kind : custom_kinds())
+  auto validated_elsewhere = Json::array({validated[1]});
+  for (const auto* kind : custom_kinds()) {
     validated.push_back(rule(*kind, {kind->plural}, {"CREATE", "UPDATE"}));
+    if (kind->namespaced) validated_elsewhere.push_back(validated.back());
+  }
   auto mutated = Json::array({rule(job, {job.plural}, {"CREATE", "UPDATE"})});
   const auto add = [&](const Kind& kind, bool changes_edits) {
     validated.push_back(rule(kind, {kind.plural}, {"CREATE", "UPDATE"}));
@@ -99,8 +118,29 @@ std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKin
   };
   if (kinds.gates_pods()) add(*find_kind("Pod"), false);
   for (const auto& kind : kinds.all()) add(kind->resource, true);
-  return {configuration("MutatingWebhookConfiguration", "/mutate", std::move(mutated), route),
-          configuration("ValidatingWebhookConfiguration", "/validate", std::move(validated), route)};
+
+  const auto from_others = fmt::format("request.userInfo.username != 'system:serviceaccount:{}:{}'",
+                                       route.namespace_name, deployment_name);
+  const auto not_own_edit = match_condition("not-own-edit", "request.operation == 'CREATE' || " + from_others);
+  // oncue validates its own status writes before it sends them, which saves a webhook call for each admission.
+  const auto not_own_status = match_condition(
+      "not-own-status", "!has(request.subResource) || request.subResource != 'status' || " + from_others);
+  const auto queued_resize =
+      match_condition("resize-of-queued-pod",
+                      fmt::format("!has(request.subResource) || request.subResource != 'resize' || "
+                                  "(has(object.metadata.annotations) && '{}' in object.metadata.annotations)",
+                                  names::workload_annotation));
+  const auto selector = managed.value_or(LabelSelector{});
+  const auto namespaces = managed_namespaces(selector, route);
+  return {
+      configuration(
+          "MutatingWebhookConfiguration",
+          Json::array({webhook("mutate", "/mutate", route, mutated, namespaces, Json::array({not_own_edit}))})),
+      configuration("ValidatingWebhookConfiguration",
+                    Json::array({webhook("validate", "/validate", route, validated, namespaces,
+                                         Json::array({not_own_status, queued_resize})),
+                                 webhook("validate-elsewhere", "/validate", route, validated_elsewhere,
+                                         other_namespaces(selector, route), Json::array({not_own_status}))}))};
 }
 
 }  // namespace oncue

@@ -177,23 +177,22 @@ void Installer::await_established(const std::string& definition) {
   }
 }
 
-void Installer::ensure_webhooks(const WebhookRoute& route, const JobKinds& kinds) {
-  for (const auto& ours : webhook_configurations(route, kinds)) {
-    ensure(
-        registration_path + boost::to_lower_copy(text_of(ours["kind"])) + "s", deployment_name,
-        [&](Json stored) {
-          if (stored.is_null() && !install_) refuse_missing(ours);
-          if (stored.is_null()) return ours;
-          const auto& wanted = ours["webhooks"][0];
-          for (auto& hook : stored["webhooks"]) {
-            if (hook["name"] != wanted["name"]) continue;
-            point(hook["clientConfig"], wanted["clientConfig"]);
-            if (install_) hook["rules"] = wanted["rules"];
-            if (!covers(hook["rules"], wanted["rules"]) && !std::exchange(said_rules_differ_, true))
-              log_.warn("the webhooks are set up for other kinds of job; apply what `oncue manifests` prints");
-          }
-          return stored;
-        });
+void Installer::ensure_webhooks(const WebhookRoute& route, const JobKinds& kinds,
+                                const std::optional<LabelSelector>& managed) {
+  for (const auto& ours : webhook_configurations(route, kinds, managed)) {
+    ensure(registration_path + boost::to_lower_copy(text_of(ours["kind"])) + "s", deployment_name,
+           [&](Json stored) {
+             if (stored.is_null() && !install_) refuse_missing(ours);
+             if (stored.is_null()) return ours;
+             for (auto& hook : stored["webhooks"]) {
+               for (const auto& wanted : ours["webhooks"]) {
+                 if (hook["name"] != wanted["name"]) continue;
+                 point(hook["clientConfig"], wanted["clientConfig"]);
+                 for (const auto* field : webhook_scope_fields) hook[field] = wanted[field];
+               }
+             }
+             return stored;
+           });
   }
 }
 

@@ -28,7 +28,8 @@ class Installer {
   std::vector<std::string> shared_addresses(const std::string& namespace_name, const std::string& own);
   /// Never drops a version or a field from an existing CRD.
   void ensure_definitions(const WebhookRoute& route);
-  void ensure_webhooks(const WebhookRoute& route, const JobKinds& kinds);
+  void ensure_webhooks(const WebhookRoute& route, const JobKinds& kinds,
+                       const std::optional<LabelSelector>& managed);
   /// Deletes Kueue's webhook configurations, which would block Pods once Kueue has stopped.
   void remove_kueues_hooks();
   /// Registers the APIServices of the visibility API. If oncue cannot serve it, removes them instead, because
@@ -50,7 +51,6 @@ class Installer {
   ApiClient& client_;
   spdlog::logger& log_;
   bool install_;
-  bool said_rules_differ_ = false;
   std::string visibility_problem_;
 };
 

@@ -1,0 +1,50 @@
+{{- define "oncue.rule" -}}
+- apiGroups: [{{ regexFind "^.*/" .resource.apiVersion | trimSuffix "/" | quote }}]
+  resources: [{{ print .resource.plural (.suffix | default "") | quote }}]
+  verbs: [{{ .verbs }}]
+{{- end }}
+
+{{/* The rules that the ClusterRole `role` needs for the JobKind `kind`, as `oncue manifests` grants them. */}}
+{{- define "oncue.jobKindRules" -}}
+{{- $kind := .kind }}
+{{- if not (and ($kind.resource).apiVersion ($kind.resource).plural) }}
+  {{- fail (printf "managerConfig.controllerManagerConfigYaml: give the JobKind %v a resource with apiVersion and plural" $kind.framework) }}
+{{- end }}
+{{- if has .role (list "oncue-user" "oncue-admin") }}
+{{ include "oncue.rule" (dict "resource" $kind.resource "verbs" "get, list, watch, create, update, patch, delete") }}
+{{- else if eq .role "oncue" }}
+  {{- range concat ($kind.reads | default list) ($kind.makes | default list) }}
+{{ include "oncue.rule" (dict "resource" . "verbs" "get, list, watch") }}
+  {{- end }}
+  {{- range eq (toString $kind.reader) "RayService" | ternary $kind.makes list }}
+{{ include "oncue.rule" (dict "resource" . "verbs" "delete") }}
+  {{- end }}
+  {{- if not $kind.gate }}
+{{ include "oncue.rule" (dict "resource" $kind.resource "verbs" "get, list, watch, patch, delete") }}
+{{ include "oncue.rule" (dict "resource" $kind.resource "suffix" "/finalizers" "verbs" "update") }}
+  {{- else if not $kind.gate.eachPod }}
+{{ include "oncue.rule" (dict "resource" $kind.resource "verbs" "get, list, watch") }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{/* The replicas' rules for finding Kueue, stopping it, and holding its Lease. */}}
+{{- define "oncue.kueueRules" -}}
+{{- $kueue := .Values.kueue.fullname }}
+- {apiGroups: [""], resources: [configmaps], resourceNames: [{{ $kueue }}-manager-config], verbs: [get]}
+{{- if eq .Values.mode "shadow" }}
+- {apiGroups: [""], resources: [configmaps], resourceNames: [oncue-takeover], verbs: [get]}
+{{- else }}
+- apiGroups: [admissionregistration.k8s.io]
+  resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+  resourceNames: [{{ $kueue }}-mutating-webhook-configuration, {{ $kueue }}-validating-webhook-configuration]
+  verbs: [delete]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: {{ (include "oncue.configuration" . | fromJson).leases | toJson }}
+  verbs: [get, update]
+{{- end }}
+{{- if eq .Values.mode "takeover" }}
+- {apiGroups: [apps], resources: [deployments], resourceNames: [{{ $kueue }}-controller-manager], verbs: [patch]}
+{{- end }}
+{{- end }}
