@@ -34,10 +34,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def make_certificate(folder):
+def make_certificate(folder, *more_addresses):
     folder.mkdir(exist_ok=True)
+    names = ",".join(f"IP:{address}" for address in ("127.0.0.1", *more_addresses))
     subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "2", "-subj", "/CN=test",
-                    "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", folder / "tls.key", "-out",
+                    "-addext", f"subjectAltName={names}", "-keyout", folder / "tls.key", "-out",
                     folder / "tls.crt"], check=True, capture_output=True)
     return folder / "tls.crt", folder / "tls.key"
 
@@ -51,10 +52,10 @@ def write_kubeconfig(file, cluster, user):
 
 
 class Cluster:
-    def __init__(self, folder):
+    def __init__(self, folder, *more_addresses):
         self.folder = folder
         self.processes = {}
-        self.certificate, self.key = make_certificate(folder)
+        self.certificate, self.key = make_certificate(folder, *more_addresses)
         self.proxy = make_certificate(folder / "proxy")
         self.port, self.etcd = free_port(), f"http://127.0.0.1:{free_port()}"
         token, peer = secrets.token_hex(16), f"http://127.0.0.1:{free_port()}"
@@ -73,15 +74,19 @@ class Cluster:
         with (self.folder / f"{program}.log").open("a") as log:
             self.processes[program] = subprocess.Popen([program, *arguments], stdout=log, stderr=log)
 
+    def api_server_options(self):
+        """For a cluster without Nodes."""
+        return ["--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
+                "--service-cluster-ip-range=10.0.0.0/24",
+                "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition"]
+
     def start_api_server(self):
         self.start("kube-apiserver", f"--etcd-servers={self.etcd}", f"--secure-port={self.port}",
-                   "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
                    f"--tls-cert-file={self.certificate}", f"--tls-private-key-file={self.key}",
                    f"--token-auth-file={self.folder}/tokens.csv", "--authorization-mode=RBAC",
                    f"--service-account-key-file={self.key}", f"--service-account-signing-key-file={self.key}",
-                   "--service-account-issuer=https://127.0.0.1", "--service-cluster-ip-range=10.0.0.0/24",
+                   "--service-account-issuer=https://127.0.0.1", *self.api_server_options(),
                    "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
-                   "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
                    f"--requestheader-client-ca-file={self.proxy[0]}", "--requestheader-allowed-names=test",
                    "--requestheader-username-headers=X-Remote-User", f"--proxy-client-cert-file={self.proxy[0]}",
                    f"--proxy-client-key-file={self.proxy[1]}",
