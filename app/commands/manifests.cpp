@@ -91,21 +91,17 @@ void drop_conditional_items(Json& value) {
 ConfigurationFile planned_configuration(const ManifestOptions& options) {
   if (!options.is_configured() && !options.job_kinds.empty())
     throw BadInput("--job-kind: the replicas would read only Kueue's Configuration; give --config too");
-  auto file = read_configuration(options.configuration, options.job_kinds, *make_logger(false));
+  const auto& asked = options.namespace_name;
+  auto file = read_configuration(options.configuration, options.job_kinds, *make_logger(false),
+                                 asked.empty() ? Configuration{}.namespace_ : asked);
+  if (!asked.empty() && file.configuration.namespace_ != asked) {
+    throw BadInput(fmt::format("--namespace is {}, but {} has `namespace: {}`; remove one", asked,
+                               options.configuration, file.configuration.namespace_));
+  }
   if (!options.is_configured()) {
     for (const auto& kind : built_in_job_kinds())
       file.configuration.integrations.frameworks.push_back(kind->framework);
   }
-  if (options.namespace_name.empty()) return file;
-  const auto written = parse_yaml(file.text).front();
-  const auto& named = text_of(member(written, "namespace"));
-  if (!named.empty() && named != options.namespace_name) {
-    throw BadInput(fmt::format("--namespace is {}, but {} has `namespace: {}`; remove one",
-                               options.namespace_name, options.configuration, named));
-  }
-  file.configuration.namespace_ = options.namespace_name;
-  if (text_of(at_path(written, "leaderElection.resourceNamespace")).empty())
-    file.cluster.leader_election.resource_namespace = options.namespace_name;
   return file;
 }
 
