@@ -13,6 +13,7 @@
 #include <sys/resource.h>
 
 #include "core/common/base64.hpp"
+#include "core/common/lookup.hpp"
 #include "core/schema/json.hpp"
 #include "net/acceptor.hpp"
 #include "net/connection_limiter.hpp"
@@ -58,6 +59,18 @@ struct ServerState {
   std::string token;
   std::function<void(Call)> handle;
 };
+
+void restrict_to(const TlsSettings& settings, SSL_CTX* context) {
+  SSL_CTX_set_min_proto_version(context, settings.allows_tls12 ? TLS1_2_VERSION : TLS1_3_VERSION);
+  std::vector<std::string> suites;
+  suites.reserve(settings.cipher_suites.size());
+  for (const auto& name : settings.cipher_suites) suites.emplace_back(OPENSSL_cipher_name(name.c_str()));
+  if (!suites.empty() && SSL_CTX_set_cipher_list(context, joined(suites, ":").c_str()) != 1)
+    throw BadInput("tls.cipherSuites: this host's OpenSSL has none of them; add another");
+  auto groups = joined(settings.groups, ":");
+  if (!groups.empty() && SSL_CTX_set1_groups_list(context, groups.data()) != 1)
+    throw BadInput("tls.curvePreferences: this host's OpenSSL lacks one of them; remove it");
+}
 
 std::string warning_header(const std::string& text) {
   std::string header = "299 - \"";
@@ -329,9 +342,10 @@ HttpsServer::~HttpsServer() { stop(); }
 
 std::uint16_t HttpsServer::port() const { return listener_->acceptor.port(); }
 
-void HttpsServer::show(const Credentials& credentials, const std::string& client_authority) try {
+void HttpsServer::show(const Credentials& credentials, const TlsSettings& settings,
+                       const std::string& client_authority) try {
   auto tls = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_server);
-  SSL_CTX_set_min_proto_version(tls->native_handle(), TLS1_2_VERSION);
+  restrict_to(settings, tls->native_handle());
   tls->use_certificate_chain(asio::buffer(credentials.certificate));
   tls->use_private_key(asio::buffer(credentials.key), asio::ssl::context::pem);
   if (!client_authority.empty()) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/model/tls_settings.hpp"
 #include "messages/http.hpp"
 #include "net/credentials.hpp"
 
@@ -19,9 +20,10 @@ class HttpsServer {
   ~HttpsServer();
 
   std::uint16_t port() const;
-  /// Sets the certificate for new connections, at any time and on any thread. Throws BadInput. Clients may
-  /// present a certificate signed by `client_authority`, if that is given.
-  void show(const Credentials& credentials, const std::string& client_authority = "");
+  /// Sets the certificate and the settings for new connections, at any time and on any thread. Throws BadInput.
+  /// Clients may present a certificate signed by `client_authority`, if that is given.
+  void show(const Credentials& credentials, const TlsSettings& settings,
+            const std::string& client_authority = "");
   /// Without a `token` anyone may call. `handle` runs on the server's thread, and must not block.
   void start(const std::string& token, std::function<void(Call)> handle);
   void stop();

@@ -9,6 +9,7 @@
 #include "core/jobs/job_facts.hpp"
 #include "core/schema/paths.hpp"
 #include "core/validation/configuration_file.hpp"
+#include "core/validation/configuration_source.hpp"
 #include "core/validation/suspect_amounts.hpp"
 
 namespace oncue {
@@ -31,6 +32,46 @@ Configuration with_every_kind() {
   for (const auto& kind : built_in_job_kinds())
     configuration.integrations.frameworks.push_back(kind->framework);
   return configuration;
+}
+
+/// Replaces each ConfigMap that holds a Configuration by the documents in it.
+std::vector<Manifest> with_config_maps_opened(std::vector<Manifest> documents, const Remarks& remarks) {
+  std::vector<Manifest> opened;
+  for (auto& manifest : documents) {
+    const auto key = configuration_key(manifest.document);
+    if (!key) {
+      opened.push_back(std::move(manifest));
+      continue;
+    }
+    const auto place = manifest.place + ".data." + *key;
+    try {
+      for (auto& inner : find_configuration(std::vector<Json>(1, manifest.document)).documents)
+        opened.push_back({manifest.file, nullptr, std::move(inner), manifest.source, place});
+    } catch (const BadInput& error) {
+      remarks({.file = manifest.file, .line = manifest.source->line_of(place), .problem = {"", error.what()}});
+    }
+  }
+  return opened;
+}
+
+/// The documents that the other commands would take from the file of --config.
+std::vector<Manifest> read_configuration_documents(const std::string& file, const Remarks& remarks) try {
+  bool readable = true;
+  auto manifests = read_documents({file}, [&](const Remark& remark) {
+    readable = readable && remark.level != Level::Error;
+    remarks(remark);
+  });
+  std::vector<Json> documents;
+  std::ranges::transform(manifests, std::back_inserter(documents), &Manifest::document);
+  if (readable) find_configuration(std::move(documents));
+  std::erase_if(manifests, [](const Manifest& each) {
+    const auto& kind = each.document["kind"];
+    return kind != "Configuration" && kind != "JobKind" && !configuration_key(each.document);
+  });
+  return manifests;
+} catch (const BadInput& error) {
+  remarks({.file = file, .problem = {"", error.what()}});
+  return {};
 }
 
 /// Takes the Configuration and the JobKinds out of the documents. Of several Configurations, the first counts.
@@ -96,10 +137,11 @@ const char* name_of(Level level) { return level == Level::Error ? "error" : "war
 int check_files(const CheckOptions& options) {
   std::vector<Remark> found;
   const Remarks note = [&](const Remark& remark) { found.push_back(remark); };
-  auto paths = options.job_kinds;
-  if (!options.configuration.empty()) paths.push_back(options.configuration);
-  paths.insert(paths.end(), options.files.begin(), options.files.end());
-  auto documents = read_documents(paths, note);
+  auto documents = read_documents(options.job_kinds, note);
+  if (!options.configuration.empty())
+    std::ranges::move(read_configuration_documents(options.configuration, note), std::back_inserter(documents));
+  std::ranges::move(read_documents(options.files, note), std::back_inserter(documents));
+  documents = with_config_maps_opened(std::move(documents), note);
   const auto objects = documents.size();
   const auto configuration = take_configuration(documents, note);
   const auto manifests = with_kinds(std::move(documents), note, Level::Warning);

@@ -44,7 +44,8 @@ inline void add_cluster_options(CLI::App& command, ClusterOptions& options) {
 }
 
 inline void add_configuration(CLI::App& command, std::string& file) {
-  command.add_option("--config", file, "Kueue's Configuration file (v1beta2)")->type_name("FILE");
+  command.add_option("--config", file, "Kueue's Configuration, or the ConfigMap that holds it")
+      ->type_name("FILE");
 }
 
 inline void add_job_kinds(CLI::App& command, std::vector<std::string>& files) {

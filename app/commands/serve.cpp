@@ -60,7 +60,7 @@ int serve(const ServeOptions& options) {
   // Every step that can fail the start comes before the commit, so that a failed start stores nothing.
   stage_manifests(manifests, *database, environment);
   const auto credentials = load_credentials(folder.path(), address.host);
-  https_server->show(credentials);
+  https_server->show(credentials, file.tls);
   std::optional<PeerServer> peers;
   if (!options.hub.peers.empty()) {
     const auto authority = folder.path() / "peers.pem";

@@ -25,6 +25,7 @@ Address address_for(const std::string& listen, const ClusterAccess& access, cons
 WebhookServer::WebhookServer(const std::string& listen, const ClusterAccess& access,
                              const ConfigurationFile& file)
     : settings_(file.cluster),
+      tls_(file.tls),
       address_(address_for(listen, access, settings_.webhook)),
       server_(std::make_unique<HttpsServer>(address_.host, address_.port, largest_review)),
       route_{file.configuration.namespace_} {
@@ -63,8 +64,8 @@ void WebhookServer::renew(Installer& installer, const std::string& client_author
                    read_file(folder / "tls.crt"), read_file(folder / "tls.key")};
   }
   route_.authority = credentials.authority;
-  server_->show(credentials, client_authority);
-  if (metrics_) metrics_->show(credentials);
+  server_->show(credentials, tls_, client_authority);
+  if (metrics_) metrics_->show(credentials, tls_);
 }
 
 }  // namespace oncue

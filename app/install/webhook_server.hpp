@@ -26,6 +26,7 @@ class WebhookServer {
 
  private:
   const ClusterSettings& settings_;
+  const TlsSettings& tls_;
   Address address_;
   std::unique_ptr<HttpsServer> server_;
   std::unique_ptr<HttpsServer> metrics_;

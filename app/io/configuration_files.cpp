@@ -4,11 +4,13 @@
 
 #include "core/common/bad_input.hpp"
 #include "core/common/lookup.hpp"
+#include "core/validation/configuration_source.hpp"
 #include "net/files.hpp"
 
 namespace oncue {
+namespace {
 
-std::string configuration_text(const std::string& file, const std::vector<std::string>& job_kinds) {
+std::string concatenated_text(const std::string& file, const std::vector<std::string>& job_kinds) {
   auto text = file.empty() ? default_configuration : read_text(file);
   if (!text.ends_with('\n')) text += '\n';
   for (const auto& other : job_kinds) {
@@ -22,13 +24,28 @@ std::string configuration_text(const std::string& file, const std::vector<std::s
   return text;
 }
 
+BadInput error_in(const std::string& file, const std::vector<std::string>& job_kinds, const BadInput& error) {
+  return BadInput(fmt::format("{}: {}", file.empty() ? joined(job_kinds, ", ") : file, error.what()));
+}
+
+}  // namespace
+
+std::string configuration_text(const std::string& file, const std::vector<std::string>& job_kinds) {
+  const auto text = concatenated_text(file, job_kinds);
+  try {
+    return without_config_map(text);
+  } catch (const BadInput& error) {
+    throw error_in(file, job_kinds, error);
+  }
+}
+
 ConfigurationFile parse_configuration_file(const std::string& file, const std::vector<std::string>& job_kinds,
                                            const std::string& default_namespace) {
-  const auto text = configuration_text(file, job_kinds);
+  const auto text = concatenated_text(file, job_kinds);
   try {
     return parse_configuration(text, default_namespace);
   } catch (const BadInput& error) {
-    throw BadInput(fmt::format("{}: {}", file.empty() ? joined(job_kinds, ", ") : file, error.what()));
+    throw error_in(file, job_kinds, error);
   }
 }
 

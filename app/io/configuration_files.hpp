@@ -10,7 +10,7 @@ namespace oncue {
 ConfigurationFile parse_configuration_file(const std::string& file,
                                            const std::vector<std::string>& job_kinds = {},
                                            const std::string& default_namespace = "kueue-system");
-/// The text that `parse_configuration_file` parses: the Configuration, and then the JobKinds.
+/// The Configuration, out of its ConfigMap if it is in one, and then the JobKinds. Throws BadInput.
 std::string configuration_text(const std::string& file, const std::vector<std::string>& job_kinds);
 /// Calls `parse_configuration_file`, and logs the warnings.
 ConfigurationFile read_configuration(const std::string& file, const std::vector<std::string>& job_kinds,

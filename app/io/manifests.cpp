@@ -12,6 +12,7 @@
 #include "core/schema/conform.hpp"
 #include "core/schema/defined_kinds.hpp"
 #include "core/schema/versions.hpp"
+#include "core/validation/configuration_source.hpp"
 
 namespace oncue {
 namespace {
@@ -40,7 +41,8 @@ std::map<std::string, Ref<Kind>> kinds_for(const std::vector<Manifest>& manifest
 Remark unknown_kind(const Manifest& manifest, const std::map<std::string, Ref<Kind>>& kinds,
                     Remark::Level level) {
   const auto& name = text_of(manifest.document["kind"]);
-  if (name == "Configuration") return manifest.remark({"", "it goes to --config, not to -f"});
+  if (name == "Configuration" || configuration_key(manifest.document))
+    return manifest.remark({"", "it goes to --config, not to -f"});
   std::vector<std::string_view> names;
   names.reserve(kinds.size());
   for (const auto& entry : kinds) names.emplace_back(entry.first);

@@ -1,114 +1,25 @@
 #include "core/validation/configuration_file.hpp"
 
-#include <algorithm>
-#include <set>
-
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
-#include "core/devices/device_filter.hpp"
+#include "core/common/parse_scalars.hpp"
 #include "core/job_kinds/job_kinds.hpp"
-#include "core/jobs/job_facts.hpp"
-#include "core/model/names.hpp"
 #include "core/schema/codec.hpp"
-#include "core/schema/conform.hpp"
 #include "core/schema/yaml.hpp"
+#include "core/validation/configuration_rules.hpp"
+#include "core/validation/configuration_source.hpp"
+#include "core/validation/configuration_versions.hpp"
+#include "core/validation/ignored_settings.hpp"
+#include "core/validation/tls_rules.hpp"
 
 namespace oncue {
 namespace {
 
-constexpr auto configuration_version = "config.kueue.x-k8s.io/v1beta2";
 constexpr auto separator = "\n---\n";
-
-void settle_fair_sharing(Configuration& configuration, Findings& findings) {
-  if (auto& fair = configuration.fair_sharing) {
-    auto& strategies = fair->preemption_strategies;
-    if (strategies.empty())
-      strategies = {PreemptionStrategy::LessThanOrEqualToFinalShare, PreemptionStrategy::LessThanInitialShare};
-    if (!std::ranges::is_sorted(strategies)) {
-      findings.refuse("fairSharing.preemptionStrategies", "LessThanOrEqualToFinalShare must come first");
-    }
-  }
-  if (const auto& usage = configuration.admission_fair_sharing) {
-    if (usage->usage_half_life_time <= Duration::zero()) {
-      findings.refuse("admissionFairSharing.usageHalfLifeTime",
-                      "must be above 0, or no use would be remembered");
-    }
-    if (usage->usage_sampling_interval < Seconds(1))
-      findings.refuse("admissionFairSharing.usageSamplingInterval", "must be at least 1s");
-  }
-}
-
-void check_resources(const ResourceSettings& settings, Findings& findings) {
-  if (settings.quota_check_strategy == QuotaCheckStrategy::IgnoreUndeclared &&
-      !settings.exclude_resource_prefixes.empty()) {
-    findings.refuse("resources.excludeResourcePrefixes",
-                    "cannot be set with quotaCheckStrategy IgnoreUndeclared");
-  }
-  const auto refuse_pods = [&](bool named, const std::string& path) {
-    if (named) findings.refuse(path, "a queue counts pods by itself, one for each; use another name");
-  };
-  for (std::size_t index = 0; index < settings.transformations.size(); ++index) {
-    const auto path = item_path("resources.transformations", index);
-    refuse_pods(settings.transformations[index].input == "pods", path + ".input");
-    refuse_pods(settings.transformations[index].outputs.contains("pods"),
-                entry_path(path + ".outputs", "pods"));
-  }
-  for (const auto& mapping : settings.device_class_mappings)
-    refuse_pods(mapping.name == "pods", entry_path("resources.deviceClassMappings", mapping.name) + ".name");
-}
-
-/// A DeviceClass may be mapped once as whole devices, or once for each of its counters, but not both ways.
-void check_mappings(const std::vector<DeviceClassMapping>& mappings, Findings& findings) {
-  std::map<std::string, std::set<std::string>> counters;
-  for (const auto& mapping : mappings) {
-    const auto path = entry_path("resources.deviceClassMappings", mapping.name);
-    const auto counter = mapping.sources.empty() ? "" : mapping.sources.front().counter.name;
-    for (const auto& name : mapping.device_class_names) {
-      auto& seen = counters[name];
-      if (!seen.insert(counter).second || (seen.size() > 1 && seen.contains("")))
-        findings.refuse(path, fmt::format("{} is mapped twice; remove one", name));
-    }
-    for (const auto& source : mapping.sources) {
-      try {
-        DeviceFilter().add({source.counter.device_selector});
-      } catch (const expression::Error& error) {
-        findings.refuse(path + ".sources.counter.deviceSelector", error.what());
-      }
-    }
-  }
-}
-
-void check_namespace_selector(const Configuration& configuration, Findings& findings) {
-  const auto& selector = configuration.managed_jobs_namespace_selector;
-  if (!selector || selector->selects({{names::namespace_name_label, ""}})) return;
-  for (const auto& name : {std::string("kube-system"), configuration.namespace_}) {
-    if (selector->selects({{names::namespace_name_label, name}}))
-      findings.warnings.push_back(
-          fmt::format("managedJobsNamespaceSelector names {}, which is never managed", name));
-  }
-}
-
-void settle_integrations(Configuration& configuration, Findings& findings) {
-  auto& integrations = configuration.integrations;
-  if (integrations.frameworks.empty()) integrations.frameworks = Integrations{}.frameworks;
-  const JobKinds kinds(configuration);
-  for (const auto& framework : integrations.frameworks) {
-    if (framework != job_framework && framework != pod_framework && !kinds.of_framework(framework))
-      findings.not_acted_on(entry_path("integrations.frameworks", framework));
-  }
-  for (const auto& kind : kinds.all()) {
-    if (kinds.named(kind->resource.name) == kind.get() && kinds.of_framework(kind->framework) == kind.get())
-      continue;
-    findings.refuse("integrations.frameworks", fmt::format("{} ({}) is described twice; remove one",
-                                                           kind->resource.name, kind->framework));
-  }
-  for (const auto& name : integrations.external_frameworks) {
-    if (std::ranges::count(name, '.') >= 2) continue;
-    findings.warnings.push_back(fmt::format(
-        "integrations.externalFrameworks[{}] is not acted on; write it like Kind.v1.example.com", name));
-  }
-}
 
 void throw_problems(const Findings& findings, const std::string& prefix) {
   std::vector<std::string> problems;
@@ -128,36 +39,42 @@ std::string checked_description(const Json& document) {
   return to_text(document);
 }
 
-void settle(Configuration& configuration, const Json& gates, Findings& findings) {
-  for (const auto& [gate, enabled] : gates.items()) {
-    if (gate != "DisableWaitForPodsReady") {
-      findings.not_acted_on(entry_path("featureGates", gate));
-    } else if (enabled == true) {
-      configuration.wait_for_pods_ready.reset();
-    }
+/// Leaves out what the document's feature gates turn off, and the mappings that oncue cannot charge.
+Configuration effective_configuration(const Json& document) {
+  auto configuration = decode_configuration(document);
+  auto& resources = configuration.resources;
+  const auto& gates = member(document, "featureGates");
+  if (member(gates, "DisableWaitForPodsReady") == true) configuration.wait_for_pods_ready.reset();
+  if (member(gates, "AdmissionFairSharing") == false) configuration.admission_fair_sharing.reset();
+  if (member(gates, "QuotaCheckStrategy") == false)
+    resources.quota_check_strategy = QuotaCheckStrategy::BlockUndeclared;
+  // Counting whole devices against a quota in units of capacity, such as bytes, would admit far too much.
+  for (const auto& mapping : at_path(document, "resources.deviceClassMappings")) {
+    if (charges_capacity(mapping))
+      std::erase_if(resources.device_class_mappings,
+                    [&](const auto& each) { return each.name == text_of(mapping["name"]); });
   }
-  if (auto& readiness = configuration.wait_for_pods_ready;
-      readiness && readiness->timeout == Duration::zero()) {
-    readiness->timeout = WaitForPodsReady{}.timeout;
-  }
-  settle_integrations(configuration, findings);
-  settle_fair_sharing(configuration, findings);
-  check_namespace_selector(configuration, findings);
-  check_resources(configuration.resources, findings);
-  check_mappings(configuration.resources.device_class_mappings, findings);
+  return configuration;
 }
 
-void settle(ClusterSettings& settings, const std::string& home, Findings& findings) {
-  if (settings.client_connection.qps == 0) settings.client_connection.qps = ClientConnection{}.qps;
-  if (settings.webhook.host.empty()) settings.webhook.host = WebhookSettings{}.host;
-  auto& election = settings.leader_election;
-  if (election.resource_namespace.empty()) election.resource_namespace = home;
-  if (election.retry_period <= Duration::zero() || election.renew_deadline <= election.retry_period ||
-      election.lease_duration < election.renew_deadline + Seconds(1)) {
-    findings.refuse(
-        "leaderElection",
-        "retryPeriod must be above 0, renewDeadline above that, and leaseDuration at least 1s more");
-  }
+std::vector<std::string> cluster_sections_of(const Json& document) {
+  std::vector<std::string> sections{"clientConnection", "leaderElection", "webhook",
+                                    "internalCertManagement.enable", "metrics.bindAddress"};
+  std::erase_if(sections, [&](const std::string& path) { return !overrides_default(document, path); });
+  return sections;
+}
+
+/// Kueue would take the namespace that it runs in, which is its ConfigMap's.
+void check_namespace(const ConfigurationSource& source, const std::string& default_namespace,
+                     Findings& findings) {
+  const auto& home = text_of(at_path(source.config_map, "metadata.namespace"));
+  if (home.empty() || home == default_namespace ||
+      !text_of(member(source.documents.front(), "namespace")).empty())
+    return;
+  findings.warnings.push_back(
+      fmt::format("namespace is not set, so oncue uses {0}, but the ConfigMap is in {1}; to share a Lease with "
+                  "a Kueue there, set namespace: {1}",
+                  default_namespace, home));
 }
 
 }  // namespace
@@ -170,50 +87,57 @@ std::string as_further_documents(const std::string& descriptions) {
   return text + "\n";
 }
 
-ConfigurationFile parse_configuration(const std::string& text, const std::string& default_namespace) {
-  Json document;
-  std::vector<std::string> descriptions;
-  for (auto& each : parse_yaml(text)) {
-    if (document.is_null() && member(each, "kind") != "JobKind") {
-      document = std::move(each);
-    } else {
-      descriptions.push_back(checked_description(each));
-    }
+std::string with_feature_gates(const std::string& configuration_text, std::string_view gates) {
+  auto documents = find_configuration(parse_yaml(configuration_text)).documents;
+  std::vector<std::string> entries;
+  for (const auto& entry : boost::split(entries, gates, boost::is_any_of(","))) {
+    if (boost::trim_copy(entry).empty()) continue;
+    const auto equals = entry.find('=');
+    const auto enabled = parse_flag(boost::trim_copy(entry.substr(equals + 1)));
+    if (equals == std::string::npos || !enabled)
+      throw BadInput(fmt::format("--feature-gates: write \"{}\" like Name=true or Name=false", entry));
+    auto& section = documents.front()["featureGates"];
+    if (!section.is_null() && !section.is_object()) throw BadInput("featureGates: must be a map");
+    section[boost::trim_copy(entry.substr(0, equals))] = *enabled;
   }
+  return text_of_documents(documents) + "\n";
+}
+
+ConfigurationFile parse_configuration(const std::string& text, const std::string& default_namespace) {
+  const auto source = find_configuration(parse_yaml(text));
+  std::vector<std::string> descriptions;
+  std::transform(source.documents.begin() + 1, source.documents.end(), std::back_inserter(descriptions),
+                 checked_description);
   Findings findings;
-  auto file =
-      read_configuration_document(std::move(document), std::move(descriptions), findings, default_namespace);
+  check_namespace(source, default_namespace, findings);
+  auto file = read_configuration_document(source.documents.front(), std::move(descriptions), findings,
+                                          default_namespace);
   throw_problems(findings, "");
   return file;
 }
 
 ConfigurationFile read_configuration_document(Json document, std::vector<std::string> descriptions,
                                               Findings& findings, const std::string& default_namespace) {
-  if (member(document, "apiVersion") != configuration_version || member(document, "kind") != "Configuration") {
-    findings.refuse("apiVersion",
-                    fmt::format("expected apiVersion: {} and kind: Configuration", configuration_version));
-    return {};
+  conform_configuration(document, findings);
+  if (!findings.errors.empty()) return {};
+  document.emplace("namespace", default_namespace);
+  ConfigurationFile file{.configuration = effective_configuration(document),
+                         .cluster = decode_cluster_settings(document),
+                         .cluster_sections = cluster_sections_of(document)};
+  file.configuration.integrations.descriptions = descriptions;
+  settle(file.configuration, findings);
+  settle(file.cluster, file.configuration.namespace_, findings);
+  if (at_path(document, "featureGates.TLSOptions") != false)
+    file.tls =
+        read_tls_settings(member(document, "tls"), file.cluster.internal_cert_management.enable, findings);
+  for (const auto& [field, consequence, affects] : ignored_settings(document, file.configuration)) {
+    findings.warnings.push_back(fmt::format("{} is not acted on: {}", field, consequence));
+    if (affects == Affects::Admission) file.unserved.push_back({field, consequence});
   }
-  if (member(document, "namespace").is_null()) document["namespace"] = default_namespace;
-  conform(document, type_named("Configuration"), nullptr, findings);
-  Configuration configuration;
-  ClusterSettings cluster;
-  if (findings.errors.empty()) {
-    configuration = decode_configuration(document);
-    configuration.integrations.descriptions = descriptions;
-    settle(configuration, member(document, "featureGates"), findings);
-    if (at_path(document, "metrics.enableClusterQueueResources") == false)
-      findings.not_acted_on("metrics.enableClusterQueueResources: false");
-    cluster = decode_cluster_settings(document);
-    settle(cluster, configuration.namespace_, findings);
-  }
-  std::vector<std::string> sections{"clientConnection", "leaderElection", "webhook", "internalCertManagement",
-                                    "metrics"};
-  if (!member(document, "metrics").contains("bindAddress")) sections.pop_back();
-  std::erase_if(sections, [&](const std::string& name) { return !document.contains(name); });
+  file.warnings = findings.warnings;
   descriptions.insert(descriptions.begin(), to_text(document));
-  return {std::move(configuration), findings.warnings, std::move(cluster), std::move(sections),
-          joined(descriptions, separator)};
+  file.text = joined(descriptions, separator);
+  return file;
 }
 
 }  // namespace oncue

@@ -2,6 +2,7 @@
 
 #include "core/model/cluster_settings.hpp"
 #include "core/model/configuration.hpp"
+#include "core/model/tls_settings.hpp"
 #include "core/schema/findings.hpp"
 #include "core/schema/json.hpp"
 
@@ -22,19 +23,24 @@ struct ConfigurationFile {
   Configuration configuration;
   std::vector<std::string> warnings;
   ClusterSettings cluster;
-  /// The sections of `cluster` that the file gives.
+  /// The paths in `cluster` where the file departs from Kueue's defaults.
   std::vector<std::string> cluster_sections;
-  /// The Configuration and its JobKinds as JSON documents, separated by `---`.
+  /// The Configuration, in v1beta2, and its JobKinds as JSON documents, separated by `---`.
   std::string text;
   /// Each is among the `warnings` too.
   std::vector<UnservedSetting> unserved;
+  TlsSettings tls;
 };
 
 /// Validates JobKind documents, and returns them as text to append to a Configuration file. Throws BadInput.
 std::string as_further_documents(const std::string& descriptions);
 
-/// Reads Kueue's Configuration, and any JobKind documents beside it. Throws BadInput, which lists every
-/// problem. `default_namespace` is used if the Configuration sets no `namespace`.
+/// Applies the value of Kueue's --feature-gates, such as `A=true,B=false`, to a text that `parse_configuration`
+/// takes, and returns another. Throws BadInput.
+std::string with_feature_gates(const std::string& configuration_text, std::string_view gates);
+
+/// Reads Kueue's Configuration, or a ConfigMap that holds it, and any JobKind documents beside it. Throws
+/// BadInput, which lists every problem. `default_namespace` is used if the Configuration sets no `namespace`.
 ConfigurationFile parse_configuration(const std::string& text,
                                       const std::string& default_namespace = "kueue-system");
 

@@ -111,6 +111,24 @@ class Files(PlaneTest):
                 self.assertEqual(subprocess.check_output([ONCUE, "check", "-f", "-"], input=saved(QUEUES)[name]),
                                  b"3 objects: 0 errors, 0 warnings\n")
 
+    def test_every_command_takes_the_configuration_from_its_config_map(self):
+        def release(text):
+            config_map = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "kueue-manager-config"},
+                          "data": {"controller_manager_config.yaml": text}}
+            return self.write(f"kind: Service\n---\n{json.dumps(config_map)}\n", "release.yaml")
+
+        file, queues = release(CONFIGURATION), self.write(QUEUES)
+        self.assertEqual(self.check(queues, options=["--config", file]), ["4 objects: 0 errors, 0 warnings"])
+        self.assertNotIn("warning", "".join(self.serve("--config", file).log))
+        ours = self.write(oncue("manifests", "--no-definitions", "--config", file), "ours.yaml")
+        self.assertNotIn("kueue-manager-config", ours.read_text())
+        self.assertIn("timeout: 1m", oncue("manifests", "--no-definitions", "--config", ours).replace('\\"', ""))
+        self.assertRegex(self.check(release(CONFIGURATION.replace("timeout", "timeOut")), code=1)[1],
+                         'error: release.yaml:3: .*did you mean "timeout"')
+        self.assertIn("kind: Configuration", self.check(queues, code=1, options=["--config", queues])[0])
+        self.write(file.read_text().split("---")[1], "release.yaml")
+        self.assertIn("it goes to --config", self.refused("--data", self.folder / "other", "-f", file))
+
     def test_check_lists_every_error_at_once(self):
         self.write(QUEUES.replace("nominalQuota: 2.5", "nominalQouta: 2.5").replace("8Gi", "8GB"), "a.yaml")
         self.write(JOB.replace("resources: {requests: {cpu: 1, memory: 1Gi}}", "requests: {cpu: 1}"), "b.yaml")

@@ -61,6 +61,30 @@ class Serve(PlaneTest):
             server.stop()
         self.assertIn("write it like", self.refused("--data", self.data, "--listen", "::1"))
 
+    def test_the_tls_settings_limit_the_handshake(self):
+        def offer(newest=ssl.TLSVersion.TLSv1_3, suites="DEFAULT", curve="secp384r1"):
+            tls = self.tls()
+            tls.maximum_version = newest
+            tls.set_ciphers(suites)
+            if curve:
+                tls.set_ecdh_curve(curve)
+            try:
+                return urllib.request.urlopen(server.url + "/readyz", context=tls).status == 200
+            except urllib.error.URLError as error:
+                self.assertIsInstance(error.reason, ssl.SSLError)
+                return False
+
+        file, older = self.folder / "configuration.yaml", ssl.TLSVersion.TLSv1_2
+        header = "apiVersion: config.kueue.x-k8s.io/v1beta2\nkind: Configuration\n"
+        file.write_text(header + "tls: {cipherSuites: [TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384], curvePreferences: [24]}")
+        server = self.serve("--config", file)
+        self.assertEqual([offer(), offer(curve="prime256v1"), offer(older, "AES256", None), offer(older, "AES128", None)],
+                         [True, False, True, False])
+        server.stop()
+        file.write_text(header + "tls: {minVersion: VersionTLS13}")
+        server = self.serve("--config", file)
+        self.assertEqual([offer(), offer(older, curve=None)], [True, False])
+
     def test_a_bad_file_is_named_with_its_field(self):
         file = self.folder / "queue.yaml"
         file.write_text("apiVersion: kueue.x-k8s.io/v1beta2\nkind: LocalQueue\n"

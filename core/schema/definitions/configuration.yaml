@@ -16,13 +16,18 @@ types:
     leaderElection: {type: LeaderElection}
     webhook: {type: WebhookSettings}
     internalCertManagement: {type: CertificateManagement}
-    controller: &ignored {type: any, ignored: true}
-    health: *ignored
     metrics: {type: MetricsSettings}
+    tls: {type: TlsSettings}
+    # core/validation/ignored_settings.cpp decides which values of these get a warning.
+    controller: &ignored {type: any}
+    health: *ignored
     multiKueue: *ignored
     pprofBindAddress: *ignored
-    tls: *ignored
     visibilityServer: *ignored
+  TlsSettings:
+    minVersion: {type: string, enum: [VersionTLS12, VersionTLS13]}
+    cipherSuites: {list: string}
+    curvePreferences: {list: int32, set: true}
   MetricsSettings:
     bindAddress: {type: string}
     enableClusterQueueResources: {type: boolean}
@@ -53,18 +58,18 @@ types:
     labelKeysToCopy: {list: string, format: qualifiedName}
   WaitForPodsReady:
     timeout: {type: duration}
-    recoveryTimeout: {type: duration}
+    recoveryTimeout: {type: duration, keepZero: true}
     blockAdmission: {type: boolean}
     requeuingStrategy: {type: RequeuingStrategy}
   RequeuingStrategy:
     timestamp: {type: string, enum: [Eviction, Creation]}
-    backoffLimitCount: {type: int32, min: 0}
-    backoffBaseSeconds: {type: int32, min: 0}
-    backoffMaxSeconds: {type: int32, min: 0}
+    backoffLimitCount: {type: int32, min: 0, keepZero: true}
+    backoffBaseSeconds: {type: int32, min: 0, keepZero: true}
+    backoffMaxSeconds: {type: int32, min: 0, keepZero: true}
   FairSharingSettings:
     preemptionStrategies: {list: string, set: true, enum: [LessThanOrEqualToFinalShare, LessThanInitialShare]}
   AdmissionFairSharing:
-    usageHalfLifeTime: {type: duration, required: true}
+    usageHalfLifeTime: {type: duration}
     usageSamplingInterval: {type: duration}
     resourceWeights: {map: number, min: 0}
   ResourceSettings:
@@ -82,7 +87,7 @@ types:
     deviceClassNames: {list: string, required: true, set: true, fewest: 1}
     sources: {list: DeviceSource}
   DeviceSource:
-    counter: {type: CounterSource, required: true}
+    counter: {type: CounterSource}
     capacity: *ignored
   CounterSource:
     name: {type: string, required: true, format: label}
@@ -91,5 +96,23 @@ types:
   RetentionPolicies:
     workloads: {type: WorkloadRetention}
   WorkloadRetention:
-    afterFinished: {type: duration}
-    afterDeactivatedByKueue: {type: duration}
+    afterFinished: {type: duration, keepZero: true}
+    afterDeactivatedByKueue: {type: duration, keepZero: true}
+
+  ConfigurationV1beta1:
+    $like: Configuration
+    apiVersion: {type: string}
+    kind: {type: string}
+    integrations: {type: IntegrationsV1beta1}
+    waitForPodsReady: {type: WaitForPodsReadyV1beta1}
+    fairSharing: {type: FairSharingSettingsV1beta1}
+    queueVisibility: *ignored
+  IntegrationsV1beta1:
+    $like: Integrations
+    podOptions: *ignored
+  WaitForPodsReadyV1beta1:
+    $like: WaitForPodsReady
+    enable: {type: boolean}
+  FairSharingSettingsV1beta1:
+    $like: FairSharingSettings
+    enable: {type: boolean}

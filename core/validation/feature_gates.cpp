@@ -1,0 +1,180 @@
+#include "core/validation/feature_gates.hpp"
+
+#include "core/common/lookup.hpp"
+#include "core/common/spelling.hpp"
+#include "core/schema/findings.hpp"
+
+namespace oncue {
+namespace {
+
+struct FeatureGate {
+  enum class Value { Off, On, Either };
+
+  std::string_view name;
+  /// The value with which Kueue behaves as oncue does.
+  Value matches = Value::Either;
+  Affects affects = Affects::Other;
+  /// What oncue does, for the warning about the other value.
+  std::string_view behaviour;
+};
+
+/// Every gate of Kueue 0.19.2.
+const std::vector<FeatureGate>& feature_gates() {
+  using enum FeatureGate::Value;
+  using enum Affects;
+  constexpr auto no_elastic_jobs = "elastic jobs are refused";
+  constexpr auto no_multikueue = "no job is sent to another cluster";
+  static const std::vector<FeatureGate> gates{
+      // Acted on, where the Configuration is read.
+      {"AdmissionFairSharing", Either},
+      {"DisableWaitForPodsReady", Either},
+      {"QuotaCheckStrategy", Either},
+      {"TLSOptions", Either},
+      // These choose between Kueue's own ways to compute or store the same result.
+      {"FlavorFungibilityPreserveScanProgress", Either},
+      {"KueueDRARejectWorkloadsWhenDRADisabled", Either},
+      {"RecomputeAssignmentUponPreemptionTargetsOverlap", Either},
+      {"RemoveFinalizersWithStrictPatch", Either},
+      {"SchedulingEquivalenceHashing", Either},
+      {"TASCacheNodeMatchResults", Either},
+      {"TASCacheTopologyTree", Either},
+      {"TASCachingRemainingResources", Either},
+      {"TASRecomputeAssignmentWithinSchedulingCycle", Either},
+      {"VectorizedResourceRequests", Either},
+      {"WorkloadRequestUseMergePatch", Either},
+      // Groups of gates.
+      {"AllAlpha", Off, Admission, "oncue lacks most of Kueue's alpha features"},
+      {"AllBeta", On, Admission, "the beta features stay on"},
+      // Scheduling.
+      {"AdmissionGatedBy", On, Admission, "a workload with the annotation admission-gated-by waits"},
+      {"ConcurrentAdmission", Off, Admission, "a workload is admitted to one set of flavors"},
+      {"FairSharingPreemptWithinNominal", On, Admission,
+       "a queue within its nominal quota may preempt whatever the shares are"},
+      {"FairSharingPrioritizeNonBorrowing", On, Admission,
+       "fair sharing admits first the workloads that need not borrow"},
+      {"FlavorFungibility", On, Admission, "each ClusterQueue's flavorFungibility applies"},
+      {"HierarchicalCohorts", On, Admission, "Cohorts may have parents and quota"},
+      {"PartialAdmission", On, Admission, "a Job with a minimum parallelism may start with fewer Pods"},
+      {"PrioritizePreemptorWorkloads", On, Other, "what a preemption frees is kept for the preemptor"},
+      {"PriorityBoost", Off, Admission, "the annotation priority-boost changes no priority"},
+      {"PrioritySortingWithinCohort", On, Admission,
+       "priority orders the workloads of different queues in a cohort"},
+      {"ReclaimablePods", On, Admission, "Pods that have succeeded give their quota back"},
+      {"SchedulerLongRequeueInterval", Off, Other, "a workload is tried again as soon as it may fit"},
+      {"SchedulerTimestampPreemptionBuffer", Off, Admission,
+       "LowerOrNewerEqualPriority preempts a newer workload however close their times are"},
+      {"WorkloadPriorityClassDefaulting", Off, Admission,
+       "a job does not get the WorkloadPriorityClass named default"},
+      // Topology.
+      {"TopologyAwareScheduling", On, Admission, "a flavor with a topologyName places Pods on Nodes"},
+      {"SchedulerLibraryIntegration", Off, Admission, "placement does not run kube-scheduler's plugins"},
+      {"SkipReassignmentForPodOwnedWorkloads", Off, Other,
+       "a single Pod is treated like any other workload when its Node is lost"},
+      {"TASAssignmentsEncodingByHostnamePrefix", Off, Other, "a topologyAssignment is written as one slice"},
+      {"TASBalancedPlacement", Off, Admission,
+       "Pods go to as few domains as possible, and are not spread evenly"},
+      {"TASFailedNodeReplacement", On, Admission, "a lost Node is replaced"},
+      {"TASFailedNodeReplacementFailFast", On, Admission,
+       "a workload is evicted as soon as a lost Node cannot be replaced"},
+      {"TASHandleOverlappingFlavors", On, Admission, "a Node that is in several flavors is counted once"},
+      {"TASMultiLayerTopology", On, Admission, "slices may have several layers"},
+      {"TASProfileMixed", On, Admission, "unconstrained Pods fill the fullest domains first"},
+      {"TASReplaceNodeDueToNotReadyOverFixedTime", Off, Admission,
+       "a Node that is not Ready is replaced only once the workload's Pods there have stopped"},
+      {"TASReplaceNodeOnNodeTaints", On, Admission,
+       "a tainted Node is replaced once the workload's Pods there have stopped"},
+      {"TASReplaceNodeOnPodTermination", On, Admission,
+       "a Node that is not Ready is replaced once the workload's Pods there have stopped"},
+      {"TASRespectNodeAffinityPreferred", Off, Admission, "placement ignores preferred node affinity"},
+      // Devices.
+      {"KueueDRAIntegration", On, Admission, "devices are charged against quota"},
+      {"KueueDRAIntegrationConsumableCapacity", Off, Admission,
+       "the capacity that a claim consumes is not charged"},
+      {"KueueDRAIntegrationExtendedResource", On, Admission,
+       "an extended resource that a DeviceClass provides is charged as devices"},
+      {"KueueDRAIntegrationPartitionableDevices", On, Admission, "a mapping's counters are charged"},
+      // Jobs.
+      {"AssignQueueLabelsForPods", On, Other, "Pods get labels with their queues' names"},
+      {"CleanupProvisioningRequestsOnEviction", On, Admission,
+       "an evicted workload's ProvisioningRequests are deleted"},
+      {"DeferRayServiceFinalizationForRedisCleanup", Off, Other,
+       "a deleted RayService's Workload does not wait for the Redis cleanup Job"},
+      {"ElasticJobsViaWorkloadSlices", Off, Admission, no_elastic_jobs},
+      {"ElasticJobsViaWorkloadSlicesWithTAS", Off, Admission, no_elastic_jobs},
+      {"FailureRecoveryPolicy", Off, Admission, "a Pod that is stuck terminating is not marked as failed"},
+      {"FastQuotaReleaseInPodIntegration", Off, Admission,
+       "quota is released once the Pods are gone, or 30 s past their grace period"},
+      {"FinishOrphanedWorkloads", On, Admission, "a Workload ends once its job and Pods are gone"},
+      {"ManagedJobsNamespaceSelectorAlwaysRespected", On, Admission,
+       "no job outside managedJobsNamespaceSelector is queued"},
+      {"ObjectRetentionPolicies", On, Other, "objectRetentionPolicies applies"},
+      {"PodIntegrationValidateGroupOwner", On, Admission, "a pod group does not adopt another job's Workload"},
+      {"PropagateBatchJobLabelsToWorkload", On, Other,
+       "a Workload's pod template keeps the label with the Job's name"},
+      {"ShortWorkloadNames", Off, Other, "a Workload's name may have up to 253 characters"},
+      {"SkipFinalizersForPodsSuspendedByParent", On, Other,
+       "Pods that a StatefulSet or LeaderWorkerSet makes get no finalizer"},
+      {"SparkApplicationIntegration", Off, Admission,
+       "SparkApplications are not queued, unless a JobKind describes them"},
+      {"WorkloadIdentifierAnnotations", On, Admission,
+       "a pod group or prebuilt Workload may be named by an annotation"},
+      // Validation.
+      {"LWSImmutableGroupSize", On, Admission, "a queued LeaderWorkerSet's size cannot be changed"},
+      {"RejectUpdatesToCQWithInvalidOnFlavors", Off, Other,
+       "an unchanged mistake in onFlavors does not block an edit"},
+      {"SkipAncestorCheckForDeletedWorkloads", On, Other,
+       "an object's missing owner never blocks its deletion"},
+      {"TASValidateWorkloadSliceSize", On, Other, "a slice size below 1 is refused"},
+      {"ValidateRayAndSparkJobUpdates", On, Admission,
+       "an edit that removes the queue label of a Ray job is validated too"},
+      {"WorkloadValidateResourcesAreNonNegative", On, Other, "negative requests are refused"},
+      {"WorkloadValidationForPodSetMetadata", On, Other,
+       "invalid labels and annotations in a pod set are refused"},
+      // Monitoring.
+      {"CustomMetricLabels", Off, Other, "metrics have no custom labels"},
+      {"LocalQueueMetrics", On, Other, "LocalQueues have metrics"},
+      {"MetricForWorkloadCreationLatency", On, Other, "that latency is measured"},
+      {"MetricsForCohorts", On, Other, "Cohorts have metrics"},
+      {"UnadmittedWorkloadsExplicitStatus", Off, Other,
+       "a new Workload gets QuotaReserved once it has been tried"},
+      {"UnadmittedWorkloadsObservability", Off, Other,
+       "a pending Workload has Kueue's older reasons, such as Pending"},
+      {"VisibilityOnDemand", On, Other, "the visibility API is served"},
+      // MultiKueue.
+      {"MultiKueue", Off, Admission, no_multikueue},
+      {"MultiKueueAdaptersForCustomJobs", Off, Admission, no_multikueue},
+      {"MultiKueueAllowInsecureKubeconfigs", Off, Admission, no_multikueue},
+      {"MultiKueueClusterProfile", Off, Admission, no_multikueue},
+      {"MultiKueueIncrementalDispatcherConfig", Off, Admission, no_multikueue},
+      {"MultiKueueIncrementalDispatcherRespectConfigOrder", Off, Admission, no_multikueue},
+      {"MultiKueueKubeConfigPathValidation", Off, Admission, no_multikueue},
+      {"MultiKueueManagerQuotaAutomation", Off, Admission, no_multikueue},
+      {"MultiKueueOrchestratedPreemption", Off, Admission, no_multikueue},
+      {"MultiKueueRedoAdmissionOnEvictionInWorker", Off, Admission, no_multikueue},
+      {"MultiKueueRemoteSpecSync", Off, Admission, no_multikueue},
+      {"MultiKueueWaitForWorkloadAdmitted", Off, Admission, no_multikueue},
+  };
+  return gates;
+}
+
+IgnoredSetting unknown_gate(const std::string& name) {
+  std::vector<std::string_view> names;
+  names.reserve(feature_gates().size());
+  for (const auto& gate : feature_gates()) names.push_back(gate.name);
+  const UnknownField unknown{name, std::string(likely_meant(name, names))};
+  // It may be a gate of a later Kueue, and change anything.
+  return {entry_path("featureGates", name), "Kueue 0.19.2 has no such gate; " + unknown.advice(),
+          Affects::Admission};
+}
+
+}  // namespace
+
+std::optional<IgnoredSetting> ignored_gate(const std::string& name, bool enabled) {
+  using enum FeatureGate::Value;
+  const auto* gate = named(feature_gates(), name);
+  if (!gate) return unknown_gate(name);
+  if (gate->matches != (enabled ? Off : On)) return std::nullopt;
+  return IgnoredSetting{entry_path("featureGates", name), std::string(gate->behaviour), gate->affects};
+}
+
+}  // namespace oncue
