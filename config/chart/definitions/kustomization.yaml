@@ -1,0 +1,2 @@
+# So that config/kustomize can use this folder too.
+resources: [definitions.yaml]
