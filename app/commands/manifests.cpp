@@ -157,6 +157,13 @@ void leave_scope_to_replicas(Json& configuration, bool is_configured) {
   }
 }
 
+/// A replica outside the cluster replaces `service` by `url`, and the API server refuses both together. With
+/// the null, a later apply removes the `url`.
+void clear_urls(Json& value) {
+  if (value.contains("clientConfig")) value["clientConfig"]["url"] = nullptr;
+  if (value.is_structured()) std::ranges::for_each(value, clear_urls);
+}
+
 /// Prints everything. Throws BadInput.
 int print_manifests(const ManifestOptions& options) {
   const auto file = planned_configuration(options);
@@ -181,6 +188,7 @@ int print_manifests(const ManifestOptions& options) {
       documents.push_back(std::move(each));
     }
   }
+  std::ranges::for_each(documents, clear_urls);
   print_documents(documents, options.output);
   return 0;
 }

@@ -430,6 +430,7 @@ webhooks:
         namespace: "kueue-system"
         path: "/mutate"
         port: 443
+      url: ~
     failurePolicy: "Fail"
     name: "mutate.oncue.kueue.x-k8s.io"
     rules:
@@ -454,6 +455,7 @@ webhooks:
         namespace: "kueue-system"
         path: "/validate"
         port: 443
+      url: ~
     failurePolicy: "Fail"
     name: "validate.oncue.kueue.x-k8s.io"
     rules:
@@ -535,6 +537,7 @@ webhooks:
         namespace: "kueue-system"
         path: "/validate"
         port: 443
+      url: ~
     failurePolicy: "Fail"
     name: "validate-elsewhere.oncue.kueue.x-k8s.io"
     sideEffects: "None"

@@ -99,6 +99,11 @@ class Container:
     def pid(self):
         return json.loads(subprocess.check_output(["runc", "state", self.name]))["pid"]
 
+    def memory_limit(self):
+        """In bytes, as its cgroup has it."""
+        stats = json.loads(subprocess.check_output(["runc", "events", "--stats", self.name]))
+        return stats["data"]["memory"]["usage"]["limit"]
+
     def stop(self, grace_seconds):
         """Returns the exit code."""
         self.signal("TERM" if grace_seconds else "KILL")

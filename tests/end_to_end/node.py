@@ -82,7 +82,8 @@ class NodeCluster(Cluster):
             "status": {"addresses": [{"type": "InternalIP", "address": self.network.node}], "capacity": room,
                        "allocatable": room, "conditions": [{"type": "Ready", "status": "True"}]}})
         self.start("kube-controller-manager", f"--kubeconfig={self.kubeconfig}", "--secure-port=0",
-                   "--leader-elect=false", f"--root-ca-file={self.certificate}", f"--controllers={','.join(CONTROLLERS)}")
+                   "--leader-elect=false", f"--root-ca-file={self.certificate}",
+                   f"--controllers={','.join(CONTROLLERS)}")
         # With these three at 0, it changes no setting outside the network namespace.
         self.start("kube-proxy", f"--kubeconfig={self.kubeconfig}", "--proxy-mode=nftables", "--masquerade-all",
                    f"--hostname-override={NODE}", "--iptables-min-sync-period=0s",

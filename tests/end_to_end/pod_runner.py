@@ -140,7 +140,8 @@ class PodWorker:
 
     def answers(self, probe, wanted):
         get, timeout = probe["httpGet"], probe["timeoutSeconds"]
-        port = {each.get("name"): each["containerPort"] for each in wanted.get("ports", [])}.get(get["port"], get["port"])
+        named = {each.get("name"): each["containerPort"] for each in wanted.get("ports", [])}
+        port = named.get(get["port"], get["port"])
         if get["scheme"] == "HTTPS":
             server = http.client.HTTPSConnection(self.address, port, timeout=timeout,
                                                  context=ssl._create_unverified_context())
@@ -204,8 +205,8 @@ class PodRunner:
         return self.workers[pod["metadata"]["uid"]]
 
     def logs(self):
-        return "".join(f"== {worker.namespace}/{worker.name}, exit codes {worker.exit_codes}\n{''.join(worker.log[-40:])}"
-                       for worker in list(self.workers.values()) if worker.container)
+        return "".join(f"== {each.namespace}/{each.name}, exit codes {each.exit_codes}\n{''.join(each.log[-40:])}"
+                       for each in list(self.workers.values()) if each.container)
 
     def stop(self):
         with self.lock:

@@ -274,6 +274,7 @@ spec:
           namespace: "kueue-system"
           path: "/convert"
           port: 443
+        url: ~
       conversionReviewVersions: ["v1"]
   group: "kueue.x-k8s.io"
   names:
@@ -1079,6 +1080,7 @@ spec:
           namespace: "kueue-system"
           path: "/convert"
           port: 443
+        url: ~
       conversionReviewVersions: ["v1"]
   group: "kueue.x-k8s.io"
   names:
@@ -1793,6 +1795,7 @@ spec:
           namespace: "kueue-system"
           path: "/convert"
           port: 443
+        url: ~
       conversionReviewVersions: ["v1"]
   group: "kueue.x-k8s.io"
   names:
