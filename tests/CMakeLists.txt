@@ -42,6 +42,7 @@ endforeach()
 foreach(folder messages actors actors/api_server actors/stores)
   oncue_test_folder(${folder} oncue_test_support)
 endforeach()
+oncue_test_folder(net oncue_test_support oncue_net)
 oncue_test_folder(integration oncue_test_support oncue_fault_simulation)
 
 function(oncue_test_program target)

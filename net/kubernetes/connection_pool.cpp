@@ -38,12 +38,6 @@ std::vector<std::string> take_lines(std::string& text) {
   return lines;
 }
 
-bool is_interruption(CURLcode result) {
-  return contains(std::array{CURLE_SEND_ERROR, CURLE_RECV_ERROR, CURLE_GOT_NOTHING, CURLE_PARTIAL_FILE,
-                             CURLE_HTTP2, CURLE_HTTP2_STREAM},
-                  result);
-}
-
 }  // namespace
 
 struct ConnectionPool::Transfer {
@@ -112,11 +106,18 @@ struct ConnectionPool::Transfer {
     return size;
   }
 
+  bool proxy_refused() const { return number(CURLINFO_HTTP_CONNECTCODE) >= 300; }
+
+  bool was_interrupted(CURLcode result) const {
+    return !proxy_refused() && contains(std::array{CURLE_SEND_ERROR, CURLE_RECV_ERROR, CURLE_GOT_NOTHING,
+                                                   CURLE_PARTIAL_FILE, CURLE_HTTP2, CURLE_HTTP2_STREAM},
+                                        result);
+  }
+
   /// Callers log a problem only when its text changes, so this avoids libcurl's messages that hold a duration
   /// or a stream's number.
   std::string describe(CURLcode result) const {
-    if (const auto refusal = number(CURLINFO_HTTP_CONNECTCODE); refusal >= 300)
-      return fmt::format("the proxy answered {}", refusal);
+    if (proxy_refused()) return fmt::format("the proxy answered {}", number(CURLINFO_HTTP_CONNECTCODE));
     if (const auto cause = number(CURLINFO_OS_ERRNO); cause != 0 && result == CURLE_COULDNT_CONNECT)
       return std::generic_category().message(cause);
     const bool varies = contains(
@@ -261,7 +262,7 @@ Reply ConnectionPool::reply_to(Transfer& transfer, CURLcode result) const {
   if (transfer.verdict) return *transfer.verdict;
   if (result != CURLE_OK) {
     auto reply = failure(transfer.describe(result));
-    reply.interrupted = is_interruption(result);
+    reply.interrupted = transfer.was_interrupted(result);
     return reply;
   }
   Reply reply{{transfer.number(CURLINFO_RESPONSE_CODE), std::move(transfer.body)}};

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <future>
 
+#include <boost/algorithm/string/trim_all.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/process.hpp>
 #include <boost/process/extend.hpp>
@@ -24,8 +25,10 @@ std::string program_of(const ExecPlugin& plugin) {
   const bool is_path = plugin.command.find('/') != std::string::npos;
   auto program = is_path ? plugin.command : process::search_path(plugin.command).string();
   if (std::error_code ignored; std::filesystem::exists(program, ignored)) return program;
-  throw BadInput(fmt::format("{}{}", is_path ? "there is no such file" : "it is not on the PATH",
-                             plugin.install_hint.empty() ? "" : "\n" + plugin.install_hint));
+  // An error is printed as one line.
+  const auto hint = boost::trim_fill_copy(plugin.install_hint, " ");
+  throw BadInput(fmt::format("{}; {}", is_path ? "there is no such file" : "it is not on the PATH",
+                             hint.empty() ? "install it, or correct exec.command" : hint));
 }
 
 process::environment environment_of(const ExecPlugin& plugin, bool interactive) {

@@ -194,7 +194,7 @@ ExecPlugin plugin_of(const Entry& exec, const Entry& cluster, const ClusterAcces
                     .command = is_path ? exec.path("command") : exec.text("command"),
                     .arguments = exec.texts("args"),
                     .interactive_mode = interactive_mode_of(exec),
-                    .install_hint = boost::trim_copy(exec.text("installHint")),
+                    .install_hint = exec.text("installHint"),
                     .cache = std::make_shared<PluginCache>()};
   for (const auto& each : exec.list("env")) {
     const auto setting = exec.part("env", each);
