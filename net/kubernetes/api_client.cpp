@@ -142,15 +142,25 @@ class ApiClient::Engine {
   }
 
   void transmit(const OpenCallPointer& open) {
-    if (!pool_) pool_ = std::make_shared<ConnectionPool>(context_, access_, credentials_);
+    auto& pool = open->is_blocking ? blocking_pool_ : pool_;
+    if (!pool) pool = new_pool(open->is_blocking);
     ++open->tries;
-    pool_->send(open->call, credentials_.token,
-                [this, open, pool = pool_.get(), renewal = renewals_](Reply reply) {
-                  // The pool's other connections are probably dead too, and over HTTP/2 libcurl would go on
-                  // using the very one that has fallen silent.
-                  if (reply.response.code == no_answer && pool == pool_.get()) pool_.reset();
-                  take_reply(open, std::move(reply), renewal);
-                });
+    pool->send(open->call, credentials_.token,
+               [this, open, &pool, used = pool.get(), renewal = renewals_](Reply reply) {
+                 // The pool's other connections are probably dead too, and over HTTP/2 libcurl would go on
+                 // using the very one that has fallen silent.
+                 if (reply.response.code == no_answer && used == pool.get()) pool.reset();
+                 take_reply(open, std::move(reply), renewal);
+               });
+  }
+
+  /// An API server may turn a request away with HTTP/2's GOAWAY, and libcurl does not tell that from a lost
+  /// answer. Controllers then read the object and write again, but a command would fail. Blocking calls gain
+  /// nothing from multiplexing, so they use HTTP/1.1.
+  std::shared_ptr<ConnectionPool> new_pool(bool is_blocking) {
+    auto access = access_;
+    access.http2 = access.http2 && !is_blocking;
+    return std::make_shared<ConnectionPool>(context_, std::move(access), credentials_);
   }
 
   /// `renewal` is what `renewals_` was when the request was sent.
@@ -187,7 +197,7 @@ class ApiClient::Engine {
   }
 
   void take_credentials(const ClientCredentials& fresh) {
-    if (fresh.certificate != credentials_.certificate) pool_.reset();
+    if (fresh.certificate != credentials_.certificate) pool_ = blocking_pool_ = nullptr;
     credentials_ = fresh;
     for (const auto& open : end_renewal()) transmit(open);
   }
@@ -214,6 +224,7 @@ class ApiClient::Engine {
   std::uint64_t renewals_ = 0;
   std::vector<OpenCallPointer> awaiting_credentials_;
   std::shared_ptr<ConnectionPool> pool_;
+  std::shared_ptr<ConnectionPool> blocking_pool_;
   /// By urgency.
   std::array<std::deque<OpenCallPointer>, 4> waiting_;
   int in_flight_ = 0;

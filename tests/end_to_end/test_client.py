@@ -258,7 +258,7 @@ class ApiClient(PlaneTest):
         self.assertEqual((self.call(KUBECONFIG=""), self.tokens()[-1]), ("", "Bearer home"))
 
 
-class Http2(ClusterTest):
+class RealServer(ClusterTest):
     def test_a_leader_keeps_its_lease_when_its_connections_fall_silent(self):
         self.cluster.apply_manifests()
         proxy = Listener(self, Tunnel, target=self.cluster.port)
@@ -269,7 +269,7 @@ class Http2(ClusterTest):
             admin["users"][0]["user"] | {"as": "system:serviceaccount:kueue-system:oncue"})
         lease = {"leaderElection": SHORT_LEASE["leaderElection"] | {"leaseDuration": "7s", "renewDeadline": "6s"}}
         replica = self.lead(kubeconfig, "--config", self.configuration(lease))
-        self.assertLessEqual(len(proxy.calls), 3, "each client should need one connection for all its requests")
+        self.assertLessEqual(len(proxy.calls), 6, "the watches should share a connection, over HTTP/2")
 
         proxy.silenced = {peer for _, _, peer in proxy.calls}
         replica.until_it_says("the server did not answer in time")

@@ -129,6 +129,19 @@ TEST_F(ApiClientTest, AReadIsResentWhenItsKeptConnectionCloses) {
   EXPECT_EQ(read.get().code, 200);
 }
 
+TEST_F(ApiClientTest, AfterASilenceNoKeptConnectionIsUsedAgain) {
+  ApiClient client(access, {});
+  auto slow = send(client, {{"GET", "/slow"}});
+  auto& one = accept();
+  one.read();
+  kept_connection(client);
+  one.answer(200);
+  slow.get();
+  EXPECT_EQ(send(client, {.request = {"PUT", "/lease", "{}"}, .patience = Duration(50)}).get().code, no_answer);
+  auto next = send(client, {{"GET", "/lease"}});
+  EXPECT_EQ(accept().read(), "GET /lease Bearer t");
+}
+
 TEST_F(ApiClientTest, AControllersWriteIsRepeatedAfter429ButNotAfter503) {
   ApiClient client(access, {});
   auto write = send(client, {{"PATCH", "/jobs/..", "{}"}});
