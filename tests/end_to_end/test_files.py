@@ -121,7 +121,7 @@ class Files(PlaneTest):
         self.assertEqual(self.check(queues, options=["--config", file]), ["4 objects: 0 errors, 0 warnings"])
         self.assertNotIn("warning", "".join(self.serve("--config", file).log))
         ours = self.write(oncue("manifests", "--no-definitions", "--config", file), "ours.yaml")
-        self.assertNotIn("kueue-manager-config", ours.read_text())
+        self.assertNotIn("controller_manager_config.yaml", ours.read_text())
         self.assertIn("timeout: 1m", oncue("manifests", "--no-definitions", "--config", ours).replace('\\"', ""))
         self.assertRegex(self.check(release(CONFIGURATION.replace("timeout", "timeOut")), code=1)[1],
                          'error: release.yaml:3: .*did you mean "timeout"')
