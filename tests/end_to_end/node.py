@@ -148,10 +148,17 @@ def main(needs=()):
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     with tempfile.TemporaryDirectory(prefix="oncue-node-") as folder:
         name = Path(folder).name
+        inner = subprocess.Popen([*isolated, sys.executable, "-B", *sys.argv],
+                                 env=os.environ | {RUN_VARIABLE: name, "TMPDIR": folder})
         try:
-            sys.exit(subprocess.run([*isolated, sys.executable, "-B", *sys.argv],
-                                    env=os.environ | {RUN_VARIABLE: name, "TMPDIR": folder}).returncode)
+            sys.exit(inner.wait())
         finally:
+            # unshare ends only once every process in the PID namespace has, which the death of the first brings about.
+            with contextlib.suppress(OSError):
+                for first in Path(f"/proc/{inner.pid}/task/{inner.pid}/children").read_text().split():
+                    os.kill(int(first), signal.SIGKILL)
+            inner.wait()
             # runc removes a container's cgroups, unless runc itself is killed.
-            for cgroup in list(Path("/sys/fs/cgroup").rglob(f"{name}-*")):
-                cgroup.rmdir()
+            for cgroup, _, _ in os.walk("/sys/fs/cgroup", topdown=False):
+                if Path(cgroup).name.startswith(name):
+                    os.rmdir(cgroup)
