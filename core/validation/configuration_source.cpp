@@ -99,7 +99,7 @@ std::string without_config_map(const std::string& text) {
   if (source.config_map.is_null()) return text;
   std::vector<std::string> texts;
   std::ranges::transform(source.documents, std::back_inserter(texts), to_yaml);
-  return joined(texts, "---\n");
+  return joined(texts, "\n---\n") + "\n";
 }
 
 }  // namespace oncue

@@ -56,7 +56,8 @@ class Serve(PlaneTest):
             self.assertEqual(start, f"https://{hosts[0]}")
             peers = json.loads((self.data / "join").read_text())["addresses"][0].rsplit(":", 1)[1]
             for host in hosts:
-                self.assertEqual(urllib.request.urlopen(f"https://{host}:{port}/readyz", context=self.tls()).status, 200)
+                ready = urllib.request.urlopen(f"https://{host}:{port}/readyz", context=self.tls())
+                self.assertEqual(ready.read(), b"ok")
                 socket.create_connection((host.strip("[]"), peers)).close()
             server.stop()
         self.assertIn("write it like", self.refused("--data", self.data, "--listen", "::1"))
@@ -76,10 +77,11 @@ class Serve(PlaneTest):
 
         file, older = self.folder / "configuration.yaml", ssl.TLSVersion.TLSv1_2
         header = "apiVersion: config.kueue.x-k8s.io/v1beta2\nkind: Configuration\n"
-        file.write_text(header + "tls: {cipherSuites: [TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384], curvePreferences: [24]}")
+        file.write_text(header + "tls: {cipherSuites: [TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384],"
+                                 " curvePreferences: [24]}")
         server = self.serve("--config", file)
-        self.assertEqual([offer(), offer(curve="prime256v1"), offer(older, "AES256", None), offer(older, "AES128", None)],
-                         [True, False, True, False])
+        self.assertEqual([offer(), offer(curve="prime256v1")], [True, False])
+        self.assertEqual([offer(older, "AES256", None), offer(older, "AES128", None)], [True, False])
         server.stop()
         file.write_text(header + "tls: {minVersion: VersionTLS13}")
         server = self.serve("--config", file)

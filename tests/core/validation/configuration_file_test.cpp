@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/common/bad_input.hpp"
+#include "core/schema/yaml.hpp"
 #include "core/validation/configuration_source.hpp"
 
 namespace oncue::test {
@@ -217,6 +218,16 @@ TEST(ConfigurationSource, IsFoundInAConfigMapAmongOtherObjects) {
     EXPECT_THAT(without_config_map(text), Not(HasSubstr("ConfigMap")));
     EXPECT_EQ(parse_configuration(without_config_map(text)).text, parse_configuration(text).text);
   }
+}
+
+TEST(ConfigurationSource, KeepsTheJobKindsInsideAndBesideItsConfigMap) {
+  const auto inner = default_configuration + std::string("---\n{kind: JobKind, framework: inside}");
+  const auto text =
+      text_of_documents({config_map("oncue", "a", inner), {{"kind", "JobKind"}, {"framework", "beside"}}});
+  const auto documents = parse_yaml(without_config_map(text));
+  ASSERT_EQ(documents.size(), 3);
+  EXPECT_EQ(documents[1]["framework"], "inside");
+  EXPECT_EQ(documents[2]["framework"], "beside");
 }
 
 TEST(ConfigurationSource, MustBeThereExactlyOnce) {
