@@ -6,6 +6,7 @@ import json
 import os
 import pty
 import select
+import signal
 import socket
 import ssl
 import subprocess
@@ -125,22 +126,41 @@ class ApiClient(PlaneTest):
         system = {"SSL_CERT_FILE": str(self.folder / "middle.crt")}
         self.assertEqual(self.call(place=place | {"certificate-authority": "middle.crt"}), "")
         self.assertEqual(self.call(place=place, **system), "")
-        self.assertIn("certificate problem", self.call(place=place | {"certificate-authority": "sibling.crt"}, **system))
+        other = place | {"certificate-authority": "sibling.crt"}
+        self.assertIn("certificate problem", self.call(place=other, **system))
 
-    def test_it_reaches_an_ipv6_address_under_another_name(self):
+    def listen_on_ipv6(self):
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(*self.issue("server", "tls", "subjectAltName=IP:::1,DNS:api.test"))
-        names = []
-        tls.sni_callback = lambda _, name, __: names.append(name)
+        self.names = []
+        tls.sni_callback = lambda _, name, __: self.names.append(name)
         try:
-            server = Listener(self, Handler, "::1", tls)
+            return Listener(self, Handler, "::1", tls)
         except OSError:
             self.skipTest("loopback has no IPv6 address")
+
+    def test_in_a_pod_it_uses_the_service_account_and_its_namespace(self):
+        server = self.listen_on_ipv6()
+        account = self.folder / "run" / "secrets" / "kubernetes.io" / "serviceaccount"
+        account.mkdir(parents=True)
+        for name, text in ("token", "own"), ("namespace", "team\n"), ("ca.crt", (self.folder / "tls.crt").read_text()):
+            (account / name).write_text(text)
+        pod = ["unshare", "-rm", "sh", "-c", 'mount --bind "$0" /var/run && exec "$@"', self.folder / "run"]
+        if subprocess.run([*pod, "true"]).returncode != 0:
+            self.skipTest("a mount namespace cannot be made")
+        variables = {"PATH": os.environ["PATH"], "HOME": str(self.folder), "KUBERNETES_SERVICE_HOST": "::1",
+                     "KUBERNETES_SERVICE_PORT": str(server.server_port)}
+        said = subprocess.run([*pod, ONCUE, "explain", "job/absent"], capture_output=True, text=True, env=variables)
+        self.assertIn("team", said.stderr)
+        self.assertEqual({token for _, token, _ in server.calls}, {"Bearer own"})
+
+    def test_it_reaches_an_ipv6_address_under_another_name(self):
+        server = self.listen_on_ipv6()
         place = self.place | {"server": f"https://[::1]:{server.server_port}"}
         for more in {}, {"tls-server-name": "api.test"}:
             self.assertEqual(self.call(place=place | more), "")
             self.assertEqual(server.headers["Host"], f"[::1]:{server.server_port}")
-        self.assertEqual(names, [None, "api.test"])
+        self.assertEqual(self.names, [None, "api.test"])
 
     def test_it_takes_a_proxy_from_the_kubeconfig_or_else_from_the_environment(self):
         proxy = Listener(self, Tunnel, target=self.server.server_port)
@@ -270,9 +290,16 @@ class RealServer(ClusterTest):
         lease = {"leaderElection": SHORT_LEASE["leaderElection"] | {"leaseDuration": "7s", "renewDeadline": "6s"}}
         replica = self.lead(kubeconfig, "--config", self.configuration(lease))
         self.assertLessEqual(len(proxy.calls), 6, "the watches should share a connection, over HTTP/2")
+        # A clean stop would wait for the silenced calls.
+        self.addCleanup(replica.stop, signal.SIGKILL)
 
-        proxy.silenced = {peer for _, _, peer in proxy.calls}
-        replica.until_it_says("the server did not answer in time")
+        def silence_until_noticed(_):
+            """More than once, because the Lease gets a new connection while the installer has the only one."""
+            noticed = any("renew the lease" in line and "did not answer in time" in line for line in replica.log)
+            if not noticed:
+                proxy.silenced = {peer for _, _, peer in proxy.calls}
+            return noticed
+        self.cluster.until("Lease", silence_until_noticed)
 
         def term(leases):
             return next(each["spec"] for each in leases.values() if each["spec"]["holderIdentity"].startswith("oncue_")

@@ -138,7 +138,7 @@ TEST_F(ApiClientTest, AfterASilenceNoKeptConnectionIsUsedAgain) {
   one.answer(200);
   slow.get();
   EXPECT_EQ(send(client, {.request = {"PUT", "/lease", "{}"}, .patience = Duration(50)}).get().code, no_answer);
-  auto next = send(client, {{"GET", "/lease"}});
+  send(client, {{"GET", "/lease"}});
   EXPECT_EQ(accept().read(), "GET /lease Bearer t");
 }
 
@@ -199,7 +199,7 @@ TEST_F(ApiClientTest, ClientsShareALoginAndUseItWhileItIsRenewed) {
   EXPECT_EQ(cached.expires_at - cached.stale_at, Seconds(60));
   cached.stale_at = {};
   ApiClient second(access, {});
-  auto read = send(second, {{"GET", "/lease"}});
+  send(second, {{"GET", "/lease"}});
   const std::ofstream running(folder / "pipe");
   EXPECT_EQ(accept().read(), "GET /lease Bearer old");
   // This would hang if the plugin were left to finish.
