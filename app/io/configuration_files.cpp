@@ -25,7 +25,7 @@ std::string concatenated_text(const std::string& file, const std::vector<std::st
 }
 
 BadInput error_in(const std::string& file, const std::vector<std::string>& job_kinds, const BadInput& error) {
-  return BadInput(fmt::format("{}: {}", file.empty() ? joined(job_kinds, ", ") : file, error.what()));
+  return BadInput{fmt::format("{}: {}", file.empty() ? joined(job_kinds, ", ") : file, error.what())};
 }
 
 }  // namespace

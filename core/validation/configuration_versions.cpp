@@ -12,7 +12,7 @@ constexpr auto configuration_v1beta1 = "config.kueue.x-k8s.io/v1beta1";
 constexpr auto configuration_v1beta2 = "config.kueue.x-k8s.io/v1beta2";
 
 bool means_unset(const Json& value, const Field& field) {
-  if (value == "") return true;
+  if (value.is_string() && text_of(value).empty()) return true;
   if (field.keeps_zero || field.shape != Field::Shape::One) return false;
   if (field.scalar == Scalar::Duration) return parse_duration(text_of(value)) == Duration::zero();
   return (field.scalar == Scalar::Int32 || field.scalar == Scalar::Number) && value == 0;

@@ -38,7 +38,8 @@ bool differs(const Json& value, const Json& default_value) {
     });
   }
   if (const auto span = parse_duration(text_of(value))) return span != parse_duration(text_of(default_value));
-  return !value.empty() && value != "" && value != default_value;
+  const bool unset = value.is_string() ? text_of(value).empty() : value.empty();
+  return !unset && value != default_value;
 }
 
 /// `controller` is not among them: it sizes Kueue's pools of workers, which oncue does not need.
