@@ -12,7 +12,7 @@ podSets:
       - when: gcsFaultToleranceOptions || job.metadata.annotations['ray.io/ft-enabled'] == 'true'
         leastRequests: {cpu: 200m, memory: 256Mi}
   - {in: spec.workerGroupSpecs, nameFrom: groupName, template: template,
-     count: "max(replicas ?? 1, minReplicas) * max(numOfHosts, 1)"}
+     count: "max(replicas ?? 1, minReplicas) * max(numOfHosts, 1)", countInKueue: "replicas ?? 1 * max(numOfHosts, 1)"}
 active: >-
   status.state == 'ready' || status.conditions[RayClusterSuspending].status == 'True'
   || status.conditions[RayClusterSuspended].status == 'False'
@@ -43,9 +43,10 @@ podSets:
         container: &submitter
           name: ray-job-submitter
           image: =job.spec.rayClusterSpec.headGroupSpec.template.spec.containers[0].image
-          resources: {requests: {cpu: 500m, memory: 200Mi}, limits: {cpu: "1", memory: 1Gi}}
+          resources: &submits {requests: {cpu: 500m, memory: 200Mi}, limits: {cpu: "1", memory: 1Gi}}
+        containerInKueue: {name: ray-job-submitter, resources: *submits}
   - {in: spec.rayClusterSpec.workerGroupSpecs, nameFrom: groupName, template: template,
-     count: "max(replicas ?? 1, minReplicas) * max(numOfHosts, 1)"}
+     count: "max(replicas ?? 1, minReplicas) * max(numOfHosts, 1)", countInKueue: "replicas ?? 1 * max(numOfHosts, 1)"}
   - name: submitter
     when: spec.submissionMode ?? 'K8sJobMode' == 'K8sJobMode'
     template: spec.submitterPodTemplate
@@ -87,7 +88,7 @@ podSets:
       - when: gcsFaultToleranceOptions || job.metadata.annotations['ray.io/ft-enabled'] == 'true'
         leastRequests: {cpu: 200m, memory: 256Mi}
   - {in: spec.rayClusterConfig.workerGroupSpecs, nameFrom: groupName, template: template,
-     count: "max(replicas ?? 1, minReplicas) * max(numOfHosts, 1)"}
+     count: "max(replicas ?? 1, minReplicas) * max(numOfHosts, 1)", countInKueue: "replicas ?? 1 * max(numOfHosts, 1)"}
 # Once it has RayClusters, they tell instead.
 active: &ready status.conditions[Ready].status == 'True'
 ready: *ready

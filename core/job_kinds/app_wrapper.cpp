@@ -3,6 +3,7 @@
 #include "core/common/lookup.hpp"
 #include "core/job_kinds/pod_set_sites.hpp"
 #include "core/jobs/injection.hpp"
+#include "core/model/pod_termination.hpp"
 #include "core/schema/codec.hpp"
 
 namespace oncue {
@@ -35,6 +36,30 @@ std::vector<PodSetSite> sites_in(const JobKind& kind, const Json& component) {
 
 Pointer component_of(const PodSetSite& site) { return Pointer("/spec/components") / site.component; }
 
+Json picked(const Json& from, std::initializer_list<const char*> names, Json defaults = Json::object()) {
+  for (const auto* name : names) {
+    if (!member(from, name).is_null()) defaults[name] = from[name];
+  }
+  return defaults;
+}
+
+bool is_latest(std::string_view image) {
+  const auto named_part = image.substr(0, image.find('@'));
+  const auto last = named_part.substr(named_part.rfind('/') + 1);
+  return last.ends_with(":latest") || (named_part == image && last.find(':') == std::string_view::npos);
+}
+
+Json container_in_kueue(const Json& container) {
+  return picked(
+      container,
+      {"name", "image", "command", "args", "securityContext", "terminationMessagePath",
+       "terminationMessagePolicy", "imagePullPolicy"},
+      {{"resources", picked(member(container, "resources"), {"requests", "limits"})},
+       {"terminationMessagePath", "/dev/termination-log"},
+       {"terminationMessagePolicy", "File"},
+       {"imagePullPolicy", is_latest(text_of(member(container, "image"))) ? "Always" : "IfNotPresent"}});
+}
+
 }  // namespace
 
 std::vector<PodSetSite> find_wrapped_sites(const JobKind& kind, const Json& wrapper) {
@@ -57,6 +82,20 @@ std::vector<PodSetSite> find_wrapped_sites(const JobKind& kind, const Json& wrap
     }
   }
   return sites;
+}
+
+Json wrapped_in_kueue(const Json& pods) {
+  const auto& own = member(pods, "spec");
+  auto spec = picked(
+      own,
+      {"restartPolicy", "nodeSelector", "nodeName", "affinity", "tolerations", "priorityClassName", "overhead"},
+      {{"restartPolicy", "Always"}});
+  if (!own.contains("terminationGracePeriodSeconds"))
+    spec["terminationGracePeriodSeconds"] = grace_period({}).count();
+  for (const auto* list : {"containers", "initContainers"}) {
+    for (const auto& container : member(own, list)) spec[list].push_back(container_in_kueue(container));
+  }
+  return {{"metadata", member(pods, "metadata")}, {"spec", std::move(spec)}};
 }
 
 void warn_of_free_components(const JobKind& kind, const Json& wrapper, Findings& findings) {

@@ -40,12 +40,13 @@ DescribedJob::DescribedJob(const JobKind& kind, Ref<OtherObject> object, const O
 }
 
 void DescribedJob::read_pod_sets(const OtherObjects& others) {
+  Json content;
   if (kind_.reader == JobKind::Reader::TrainJob) {
     const auto subject = runtime_of(document_);
     const auto runtime = value_of(others, subject);
     if (!runtime) return (void)missing_.emplace(subject);
-    const auto content = parse_stored(runtime->content);
-    auto jobs = replicated_jobs(document_, content);
+    content = parse_stored(runtime->content);
+    auto jobs = replicated_jobs(document_, content, Reading::Own);
     document_["spec"]["failurePolicy"] = at_path(content, "spec.template.spec.failurePolicy");
     document_["spec"]["replicatedJobs"] = std::move(jobs);
   }
@@ -62,6 +63,39 @@ void DescribedJob::read_pod_sets(const OtherObjects& others) {
                                              sites_.size(), most_pod_sets)});
   }
   for (const auto& site : sites_) read_pod_set(site);
+  if (problems_.empty()) read_as_kueue(sites_in_kueue(content));
+}
+
+std::vector<PodSetSite> DescribedJob::sites_in_kueue(const Json& runtime) const {
+  if (kind_.reader == JobKind::Reader::AppWrapper) {
+    auto sites = sites_;
+    for (auto& site : sites) site.pods = wrapped_in_kueue(site.pods);
+    return sites;
+  }
+  if (kind_.reader == JobKind::Reader::TrainJob) {
+    auto document = document_;
+    document["spec"]["replicatedJobs"] = replicated_jobs(document_, runtime, Reading::Kueue);
+    return find_sites(kind_.pod_sets, document, Reading::Kueue);
+  }
+  const auto may_differ = [](const PodSetRule& rule) { return rule.count_in_kueue || !rule.extras.empty(); };
+  if (std::ranges::none_of(kind_.pod_sets, may_differ)) return {};
+  return find_sites(kind_.pod_sets, document_, Reading::Kueue);
+}
+
+void DescribedJob::read_as_kueue(std::vector<PodSetSite> sites) {
+  if (sites.size() != sites_.size()) return;
+  auto pod_sets = pod_sets_;
+  for (std::size_t index = 0; index < sites.size(); ++index) {
+    auto& site = sites[index];
+    pod_sets[index].count = site.count;
+    if (site.pods == sites_[index].pods) continue;
+    Findings findings;
+    conform(site.pods, type_named("PodTemplateSpec"), nullptr, findings);
+    if (!findings.errors.empty()) return;
+    auto& pods = pod_sets[index].template_ = decode_template(site.pods);
+    if (kind_.reader == JobKind::Reader::AppWrapper) add_wrapped(pods, site, document_);
+  }
+  if (pod_sets != pod_sets_) pod_sets_in_kueue_ = std::move(pod_sets);
 }
 
 void DescribedJob::read_pod_set(const PodSetSite& site) {
@@ -90,6 +124,7 @@ SetOutline DescribedJob::outline(const Configuration& configuration) const {
   SetOutline outline{{.api_version = kind_.resource.api_version,
                       .object = object_,
                       .pod_sets = pod_sets_,
+                      .pod_sets_in_kueue = pod_sets_in_kueue_,
                       .priority_class = kind_.priority_class.text(scope),
                       .queued = is_queued(object_->metadata, configuration) && !kind_.skip.holds(scope) &&
                                 !is_part_of_another(kind_, sites_),

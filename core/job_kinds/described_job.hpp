@@ -29,6 +29,9 @@ class DescribedJob {
  private:
   void read_pod_sets(const OtherObjects& others);
   void read_pod_set(const PodSetSite& site);
+  /// Empty for a kind that Kueue reads as oncue does. `runtime` is null, except for a TrainJob.
+  std::vector<PodSetSite> sites_in_kueue(const Json& runtime) const;
+  void read_as_kueue(std::vector<PodSetSite> sites);
   OtherObject revised(bool suspend, const std::vector<PodSet>& wanted) const;
 
   const JobKind& kind_;
@@ -39,6 +42,7 @@ class DescribedJob {
   std::vector<PodSetSite> sites_;
   Stages stages_;
   std::vector<PodSet> pod_sets_;
+  std::vector<PodSet> pod_sets_in_kueue_;
   std::vector<Problem> problems_;
   std::optional<Subject> missing_;
 };

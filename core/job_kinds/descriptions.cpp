@@ -85,13 +85,15 @@ PodSetRule read_pod_set(const Fields& fields) {
           .template_ = fields.pointer("template"),
           .default_template = fields.pattern("default"),
           .count = fields.expression("count"),
+          .count_in_kueue = fields.expression("countInKueue"),
           .reclaimable = fields.expression("reclaimable"),
           .pod_index_label = fields.text("podIndexLabel"),
           .index_offset = fields.expression("indexOffset"),
           .sub_group_index_label = fields.text("subGroupIndexLabel"),
           .sub_group_count = fields.expression("subGroupCount"),
           .extras = fields.list("extras", [](const Fields& extra) {
-            return Extra{extra.expression("when"), extra.pattern("container"), extra.pattern("leastRequests")};
+            return Extra{extra.expression("when"), extra.pattern("container"),
+                         extra.pattern("containerInKueue"), extra.pattern("leastRequests")};
           })};
 }
 

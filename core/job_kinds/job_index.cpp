@@ -4,6 +4,7 @@
 #include "core/job_kinds/described_job.hpp"
 #include "core/job_kinds/ray_service.hpp"
 #include "core/jobs/group_steps.hpp"
+#include "core/jobs/injection.hpp"
 #include "core/jobs/job_step.hpp"
 #include "core/jobs/missing_owner.hpp"
 #include "core/jobs/pod_facts.hpp"
@@ -24,7 +25,8 @@ bool has_changed(const Change& change, const Ref<T>& before) {
 /// The Pods of Deployments, DaemonSets and StatefulSets are many, and belong to no job that can be suspended.
 bool may_be_child(const Pod& pod) {
   const auto* owner = pod.metadata.controller();
-  return workload_named_by(pod) || (owner && owner->api_version != "apps/v1");
+  return has_admission_marks(pod.metadata.labels, pod.metadata.annotations) ||
+         (owner && owner->api_version != "apps/v1");
 }
 
 /// Moves an object from one job's list to another's.

@@ -22,6 +22,7 @@ const Json& at_pointer(const Json& document, const Pointer& pointer);
 struct Extra {
   Expression when;
   Json container;
+  Json container_in_kueue;
   Json least_requests;
 };
 
@@ -34,6 +35,7 @@ struct PodSetRule {
   Pointer template_;
   Json default_template;
   Expression count;
+  Expression count_in_kueue;
   Expression reclaimable;
   std::string pod_index_label;
   Expression index_offset;

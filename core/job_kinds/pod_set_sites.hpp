@@ -25,7 +25,11 @@ struct PodSetSite {
   std::size_t position = 0;
 };
 
-std::vector<PodSetSite> find_sites(const std::vector<PodSetRule>& rules, const Json& job);
+/// By whose rules a job is read. They differ where Kueue charges less than the job's Pods request.
+enum class Reading { Own, Kueue };
+
+std::vector<PodSetSite> find_sites(const std::vector<PodSetRule>& rules, const Json& job,
+                                   Reading reading = Reading::Own);
 /// Whether the job is a set that another kind's controller created, such as a LeaderWorkerSet's StatefulSet.
 bool is_part_of_another(const JobKind& kind, const std::vector<PodSetSite>& sites);
 /// Writes the fields that admission changes, and leaves out those that are empty.
@@ -35,6 +39,8 @@ void write_placement(Json& pods, const PodTemplateSpec& wanted);
 // `podSetInfos`.
 
 std::vector<PodSetSite> find_wrapped_sites(const JobKind& kind, const Json& wrapper);
+/// A wrapped pod template as Kueue reads it: only some fields, with Kubernetes' defaults.
+Json wrapped_in_kueue(const Json& pods);
 void warn_of_free_components(const JobKind& kind, const Json& wrapper, Findings& findings);
 /// Adds the site's entry in `podSetInfos` to `pods`.
 void add_wrapped(PodTemplateSpec& pods, const PodSetSite& site, const Json& wrapper);
@@ -45,7 +51,7 @@ void write_wrapped(Json& wrapper, const PodSetSite& site, const PodTemplateSpec*
 
 Subject runtime_of(const Json& train_job);
 /// The `replicatedJobs` of the JobSet that the TrainJob will run.
-Json replicated_jobs(const Json& train_job, const Json& runtime);
+Json replicated_jobs(const Json& train_job, const Json& runtime, Reading reading);
 /// oncue's patch of the JobSet's spec, in `spec.runtimePatches`. It is added if the TrainJob lacks it.
 Json& own_patches(Json& train_job);
 

@@ -5,28 +5,13 @@
 #include "core/common/digest.hpp"
 #include "core/common/lookup.hpp"
 #include "core/job_kinds/pod_set_sites.hpp"
+#include "core/jobs/recorded_containers.hpp"
 
 namespace oncue {
 namespace {
 
 /// On a RayService: a digest of its `rayClusterConfig`. KubeRay copies it to each RayCluster that it creates.
 constexpr auto cluster_revision_annotation = "oncue/cluster-revision";
-
-/// Removes the differences that come of KubeRay's writing an object back: empty fields, and how amounts are
-/// spelt.
-void normalise(Json& value, bool holds_amounts = false) {
-  if (!value.is_structured()) return;
-  for (auto at = value.begin(); at != value.end();) {
-    const bool keyed = value.is_object();
-    normalise(*at, keyed && (at.key() == "requests" || at.key() == "limits"));
-    if (holds_amounts) {
-      if (const auto amount = Quantity::parse(at->is_string() ? text_of(*at) : to_text(*at)))
-        *at = amount->text();
-    }
-    const bool blank = at->empty() || *at == false || *at == 0 || (at->is_string() && text_of(*at).empty());
-    at = keyed && blank ? value.erase(at) : std::next(at);
-  }
-}
 
 /// A digest of a RayCluster's spec, without what admission writes and the replica counts, which the Workload
 /// records.

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "core/job_kinds/pod_set_sites.hpp"
 
 namespace oncue {
@@ -7,7 +9,44 @@ namespace {
 constexpr auto patch_manager = "kueue.x-k8s.io/manager";
 constexpr auto node = "node";
 
-/// Applies only the fields that matter to admission. A runtime patch cannot change a container's resources.
+auto find_by(auto& list, const char* key, const Json& item) {
+  return std::find_if(list.begin(), list.end(),
+                      [&](const Json& each) { return member(each, key) == member(item, key); });
+}
+
+/// A strategic merge of a list, with Kubernetes' order: an item that the patch adds precedes those that only
+/// `list` has.
+void merge_list(Json& list, const Json& patch, const char* key) {
+  const auto stored = std::exchange(list, Json::array());
+  auto next = stored.begin();
+  const auto keep_until = [&](const auto& end) {
+    for (; next != stored.end() && next < end; ++next) {
+      if (find_by(patch, key, *next) == patch.end()) list.push_back(*next);
+    }
+  };
+  for (const auto& item : patch) {
+    const auto own = find_by(stored, key, item);
+    if (own != stored.end()) keep_until(own);
+    list.push_back(own == stored.end() ? Json::object() : *own);
+    list.back().merge_patch(item);
+  }
+  keep_until(stored.end());
+}
+
+void patch_containers(Json& containers, const Json& patches) {
+  for (const auto& patch : patches) {
+    const auto container = find_by(containers, "name", patch);
+    if (container == containers.end()) continue;
+    for (const auto& [list, key] : {std::pair{"env", "name"}, {"volumeMounts", "mountPath"}}) {
+      if (patch.contains(list)) merge_list((*container)[list], patch[list], key);
+    }
+    if (patch.contains("securityContext"))
+      (*container)["securityContext"].merge_patch(patch["securityContext"]);
+  }
+}
+
+/// Applies only the fields that matter to admission, and those of the containers, which Kueue compares with the
+/// Workload. A runtime patch cannot change a container's resources.
 void apply_patch(Json& job, const Json& patch) {
   const auto& given = at_path(patch, "template.spec.template");
   auto& pods = job["template"]["spec"]["template"];
@@ -15,6 +54,10 @@ void apply_patch(Json& job, const Json& patch) {
   for (const auto* field : {"nodeSelector", "affinity", "tolerations", "schedulingGates"}) {
     if (const auto& value = member(member(given, "spec"), field); !value.is_null())
       pods["spec"][field].merge_patch(value);
+  }
+  for (const auto* list : {"containers", "initContainers"}) {
+    if (member(pods, "spec").contains(list))
+      patch_containers(pods["spec"][list], member(member(given, "spec"), list));
   }
 }
 
@@ -44,9 +87,35 @@ void apply_resources(Json& resources, const Json& given, bool may_be_ignored) {
   }
 }
 
-void apply_trainer(Json& job, const Json& trainer, const Json& policy) {
-  const auto step =
-      text_of(member(at_path(job, "template.metadata.labels"), "trainer.kubeflow.org/trainjob-ancestor-step"));
+const std::string& step_of(const Json& job) {
+  return text_of(
+      member(at_path(job, "template.metadata.labels"), "trainer.kubeflow.org/trainjob-ancestor-step"));
+}
+
+void set_variables(Json& container, const Json& variables) {
+  for (const auto& variable : variables) {
+    auto& env = container["env"];
+    const auto own = find_by(env, "name", variable);
+    (own == env.end() ? env.emplace_back() : *own) = variable;
+  }
+}
+
+void apply_initializer(Json& job, const Json& initializers) {
+  for (const std::string part : {"dataset", "model"}) {
+    const auto& given = member(initializers, part);
+    if (given.is_null() || step_of(job) != part + "-initializer") continue;
+    for (auto& container : job["template"]["spec"]["template"]["spec"]["containers"]) {
+      if (member(container, "name") != step_of(job)) continue;
+      if (given.contains("storageUri"))
+        set_variables(container, Json::array({{{"name", "STORAGE_URI"}, {"value", given["storageUri"]}}}));
+      set_variables(container, member(given, "env"));
+      if (given.contains("secretRef")) container["envFrom"].push_back(Json{{"secretRef", given["secretRef"]}});
+    }
+  }
+}
+
+void apply_trainer(Json& job, const Json& trainer, const Json& policy, Reading reading) {
+  const auto step = step_of(job);
   const bool trains = step == "trainer";
   const bool launcher_works = at_path(policy, "mpi.runLauncherAsNode") == true;
   const auto& nodes = member(trainer, "numNodes");
@@ -60,9 +129,15 @@ void apply_trainer(Json& job, const Json& trainer, const Json& policy) {
     job["replicas"] = 1;
   for (auto& container : spec["template"]["spec"]["containers"]) {
     if (member(container, "name") != node) continue;
-    if (trains && trainer.contains("image")) container["image"] = trainer["image"];
-    if ((trains || (launcher_works && job["name"] == node)) && !member(trainer, "resourcesPerNode").empty())
-      apply_resources(container["resources"], trainer["resourcesPerNode"], policy.is_null());
+    for (const auto* field : {"image", "command", "args"}) {
+      if (trains && trainer.contains(field)) container[field] = trainer[field];
+    }
+    if (!trains && !(launcher_works && job["name"] == node)) continue;
+    set_variables(container, member(trainer, "env"));
+    const auto& resources = member(trainer, "resourcesPerNode");
+    if (resources.empty()) continue;
+    if (reading == Reading::Kueue) container["resources"] = Json::object();
+    apply_resources(container["resources"], resources, policy.is_null());
   }
 }
 
@@ -75,7 +150,7 @@ Subject runtime_of(const Json& train_job) {
   return {"TrainingRuntime", {text_of(at_path(train_job, "metadata.namespace")), name}};
 }
 
-Json replicated_jobs(const Json& train_job, const Json& runtime) {
+Json replicated_jobs(const Json& train_job, const Json& runtime, Reading reading) {
   auto jobs = at_path(runtime, "spec.template.spec.replicatedJobs");
   for (auto& job : jobs) {
     for (const auto& entry : at_path(train_job, "spec.runtimePatches")) {
@@ -83,7 +158,8 @@ Json replicated_jobs(const Json& train_job, const Json& runtime) {
         if (member(patch, "name") == member(job, "name")) apply_patch(job, patch);
       }
     }
-    apply_trainer(job, at_path(train_job, "spec.trainer"), at_path(runtime, "spec.mlPolicy"));
+    apply_initializer(job, at_path(train_job, "spec.initializer"));
+    apply_trainer(job, at_path(train_job, "spec.trainer"), at_path(runtime, "spec.mlPolicy"), reading);
   }
   return jobs;
 }

@@ -1,6 +1,7 @@
 #include "core/jobs/child_pods.hpp"
 
 #include "core/common/lookup.hpp"
+#include "core/jobs/injection.hpp"
 
 namespace oncue {
 namespace {
@@ -14,13 +15,21 @@ void set_member(Index& index, const Name& name, const Member& member, bool prese
   if (index[name].erase(member); index[name].empty()) index.erase(name);
 }
 
+/// For a Pod that names no Workload. An AppWrapper can hold kinds that oncue does not watch, such as a
+/// Deployment, so a Pod's owners need not lead to it.
+std::optional<JobKey> wrapper_of(const Pod& pod) {
+  const auto* name = lookup(pod.metadata.labels, "workload.codeflare.dev/appwrapper");
+  if (!name || workload_named_by(pod)) return std::nullopt;
+  return JobKey{"AppWrapper.workload.codeflare.dev", {pod.metadata.namespace_, *name}};
+}
+
 bool reads_the_same(const Pod& left, const Pod& right) {
   const auto read = [](const Pod& pod) {
     const auto& metadata = pod.metadata;
     const auto& spec = pod.spec;
     return std::tuple(std::tie(metadata.uid, metadata.deletion_timestamp, metadata.owner_references,
                                spec.containers, spec.init_containers, spec.resources, spec.overhead),
-                      workload_named_by(pod));
+                      workload_named_by(pod), wrapper_of(pod));
   };
   return read(left) == read(right);
 }
@@ -35,6 +44,7 @@ std::optional<Key> workload_named_by(const Pod& pod) {
 void ChildPods::file(const Pod& pod, bool present) {
   const auto key = pod.metadata.key();
   if (const auto workload = workload_named_by(pod)) set_member(by_workload_, *workload, key, present);
+  if (const auto wrapper = wrapper_of(pod)) set_member(by_wrapper_, *wrapper, key, present);
   if (const auto* owner = pod.metadata.controller()) set_member(by_controller_, owner->uid, key, present);
 }
 
@@ -49,7 +59,7 @@ Pods ChildPods::observe(const Ref<Pod>& pod, bool is_child) {
     file(*pod, true);
     pods_.emplace(key, pod);
     copies.push_back(pod);
-    any_seen_ = any_seen_ || workload_named_by(*pod);
+    any_seen_ = any_seen_ || has_admission_marks(pod->metadata.labels, pod->metadata.annotations);
   }
   return copies.size() == 2 && reads_the_same(*copies.front(), *copies.back()) ? Pods{} : copies;
 }
@@ -85,6 +95,11 @@ Pods ChildPods::of(const Workload& workload, const std::string& job_uid) const {
   if (const auto* keys = lookup(by_workload_, workload.metadata.key())) {
     for (const auto& key : *keys) pods.push_back(pods_.at(key));
   }
+  const auto job = job_uid.empty() || by_wrapper_.empty() ? std::nullopt : job_key_of(workload);
+  if (const auto* keys = job ? lookup(by_wrapper_, *job) : nullptr) {
+    std::erase_if(pods, [&](const auto& pod) { return keys->contains(pod->metadata.key()); });
+    for (const auto& key : *keys) pods.push_back(pods_.at(key));
+  }
   return pods;
 }
 
@@ -93,6 +108,7 @@ std::vector<JobKey> ChildPods::owners_of(const Pod& pod) const {
   for (const auto* owner = pod.metadata.controller(); owner && std::ssize(owners) <= deepest_child;
        owner = lookup(controllers_, owner->uid))
     owners.push_back(key_of(*owner, pod.metadata.namespace_));
+  if (auto wrapper = wrapper_of(pod)) owners.push_back(std::move(*wrapper));
   return owners;
 }
 

@@ -8,7 +8,7 @@ namespace oncue {
 
 /// Indexes the unfinished Pods that jobs' own controllers have created. A Pod is indexed by the Workload in its
 /// `kueue.x-k8s.io/workload` annotation, which works after its owner is gone, and by its owner, which works if
-/// the job's template has lost that annotation.
+/// the job's template has lost that annotation, or Kueue did not add it.
 class ChildPods {
  public:
   /// Records the Pod if `is_child`, and otherwise forgets it. Returns its old and new versions, or nothing if
@@ -20,9 +20,9 @@ class ChildPods {
   /// The Pods annotated with `workload`, and the job's Pods that name no Workload. `job_uid` may be empty.
   Pods of(const Workload& workload, const std::string& job_uid) const;
   Pods of_job(const std::string& job_uid) const;
-  /// The Pod's controller, that object's controller, and so on.
+  /// The Pod's controller, that object's controller, and so on, and the AppWrapper that its label names.
   std::vector<JobKey> owners_of(const Pod& pod) const;
-  /// Whether any child Pod has named a Workload yet. Stays false if nothing creates Pods, as under `oncue
+  /// Whether any Pod of an admitted job was seen yet. Stays false if nothing creates Pods, as under `oncue
   /// serve` without a Job controller.
   bool any_seen() const { return any_seen_; }
 
@@ -32,6 +32,7 @@ class ChildPods {
 
   Objects<Pod> pods_;
   std::map<Key, std::set<Key>> by_workload_;
+  std::map<JobKey, std::set<Key>> by_wrapper_;
   // These three are by UID.
   std::map<std::string, std::set<Key>> by_controller_;
   std::map<std::string, std::set<std::string>> dependents_;

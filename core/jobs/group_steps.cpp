@@ -5,8 +5,10 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/jobs/keyed_lists.hpp"
 #include "core/jobs/pod_costs.hpp"
 #include "core/jobs/pod_facts.hpp"
+#include "core/jobs/recorded_containers.hpp"
 #include "core/topology/annotations.hpp"
 
 namespace oncue {
@@ -19,7 +21,7 @@ constexpr std::chrono::minutes replacement_grace{5};
 bool is_deleted(const Ref<Pod>& pod) { return pod->metadata.deletion_timestamp.has_value(); }
 bool was_stopped(const Pod& pod) { return holds(pod.status.conditions, names::termination_target); }
 bool says(const Pod& pod, const char* flag) { return value_of(pod.metadata.annotations, flag) == "true"; }
-OwnerReference member(const Pod& pod) { return {"v1", pod_type, pod.metadata.name, pod.metadata.uid}; }
+OwnerReference reference_to(const Pod& pod) { return {"v1", pod_type, pod.metadata.name, pod.metadata.uid}; }
 
 std::set<std::string> owners_of(const Workload& workload) {
   std::set<std::string> uids;
@@ -110,6 +112,10 @@ class GroupRules {
       if (may_run) plan_.start(workload, pod_set, pods, done);
     }
     if (!workload.status.evicted()) plan_.add(report_progress(workload, outline_, context_));
+    // Kueue knows the Pods of a group by their role hash, which no edit changes.
+    if (may_run && group_.empty() && is_managed(*first_) && !awaits_admission(*first_) &&
+        !costs_more(*first_, workload.spec.pod_sets.front().template_.spec, context_))
+      plan_.add({follow_containers(workload, first_->spec)});
   }
 
  private:
@@ -160,7 +166,7 @@ class GroupRules {
     };
     auto pod_set = workload.spec.pod_sets.front();
     if (needs(pod_set.template_.spec) == needs(first_->spec)) return false;
-    pod_set.template_ = pod_set_of(*first_, {}).template_;
+    pod_set.template_ = with_unique_keys(pod_set_of(*first_, {}).template_);
     const auto& spec = workload.spec;
     plan_.add({Patch{workload,
                      SetPodSets{spec.queue_name, {std::move(pod_set)}, spec.maximum_execution_time_seconds}}});
@@ -219,7 +225,7 @@ class GroupRules {
 
   static SetOwners owners_edit(const Pods& pods) {
     SetOwners fields;
-    for (const auto& pod : pods) fields.owners.push_back(member(*pod));
+    for (const auto& pod : pods) fields.owners.push_back(reference_to(*pod));
     return fields;
   }
 

@@ -14,7 +14,6 @@ namespace {
 /// The API server adds these to a Job's template, and its selector relies on them.
 constexpr std::array job_labels{"controller-uid", "batch.kubernetes.io/controller-uid", "job-name"};
 constexpr auto job_name_label = "batch.kubernetes.io/job-name";
-constexpr std::size_t longest_label_value = 63;
 
 std::optional<std::string> merge(Labels& into, const Labels& more, std::string_view field) {
   for (const auto& [key, value] : more) {
@@ -90,8 +89,26 @@ std::optional<std::string> inject(PodTemplateSpec& pods, const Workload& workloa
   return std::nullopt;
 }
 
+bool has_admission_marks(const Labels& labels, const Labels& annotations) {
+  return annotations.contains(names::workload_annotation) || labels.contains(names::pod_set_label);
+}
+
 bool is_injected(const PodTemplateSpec& pods) {
-  return pods.metadata.annotations.contains(names::workload_annotation);
+  return has_admission_marks(pods.metadata.labels, pods.metadata.annotations);
+}
+
+void omit_optional_marks(PodTemplateSpec& injected, const PodTemplateSpec& present) {
+  if (!is_injected(present)) return;
+  const auto omit = [](Labels& marks, const Labels& had, const char* name) {
+    if (!had.contains(name)) marks.erase(name);
+  };
+  auto& [labels, annotations] = injected.metadata;
+  omit(labels, present.metadata.labels, names::local_queue_label);
+  omit(labels, present.metadata.labels, names::cluster_queue_label);
+  omit(annotations, present.metadata.annotations, names::index_offset_annotation);
+  // The pod releaser finds a gated Pod's Workload by this annotation.
+  if (!named(injected.spec.scheduling_gates, names::topology_gate))
+    omit(annotations, present.metadata.annotations, names::workload_annotation);
 }
 
 void restore(PodTemplateSpec& pods, const PodTemplateSpec& recorded) {
@@ -127,6 +144,16 @@ PodTemplateSpec as_recorded(PodTemplateSpec pods) {
   if (pods.metadata.annotations.erase(names::workload_annotation) > 0)
     std::erase(pods.spec.scheduling_gates, Gate{names::topology_gate});
   return pods;
+}
+
+bool has_same_metadata(const PodTemplateSpec& left, const PodTemplateSpec& right) {
+  const auto own = [](const PodTemplateSpec& pods) {
+    auto metadata = as_recorded({pods.metadata}).metadata;
+    // Kueue records this label only with its feature gate PropagateBatchJobLabelsToWorkload.
+    metadata.labels.erase(job_name_label);
+    return metadata;
+  };
+  return own(left) == own(right);
 }
 
 }  // namespace oncue

@@ -7,6 +7,8 @@
 // What admission adds to a pod template, and how it is taken out again.
 namespace oncue {
 
+inline constexpr std::size_t longest_label_value = 63;
+
 /// Adds `update` to `pods`. Returns an error message if a key already has another value.
 std::optional<std::string> merge(PodTemplateSpec& pods, const PodSetUpdate& update);
 
@@ -19,9 +21,15 @@ std::optional<std::vector<PodSetUpdate>> flavor_updates(const PodSetAssignment& 
 /// assignment, the topology scheduling gate. Returns an error message if they conflict.
 std::optional<std::string> inject(PodTemplateSpec& pods, const Workload& workload, const std::string& pod_set,
                                   const std::vector<PodSetUpdate>& of_flavors);
-/// Whether the template has the `kueue.x-k8s.io/workload` annotation. A template without it may still have the
-/// other additions, because a CRD's schema can prune annotations.
+/// Whether there is the annotation `kueue.x-k8s.io/workload` or the label `kueue.x-k8s.io/podset`. With its
+/// feature gate TopologyAwareScheduling off, Kueue adds only the label.
+bool has_admission_marks(const Labels& labels, const Labels& annotations);
+/// A template without those marks may still have the other additions, because a CRD's schema can prune
+/// metadata.
 bool is_injected(const PodTemplateSpec& pods);
+/// Takes out of `injected` the marks that Kueue adds only under some feature gates, if the marked template
+/// `present` lacks them. They are not worth an edit of a running job, which may restart its Pods.
+void omit_optional_marks(PodTemplateSpec& injected, const PodTemplateSpec& present);
 
 /// Undoes `inject`, from the template that the Workload recorded.
 void restore(PodTemplateSpec& pods, const PodTemplateSpec& recorded);
@@ -31,5 +39,7 @@ void subtract_injection(PodTemplateSpec& pods, const PodTemplateSpec& recorded,
                         const PodTemplateSpec& injected);
 /// The template as a Workload records it: without the labels that tie it to one Job or one admission.
 PodTemplateSpec as_recorded(PodTemplateSpec pods);
+/// Whether the templates have the same labels and annotations, apart from those of one Job or one admission.
+bool has_same_metadata(const PodTemplateSpec& left, const PodTemplateSpec& right);
 
 }  // namespace oncue

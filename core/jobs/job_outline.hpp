@@ -14,6 +14,8 @@ struct JobOutline {
   Object object;
   /// With the job's current templates, including what admission has added.
   std::vector<PodSet> pod_sets;
+  /// What Kueue makes of the same job, as when it charges less than the Pods request. Empty if it is the same.
+  std::vector<PodSet> pod_sets_in_kueue;
   /// The index of each pod set's first Pod. A missing entry means 0.
   std::map<std::string, std::int32_t> index_offsets;
   /// A PriorityClass that overrides those of the pod templates.

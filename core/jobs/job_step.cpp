@@ -4,6 +4,8 @@
 #include "core/jobs/injection.hpp"
 #include "core/jobs/job_templates.hpp"
 #include "core/jobs/pod_costs.hpp"
+#include "core/jobs/recorded_containers.hpp"
+#include "core/topology/host_ports.hpp"
 
 namespace oncue {
 namespace {
@@ -61,8 +63,7 @@ class JobRules {
     if (auto edit = follow_class_and_gates(workload, job_, context_.inputs)) plan_.add({std::move(edit)});
     plan_.add(charge_extra_usage(workload, pods_, context_));
     if (status.reserved() && status.evicted()) {
-      return once_stopped(workload, if_true(status.conditions, names::evicted)->message,
-                          {.reports = {Stopped{Basis::of(workload)}}});
+      return once_stopped(workload, if_true(status.conditions, names::evicted)->message, release(workload));
     }
     auto step = status.admitted() ? run(workload)
                                   : once_stopped(workload, "Not admitted by cluster queue", expire(workload));
@@ -85,7 +86,8 @@ class JobRules {
     if (workload.status.reserved() || !prebuilt_.empty() || !job_.queued)
       return once_stopped(workload, why, discard(workload, why));
     return once_stopped(workload, why,
-                        {.edit = Patch{workload, description_of(job_)}, .notice = {{"UpdatedWorkload", why}}});
+                        {.edit = Patch{workload, description_of(job_, context_.configuration)},
+                         .notice = {{"UpdatedWorkload", why}}});
   }
 
  private:
@@ -113,9 +115,33 @@ class JobRules {
     return {.edit = job_.revised(true, original), .if_refused = std::move(then.if_refused)};
   }
 
+  /// Ends an eviction. A Workload with Kueue's reading of the job first gets oncue's, or it would be queued
+  /// again for less than its Pods request.
+  JobStep release(const Workload& workload) const {
+    const Stopped stopped{Basis::of(workload)};
+    auto edit = job_.pod_sets_in_kueue.empty() ? std::nullopt : follow_containers(workload, job_.pod_sets);
+    return edit ? JobStep{.edit = std::move(edit), .if_refused = {stopped}} : JobStep{.reports = {stopped}};
+  }
+
   JobStep run(const Workload& workload) const {
     if (job_.obstacle) return obstructed();
-    return job_.suspended ? start(workload) : keep_running(workload);
+    if (job_.suspended) return start(workload);
+    plan_.add({record_for_kueue(workload)});
+    return keep_running(workload);
+  }
+
+  std::optional<JobControllerEdit> record_for_kueue(const Workload& workload) const {
+    if (job_.pod_sets_in_kueue.empty()) return follow_containers(workload, job_.pod_sets);
+    // The scheduler books room on Nodes by the Workload's containers, so those of a placed one must not shrink.
+    const auto same_cost = [&](const PodSet& own, const PodSet& in_kueue) {
+      return costs_the_same(own.template_.spec, in_kueue.template_.spec, workload.metadata.namespace_,
+                            context_) &&
+             host_ports(own.template_.spec) == host_ports(in_kueue.template_.spec);
+    };
+    if (workload.status.admission->has_topology() &&
+        !std::ranges::equal(job_.pod_sets, job_.pod_sets_in_kueue, same_cost))
+      return std::nullopt;
+    return follow_containers(workload, job_.pod_sets_in_kueue);
   }
 
   JobStep start(const Workload& workload) const {
@@ -149,6 +175,8 @@ class JobRules {
       const bool placed = std::ranges::equal(mended, job_.pod_sets, {}, spec, spec);
       return placed ? JobStep{} : suspend("It was resumed by hand");
     }
+    for (std::size_t index = 0; index < mended.size(); ++index)
+      omit_optional_marks(mended[index].template_, job_.pod_sets[index].template_);
     if (mended == job_.pod_sets || job_.edit_when_idle || !may_write_templates()) return {};
     return {.edit = job_.revised(false, mended), .optional = true};
   }

@@ -2,6 +2,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/jobs/injection.hpp"
+#include "core/jobs/keyed_lists.hpp"
 #include "core/jobs/pod_costs.hpp"
 
 namespace oncue {
@@ -18,7 +19,8 @@ void restore_pod_set(PodSet& pod_set, const PodSet* recorded, const JobOutline& 
   auto& pods = pod_set.template_;
   if (is_injected(pods)) {
     restore(pods, recorded ? recorded->template_ : as_recorded(pods));
-    if (recorded && pod_set.min_count) pod_set.count = std::max(pod_set.count, recorded->count);
+    if (recorded && recorded->min_count && pod_set.min_count)
+      pod_set.count = std::max(pod_set.count, recorded->count);
   } else if (recorded && workload.status.admitted()) {
     auto injected = recorded->template_;
     if (!prepare(injected, workload, recorded->name, value_of(job.index_offsets, pod_set.name), context.inputs))
@@ -35,25 +37,59 @@ bool has_same_images(const PodSpec& left, const PodSpec& right) {
   return same(left.containers, right.containers) && same(left.init_containers, right.init_containers);
 }
 
-bool describes_pod_set(const Workload& workload, const JobOutline& job, std::size_t index,
-                       const JobContext& context) {
-  const auto& recorded = workload.spec.pod_sets[index];
-  auto present = job.pod_sets[index];
-  if (recorded.min_count != present.min_count || (!is_prebuilt(job) && recorded.name != present.name))
+bool has_same_min_count(const PodSet& recorded, const PodSet& present, const Workload& workload,
+                        const Configuration& configuration) {
+  // The quota may have been reserved under another setting of the feature gate PartialAdmission.
+  if (workload.status.reserved()) return !recorded.min_count || recorded.min_count == present.min_count;
+  return recorded.min_count == (configuration.partial_admission ? present.min_count : std::nullopt);
+}
+
+bool matches(const PodSet& recorded, PodSet present, const Workload& workload, const JobOutline& job,
+             const JobContext& context) {
+  if (!has_same_min_count(recorded, present, workload, context.configuration) ||
+      (!is_prebuilt(job) && recorded.name != present.name))
     return false;
   const auto& was = recorded.template_;
+  const auto& pods = present.template_;
   const auto same_cost = [&] {
-    return costs_the_same(was.spec, present.template_.spec, workload.metadata.namespace_, context);
+    return costs_the_same(was.spec, pods.spec, workload.metadata.namespace_, context);
   };
   const bool runs = workload.status.admitted() && !job.suspended;
-  if (runs || is_injected(present.template_)) {
+  if (runs || is_injected(pods)) {
     const auto most = runs ? granted_count(workload, recorded) : recorded.count;
     return (recorded.min_count ? present.count <= most : present.count == recorded.count) && same_cost();
   }
   restore_pod_set(present, &recorded, job, workload, context);
   if (present.count != recorded.count) return false;
-  if (is_prebuilt(job)) return has_same_images(was.spec, present.template_.spec) && same_cost();
-  return was.spec == present.template_.spec && was.metadata == as_recorded(present.template_).metadata;
+  if (is_prebuilt(job)) return has_same_images(was.spec, pods.spec) && same_cost();
+  return has_same_metadata(was, pods) &&
+         (was.spec == pods.spec || with_unique_keys(was).spec == with_unique_keys(pods).spec);
+}
+
+/// A Workload that oncue made has only the containers of Kueue's reading (see recorded_containers.hpp).
+PodSet with_containers_of(PodSet own, const PodSet& in_kueue) {
+  own.template_.spec.containers = in_kueue.template_.spec.containers;
+  own.template_.spec.init_containers = in_kueue.template_.spec.init_containers;
+  return own;
+}
+
+bool describes_pod_set(const Workload& workload, const JobOutline& job, std::size_t index,
+                       const JobContext& context) {
+  const auto& recorded = workload.spec.pod_sets[index];
+  const auto& own = job.pod_sets[index];
+  const auto& status = workload.status;
+  if (matches(recorded, own, workload, job, context)) return true;
+  if (job.pod_sets_in_kueue.empty() || !status.reserved()) return false;
+  const auto& in_kueue = job.pod_sets_in_kueue[index];
+  if (!matches(recorded, in_kueue, workload, job, context) &&
+      !matches(recorded, with_containers_of(own, in_kueue), workload, job, context))
+    return false;
+  // Kueue's reading of the job may cost less than its Pods. That is no reason to stop a job that Kueue started,
+  // whose excess is charged as extra usage, but no job starts on less than it costs.
+  return status.evicted() || (status.admitted() && !job.suspended) ||
+         (recorded.count == own.count &&
+          costs_the_same(recorded.template_.spec, own.template_.spec, workload.metadata.namespace_, context)) ||
+         is_paid_for(own, recorded, workload, context);
 }
 
 }  // namespace

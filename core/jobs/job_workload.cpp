@@ -6,6 +6,7 @@
 #include "core/common/digest.hpp"
 #include "core/common/lookup.hpp"
 #include "core/jobs/injection.hpp"
+#include "core/jobs/keyed_lists.hpp"
 
 namespace oncue {
 
@@ -51,15 +52,16 @@ std::string workload_name(const JobOutline& job, const std::string& suffix) {
                      short_digest(identity));
 }
 
-std::vector<PodSet> recorded_pod_sets(const JobOutline& job) {
-  auto pod_sets = job.pod_sets;
-  for (auto& each : pod_sets) each.template_ = as_recorded(std::move(each.template_));
-  return pod_sets;
+std::string shortened(const std::string& workload_name) {
+  if (workload_name.size() <= longest_label_value) return workload_name;
+  const auto digest = workload_name.substr(workload_name.rfind('-'));
+  return workload_name.substr(0, longest_label_value - digest.size()) + digest;
 }
 
 Workload workload_for(const JobOutline& job, const Priority& priority, const Configuration& configuration) {
   const auto& metadata = job.metadata();
-  Workload workload{{.name = workload_name(job),
+  const auto name = workload_name(job);
+  Workload workload{{.name = configuration.short_workload_names ? shortened(name) : name,
                      .namespace_ = metadata.namespace_,
                      .labels = {{names::job_uid_label, metadata.uid}},
                      .finalizers = {names::in_use_finalizer},
@@ -75,12 +77,17 @@ Workload workload_for(const JobOutline& job, const Priority& priority, const Con
       workload.metadata.annotations.emplace(annotation, value);
     }
   }
-  description_of(job).apply_to(workload);
+  description_of(job, configuration).apply_to(workload);
   return workload;
 }
 
-SetPodSets description_of(const JobOutline& job) {
-  return {queue_name(job.metadata()), recorded_pod_sets(job), time_limit(job.metadata())};
+SetPodSets description_of(const JobOutline& job, const Configuration& configuration) {
+  auto pod_sets = job.pod_sets;
+  for (auto& each : pod_sets) {
+    each.template_ = with_unique_keys(as_recorded(std::move(each.template_)));
+    if (!configuration.partial_admission) each.min_count.reset();
+  }
+  return {queue_name(job.metadata()), std::move(pod_sets), time_limit(job.metadata())};
 }
 
 std::optional<JobControllerEdit> follow_class_and_gates(const Workload& workload, const JobOutline& job,
@@ -94,7 +101,9 @@ std::optional<JobControllerEdit> follow_class_and_gates(const Workload& workload
   if (const auto priority = reclass ? priority_of(job, inputs) : Priority{}; priority.value)
     return Patch{workload, SetPriorityClass{*priority.source}};
   auto gates = value_of(job.metadata().annotations, names::gated_by_annotation);
-  if (gates == value_of(workload.metadata.annotations, names::gated_by_annotation)) return std::nullopt;
+  // Gates cannot be added to a Workload, and Kueue copies none with its feature gate AdmissionGatedBy off.
+  const auto* recorded = lookup(workload.metadata.annotations, names::gated_by_annotation);
+  if (!recorded || gates == *recorded) return std::nullopt;
   return Patch{workload, SetAdmissionGates{std::move(gates)}};
 }
 

@@ -32,11 +32,12 @@ Priority priority_of(const JobOutline& job, const JobInputs& inputs);
 
 /// The same name as Kueue gives, such as "job-train-3f2a1". `suffix` tells a LeaderWorkerSet's groups apart.
 std::string workload_name(const JobOutline& job, const std::string& suffix = {});
-std::vector<PodSet> recorded_pod_sets(const JobOutline& job);
+/// The name that Kueue gives instead with its feature gate ShortWorkloadNames, which fits in a label.
+std::string shortened(const std::string& workload_name);
 Workload workload_for(const JobOutline& job, const Priority& priority, const Configuration& configuration);
 
 /// The edit that gives a Workload the job's current pod sets, queue and time limit.
-SetPodSets description_of(const JobOutline& job);
+SetPodSets description_of(const JobOutline& job, const Configuration& configuration);
 /// The write that copies the job's priority class or admission gates to its Workload. Empty if both match.
 std::optional<JobControllerEdit> follow_class_and_gates(const Workload& workload, const JobOutline& job,
                                                         const JobInputs& inputs);

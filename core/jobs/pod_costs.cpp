@@ -86,6 +86,16 @@ bool costs_more(const Pod& pod, const PodSpec& recorded, const JobContext& conte
          pod.spec.resource_claims != recorded.resource_claims;
 }
 
+bool is_paid_for(const PodSet& present, const PodSet& recorded, const Workload& workload,
+                 const JobContext& context) {
+  const auto& assignment = *named(workload.status.admission->pod_set_assignments, recorded.name);
+  const auto footprint = footprint_of(present.template_.spec, workload.metadata.namespace_, context);
+  if (!footprint || present.count > assignment.count.value_or(recorded.count)) return false;
+  auto total = footprint->pod_sets().front().per_pod;
+  for (auto& [resource, amount] : total) amount = amount * present.count;
+  return !exceeds(total, assignment.resource_usage);
+}
+
 JobStep charge_extra_usage(const Workload& workload, const Pods& pods, const JobContext& context) {
   std::vector<PodSetRequest> extra;
   const auto& pod_sets = workload.spec.pod_sets;

@@ -40,9 +40,9 @@ bool is_running(const Pod& pod, Time now) {
 }
 
 bool is_unrelated_pod(const Pod& pod) {
-  return !is_managed(pod) && std::ranges::none_of(pod.metadata.annotations, [](const auto& entry) {
-    return entry.first.starts_with(names::kueue_group);
-  });
+  return !is_managed(pod) && !pod.metadata.labels.contains(names::pod_set_label) &&
+         std::ranges::none_of(pod.metadata.annotations,
+                              [](const auto& entry) { return entry.first.starts_with(names::kueue_group); });
 }
 
 Pod reduced(const Pod& pod) {

@@ -3,6 +3,7 @@
 #include "core/common/lookup.hpp"
 #include "core/jobs/pod_costs.hpp"
 #include "core/jobs/pod_facts.hpp"
+#include "core/jobs/set_marks.hpp"
 
 namespace oncue {
 namespace {
@@ -22,19 +23,26 @@ bool is_owned_by(const Workload& workload, const JobOutline& set) {
 }
 
 /// The set's groups, by Workload name. During a rolling update there may be more than `set->groups`.
-std::map<std::string, Group> groups_of(const SetOutline* set, const Pods& pods, const Workloads& workloads) {
+std::map<std::string, Group> groups_of(const SetOutline* set, const Pods& pods, const Workloads& workloads,
+                                       const Configuration& configuration) {
   std::map<std::string, Group> groups;
-  // Earlier releases of Kueue named the Workload differently, so accept any that the set owns.
-  auto only = set ? workload_name(*set) : "";
-  for (const auto& workload : workloads) {
-    groups[workload->metadata.name].workload = workload;
-    if (set && is_owned_by(*workload, *set)) only = workload->metadata.name;
-  }
-  if (set && groups.contains(workload_name(*set))) only = workload_name(*set);
-  const bool several = set && !set->group_label.empty();
-  const auto name_of = [&](const std::string& index) {
-    return several ? workload_name(*set, "-" + index) : only;
+  for (const auto& workload : workloads) groups[workload->metadata.name].workload = workload;
+  // An existing Workload may have been named under another setting of the feature gate ShortWorkloadNames.
+  const auto name_with = [&](const std::string& suffix) {
+    auto name = workload_name(*set, suffix);
+    auto other = shortened(name);
+    if (configuration.short_workload_names) name.swap(other);
+    return !groups.contains(name) && groups.contains(other) ? other : name;
   };
+  auto only = set ? name_with("") : "";
+  // Earlier releases of Kueue named the Workload differently, so accept any that the set owns.
+  if (set && !groups.contains(only)) {
+    for (const auto& workload : workloads) {
+      if (is_owned_by(*workload, *set)) only = workload->metadata.name;
+    }
+  }
+  const bool several = set && !set->group_label.empty();
+  const auto name_of = [&](const std::string& index) { return several ? name_with("-" + index) : only; };
   const auto within_reach = std::ssize(workloads) + most_new_workloads;
   for (std::int32_t index = 0; set && index < set->groups && index < within_reach; ++index)
     groups[name_of(std::to_string(index))].wanted = true;
@@ -84,7 +92,8 @@ class SetRules {
     if (status.reserved() || status.finished() || !status.reclaimable_pods.empty()) {
       plan_.add({.edit = Delete<Workload>{workload}, .notice = {{"DeletedWorkload", why}}});
     } else {
-      plan_.add({.edit = Patch{workload, description_of(set_)}, .notice = {{"UpdatedWorkload", why}}});
+      plan_.add({.edit = Patch{workload, description_of(set_, context_.configuration)},
+                 .notice = {{"UpdatedWorkload", why}}});
     }
     return true;
   }
@@ -106,14 +115,22 @@ class SetRules {
       progress.reclaimable.push_back(
           {recorded.name, recorded.count - std::max(wanted, static_cast<std::int32_t>(running))});
       progress.ready = progress.ready && count_ready(members) >= wanted;
-      if (may_run)
-        plan_.start(workload, recorded, members, recorded.count - wanted,
-                    value_of(set_.index_offsets, recorded.name));
+      if (!may_run) continue;
+      mark(members, workload, recorded.name);
+      plan_.start(workload, recorded, members, recorded.count - wanted,
+                  value_of(set_.index_offsets, recorded.name));
     }
     if (!workload.status.evicted()) plan_.add(report_progress(workload, progress, context_));
   }
 
  private:
+  /// Call it before `PodPlan::start`, so that no Pod runs without its marks.
+  void mark(const Pods& pods, const Workload& workload, const std::string& pod_set) {
+    for (const auto& pod : pods) {
+      if (auto edit = mark_as_member(*pod, set_, workload, pod_set)) plan_.add({std::move(edit)});
+    }
+  }
+
   /// The last pod set whose index offset is at most the Pod's index.
   std::size_t pod_set_of(const Pod& pod) const {
     auto index = set_.pod_sets.size() - 1;
@@ -166,7 +183,7 @@ std::vector<JobStep> next_set_steps(const SetOutline* set, const Pods& pods, con
   if (set && set->obstacle) plan.add({.notice = set->obstacle});
   std::optional<SetRules> rules;
   if (set && !set->obstacle) rules.emplace(*set, context, plan);
-  for (const auto& [name, group] : groups_of(set, pods, workloads))
+  for (const auto& [name, group] : groups_of(set, pods, workloads, context.configuration))
     reconcile_group(name, group, rules ? &*rules : nullptr, plan);
   return std::move(plan).steps();
 }

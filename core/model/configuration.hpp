@@ -100,6 +100,9 @@ struct Configuration {
   std::optional<AdmissionFairSharing> admission_fair_sharing;
   ResourceSettings resources;
   RetentionPolicies object_retention_policies;
+  /// The feature gates of these names. Kueue stops a job whose Workload was made under other settings.
+  bool partial_admission = true;
+  bool short_workload_names = false;
 };
 
 inline bool admits_one_at_a_time(const Configuration& configuration) {

@@ -24,6 +24,7 @@ void SetPodSets::apply_to(Workload& workload) const {
   workload.spec.queue_name = queue_name;
   workload.spec.pod_sets = pod_sets;
   workload.spec.maximum_execution_time_seconds = maximum_execution_time_seconds;
+  set_annotation(workload.metadata, names::containers_annotation, containers_digest);
 }
 
 void SetPriorityClass::apply_to(Workload& workload) const {
@@ -61,6 +62,11 @@ void SetSuspension::apply_to(Job& job) const {
   pods.spec.node_selector = node_selector;
   pods.spec.tolerations = tolerations;
   pods.spec.scheduling_gates = scheduling_gates;
+}
+
+void MarkPod::apply_to(Pod& pod) const {
+  for (const auto& [name, value] : marks.labels) pod.metadata.labels[name] = value;
+  for (const auto& [name, value] : marks.annotations) pod.metadata.annotations[name] = value;
 }
 
 void AdmitPod::apply_to(Pod& pod) const {

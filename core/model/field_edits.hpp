@@ -34,6 +34,8 @@ struct SetPodSets {
   std::string queue_name;
   PodSets pod_sets;
   std::optional<std::int32_t> maximum_execution_time_seconds;
+  /// The annotation `oncue/containers`. Empty to remove it.
+  std::string containers_digest;
 
   void apply_to(Workload& workload) const;
 };
@@ -86,6 +88,14 @@ struct SetSuspension {
   void apply_to(Job& job) const;
 };
 
+/// Adds labels and annotations to a Pod.
+struct MarkPod {
+  using Target = Pod;
+  TemplateMetadata marks;
+
+  void apply_to(Pod& pod) const;
+};
+
 /// Takes the admission gate off a Pod.
 struct AdmitPod {
   using Target = Pod;
@@ -110,6 +120,6 @@ struct PlacePod {
 };
 
 using FieldEdit = std::variant<SetActive, SetPriority, SetPodSets, SetPriorityClass, SetAdmissionGates,
-                               SetExtraUsage, SetOwners, SetSuspension, AdmitPod, PlacePod>;
+                               SetExtraUsage, SetOwners, SetSuspension, MarkPod, AdmitPod, PlacePod>;
 
 }  // namespace oncue

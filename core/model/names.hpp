@@ -64,6 +64,9 @@ inline constexpr auto drain_hold = "drain";
 /// On a Workload: what its Pods use beyond its admission. See extra_usage.hpp.
 inline constexpr auto extra_usage_annotation = "oncue/extra-usage";
 
+/// On a Workload whose containers were rewritten while it held quota: a digest of what was written.
+inline constexpr auto containers_annotation = "oncue/containers";
+
 /// On the KaiwoQueueConfig, with the value "drain": to replace a flavor, the flavor syncer has its workloads
 /// evicted, and does not wait for them to finish.
 inline constexpr auto replacement_annotation = "oncue/replace";

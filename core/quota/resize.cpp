@@ -48,6 +48,12 @@ Quantity unused_quota(const std::string& name, const std::string& flavor, const 
   return excess(nominal_quota(*own, flavor, resource), taken);
 }
 
+/// False for the Workload of a StatefulSet or the like, which is made from the set's templates.
+bool is_made_from_pods(const Workload& workload) {
+  return std::ranges::all_of(workload.metadata.owner_references,
+                             [](const auto& owner) { return owner.kind == Pod::kind; });
+}
+
 }  // namespace
 
 std::optional<std::string> why_resize_refused(const Pod& pod, const Pod& before, const QuotaView& view) {
@@ -64,7 +70,7 @@ std::optional<std::string> why_resize_refused(const Pod& pod, const Pod& before,
     if (growth.is_zero()) continue;
     // This Pod's Workload was made from its original requests, and the job controller stops a Pod that exceeds
     // them.
-    if (metadata.labels.contains(names::managed))
+    if (metadata.labels.contains(names::managed) && is_made_from_pods(*workload))
       return "a Pod that was queued itself cannot grow; create a new one of the size that you need";
     const auto* flavor = lookup(assignment.flavors, resource);
     const auto unused = flavor ? unused_quota(queue, *flavor, resource, view) : growth;

@@ -220,9 +220,10 @@ ONCUE_FIELDS(ResourceSettings, quota_check_strategy, exclude_resource_prefixes, 
 ONCUE_FIELDS(WorkloadRetention, after_finished, after_deactivated_by_kueue)
 ONCUE_FIELDS(RetentionPolicies, workloads)
 ONCUE_FIELDS_EXCEPT(Integrations, (descriptions), frameworks, external_frameworks, label_keys_to_copy)
-ONCUE_FIELDS(Configuration, namespace_, manage_jobs_without_queue_name, managed_jobs_namespace_selector,
-             integrations, wait_for_pods_ready, fair_sharing, admission_fair_sharing, resources,
-             object_retention_policies)
+ONCUE_FIELDS_EXCEPT(Configuration, (partial_admission, short_workload_names), namespace_,
+                    manage_jobs_without_queue_name, managed_jobs_namespace_selector, integrations,
+                    wait_for_pods_ready, fair_sharing, admission_fair_sharing, resources,
+                    object_retention_policies)
 ONCUE_FIELDS(ClientConnection, qps, burst)
 ONCUE_FIELDS(LeaderElection, leader_elect, resource_name, resource_namespace, lease_duration, renew_deadline,
              retry_period)

@@ -38,12 +38,12 @@ void default_limit_range(Json& item) {
 }
 
 /// Sets the defaults that depend on other fields. The document must already have passed `conform`.
-void complete(const Kind& kind, Json& document, bool is_new, const ValidationContext& context) {
+void complete(const Kind& kind, Json& document, const Json& before, const ValidationContext& context) {
   if (kind.name == Job::kind) {
     auto& spec = document["spec"];
     if (!spec.contains("parallelism")) default_to(spec, "completions", 1);
     default_to(spec, "parallelism", 1);
-    if (is_new) default_new_job(document);
+    if (before.is_null()) default_new_job(document);
   } else if (kind.name == Namespace::kind) {
     document["metadata"]["labels"][names::namespace_name_label] = at_path(document, "metadata.name");
     document["status"]["phase"] = document["metadata"].contains("deletionTimestamp") ? "Terminating" : "Active";
@@ -54,7 +54,7 @@ void complete(const Kind& kind, Json& document, bool is_new, const ValidationCon
   } else if (kind.name == definition_kind) {
     document["status"] = status_of_definition(document);
   }
-  hold_for_admission(document, is_new, context);
+  hold_for_admission(document, before, context);
 }
 
 void check_name(const Kind& kind, const std::string& name, Findings& findings) {
@@ -80,7 +80,7 @@ std::optional<Object> admit_document(const Kind& kind, Json& document, const Pre
   conform(document, *kind.type, previous ? previous->document : nothing, findings);
   if (!previous) check_name(kind, text_of(at_path(document, "metadata.name")), findings);
   if (!findings.errors.empty()) return std::nullopt;
-  complete(kind, document, previous == nullptr, context);
+  complete(kind, document, previous ? previous->document : nothing, context);
   if (previous) hold_edited_job(document, previous->document, context);
   if (kind.name == definition_kind)
     check_definition(document, previous ? previous->document : nothing, findings);
@@ -90,6 +90,8 @@ std::optional<Object> admit_document(const Kind& kind, Json& document, const Pre
         const T* before = previous ? std::get<Ref<T>>(previous->object).get() : nullptr;
         if constexpr (std::same_as<T, Job>) {
           check_rules(*typed, before, context.has_default_queue, findings);
+        } else if constexpr (std::same_as<T, Workload>) {
+          check_rules(*typed, before, findings, context.by_oncue);
         } else if constexpr (std::same_as<T, Pod>) {
           check_queueing(*typed, before, context, findings);
         } else if constexpr (std::same_as<T, OtherObject>) {

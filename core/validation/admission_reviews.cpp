@@ -88,7 +88,7 @@ Json mutating_review(const Json& review, const ValidationContext& context) {
   const auto& job = at_path(review, "request.object");
   auto queued = job;
   const auto& before = at_path(review, "request.oldObject");
-  hold_for_admission(queued, before.is_null(), context);
+  hold_for_admission(queued, before, context);
   if (!before.is_null()) hold_edited_job(queued, before, context);
   if (queued == job) return answered(review, {{"allowed", true}});
   return answered(

@@ -45,6 +45,8 @@ Configuration effective_configuration(const Json& document) {
   auto& resources = configuration.resources;
   const auto& gates = member(document, "featureGates");
   if (member(gates, "DisableWaitForPodsReady") == true) configuration.wait_for_pods_ready.reset();
+  configuration.partial_admission = member(gates, "PartialAdmission") != false;
+  configuration.short_workload_names = member(gates, "ShortWorkloadNames") == true;
   if (member(gates, "AdmissionFairSharing") == false) configuration.admission_fair_sharing.reset();
   if (member(gates, "QuotaCheckStrategy") == false)
     resources.quota_check_strategy = QuotaCheckStrategy::BlockUndeclared;

@@ -28,7 +28,9 @@ const std::vector<FeatureGate>& feature_gates() {
       // Acted on, where the Configuration is read.
       {"AdmissionFairSharing", Either},
       {"DisableWaitForPodsReady", Either},
+      {"PartialAdmission", Either},
       {"QuotaCheckStrategy", Either},
+      {"ShortWorkloadNames", Either},
       {"TLSOptions", Either},
       // These choose between Kueue's own ways to compute or store the same result.
       {"FlavorFungibilityPreserveScanProgress", Either},
@@ -54,7 +56,6 @@ const std::vector<FeatureGate>& feature_gates() {
        "fair sharing admits first the workloads that need not borrow"},
       {"FlavorFungibility", On, Admission, "each ClusterQueue's flavorFungibility applies"},
       {"HierarchicalCohorts", On, Admission, "Cohorts may have parents and quota"},
-      {"PartialAdmission", On, Admission, "a Job with a minimum parallelism may start with fewer Pods"},
       {"PrioritizePreemptorWorkloads", On, Other, "what a preemption frees is kept for the preemptor"},
       {"PriorityBoost", Off, Admission, "the annotation priority-boost changes no priority"},
       {"PrioritySortingWithinCohort", On, Admission,
@@ -111,7 +112,6 @@ const std::vector<FeatureGate>& feature_gates() {
       {"PodIntegrationValidateGroupOwner", On, Admission, "a pod group does not adopt another job's Workload"},
       {"PropagateBatchJobLabelsToWorkload", On, Other,
        "a Workload's pod template keeps the label with the Job's name"},
-      {"ShortWorkloadNames", Off, Other, "a Workload's name may have up to 253 characters"},
       {"SkipFinalizersForPodsSuspendedByParent", On, Other,
        "Pods that a StatefulSet or LeaderWorkerSet makes get no finalizer"},
       {"SparkApplicationIntegration", Off, Admission,

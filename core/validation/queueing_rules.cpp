@@ -135,6 +135,9 @@ void check_queueing(const Pod& pod, const Pod* before, const ValidationContext& 
   if (const auto* flag = lookup(metadata.labels, names::managed); flag && *flag != "true")
     findings.refuse(label_path(names::managed), "Forbidden: it can only be \"true\"");
   if (!is_managed(pod) && !(before && is_managed(*before))) return;
+  // The job controller gives the Pods of a set their queue and group, even those that run.
+  const auto* parent = context.kinds->of_framework(value_of(metadata.annotations, names::parent_annotation));
+  if (before && context.by_oncue && parent && parent->is_set()) return;
   const auto queued = [](const Pod& each) {
     return Queued{each.metadata, !awaits_admission(each) && !each.ended()};
   };

@@ -12,7 +12,8 @@ void check_rules(const Topology& topology, const Topology* before, Findings& fin
 void check_rules(const ClusterQueue& queue, const ClusterQueue* before, Findings& findings);
 void check_rules(const Cohort& cohort, const Cohort* before, Findings& findings);
 void check_rules(const AdmissionCheck& check, const AdmissionCheck* before, Findings& findings);
-void check_rules(const Workload& workload, const Workload* before, Findings& findings);
+/// `by_oncue` lets the containers change while quota is reserved, as core/jobs/recorded_containers.hpp needs.
+void check_rules(const Workload& workload, const Workload* before, Findings& findings, bool by_oncue = false);
 void check_rules(const KaiwoQueueConfig& declaration, const KaiwoQueueConfig* before, Findings& findings);
 void check_rules(const KaiwoConfig& settings, const KaiwoConfig* before, Findings& findings);
 void check_rules(const Job& job, const Job* before, bool has_default_queue, Findings& findings);

@@ -16,7 +16,7 @@ const Json& annotation_of(const Json& object, const char* name) {
 }
 
 /// Decides from the child alone, because the webhook may not have seen the parent yet. `admitted` means that
-/// the child has the Workload annotation, as all that an admitted job creates does.
+/// the child has a mark of admission, as all that an admitted job creates does.
 bool has_managed_parent(const Metadata& child, bool is_pod, bool admitted, const ValidationContext& context) {
   const auto* owner = child.controller();
   if (!owner) return false;
@@ -32,8 +32,10 @@ bool has_managed_parent(const Metadata& child, bool is_pod, bool admitted, const
 bool enqueue(Json& document, const std::vector<const Json*>& templates, const ValidationContext& context) {
   if (!manages_namespace(context.namespace_labels, context.configuration)) return false;
   auto metadata = decode_metadata(document);
-  const bool admitted = std::ranges::any_of(
-      templates, [](const Json* pods) { return !annotation_of(*pods, names::workload_annotation).is_null(); });
+  const bool admitted = std::ranges::any_of(templates, [](const Json* pods) {
+    return !annotation_of(*pods, names::workload_annotation).is_null() ||
+           at_path(*pods, "metadata.labels").contains(names::pod_set_label);
+  });
   if (has_managed_parent(metadata, document["kind"] == pod_type, admitted, context)) return false;
   if (context.has_default_queue && metadata.labels.emplace(names::queue_label, "default").second)
     document["metadata"]["labels"][names::queue_label] = "default";
@@ -65,14 +67,35 @@ void gate_pod(Json& pod, const ValidationContext& context) {
   if (!index.is_null()) metadata["labels"][names::group_index_label] = index;
 }
 
-/// Adds no more to the template than Kueue does. Otherwise taking over from Kueue would start a rollout.
-void mark_pods(Json& pods, const Json& labels, const JobKind& kind) {
-  pods["metadata"]["annotations"][names::parent_annotation] = kind.framework;
-  if (kind.is_set()) return;
-  pods["metadata"]["labels"][names::managed] = "true";
+void copy_queue_labels(Json& pods, const Json& job) {
+  const auto labels = at_path(job, "metadata.labels");
   for (const auto* label : {names::queue_label, names::priority_class_label}) {
     if (labels.contains(label)) pods["metadata"]["labels"][label] = labels[label];
   }
+}
+
+/// Adds the same to the template as Kueue does. With more, taking over from Kueue would start a rollout, and
+/// with less, going back would.
+void mark_pods(Json& document, const PodSetSite& site, const JobKind& kind, const Json& before) {
+  auto& pods = document[site.place];
+  auto& annotations = pods["metadata"]["annotations"];
+  annotations[names::parent_annotation] = kind.framework;
+  if (!kind.is_set()) {
+    pods["metadata"]["labels"][names::managed] = "true";
+    return copy_queue_labels(pods, document);
+  }
+  // Only a set of several groups has these marks. Adding them to an existing one would start a rollout.
+  const auto had = [&](const char* name) {
+    return before.is_null() || !annotation_of(at_pointer(before, site.place), name).is_null();
+  };
+  if (kind.gate->group_label.empty() || !had(names::serving_annotation)) return;
+  annotations[names::serving_annotation] = "true";
+  if (site.index_offset != 0 && had(names::index_offset_annotation) &&
+      !annotations.contains(names::pod_set_group_annotation))
+    annotations[names::index_offset_annotation] = std::to_string(site.index_offset);
+  if (before.is_null() ||
+      at_path(at_pointer(before, site.place), "metadata.labels").contains(names::queue_label))
+    copy_queue_labels(pods, document);
 }
 
 /// Turns `cpu: 0.5` into a string. A CRD refuses the number, but manifests have it, because Kueue's webhooks
@@ -91,7 +114,7 @@ void spell_fractions(Json& pods) {
   }
 }
 
-void hold_described(Json& document, const JobKind& kind, const ValidationContext& context) {
+void hold_described(Json& document, const Json& before, const JobKind& kind, const ValidationContext& context) {
   const auto sites = find_sites(kind.pod_sets, document);
   if (is_part_of_another(kind, sites)) return;
   std::vector<const Json*> templates;
@@ -103,8 +126,7 @@ void hold_described(Json& document, const JobKind& kind, const ValidationContext
   if (kind.reader == JobKind::Reader::TrainJob) own_patches(document);
   if (!kind.gate) document[kind.suspend] = true;
   for (const auto& site : sites) {
-    if (kind.gate && site.pods.is_object())
-      mark_pods(document[site.place], at_path(document, "metadata.labels"), kind);
+    if (kind.gate && site.pods.is_object()) mark_pods(document, site, kind, before);
   }
 }
 
@@ -136,11 +158,12 @@ void fill_kind_defaults(Json& document, const ValidationContext& context) {
   }
 }
 
-void hold_for_admission(Json& document, bool is_new, const ValidationContext& context) {
+void hold_for_admission(Json& document, const Json& before, const ValidationContext& context) {
   if (!context.kinds) return;
+  const bool is_new = before.is_null();
   const auto type = type_of(text_of(member(document, "apiVersion")), text_of(member(document, "kind")));
   if (const auto* kind = context.kinds->of_type(type)) {
-    if (is_new || kind->gate) hold_described(document, *kind, context);
+    if (is_new || kind->gate) hold_described(document, before, *kind, context);
     if (kind->reader == JobKind::Reader::RayService && is_in_a_queue(document, context))
       take_over_upgrades(document);
   } else if (is_new && type == pod_type) {

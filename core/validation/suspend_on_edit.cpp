@@ -15,10 +15,20 @@ bool is_queued_itself(const JobOutline& job) {
   return job.queued && (!owner || type_of(owner->api_version, owner->kind) == "CronJob.batch");
 }
 
+bool requests_more(const PodSpec& pod, const PodSpec& before) {
+  const auto had = pod_requests(before);
+  return std::ranges::any_of(pod_requests(pod),
+                             [&](const auto& entry) { return entry.second > value_of(had, entry.first); });
+}
+
+/// Larger requests are left to the job controller, which knows their defaults. But where Kueue reads the job
+/// differently, that controller lets it run as long as Kueue's reading stays the same.
 bool has_grown(const JobOutline& job, const JobOutline& before) {
   return !before.obstacle && std::ranges::any_of(job.pod_sets, [&](const PodSet& pod_set) {
     const auto* earlier = named(before.pod_sets, pod_set.name);
-    return pod_set.count > (earlier ? earlier->count : 0);
+    if (!earlier) return pod_set.count > 0;
+    return pod_set.count > earlier->count ||
+           (!job.pod_sets_in_kueue.empty() && requests_more(pod_set.template_.spec, earlier->template_.spec));
   });
 }
 

@@ -87,12 +87,22 @@ bool keeps_priority_source(const std::optional<PriorityClassRef>& source,
          (source && before && source->kind == before->kind && source->kind == WorkloadPriorityClass::kind);
 }
 
-void check_while_reserved(const Workload& workload, const Workload& before, Findings& findings) {
+PodSet without_containers(PodSet pod_set) {
+  pod_set.template_.spec.containers.clear();
+  pod_set.template_.spec.init_containers.clear();
+  pod_set.template_.verbatim.clear();
+  return pod_set;
+}
+
+void check_while_reserved(const Workload& workload, const Workload& before, bool by_oncue, Findings& findings) {
   const auto fixed = [&](bool same, const char* field) {
     if (!same) findings.refuse(field, fixed_while_reserved);
   };
   const auto& spec = workload.spec;
-  fixed(spec.pod_sets == before.spec.pod_sets, "spec.podSets");
+  fixed(spec.pod_sets == before.spec.pod_sets ||
+            (by_oncue && std::ranges::equal(spec.pod_sets, before.spec.pod_sets, {}, without_containers,
+                                            without_containers)),
+        "spec.podSets");
   if (!workload.status.reserved()) return;
   fixed(spec.queue_name == before.spec.queue_name, "spec.queueName");
   fixed(!workload.status.admitted() || !before.status.admitted() ||
@@ -115,7 +125,7 @@ void check_while_reserved(const Workload& workload, const Workload& before, Find
 
 }  // namespace
 
-void check_rules(const Workload& workload, const Workload* before, Findings& findings) {
+void check_rules(const Workload& workload, const Workload* before, Findings& findings, bool by_oncue) {
   check_admission_annotations(workload.metadata, before ? &before->metadata : nullptr, findings);
   if (!before || before->spec != workload.spec) check_spec(workload.spec, findings);
   if (!before || before->spec.pod_sets != workload.spec.pod_sets)
@@ -124,7 +134,7 @@ void check_rules(const Workload& workload, const Workload* before, Findings& fin
   const auto& admission = workload.status.admission;
   if (admission && (!before || admission != before->status.admission)) check_admission(*admission, findings);
   if (before) check_reclaimable(workload, *before, findings);
-  if (before && before->status.reserved()) check_while_reserved(workload, *before, findings);
+  if (before && before->status.reserved()) check_while_reserved(workload, *before, by_oncue, findings);
 }
 
 }  // namespace oncue

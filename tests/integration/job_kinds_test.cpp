@@ -58,7 +58,7 @@ TEST(Holding, AFractionOfACoreBecomesTextAsUnderKueue) {
   auto job = KindsTest::example("jaxjob")[0];
   const auto cpu = pointer_to("spec.jaxReplicaSpecs.Worker.template.spec.containers[0].resources.requests.cpu");
   job[cpu] = 0.5;
-  hold_for_admission(job, true, {.configuration = configuration, .kinds = &kinds});
+  hold_for_admission(job, nullptr, {.configuration = configuration, .kinds = &kinds});
   EXPECT_EQ(job[cpu], "500m");
 }
 
@@ -87,7 +87,8 @@ managedJobsNamespaceSelector:
   for (const std::string home : {"kube-system", "queues", "team"}) {
     for (const auto& given : documents) {
       auto held = given;
-      hold_for_admission(held, true, {file.configuration, {{names::namespace_name_label, home}}, true, &kinds});
+      hold_for_admission(held, nullptr,
+                         {file.configuration, {{names::namespace_name_label, home}}, true, &kinds});
       EXPECT_EQ(held != given, home == "team") << home << " " << given["kind"];
     }
   }
@@ -104,7 +105,7 @@ TEST(Holding, APodPassesAsAChildOnlyUnderAnOwnerThatAJobMakes) {
         merged(KindsTest::example("pod")[0],
                "metadata: {annotations: {kueue.x-k8s.io/workload: w}, ownerReferences: [{controller: true, " +
                    owner + "}]}");
-    hold_for_admission(pod, true, {.configuration = configuration, .kinds = &kinds});
+    hold_for_admission(pod, nullptr, {.configuration = configuration, .kinds = &kinds});
     EXPECT_EQ(pod["spec"].contains("schedulingGates"), gated) << owner;
   }
 }

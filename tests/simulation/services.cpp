@@ -29,6 +29,15 @@ Json new_manifest(const std::string& name) {
   return manifest;
 }
 
+/// A patch of the head's template.
+Json without_optional_marks() {
+  Json patch;
+  patch["spec"]["headGroupSpec"]["template"]["metadata"] = {
+      {"annotations", {{names::workload_annotation, nullptr}}},
+      {"labels", {{names::local_queue_label, nullptr}, {names::cluster_queue_label, nullptr}}}};
+  return patch;
+}
+
 }  // namespace
 
 std::vector<Json> Services::objects(Dice& dice) {
@@ -67,6 +76,11 @@ std::string Services::act(const Client& client, Dice& dice) {
     if (dice.chance(0.5)) service.manifest["spec"]["suspend"] = true;
     client.call({"POST", clusters_path, to_text(service.manifest)});
     return "user: creates " + name;
+  }
+  if (dice.chance(0.15)) {
+    client.call({"PATCH", fmt::format("{}/{}?fieldManager={}", clusters_path, name, names::field_manager),
+                 to_text(without_optional_marks()), "application/merge-patch+json"});
+    return "user: leaves " + name + " as Kueue does with its feature gates off";
   }
   auto& workers = service.manifest["spec"]["workerGroupSpecs"][0];
   switch (dice.below(8)) {
@@ -113,6 +127,9 @@ void Services::check_at_rest() const {
                 value_of(recorded.template_.spec.overhead, "cpu").text() ==
                     (overhead.is_null() ? "0" : text_of(overhead)),
             metadata, "its Workload missed an edit");
+    require(at_path(workers, "template.spec.containers").at(0).at("image") ==
+                recorded.template_.spec.containers.at(0).image,
+            metadata, "its Workload has another image, so Kueue would stop it");
     require(at_path(workers, "template.spec.nodeSelector").is_null() != is_running(service.stored), metadata,
             "its template was not mended, or not restored");
   }

@@ -42,6 +42,7 @@ types:
     template: *needed
     default: &any {type: any}
     count: *number
+    countInKueue: *number
     reclaimable: *number
     podIndexLabel: *label
     indexOffset: *number
@@ -51,6 +52,7 @@ types:
   PodExtra:
     when: *needed
     container: *any
+    containerInKueue: *any
     leastRequests: {map: quantity}
   WrappedKind:
     kind: *needed

@@ -185,12 +185,12 @@ featureGates: {TopologyAwareScheduling: true, MultiKueue: false, TASCacheTopolog
 
 TEST(FeatureGates, OtherwiseTheWarningSaysWhatOncueDoes) {
   const auto file =
-      configured("featureGates: {PartialAdmission: false, ShortWorkloadNames: true, TLSOption: true}");
+      configured("featureGates: {FlavorFungibility: false, SchedulerLongRequeueInterval: true, TLSOption: true}");
   EXPECT_THAT(file.warnings,
-              ElementsAre(HasSubstr("may start with fewer Pods"), HasSubstr("up to 253 characters"),
+              ElementsAre(HasSubstr("flavorFungibility applies"), HasSubstr("as soon as it may fit"),
                           HasSubstr("no such gate; did you mean \"TLSOptions\"")));
   EXPECT_THAT(file.unserved,
-              ElementsAre(unserved("featureGates[PartialAdmission]"), unserved("featureGates[TLSOption]")));
+              ElementsAre(unserved("featureGates[FlavorFungibility]"), unserved("featureGates[TLSOption]")));
 }
 
 TEST(FeatureGates, FromTheCommandLineOverrideTheFile) {
