@@ -11,6 +11,9 @@ endforeach()
 target_link_libraries(oncue_api_server PRIVATE OpenSSL::Crypto SQLite::SQLite3 protobuf::libprotobuf)
 target_link_libraries(oncue_cluster_store PUBLIC oncue_net)
 
+oncue_library(oncue_shadow actors/shadow oncue_actor_support oncue_core_shadow)
+oncue_precompiled(oncue_shadow)
+
 # These wire the actors together.
 oncue_library(oncue_runtime actors/runtime ${actors} ${CAF_IO})
 oncue_precompiled(oncue_runtime)

@@ -30,6 +30,10 @@ oncue_core_folder(sharding      jobs)
 oncue_core_folder(explain       job_kinds scheduling)
 oncue_core_folder(simulation    explain)
 
+# No controller needs this one.
+oncue_library(oncue_core_shadow core/shadow oncue_core_explain)
+target_precompile_headers(oncue_core_shadow REUSE_FROM oncue_core_common)
+
 target_link_libraries(oncue_core_common PRIVATE absl::time ICU::i18n ICU::uc OpenSSL::Crypto)
 target_link_libraries(oncue_core_schema PRIVATE Boost::url simdjson::simdjson yaml-cpp)
 target_link_libraries(oncue_core_simulation PRIVATE ${LIBCSV})
