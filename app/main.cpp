@@ -13,6 +13,8 @@ int run(int count, char** arguments) {
   oncue::add_join_command(program, code);
   oncue::add_backup_command(program, code);
   oncue::add_manifests_command(program, code);
+  oncue::add_rollback_command(program, code);
+  oncue::add_uninstall_command(program, code);
   oncue::add_sync_command(program, code);
   oncue::add_check_command(program, code);
   oncue::add_explain_command(program, code);

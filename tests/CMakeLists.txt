@@ -19,7 +19,7 @@ file(GLOB sources CONFIGURE_DEPENDS simulation/*.cpp)
 add_library(oncue_fault_simulation STATIC)
 oncue_sources(oncue_fault_simulation ${sources})
 oncue_expose(oncue_fault_simulation PUBLIC tests/simulation)
-target_link_libraries(oncue_fault_simulation PUBLIC oncue_test_support)
+target_link_libraries(oncue_fault_simulation PUBLIC oncue_test_support oncue_core_shadow)
 target_precompile_headers(oncue_fault_simulation REUSE_FROM oncue_test_support)
 
 # One program for each folder, which `./dev quick FOLDER` builds and runs.
@@ -43,6 +43,7 @@ foreach(folder messages actors actors/api_server actors/stores)
   oncue_test_folder(${folder} oncue_test_support)
 endforeach()
 oncue_test_folder(net oncue_test_support oncue_net)
+oncue_test_folder(actors/shadow oncue_test_support oncue_shadow)
 oncue_test_folder(integration oncue_test_support oncue_fault_simulation)
 
 function(oncue_test_program target)

@@ -28,7 +28,7 @@ class Observer {
 
   void on(const Changes& news) {
     const auto now = environment_.now();
-    const bool counts = synced_ && settings_.replica_role() != "follower";
+    const bool counts = synced_ && settings_.replica_role && settings_.replica_role() != "follower";
     bool queues_went = false;
     for (const auto& change : news.changes) {
       if (counts) counters_.observe(change, view_, now);
@@ -61,6 +61,7 @@ class Observer {
     if (target.steps.front() == "apis") return answer_visibility(target, view_);
     if (target.steps.front() == "metrics") return metrics();
     const auto page = target.steps.size() == 2 ? target.steps.back() : "";
+    if (page == "mode") return HttpResponse{.body = to_text({{"shadow", !settings_.replica_role}})};
     if (page == "tree") return HttpResponse{.body = to_text(as_json(overview_of(view_.catalog)))};
     if (page == "workloads") return HttpResponse{.body = to_text(list_workloads(target, view_))};
     if (page == "workload") return explain({target.parameter("namespace"), target.parameter("name")}, call);
@@ -72,12 +73,15 @@ class Observer {
 
   HttpResponse metrics() {
     prometheus::Registry present;
-    set_gauges(view_, present);
-    counters_.prune(view_);
-    auto registries = counters_.registries();
-    registries.push_back(&present);
+    std::vector<const prometheus::Registry*> registries;
+    if (settings_.replica_role) {
+      set_gauges(view_, present);
+      counters_.prune(view_);
+      registries = counters_.registries();
+      registries.push_back(&present);
+    }
     if (environment_.meters) registries.push_back(environment_.meters.get());
-    return {.body = print_series(registries, settings_.replica_role()),
+    return {.body = print_series(registries, settings_.replica_role ? settings_.replica_role() : ""),
             .content_type = "text/plain; version=0.0.4; charset=utf-8"};
   }
 

@@ -9,6 +9,7 @@ namespace oncue {
 
 struct ObserverSettings {
   /// Gives Kueue's `replica_role` label: "standalone", "leader" or "follower". A follower updates no counters.
+  /// It is empty in shadow mode, which serves none of Kueue's metrics because they would double every sum.
   std::function<std::string()> replica_role;
   /// It may take seconds, so it runs on another thread, on a copy of the observer's view.
   std::function<Explanation(const ClusterView&, const Key&, Time)> explain;

@@ -49,7 +49,9 @@ class Shadow {
     if (std::exchange(answer_, answer) != answer || logged || now >= summary_due_) log_verdict(now);
   }
 
-  void on(const Call& call) { call.exchange->respond({.body = to_text(report_of(comparison_, environment_.now()))}); }
+  void on(const Call& call) {
+    call.exchange->respond({.body = to_text(report_of(comparison_, environment_.now()))});
+  }
 
   void on(const LogReport& request) {
     const auto now = environment_.now();
@@ -63,10 +65,10 @@ class Shadow {
 
  private:
   void log(const Difference& difference, Time now) const {
-    environment_.log->log(difference.until && difference.until != difference.since ? spdlog::level::info
-                                                                                   : spdlog::level::warn,
-                          "lasting difference ({}): {}: {}", name_of(difference.kind), difference.subject,
-                          describe(difference, now));
+    environment_.log->log(
+        difference.until && difference.until != difference.since ? spdlog::level::info : spdlog::level::warn,
+        "lasting difference ({}): {}: {}", name_of(difference.kind), difference.subject,
+        describe(difference, now));
   }
 
   void log_verdict(Time now) {

@@ -1,3 +1,5 @@
+#include "app/commands/attach.hpp"
+
 #include <future>
 
 #include <fmt/core.h>
@@ -14,35 +16,17 @@
 #include "app/daemon/periodic_task.hpp"
 #include "app/daemon/role_settings.hpp"
 #include "app/install/delegated_auth.hpp"
+#include "app/install/installer.hpp"
 #include "app/install/preflight.hpp"
 #include "app/install/webhook_server.hpp"
-#include "app/io/configuration_files.hpp"
 #include "app/io/logging.hpp"
-#include "net/kubernetes/leader_elector.hpp"
 
 namespace oncue {
 namespace {
 
-struct AttachOptions {
-  ClusterOptions cluster;
-  std::string configuration;
-  std::vector<std::string> job_kinds;
-  std::string webhook_listen;
-  HubOptions hub;
-  std::string join_file;
-  std::string log_format = "text";
-  bool install = false;
-  bool ignore_unsupported = false;
-};
-
-using Clock = std::chrono::steady_clock;
-
 /// How often a standby polls the Lease, so that it takes over promptly when the leader resigns.
 constexpr Duration standby_poll{250};
 constexpr auto store_failure = "the link to the cluster failed";
-constexpr std::string_view identity_prefix = "oncue_";
-
-std::string new_identity() { return fmt::format("{}{}_{:016x}", identity_prefix, host_name(), random_seed()); }
 
 /// One replica of `oncue attach`. The order of the members matters: each must outlive those after it.
 class Replica {
@@ -51,16 +35,16 @@ class Replica {
       : options_(options),
         signals_(signals),
         log_(make_logger(options.log_format == "json")),
-        file_(read_configuration(options.configuration, options.job_kinds, *log_)),
-        role_settings_(options.hub, file_.configuration, *log_),
         access_(find_cluster(options.cluster.kubeconfig, options.cluster.context)),
+        own_client_(access_, {}),
+        found_(find_configuration(options.configuration, options.job_kinds, access_, editor_)),
+        role_settings_(options.hub, file_.configuration, *log_),
         client_(std::make_unique<ApiClient>(
             access_, ClientLimits{file_.cluster.client_connection.qps,
                                   static_cast<double>(file_.cluster.client_connection.burst)})),
         review_client_(std::make_unique<ApiClient>(access_, ClientLimits{50, 100})),
-        own_client_(access_, {}),
-        installer_(own_client_, *log_, options.install),
-        elector_(own_client_, election(), new_identity()),
+        installer_(editor_, options.install),
+        election_(own_client_, election(), found_.kueues_lease),
         webhook_server_(options.webhook_listen, access_, file_),
         system_(!options.hub.peers.empty()),
         environment_(system_.environment(within_rights(file_.configuration, own_client_, *log_), log_)) {
@@ -94,8 +78,7 @@ class Replica {
     start();
     log_->info("attached to {}, with the webhooks on port {}", access_.url, webhook_server_.port());
     do {
-      if (!cleared_ && Clock::now() >= next_check_) check_again();
-      if (cleared_) follow_lease();
+      if (advance_takeover()) follow_lease();
       maintenance_.start_if_due([this, leads = plane_.has_value()] { maintain(leads); });
       if (peers_) listing_.start_if_due([this] { list_replicas(); });
     } while (!signals_.wait(plane_ ? election().retry_period : std::min(standby_poll, election().retry_period),
@@ -108,17 +91,21 @@ class Replica {
 
  private:
   const LeaderElection& election() const { return file_.cluster.leader_election; }
-  bool lease_is_free() { return !election().leader_elect || elector_.is_free(); }
+  const std::string& home() const { return file_.configuration.namespace_; }
 
-  /// While another process holds the Lease, the CRDs' conversion webhook is left pointing at it. So are the
+  /// While Kueue or another oncue runs, the CRDs' conversion webhook is left pointing at it. So are the
   /// admission webhooks, if they are reached by a URL and not through the Service.
   void start() {
-    check_objects();
-    installer_.ensure_namespace(file_.configuration.namespace_);
-    const auto proxy = FrontProxy::of(own_client_);
-    webhook_server_.renew(installer_, proxy.authority);
-    const bool free = lease_is_free();
-    if (free) installer_.ensure_definitions(webhook_server_.route());
+    // Outside a Pod nothing is changed before the checks have passed. In a Pod the webhooks may be installed
+    // already, and must be answered meanwhile.
+    while (!access_.from_inside && takeover_.advance() == Takeover::State::Undecided &&
+           takeover_.could_read()) {
+      if (signals_.wait(standby_poll, store_failure)) throw BadInput("stopped before the checks had ended");
+    }
+    if (takeover_.state() == Takeover::State::Refused) throw BadInput(takeover_.advice());
+    installer_.ensure_namespace(home());
+    renew_certificate();
+    if (takeover_.is_vacant()) take_definitions();
     store_.emplace(start_cluster_store(environment_, client_.get()));
     // These actors get no watchdog, or a client's slow request could end the process. A hang still shows,
     // because the webhooks actor answers /healthz.
@@ -130,52 +117,40 @@ class Replica {
                                        return leads_ ? "leader" : "follower";
                                      })));
     // /readyz answers 200 even while a role is vacant, because an unready replica gets no webhook requests.
-    webhook_server_.start(delegated_auth(*review_client_, proxy.names, posting_to(**observer_)),
+    webhook_server_.start(delegated_auth(*review_client_, front_proxy_, posting_to(**observer_)),
                           role_settings_.in_front_of(**webhooks_, 200));
     role_settings_.forget_vacancies();
     if (peers_) {
-      peers_->start(installer_.shared_authority(file_.configuration.namespace_, "peers.pem"),
+      peers_->start(installer_.shared_authority(home(), "peers.pem"),
                     "the entry peers.pem of the Secret oncue-authority");
       list_replicas();
     }
-    if (free || webhook_server_.route().url.empty())
-      installer_.ensure_webhooks(webhook_server_.route(), job_kinds_,
-                                 file_.configuration.managed_jobs_namespace_selector);
+    const bool leads_next = takeover_.is_vacant() && takeover_.state() == Takeover::State::Cleared;
+    if (leads_next || webhook_server_.route().url.empty())
+      installer_.ensure_webhooks(webhook_server_.route(), environment_.configuration, leads_next);
   }
 
-  /// Checks for objects that oncue cannot take over. In a Pod it then only stays out of the election: the
-  /// webhooks are already installed, so exiting would block every Job. Once an oncue holds the Lease such
-  /// objects are only logged, so that they cannot keep its replicas from starting.
-  void check_objects() {
-    std::vector<std::string> blockers;
-    bool known = true;
-    try {
-      blockers = find_blockers(own_client_, election().resource_namespace, job_kinds_);
-    } catch (const BadInput& error) {
-      blockers = {error.what()};
-      known = false;
+  /// Returns whether this replica may compete for the Lease.
+  bool advance_takeover() {
+    const auto before = takeover_.state();
+    if (before == Takeover::State::Cleared) return true;
+    const auto state = takeover_.advance();
+    if (state == Takeover::State::Refused && before != state) {
+      if (!access_.from_inside) throw BadInput(takeover_.advice());
+      log_->error(takeover_.advice());
     }
-    cleared_ = blockers.empty() || (known && options_.ignore_unsupported) ||
-               (election().leader_elect && elector_.holder().starts_with(identity_prefix));
-    if (std::exchange(blockers_, blockers) == blockers) return;
-    for (const auto& line : blockers) log_->warn("{}", line);
-    if (cleared_ || !known) return;
-    constexpr auto advice =
-        "oncue cannot take over what is listed above; mend that, or give --ignore-unsupported";
-    if (!access_.from_inside) throw BadInput(advice);
-    log_->error(advice);
-  }
-
-  /// Objects stored in an older API version can be listed only once oncue serves the conversion webhook.
-  void check_again() {
-    next_check_ = Clock::now() + election().retry_period;
-    if (lease_is_free()) installer_.ensure_definitions(webhook_server_.route());
-    check_objects();
+    // Objects stored in an older API version can be listed only once oncue serves the conversion webhook.
+    if (takeover_.is_vacant() && !takeover_.could_read() && !std::exchange(tried_conversion_, true)) {
+      maintenance_.finish();
+      take_definitions();
+    }
+    return state == Takeover::State::Cleared;
   }
 
   void follow_lease() {
-    const bool leads = !election().leader_elect || elector_.try_to_lead();
-    if (const auto& problem = elector_.problem();
+    const bool leads = election_.try_to_lead();
+    if (!leads && election_.lost_to_kueue()) takeover_.reset();
+    if (const auto problem = election_.problem();
         std::exchange(lease_problem_, problem) != problem && !problem.empty()) {
       log_->warn("cannot take or renew the lease: {}", problem);
     }
@@ -192,8 +167,7 @@ class Replica {
   void lead() {
     log_->info("leading");
     leads_ = true;
-    const auto still_leading = [term = elector_.term(), elected = election().leader_elect,
-                                stopping = stopping_] { return !*stopping && (!elected || term()); };
+    const auto still_leading = [term = election_.term(), stopping = stopping_] { return !*stopping && term(); };
     post(**store_, Lead{still_leading});
     const auto call = [&client = *client_, still_leading](HttpRequest request,
                                                           std::function<void(HttpResponse)> take) {
@@ -215,20 +189,33 @@ class Replica {
     role_settings_.forget_vacancies();
   }
 
-  void maintain(bool leads) {
-    const auto proxy = FrontProxy::of(own_client_);
-    webhook_server_.renew(installer_, proxy.authority);
-    if (!leads) return;
-    installer_.ensure_webhooks(webhook_server_.route(), job_kinds_,
-                               file_.configuration.managed_jobs_namespace_selector);
-    installer_.ensure_definitions(webhook_server_.route());
-    installer_.remove_kueues_hooks();
-    installer_.ensure_visibility(webhook_server_.route(), !proxy.authority.empty());
+  void renew_certificate() {
+    front_proxy_.reread(editor_);
+    webhook_server_.renew([this] { return installer_.shared_authority(home(), "ca.pem"); },
+                          front_proxy_.authority());
   }
 
-  void list_replicas() {
-    peers_->list(installer_.shared_addresses(file_.configuration.namespace_, peers_->address()));
+  /// A missing right must not keep Kueue's webhooks in place, where they would block the cluster.
+  void record_kueue() const try { found_.kueue.record(found_.adopted); } catch (const Forbidden& error) {
+    log_->warn("`oncue rollback` will not be able to restore Kueue's webhooks: {}", error.what());
   }
+
+  void take_definitions() {
+    record_kueue();
+    installer_.ensure_definitions(webhook_server_.route());
+  }
+
+  void maintain(bool leads) {
+    renew_certificate();
+    if (!leads) return;
+    installer_.ensure_webhooks(webhook_server_.route(), environment_.configuration, true);
+    take_definitions();
+    found_.kueue.remove_webhooks();
+    if (const auto proxy = front_proxy_.settings())
+      installer_.ensure_visibility(webhook_server_.route(), !proxy->authority.empty());
+  }
+
+  void list_replicas() { peers_->list(installer_.shared_addresses(home(), peers_->address())); }
 
   /// Releases the Lease only once none of our writes can still land, since one could land after the next
   /// leader's initial list. If they take too long, the Lease is left to expire.
@@ -239,27 +226,30 @@ class Replica {
     const auto flushed = std::make_shared<std::promise<void>>();
     auto done = flushed->get_future();
     post(**store_, Flush{[flushed] { flushed->set_value(); }});
-    if (done.wait_for(write_limit) == std::future_status::ready && election().leader_elect) elector_.resign();
+    if (done.wait_for(write_limit) == std::future_status::ready) election_.resign();
   }
 
   const AttachOptions& options_;
   const StopSignals& signals_;
   std::shared_ptr<spdlog::logger> log_;
-  ConfigurationFile file_;
-  RoleSettings role_settings_;
   ClusterAccess access_;
+  /// For the Lease and the installer, which must not wait behind the controllers' calls.
+  ApiClient own_client_;
+  ClusterEditor editor_{own_client_, *log_};
+  AttachConfiguration found_;
+  const ConfigurationFile& file_ = found_.file;
+  RoleSettings role_settings_;
   std::unique_ptr<ApiClient> client_;
   /// For the TokenReviews and SubjectAccessReviews of the observer's callers.
   std::unique_ptr<ApiClient> review_client_;
-  /// For the lease and the installer, which must not wait behind the controllers' calls.
-  ApiClient own_client_;
   Installer installer_;
-  LeaderElector elector_;
+  Election election_;
+  FrontProxy front_proxy_;
   WebhookServer webhook_server_;
   HangGuard guard_{log_};
   ThreadedSystem system_;
   Environment environment_;
-  JobKinds job_kinds_{environment_.configuration};
+  Takeover takeover_{found_, environment_.configuration, options_.takeover, editor_, election_};
   std::optional<Owned<ClusterStoreHandle>> store_;
   std::optional<Owned<WebhooksHandle>> webhooks_;
   std::optional<Owned<ObserverHandle>> observer_;
@@ -268,10 +258,7 @@ class Replica {
   std::optional<PeerServer> peers_;
   std::shared_ptr<std::atomic<bool>> stopping_ = std::make_shared<std::atomic<bool>>();
   std::string lease_problem_;
-  std::vector<std::string> blockers_;
-  /// Whether `check_objects` lets this replica compete for the Lease.
-  bool cleared_ = false;
-  Clock::time_point next_check_;
+  bool tried_conversion_ = false;
   bool said_standby_ = false;
   PeriodicTask maintenance_{std::chrono::minutes(1), log_};
   PeriodicTask listing_{Seconds(1), log_};
@@ -280,7 +267,7 @@ class Replica {
 /// Runs the control plane on a real cluster until a signal stops it. Throws if it cannot start.
 int attach(const AttachOptions& options) {
   const StopSignals signals;
-  Replica(options, signals).run();
+  options.shadow ? run_shadow(options, signals) : Replica(options, signals).run();
   return 0;
 }
 
@@ -293,14 +280,28 @@ void add_attach_command(CLI::App& program, int& code) {
   add_cluster_options(command, options.cluster);
   add_configuration(command, options.configuration);
   add_job_kinds(command, options.job_kinds);
-  command.add_flag("--install", options.install, "Apply oncue's namespace, definitions and webhooks first");
-  command
-      .add_option("--webhook-listen", options.webhook_listen,
-                  "Serve the webhooks here, and point the cluster at this address")
-      ->type_name("HOST:PORT");
-  command.add_flag("--ignore-unsupported", options.ignore_unsupported,
+  const auto writes = {
+      command.add_flag("--install", options.install, "Apply oncue's namespace, definitions and webhooks first"),
+      command
+          .add_option("--webhook-listen", options.webhook_listen,
+                      "Serve the webhooks here, and point the cluster at this address")
+          ->type_name("HOST:PORT"),
+      command.add_flag("--take-over", options.takeover.stop_kueue,
+                       "Stop Kueue and take its place, if that would disturb no job")};
+  command.add_flag("--ignore-unsupported", options.takeover.ignore_unsupported,
                    "Go on though objects in the cluster depend on what oncue does not do");
-  auto* peers = add_hub_options(command, options.hub);
+  command.add_flag("--allow-disruption", options.takeover.allow_disruption,
+                   "Go on though that stops running jobs");
+  auto* shadow = command.add_flag("--shadow", options.shadow,
+                                  "Only read, beside Kueue, and report where oncue would differ");
+  for (auto* option : writes) shadow->excludes(option);
+  command
+      .add_option("--lasting-after", options.lasting_after,
+                  "How long Kueue may lag before a difference counts as lasting")
+      ->type_name("DURATION")
+      ->capture_default_str()
+      ->needs(shadow);
+  auto* peers = add_hub_options(command, options.hub)->excludes(shadow);
   peers->needs(
       command.add_option("--join-file", options.join_file, "Where to write the file that oncue join needs")
           ->type_name("FILE")

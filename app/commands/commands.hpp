@@ -13,6 +13,8 @@ void add_attach_command(CLI::App& program, int& code);
 void add_join_command(CLI::App& program, int& code);
 void add_backup_command(CLI::App& program, int& code);
 void add_manifests_command(CLI::App& program, int& code);
+void add_rollback_command(CLI::App& program, int& code);
+void add_uninstall_command(CLI::App& program, int& code);
 void add_sync_command(CLI::App& program, int& code);
 void add_check_command(CLI::App& program, int& code);
 void add_explain_command(CLI::App& program, int& code);
@@ -41,6 +43,11 @@ inline void add_cluster_options(CLI::App& command, ClusterOptions& options) {
   command.add_option("--kubeconfig", options.kubeconfig, "By default, the cluster that kubectl would use")
       ->type_name("FILE");
   command.add_option("--context", options.context, "By default, the current one")->type_name("NAME");
+}
+
+inline void add_own_namespace(CLI::App& command, std::string& name) {
+  command.add_option("-n,--namespace", name, "Where oncue is installed; by default it is looked for")
+      ->type_name("NAME");
 }
 
 inline void add_configuration(CLI::App& command, std::string& file) {

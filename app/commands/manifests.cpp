@@ -27,6 +27,7 @@ struct ManifestOptions {
   bool take_over = false;
   bool without_definitions = false;
   bool ignore_unsupported = false;
+  bool allow_disruption = false;
 
   bool beside_kueue() const { return shadow || take_over; }
   /// If not, the replicas use Kueue's Configuration.
@@ -112,6 +113,7 @@ Json attach_arguments(const ManifestOptions& options) {
   if (options.shadow) arguments.push_back("--shadow");
   if (options.take_over) arguments.push_back("--take-over");
   if (options.ignore_unsupported) arguments.push_back("--ignore-unsupported");
+  if (options.allow_disruption) arguments.push_back("--allow-disruption");
   return arguments;
 }
 
@@ -219,6 +221,7 @@ void add_manifests_command(CLI::App& program, int& code) {
   command.add_flag("--no-definitions", options.without_definitions,
                    "Leave out the CustomResourceDefinitions, for a cluster that has Kueue's");
   command.add_flag("--ignore-unsupported", options.ignore_unsupported, "Give the replicas that option");
+  command.add_flag("--allow-disruption", options.allow_disruption, "Give the replicas that option");
   add_output(command, options.output, {"yaml", "json"});
 }
 

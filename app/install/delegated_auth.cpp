@@ -1,7 +1,5 @@
 #include "app/install/delegated_auth.hpp"
 
-#include <atomic>
-
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
@@ -76,13 +74,14 @@ class Review : public std::enable_shared_from_this<Review> {
 
 }  // namespace
 
-std::function<void(Call)> delegated_auth(ApiClient& client, std::vector<std::string> proxy_names,
+std::function<void(Call)> delegated_auth(ApiClient& client, const FrontProxy& proxy,
                                          std::function<void(Call)> inside) {
-  return [&client, names = std::move(proxy_names), inside = std::move(inside),
-          open = std::make_shared<std::atomic<int>>()](Call call) {
+  return [&client, &proxy, inside = std::move(inside), open = std::make_shared<std::atomic<int>>()](Call call) {
     const auto& request = call.request;
     if (is_below(request.target, "/apis")) {
-      const bool from_proxy = request.client_name && (names.empty() || contains(names, *request.client_name));
+      const auto known = proxy.settings();
+      const bool from_proxy = known && request.client_name &&
+                              (known->names.empty() || contains(known->names, *request.client_name));
       return from_proxy ? inside(std::move(call)) : call.exchange->respond(unauthorized(request.target));
     }
     if (request.token.empty()) return call.exchange->respond(unauthorized(request.target));
@@ -92,14 +91,26 @@ std::function<void(Call)> delegated_auth(ApiClient& client, std::vector<std::str
   };
 }
 
-FrontProxy FrontProxy::of(ApiClient& client) {
-  const auto response =
-      client.call({"GET", "/api/v1/namespaces/kube-system/configmaps/extension-apiserver-authentication"});
-  const auto data = member(Json::parse(response.body, nullptr, false), "data");
-  FrontProxy proxy{text_of(member(data, "requestheader-client-ca-file"))};
-  const auto names = Json::parse(text_of(member(data, "requestheader-allowed-names")), nullptr, false);
-  for (const auto& name : names.is_array() ? names : Json::array()) proxy.names.push_back(text_of(name));
-  return proxy;
+void FrontProxy::reread(ClusterEditor& editor) try {
+  const auto stored =
+      editor.get("/api/v1/namespaces/kube-system/configmaps", "extension-apiserver-authentication");
+  // kube-apiserver makes it again within a minute.
+  if (stored.is_null())
+    throw BadInput("ConfigMap kube-system/extension-apiserver-authentication does not exist");
+  const auto& data = member(stored, "data");
+  const auto& names = text_of(member(data, "requestheader-allowed-names"));
+  settings_ = share(Settings{text_of(member(data, "requestheader-client-ca-file")),
+                             names.empty() ? std::vector<std::string>() : texts_of(parse_json(names))});
+  problem_.clear();
+} catch (const BadInput& error) {
+  if (std::exchange(problem_, error.what()) != problem_)
+    editor.log().warn("the visibility API stays as it is, until the front proxy's settings can be read: {}",
+                      problem_);
+}
+
+std::string FrontProxy::authority() const {
+  const auto known = settings();
+  return known ? known->authority : "";
 }
 
 }  // namespace oncue

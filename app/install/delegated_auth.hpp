@@ -1,25 +1,38 @@
 #pragma once
 
-#include "net/kubernetes/api_client.hpp"
+#include <atomic>
+
+#include "app/install/cluster_editor.hpp"
 
 namespace oncue {
 
-/// Delegates authentication and authorisation to the cluster, and passes allowed calls to `inside`. /metrics
-/// and /dashboard need a token whose user may `get` that path. The visibility API answers only kube-apiserver's
-/// aggregator, which has checked the caller's rights, and whose certificate has one of `proxy_names`.
-std::function<void(Call)> delegated_auth(ApiClient& client, std::vector<std::string> proxy_names,
-                                         std::function<void(Call)> inside);
-
 /// How kube-apiserver authenticates to aggregated API servers, from the ConfigMap
 /// `extension-apiserver-authentication`.
-struct FrontProxy {
-  /// The CA of its client certificate. Empty if there is none, or it cannot be read.
-  std::string authority;
-  /// The common names that the certificate may have. Empty for any.
-  std::vector<std::string> names;
+class FrontProxy {
+ public:
+  struct Settings {
+    /// The CA of its client certificate. Empty if the cluster has no front proxy.
+    std::string authority;
+    /// The common names that the certificate may have. Empty for any.
+    std::vector<std::string> names;
+  };
 
-  /// Blocks.
-  static FrontProxy of(ApiClient& client);
+  /// If that fails, it logs why and keeps what it read last. Blocks.
+  void reread(ClusterEditor& editor);
+  /// Null until a read has succeeded. Any thread may call it.
+  Ref<Settings> settings() const { return settings_; }
+  /// Empty while the settings are unknown, so that no client certificate is trusted.
+  std::string authority() const;
+
+ private:
+  std::atomic<Ref<Settings>> settings_;
+  std::string problem_;
 };
+
+/// Delegates authentication and authorisation to the cluster, and passes allowed calls to `inside`. /metrics
+/// and /dashboard need a token whose user may `get` that path. The visibility API answers only kube-apiserver's
+/// aggregator, which has checked the caller's rights. `client` and `proxy` must outlive the result.
+std::function<void(Call)> delegated_auth(ApiClient& client, const FrontProxy& proxy,
+                                         std::function<void(Call)> inside);
 
 }  // namespace oncue

@@ -100,6 +100,12 @@ std::vector<Json> definitions(const WebhookRoute& route) {
   return all;
 }
 
+bool is_own_definition(const Json& definition) {
+  // Helm overwrites the label.
+  return member(at_path(definition, "metadata.labels"), maker_label) == deployment_name ||
+         at_path(definition, "metadata.annotations").contains("oncue/chart");
+}
+
 std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKinds& kinds,
                                          const std::optional<LabelSelector>& managed) {
   const auto& job = *find_kind("Job");

@@ -34,6 +34,8 @@ struct WebhookRoute {
 };
 
 std::vector<Json> definitions(const WebhookRoute& route);
+/// Whether a stored CRD came from oncue or its chart, and not from Kueue or Kaiwo.
+bool is_own_definition(const Json& definition);
 /// The MutatingWebhookConfiguration and the ValidatingWebhookConfiguration. `managed` is the Configuration's
 /// `managedJobsNamespaceSelector`. The first entry of each covers the managed namespaces. The validating one
 /// has a second entry, for Kueue's own kinds in the other namespaces.

@@ -4,7 +4,6 @@
 #include <sstream>
 #include <thread>
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
 
 #include "app/daemon/startup.hpp"
@@ -14,16 +13,9 @@
 #include "core/schema/custom_resources.hpp"
 #include "core/schema/visibility.hpp"
 #include "net/credentials.hpp"
-#include "net/kubernetes/listing.hpp"
 
 namespace oncue {
 namespace {
-
-constexpr auto definitions_path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
-constexpr auto api_services_path = "/apis/apiregistration.k8s.io/v1/apiservices";
-constexpr auto registration_path = "/apis/admissionregistration.k8s.io/v1/";
-
-std::string last_step(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
 [[noreturn]] void refuse_missing(const Json& object) {
   throw BadInput(fmt::format("the cluster has no {} {}; give --install, or apply what `oncue manifests` prints",
@@ -52,16 +44,9 @@ bool is_established(const Json& definition) {
   return at_path(definition, "status.conditions[Established].status") == "True";
 }
 
-bool is_kueues(const Json& configuration) {
-  const auto& hooks = member(configuration, "webhooks");
-  return std::any_of(hooks.begin(), hooks.end(), [](const Json& hook) {
-    return member(hook, "name") == "mworkload.kb.io" || member(hook, "name") == "vworkload.kb.io";
-  });
-}
-
 void add_what_it_lacks(Json& stored, const Json& ours) {
-  const bool made_here = member(at_path(stored, "metadata.labels"), maker_label) == deployment_name;
-  const auto versions = (made_here ? united(ours, stored) : united(stored, ours))["spec"]["versions"];
+  const auto versions =
+      (is_own_definition(stored) ? united(ours, stored) : united(stored, ours))["spec"]["versions"];
   if (!covers(stored["spec"]["versions"], versions)) stored["spec"]["versions"] = versions;
 }
 
@@ -73,46 +58,14 @@ void take_conversion(Json& stored, const WebhookRoute& route) {
   conversion["webhook"]["clientConfig"] = std::move(client_config);
   // Otherwise cert-manager would put Kueue's `caBundle` back.
   if (!route.authority.empty() && stored["metadata"].contains("annotations")) {
-    stored["metadata"]["annotations"].erase("cert-manager.io/inject-ca-from");
+    stored["metadata"]["annotations"].erase(inject_authority_annotation);
   }
 }
 
 }  // namespace
 
-std::vector<Json> kueues_webhooks(ApiClient& client, const std::string& plural) {
-  auto found = list_all(client, registration_path + plural);
-  std::erase_if(found, std::not_fn(is_kueues));
-  return found;
-}
-
-Json Installer::ensure(const std::string& collection, const std::string& name,
-                       const std::function<Json(Json)>& revise) {
-  constexpr int most_conflicts = 10;
-  for (int conflicts = 0;; ++conflicts) {
-    const auto path = collection + "/" + percent_encoded(name);
-    const auto found = client_.call({"GET", path});
-    if (found.code != 200 && found.code != 404)
-      throw BadInput(fmt::format("cannot get {} {}: {}", last_step(collection), name, problem_in(found)));
-    auto stored = found.code == 200 ? parse_json(found.body) : Json();
-    const auto wanted = revise(stored);
-    if (wanted == stored) return stored;
-    const auto* verb = stored.is_null() ? "create" : "update";
-    const auto written =
-        client_.call({stored.is_null() ? "POST" : "PUT",
-                      (stored.is_null() ? collection : path) + "?fieldManager=oncue", to_text(wanted)});
-    if (written.code == 200 || written.code == 201) {
-      log_.info("{}d {} {}", verb, last_step(collection), name);
-      return parse_json(written.body);
-    }
-    if (written.code != 409 || conflicts == most_conflicts) {
-      throw BadInput(
-          fmt::format("cannot {} {} {}: {}", verb, last_step(collection), name, problem_in(written)));
-    }
-  }
-}
-
 void Installer::ensure_namespace(const std::string& name) {
-  ensure("/api/v1/namespaces", name, [&](Json stored) {
+  editor_.ensure("/api/v1/namespaces", name, [&](Json stored) {
     if (!stored.is_null()) return stored;
     Json wanted{{"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", {{"name", name}}}};
     if (!install_) refuse_missing(wanted);
@@ -126,7 +79,7 @@ std::string Installer::ensure_entry(const std::string& namespace_name, const cha
   const auto text_in = [&](const Json& secret) {
     return from_base64(text_of(member(member(secret, "data"), entry))).value_or("");
   };
-  return text_in(ensure(fmt::format("/api/v1/namespaces/{}/secrets", namespace_name), name, [&](Json stored) {
+  return text_in(editor_.ensure(collection_in("/api/v1", namespace_name, "secrets"), name, [&](Json stored) {
     if (stored.is_null()) stored = {{"apiVersion", "v1"}, {"kind", "Secret"}, {"metadata", {{"name", name}}}};
     const auto wanted = to_base64(revise(text_in(stored)));
     stored["data"][entry] = wanted;
@@ -157,7 +110,7 @@ void Installer::ensure_definitions(const WebhookRoute& route) {
   for (const auto& ours : definitions(route)) {
     const auto& name = text_of(at_path(ours, "metadata.name"));
     const bool needed = at_path(ours, "spec.group") == names::kueue_group;
-    const auto result = ensure(definitions_path, name, [&](Json stored) {
+    const auto result = editor_.amend(definitions_path, name, [&](Json stored) {
       if (stored.is_null() && !install_ && needed) refuse_missing(ours);
       if (stored.is_null()) return install_ ? ours : stored;
       if (install_) add_what_it_lacks(stored, ours);
@@ -171,97 +124,85 @@ void Installer::ensure_definitions(const WebhookRoute& route) {
 
 void Installer::await_established(const std::string& definition) {
   for (int tries = 0; tries < 500; ++tries) {
-    const auto found = client_.call({"GET", fmt::format("{}/{}", definitions_path, definition)});
-    if (is_established(Json::parse(found.body, nullptr, false))) return;
+    if (is_established(editor_.get(definitions_path, definition))) return;
     std::this_thread::sleep_for(Duration(20));
   }
 }
 
-void Installer::ensure_webhooks(const WebhookRoute& route, const JobKinds& kinds,
-                                const std::optional<LabelSelector>& managed) {
-  for (const auto& ours : webhook_configurations(route, kinds, managed)) {
-    ensure(registration_path + boost::to_lower_copy(text_of(ours["kind"])) + "s", deployment_name,
-           [&](Json stored) {
-             if (stored.is_null() && !install_) refuse_missing(ours);
-             if (stored.is_null()) return ours;
-             for (auto& hook : stored["webhooks"]) {
-               for (const auto& wanted : ours["webhooks"]) {
-                 if (hook["name"] != wanted["name"]) continue;
-                 point(hook["clientConfig"], wanted["clientConfig"]);
-                 for (const auto* field : webhook_scope_fields) hook[field] = wanted[field];
-               }
-             }
-             return stored;
-           });
+void Installer::ensure_webhooks(const WebhookRoute& route, const Configuration& configuration,
+                                bool with_scope) {
+  const auto both =
+      webhook_configurations(route, JobKinds(configuration), configuration.managed_jobs_namespace_selector);
+  for (std::size_t index = 0; index < both.size(); ++index) {
+    const auto& ours = both[index];
+    editor_.amend(webhook_paths.at(index), deployment_name, [&](Json stored) {
+      if (stored.is_null() && !install_) refuse_missing(ours);
+      if (stored.is_null()) return with_scope ? ours : stored;
+      auto& hooks = stored["webhooks"];
+      for (const auto& wanted : ours["webhooks"]) {
+        const auto hook = std::find_if(hooks.begin(), hooks.end(),
+                                       [&](const Json& each) { return each["name"] == wanted["name"]; });
+        if (hook == hooks.end()) {
+          if (with_scope && install_) hooks.push_back(wanted);
+          continue;
+        }
+        point((*hook)["clientConfig"], wanted["clientConfig"]);
+        for (const auto* field : webhook_scope_fields) {
+          if (with_scope) (*hook)[field] = wanted[field];
+        }
+      }
+      return stored;
+    });
   }
 }
 
-void Installer::remove(const std::string& collection, const std::string& name) {
-  const auto response = client_.call({"DELETE", collection + "/" + percent_encoded(name)});
-  if (response.code == 200 || response.code == 202)
-    return log_.info("deleted Kueue's {} {}", last_step(collection), name);
-  if (response.code == 404) return;
-  log_.warn("Kueue's hook may block the cluster; run `kubectl delete {} {}`. oncue could not: {}",
-            last_step(collection), name, problem_in(response));
-}
-
-void Installer::remove_kueues_hooks() {
-  for (const auto* plural : {"mutatingwebhookconfigurations", "validatingwebhookconfigurations"}) {
-    for (const auto& configuration : kueues_webhooks(client_, plural)) {
-      remove(std::string(registration_path) + plural, text_of(at_path(configuration, "metadata.name")));
-    }
-  }
-}
-
-/// Uses server-side apply, for which RBAC can limit creation to the named object.
-void Installer::apply(const std::string& collection, const Json& object) {
-  const auto name = key_in(object).name;
-  const auto path = collection + "/" + name;
-  if (covers(member(Json::parse(client_.call({"GET", path}).body, nullptr, false), "spec"), object["spec"]))
-    return;
+void Installer::ensure_spec(const std::string& collection, const Json& object) {
+  if (covers(member(editor_.get(collection, key_in(object).name), "spec"), object["spec"])) return;
   auto forced = object;
   if (object["kind"] == "APIService") forced["spec"]["insecureSkipTLSVerify"] = false;
-  const auto response = client_.call(
-      {"PATCH", path + "?fieldManager=oncue&force=true", to_text(forced), "application/apply-patch+yaml"});
-  if (response.code / 100 != 2)
-    throw BadInput(fmt::format("{} {} was refused, with code {}", last_step(collection), name, response.code));
-  log_.info("applied {} {}", last_step(collection), name);
+  editor_.apply(collection, forced);
 }
 
 void Installer::register_visibility(const WebhookRoute& route) {
   Json service{{"namespace", route.namespace_name}, {"name", deployment_name}, {"port", 443}};
   if (!route.url.empty()) {
-    const auto [host, port] = Address::parse("the address", last_step(route.url));
+    const auto [host, port] = Address::parse("the address", route.url.substr(route.url.rfind('/') + 1));
     service.update({{"name", outside_service}, {"port", port}});
-    apply(fmt::format("/api/v1/namespaces/{}/services", route.namespace_name),
-          {{"apiVersion", "v1"},
-           {"kind", "Service"},
-           {"metadata", {{"name", outside_service}}},
-           {"spec", {{"type", "ExternalName"}, {"externalName", host}}}});
+    ensure_spec(collection_in("/api/v1", route.namespace_name, "services"),
+                {{"apiVersion", "v1"},
+                 {"kind", "Service"},
+                 {"metadata", {{"name", outside_service}}},
+                 {"spec", {{"type", "ExternalName"}, {"externalName", host}}}});
   }
   for (const auto version : visibility_versions) {
-    apply(api_services_path, {{"apiVersion", "apiregistration.k8s.io/v1"},
-                              {"kind", "APIService"},
-                              {"metadata", {{"name", fmt::format("{}.{}", version, visibility_group)}}},
-                              {"spec",
-                               {{"group", visibility_group},
-                                {"version", version},
-                                {"groupPriorityMinimum", 100},
-                                {"versionPriority", 100},
-                                {"service", service},
-                                {"caBundle", to_base64(route.authority)}}}});
+    ensure_spec(api_services_path, {{"apiVersion", "apiregistration.k8s.io/v1"},
+                                    {"kind", "APIService"},
+                                    {"metadata", {{"name", fmt::format("{}.{}", version, visibility_group)}}},
+                                    {"spec",
+                                     {{"group", visibility_group},
+                                      {"version", version},
+                                      {"groupPriorityMinimum", 100},
+                                      {"versionPriority", 100},
+                                      {"service", service},
+                                      {"caBundle", to_base64(route.authority)}}}});
   }
 }
 
 void Installer::ensure_visibility(const WebhookRoute& route, bool has_front_proxy) try {
-  if (!has_front_proxy) throw BadInput("the cluster has no front proxy, or oncue may not read its settings");
-  if (route.authority.empty()) throw BadInput("certDir has no ca.crt");
+  if (!has_front_proxy) return withdraw_visibility("the cluster has no front proxy");
+  if (route.authority.empty()) return withdraw_visibility("certDir has no ca.crt");
+  if (route.url.find('[') != std::string::npos)
+    return withdraw_visibility(
+        "an ExternalName Service cannot hold an IPv6 address; give --webhook-listen a host name");
   register_visibility(route);
-} catch (const BadInput& error) {
-  if (std::exchange(visibility_problem_, error.what()) != error.what())
-    log_.warn("the visibility API is not served: {}", error.what());
-  for (const auto version : visibility_versions)
-    remove(api_services_path, fmt::format("{}.{}", version, visibility_group));
+} catch (const Forbidden& error) {
+  withdraw_visibility(error.what());
+}
+
+void Installer::withdraw_visibility(const std::string& why) {
+  if (std::exchange(visibility_problem_, why) != why)
+    editor_.log().warn("the visibility API is not served: {}", why);
+  for (const auto& name : visibility_service_names()) editor_.remove(api_services_path, name);
 }
 
 }  // namespace oncue

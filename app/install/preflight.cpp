@@ -1,32 +1,39 @@
 #include "app/install/preflight.hpp"
 
-#include <fmt/core.h>
-
-#include "app/install/installer.hpp"
+#include "actors/cluster_store/reflector.hpp"
 #include "core/common/lookup.hpp"
 #include "core/validation/unsupported.hpp"
 #include "net/kubernetes/listing.hpp"
 
 namespace oncue {
 
-std::vector<std::string> find_blockers(ApiClient& client, const std::string& lease_namespace,
-                                       const JobKinds& kinds) {
-  std::vector<std::string> found;
+std::vector<Unsupported> find_unsupported(ApiClient& client, const JobKinds& kinds) {
+  std::vector<Unsupported> found;
   for (const auto kind : kinds_with_unsupported_uses()) {
-    for (const auto& item : list_all(client, path_of(*find_kind(kind), {}))) {
-      const auto key = key_in(item);
-      if (const auto use = unsupported_use(kind, item, kinds); !use.empty())
-        found.push_back(fmt::format("{} {}: {}", kind, key.text(), use));
-    }
-  }
-  for (const auto& hooks : kueues_webhooks(client, "validatingwebhookconfigurations")) {
-    const auto& home = text_of(at_path(hooks["webhooks"][0], "clientConfig.service.namespace"));
-    if (home.empty() || home == lease_namespace) continue;
-    found.push_back(fmt::format(
-        "Kueue runs in namespace {0}, so its lease is not oncue's; set `namespace: {0}` in the configuration",
-        home));
+    std::map<Key, std::string> uses;
+    for_each_item(client, path_of(*find_kind(kind), {}), [&](const Json& item) {
+      if (auto use = unsupported_use(kind, item, kinds); !use.empty()) uses[key_in(item)] = std::move(use);
+    });
+    for (const auto& [key, use] : uses) found.push_back({Subject{kind, key}.text(), use});
   }
   return found;
+}
+
+std::vector<Disruption> find_disruptions(ApiClient& client, const Configuration& configuration,
+                                         spdlog::logger& log) {
+  DryRun cluster(configuration);
+  const JobKinds described(configuration);
+  const auto watched = described.watched();
+  auto kinds = cluster.kinds();
+  std::ranges::stable_partition(kinds, [](std::string_view kind) { return kind == Pod::kind; });
+  for (const auto name : kinds) {
+    const auto own = std::ranges::find(watched, name, &Kind::name);
+    const auto& kind = own == watched.end() ? *find_kind(name) : **own;
+    for_each_item(client, path_of(kind, {}), [&](const Json& item) {
+      if (auto object = read_object(kind, to_text(item), log)) cluster.observe({std::move(*object)});
+    });
+  }
+  return cluster.outlook(std::chrono::floor<Duration>(std::chrono::system_clock::now())).disruptions;
 }
 
 Configuration within_rights(Configuration configuration, ApiClient& client, spdlog::logger& log) {

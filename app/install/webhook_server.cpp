@@ -49,14 +49,13 @@ void WebhookServer::stop() {
   if (metrics_) metrics_->stop();
 }
 
-void WebhookServer::renew(Installer& installer, const std::string& client_authority) {
+void WebhookServer::renew(const std::function<std::string()>& authority, const std::string& client_authority) {
   Credentials credentials;
   if (settings_.internal_cert_management.enable) {
     // The cluster reaches the visibility API through a Service, and checks that name.
     const auto service = fmt::format("{}.{}.svc", address_.is_wildcard() ? deployment_name : outside_service,
                                      route_.namespace_name);
-    credentials = issue_credentials(installer.shared_authority(route_.namespace_name, "ca.pem"),
-                                    "the Secret of the webhooks' authority",
+    credentials = issue_credentials(authority(), "the Secret of the webhooks' authority",
                                     {service, address_.is_wildcard() ? service : address_.host});
   } else {
     const std::filesystem::path folder = settings_.webhook.cert_dir;

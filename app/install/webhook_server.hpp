@@ -1,8 +1,9 @@
 #pragma once
 
 #include "app/daemon/startup.hpp"
-#include "app/install/installer.hpp"
+#include "app/install/deployment.hpp"
 #include "net/https_server.hpp"
+#include "net/kubernetes/kubeconfig.hpp"
 
 namespace oncue {
 
@@ -20,9 +21,9 @@ class WebhookServer {
   /// Valid after `renew`.
   const WebhookRoute& route() const { return route_; }
 
-  /// Issues a certificate or, if `internalCertManagement` is off, rereads the one in `certDir`. Throws
-  /// BadInput.
-  void renew(Installer& installer, const std::string& client_authority);
+  /// Issues a certificate from what `authority` returns or, if `internalCertManagement` is off, rereads the one
+  /// in `certDir`. Throws BadInput.
+  void renew(const std::function<std::string()>& authority, const std::string& client_authority);
 
  private:
   const ClusterSettings& settings_;

@@ -9,6 +9,8 @@ kueue:
   fullname: kueue
 # Start even if objects in the cluster use features that oncue lacks.
 ignoreUnsupported: false
+# Start even if that stops running jobs.
+allowDisruption: false
 
 managerConfig:
   # Kueue's Configuration, as text, with any JobKind documents after it. If it is empty, the mode install uses the

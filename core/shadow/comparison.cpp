@@ -18,20 +18,19 @@ std::string root_of(const ClusterView& view, const Key& workload) {
 
 }  // namespace
 
-Comparison::Comparison(Configuration configuration, std::vector<Unsupported> settings,
-                       Duration lasting_after)
+Comparison::Comparison(Configuration configuration, std::vector<Unsupported> settings, Duration lasting_after)
     : cluster_(std::move(configuration)), settings_(std::move(settings)), lasting_after_(lasting_after) {}
 
 void Comparison::observe(const std::vector<Change>& changes, Time now) {
   for (const bool pods : {true, false}) {
     for (const auto& change : changes) {
-      if ((change.as<Pod>() != nullptr) == pods) observe(change, now);
+      if ((change.as<Pod>() != nullptr) == pods) follow(change, now);
     }
   }
   if (!started_) started_ = now;
 }
 
-void Comparison::observe(const Change& change, Time now) {
+void Comparison::follow(const Change& change, Time now) {
   if (started_) audit_.judge(change, now);
   cluster_.observe(change);
   audit_.observe(change, now);
@@ -66,7 +65,8 @@ std::map<Comparison::Id, Difference> Comparison::differences_in(const Outlook& o
   using Kind = Difference::Kind;
   std::map<Id, Difference> found;
   for (const auto& [key, admission] : outlook.admissions)
-    found[{Kind::Admission, key}] = {Kind::Admission, cluster_.view().title_of(key), false, {}, {}, {admission}};
+    found[{Kind::Admission, key}] = {Kind::Admission, cluster_.view().title_of(key), false, {}, {},
+                                     {admission}};
   const auto add = [&](Kind kind, const std::string& subject, const std::string& why) {
     found[{kind, {.name = subject}}] = {.kind = kind, .subject = subject, .why = why};
   };

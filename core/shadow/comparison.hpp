@@ -47,7 +47,7 @@ class Comparison {
   /// A kind, and a Workload's key or else a subject as a name.
   using Id = std::pair<Difference::Kind, Key>;
 
-  void observe(const Change& change, Time now);
+  void follow(const Change& change, Time now);
   void note_reservation(const Workload& workload, Time now);
   std::map<Id, Difference> differences_in(const Outlook& outlook) const;
   /// Makes an `Order` of an `Admission` if Kueue has given the quota to another workload.

@@ -34,7 +34,8 @@ std::string usage_in_words(const Admission& admission) {
   for (const auto& pod_set : admission.pod_set_assignments) {
     std::vector<std::string> amounts;
     for (const auto& [resource, amount] : pod_set.resource_usage)
-      amounts.push_back(fmt::format("{} {} in {}", amount.text(), resource, value_of(pod_set.flavors, resource)));
+      amounts.push_back(
+          fmt::format("{} {} in {}", amount.text(), resource, value_of(pod_set.flavors, resource)));
     const auto prefix = admission.pod_set_assignments.size() > 1 ? pod_set.name + ": " : "";
     pod_sets.push_back(prefix + (amounts.empty() ? "no resources" : joined(amounts, ", ")));
   }
@@ -78,13 +79,15 @@ std::string describe(const Difference& difference, Time now) {
   const auto span = span_in_words(difference.until.value_or(now) - difference.since);
   switch (difference.kind) {
     case Kind::Admission:
-      if (difference.kueue.admission) return fmt::format("oncue would have admitted it {} before Kueue did", span);
+      if (difference.kueue.admission)
+        return fmt::format("oncue would have admitted it {} before Kueue did", span);
       return fmt::format("oncue would {}; Kueue {} it pending for {}", choice_in_words(difference.oncue),
                          difference.until ? "kept" : "has kept", span);
     case Kind::Order:
       return fmt::format("oncue would have admitted it, and Kueue admitted {} instead", difference.other);
     case Kind::Disruption:
-      if (difference.until) return fmt::format("for {}, a take-over would have stopped it: {}", span, difference.why);
+      if (difference.until)
+        return fmt::format("for {}, a take-over would have stopped it: {}", span, difference.why);
       return "a take-over would stop it: " + difference.why;
     case Kind::UnsupportedObject:
     case Kind::UnsupportedSetting:
@@ -104,7 +107,8 @@ std::string describe(const TakeoverVerdict& verdict) {
   if (verdict.answer == TakeoverVerdict::Answer::Safe)
     return counts + " A take-over is safe: it would stop no running job, and oncue can serve every object.";
   std::vector<std::string> reasons;
-  if (verdict.disruptions > 0) reasons.push_back("it would stop " + counted(verdict.disruptions, "running job"));
+  if (verdict.disruptions > 0)
+    reasons.push_back("it would stop " + counted(verdict.disruptions, "running job"));
   if (verdict.unsupported_objects > 0)
     reasons.push_back("oncue cannot serve " + counted(verdict.unsupported_objects, "object"));
   return fmt::format("{} A take-over is not safe: {}.", counts, joined(reasons, ", and "));

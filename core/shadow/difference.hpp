@@ -41,11 +41,13 @@ struct Difference {
 };
 
 /// The names of the kinds in metrics, in the order of `Difference::Kind`.
-inline constexpr std::array difference_kinds{"admission",  "order",   "wait",
-                                             "flavor",     "charge",  "victims",
-                                             "disruption", "unsupported_object", "unsupported_setting"};
+inline constexpr std::array difference_kinds{
+    "admission",          "order", "wait", "flavor", "charge", "victims", "disruption", "unsupported_object",
+    "unsupported_setting"};
 
-inline const char* name_of(Difference::Kind kind) { return difference_kinds.at(static_cast<std::size_t>(kind)); }
+inline const char* name_of(Difference::Kind kind) {
+  return difference_kinds.at(static_cast<std::size_t>(kind));
+}
 
 /// How two choices for one workload differ, if they do. The Nodes of a placement are not compared.
 std::optional<Difference::Kind> difference_between(const Choice& oncue, const Choice& kueue);

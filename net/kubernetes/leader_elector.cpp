@@ -61,8 +61,6 @@ bool LeaderElector::is_free_as_read() const {
          Clock::now() - seen_at_ >= Seconds(number_in(spec, "leaseDurationSeconds"));
 }
 
-std::string LeaderElector::holder() { return read() ? text_of(at_path(lease_, "spec.holderIdentity")) : ""; }
-
 bool LeaderElector::try_to_lead() {
   // An expired term is never extended. The next try may win the lease again, which starts a new term.
   if (deadline_ && !term()()) {
@@ -100,7 +98,7 @@ std::function<bool()> LeaderElector::term() const {
 
 void LeaderElector::resign() {
   if (deadline_) std::exchange(deadline_, nullptr)->store({});
-  if (holder() != identity_) return;
+  if (!read() || holder_as_read() != identity_) return;
   auto spec = lease_["spec"];
   spec.update({{"holderIdentity", ""}, {"leaseDurationSeconds", 1}, {"renewTime", micro_time()}});
   write(std::move(spec));

@@ -18,10 +18,12 @@ class LeaderElector {
   LeaderElector(ApiClient& client, LeaderElection settings, std::string identity)
       : client_(client), settings_(std::move(settings)), identity_(std::move(identity)) {}
 
-  /// Who holds the lease now. Empty if nobody does, or it cannot be read.
-  std::string holder();
-  /// Whether the lease has no holder or has expired. False if it cannot be read.
-  bool is_free() { return read() && is_free_as_read(); }
+  /// False if the lease cannot be read. `try_to_lead` reads it too.
+  bool read();
+  bool exists_as_read() const { return lease_.is_object(); }
+  std::string holder_as_read() const { return text_of(at_path(lease_, "spec.holderIdentity")); }
+  /// Whether the lease has no holder or has expired.
+  bool is_free_as_read() const;
   /// Acquires or renews the lease if it can. True while this process leads.
   bool try_to_lead();
   /// Returns a function that says, on any thread, whether the current term as leader still lasts. Once false it
@@ -36,8 +38,6 @@ class LeaderElector {
   using Clock = std::chrono::steady_clock;
   using Deadline = std::atomic<Clock::time_point>;
 
-  bool read();
-  bool is_free_as_read() const;
   bool write(Json spec);
 
   ApiClient& client_;

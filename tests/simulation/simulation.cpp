@@ -17,6 +17,7 @@
 #include "tests/simulation/auditor.hpp"
 #include "tests/simulation/network.hpp"
 #include "tests/simulation/services.hpp"
+#include "tests/simulation/shadow_auditor.hpp"
 #include "tests/simulation/site.hpp"
 #include "tests/simulation/world.hpp"
 #include "tests/simulation/write_auditor.hpp"
@@ -313,6 +314,7 @@ class Simulation {
     for (const auto& revision : revisions) {
       note(fmt::format("  stored {} {} v{}{}", revision.after->kind->name, revision.after->metadata().name,
                        version_text(revision.version()), revision.deleted ? ", deleted" : ""));
+      shadow_.observe({revision.after->object, revision.deleted}, system_.now());
       if (services_.check(revision)) continue;
       auditor_.check(revision, system_.now());
       if (const auto workload = Change{revision.after->object}.as<Workload>()) play_outside_check(*workload);
@@ -350,6 +352,7 @@ class Simulation {
                        to_text(at_path(stored->document(), "status.flavorsReservation"))));
     auditor_.check_at_rest();
     services_.check_at_rest();
+    shadow_.check_at_rest(system_.now());
   }
 
   SimulationResult& result_;
@@ -370,6 +373,7 @@ class Simulation {
   Client client_;
   Auditor auditor_;
   Services services_;
+  ShadowAuditor shadow_{world_.configuration};
   Version audited_{};
   std::multimap<Time, std::function<void()>> plans_;
   std::vector<Answer> awaited_;

@@ -98,6 +98,17 @@ async function showWorkload() {
   }
 }
 
+async function showShadow() {
+  const {safe, verdict, differences} = await read("shadow", {});
+  const rows = differences.map((each) => [
+    new Date(each.since).toLocaleString(),
+    element("span", {className: each.lasting ? "warm" : "faint"}, each.lasting ? "lasting" : "timing"),
+    each.kind.replace("_", " "), each.subject, element("p", {}, each.message)]);
+  show("differences", rows.length ? table(["Since", "Duration", "Kind", "Object", "Difference"], rows) : null);
+  show("verdict", element("p", {className: safe === false ? "warm" : ""}, element("b", {}, verdict)));
+  byId("shadow").hidden = false;
+}
+
 async function attempt(...steps) {
   try {
     for (const step of steps) await step();
@@ -128,3 +139,6 @@ window.onhashchange = () => {
 };
 repeat(showTree, showLine);
 repeat(showWorkload);
+attempt(async () => {
+  if ((await read("mode", {})).shadow) repeat(showShadow);
+});

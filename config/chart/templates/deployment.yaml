@@ -71,6 +71,9 @@ spec:
             {{- if .Values.ignoreUnsupported }}
             - --ignore-unsupported
             {{- end }}
+            {{- if .Values.allowDisruption }}
+            - --allow-disruption
+            {{- end }}
           ports:
             - {name: {{ $port }}, containerPort: {{ toJson $configuration.port }}}
             - {name: metrics, containerPort: {{ $configuration.metricsPort }}}

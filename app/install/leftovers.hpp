@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/install/cluster_editor.hpp"
+
+// The finalizers and scheduling gates that only a running oncue, or Kueue, would remove. Each function blocks,
+// and throws BadInput.
+namespace oncue {
+
+/// What the queued jobs are doing, each as "Job team/train".
+struct QueuedJobs {
+  std::vector<std::string> running;
+  std::vector<std::string> suspended;
+  std::vector<std::string> gated_pods;
+  /// Running jobs with the topology gate in a pod template, which cannot be edited without a restart.
+  std::vector<std::string> with_gated_template;
+};
+
+QueuedJobs find_queued_jobs(ApiClient& client);
+
+/// Returns how many objects had any. An object that changes meanwhile counts, but may keep them.
+std::size_t remove_finalizers_and_gates(ClusterEditor& editor);
+
+/// Has the API server store each object of a CRD in the current version. One that is stored in another loses
+/// fields when it is read without the conversion webhook.
+void migrate_storage(ClusterEditor& editor, const Json& definition);
+
+}  // namespace oncue
