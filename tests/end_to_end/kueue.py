@@ -50,6 +50,7 @@ def install(cluster, pods):
     pods.images[image] = Image(folder, {"Entrypoint": ["/manager"], "User": "65532"})
     cluster.kubectl("delete", "pods", "-n", NAMESPACE, "--all")
     # Kueue writes its certificate to a Secret that it mounts, and the Pod runner fills volumes only at a start.
-    cluster.kubectl("wait", "-n", NAMESPACE, "secret/kueue-webhook-server-cert", "--for=jsonpath={.data}", "--timeout=5m")
+    cluster.kubectl("wait", "-n", NAMESPACE, "secret/kueue-webhook-server-cert", "--for=jsonpath={.data}",
+                    "--timeout=5m")
     cluster.kubectl("delete", "pods", "-n", NAMESPACE, "--all")
     cluster.kubectl("wait", "-n", NAMESPACE, DEPLOYMENT, "--for=jsonpath={.status.readyReplicas}=1", "--timeout=5m")

@@ -1,6 +1,6 @@
 """The way onto a cluster and off it again, with a job of every kind running and waiting.
 
-kueue.py says how to run it with the real Kueue. ONCUE_PREVIOUS names the program of an earlier release, to upgrade from.
+kueue.py says how to run it with the real Kueue. ONCUE_PREVIOUS names an earlier release's program, to upgrade from.
 """
 import contextlib
 import itertools
@@ -21,6 +21,7 @@ from pod_audit import Audit
 
 PREVIOUS = os.environ.get("ONCUE_PREVIOUS")
 PREFIX = "kueue.x-k8s.io/"
+WEBHOOKS = "mutatingwebhookconfigurations,validatingwebhookconfigurations"
 EXAMPLES = [file for file in sorted((ROOT / "config" / "examples").iterdir()) if file.stem != "queue"]
 CUSTOM_KINDS = {
     "jobset.x-k8s.io/v1alpha2": ["JobSet"], "leaderworkerset.x-k8s.io/v1": ["LeaderWorkerSet"],
@@ -28,8 +29,9 @@ CUSTOM_KINDS = {
     "ray.io/v1": ["RayCluster", "RayJob", "RayService"], "workload.codeflare.dev/v1beta2": ["AppWrapper"],
     "trainer.kubeflow.org/v1alpha1": ["TrainJob", "TrainingRuntime", "ClusterTrainingRuntime"]}
 # The defaults of the real CRDs that Kueue relies on.
-DEFAULTS = {"TrainJob": {"spec": {"runtimeRef": {"apiGroup": "trainer.kubeflow.org", "kind": "ClusterTrainingRuntime"}}},
-            "RayJob": {"spec": {"submissionMode": "K8sJobMode"}}}
+DEFAULTS = {
+    "TrainJob": {"spec": {"runtimeRef": {"apiGroup": "trainer.kubeflow.org", "kind": "ClusterTrainingRuntime"}}},
+    "RayJob": {"spec": {"submissionMode": "K8sJobMode"}}}
 # Each of these ClusterQueues has a namespace of the same name, with one job of every kind.
 EVERY_KIND = {"running": 1000, "waiting": 0, "later": 1000}
 
@@ -43,8 +45,9 @@ def schema_with(defaults):
 
 def queue(name, cores, namespace, **more):
     flavor, cluster_queue, _ = queues(cores, **more)
-    cluster_queue["spec"]["resourceGroups"][0]["coveredResources"].append("memory")
-    cluster_queue["spec"]["resourceGroups"][0]["flavors"][0]["resources"].append({"name": "memory", "nominalQuota": "1Ti"})
+    (group,) = cluster_queue["spec"]["resourceGroups"]
+    group["coveredResources"].append("memory")
+    group["flavors"][0]["resources"].append({"name": "memory", "nominalQuota": "1Ti"})
     local = kueue_object("LocalQueue", "main", {"clusterQueue": name})
     local["metadata"]["namespace"] = namespace
     return [{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}, flavor,
@@ -75,10 +78,11 @@ class Journey(NodeTest):
 
     def make_queues(self):
         self.until_webhooks_answer()
+        urgent = {"apiVersion": PREFIX + "v1beta2", "kind": "WorkloadPriorityClass", "metadata": {"name": "urgent"},
+                  "value": 10}
         self.cluster.apply(*itertools.chain(*(queue(name, cores, name) for name, cores in EVERY_KIND.items())),
                            *queue("small", 1, "small", preemption={"withinClusterQueue": "LowerPriority"}),
-                           *queue("busy", 3, "default"), {"apiVersion": PREFIX + "v1beta2", "value": 10,
-                                                          "kind": "WorkloadPriorityClass", "metadata": {"name": "urgent"}})
+                           *queue("busy", 3, "default"), urgent)
         self.cluster.until_accepted("POST", path("Job", "small"), job("low") | {"metadata": {
             "name": "low", "labels": {PREFIX + "queue-name": "main"}}})
         self.only_one_runs("low")
@@ -86,7 +90,8 @@ class Journey(NodeTest):
     def submit_every_kind(self, namespace):
         self.cluster.until_accepted("GET", f"/api/v1/namespaces/{namespace}/serviceaccounts/default")
         # The Workloads of a TrainJob and of a Pod group have no prefix, and so would both be named "sample".
-        manifests = "---\n".join(file.read_text() for file in EXAMPLES).replace("group-name: sample", "group-name: group")
+        manifests = "---\n".join(file.read_text() for file in EXAMPLES)
+        manifests = manifests.replace("group-name: sample", "group-name: group")
         self.cluster.kubectl("apply", "-n", namespace, "-f", "-", text=manifests)
         runs = EVERY_KIND[namespace] > 0
         # A Deployment has a Workload for each of its three Pods, and a LeaderWorkerSet for each of its two groups.
@@ -139,9 +144,10 @@ class Journey(NodeTest):
         if preempts:
             self.preempt()
         after = self.state_of(*namespaces)
-        changed = {key: (before.get(key), after.get(key)) for key in before | after if before.get(key) != after.get(key)}
+        changed = {key: (before.get(key), after.get(key)) for key in before | after
+                   if before.get(key) != after.get(key)}
         self.assertFalse(changed, f"{name} disturbed these")
-        print(f"{name}: {took:.0f} s, {len(after)} objects unchanged{', a preemption works' if preempts else ''}", flush=True)
+        print(f"{name}: {took:.0f} s, {len(after)} objects unchanged{preempts * ', a preemption works'}", flush=True)
 
     @contextlib.contextmanager
     def load(self):
@@ -157,8 +163,8 @@ class Journey(NodeTest):
                     code, answer = self.cluster.client.call("POST", path("Job", "default"), job(f"load-{number}"))
                     refusals.extend([] if code == 201 else [answer["message"]])
                 elif ready := [pod for pod in list(history.latest["Pod"].values()) if is_true(pod, "Ready")]:
-                    self.cluster.client.call("DELETE", path("Job", "default", ready[0]["metadata"]["labels"]["job-name"]),
-                                             {"propagationPolicy": "Background"})
+                    oldest = path("Job", "default", ready[0]["metadata"]["labels"]["job-name"])
+                    self.cluster.client.call("DELETE", oldest, {"propagationPolicy": "Background"})
 
         thread = threading.Thread(target=churn)
         thread.start()
@@ -170,7 +176,7 @@ class Journey(NodeTest):
         for event in history.in_order():
             audit.take(event)
         self.cluster.kubectl("delete", "jobs", "--all")
-        print(f"under load: {audit.seen['started']} Jobs started, at most {audit.peak} cores of 3, {len(refusals)} refused")
+        print(f"load: {audit.seen['started']} Jobs started, at most {audit.peak} cores of 3, {len(refusals)} refused")
         self.assertEqual((audit.violations, history.errors, refusals), ([], [], []))
         self.assertEqual((audit.peak, audit.seen["Evicted"]), (3, 0))
 
@@ -192,8 +198,7 @@ class FromKueueAndBack(Journey):
                           "--set", f"mode={mode}", "--set", f"controllerManager.manager.image.tag={tag}")
 
     def kueues_objects(self):
-        found = json.loads(self.cluster.kubectl(
-            "get", "mutatingwebhookconfigurations,validatingwebhookconfigurations,apiservices,crd", "-o", "json"))["items"]
+        found = json.loads(self.cluster.kubectl("get", f"{WEBHOOKS},apiservices,crd", "-o", "json"))["items"]
         return {each["metadata"]["name"]: each.get("webhooks") or each["spec"].get("conversion") or each["spec"]
                 for each in found if "kueue" in each["metadata"]["name"]}
 
@@ -270,7 +275,7 @@ class FromKueueAndBack(Journey):
         self.check_what_is_left(said)
 
     def drain(self, name):
-        self.cluster.kubectl("patch", "clusterqueue", name, "--type=merge", "-p", '{"spec": {"stopPolicy": "HoldAndDrain"}}')
+        self.cluster.kubectl("patch", f"cq/{name}", "--type=merge", "-p", '{"spec": {"stopPolicy": "HoldAndDrain"}}')
         self.until_in(name, "Workload", lambda all: all_of(all, lambda each: not is_true(each, "QuotaReserved")))
         self.until_in(name, "Pod", lambda all: all_of(all, lambda pod: not is_true(pod, "Ready")))
         print(f"every job that oncue started in {name} could be evicted")
@@ -281,12 +286,12 @@ class FromKueueAndBack(Journey):
         self.assertTrue(self.jobs_in("waiting")["Job waiting/sample"]["suspended"])
         rest = json.loads(self.cluster.kubectl(
             "get", "pods,workloads,clusterqueues,resourceflavors", "--all-namespaces", "-o", "json"))["items"]
-        self.assertEqual([each["metadata"]["name"] for each in rest
-                          if PREFIX in str([each["metadata"].get("finalizers"), each["spec"].get("schedulingGates")])], [])
+        self.assertNotIn(PREFIX, str([(each["metadata"].get("finalizers"), each["spec"].get("schedulingGates"))
+                                      for each in rest]))
         self.assertEqual(len(self.items("ClusterQueue")), len(EVERY_KIND) + 2)
         names = self.cluster.kubectl(
-            "get", "all,secrets,configmaps,serviceaccounts,leases,pdb,roles,rolebindings,clusterroles,clusterrolebindings,"
-            "mutatingwebhookconfigurations,validatingwebhookconfigurations", "--all-namespaces", "-o", "name")
+            "get", "all,secrets,configmaps,serviceaccounts,leases,pdb,roles,rolebindings,clusterroles,"
+            f"clusterrolebindings,{WEBHOOKS}", "--all-namespaces", "-o", "name")
         self.assertEqual([name for name in names.split() if "oncue" in name], [])
         self.assertNotIn("oncue", json.dumps(self.kueues_objects()))
         self.cluster.kubectl("get", "-n", kueue.NAMESPACE, kueue.DEPLOYMENT)
@@ -296,8 +301,8 @@ class FromKueueAndBack(Journey):
 @unittest.skipUnless(PREVIOUS, "ONCUE_PREVIOUS is not set")
 class FromTheLastRelease(Journey):
     def apply_manifests(self, program, image):
-        manifests = subprocess.check_output([program, "manifests", "--image", image, "--config", kueue.ALL_KINDS], text=True)
-        self.cluster.kubectl("apply", "--server-side", "-f", "-", text=manifests)
+        manifests = subprocess.check_output([program, "manifests", "--image", image, "--config", kueue.ALL_KINDS])
+        self.cluster.kubectl("apply", "--server-side", "-f", "-", text=manifests.decode())
 
     def test_a_rolling_upgrade_under_load(self):
         self.pods.images["oncue:previous"] = image_of(PREVIOUS)

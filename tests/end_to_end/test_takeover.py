@@ -15,8 +15,8 @@ VISIBILITY = "apiservice/v1beta2.visibility.kueue.x-k8s.io"
 
 def config_map(namespace, settings):
     text = json.dumps({"apiVersion": "config.kueue.x-k8s.io/v1beta1", "kind": "Configuration"} | settings)
-    return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "kueue-manager-config", "namespace": namespace},
-            "data": {"controller_manager_config.yaml": text}}
+    return {"apiVersion": "v1", "kind": "ConfigMap", "data": {"controller_manager_config.yaml": text},
+            "metadata": {"name": "kueue-manager-config", "namespace": namespace}}
 
 
 def namespace(name):
@@ -60,7 +60,7 @@ class BesideKueue(ClusterTest):
         self.cluster.until("Job", lambda jobs: jobs["first"]["spec"]["suspend"])
 
     def test_it_keeps_kueues_configuration_and_lease_in_another_namespace(self):
-        self.assertIn("using the default Configuration", self.attach(self.cluster.kubeconfig, "--shadow").until_it_says("Configuration"))
+        self.attach(self.cluster.kubeconfig, "--shadow").until_it_says("using the default Configuration")
         moved = json.loads(json.dumps(kueue.idle_objects()).replace("kueue-system", "theirs"))
         lease = {"apiVersion": "coordination.k8s.io/v1", "kind": "Lease",
                  "metadata": {"name": "custom", "namespace": "theirs"},
@@ -81,7 +81,7 @@ class BesideKueue(ClusterTest):
         self.assertRegex(self.get("lease/custom", ".spec.holderIdentity", "-n", "theirs"), "^oncue_")
         self.assertRegex(self.get("mutatingwebhookconfiguration/oncue", ".webhooks[0]"), '"theirs".*"pods"')
 
-        self.cluster.kubectl("delete", "-n", "theirs", "lease/custom", "configmap/kueue-manager-config", kueue.DEPLOYMENT)
+        self.cluster.kubectl("delete", "-n", "theirs", "lease/custom", "cm/kueue-manager-config", kueue.DEPLOYMENT)
         replica.until_it_says("lost the lease")
         replica.until_it_says("leading")
         replica.stop()
@@ -95,7 +95,8 @@ class BesideKueue(ClusterTest):
         self.cluster.apply(*kueue.idle_objects(), kueue_object(
             "AdmissionCheck", "far", {"controllerName": "kueue.x-k8s.io/multikueue"}))
         rights = self.cluster.apply_manifests("--shadow")
-        before = self.cluster.kubectl("get", "jobs,workloads,clusterqueues,leases,events", "-n", "default", "-o", "json")
+        everything = "get", "jobs,workloads,clusterqueues,leases,events", "-o", "json"
+        before = self.cluster.kubectl(*everything)
         shadow = self.attach(rights, "--shadow", "--lasting-after", "1s")
         url = re.search(r"(https://\S*)/dashboard/", shadow.until_it_says("shadowing"))[1]
         shadow.until_it_says("A take-over is not safe: it would stop 1 running job, and oncue cannot serve 1 object.")
@@ -116,8 +117,7 @@ class BesideKueue(ClusterTest):
         self.assertEqual(shadow.stop(), 0)
         self.assertRegex("".join(shadow.log[-3:]), r"(?s)Job default/first.*AdmissionCheck far.*not safe: [^\n]*\n$")
         self.assertEqual([line for line in shadow.log if "forbidden" in line], [])
-        self.assertEqual(before, self.cluster.kubectl(
-            "get", "jobs,workloads,clusterqueues,leases,events", "-n", "default", "-o", "json"))
+        self.assertEqual(before, self.cluster.kubectl(*everything))
 
         self.assertIn("needs the queues", self.run_oncue("uninstall", "--delete-queues", code=1))
         self.assertIn("left alone", self.run_oncue("uninstall"))
@@ -138,7 +138,8 @@ class Installed(ClusterTest):
         self.cluster.apply_manifests("--config", settings)
 
         options = "uninstall", "--kubeconfig", self.cluster.kubeconfig
-        self.assertRegex(oncue(*options, "--dry-run"), r"(?s)stay suspended.*Job default/large.*at once.*Pod default/gated")
+        self.assertRegex(oncue(*options, "--dry-run"),
+                         r"(?s)stay suspended.*Job default/large.*at once.*Pod default/gated")
         self.cluster.kubectl("get", "mutatingwebhookconfiguration/oncue")
         oncue(*options)
         self.assertEqual(self.cluster.kubectl("get", "pods,workloads,clusterqueues,resourceflavors", "-o",
