@@ -100,6 +100,12 @@ void set_variables(Json& container, const Json& variables) {
   }
 }
 
+void set_program(Json& container, const Json& trainer) {
+  for (const auto* field : {"image", "command", "args"}) {
+    if (trainer.contains(field)) container[field] = trainer[field];
+  }
+}
+
 void apply_initializer(Json& job, const Json& initializers) {
   for (const std::string part : {"dataset", "model"}) {
     const auto& given = member(initializers, part);
@@ -129,9 +135,7 @@ void apply_trainer(Json& job, const Json& trainer, const Json& policy, Reading r
     job["replicas"] = 1;
   for (auto& container : spec["template"]["spec"]["containers"]) {
     if (member(container, "name") != node) continue;
-    for (const auto* field : {"image", "command", "args"}) {
-      if (trains && trainer.contains(field)) container[field] = trainer[field];
-    }
+    if (trains) set_program(container, trainer);
     if (!trains && !(launcher_works && job["name"] == node)) continue;
     set_variables(container, member(trainer, "env"));
     const auto& resources = member(trainer, "resourcesPerNode");

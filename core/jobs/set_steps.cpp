@@ -22,27 +22,37 @@ bool is_owned_by(const Workload& workload, const JobOutline& set) {
   return std::ranges::find(owners, set.metadata().uid, &OwnerReference::uid) != owners.end();
 }
 
+/// `name` or its shortened form. An existing Workload may have been named under another setting of the feature
+/// gate ShortWorkloadNames.
+std::string stored_name(std::string name, const std::map<std::string, Group>& groups,
+                        const Configuration& configuration) {
+  auto other = shortened(name);
+  if (configuration.short_workload_names) name.swap(other);
+  return !groups.contains(name) && groups.contains(other) ? other : name;
+}
+
+/// For a set of one group. Earlier releases of Kueue named the Workload differently, so any that it owns will
+/// do.
+std::string only_group_name(const SetOutline& set, const std::map<std::string, Group>& groups,
+                            const Configuration& configuration) {
+  auto only = stored_name(workload_name(set), groups, configuration);
+  if (groups.contains(only)) return only;
+  for (const auto& [name, group] : groups) {
+    if (is_owned_by(*group.workload, set)) only = name;
+  }
+  return only;
+}
+
 /// The set's groups, by Workload name. During a rolling update there may be more than `set->groups`.
 std::map<std::string, Group> groups_of(const SetOutline* set, const Pods& pods, const Workloads& workloads,
                                        const Configuration& configuration) {
   std::map<std::string, Group> groups;
   for (const auto& workload : workloads) groups[workload->metadata.name].workload = workload;
-  // An existing Workload may have been named under another setting of the feature gate ShortWorkloadNames.
-  const auto name_with = [&](const std::string& suffix) {
-    auto name = workload_name(*set, suffix);
-    auto other = shortened(name);
-    if (configuration.short_workload_names) name.swap(other);
-    return !groups.contains(name) && groups.contains(other) ? other : name;
-  };
-  auto only = set ? name_with("") : "";
-  // Earlier releases of Kueue named the Workload differently, so accept any that the set owns.
-  if (set && !groups.contains(only)) {
-    for (const auto& workload : workloads) {
-      if (is_owned_by(*workload, *set)) only = workload->metadata.name;
-    }
-  }
+  const auto only = set ? only_group_name(*set, groups, configuration) : "";
   const bool several = set && !set->group_label.empty();
-  const auto name_of = [&](const std::string& index) { return several ? name_with("-" + index) : only; };
+  const auto name_of = [&](const std::string& index) {
+    return several ? stored_name(workload_name(*set, "-" + index), groups, configuration) : only;
+  };
   const auto within_reach = std::ssize(workloads) + most_new_workloads;
   for (std::int32_t index = 0; set && index < set->groups && index < within_reach; ++index)
     groups[name_of(std::to_string(index))].wanted = true;

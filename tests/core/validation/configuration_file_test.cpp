@@ -184,8 +184,8 @@ featureGates: {TopologyAwareScheduling: true, MultiKueue: false, TASCacheTopolog
 }
 
 TEST(FeatureGates, OtherwiseTheWarningSaysWhatOncueDoes) {
-  const auto file =
-      configured("featureGates: {FlavorFungibility: false, SchedulerLongRequeueInterval: true, TLSOption: true}");
+  const auto file = configured(
+      "featureGates: {FlavorFungibility: false, SchedulerLongRequeueInterval: true, TLSOption: true}");
   EXPECT_THAT(file.warnings,
               ElementsAre(HasSubstr("flavorFungibility applies"), HasSubstr("as soon as it may fit"),
                           HasSubstr("no such gate; did you mean \"TLSOptions\"")));
