@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/commands/commands.hpp"
+#include "app/install/deployment.hpp"
+#include "app/install/leftovers.hpp"
 #include "app/install/oncue_installation.hpp"
 #include "app/io/logging.hpp"
 #include "core/common/lookup.hpp"
@@ -72,6 +74,10 @@ int roll_back(const RollbackOptions& options) {
   installation.delete_deployment();
   installation.await_stop();
   installation.detach_apis();
+  if (kueue.webhooks().empty()) {
+    editor.remove(webhook_paths.back(), deployment_name);
+    once_webhooks_have_gone([&] { clear_own_reclaimable_pods(editor); });
+  }
   restore(editor, record);
   installation.delete_webhooks();
   if (at_path(kueue.deployment(), "spec.replicas") == 0) kueue.scale(record.replicas);

@@ -54,19 +54,14 @@ bool is_confirmed(const UninstallOptions& options) {
 }
 
 void release_objects(ClusterEditor& editor) {
-  const auto deadline = std::chrono::steady_clock::now() + Seconds(30);
-  poll_until(std::chrono::minutes(30),
-             "objects keep getting finalizers or gates; is Kueue or oncue still running?", [&] {
-               try {
-                 const auto count = remove_finalizers_and_gates(editor);
-                 if (count > 0) editor.log().info("removed finalizers and gates from {} objects", count);
-                 return count == 0;
-               } catch (const BadInput&) {
-                 // The API server goes on calling a deleted webhook for a moment.
-                 if (std::chrono::steady_clock::now() > deadline) throw;
-                 return false;
-               }
-             });
+  constexpr auto problem = "objects keep getting finalizers or gates; is Kueue or oncue still running?";
+  once_webhooks_have_gone([&] {
+    poll_until(std::chrono::minutes(30), problem, [&] {
+      const auto count = remove_finalizers_and_gates(editor);
+      if (count > 0) editor.log().info("removed finalizers and gates from {} objects", count);
+      return count == 0;
+    });
+  });
 }
 
 void delete_definitions(ClusterEditor& editor) {

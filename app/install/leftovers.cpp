@@ -73,6 +73,23 @@ std::size_t remove_finalizers_and_gates(ClusterEditor& editor) {
   return count;
 }
 
+void clear_own_reclaimable_pods(ClusterEditor& editor) {
+  const auto& kind = *find_kind(Workload::kind);
+  for_each_item(editor.client(), path_of(kind, {}), [&](const Json& item) {
+    if (at_path(item, "status.reclaimablePods").empty()) return;
+    const auto workload = Change{decode_text(Workload::kind, to_text(item))}.as<Workload>();
+    const auto& [metadata, spec, status] = *workload;
+    if (!status.reserved() || status.finished() || metadata.owner_references.empty()) return;
+    const bool of_a_set = !metadata.controller() && metadata.owner_references.front().kind != Pod::kind;
+    const auto is_partial = [&admission = *status.admission](const PodSet& pod_set) {
+      const auto* given = named(admission.pod_set_assignments, pod_set.name);
+      return pod_set.min_count && given && given->count.value_or(pod_set.count) < pod_set.count;
+    };
+    if (of_a_set || std::ranges::any_of(spec.pod_sets, is_partial))
+      editor.patch_status(path_of(kind, {metadata.namespace_}), metadata.name, {{"reclaimablePods", nullptr}});
+  });
+}
+
 void migrate_storage(ClusterEditor& editor, const Json& definition) {
   const auto& kind = *find_kind(text_of(at_path(definition, "spec.names.kind")));
   if (at_path(definition, "status.storedVersions") == Json::array({kind.version})) return;

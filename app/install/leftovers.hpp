@@ -2,8 +2,8 @@
 
 #include "app/install/cluster_editor.hpp"
 
-// The finalizers and scheduling gates that only a running oncue, or Kueue, would remove. Each function blocks,
-// and throws BadInput.
+// What oncue must undo in jobs and Workloads when it leaves a cluster. Each function blocks, and throws
+// BadInput.
 namespace oncue {
 
 /// What the queued jobs are doing, each as "Job team/train".
@@ -19,6 +19,11 @@ QueuedJobs find_queued_jobs(ApiClient& client);
 
 /// Returns how many objects had any. An object that changes meanwhile counts, but may keep them.
 std::size_t remove_finalizers_and_gates(ClusterEditor& editor);
+
+/// Clears `status.reclaimablePods` where Kueue would count fewer: for a set that was scaled down, and for a
+/// partially admitted Job. Kueue's webhook refuses every write that lowers the count, its own evictions
+/// included.
+void clear_own_reclaimable_pods(ClusterEditor& editor);
 
 /// Has the API server store each object of a CRD in the current version. One that is stored in another loses
 /// fields when it is read without the conversion webhook.

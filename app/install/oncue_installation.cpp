@@ -17,6 +17,7 @@ namespace {
 constexpr auto leases_prefix = "/apis/coordination.k8s.io/v1";
 constexpr auto rbac_prefix = "/apis/rbac.authorization.k8s.io/v1";
 constexpr std::chrono::minutes stop_limit{3};
+constexpr Duration poll_interval{250};
 
 bool has_own_label(const Json& object) {
   return member(at_path(object, "metadata.labels"), name_label) == deployment_name;
@@ -40,7 +41,18 @@ void poll_until(Duration limit, const std::string& problem, const std::function<
   const auto deadline = std::chrono::steady_clock::now() + limit;
   while (!done()) {
     if (std::chrono::steady_clock::now() > deadline) throw BadInput(problem);
-    std::this_thread::sleep_for(Duration(250));
+    std::this_thread::sleep_for(poll_interval);
+  }
+}
+
+void once_webhooks_have_gone(const std::function<void()>& work) {
+  const auto deadline = std::chrono::steady_clock::now() + Seconds(30);
+  for (;; std::this_thread::sleep_for(poll_interval)) {
+    try {
+      return work();
+    } catch (const BadInput&) {
+      if (std::chrono::steady_clock::now() > deadline) throw;
+    }
   }
 }
 

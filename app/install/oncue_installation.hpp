@@ -7,6 +7,10 @@ namespace oncue {
 /// Calls `done` until it returns true. Throws BadInput, with `problem`, if that takes longer than `limit`.
 void poll_until(Duration limit, const std::string& problem, const std::function<bool()>& done);
 
+/// Repeats `work` for some seconds if it throws BadInput, because the API server goes on calling a deleted
+/// webhook for a moment.
+void once_webhooks_have_gone(const std::function<void()>& work);
+
 /// oncue as it is installed on a cluster, for the commands that take it away. They run with an administrator's
 /// rights. Each call blocks, throws BadInput, and can be repeated.
 class OncueInstallation {

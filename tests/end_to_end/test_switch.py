@@ -245,6 +245,9 @@ class FromKueueAndBack(Journey):
             self.helm("takeover")
             self.until_taken_over()
         self.submit_every_kind("later")
+        self.cluster.kubectl("scale", "-n", "later", "statefulset/sample", "--replicas=2")
+        self.until_in("later", "Workload", lambda all: any("reclaimablePods" in each["status"] for each in all))
+        self.until_in("later", "Pod", lambda all: len(all) == 12)
         everywhere = tuple(EVERY_KIND)
         self.until_rolled_out("batch", "oncue:latest")
         self.assertRegex(shadow.log[-1], "0 lasting differences")
@@ -256,6 +259,7 @@ class FromKueueAndBack(Journey):
         with self.step("rollback", everywhere, preempts=real):
             self.assertIn("Kueue manages the cluster again", self.run_oncue("rollback"))
         self.assertEqual(self.kueues_objects(), original)
+        self.assertNotIn("reclaimablePods", str([each["status"] for each in self.items("Workload", "later")]))
         self.assertEqual(self.cluster.kubectl("get", "-n", kueue.NAMESPACE, kueue.DEPLOYMENT, "-o",
                                               "jsonpath={.spec.replicas}"), "1" if real else "2")
         if real:
