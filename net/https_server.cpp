@@ -55,6 +55,7 @@ struct ServerState {
   /// The sum of all streams' backlogs.
   std::atomic<std::size_t> backlog = 0;
   std::atomic<std::shared_ptr<asio::ssl::context>> tls;
+  std::atomic<bool> keeps_connections = true;
   std::size_t largest_body = 0;
   std::string token;
   std::function<void(Call)> handle;
@@ -230,7 +231,7 @@ class Connection : public Exchange, public std::enable_shared_from_this<Connecti
   }
 
   void write_response(HttpResponse response) {
-    const bool reusable = parser_->is_done() && parser_->keep_alive();
+    const bool reusable = parser_->is_done() && parser_->keep_alive() && server_state_.keeps_connections;
     const auto phrase = http::obsolete_reason(static_cast<http::status>(response.code));
     sending_ = fmt::format(
         "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nX-Content-Type-Options: nosniff\r\n{}",
@@ -370,6 +371,8 @@ void HttpsServer::start(const std::string& token, std::function<void(Call)> hand
   });
   listener_->thread = std::thread([this] { listener_->context.run(); });
 }
+
+void HttpsServer::stop_keeping_connections() { listener_->server_state.keeps_connections = false; }
 
 void HttpsServer::stop() {
   listener_->context.stop();

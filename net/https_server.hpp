@@ -26,6 +26,9 @@ class HttpsServer {
             const std::string& client_authority = "");
   /// Without a `token` anyone may call. `handle` runs on the server's thread, and must not block.
   void start(const std::string& token, std::function<void(Call)> handle);
+  /// From now on each response ends its connection. Otherwise a busy client would go on using one until `stop`
+  /// cuts a request short.
+  void stop_keeping_connections();
   void stop();
 
  private:

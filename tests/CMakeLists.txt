@@ -102,3 +102,5 @@ foreach(script ${scripts})
                        ENVIRONMENT "ONCUE=$<TARGET_FILE:oncue>;ONCUE_SANITIZE=${ONCUE_SANITIZE}"
                        TIMEOUT 3600 RUN_SERIAL ON)
 endforeach()
+# These mostly wait, and measure nothing.
+set_tests_properties(end_to_end.test_chart end_to_end.test_switch PROPERTIES RUN_SERIAL OFF COST 300)

@@ -84,6 +84,7 @@ class Replica {
     } while (!signals_.wait(plane_ ? election().retry_period : std::min(standby_poll, election().retry_period),
                             store_failure));
     log_->info("stopping");
+    webhook_server_.stop_keeping_connections();
     hand_over();
     // The Service goes on routing webhook requests to this Pod for a while.
     if (access_.from_inside) signals_.wait(Seconds(5), store_failure);

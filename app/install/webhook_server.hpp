@@ -16,6 +16,7 @@ class WebhookServer {
   std::uint16_t port() const { return address_.port; }
   /// The port for metrics, if there is one, takes only the observer's calls.
   void start(const std::function<void(Call)>& observer, const std::function<void(Call)>& webhooks);
+  void stop_keeping_connections() { server_->stop_keeping_connections(); }
   void stop();
 
   /// Valid after `renew`.
