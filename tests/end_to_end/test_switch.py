@@ -20,7 +20,7 @@ from plane import ONCUE, ROOT, is_true, oncue, path
 from pod_audit import Audit
 
 PREVIOUS = os.environ.get("ONCUE_PREVIOUS")
-PREFIX = "kueue.x-k8s.io/"
+PREFIX, LWS = "kueue.x-k8s.io/", "leaderworkerset.sigs.k8s.io/"
 WEBHOOKS = "mutatingwebhookconfigurations,validatingwebhookconfigurations"
 EXAMPLES = [file for file in sorted((ROOT / "config" / "examples").iterdir()) if file.stem != "queue"]
 CUSTOM_KINDS = {
@@ -93,15 +93,35 @@ class Journey(NodeTest):
         manifests = "---\n".join(file.read_text() for file in EXAMPLES)
         manifests = manifests.replace("group-name: sample", "group-name: group")
         self.cluster.kubectl("apply", "-n", namespace, "-f", "-", text=manifests)
+        self.make_leader_worker_pods(namespace)
         runs = EVERY_KIND[namespace] > 0
         # A Deployment has a Workload for each of its three Pods, and a LeaderWorkerSet for each of its two groups.
         self.until_in(namespace, "Workload", lambda all: len(all) == len(EXAMPLES) + 3 and all_of(
             all, lambda each: is_true(each, "Admitted") == runs))
-        # Only the Job, the Deployment, the StatefulSet and the plain Pods have a controller here that makes Pods.
-        self.until_in(namespace, "Pod", lambda all: len(all) == (13 if runs else 10) and all_of(
+        # The other custom kinds have no controller here, and so no Pods.
+        self.until_in(namespace, "Pod", lambda all: len(all) == (19 if runs else 16) and all_of(
             all, lambda pod: is_true(pod, "Ready") == runs))
         while runs and any(state["suspended"] for state in self.jobs_in(namespace).values()):
             pass
+
+    def make_leader_worker_pods(self, namespace):
+        """Does the work of the LeaderWorkerSet's controller, with a StatefulSet for each role of each group."""
+        owner = json.loads(self.cluster.kubectl("get", "leaderworkerset/sample", "-n", namespace, "-o", "json"))
+        reference = {"apiVersion": owner["apiVersion"], "kind": owner["kind"], "name": "sample", "controller": True,
+                     "uid": owner["metadata"]["uid"]}
+        for group, (role, count) in itertools.product(range(2), [("leader", 1), ("worker", 2)]):
+            template = json.loads(json.dumps(owner["spec"]["leaderWorkerTemplate"][f"{role}Template"]))
+            labels = {LWS + "name": "sample", LWS + "group-index": str(group), LWS + "worker-index": str(count - 1)}
+            metadata = template.setdefault("metadata", {})
+            metadata["labels"] = metadata.get("labels", {}) | labels
+            if role == "worker":
+                metadata["annotations"] = metadata.get("annotations", {}) | {LWS + "leader-name": f"leader-{group}-0"}
+            self.cluster.apply({
+                "apiVersion": "apps/v1", "kind": "StatefulSet",
+                "metadata": {"name": f"{role}-{group}", "namespace": namespace, "labels": {LWS + "name": "sample"},
+                             "ownerReferences": [reference]},
+                "spec": {"replicas": count, "podManagementPolicy": "Parallel", "selector": {"matchLabels": labels},
+                         "template": template}})
 
     def jobs_in(self, namespace):
         kinds = ["job"] + [kind for kinds in CUSTOM_KINDS.values() for kind in kinds if "Runtime" not in kind]
@@ -247,7 +267,7 @@ class FromKueueAndBack(Journey):
         self.submit_every_kind("later")
         self.cluster.kubectl("scale", "-n", "later", "statefulset/sample", "--replicas=2")
         self.until_in("later", "Workload", lambda all: any("reclaimablePods" in each["status"] for each in all))
-        self.until_in("later", "Pod", lambda all: len(all) == 12)
+        self.until_in("later", "Pod", lambda all: len(all) == 18)
         everywhere = tuple(EVERY_KIND)
         self.until_rolled_out("batch", "oncue:latest")
         self.assertRegex(shadow.log[-1], "0 lasting differences")
