@@ -1,5 +1,7 @@
 #include "app/install/election.hpp"
 
+#include <ranges>
+
 #include <fmt/core.h>
 
 #include "app/daemon/startup.hpp"
@@ -54,7 +56,8 @@ std::function<bool()> Election::term() const {
 
 void Election::resign() {
   held_ = 0;
-  for (auto at = electors_.rbegin(); at != electors_.rend(); ++at) at->resign();
+  // A standby that wins oncue's own Lease should find Kueue's free.
+  for (auto& elector : std::views::reverse(electors_)) elector.resign();
 }
 
 std::string Election::problem() const {

@@ -40,6 +40,18 @@ void point(Json& client_config, Json wanted) {
   client_config = std::move(wanted);
 }
 
+/// Returns false if `hooks` has none of that name.
+bool revise_webhook(Json& hooks, const Json& wanted, bool with_scope) {
+  const auto hook =
+      std::find_if(hooks.begin(), hooks.end(), [&](const Json& each) { return each["name"] == wanted["name"]; });
+  if (hook == hooks.end()) return false;
+  point((*hook)["clientConfig"], wanted["clientConfig"]);
+  for (const auto* field : webhook_scope_fields) {
+    if (with_scope) (*hook)[field] = wanted[field];
+  }
+  return true;
+}
+
 bool is_established(const Json& definition) {
   return at_path(definition, "status.conditions[Established].status") == "True";
 }
@@ -138,18 +150,9 @@ void Installer::ensure_webhooks(const WebhookRoute& route, const Configuration& 
     editor_.amend(webhook_paths.at(index), deployment_name, [&](Json stored) {
       if (stored.is_null() && !install_) refuse_missing(ours);
       if (stored.is_null()) return with_scope ? ours : stored;
-      auto& hooks = stored["webhooks"];
       for (const auto& wanted : ours["webhooks"]) {
-        const auto hook = std::find_if(hooks.begin(), hooks.end(),
-                                       [&](const Json& each) { return each["name"] == wanted["name"]; });
-        if (hook == hooks.end()) {
-          if (with_scope && install_) hooks.push_back(wanted);
-          continue;
-        }
-        point((*hook)["clientConfig"], wanted["clientConfig"]);
-        for (const auto* field : webhook_scope_fields) {
-          if (with_scope) (*hook)[field] = wanted[field];
-        }
+        const bool found = revise_webhook(stored["webhooks"], wanted, with_scope);
+        if (!found && with_scope && install_) stored["webhooks"].push_back(wanted);
       }
       return stored;
     });

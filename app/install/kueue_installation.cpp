@@ -67,7 +67,8 @@ Json manager_in(const Json& pod) {
   const auto& containers = member(pod, "containers");
   const auto manager = std::find_if(containers.begin(), containers.end(),
                                     [](const Json& each) { return member(each, "name") == "manager"; });
-  return manager != containers.end() ? *manager : containers.empty() ? Json() : containers.front();
+  if (manager != containers.end()) return *manager;
+  return containers.empty() ? Json() : containers.front();
 }
 
 /// Without what the API server assigns.
@@ -131,7 +132,8 @@ std::optional<KueueInstallation::Settings> KueueInstallation::settings() const {
   const auto read = [&, &name = name] {
     return editor_.get(collection_in("/api/v1", namespace_, "configmaps"), name);
   };
-  const auto stored = name.empty() ? Json() : exists_ ? read() : if_allowed(read);
+  Json stored;
+  if (!name.empty()) stored = exists_ ? read() : if_allowed(read);
   const auto gates = joined(option_values(manager, "feature-gates"), ",");
   if (const auto& text = member(member(stored, "data"), key); text.is_string())
     return Settings{with_feature_gates(text_of(text), gates), fmt::format("ConfigMap {}/{}", namespace_, name)};

@@ -179,12 +179,12 @@ class Journey(NodeTest):
             for number in itertools.count():
                 if over.wait(0.25):
                     return
-                if len(history.latest["Job"]) < 8:
+                if sum(not is_true(each, "Complete") for each in list(history.latest["Job"].values())) < 8:
                     code, answer = self.cluster.client.call("POST", path("Job", "default"), job(f"load-{number}"))
                     refusals.extend([] if code == 201 else [answer["message"]])
                 elif ready := [pod for pod in list(history.latest["Pod"].values()) if is_true(pod, "Ready")]:
-                    oldest = path("Job", "default", ready[0]["metadata"]["labels"]["job-name"])
-                    self.cluster.client.call("DELETE", oldest, {"propagationPolicy": "Background"})
+                    self.cluster.client.call("PATCH", path("Pod", "default", ready[0]["metadata"]["name"], "status"), {
+                        "status": {"phase": "Succeeded", "conditions": [{"type": "Ready", "status": "False"}]}})
 
         thread = threading.Thread(target=churn)
         thread.start()
@@ -195,7 +195,7 @@ class Journey(NodeTest):
             thread.join()
         for event in history.in_order():
             audit.take(event)
-        self.cluster.kubectl("delete", "jobs", "--all")
+        self.cluster.client.call("DELETE", path("Job", "default"), {"propagationPolicy": "Background"})
         print(f"load: {audit.seen['started']} Jobs started, at most {audit.peak} cores of 3, {len(refusals)} refused")
         self.assertEqual((audit.violations, history.errors, refusals), ([], [], []))
         self.assertEqual((audit.peak, audit.seen["Evicted"]), (3, 0))
