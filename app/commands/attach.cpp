@@ -76,6 +76,7 @@ class Replica {
 
   void run() {
     start();
+    takeover_.note_serving();
     log_->info("attached to {}, with the webhooks on port {}", access_.url, webhook_server_.port());
     do {
       if (advance_takeover()) follow_lease();
@@ -105,6 +106,7 @@ class Replica {
     }
     if (takeover_.state() == Takeover::State::Refused) throw BadInput(takeover_.advice());
     installer_.ensure_namespace(home());
+    installer_.require_webhooks();
     renew_certificate();
     if (takeover_.is_vacant()) take_definitions();
     store_.emplace(start_cluster_store(environment_, client_.get()));

@@ -68,6 +68,10 @@ int roll_back(const RollbackOptions& options) {
     throw BadInput(fmt::format("Kueue's Deployment in namespace {} is gone; install Kueue, and run this again",
                                kueue.namespace_name()));
   }
+  installation.check_rights({{"create", "admissionregistration.k8s.io", "mutatingwebhookconfigurations"},
+                             {"create", "admissionregistration.k8s.io", "validatingwebhookconfigurations"},
+                             {"create", "apiregistration.k8s.io", "apiservices"},
+                             {"patch", "apps", "deployments"}});
   installation.check_stoppable();
   // Until Kueue is ready, one side's webhooks always refuse new jobs. Otherwise those would start without
   // quota.
@@ -86,6 +90,7 @@ int roll_back(const RollbackOptions& options) {
     fmt::print("Kueue's webhooks are back, and refuse new jobs until you start Kueue.\n");
     return 0;
   }
+  log->info("waiting for Kueue to be ready");
   poll_until(std::chrono::minutes(5),
              fmt::format("Kueue is not ready yet; look at its Pods in namespace {}", kueue.namespace_name()),
              [&] { return at_path(kueue.deployment(), "status.readyReplicas") > 0; });

@@ -43,7 +43,7 @@ class ShadowProcess {
       : log_(make_logger(options.log_format == "json")),
         access_(find_cluster(options.cluster.kubeconfig, options.cluster.context)),
         own_client_(access_, {}),
-        file_(find_configuration(options.configuration, options.job_kinds, access_, editor_).file),
+        found_(find_configuration(options.configuration, options.job_kinds, access_, editor_)),
         settings_(shadow_settings(options, file_)),
         client_(std::make_unique<ApiClient>(access_, ClientLimits{50, 100})),
         server_(access_.from_inside ? "" : "127.0.0.1:0", access_, file_),
@@ -83,6 +83,10 @@ class ShadowProcess {
 
  private:
   void start() {
+    if (found_.kueue.was_taken_over())
+      log_->error(
+          "Kueue was stopped by a take-over, and shadow mode enforces no quota; take over again, or run `oncue "
+          "rollback`");
     server_.renew(new_authority, "");
     store_.emplace(start_cluster_store(environment_, client_.get()));
     shadow_.emplace(start_shadow(environment_, **store_, settings_));
@@ -98,7 +102,8 @@ class ShadowProcess {
   ClusterAccess access_;
   ApiClient own_client_;
   ClusterEditor editor_{own_client_, *log_};
-  ConfigurationFile file_;
+  AttachConfiguration found_;
+  const ConfigurationFile& file_ = found_.file;
   ShadowSettings settings_;
   std::unique_ptr<ApiClient> client_;
   FrontProxy no_front_proxy_;

@@ -54,14 +54,15 @@ bool is_confirmed(const UninstallOptions& options) {
 }
 
 void release_objects(ClusterEditor& editor) {
-  constexpr auto problem = "objects keep getting finalizers or gates; is Kueue or oncue still running?";
-  once_webhooks_have_gone([&] {
-    poll_until(std::chrono::minutes(30), problem, [&] {
-      const auto count = remove_finalizers_and_gates(editor);
-      if (count > 0) editor.log().info("removed finalizers and gates from {} objects", count);
-      return count == 0;
-    });
-  });
+  constexpr int most_passes = 10;
+  for (int pass = 0; pass < most_passes; ++pass) {
+    std::size_t count = 0;
+    once_webhooks_have_gone([&] { count = remove_finalizers_and_gates(editor); });
+    if (count == 0) return;
+    editor.log().info("removed finalizers and gates from {} objects", count);
+  }
+  throw BadInput(
+      "objects keep getting finalizers or gates; stop any Kueue or oncue that still runs, and run this again");
 }
 
 void delete_definitions(ClusterEditor& editor) {
@@ -79,7 +80,7 @@ int uninstall(const UninstallOptions& options) {
   ClusterEditor editor(client, *log);
   OncueInstallation installation(editor, options.namespace_name);
   const auto& kueue = installation.kueue();
-  const bool kueue_in_place = !kueue.webhooks().empty();
+  const bool kueue_in_place = !kueue.webhooks().empty() || kueue.has_replicas();
   if (kueue_in_place && options.delete_queues)
     throw BadInput("Kueue manages this cluster, and needs the queues; leave out --delete-queues");
   if (kueue_in_place && TakeoverRecord::read(editor, installation.home()))
@@ -95,6 +96,7 @@ int uninstall(const UninstallOptions& options) {
   std::fflush(stdout);
   if (options.dry_run) return 0;
   if (!is_confirmed(options)) throw BadInput("nothing was changed");
+  installation.check_rights({{"patch", "", "pods"}, {"delete", "rbac.authorization.k8s.io", "clusterroles"}});
   installation.check_stoppable();
   if (!options.delete_queues) {
     for (const auto& definition : installation.converted_definitions()) migrate_storage(editor, definition);
@@ -106,7 +108,7 @@ int uninstall(const UninstallOptions& options) {
   if (!kueue_in_place) release_objects(editor);
   if (options.delete_queues) delete_definitions(editor);
   installation.delete_objects();
-  fmt::print("oncue is uninstalled.\n");
+  fmt::print("Nothing of oncue is left in namespace {}, or in the cluster's webhooks.\n", installation.home());
   return 0;
 }
 

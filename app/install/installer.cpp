@@ -42,8 +42,8 @@ void point(Json& client_config, Json wanted) {
 
 /// Returns false if `hooks` has none of that name.
 bool revise_webhook(Json& hooks, const Json& wanted, bool with_scope) {
-  const auto hook =
-      std::find_if(hooks.begin(), hooks.end(), [&](const Json& each) { return each["name"] == wanted["name"]; });
+  const auto hook = std::find_if(hooks.begin(), hooks.end(),
+                                 [&](const Json& each) { return each["name"] == wanted["name"]; });
   if (hook == hooks.end()) return false;
   point((*hook)["clientConfig"], wanted["clientConfig"]);
   for (const auto* field : webhook_scope_fields) {
@@ -138,6 +138,14 @@ void Installer::await_established(const std::string& definition) {
   for (int tries = 0; tries < 500; ++tries) {
     if (is_established(editor_.get(definitions_path, definition))) return;
     std::this_thread::sleep_for(Duration(20));
+  }
+}
+
+void Installer::require_webhooks() {
+  const auto both = webhook_configurations({}, JobKinds(Configuration{}), {});
+  for (std::size_t index = 0; index < both.size(); ++index) {
+    if (!install_ && editor_.get(webhook_paths.at(index), deployment_name).is_null())
+      refuse_missing(both[index]);
   }
 }
 

@@ -21,6 +21,8 @@ class Installer {
   std::vector<std::string> shared_addresses(const std::string& namespace_name, const std::string& own);
   /// Never drops a version or a field from an existing CRD.
   void ensure_definitions(const WebhookRoute& route);
+  /// Throws if the webhook configurations are missing and may not be created.
+  void require_webhooks();
   /// Sets how the webhooks are reached and, `with_scope`, also which requests they get.
   void ensure_webhooks(const WebhookRoute& route, const Configuration& configuration, bool with_scope);
   /// Registers the APIServices of the visibility API. If oncue cannot serve it, removes them instead, because

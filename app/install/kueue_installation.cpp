@@ -208,7 +208,17 @@ std::optional<std::string> find_oncue(ClusterEditor& editor) {
   // `attach --install` makes no RBAC objects, but its webhooks spare kube-system and its own namespace.
   const auto hooks = if_allowed([&] { return editor.get(webhook_paths.front(), deployment_name); });
   const Json::json_pointer spared("/webhooks/0/namespaceSelector/matchExpressions/0/values/1");
-  return hooks.contains(spared) ? std::optional(text_of(hooks.at(spared))) : std::nullopt;
+  if (hooks.contains(spared)) return text_of(hooks.at(spared));
+  // These outlast `helm uninstall`.
+  const auto definition =
+      if_allowed([&] { return editor.get(definitions_path, find_kind("Workload")->resource()); });
+  const auto visibility =
+      if_allowed([&] { return editor.get(api_services_path, visibility_service_names().back()); });
+  for (const auto& service : {at_path(definition, "spec.conversion.webhook.clientConfig.service"),
+                              at_path(visibility, "spec.service")}) {
+    if (is_oncues(service)) return text_of(member(service, "namespace"));
+  }
+  return std::nullopt;
 }
 
 }  // namespace oncue

@@ -22,6 +22,7 @@ class KueueInstallation {
   const std::string& namespace_name() const { return namespace_; }
   /// Whether anything of Kueue's was found.
   bool exists() const { return exists_; }
+  bool was_taken_over() const { return record_.has_value(); }
   /// Its webhook configurations, whatever their names, by collection and then by name. Empty once oncue has
   /// taken over.
   std::map<std::string, std::map<std::string, Json>> webhooks() const;

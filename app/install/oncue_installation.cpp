@@ -7,6 +7,7 @@
 #include "app/install/deployment.hpp"
 #include "app/install/election.hpp"
 #include "core/common/lookup.hpp"
+#include "core/model/names.hpp"
 #include "core/schema/custom_resources.hpp"
 #include "core/schema/yaml.hpp"
 #include "core/sharding/assignments_record.hpp"
@@ -23,7 +24,7 @@ bool has_own_label(const Json& object) {
   return member(at_path(object, "metadata.labels"), name_label) == deployment_name;
 }
 
-/// By its label, or by its name: release 0.1.0 set no labels, and the replicas set none.
+/// By a name in the manifests, or as one of the chart's optional objects, of which none is a Secret.
 bool is_installed(const std::string& kind, const Json& object) {
   static const auto known = [] {
     std::set<std::pair<std::string, std::string>> names{{"Service", outside_service},
@@ -32,7 +33,16 @@ bool is_installed(const std::string& kind, const Json& object) {
       names.emplace(text_of(each["kind"]), key_in(each).name);
     return names;
   }();
-  return has_own_label(object) || known.contains({kind, key_in(object).name});
+  const auto name = key_in(object).name;
+  return known.contains({kind, name}) ||
+         (has_own_label(object) && name.starts_with(deployment_name) && kind != "Secret");
+}
+
+std::string home_of(ClusterEditor& editor, const std::string& given) {
+  const auto found = find_oncue(editor);
+  if (found && !given.empty() && given != *found)
+    throw BadInput(fmt::format("--namespace {}: oncue is installed in namespace {}", given, *found));
+  return given.empty() ? found.value_or(Configuration{}.namespace_) : given;
 }
 
 }  // namespace
@@ -57,9 +67,7 @@ void once_webhooks_have_gone(const std::function<void()>& work) {
 }
 
 OncueInstallation::OncueInstallation(ClusterEditor& editor, const std::string& namespace_name)
-    : editor_(editor),
-      home_(namespace_name.empty() ? find_oncue(editor).value_or(Configuration{}.namespace_) : namespace_name),
-      kueue_(editor, home_) {}
+    : editor_(editor), home_(home_of(editor, namespace_name)), kueue_(editor, home_) {}
 
 std::vector<Key> OncueInstallation::held_leases() {
   std::vector<Key> held;
@@ -84,6 +92,28 @@ void OncueInstallation::await_release(Duration limit, const std::string& problem
                     (!lease.is_free_as_read() && lease.holder_as_read().starts_with(identity_prefix));
            }) == 0;
   });
+}
+
+void OncueInstallation::check_rights(const std::vector<Right>& more) {
+  constexpr auto hooks = "admissionregistration.k8s.io";
+  std::vector<Right> needed{{"delete", hooks, "mutatingwebhookconfigurations"},
+                            {"delete", hooks, "validatingwebhookconfigurations"},
+                            {"update", "apiextensions.k8s.io", "customresourcedefinitions"},
+                            {"delete", "apiregistration.k8s.io", "apiservices"},
+                            {"patch", names::kueue_group, "workloads"}};
+  needed.insert(needed.end(), more.begin(), more.end());
+  for (const auto& [verb, group, resource] : needed) {
+    const Json review{
+        {"apiVersion", "authorization.k8s.io/v1"},
+        {"kind", "SelfSubjectAccessReview"},
+        {"spec", {{"resourceAttributes", {{"verb", verb}, {"group", group}, {"resource", resource}}}}}};
+    const auto answer = editor_.client().call(
+        {"POST", "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", to_text(review)});
+    if (answer.code / 100 != 2) throw BadInput("cannot learn your rights: " + problem_in(answer));
+    if (at_path(parse_json(answer.body), "status.allowed") != true)
+      throw BadInput(fmt::format("you may not {} {}; nothing was changed. Run this as a cluster administrator",
+                                 verb, resource));
+  }
 }
 
 void OncueInstallation::check_stoppable() {
@@ -133,9 +163,10 @@ std::vector<Json> OncueInstallation::converted_definitions() {
 
 void OncueInstallation::detach_apis() {
   for (const auto& definition : converted_definitions()) {
-    editor_.patch(definitions_path, key_in(definition).name,
-                  {{"spec", {{"conversion", {{"strategy", "None"}, {"webhook", nullptr}}}}}});
-    editor_.log().info("turned off the conversion webhook of {}", key_in(definition).name);
+    editor_.amend(definitions_path, key_in(definition).name, [](Json stored) {
+      if (!stored.is_null()) stored["spec"]["conversion"] = {{"strategy", "None"}};
+      return stored;
+    });
   }
   for (const auto& name : visibility_service_names()) {
     const auto service = at_path(editor_.get(api_services_path, name), "spec.service.name");

@@ -21,6 +21,15 @@ class OncueInstallation {
   const std::string& home() const { return home_; }
   const KueueInstallation& kueue() const { return kueue_; }
 
+  struct Right {
+    const char* verb;
+    const char* group;
+    const char* resource;
+  };
+
+  /// Throws unless the user may remove oncue's webhooks, and has `more` in all namespaces. A command that
+  /// failed halfway would leave webhooks that refuse every job.
+  void check_rights(const std::vector<Right>& more);
   /// Throws if oncue leads though it has no Deployment, since nothing here could stop it.
   void check_stoppable();
   void delete_deployment();

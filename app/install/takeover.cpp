@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/install/deployment.hpp"
 #include "app/install/preflight.hpp"
 #include "core/common/lookup.hpp"
 #include "core/sharding/assignments_record.hpp"
@@ -28,7 +29,7 @@ Takeover::State Takeover::advance() {
   try {
     state_ = next_state();
     problem_.clear();
-    pause = state_ == State::AwaitingKueue ? between_polls : between_checks;
+    pause = state_ == State::AwaitingKueue || state_ == State::Checked ? between_polls : between_checks;
   } catch (const BadInput& error) {
     if (std::exchange(problem_, error.what()) != problem_) editor_.log().warn("{}", problem_);
   }
@@ -68,6 +69,7 @@ Takeover::State Takeover::next_state() {
                                            : "with --take-over, oncue would stop it");
     return State::AwaitingKueue;
   }
+  if (!serving_) return State::Checked;
   editor_.log().info("taking over from Kueue");
   kueue.record(found_.adopted);
   kueue.scale(0);
@@ -110,7 +112,14 @@ std::optional<std::vector<Disruption>> Takeover::lasting_disruptions(bool kueue_
 bool Takeover::follows_oncue() const {
   const auto leases = collection_in("/apis/coordination.k8s.io/v1",
                                     found_.file.cluster.leader_election.resource_namespace, "leases");
-  return found_.kueue.webhooks().empty() && !editor_.get(leases, assignments_lease_name).is_null();
+  const auto installed = parse_time(
+      text_of(at_path(editor_.get(webhook_paths.front(), deployment_name), "metadata.creationTimestamp")));
+  // Each leader writes this Lease. If the webhooks are newer, jobs may have started while there were none.
+  const auto writes = at_path(editor_.get(leases, assignments_lease_name), "metadata.managedFields");
+  const auto is_since = [&](const Json& write) {
+    return parse_time(text_of(member(write, "time"))) >= installed;
+  };
+  return installed && std::any_of(writes.begin(), writes.end(), is_since) && found_.kueue.webhooks().empty();
 }
 
 void Takeover::list(std::vector<std::string> findings) {

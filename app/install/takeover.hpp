@@ -21,6 +21,8 @@ class Takeover {
     Undecided,
     /// The log lists why.
     Refused,
+    /// It would stop Kueue now, but for `note_serving`.
+    Checked,
     AwaitingKueue,
     Cleared,
   };
@@ -36,6 +38,8 @@ class Takeover {
 
   /// Takes the next step, unless it is too soon after the last. Blocks.
   State advance();
+  /// Kueue is not stopped before this call, since the replica could still fail to start.
+  void note_serving() { serving_ = true; }
   State state() const { return state_; }
   /// Why it is `Refused`, and what to do.
   const std::string& advice() const { return advice_; }
@@ -65,6 +69,7 @@ class Takeover {
   State state_ = State::Undecided;
   Clock::time_point next_step_;
   bool vacant_ = false;
+  bool serving_ = false;
   bool stopped_kueue_ = false;
   /// The jobs that the last look found would be stopped.
   std::optional<std::set<std::string>> suspects_;

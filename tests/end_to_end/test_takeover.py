@@ -49,6 +49,7 @@ class BesideKueue(ClusterTest):
     def test_what_a_take_over_would_stop_is_listed_and_refused(self):
         self.outgrow_workload()
         self.cluster.apply(*kueue.idle_objects())
+        self.assertIn("give --install", self.run_oncue("attach", "--take-over", "--allow-disruption", code=1))
         said = self.run_oncue("attach", "--install", "--take-over", code=1)
         self.assertRegex(said, "(?s)Job default/first would be stopped: Its Workload no longer.*--allow-disruption")
         self.assertEqual(self.get(kueue.DEPLOYMENT, ".spec.replicas", "-n", kueue.NAMESPACE), "2")
@@ -81,6 +82,7 @@ class BesideKueue(ClusterTest):
         self.assertRegex(self.get("lease/custom", ".spec.holderIdentity", "-n", "theirs"), "^oncue_")
         self.assertRegex(self.get("mutatingwebhookconfiguration/oncue", ".webhooks[0]"), '"theirs".*"pods"')
 
+        self.assertIn("run `oncue rollback`", self.attach(self.cluster.kubeconfig, "--shadow").until_it_says("error"))
         self.cluster.kubectl("delete", "-n", "theirs", "lease/custom", "cm/kueue-manager-config", kueue.DEPLOYMENT)
         replica.until_it_says("lost the lease")
         replica.until_it_says("leading")
@@ -140,11 +142,20 @@ class Installed(ClusterTest):
         options = "uninstall", "--kubeconfig", self.cluster.kubeconfig
         self.assertRegex(oncue(*options, "--dry-run"),
                          r"(?s)stay suspended.*Job default/large.*at once.*Pod default/gated")
+        self.assertIn("installed in namespace kueue-system", oncue(*options, "-n", "other", code=1))
+        self.cluster.kubectl("create", "serviceaccount", "reader")
+        self.cluster.kubectl("create", "clusterrole", "reader", "--verb=get,list", "--resource=*.*")
+        self.cluster.kubectl("create", "clusterrolebinding", "reader", "--clusterrole=reader",
+                             "--serviceaccount=default:reader")
+        reader = self.cluster.kubeconfig_for("reader", self.cluster.kubectl("create", "token", "reader").strip())
+        self.assertIn("nothing was changed", oncue("uninstall", "--kubeconfig", reader, code=1))
         self.cluster.kubectl("get", "mutatingwebhookconfiguration/oncue")
         oncue(*options)
         self.assertEqual(self.cluster.kubectl("get", "pods,workloads,clusterqueues,resourceflavors", "-o",
                                               "jsonpath={..finalizers}{.items[*].spec.schedulingGates}"), "")
         self.cluster.kubectl("get", "clusterqueue/main", "namespace/kueue-system")
+        self.cluster.apply_manifests("--config", settings)
+        self.assertIn("Pod default/gated would be stopped", oncue("attach", *options[1:], "--config", settings, code=1))
         oncue(*options, "--delete-queues")
         self.cluster.kubectl("wait", "--for=delete", "crd", "--all", "--timeout=60s")
 

@@ -7,6 +7,9 @@
 {{- if and (contains "kueue" $imageName) (not (contains "oncue" $imageName)) }}
   {{- fail (printf "controllerManager.manager.image.repository: %s is Kueue's image; give the repository and tag of oncue's" $manager.image.repository) }}
 {{- end }}
+{{- if and (eq .Values.mode "shadow") (lookup "v1" "ConfigMap" .Release.Namespace "oncue-takeover") }}
+  {{- fail "mode: oncue has taken over, so shadow would leave nothing to enforce quota; run `oncue rollback` first" }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
