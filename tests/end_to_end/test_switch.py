@@ -233,12 +233,11 @@ class FromKueueAndBack(Journey):
             self.submit_every_kind(namespace)
         if not kueue.PROGRAM:
             first.stop()
-            self.cluster.kubectl("delete", "mutatingwebhookconfiguration/oncue", "validatingwebhookconfiguration/oncue",
-                                 *(f"apiservice/v1beta{number}.visibility.kueue.x-k8s.io" for number in (1, 2)))
             for kind in "workloads", "clusterqueues", "localqueues", "cohorts":
                 self.cluster.kubectl("patch", f"crd/{kind}.kueue.x-k8s.io", "--type=merge", "-p",
                                      '{"spec": {"conversion": {"strategy": "None", "webhook": null}}}')
             self.cluster.apply(*kueue.idle_objects())
+            self.assertIn("left alone", self.run_oncue("uninstall"))
 
     def until_taken_over(self):
         self.cluster.kubectl("wait", "--for=delete", "--timeout=5m",
