@@ -206,8 +206,9 @@ void Installer::ensure_visibility(const WebhookRoute& route, bool has_front_prox
     return withdraw_visibility(
         "an ExternalName Service cannot hold an IPv6 address; give --webhook-listen a host name");
   register_visibility(route);
-} catch (const Forbidden& error) {
-  withdraw_visibility(error.what());
+} catch (const Forbidden&) {
+  withdraw_visibility(route.url.empty() ? "oncue may not apply its APIServices"
+                                        : fmt::format("oncue may not apply the Service {}", outside_service));
 }
 
 void Installer::withdraw_visibility(const std::string& why) {

@@ -169,7 +169,7 @@ void KueueInstallation::record(const std::string& configuration) const {
     const auto definition = editor_.get(definitions_path, kind->resource());
     const auto& conversion = at_path(definition, "spec.conversion");
     const auto& target = at_path(conversion, "webhook.clientConfig");
-    if (conversion.is_null() || is_oncues(member(target, "service")) ||
+    if (conversion.is_null() || is_own_definition(definition) || is_oncues(member(target, "service")) ||
         (target.contains("url") && next.conversions.contains(kind->resource())))
       continue;
     next.conversions[kind->resource()] = {

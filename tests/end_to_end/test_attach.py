@@ -102,7 +102,7 @@ class WithInstall(ClusterTest):
         self.assertEqual(len(self.cluster.kubectl("get", "crd", "-o", "name").split()), 1)
 
         replica = self.attach(self.cluster.kubeconfig, "--install", "--ignore-unsupported")
-        replica.until_it_says("deleted Kueue's mutatingwebhookconfigurations")
+        replica.until_it_says("deleted mutatingwebhookconfigurations kueue-mutating")
         self.assertEqual(self.cluster.kubectl("get", "crd/admissionchecks.kueue.x-k8s.io", "-o",
                                               "jsonpath={.spec.versions[*].name}"), "v1beta2 v9 v1beta1")
         self.assertEqual(self.cluster.kubectl("get", "admissionchecks.v1beta2.kueue.x-k8s.io/far", "-o",
