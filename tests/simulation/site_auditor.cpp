@@ -55,13 +55,26 @@ std::vector<Ref<Node>> nodes_in(const std::string& domain, const std::string& fl
   return nodes;
 }
 
+/// A Pod that has succeeded gives its room back once its Workload counts it as reclaimable.
+int reclaimed_in(const std::string& domain, const Workload& workload, const Objects<Pod>& pods) {
+  if (workload.status.reclaimable_pods.empty()) return 0;
+  const auto done = std::ranges::count_if(pods, [&](const auto& entry) {
+    const auto& pod = *entry.second;
+    return pod.status.phase == "Succeeded" &&
+           value_of(pod.metadata.annotations, names::workload_annotation) == workload.metadata.name &&
+           (pod.spec.node_name == domain || value_of(pod.spec.node_selector, "rack") == domain);
+  });
+  return std::min(static_cast<int>(done), workload.status.reclaimable_pods.front().count);
+}
+
 }  // namespace
 
 std::map<std::string, SiteAuditor::Taken> SiteAuditor::placed(const std::string& flavor) const {
   std::map<std::string, Taken> taken;
   for (const auto& [key, workload] : workloads_) {
-    for (const auto& [domain, pods] : domains_of(*workload)) {
+    for (const auto& [domain, assigned] : domains_of(*workload)) {
       if (!flavor.empty() && assignment_of(*workload).flavors.at("cpu") != flavor) continue;
+      const auto pods = assigned - reclaimed_in(domain, *workload, pods_);
       taken[domain].cores += cores_of(*workload) * pods;
       taken[domain].ports += ports_of(*workload) * pods;
     }
