@@ -80,20 +80,19 @@ void ClusterEditor::apply(const std::string& collection, const Json& object) {
   log_.info("applied {}", object_title(collection, name));
 }
 
-bool ClusterEditor::patch(const std::string& collection, const std::string& name, const Json& patch) {
-  return patch_at(object_path(collection, name), object_title(collection, name), patch);
+void ClusterEditor::patch(const std::string& collection, const std::string& name, const Json& patch) {
+  patch_at(object_path(collection, name), object_title(collection, name), patch);
 }
 
 void ClusterEditor::patch_status(const std::string& collection, const std::string& name, const Json& status) {
   patch_at(object_path(collection, name) + "/status", object_title(collection, name), {{"status", status}});
 }
 
-bool ClusterEditor::patch_at(const std::string& path, const std::string& title, const Json& patch) {
+void ClusterEditor::patch_at(const std::string& path, const std::string& title, const Json& patch) {
   const auto response =
       client_.call({"PATCH", path + "?fieldManager=oncue", to_text(patch), "application/merge-patch+json"});
-  if (response.code == 404 || response.code == 409) return false;
+  if (response.code == 404 || response.code == 409) return;
   if (response.code / 100 != 2) report_failure("patch", title, response);
-  return true;
 }
 
 void ClusterEditor::remove(const std::string& collection, const std::string& name) {

@@ -39,14 +39,14 @@ class ClusterEditor {
   Json amend(const std::string& collection, const std::string& name, const std::function<Json(Json)>& revise);
   /// A server-side apply, for which RBAC can limit creation to the named object.
   void apply(const std::string& collection, const Json& object);
-  /// A merge patch. Returns false if the object has gone or, if the patch names a resourceVersion, has changed.
-  bool patch(const std::string& collection, const std::string& name, const Json& patch);
+  /// A merge patch. Does nothing if the object has gone or, if the patch names a resourceVersion, has changed.
+  void patch(const std::string& collection, const std::string& name, const Json& patch);
   void patch_status(const std::string& collection, const std::string& name, const Json& status);
   /// Does nothing if there is no such object.
   void remove(const std::string& collection, const std::string& name);
 
  private:
-  bool patch_at(const std::string& path, const std::string& title, const Json& patch);
+  void patch_at(const std::string& path, const std::string& title, const Json& patch);
 
   ApiClient& client_;
   spdlog::logger& log_;
