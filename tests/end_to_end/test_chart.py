@@ -92,12 +92,18 @@ class ByHelm(Installed):
 
     def check_that_an_outage_spares_unmanaged_namespaces(self):
         self.cluster.kubectl("label", "namespace/kube-public", "queued=true")
+        pod = {"metadata": {"name": "agent"}, "spec": job("any")["spec"]["template"]["spec"]}
+        # The webhooks cover Pods only once a new replica leads, and the API server has taken up its change.
+        queued = pod | {"metadata": {"name": "probe", "labels": {"kueue.x-k8s.io/queue-name": "any"}}}
+        probe = "POST", path("Pod", "kube-public") + "?dryRun=All", queued
+        while "schedulingGates" not in self.cluster.until_accepted(*probe)["spec"]:
+            pass
         self.cluster.kubectl("scale", "-n", "batch", "deployment/oncue", "--replicas=0")
         self.replicas(0)
-        pod = {"metadata": {"name": "agent"}, "spec": job("any")["spec"]["template"]["spec"]}
         for kind, namespace, body, code in [("Pod", "default", pod, 201), ("Pod", "kube-public", pod, 500),
                                             ("LocalQueue", "default", queues(1)[2], 500)]:
-            self.assertEqual(self.cluster.client.call("POST", path(kind, namespace) + "?dryRun=All", body)[0], code)
+            answer = self.cluster.client.call("POST", path(kind, namespace) + "?dryRun=All", body)
+            self.assertEqual(answer[0], code, answer[1])
 
     def test_every_mode_follows_another_and_leaves_kueues_definitions_alone(self):
         """The replicas are only played here. test_switch.py runs them."""

@@ -12,23 +12,18 @@ class Conformance(SpreadTest):
         all_held(server.client)
         return server
 
-    def test_each_role_in_its_own_process(self):
+    def test_each_role_in_its_own_process_and_two_of_each_that_splits(self):
         replays = []
         for configuration in "default", "fair", "resources", "timers":
-            self.data = self.folder / configuration
-            replays.append(self.start_replay(self.spread(configuration), self.scenario_files(configuration)))
-            if configuration == "default":
-                self.finish_replay(replays.pop())
-        for replay in replays:
-            self.finish_replay(replay)
-
-    def test_two_of_each_role_that_splits(self):
-        for configuration in "default", "fair":
             self.data = self.folder / configuration
             server = self.spread(configuration, "--split", "scheduler=2,workloads=2,jobs=2")
             self.join("other", "scheduler", "workloads", "jobs")
             holders(server.client, lambda roles: roles["scheduler/0"]["node"] != roles["scheduler/1"]["node"])
-            self.finish_replay(self.start_replay(server, self.scenario_files(configuration)))
+            replays.append(self.start_replay(server, self.scenario_files(configuration)))
+            if configuration == "default":
+                self.finish_replay(replays.pop())
+        for replay in replays:
+            self.finish_replay(replay)
 
     def test_the_scheduler_and_the_workload_controller_are_killed_part_way(self):
         files = [CONFORMANCE / "scenarios" / f"{family}.jsonl.gz" for family in ("quota", "checks")]

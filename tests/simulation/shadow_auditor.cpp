@@ -2,15 +2,19 @@
 
 #include <fmt/core.h>
 
-#include "tests/simulation/violation.hpp"
-
 namespace oncue::test {
 
-void ShadowAuditor::check_at_rest(Time now) {
+void ShadowAuditor::relist(const Objects<Workload>& workloads, Time now) {
+  for (const auto& [key, workload] : workloads) {
+    if (!workload->status.reserved()) comparison_.observe({{workload, true}, {workload}}, now);
+  }
+}
+
+std::optional<std::string> ShadowAuditor::finding(Time now) {
   comparison_.compare(now);
-  if (const auto open = comparison_.current(); !open.empty())
-    throw Violation(
-        fmt::format("shadow mode says of {}: {}", open.front().subject, describe(open.front(), now)));
+  const auto open = comparison_.current();
+  if (open.empty()) return std::nullopt;
+  return fmt::format("shadow mode says of {}: {}", open.front().subject, describe(open.front(), now));
 }
 
 }  // namespace oncue::test

@@ -119,17 +119,19 @@ class Simulation {
     network_.route_to(plane_->hub());
   }
 
+  void restart_hub() {
+    note("the hub restarts");
+    ++result_.counters["HubRestarted"];
+    plane_.reset();
+    // A real crash would end all the hub's actors at once, so let them finish before the new hub starts.
+    while (system_.ready() > 0) step();
+    start_hub();
+  }
+
   void act_on_roles() {
     const auto draw = dice_.below(10);
     if (draw < 5) return note(network_.strike());
-    if (draw == 5) {
-      note("the hub restarts");
-      ++result_.counters["HubRestarted"];
-      plane_.reset();
-      // A real crash would end all the hub's actors at once, so let them finish before the new hub starts.
-      while (system_.ready() > 0) step();
-      return start_hub();
-    }
+    if (draw == 5) return restart_hub();
     const Json label{{"metadata", {{"labels", {{scheduler_label, std::to_string(dice_.below(3))}}}}}};
     if (draw < 9) return edit("Cohort", cohort_name(dice_.below(world_.cohort_count)), label);
     edit("ClusterQueue", queue_name(dice_.below(world_.queue_count)), label);
@@ -328,8 +330,20 @@ class Simulation {
     audit();
   }
 
-  /// Runs until no message, timer or plan is left.
+  /// Shadow mode says what a new scheduler would do, which may lawfully be more than the running one has done:
+  /// it tries every pending workload again, and breaks ties in the order of the list. So whatever shadow mode
+  /// finds at rest, a restart must settle.
   void settle() {
+    come_to_rest();
+    if (!shadow_.finding(system_.now())) return;
+    restart_hub();
+    shadow_.relist(auditor_.workloads(), system_.now());
+    come_to_rest();
+    if (const auto finding = shadow_.finding(system_.now())) throw Violation(*finding);
+  }
+
+  /// Runs until no message, timer or plan is left.
+  void come_to_rest() {
     for (std::int64_t steps = 0;; ++steps) {
       if (steps > most_steps) throw Violation("the messages do not stop");
       if (!plans_.empty() && plans_.begin()->first <= system_.now()) {
@@ -352,7 +366,6 @@ class Simulation {
                        to_text(at_path(stored->document(), "status.flavorsReservation"))));
     auditor_.check_at_rest();
     services_.check_at_rest();
-    shadow_.check_at_rest(system_.now());
   }
 
   SimulationResult& result_;
