@@ -88,7 +88,12 @@ class ByHelm(Installed):
         self.check_that_an_outage_spares_unmanaged_namespaces()
 
         self.cluster.helm("uninstall", "oncue", "--namespace", "batch")
-        self.assertEqual(self.cluster.client.call("GET", path("ClusterQueue", name="main"))[0], 200)
+        self.assertIn("finalizers", self.cluster.kubectl("get", "cq/main", "-o", "json"))
+        self.assertIn("from namespace batch", oncue("uninstall", "--kubeconfig", self.cluster.kubeconfig))
+        self.assertNotIn("finalizers", self.cluster.kubectl("get", "cq/main", "-o", "json"))
+        self.cluster.helm("install", *RELEASE)
+        self.until_webhooks_answer()
+        self.running_jobs("high")
 
     def check_that_an_outage_spares_unmanaged_namespaces(self):
         self.cluster.kubectl("label", "namespace/kube-public", "queued=true")
@@ -118,6 +123,9 @@ class ByHelm(Installed):
             versions = {each["spec"]["names"]["kind"]: each["spec"]["versions"] for each in stored}
             self.assertEqual(versions["Workload"], kueues["spec"]["versions"])
             self.assertEqual(len(self.webhooks()), 0 if mode == "shadow" else 2)
+        self.cluster.kubectl("create", "-n", "batch", "configmap", "oncue-takeover")
+        with self.assertRaisesRegex(AssertionError, "run `oncue rollback` first"):
+            self.cluster.helm("upgrade", *RELEASE, "--set", "mode=shadow")
 
 
 class OnIPv6(Installed):
