@@ -93,9 +93,9 @@ class SchedulerActor {
   }
 
   Scheduler::Output decide(Time now) {
-    if (!environment_.meters) return scheduler_.decide(now);
+    if (!environment_.meters) return scheduler_.decide_next(now);
     const auto began = Meter::Clock::now();
-    auto output = scheduler_.decide(now);
+    auto output = scheduler_.decide_next(now);
     const auto& decisions = output.decisions;
     const auto admits = [](const Decision& each) { return std::holds_alternative<Reserve>(each); };
     if (!decisions.empty())

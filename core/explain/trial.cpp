@@ -48,7 +48,6 @@ void Trial::remove_pods(const Key& workload) {
 void Trial::put(const Key& key, WorkloadState state) {
   if (!std::holds_alternative<ReservingWorkload>(state)) remove_pods(key);
   scheduler_.update(key, states_[key] = std::move(state));
-  reasons_.erase(key);
 }
 
 void Trial::requeue(const Key& key, const std::string& preemptor) {
@@ -74,7 +73,6 @@ void Trial::carry_out(const Decision& decision) {
   const auto& key = ticket_of(decision).key;
   auto& state = states_.at(key);
   apply_decision(decision, state);
-  if (const auto* unfit = std::get_if<Unfit>(&decision)) reasons_[key] = unfit->reason;
   if (const auto* preempt = std::get_if<Preempt>(&decision)) requeue(key, preempt->preemptor.uid);
   if (std::holds_alternative<Displace>(decision)) requeue(key, "");
   if (std::holds_alternative<Reserve>(decision)) {
@@ -103,8 +101,8 @@ bool Trial::holds_quota(const Key& workload) const {
 }
 
 std::string Trial::why_waiting(const Key& workload) const {
-  const auto why = value_of(reasons_, workload);
-  return why && !holds_quota(workload) ? describe(*why) : "";
+  const auto why = scheduler_.why_pending(workload, now_);
+  return why ? describe(*why) : "";
 }
 
 std::vector<Key> Trial::victims_of(const std::string& uid) const { return value_of(victims_, uid); }

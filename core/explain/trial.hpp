@@ -42,7 +42,6 @@ class Trial {
   Scheduler scheduler_;
   std::map<Key, std::vector<Change>> pod_deletions_ = view_.pod_deletions();
   std::map<Key, Ref<Workload>> changed_;
-  std::map<Key, Ref<PendingReason>> reasons_;
   std::map<std::string, std::vector<Key>> victims_;
   std::uint64_t last_revision_ = 1;
 };

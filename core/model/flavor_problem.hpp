@@ -92,13 +92,24 @@ struct SliceLevelTooHigh {
 struct NotEnoughNodes {
   std::string flavor;
   std::string topology;
-  std::int64_t pods_that_fit = 0;
+  /// Empty in a reason that is stored, because it changes with every Pod.
+  std::optional<std::int64_t> pods_that_fit;
   std::int32_t pods = 0;
   bool with_leader = false;
   std::int64_t slice_size = 1;
   /// Empty unless all the Pods must share one domain of this level.
   std::string required_level;
   bool operator==(const NotEnoughNodes&) const = default;
+};
+
+/// The flavor would suit, so one of these must be short. Which one, and by how much, is left out.
+struct FlavorFull {
+  std::string flavor;
+  std::vector<std::string> resources;
+  /// How many Pods need room on its nodes, if it has a topology, and the level of a required domain.
+  std::int32_t pods_to_place = 0;
+  std::string required_level;
+  bool operator==(const FlavorFull&) const = default;
 };
 
 /// An earlier step of the same search found too few nodes in the flavor.
@@ -116,6 +127,7 @@ using FlavorProblem =
                  reason::UntoleratedTaint, reason::AffinityMismatch, reason::LabelConflict,
                  reason::FlavorBeingReplaced, reason::FlavorLacksTopology, reason::FlavorNeedsTopologyRequest,
                  reason::NoFlavorWithTopology, reason::SeveralFlavorsWithTopology, reason::NoSuchLevel,
-                 reason::SliceLevelTooHigh, reason::NotEnoughNodes, reason::FlavorAlreadyTried>;
+                 reason::SliceLevelTooHigh, reason::NotEnoughNodes, reason::FlavorFull,
+                 reason::FlavorAlreadyTried>;
 
 }  // namespace oncue

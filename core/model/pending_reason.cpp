@@ -7,7 +7,7 @@
 namespace oncue::reason {
 namespace {
 
-constexpr std::string_view behind_prefix = "Waiting behind workload";
+constexpr std::string_view behind_prefix = "Waiting behind";
 
 // The words for each FlavorProblem. Clients written for Kueue match on several of these phrases.
 
@@ -68,12 +68,22 @@ std::string words(const SliceLevelTooHigh& it) {
 }
 
 std::string words(const NotEnoughNodes& it) {
-  auto text = fmt::format("topology \"{}\" allows to fit only {} out of {} pod(s)", it.topology,
-                          it.pods_that_fit, it.pods);
+  auto text = it.pods_that_fit
+                  ? fmt::format("topology \"{}\" allows to fit only {} out of {} pod(s)", it.topology,
+                                *it.pods_that_fit, it.pods)
+                  : fmt::format("topology \"{}\" doesn't allow to fit {} pod(s)", it.topology, it.pods);
   if (it.with_leader) text += " with their leader";
   if (it.slice_size > 1) text += fmt::format(" in slices of {}", it.slice_size);
   if (!it.required_level.empty()) text += " in one " + it.required_level;
   return text + " in flavor " + it.flavor;
+}
+
+std::string words(const FlavorFull& it) {
+  auto text =
+      fmt::format("insufficient unused quota for {} in flavor {}", joined(it.resources, " or "), it.flavor);
+  if (it.pods_to_place == 0) return text;
+  return text + fmt::format(" (or no room on its nodes for {} pod(s){}{})", it.pods_to_place,
+                            it.required_level.empty() ? "" : " in one ", it.required_level);
 }
 
 std::string words(const FlavorAlreadyTried& it) { return "no room on the nodes of flavor " + it.flavor; }
@@ -83,18 +93,36 @@ std::string words(const FlavorAlreadyTried& it) { return "no room on the nodes o
 ConditionState pending(std::string message) { return {false, "Pending", std::move(message)}; }
 ConditionState inadmissible(std::string message) { return {false, "Inadmissible", std::move(message)}; }
 
+std::string listed(const std::vector<FlavorProblem>& problems) {
+  std::string text;
+  for (const auto& problem : problems) text.append(text.empty() ? "" : ", ").append(describe(problem));
+  return text;
+}
+
 ConditionState condition(const NoFlavorFits& it) {
   std::string text;
   for (const auto& [pod_set, problems] : it.pod_sets) {
     text.append(text.empty() ? "" : "; ").append("couldn't assign flavors to pod set ").append(pod_set);
-    for (const auto& problem : problems)
-      text.append(&problem == problems.data() ? ": " : ", ").append(describe(problem));
+    text.append(problems.empty() ? "" : ": ").append(listed(problems));
   }
   return pending(std::move(text));
 }
 
+ConditionState condition(const AwaitingRoom& it) {
+  std::string text = "couldn't assign flavors ";
+  const std::string* last = nullptr;
+  for (const auto& [pod_set, problems] : it.needs) {
+    if (last) text += "; or ";
+    if (!last || *last != pod_set) text += fmt::format("to pod set {}: ", pod_set);
+    text += listed(problems);
+    last = &pod_set;
+  }
+  return pending(it.or_its_turn ? text + "; or other workloads go first" : text);
+}
+
 ConditionState condition(const Behind& it) {
-  return pending(fmt::format("{} {} in ClusterQueue {}", behind_prefix, it.head.text(), it.cluster_queue));
+  return pending(fmt::format("{} {} in ClusterQueue {}", behind_prefix,
+                             it.head ? "workload " + it.head->text() : "other workloads", it.cluster_queue));
 }
 
 ConditionState condition(OtherQueueFirst /*it*/) {
@@ -168,46 +196,10 @@ ConditionState condition(const StatusRefused& it) {
   return inadmissible("The API server refuses to store its status: " + it.error);
 }
 
-// Equality without the fields that `same_cause` ignores.
-
-template <class... Alternatives>
-bool alike(const std::variant<Alternatives...>& left, const std::variant<Alternatives...>& right);
-
-template <class T>
-bool alike(const T& left, const T& right) {
-  if constexpr (std::same_as<T, ExceedsCapacity> || std::same_as<T, QuotaInUse>) {
-    return left.flavor == right.flavor && left.resource == right.resource;
-  } else if constexpr (std::same_as<T, NotEnoughNodes>) {
-    return left.flavor == right.flavor;
-  } else if constexpr (std::same_as<T, Behind>) {
-    return left.cluster_queue == right.cluster_queue;
-  } else if constexpr (std::same_as<T, AwaitingNodes>) {
-    return alike(left.problem, right.problem);
-  } else if constexpr (std::same_as<T, PodSetProblems>) {
-    return std::ranges::equal(
-        left.problems, right.problems,
-        [](const FlavorProblem& one, const FlavorProblem& other) { return alike(one, other); });
-  } else if constexpr (std::same_as<T, NoFlavorFits>) {
-    return std::ranges::equal(
-        left.pod_sets, right.pod_sets,
-        [](const PodSetProblems& one, const PodSetProblems& other) { return alike(one, other); });
-  } else {
-    return left == right;
-  }
-}
-
-template <class... Alternatives>
-bool alike(const std::variant<Alternatives...>& left, const std::variant<Alternatives...>& right) {
-  return left.index() == right.index() &&
-         std::visit([&]<class T>(const T& one) { return alike(one, std::get<T>(right)); }, left);
-}
-
 }  // namespace
 }  // namespace oncue::reason
 
 namespace oncue {
-
-bool same_cause(const PendingReason& left, const PendingReason& right) { return reason::alike(left, right); }
 
 std::string describe(const PendingReason& why) { return as_condition(why).message; }
 

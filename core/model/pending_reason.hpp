@@ -4,6 +4,10 @@
 #include "core/model/metadata.hpp"
 
 // Why a workload is not admitted, as values. pending_reason.cpp is the only place that puts them into words.
+//
+// A reason that is stored holds nothing that an admission or a finish could change: no free amount, and no
+// other workload. Otherwise it would go stale, or every finish would rewrite all pending Workloads. `oncue
+// explain` asks the scheduler for the live reason.
 namespace oncue::reason {
 
 // Found by the scheduler, about quota and order.
@@ -19,14 +23,24 @@ struct NoFlavorFits {
   bool operator==(const NoFlavorFits&) const = default;
 };
 
-/// The workload was not tried, because `head` comes first in its ClusterQueue.
+/// The workload would fit in an idle cluster, so it lacks at least one of these.
+struct AwaitingRoom {
+  /// One for each resource group of each pod set.
+  std::vector<PodSetProblems> needs;
+  /// The room may also be free, but kept for a workload that goes first.
+  bool or_its_turn = false;
+  bool operator==(const AwaitingRoom&) const = default;
+};
+
+/// The workload was not tried, because another comes first in its ClusterQueue.
 struct Behind {
-  Key head;
   std::string cluster_queue;
+  /// Empty in a reason that is stored.
+  std::optional<Key> head;
   bool operator==(const Behind&) const = default;
 };
 
-/// It would fit, but the head of another ClusterQueue in the cohort gets the quota first.
+/// It would fit, but the head of another ClusterQueue in the cohort gets the quota first. It is never stored.
 struct OtherQueueFirst {
   bool operator==(const OtherQueueFirst&) const = default;
 };
@@ -145,17 +159,13 @@ struct StatusRefused {
 namespace oncue {
 
 using PendingReason =
-    std::variant<reason::NoFlavorFits, reason::Behind, reason::OtherQueueFirst, reason::AwaitingVictims,
-                 reason::AwaitingPodsReady, reason::AwaitingNodes, reason::NamespaceNotSelected,
-                 reason::NoQueueName, reason::LocalQueueMissing, reason::LocalQueueStopped,
-                 reason::ClusterQueueMissing, reason::ClusterQueueInactive, reason::CohortCycle,
-                 reason::SchedulerFailed, reason::BeingDeleted, reason::Deactivated, reason::AdmissionGated,
-                 reason::AwaitingReplacementPods, reason::BackingOff, reason::CheckFailed,
-                 reason::InvalidRequests, reason::StatusRefused>;
-
-/// Whether two reasons differ only in amounts, or in which workload is ahead. Those change with every
-/// admission, so the scheduler does not rewrite the status of all pending Workloads for them.
-bool same_cause(const PendingReason& left, const PendingReason& right);
+    std::variant<reason::NoFlavorFits, reason::AwaitingRoom, reason::Behind, reason::OtherQueueFirst,
+                 reason::AwaitingVictims, reason::AwaitingPodsReady, reason::AwaitingNodes,
+                 reason::NamespaceNotSelected, reason::NoQueueName, reason::LocalQueueMissing,
+                 reason::LocalQueueStopped, reason::ClusterQueueMissing, reason::ClusterQueueInactive,
+                 reason::CohortCycle, reason::SchedulerFailed, reason::BeingDeleted, reason::Deactivated,
+                 reason::AdmissionGated, reason::AwaitingReplacementPods, reason::BackingOff,
+                 reason::CheckFailed, reason::InvalidRequests, reason::StatusRefused>;
 
 std::string describe(const PendingReason& why);
 std::string describe(const FlavorProblem& problem);

@@ -105,6 +105,11 @@ std::optional<Account> Ledger::nearest_with_room(Account account, Claims claims)
   return std::nullopt;
 }
 
+Share Ledger::share_per_unit(Account account, Slot slot) const {
+  const auto& page = accounts_[account];
+  return {Quantity::of(1), value_of(accounts_[*page.parent].lendable, slot.resource), page.weight};
+}
+
 Share Ledger::share(Account account) const {
   const auto& page = accounts_[account];
   Share dominant{.weight = page.weight};

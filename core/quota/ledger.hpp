@@ -78,6 +78,8 @@ class Ledger {
   int height(Account account) const { return accounts_[account].height; }
 
   Share share(Account account) const;
+  /// The share that borrowing one unit of the slot's resource gives an account other than the root.
+  Share share_per_unit(Account account, Slot slot) const;
 
  private:
   struct Cell {

@@ -16,6 +16,8 @@ struct Share {
 
   /// In thousandths, rounded up, as `status.fairSharing.weightedShare` shows it.
   std::int64_t rounded() const;
+  /// Infinite for a borrower of weight zero.
+  double approximate() const;
   std::weak_ordering operator<=>(const Share& other) const;
   bool operator==(const Share& other) const { return std::is_eq(*this <=> other); }
 };

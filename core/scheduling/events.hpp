@@ -13,8 +13,6 @@ namespace oncue {
 struct QuotaReleased {
   /// Null if its ClusterQueue does not exist.
   CohortTree* tree = nullptr;
-  /// With "pods" among them, any workload may be helped.
-  Resources freed;
   bool on_nodes = false;
 };
 
@@ -56,6 +54,8 @@ using CacheEvent = std::variant<QuotaReleased, QueueChanged, CountsChanged, Flav
 /// The queue's spec has changed, or something in its cohort tree, or a flavor or check that the tree names.
 struct QueueEdited {
   ClusterQueueState* queue = nullptr;
+  /// Set if the queue is under admission fair sharing.
+  const UsageOf* usage_of = nullptr;
 };
 
 struct NamespaceRelabelled {

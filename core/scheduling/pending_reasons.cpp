@@ -7,29 +7,38 @@
 namespace oncue {
 namespace {
 
-/// Null if the workload waits only because `head` comes first.
-Ref<PendingReason> own_reason(const ClusterQueueState& queue, const PendingWorkload& pending,
-                              const PendingWorkload* head) {
+/// Null if the workload waits only because another comes first.
+Ref<PendingReason> own_reason(const ClusterQueueState& queue, const PendingWorkload& pending) {
   if (queue.closed) return queue.closed;
   if (&pending == queue.preemptor) return share(PendingReason{reason::AwaitingVictims{}});
-  const auto& diagnosis = queue.pending_queue.diagnosis(pending);
-  const bool was_tried = !queue.strict() || &pending == head || queue.pending_queue.is_inadmissible(pending);
-  return diagnosis && was_tried ? diagnosis->reason : nullptr;
+  if (auto rejection = queue.pending_queue.rejection(pending)) return rejection;
+  const auto& assessment = queue.pending_queue.assessment(pending);
+  ensure(assessment.reason != nullptr, "a cycle assesses every pending workload of an active queue");
+  const bool is_behind =
+      queue.strict() && assessment.prospect != Prospect::NotSelected && &pending != queue.head();
+  return is_behind ? nullptr : assessment.reason;
 }
 
 }  // namespace
 
-void PendingReasons::report(ClusterQueueState& queue, const PendingWorkload* head,
-                            std::vector<Decision>& decisions) {
+PendingReason live_reason(ClusterQueueState& queue, const PendingWorkload& pending,
+                          const CycleContext& context) {
+  const auto stored = own_reason(queue, pending);
+  const auto* head = queue.head();
+  if (!stored) return reason::Behind{queue.name, head->ticket.key};
+  if (!std::holds_alternative<reason::AwaitingRoom>(*stored)) return *stored;
+  auto problems = context.nominate(context.state_for(queue, pending)).problems;
+  if (!problems.empty()) return reason::NoFlavorFits{std::move(problems)};
+  if (head && head != &pending) return reason::Behind{queue.name, head->ticket.key};
+  return reason::OtherQueueFirst{};
+}
+
+void PendingReasons::report(ClusterQueueState& queue, std::vector<Decision>& decisions) {
   Ref<PendingReason> behind;
-  for (const auto* pending : queue.pending_queue.take_unexplained(head)) {
-    auto why = own_reason(queue, *pending, head);
-    if (!why) {
-      ensure(head && head != pending, "a cycle leaves a reason with each head that it does not admit");
-      if (!behind) behind = share(PendingReason{reason::Behind{head->ticket.key, queue.name}});
-      why = behind;
-    }
-    report(cache_.at(pending->ticket.key), std::move(why), decisions);
+  for (const auto* pending : queue.pending_queue.take_unexplained(queue.head())) {
+    auto why = own_reason(queue, *pending);
+    if (!why && !behind) behind = share(PendingReason{reason::Behind{queue.name}});
+    report(cache_.at(pending->ticket.key), why ? std::move(why) : behind, decisions);
   }
 }
 

@@ -1,18 +1,22 @@
 #pragma once
 
-#include "core/scheduling/workload_cache.hpp"
+#include "core/scheduling/cycle/cycle_context.hpp"
 
 namespace oncue {
 
+/// Why a workload of a queue that has had its cycle waits at this moment, with the amounts that it lacks.
+PendingReason live_reason(ClusterQueueState& queue, const PendingWorkload& pending,
+                          const CycleContext& context);
+
 /// Tells the workload controller why each pending workload waits, and which admission checks and stop policy
-/// apply to each workload. Every such decision costs a status write, so it makes one only if the cause has
+/// apply to each workload. Every such decision costs a status write, so it makes one only if the reason has
 /// changed.
 class PendingReasons {
  public:
   PendingReasons(const Catalog& catalog, WorkloadCache& cache) : catalog_(catalog), cache_(cache) {}
 
-  /// Appends `Unfit` for the workloads of a queue that has had its cycle. `head` is null if there is none.
-  void report(ClusterQueueState& queue, const PendingWorkload* head, std::vector<Decision>& decisions);
+  /// Appends `Unfit` for the workloads of a queue that has had its cycle.
+  void report(ClusterQueueState& queue, std::vector<Decision>& decisions);
 
   void recheck(Key workload) { unchecked_.insert(std::move(workload)); }
   void recheck_all();

@@ -78,7 +78,9 @@ std::optional<Decision> PlacementRepair::place_provisioned(WorkloadCache::Entry&
   const auto shortage = place(node_cache_, admission, workload.needs, View::Now, Existing::Keep);
   if (!shortage) return Place{workload.ticket, std::move(admission)};
   unplaced_.insert(workload.ticket.key);
-  const auto why = share(PendingReason{reason::AwaitingNodes{shortage->problem}});
+  auto problem = shortage->problem;
+  if (auto* nodes = std::get_if<reason::NotEnoughNodes>(&problem)) nodes->pods_that_fit.reset();
+  const auto why = share(PendingReason{reason::AwaitingNodes{std::move(problem)}});
   if (entry.reported.shows(why)) return std::nullopt;
   return Unplaced{workload.ticket, entry.reported.reason = why};
 }

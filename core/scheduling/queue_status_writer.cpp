@@ -48,6 +48,11 @@ void QueueStatusWriter::reassign(const Reassignment& change) {
 void QueueStatusWriter::on(CountsChanged event) {
   stale_.insert({LocalQueue::kind, std::move(event.local_queue)});
   stale_.insert({ClusterQueue::kind, {.name = event.queue->name}});
+  if (!configuration_.fair_sharing || !event.queue->tree) return;
+  const auto& members = event.queue->tree->plan().members;
+  for (auto above = members[event.queue->account].parent; above; above = members[*above].parent) {
+    if (members[*above].cohort) stale_.insert(members[*above].subject());
+  }
 }
 
 void QueueStatusWriter::on(const FlavorUnused& event) {
@@ -64,13 +69,6 @@ void QueueStatusWriter::on_rebuilt(const std::set<Subject>& members) {
   }
   // An edit may have removed the last reference to an object that is being deleted.
   stale_.insert(terminating_.begin(), terminating_.end());
-}
-
-void QueueStatusWriter::on_cycle(const CohortTree& tree) {
-  if (!configuration_.fair_sharing) return;
-  for (const auto& member : tree.plan().members) {
-    if (member.cohort) stale_.insert({Cohort::kind, {.name = member.name}});
-  }
 }
 
 /// Whether anything holds quota in a flavor, or in a flavor of a topology.

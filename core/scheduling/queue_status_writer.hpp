@@ -27,7 +27,6 @@ class QueueStatusWriter {
   void on(CountsChanged event);
   void on(const FlavorUnused& event);
   void on_rebuilt(const std::set<Subject>& members);
-  void on_cycle(const CohortTree& tree);
   void mark_stale(Subject subject) { stale_.insert(std::move(subject)); }
 
   std::set<Subject> take_stale() { return std::exchange(stale_, {}); }

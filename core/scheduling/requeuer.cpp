@@ -1,38 +1,26 @@
 #include "core/scheduling/requeuer.hpp"
 
-#include <algorithm>
-
 #include "core/common/invariant.hpp"
 
 namespace oncue {
-namespace {
-
-bool every_workload(const PendingWorkload& /*pending*/) { return true; }
-
-}  // namespace
 
 void Requeuer::on(const QuotaReleased& event) {
   nodes_have_room_ |= event.on_nodes;
   if (!event.tree) return;
-  const auto needs_freed = [&](const PodSetFootprint& pods) {
-    return std::ranges::any_of(event.freed, [&](const auto& each) {
-      return each.first == "pods" || pods.per_pod.contains(each.first);
-    });
-  };
-  // In a cohort even a head that cannot fit uses up its queue's turn, and so decides which queue goes first. To
+  event.tree->node_shortages.reset();
+  // Even a head that cannot fit uses up its queue's turn, and so decides which queue of a cohort goes first. To
   // decide as Kueue does, such workloads are requeued too.
-  const bool in_cohort = event.tree->queues().size() > 1;
-  for (auto* queue : event.tree->queues()) {
-    if (in_cohort)
-      queue->pending_queue.requeue([](const PendingWorkload&, const PendingQueue::Diagnosis&) { return true; });
-    queue->pending_queue.requeue_resolvable([&](const PendingWorkload& each) {
-      return std::ranges::any_of(each.footprint->pod_sets(), needs_freed);
-    });
-  }
+  for (auto* queue : event.tree->queues())
+    queue->pending_queue.requeue({Prospect::Resolvable, Prospect::Unresolvable, Prospect::NotSelected});
+}
+
+void Requeuer::on(const QueueChanged& event) {
+  if (event.queue->tree) event.queue->tree->node_shortages.reset();
+  mark_due(*event.queue);
 }
 
 void Requeuer::on(const QueueEdited& event) {
-  event.queue->pending_queue.reset(every_workload);
+  event.queue->pending_queue.reorder(event.usage_of);
   on(QueueChanged{event.queue});
 }
 
@@ -46,14 +34,9 @@ void Requeuer::on(const NamespaceRelabelled& event) {
   });
 }
 
-void Requeuer::on(const PreemptorLeft& event) const {
-  const bool in_cohort = event.tree->queues().size() > 1;
-  for (auto* queue : event.tree->queues()) {
-    queue->pending_queue.requeue([&](const PendingWorkload& each, const PendingQueue::Diagnosis& diagnosis) {
-      return !diagnosis.unresolvable ||
-             (in_cohort && catalog_.admits_namespace(*queue->object, each.ticket.key.namespace_));
-    });
-  }
+void Requeuer::on(const PreemptorLeft& event) {
+  for (auto* queue : event.tree->queues())
+    queue->pending_queue.requeue({Prospect::Resolvable, Prospect::Unresolvable});
 }
 
 /// Admitting a workload raises its cohort's share. Queues with `reclaimWithinCohort` may now be allowed to
@@ -62,7 +45,7 @@ void Requeuer::on(const PreemptorLeft& event) const {
 void Requeuer::on(const CohortShareRose& event) {
   for (auto* queue : event.tree->queues()) {
     if (queue->spec().preemption.reclaim_within_cohort != PreemptionPolicy::Never)
-      queue->pending_queue.requeue_resolvable(every_workload);
+      queue->pending_queue.requeue({Prospect::Resolvable});
   }
 }
 
@@ -76,18 +59,23 @@ void Requeuer::on(const RetryAt& event) {
   timers_.emplace(event.time, event.queue->name);
 }
 
-bool Requeuer::requeue_for_nodes() {
-  if (!std::exchange(nodes_have_room_, false)) return false;
+void Requeuer::requeue_for_nodes() {
+  if (!std::exchange(nodes_have_room_, false)) return;
   for (auto& [name, queue] : forest_.queues()) {
-    if (queue.has_topology) requeue_resolvable(queue);
+    if (!queue.has_topology) continue;
+    queue.pending_queue.requeue({Prospect::Resolvable});
+    if (queue.tree) queue.tree->requeued_for_nodes = true;
+    mark_due(queue);
   }
-  return true;
 }
 
 void Requeuer::run_timers(Time now) {
   timers_ran_at_ = now;
   for (; !timers_.empty() && timers_.begin()->first <= now; timers_.erase(timers_.begin())) {
-    if (auto* queue = forest_.find(timers_.begin()->second)) requeue_resolvable(*queue);
+    auto* queue = forest_.find(timers_.begin()->second);
+    if (!queue) continue;
+    queue->pending_queue.requeue({Prospect::Resolvable});
+    on(QueueChanged{queue});
   }
 }
 
@@ -95,9 +83,17 @@ std::optional<Time> Requeuer::next_timer() const {
   return timers_.empty() ? std::nullopt : std::optional(timers_.begin()->first);
 }
 
-void Requeuer::requeue_resolvable(ClusterQueueState& queue) {
-  queue.pending_queue.requeue_resolvable(every_workload);
-  on(QueueChanged{&queue});
+void Requeuer::mark_due(ClusterQueueState& queue) {
+  if (!std::exchange(queue.due, true)) due_.push_back(&queue);
+}
+
+std::vector<ClusterQueueState*> Requeuer::take_due() {
+  std::erase_if(due_, [](ClusterQueueState* queue) { return !std::exchange(queue->due, false); });
+  return std::exchange(due_, {});
+}
+
+void Requeuer::note_cycle(const CohortTree& tree) {
+  for (auto* queue : tree.queues()) queue->due = false;
 }
 
 }  // namespace oncue

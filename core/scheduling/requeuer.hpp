@@ -14,10 +14,10 @@ class Requeuer {
   Requeuer(const Catalog& catalog, CohortForest& forest) : catalog_(catalog), forest_(forest) {}
 
   void on(const QuotaReleased& event);
-  void on(const QueueChanged& event) { due_.insert(event.queue->name); }
+  void on(const QueueChanged& event);
   void on(const QueueEdited& event);
   void on(const NamespaceRelabelled& event);
-  void on(const PreemptorLeft& event) const;
+  static void on(const PreemptorLeft& event);
   static void on(const CohortShareRose& event);
   void on(NodeRoomFreed /*event*/) { nodes_have_room_ = true; }
   void on(AdmissionBlocked /*event*/) { admission_blocked_ = true; }
@@ -26,23 +26,25 @@ class Requeuer {
 
   /// Whether `requeue_for_nodes` has work.
   bool nodes_have_room() const { return nodes_have_room_; }
-  /// If room on nodes was freed, requeues in every ClusterQueue that places Pods, and returns true. It visits
-  /// every queue, so it is done once for many events.
-  bool requeue_for_nodes();
+  /// If room on nodes was freed, requeues in every ClusterQueue that places Pods. It visits every queue, so it
+  /// is done once for many events.
+  void requeue_for_nodes();
 
   void run_timers(Time now);
   std::optional<Time> next_timer() const;
 
-  /// The names of the ClusterQueues that need a cycle.
-  const std::set<std::string>& due() const { return due_; }
-  std::set<std::string> take_due() { return std::exchange(due_, {}); }
+  bool has_due() const { return std::ranges::any_of(due_, &ClusterQueueState::due); }
+  /// The ClusterQueues that need a cycle.
+  std::vector<ClusterQueueState*> take_due();
+  static void note_cycle(const CohortTree& tree);
 
  private:
-  void requeue_resolvable(ClusterQueueState& queue);
+  void mark_due(ClusterQueueState& queue);
 
   const Catalog& catalog_;
   CohortForest& forest_;
-  std::set<std::string> due_;
+  /// It may also list queues that have had their cycle since.
+  std::vector<ClusterQueueState*> due_;
   /// By the name of the ClusterQueue, which may be gone when the time comes.
   std::set<std::pair<Time, std::string>> timers_;
   Time timers_ran_at_ = Time::min();

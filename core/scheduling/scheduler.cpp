@@ -1,6 +1,7 @@
 #include "core/scheduling/scheduler.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <limits>
 #include <utility>
 
@@ -15,8 +16,8 @@ namespace oncue {
 /// Passes each input to the part that owns it, and each part's events to the others.
 class Scheduler::Parts {
  public:
-  Parts(Configuration configuration, Filters filters)
-      : configuration_(std::move(configuration)), filters_(std::move(filters)) {}
+  Parts(Configuration configuration, Filters filters, RoundSource rounds)
+      : configuration_(std::move(configuration)), filters_(std::move(filters)), rounds_(std::move(rounds)) {}
 
   bool observe(const Change& change, Time now) {
     if (const bool moved = node_cache_.observe(change); change.as<Node>() || change.as<Pod>()) return moved;
@@ -53,7 +54,7 @@ class Scheduler::Parts {
     }
   }
 
-  Output decide(Time now) {
+  Output decide(Time now, bool one_tree) {
     follow_queue_edits();
     recall_preemptors();
     run_timers(now);
@@ -61,15 +62,23 @@ class Scheduler::Parts {
     placements_.follow_nodes(now);
     settle_nodes(now);
     // Nodes are shared between cohort trees, so a cycle in one tree can free room for another.
+    const auto context = context_at(now);
+    const auto must_return = [&] { return one_tree && context.has_nominated; };
     do {
-      if (requeuer_.requeue_for_nodes()) placements_.retry_unplaced();
-      placements_.repair(decisions);
-      route_events();
-      run_cycles(now, decisions);
+      prepare_cycles(decisions);
+      while (!unscheduled_.empty() && !must_return()) run_next_cycle(context, decisions);
       settle_nodes(now);
-    } while (requeuer_.nodes_have_room());
+    } while (has_work() && !must_return());
     reasons_.report_rechecked(decisions);
-    return {std::move(decisions), status_.take_stale(), next_run()};
+    return {std::move(decisions), status_.take_stale(), has_work() ? now : next_run()};
+  }
+
+  std::optional<PendingReason> why_pending(const Key& workload, Time now) {
+    const auto* entry = cache_.find(workload);
+    const auto* pending = entry ? std::get_if<PendingWorkload>(&entry->state) : nullptr;
+    if (!pending) return std::nullopt;
+    if (!entry->queue) return catalog_.closed(pending->local_queue);
+    return live_reason(*entry->queue, *pending, context_at(now));
   }
 
   const CohortForest& forest() const { return forest_; }
@@ -101,7 +110,8 @@ class Scheduler::Parts {
     for (const auto& member : members) {
       if (member.kind != ClusterQueue::kind) continue;
       auto& queue = forest_.queue_named(member.key.name);
-      requeuer_.on(QueueEdited{&queue});
+      const bool by_usage = queue.object && orders_by_usage(queue.spec(), configuration_);
+      requeuer_.on(QueueEdited{&queue, by_usage ? &usage_of_ : nullptr});
       for (const auto& [key, reservation] : queue.reservations) reasons_.recheck(key);
     }
   }
@@ -136,48 +146,53 @@ class Scheduler::Parts {
     if (node_cache_.settle(now)) requeuer_.on(NodeRoomFreed{});
   }
 
-  void run_cycles(Time now, std::vector<Decision>& decisions) {
-    const CycleContext context{configuration_, catalog_,  filters_,  node_cache_,
-                               cache_,         requeuer_, usage_of_, now};
-    if (cache_.unready() == 0) requeuer_.on(AllPodsReady{});
-    for (auto* tree : trees_to_schedule(context)) {
-      run_cycle(*tree, context, decisions);
-      route_events();
-      for (auto* queue : tree->queues()) reasons_.report(*queue, head_of(*queue, context), decisions);
-      status_.on_cycle(*tree);
-    }
-    for (const auto& name : requeuer_.take_due()) {
-      auto& queue = forest_.queue_named(name);
-      if (queue.tree) continue;
-      reasons_.report(queue, nullptr, decisions);
-      forest_.drop_if_unused(name);
-    }
+  CycleContext context_at(Time now) {
+    return {configuration_, catalog_, filters_, node_cache_, cache_, requeuer_, usage_of_, now};
   }
 
-  /// In the order of their best heads, which matters when `blockAdmission` lets only one workload through.
-  std::vector<CohortTree*> trees_to_schedule(const CycleContext& context) {
-    const auto& due = requeuer_.due();
-    if (const auto* only = due.size() == 1 ? &forest_.queue_named(*due.begin()) : nullptr; only && only->tree)
-      return {only->tree};
+  bool has_work() const { return !unscheduled_.empty() || requeuer_.nodes_have_room() || requeuer_.has_due(); }
+
+  void prepare_cycles(std::vector<Decision>& decisions) {
+    if (requeuer_.nodes_have_room()) placements_.retry_unplaced();
+    if (unscheduled_.empty()) requeuer_.requeue_for_nodes();
+    placements_.repair(decisions);
+    route_events();
+    if (!unscheduled_.empty()) return;
+    if (cache_.unready() == 0) requeuer_.on(AllPodsReady{});
+    // Trees go in the order of their best heads, which matters when they want the same nodes, or when
+    // `blockAdmission` lets only one workload through.
     constexpr Rank last{std::numeric_limits<std::int32_t>::min(), Time::max()};
-    std::vector<std::pair<Rank, CohortTree*>> heads;
-    for (const auto& name : due) {
-      const auto& queue = forest_.queue_named(name);
-      const auto* head = head_of(queue, context);
-      if (queue.tree) heads.emplace_back(head ? head->rank : last, queue.tree);
+    std::unordered_map<const CohortTree*, std::size_t> positions;
+    std::vector<std::pair<Rank, ClusterQueueState*>> trees;
+    for (auto* queue : requeuer_.take_due()) {
+      if (!queue->tree) {
+        reasons_.report(*queue, decisions);
+        forest_.drop_if_unused(std::string(queue->name));
+        continue;
+      }
+      const auto [at, added] = positions.try_emplace(queue->tree, trees.size());
+      if (added) trees.emplace_back(last, queue);
+      if (const auto* head = queue->head())
+        trees[at->second].first = std::min(trees[at->second].first, head->rank);
     }
-    std::ranges::stable_sort(heads,
+    std::ranges::stable_sort(trees,
                              [](const auto& left, const auto& right) { return left.first < right.first; });
-    std::vector<CohortTree*> trees;
-    std::set<CohortTree*> seen;
-    for (const auto& [rank, tree] : heads) {
-      if (seen.insert(tree).second) trees.push_back(tree);
-    }
-    return trees;
+    for (const auto& [rank, queue] : trees) unscheduled_.push_back(queue);
+  }
+
+  void run_next_cycle(const CycleContext& context, std::vector<Decision>& decisions) {
+    auto* tree = unscheduled_.front()->tree;
+    unscheduled_.pop_front();
+    if (!tree) return;
+    run_cycle(*tree, context, rounds_, decisions);
+    route_events();
+    Requeuer::note_cycle(*tree);
+    for (auto* queue : tree->queues()) reasons_.report(*queue, decisions);
   }
 
   Configuration configuration_;
   Filters filters_;
+  RoundSource rounds_;
   Catalog catalog_;
   NodeCache node_cache_;
   LocalQueueUsage local_queues_{configuration_.admission_fair_sharing};
@@ -188,6 +203,8 @@ class Scheduler::Parts {
   PlacementRepair placements_{forest_, cache_, node_cache_, requeuer_};
   PendingReasons reasons_{catalog_, cache_};
   QueueStatusWriter status_{configuration_, catalog_, forest_, cache_, local_queues_, node_cache_};
+  /// A queue of each tree that still awaits its cycle. It stays valid when the trees are rebuilt.
+  std::deque<ClusterQueueState*> unscheduled_;
   bool started_ = false;
   std::set<std::string> gained_;
 };
@@ -195,14 +212,18 @@ class Scheduler::Parts {
 Scheduler::Scheduler(Configuration configuration) : Scheduler(std::move(configuration), default_filters()) {}
 
 Scheduler::Scheduler(Configuration configuration, Filters filters)
-    : parts_(std::make_unique<Parts>(std::move(configuration), std::move(filters))) {}
+    : Scheduler(std::move(configuration), std::move(filters), next_round) {}
+
+Scheduler::Scheduler(Configuration configuration, Filters filters, RoundSource rounds)
+    : parts_(std::make_unique<Parts>(std::move(configuration), std::move(filters), std::move(rounds))) {}
 
 Scheduler::~Scheduler() = default;
 
 bool Scheduler::observe(const Change& change, Time now) { return parts_->observe(change, now); }
 void Scheduler::update(const Key& workload, WorkloadState state) { parts_->update(workload, std::move(state)); }
 void Scheduler::reassign(const Reassignment& change, Time now) { parts_->reassign(change, now); }
-Scheduler::Output Scheduler::decide(Time now) { return parts_->decide(now); }
+Scheduler::Output Scheduler::decide(Time now) { return parts_->decide(now, false); }
+Scheduler::Output Scheduler::decide_next(Time now) { return parts_->decide(now, true); }
 
 std::optional<SchedulerEdit> Scheduler::status_update(const Subject& subject, Time now) const {
   return parts_->status().update_for(subject, now);
@@ -210,5 +231,9 @@ std::optional<SchedulerEdit> Scheduler::status_update(const Subject& subject, Ti
 
 const ClusterQueueState* Scheduler::queue(const std::string& name) const { return parts_->forest().find(name); }
 const NodeCache& Scheduler::node_cache() const { return parts_->node_cache(); }
+
+std::optional<PendingReason> Scheduler::why_pending(const Key& workload, Time now) const {
+  return parts_->why_pending(workload, now);
+}
 
 }  // namespace oncue

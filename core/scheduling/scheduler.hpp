@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 
@@ -11,6 +12,9 @@ namespace oncue {
 
 struct ClusterQueueState;
 struct Filters;
+struct CycleContext;
+struct HeadEntry;
+class CohortTree;
 class NodeCache;
 
 /// The scheduler, without I/O or a clock. The caller tells it what has changed, calls `decide`, and carries out
@@ -34,6 +38,9 @@ class Scheduler {
   explicit Scheduler(Configuration configuration);
   /// With other filters than `default_filters()`.
   Scheduler(Configuration configuration, Filters filters);
+  /// With another `RoundSource` than `next_round`.
+  Scheduler(Configuration configuration, Filters filters,
+            std::function<std::vector<HeadEntry>(CohortTree&, const CycleContext&, bool)> rounds);
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
   ~Scheduler();
@@ -46,6 +53,10 @@ class Scheduler {
   void reassign(const Reassignment& change, Time now);
 
   Output decide(Time now);
+  /// Like `decide`, but returns after the first cohort tree in which a workload is tried, so that the caller
+  /// can act on its decisions and take new input. `next_run` is then `now`. The trees that are left go before
+  /// any that new input affects, so a busy tree delays another by one cycle at most.
+  Output decide_next(Time now);
 
   /// The write that would bring one object up to date, if any. It is not part of `Output` because the caller
   /// limits the rate of these writes, and a status that was computed for a skipped write would be wasted.
@@ -56,6 +67,8 @@ class Scheduler {
   /// Null if the ClusterQueue does not exist and no workload names it.
   const ClusterQueueState* queue(const std::string& name) const;
   const NodeCache& node_cache() const;
+  /// With the amounts that it lacks, which the reasons in `Unfit` leave out. Empty unless it is pending.
+  std::optional<PendingReason> why_pending(const Key& workload, Time now) const;
 
  private:
   class Parts;

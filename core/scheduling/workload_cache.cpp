@@ -179,7 +179,7 @@ void WorkloadCache::remove_from_queue(Entry& entry) {
   if (!pending) return remove_reservation(queue, entry.identity().ticket.key);
   if (queue.preemptor == pending) {
     dismiss_preemptor(queue);
-    events_.emplace_back(QuotaReleased{queue.tree, {{"pods", {}}}, queue.has_topology});
+    events_.emplace_back(QuotaReleased{queue.tree, queue.has_topology});
   }
   queue.pending_queue.remove(*pending);
 }
@@ -210,8 +210,7 @@ void WorkloadCache::count(const Entry& entry, int sign) {
 
 void WorkloadCache::report_release(const Entry& entry) {
   if (const auto* reserving = entry.reserving())
-    events_.emplace_back(
-        QuotaReleased{entry.queue->tree, total_usage(reserving->admission), !reserving->needs.empty()});
+    events_.emplace_back(QuotaReleased{entry.queue->tree, !reserving->needs.empty()});
 }
 
 }  // namespace oncue

@@ -21,7 +21,7 @@ class WorkloadCache {
     std::optional<QueueRequirements> requirements;
 
     bool shows(const Ref<PendingReason>& other) const {
-      return reason && (reason == other || same_cause(*reason, *other));
+      return reason && (reason == other || *reason == *other);
     }
   };
 

@@ -21,6 +21,7 @@ void prefer(NodeIndexes& nodes, Wanted wanted) {
 
 Booking::~Booking() {
   apply(-1);
+  if (!workload_.name.empty()) note_freed();
   if (!loads_.empty()) node_cache_->bound_pods.cover(workload_, loads_, -1);
 }
 
@@ -112,6 +113,20 @@ void Booking::set_planned(bool planned) {
   apply(1);
 }
 
+void Booking::note_freed() const {
+  for (const auto node : nodes()) node_cache_->ledger.freed.note(node);
+}
+
+NodeIndexes Booking::nodes() const {
+  NodeIndexes nodes;
+  const auto add = [&](NodeIndex node) {
+    if (nodes.empty() || nodes.back() != node) nodes.push_back(node);
+  };
+  for (const auto& entry : entries_) add(entry.node);
+  for (const auto& entry : ports_) add(entry.node);
+  return nodes;
+}
+
 bool Booking::is_touched_by(const NodeCache::News& news) const {
   return std::ranges::any_of(domains_,
                              [&](const auto& value) { return news.reshaped || news.touched.contains(value); });
@@ -142,7 +157,8 @@ void Booking::swap(Booking& other) noexcept {
 void Booking::apply(const Entry& entry, int sign) const {
   const auto change = [&](bool counted) { return counted ? entry.amount * sign : Quantity{}; };
   const bool planned = presence_.planned && entry.lifetime == Lifetime::Lasting;
-  entry.column->add(entry.node, {-change(presence_.trial), change(planned), change(presence_.actual)});
+  node_cache_->ledger.add(entry.node, *entry.column,
+                          {-change(presence_.trial), change(planned), change(presence_.actual)});
 }
 
 void Booking::apply(const PortEntry& entry, int sign) const {

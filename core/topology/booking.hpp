@@ -41,7 +41,11 @@ class Booking {
   void add(const std::string& flavor, const NodeNeeds& needs, const Placement& placement, View view,
            Lifetime lifetime = Lifetime::Lasting);
   void set_planned(bool planned);
+  /// Enters the booking's nodes in `NodeLedger::freed`. Destroying a workload's booking does that too.
+  void note_freed() const;
 
+  /// A node may be listed more than once.
+  NodeIndexes nodes() const;
   /// What is booked on each node. It is recorded only with `Presence::actual`.
   const Loads& loads() const { return loads_; }
   /// The label values of the lowest domains that the booking uses.

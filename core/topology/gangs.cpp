@@ -26,10 +26,17 @@ std::string flavor_of(const std::vector<Gang>& gangs, std::size_t member) {
 Shortage shortage(const Gang& gang, const PackingRequest& request, std::int64_t most) {
   const auto& flavor = gang.tree->flavor();
   const auto& shape = request.shape;
-  const bool required = shape.closeness == TopologyShape::Closeness::Required;
   return {gang, reason::NotEnoughNodes{flavor.metadata.name, flavor.spec.topology_name, most, request.count,
                                        request.leader != nullptr, shape.units.front(),
-                                       required ? gang.tree->levels()[shape.level] : ""}};
+                                       shape.is_required() ? gang.tree->levels()[shape.level] : ""}};
+}
+
+PackingRequest request_for(const Gang& gang, const Admission& admission, const std::vector<NodeNeeds>& pods,
+                           TopologyShape shape) {
+  const auto& assignments = admission.pod_set_assignments;
+  const bool led = gang.leader && assignments[*gang.leader].count > 0;
+  return {*gang.tree, std::move(shape), pods[gang.workers], assignments[gang.workers].count.value_or(0),
+          led ? &pods[*gang.leader] : nullptr};
 }
 
 /// The assignment's placement, with at most `count` pods in each domain.
@@ -102,9 +109,7 @@ std::optional<Shortage> place(NodeCache& node_cache, Admission& admission, const
     if (workers.awaits_placement() || (existing == Existing::Keep && workers.topology_assignment)) continue;
     auto shape = shape_in(*gang.tree, needs[gang.workers].topology);
     if (const auto* problem = std::get_if<FlavorProblem>(&shape)) return Shortage{gang, *problem};
-    const bool led = gang.leader && assignments[*gang.leader].count > 0;
-    const PackingRequest request{*gang.tree, std::get<TopologyShape>(std::move(shape)), pods[gang.workers],
-                                 workers.count.value_or(0), led ? &pods[*gang.leader] : nullptr};
+    const auto request = request_for(gang, admission, pods, std::get<TopologyShape>(std::move(shape)));
     auto packing = pack(node_cache, request, view);
     if (!packing.fits) return shortage(gang, request, packing.most);
     for (const auto member : gang.members()) {
@@ -117,6 +122,19 @@ std::optional<Shortage> place(NodeCache& node_cache, Admission& admission, const
     }
   }
   return std::nullopt;
+}
+
+std::vector<GangRoom> survey_gangs(NodeCache& node_cache, const Admission& admission,
+                                   const std::vector<NodeNeeds>& needs, View view) {
+  const auto pods = with_plain_flavors(node_cache, admission, needs);
+  std::vector<GangRoom> rooms;
+  for (const auto& gang : gangs_of(node_cache, admission, needs)) {
+    if (admission.pod_set_assignments[gang.workers].awaits_placement()) continue;
+    const auto request = request_for(
+        gang, admission, pods, std::get<TopologyShape>(shape_in(*gang.tree, needs[gang.workers].topology)));
+    rooms.push_back({node_cache.survey(request, view), request.count});
+  }
+  return rooms;
 }
 
 bool placements_fit(NodeCache& node_cache, const Admission& admission, const std::vector<NodeNeeds>& needs,

@@ -43,6 +43,16 @@ enum class Existing { Replace, Keep };
 std::optional<Shortage> place(NodeCache& node_cache, Admission& admission, const std::vector<NodeNeeds>& needs,
                               View view, Existing existing = Existing::Replace);
 
+/// The room for one gang's pods, were it the only gang.
+struct GangRoom {
+  std::shared_ptr<RoomSurvey> survey;
+  std::int32_t count = 0;
+};
+
+/// One for each gang that `place` would place. Each gang's request must suit its topology.
+std::vector<GangRoom> survey_gangs(NodeCache& node_cache, const Admission& admission,
+                                   const std::vector<NodeNeeds>& needs, View view);
+
 /// Whether the placements that an admission has would fit, if they were booked now.
 bool placements_fit(NodeCache& node_cache, const Admission& admission, const std::vector<NodeNeeds>& needs,
                     View view);

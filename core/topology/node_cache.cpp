@@ -4,6 +4,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/topology/node_needs.hpp"
+#include "core/topology/survey_cache.hpp"
 
 namespace oncue {
 namespace {
@@ -20,6 +21,9 @@ bool reshapes(const Change& change, Objects<T>& objects) {
 }
 
 }  // namespace
+
+NodeCache::NodeCache() = default;
+NodeCache::~NodeCache() = default;
 
 bool NodeCache::observe(const Change& change) {
   if (const auto node = change.as<Node>()) return observe_node(node, change.deleted);
@@ -41,6 +45,7 @@ void NodeCache::rebuild_domains(const std::string& flavor) {
   const auto topology = object ? value_of(topologies_, Key{.name = object->spec.topology_name}) : nullptr;
   if (trees_.erase(flavor) == 0 && !topology) return;
   news_.reshaped = room_grew_ = true;
+  surveys_.reset();
   if (!topology) return;
   auto& tree = trees_.try_emplace(flavor, object, *topology).first->second;
   for (NodeIndex index = 0; index < ledger.size(); ++index) {
@@ -64,6 +69,7 @@ bool NodeCache::observe_node(const Ref<Node>& node, bool deleted) {
     if (deleted) ledger.remove(node->metadata.name);
   }
   room_grew_ = true;
+  surveys_.reset();
   if (deleted) return true;
   const auto index = ledger.put(node);
   for (auto& [flavor, tree] : trees_) touch(tree.insert(index, *node));
@@ -92,6 +98,11 @@ Ref<ResourceFlavor> NodeCache::flavor(const std::string& name) const {
 }
 
 const DomainTree* NodeCache::domains(const std::string& flavor) const { return lookup(trees_, flavor); }
+
+std::shared_ptr<RoomSurvey> NodeCache::survey(const PackingRequest& request, View view) {
+  if (!surveys_) surveys_ = std::make_unique<SurveyCache>();
+  return surveys_->survey(*this, request, view);
+}
 
 NodeIndexes NodeCache::nodes_of(const std::string& flavor, const Placement& placement,
                                 const DomainPath& path) const {

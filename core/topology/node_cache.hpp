@@ -9,6 +9,10 @@
 
 namespace oncue {
 
+struct PackingRequest;
+class RoomSurvey;
+class SurveyCache;
+
 /// The scheduler's cache of Nodes: the free room on each, and a `DomainTree` for each flavor that has a
 /// topology. Both are updated in place as objects change.
 class NodeCache {
@@ -24,9 +28,10 @@ class NodeCache {
     std::set<Key> workloads;
   };
 
-  NodeCache() = default;
+  NodeCache();
   NodeCache(const NodeCache&) = delete;
   NodeCache& operator=(const NodeCache&) = delete;
+  ~NodeCache();
 
   /// Reads Nodes, Pods, ResourceFlavors and Topologies. Returns true if the change can alter a scheduling
   /// decision.
@@ -53,6 +58,9 @@ class NodeCache {
   NodeIndexes nodes_of(const std::string& flavor, const Placement& placement, const DomainPath& path) const;
   /// Whether a host is gone, or else is unready or has an untolerated taint, and runs no Pod of the workload.
   bool is_lost(const std::string& host, const Key& workload, const std::vector<Toleration>& tolerations) const;
+  /// The room for the request's pods, up to date. The cache lets go of a survey when a Node, a flavor or a
+  /// topology changes, and the survey is of no use from then on.
+  std::shared_ptr<RoomSurvey> survey(const PackingRequest& request, View view);
 
   NodeLedger ledger;
   BoundPods bound_pods{ledger};
@@ -65,6 +73,7 @@ class NodeCache {
   Objects<Topology> topologies_;
   std::map<std::string, DomainTree> trees_;
   std::unordered_map<std::string, NodeIndexes> hosts_;
+  std::unique_ptr<SurveyCache> surveys_;
   News news_;
   bool room_grew_ = false;
 };

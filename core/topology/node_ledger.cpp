@@ -61,10 +61,19 @@ void NodeLedger::count_pods(const std::string& node, const Unbooked& pods, int s
   total.staying.add(pods.staying, sign);
   total.leaving.add(pods.leaving, sign);
   if (total == Unbooked{}) unbooked_.erase(node);
-  if (const auto index = find(node)) refresh_capacity(*index);
+  const auto index = find(node);
+  if (!index) return;
+  refresh_capacity(*index);
+  if (sign < 0) freed.note(*index);
+}
+
+void NodeLedger::add(NodeIndex node, Column& column, const Cell& change) {
+  column.add(node, change);
+  changes_.note(node);
 }
 
 void NodeLedger::add(NodeIndex node, const HostPort& port, const PortCell& change) {
+  changes_.note(node);
   auto& cells = ports_[node];
   auto& cell = cells[port];
   cell = {cell.trial + change.trial, cell.planned + change.planned, cell.actual + change.actual};
@@ -93,6 +102,7 @@ std::int64_t NodeLedger::kept(NodeIndex node, const HostPort& port) const {
 
 void NodeLedger::refresh_capacity(NodeIndex index) {
   static const Unbooked none;
+  changes_.note(index);
   const auto& node = *nodes_[index];
   const auto* found = lookup(unbooked_, node.metadata.name);
   const auto& pods = found ? *found : none;

@@ -2,11 +2,10 @@
 
 #include <unordered_map>
 
+#include "core/topology/change_log.hpp"
 #include "core/topology/load.hpp"
 
 namespace oncue {
-
-using NodeIndex = std::uint32_t;
 
 /// Which workloads count as taking up room on the nodes. With `Empty`, none does.
 enum class View {
@@ -59,11 +58,13 @@ class NodeLedger {
     }
     /// What is booked both now and once the evictions under way are over.
     Quantity kept(NodeIndex node) const { return std::min(cells_[node].planned, cells_[node].actual); }
+
+   private:
+    friend NodeLedger;
     void add(NodeIndex node, const Cell& change);
     void set_unbooked(NodeIndex node, Quantity capacity, Quantity leaving);
     void resize(std::size_t nodes);
 
-   private:
     std::vector<Cell> cells_;
     std::vector<Quantity> leaving_;
     /// Free room in `View::Now`. It is a separate array because most searches read only this, for every node.
@@ -93,10 +94,16 @@ class NodeLedger {
   /// Counts Pods in or, with a `sign` of -1, out. The node need not exist yet.
   void count_pods(const std::string& node, const Unbooked& pods, int sign);
 
+  void add(NodeIndex node, Column& column, const Cell& change);
   void add(NodeIndex node, const HostPort& port, const PortCell& change);
   bool are_free(NodeIndex node, const std::vector<HostPort>& ports, View view) const;
   /// Like `Column::kept`, for a host port.
   std::int64_t kept(NodeIndex node, const HostPort& port) const;
+
+  /// Every change of a node's free room, including those that a search makes and undoes.
+  const ChangeLog& changes() const { return changes_; }
+  /// The nodes on which a Pod or a workload has really given up room.
+  ChangeLog freed;
 
  private:
   void refresh_capacity(NodeIndex index);
@@ -110,6 +117,7 @@ class NodeLedger {
   std::map<std::string, Unbooked> unbooked_;
   std::vector<NodeIndex> removed_;
   std::vector<NodeIndex> spare_;
+  ChangeLog changes_;
 };
 
 }  // namespace oncue

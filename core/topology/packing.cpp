@@ -7,130 +7,51 @@
 namespace oncue {
 namespace {
 
-/// How many pods a domain can take.
-struct Room {
-  /// Rounded down to whole slices.
-  std::int64_t usable = 0;
-  /// Not rounded. It only breaks ties.
-  std::int64_t pods = 0;
-};
-
-/// A domain, with its room in this search. The candidates of one level are stored in the order of their paths.
-struct Candidate {
-  const Domain* domain = nullptr;
-  std::uint32_t parent = 0;
-  std::uint32_t first_child = 0;
-  Room alone;
-};
-
 /// The pods that are assigned to one candidate.
 struct Portion {
-  std::uint32_t candidate = 0;
+  Site candidate = 0;
   std::int64_t pods = 0;
   bool leader = false;
 };
 
-using Sites = std::vector<std::uint32_t>;
+using Sites = std::vector<Site>;
 using Portions = std::vector<Portion>;
 
 class Packer {
  public:
-  Packer(NodeCache& node_cache, const PackingRequest& request, View view)
-      : request_(request),
-        shape_(request.shape),
-        lowest_(shape_.units.size() - 1),
-        workers_(node_cache, request.tree, request.workers, view),
-        sites_(lowest_ + 1),
-        beside_leader_(lowest_ + 1) {
-    if (request.leader) leader_.emplace(node_cache, request.tree, *request.leader, view);
-    if (request.within.empty()) sites_.back().reserve(node_cache.ledger.size());
-    survey_children(request.tree.root(), 0, 0);
-  }
+  explicit Packer(const RoomSurvey& survey)
+      : survey_(survey),
+        index_(survey.index()),
+        shape_(survey.shape()),
+        lowest_(index_.lowest()),
+        led_(survey.leader() != nullptr) {}
 
-  Packing run() const {
-    // Reclaimed pods can leave the last slice short. It gets the room of a whole one.
-    const auto unit = shape_.units.front();
-    const auto wanted = (request_.count + unit - 1) / unit * unit;
+  Packing run(std::int32_t count) const {
+    if (!survey_.has_room_for(count)) return {.most = survey_.most()};
+    const auto wanted = shape_.in_whole_slices(count);
     auto level = shape_.level;
     auto portions = whole_in_one(level, wanted);
     while (portions.empty() && shape_.closeness == TopologyShape::Closeness::Preferred && level > 0) {
       portions = whole_in_one(--level, wanted);
     }
-    if (portions.empty() && shape_.closeness != TopologyShape::Closeness::Required) {
-      portions = divide(level, all_at(level), wanted, leader_.has_value());
+    if (portions.empty() && !shape_.is_required()) {
+      portions = divide(level, all_at(level), wanted, led_);
     }
-    if (portions.empty()) return {.most = most_at(level)};
+    if (portions.empty()) return {.most = survey_.most()};
     for (; level < lowest_; ++level) portions = descend(level, portions, wanted);
-    return written_out(std::move(portions), wanted - request_.count);
+    return written_out(std::move(portions), wanted - count);
   }
 
  private:
-  /// The total room of a domain's children, and the least of it that placing the leader in one of them would
-  /// cost.
-  struct Sum {
-    Room alone;
-    std::optional<Room> loss;
-  };
-
-  Sum survey_children(const Domain& parent, std::size_t level, std::uint32_t parent_candidate) {
-    Sum sum;
-    for (const auto& domain : parent.children) {
-      if (level < request_.within.size() && domain.value != request_.within[level]) continue;
-      const auto [alone, beside] = survey(domain, level, parent_candidate);
-      const auto counted = [&](Room room) { return level > shape_.slice_level ? room.usable : room.pods; };
-      sum.alone.usable += alone.usable;
-      sum.alone.pods += counted(alone);
-      if (!beside) continue;
-      const Room loss{alone.usable - beside->usable, counted(alone) - counted(*beside)};
-      const auto least = sum.loss.value_or(loss);
-      sum.loss = {std::min(least.usable, loss.usable), std::min(least.pods, loss.pods)};
-    }
-    return sum;
-  }
-
-  /// Returns the domain's room without the leader and, if it can hold the leader, with it.
-  std::pair<Room, std::optional<Room>> survey(const Domain& domain, std::size_t level, std::uint32_t parent) {
-    const auto rounded = [&](Room room) {
-      const auto unit = shape_.units[level];
-      if (level >= shape_.slice_level) room.usable = unit == 1 ? room.pods : room.pods / unit * unit;
-      return room;
-    };
-    Candidate candidate{.domain = &domain, .parent = parent};
-    std::optional<Room> beside;
-    if (level == lowest_) {
-      candidate.alone = rounded({.pods = workers_.pods_in(domain)});
-      if (leader_ && leader_->pods_in(domain) > 0) {
-        beside = rounded({.pods = workers_.pods_in(domain, request_.leader)});
-      }
-    } else {
-      candidate.first_child = static_cast<std::uint32_t>(sites_[level + 1].size());
-      const auto [alone, loss] =
-          survey_children(domain, level + 1, static_cast<std::uint32_t>(sites_[level].size()));
-      candidate.alone = rounded(alone);
-      if (loss) beside = rounded({alone.usable - loss->usable, alone.pods - loss->pods});
-    }
-    sites_[level].push_back(candidate);
-    if (leader_) beside_leader_[level].push_back(beside);
-    return {candidate.alone, beside};
-  }
-
-  /// Empty if `with_leader` is set and the leader does not fit there.
-  std::optional<Room> room(std::size_t level, std::uint32_t candidate, bool with_leader) const {
-    return with_leader ? beside_leader_[level][candidate] : sites_[level][candidate].alone;
-  }
-
   Sites all_at(std::size_t level) const {
-    Sites sites(sites_[level].size());
+    Sites sites(index_.level(level).size());
     std::iota(sites.begin(), sites.end(), 0);
     return sites;
   }
 
-  void add_children(std::size_t level, std::uint32_t candidate, Sites& children) const {
-    const auto& below = sites_[level + 1];
-    for (auto child = sites_[level][candidate].first_child;
-         child < below.size() && below[child].parent == candidate; ++child) {
-      children.push_back(child);
-    }
+  void add_children(std::size_t level, Site candidate, Sites& children) const {
+    const auto& entry = index_.level(level)[candidate];
+    for (auto child = entry.first_child; child < entry.end_child; ++child) children.push_back(child);
   }
 
   /// True for unconstrained pods, and below the level of the smallest slice, where no constraint is left.
@@ -140,11 +61,11 @@ class Packer {
   }
 
   /// The candidate with the least room that still holds `pods`.
-  std::optional<std::uint32_t> tightest(std::size_t level, std::span<const std::uint32_t> candidates,
-                                        std::int64_t pods, bool with_leader) const {
-    std::optional<std::tuple<std::int64_t, std::int64_t, std::uint32_t>> best;
+  std::optional<Site> tightest(std::size_t level, std::span<const Site> candidates, std::int64_t pods,
+                               bool with_leader) const {
+    std::optional<std::tuple<std::int64_t, std::int64_t, Site>> best;
     for (const auto candidate : candidates) {
-      const auto found = room(level, candidate, with_leader);
+      const auto found = survey_.room(level, candidate, with_leader);
       if (!found || found->usable < pods) continue;
       const std::tuple rank(found->usable, found->pods, candidate);
       if (!best || rank < *best) best = rank;
@@ -153,12 +74,12 @@ class Packer {
   }
 
   Portions whole_in_one(std::size_t level, std::int64_t pods) const {
-    const auto candidate = tightest(level, all_at(level), pods, leader_.has_value());
-    return candidate ? Portions{{*candidate, pods, leader_.has_value()}} : Portions{};
+    const auto candidate = tightest(level, all_at(level), pods, led_);
+    return candidate ? Portions{{*candidate, pods, led_}} : Portions{};
   }
 
   /// A sort key: the candidate with the lesser one is filled first.
-  auto turn(std::size_t level, std::uint32_t candidate, Room found) const {
+  auto turn(std::size_t level, Site candidate, Room found) const {
     return std::tuple(fullest_first(level) ? found.usable : -found.usable, found.pods, candidate);
   }
 
@@ -169,10 +90,10 @@ class Packer {
     if (const auto candidate = fullest_first(level) ? std::nullopt : tightest(level, candidates, pods, true)) {
       return Portion{*candidate, pods, true};
     }
-    std::optional<std::pair<std::uint32_t, Room>> best;
+    std::optional<std::pair<Site, Room>> best;
     for (const auto candidate : candidates) {
-      const auto beside = room(level, candidate, true);
-      if (!beside || sites_[level][candidate].alone.usable - beside->usable > spare) continue;
+      const auto beside = survey_.room(level, candidate, true);
+      if (!beside || survey_.alone(level, candidate).usable - beside->usable > spare) continue;
       if (!best || turn(level, candidate, *beside) < turn(level, best->first, best->second))
         best = {candidate, *beside};
     }
@@ -182,9 +103,9 @@ class Packer {
 
   /// Shares `pods` out among the candidates. Empty if they cannot hold them.
   Portions divide(std::size_t level, Sites candidates, std::int64_t pods, bool with_leader) const {
-    const auto& sites = sites_[level];
+    const auto room = [&](Site candidate) { return survey_.alone(level, candidate); };
     auto spare = -pods;
-    for (const auto candidate : candidates) spare += sites[candidate].alone.usable;
+    for (const auto candidate : candidates) spare += room(candidate).usable;
     if (spare < 0) return {};
     Portions portions;
     if (with_leader) {
@@ -194,15 +115,15 @@ class Packer {
       pods -= spot->pods;
       std::erase(candidates, spot->candidate);
     }
-    std::erase_if(candidates, [&](std::uint32_t candidate) { return sites[candidate].alone.usable == 0; });
+    std::erase_if(candidates, [&](Site candidate) { return room(candidate).usable == 0; });
     // A heap, because few of many candidates are used.
-    const auto later = [&](std::uint32_t left, std::uint32_t right) {
-      return turn(level, left, sites[left].alone) > turn(level, right, sites[right].alone);
+    const auto later = [&](Site left, Site right) {
+      return turn(level, left, room(left)) > turn(level, right, room(right));
     };
     std::ranges::make_heap(candidates, later);
     while (pods > 0) {
       const auto next = candidates.front();
-      const auto usable = sites[next].alone.usable;
+      const auto usable = room(next).usable;
       if (usable >= pods) {
         portions.push_back({tightest(level, candidates, pods, false).value_or(next), pods});
         break;
@@ -221,7 +142,7 @@ class Packer {
     Sites children;
     if (level < shape_.slice_level) {
       for (const auto& portion : portions) add_children(level, portion.candidate, children);
-      return divide(level + 1, std::move(children), pods, leader_.has_value());
+      return divide(level + 1, std::move(children), pods, led_);
     }
     Portions below;
     for (const auto& portion : portions) {
@@ -233,25 +154,11 @@ class Packer {
     return below;
   }
 
-  std::int64_t most_at(std::size_t level) const {
-    std::int64_t most = 0;
-    for (const auto candidate : all_at(level)) {
-      const bool in_one = shape_.closeness == TopologyShape::Closeness::Required;
-      const auto usable = room(level, candidate, in_one && leader_).value_or(Room{}).usable;
-      most = in_one ? std::max(most, usable) : most + usable;
-    }
-    return most;
-  }
-
   Packing written_out(Portions portions, std::int64_t surplus) const {
     Packing packing{.fits = true};
     std::ranges::sort(portions, std::greater{}, &Portion::candidate);
     for (const auto& portion : portions) {
-      DomainPath path(lowest_ + 1);
-      auto candidate = portion.candidate;
-      for (auto level = lowest_ + 1; level-- > 0; candidate = sites_[level][candidate].parent) {
-        path[level] = sites_[level][candidate].domain->value;
-      }
+      auto path = index_.path_of(portion.candidate);
       if (portion.leader) packing.leader = path;
       const auto dropped = std::min(surplus, portion.pods);
       surplus -= dropped;
@@ -260,21 +167,18 @@ class Packer {
     return packing;
   }
 
-  const PackingRequest& request_;
+  const RoomSurvey& survey_;
+  const DomainIndex& index_;
   const TopologyShape& shape_;
   std::size_t lowest_;
-  DomainCapacity workers_;
-  std::optional<DomainCapacity> leader_;
-  // By level.
-  std::vector<std::vector<Candidate>> sites_;
-  std::vector<std::vector<std::optional<Room>>> beside_leader_;
+  bool led_;
 };
 
 }  // namespace
 
 Packing pack(NodeCache& node_cache, const PackingRequest& request, View view) {
   if (request.count == 0 && !request.leader) return {.fits = true};
-  return Packer(node_cache, request, view).run();
+  return Packer(*node_cache.survey(request, view)).run(request.count);
 }
 
 }  // namespace oncue

@@ -43,11 +43,14 @@ class PodSetRelease {
       const auto rank = rank_of(*pod);
       ranked = ranked && rank && ranks.insert(*rank).second;
       const auto selector = is_gated(*pod) ? value_of(promised, pod->metadata.uid) : pod->spec.node_selector;
-      if (const auto* position = lookup(positions_, path_in(selector, placement_.levels))) {
+      const auto path = path_in(selector, placement_.levels);
+      if (const auto* position = lookup(positions_, path)) {
         ranked = ranked && position_of(rank.value_or(0)) == *position;
         assign(*pod, *position, selector, destinations);
       } else if (is_gated(*pod)) {
         waiting.push_back(pod);
+      } else if (!path.empty()) {
+        destinations[pod->metadata.uid] = {};
       }
     }
     std::size_t next = 0;
@@ -114,12 +117,6 @@ const TopologyAssignment* placement_for(const Workload& workload, const std::str
   return assignment && assignment->topology_assignment ? &*assignment->topology_assignment : nullptr;
 }
 
-bool is_stranded(const Pod& pod, const TopologyAssignment& placed) {
-  const auto path = path_in(pod.spec.node_selector, placed.levels);
-  return !path.empty() &&
-         std::ranges::none_of(expand(placed).domains, [&](const auto& domain) { return domain.path == path; });
-}
-
 }  // namespace
 
 std::optional<Key> placing_workload(const Pod& pod) {
@@ -158,9 +155,8 @@ std::optional<PodReleaserEdit> release_step(const Workload& workload, const Pod&
   if (!placed || !is_live(pod)) return std::nullopt;
   const auto* destination = lookup(destinations, pod.metadata.uid);
   if (!is_gated(pod)) {
-    const bool surplus = is_on_its_way(pod) && destination && destination->empty();
-    return surplus || is_stranded(pod, *placed) ? std::optional<PodReleaserEdit>(Delete<Pod>{pod})
-                                                : std::nullopt;
+    const bool has_no_room = destination && destination->empty();
+    return has_no_room ? std::optional<PodReleaserEdit>(Delete<Pod>{pod}) : std::nullopt;
   }
   if (!destination) return std::nullopt;
   return Patch{pod, PlacePod{*destination}};

@@ -10,7 +10,7 @@ namespace oncue {
 std::optional<Key> placing_workload(const Pod& pod);
 
 /// By a Pod's UID: the node selector of the domain that it is to get. An empty selector marks a released Pod
-/// that is not yet bound, and for which its domain no longer has room.
+/// whose domain has left the placement, or that is not yet bound and for which its domain no longer has room.
 using Destinations = std::map<std::string, Labels>;
 
 /// A destination for each gated pod that the placement has room for: by pod index if all have one, and else in

@@ -20,6 +20,13 @@ struct TopologyShape {
   std::size_t slice_level = 0;
   /// By level: a domain there gets a multiple of this many pods.
   std::vector<std::int64_t> units;
+
+  bool is_required() const { return closeness == Closeness::Required; }
+  /// Reclaimed pods can leave the last slice short. It gets the room of a whole one.
+  std::int64_t in_whole_slices(std::int64_t pods) const {
+    return (pods + units.front() - 1) / units.front() * units.front();
+  }
+  auto operator<=>(const TopologyShape&) const = default;
 };
 
 /// The shape, or why the request does not suit the tree's levels. Without a request the pods are unconstrained.

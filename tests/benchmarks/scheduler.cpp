@@ -61,33 +61,8 @@ void admissions_by_queues(benchmark::State& state) {
   admissions(state, static_cast<int>(state.range(0)), 100'000);
 }
 
-enum class Ahead { AllAlike, NeverFit, FitLater };
-
-/// A workload of one core ends, and the next is admitted past the larger ones that wait ahead of it.
-void one_handover(benchmark::State& state, Ahead ahead) {
-  const auto depth = static_cast<int>(state.range(0));
-  const int taken = ahead == Ahead::NeverFit ? 0 : depth + 1;
-  Scheduler scheduler({});
-  add_queues(scheduler, 1, taken + 1);
-  add(scheduler, reserving_workload("lasting", "0", taken, {}));
-  for (int index = 0; index < depth; ++index)
-    add(scheduler, numbered(index, 0, cpu_footprint(ahead == Ahead::AllAlike ? 2 : 2 + index), 1));
-  const auto small = cpu_footprint(1);
-  int number = depth;
-  add(scheduler, numbered(number, 0, small));
-  scheduler.decide({});
-  while (state.KeepRunning()) {
-    scheduler.update({"default", "workload-" + std::to_string(number++)}, {});
-    add(scheduler, numbered(number, 0, small));
-    if (reservations_in(scheduler.decide({}).decisions) != 1) state.SkipWithError("the next was not admitted");
-  }
-}
-
 BENCHMARK(admissions_by_workloads)->Arg(1'000)->Arg(10'000)->Arg(100'000)->Iterations(3);
 BENCHMARK(admissions_by_queues)->Arg(100)->Arg(1'000)->Arg(10'000)->Iterations(1);
-BENCHMARK_CAPTURE(one_handover, all_alike, Ahead::AllAlike)->Arg(300)->Arg(3'000)->Arg(30'000);
-BENCHMARK_CAPTURE(one_handover, never_fit, Ahead::NeverFit)->Arg(300)->Arg(3'000)->Arg(30'000);
-BENCHMARK_CAPTURE(one_handover, fit_later, Ahead::FitLater)->Arg(300)->Arg(3'000)->Arg(30'000);
 
 }  // namespace
 }  // namespace oncue::test

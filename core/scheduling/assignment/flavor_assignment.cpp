@@ -293,12 +293,14 @@ class FlavorChooser {
   }
 
   Quantity available(Slot slot) const {
+    if (horizon_ == Horizon::Idle) return tree_.planned.ceiling(home_, slot);
     const auto planned = tree_.planned.available(home_, slot);
     return horizon_ == Horizon::AfterEvictions ? planned
                                                : std::min(planned, tree_.actual.available(home_, slot));
   }
 
   int borrowing_for(Slot slot, Quantity amount) const {
+    if (horizon_ == Horizon::Idle) return 0;
     return tree_.planned.height(tree_.planned.nearest_with_room(home_, {{slot, amount}}).value_or(0));
   }
 

@@ -17,7 +17,7 @@ bool viable(const Nomination& nomination) { return nomination.mode >= Mode::Pree
 Nomination nominate_once(const CycleState& cycle, const std::vector<std::int32_t>& counts,
                          const SearchStarts& starts, ExcludedFlavors& excluded, Horizon horizon) {
   auto nomination = choose_flavors(cycle, counts, starts, excluded, horizon);
-  if (nomination.mode == Mode::Unfit) return nomination;
+  if (nomination.mode == Mode::Unfit || horizon == Horizon::Idle) return nomination;
   if (!cycle.queue.has_topology) {
     if (nomination.mode == Mode::Blocked) nomination.victims = find_victims(cycle, nomination.need);
     if (!nomination.victims.empty()) nomination.mode = Mode::Preempt;
@@ -97,10 +97,9 @@ Nomination nominate(const CycleState& cycle, Horizon horizon) {
   // Each resource is judged alone, so the search can stop at a flavor in which preemption could free each
   // resource, but not all of them together. A later flavor may fit as it is, so search again without
   // preempting.
-  const bool may_have_passed_a_fit =
-      horizon == Horizon::Now && !first.unresolvable && cycle.queue.spec().preemption != PreemptionPolicies{} &&
-      std::ranges::any_of(cycle.queue.spec().resource_groups,
-                          [](const auto& group) { return group.flavors.size() > 1; });
+  const bool may_have_passed_a_fit = horizon == Horizon::Now && !first.unresolvable &&
+                                     cycle.queue.spec().preemption != PreemptionPolicies{} &&
+                                     cycle.queue.layout.offers_a_choice();
   auto peaceful =
       may_have_passed_a_fit ? nominate_largest(cycle, {}, Horizon::NowWithoutPreempting) : Nomination{};
   return std::move(peaceful.mode == Mode::Fit ? peaceful : first);

@@ -34,11 +34,16 @@ struct Nomination {
   SearchStarts untried;
   /// The workload is blocked, but its quota will be free once the evictions under way are over.
   bool room_is_coming = false;
+  /// The workload is blocked, and `admission` has no valid placement, because the nodes have no room.
+  bool lacks_nodes = false;
+
+  /// Whether the workload's turn can do more than keep room from the heads after it.
+  bool is_viable() const { return mode >= Mode::Preempt || room_is_coming; }
 };
 
 /// Whether the quota of workloads that are evicted, but have not stopped, counts as taken or, with
-/// `AfterEvictions`, as free.
-enum class Horizon { Now, NowWithoutPreempting, AfterEvictions };
+/// `AfterEvictions`, as free. With `Idle` all quota is free, and nodes are ignored.
+enum class Horizon { Now, NowWithoutPreempting, AfterEvictions, Idle };
 
 /// Chooses flavors for as many pods as `cycle.pending` can get, and victims if it needs any.
 Nomination nominate(const CycleState& cycle, Horizon horizon = Horizon::Now);

@@ -1,5 +1,8 @@
 #include "core/scheduling/assignment/topology_assignment.hpp"
 
+#include "core/scheduling/cycle/node_shortages.hpp"
+#include "core/topology/room_survey.hpp"
+
 namespace oncue {
 namespace {
 
@@ -32,14 +35,25 @@ void report_shortage(const Shortage& shortage, Nomination& nomination) {
   nomination.unresolvable = false;
 }
 
+/// Whether `place` would succeed. For one gang without a leader that takes no placement.
+bool is_placeable(const CycleState& cycle, const std::vector<GangRoom>& gangs, Admission& admission,
+                  View view) {
+  const bool each_has_room = std::ranges::all_of(gangs, [](const GangRoom& gang) {
+    gang.survey->refresh();
+    return gang.survey->has_room_for(gang.count);
+  });
+  if (!each_has_room || (gangs.size() == 1 && !gangs.front().survey->leader())) return each_has_room;
+  return !place(cycle.node_cache, admission, cycle.pending.footprint->needs(), view);
+}
+
 }  // namespace
 
 std::optional<Shortage> assign_topology(const CycleState& cycle, Nomination& nomination, Horizon horizon) {
   auto& admission = nomination.admission;
+  const auto& needs = cycle.pending.footprint->needs();
   delay_provisioned(cycle, admission);
-  const auto place_in = [&](View view) {
-    return place(cycle.node_cache, admission, cycle.pending.footprint->needs(), view);
-  };
+  const auto place_in = [&](View view) { return place(cycle.node_cache, admission, needs, view); };
+  const auto survey_in = [&](View view) { return survey_gangs(cycle.node_cache, admission, needs, view); };
   const bool has_quota = nomination.mode == Mode::Fit;
   if (has_quota) {
     const auto shortage = place_in(horizon == Horizon::AfterEvictions ? View::Planned : View::Now);
@@ -47,19 +61,30 @@ std::optional<Shortage> assign_topology(const CycleState& cycle, Nomination& nom
     contest(cycle.tree(), shortage->gang, nomination);
     report_shortage(*shortage, nomination);
   }
-  if (auto shortage = place_in(View::Empty)) {
+  const auto planned = survey_in(View::Planned);
+  if (!is_placeable(cycle, survey_in(View::Empty), admission, View::Empty)) {
+    auto shortage = place_in(View::Empty);
     if (!has_quota) report_shortage(*shortage, nomination);
     nomination.mode = Mode::Unfit;
+    if (cycle.node_shortages) cycle.node_shortages->add(cycle, planned);
     return shortage;
   }
-  auto on_empty_nodes = admission;
+  bool lacked_room = has_quota;
   auto need = nomination.need;
-  need.placeable = [&] { return !place_in(View::Planned); };
+  need.placeable = [&] {
+    const bool placeable = is_placeable(cycle, planned, admission, View::Planned);
+    lacked_room = lacked_room || !placeable;
+    return placeable;
+  };
   nomination.victims = find_victims(cycle, need);
   const SimulatedEviction eviction(cycle.tree(), nomination.victims);
   auto shortage = place_in(View::Planned);
   nomination.mode = nomination.victims.empty() ? Mode::Blocked : Mode::Preempt;
-  if (shortage) admission = std::move(on_empty_nodes);
+  nomination.lacks_nodes = shortage.has_value();
+  if (cycle.node_shortages && lacked_room) cycle.node_shortages->add(cycle, planned);
+  // With less room on these nodes the search would go on to another flavor, where it might succeed.
+  if (cycle.node_shortages && !shortage && cycle.queue.layout.offers_a_choice())
+    cycle.node_shortages->mark_incomplete();
   return shortage;
 }
 

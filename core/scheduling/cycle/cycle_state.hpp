@@ -7,9 +7,7 @@
 namespace oncue {
 
 struct Filters;
-
-/// A LocalQueue's past use, for admission fair sharing. The least goes first.
-using UsageOf = std::function<double(const Key& local_queue)>;
+class Headroom;
 
 /// One pending workload, and all that a decision about it may read. Code that simulates evictions on the tree's
 /// `planned` ledger must leave the ledger as it found it.
@@ -23,6 +21,10 @@ struct CycleState {
   Time now;
   /// How many workloads hold quota and have Pods that are not ready.
   std::int64_t unready = 0;
+  /// If set, the search for victims is skipped where this rules it out.
+  Headroom* headroom = nullptr;
+  /// If set, it is told where the nodes had no room.
+  NodeShortages* node_shortages = nullptr;
   /// The earliest end of a `Protection` that the search for victims has met.
   mutable std::optional<Time> retry_at;
   /// Filled in by `was_displaced_by`.

@@ -1,8 +1,7 @@
 #include "core/scheduling/cycle/head_order.hpp"
 
 #include <algorithm>
-
-#include "core/common/lookup.hpp"
+#include <utility>
 
 namespace oncue {
 
@@ -16,15 +15,17 @@ std::tuple<bool, Share, Rank> share_after(Ledger& ledger, Account branch, const 
   return {borrows, share, entry.pending->rank};
 }
 
-HeadOrder::HeadOrder(CohortTree& tree, std::vector<HeadEntry>& entries, bool fair_sharing)
-    : tree_(tree), fair_sharing_(fair_sharing) {
-  for (auto& entry : entries) {
-    if (fair_sharing) {
-      by_account_[entry.queue->account] = &entry;
-    } else {
-      sorted_.push_back(&entry);
-    }
+HeadOrder::HeadOrder(CohortTree& tree, std::vector<HeadEntry>& entries, bool fair_sharing) {
+  if (fair_sharing && entries.size() > 1) {
+    by_account_.resize(tree.plan().members.size());
+    for (auto& entry : entries) by_account_[entry.queue->account] = &entry;
+    by_share_.emplace(tree, [this, &tree](Account branch, Account queue) {
+      const auto* entry = by_account_[queue];
+      return entry ? std::optional(share_after(tree.planned, branch, *entry)) : std::nullopt;
+    });
+    return;
   }
+  for (auto& entry : entries) sorted_.push_back(&entry);
   std::ranges::sort(sorted_, [](const HeadEntry* left, const HeadEntry* right) {
     return std::tie(right->nomination.borrowing, right->pending->rank) <
            std::tie(left->nomination.borrowing, left->pending->rank);
@@ -32,30 +33,20 @@ HeadOrder::HeadOrder(CohortTree& tree, std::vector<HeadEntry>& entries, bool fai
 }
 
 HeadEntry* HeadOrder::next() {
-  if (fair_sharing_) {
-    auto* entry = by_account_.size() == 1 ? by_account_.begin()->second : winner_below(0);
-    if (entry) by_account_.erase(entry->queue->account);
+  if (!by_share_) {
+    if (sorted_.empty()) return nullptr;
+    auto* entry = sorted_.back();
+    sorted_.pop_back();
     return entry;
   }
-  if (sorted_.empty()) return nullptr;
-  auto* entry = sorted_.back();
-  sorted_.pop_back();
-  return entry;
-}
-
-HeadEntry* HeadOrder::winner_below(Account account) {
-  if (tree_.queue_at(account)) return value_of(by_account_, account);
-  HeadEntry* winner = nullptr;
-  std::tuple<bool, Share, Rank> lowest;
-  for (const auto child : tree_.children(account)) {
-    auto* entry = winner_below(child);
-    if (!entry) continue;
-    const auto state = share_after(tree_.planned, child, *entry);
-    if (winner && !(state < lowest)) continue;
-    winner = entry;
-    lowest = state;
+  if (last_) {
+    by_share_->update(last_->account);
+    for (const auto& each : last_->vacated) by_share_->update(each.account);
   }
-  return winner;
+  const auto winner = by_share_->winner();
+  if (!winner) return nullptr;
+  last_ = by_account_[*winner]->queue;
+  return std::exchange(by_account_[*winner], nullptr);
 }
 
 }  // namespace oncue

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scheduling/assignment/nomination.hpp"
+#include "core/scheduling/queues/tournament.hpp"
 
 namespace oncue {
 
@@ -10,6 +11,13 @@ struct HeadEntry {
   const PendingWorkload* pending = nullptr;
   Nomination nomination;
 };
+
+/// Whether a blocked head keeps the quota and nodes that it needs from the later heads of its round, which
+/// could otherwise starve it. That is not needed with `reclaimWithinCohort: Any`, which can take the quota
+/// back.
+inline bool keeps_room_when_blocked(const ClusterQueueState& queue) {
+  return queue.spec().preemption.reclaim_within_cohort != PreemptionPolicy::Any;
+}
 
 /// The fair sharing sort key of `branch`, a cohort or ClusterQueue, if `entry` were admitted within it: whether
 /// the branch would borrow any of the entry's resources, its share, and the workload's rank. The least goes
@@ -22,18 +30,20 @@ std::tuple<bool, Share, Rank> share_after(Ledger& ledger, Account branch, const 
 class HeadOrder {
  public:
   HeadOrder(CohortTree& tree, std::vector<HeadEntry>& entries, bool fair_sharing);
+  HeadOrder(const HeadOrder&) = delete;
+  HeadOrder& operator=(const HeadOrder&) = delete;
 
-  /// Null when every head has been returned.
+  /// Null when every head has been returned. Between two calls, quota may change only for the head that was
+  /// returned and for its victims.
   HeadEntry* next();
 
  private:
-  HeadEntry* winner_below(Account account);
-
-  CohortTree& tree_;
-  bool fair_sharing_;
   /// In reverse order, so that `next` pops from the back.
   std::vector<HeadEntry*> sorted_;
-  std::map<Account, HeadEntry*> by_account_;
+  // Under fair sharing.
+  std::vector<HeadEntry*> by_account_;
+  std::optional<Tournament<std::tuple<bool, Share, Rank>>> by_share_;
+  const ClusterQueueState* last_ = nullptr;
 };
 
 }  // namespace oncue

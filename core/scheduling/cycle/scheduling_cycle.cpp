@@ -5,31 +5,18 @@
 
 #include "core/common/invariant.hpp"
 #include "core/common/lookup.hpp"
-#include "core/model/blame.hpp"
-#include "core/scheduling/cycle/head_order.hpp"
 
 namespace oncue {
 namespace {
 
 using Mode = Nomination::Mode;
 
-const PendingWorkload* first_pending(const ClusterQueueState& queue, const CycleContext& context) {
-  const auto& heads = queue.pending_queue.heads();
-  if (heads.empty()) return nullptr;
-  if (!orders_by_usage(queue.spec(), context.configuration)) return *heads.begin();
-  return *std::ranges::min_element(
-      heads, {}, [&](const PendingWorkload* each) { return context.usage_of(each->local_queue); });
-}
-
 /// The workloads that may be the head once the queue's preemptor is admitted: the next in its equivalence
 /// class, and the first of another class.
 std::vector<const PendingWorkload*> next_pending(const ClusterQueueState& queue) {
   std::vector<const PendingWorkload*> next;
   if (const auto* alike = queue.pending_queue.next_equivalent(*queue.preemptor)) next.push_back(alike);
-  const auto& heads = queue.pending_queue.heads();
-  const auto other =
-      std::ranges::find_if(heads, [&](const PendingWorkload* each) { return each != queue.preemptor; });
-  if (other != heads.end()) next.push_back(*other);
+  if (const auto* other = queue.pending_queue.order().best_ranked(*queue.preemptor)) next.push_back(other);
   std::ranges::sort(next, PendingQueue::ByRank{});
   if (queue.strict() && next.size() > 1) next.pop_back();
   return next;
@@ -37,12 +24,17 @@ std::vector<const PendingWorkload*> next_pending(const ClusterQueueState& queue)
 
 class SchedulingCycle {
  public:
-  SchedulingCycle(CohortTree& tree, const CycleContext& context, std::vector<Decision>& decisions)
-      : tree_(tree), context_(context), decisions_(decisions) {}
+  SchedulingCycle(CohortTree& tree, const CycleContext& context, const RoundSource& rounds,
+                  std::vector<Decision>& decisions)
+      : tree_(tree), context_(context), rounds_(rounds), decisions_(decisions) {}
 
   void run() {
+    for (auto* queue : tree_.queues()) {
+      context_.assess_new(*queue);
+      queue->pending_queue.reject_head(nullptr);
+    }
     do {
-      progressed_ = false;
+      progressed_ = holds_changed_ = false;
       reconcile_preemptors();
       run_round();
       if (!progressed_ && std::exchange(admitted_below_a_cohort_, false)) {
@@ -53,33 +45,14 @@ class SchedulingCycle {
   }
 
  private:
-  CycleState state_for(ClusterQueueState& queue, const PendingWorkload& pending) const {
-    return {pending,          queue,        context_.node_cache,     context_.configuration, context_.usage_of,
-            context_.filters, context_.now, context_.cache.unready()};
-  }
-
   Nomination nominate_in(ClusterQueueState& queue, const PendingWorkload& pending, Horizon horizon) const {
-    const auto& known = queue.pending_queue.diagnosis(pending);
-    if ((known && known->unresolvable) || !selects_namespace(queue, pending)) return {.unresolvable = true};
-    const auto cycle = state_for(queue, pending);
-    auto nomination = blaming(Workload::kind, pending.ticket.key, [&] { return nominate(cycle, horizon); });
-    if (cycle.retry_at) context_.requeuer.on(RetryAt{&queue, *cycle.retry_at});
-    return nomination;
-  }
-
-  /// Why the workload stays pending, for a nomination that does not admit it.
-  PendingQueue::Diagnosis diagnose(const ClusterQueueState& queue, const PendingWorkload& pending,
-                                   Nomination& nomination) const {
-    if (const auto& known = queue.pending_queue.diagnosis(pending); known && known->unresolvable) return *known;
-    if (!selects_namespace(queue, pending)) return {share(PendingReason{reason::NamespaceNotSelected{}}), true};
-    return {share(PendingReason{reason::NoFlavorFits{std::move(nomination.problems)}}),
-            nomination.unresolvable};
+    return context_.nominate(context_.state_for(queue, pending), horizon);
   }
 
   /// The first rejection by an admission filter, if any. It also tells the `Requeuer` when to retry.
   std::optional<Rejection> filter(ClusterQueueState& queue, const PendingWorkload& pending,
                                   const Admission& admission, bool preempts) const {
-    const auto cycle = state_for(queue, pending);
+    const auto cycle = context_.state_for(queue, pending);
     for (const auto& each : context_.filters.admission) {
       auto rejection = each(cycle, admission, preempts);
       if (!rejection) continue;
@@ -91,8 +64,8 @@ class SchedulingCycle {
     return std::nullopt;
   }
 
-  bool selects_namespace(const ClusterQueueState& queue, const PendingWorkload& pending) const {
-    return context_.catalog.admits_namespace(*queue.object, pending.ticket.key.namespace_);
+  static bool selects_namespace(const ClusterQueueState& queue, const PendingWorkload& pending) {
+    return queue.pending_queue.assessment(pending).prospect != Prospect::NotSelected;
   }
 
   /// Whether the quota covers `claims`, and the nodes have room for the admission's placement.
@@ -121,16 +94,26 @@ class SchedulingCycle {
     if (const auto* hold = lookup(queue.reservations, queue.preemptor->ticket.key))
       held = hold->workload.admission;
     remove_reservation(queue, queue.preemptor->ticket.key);
-    if (const auto* first = first_pending(queue, context_);
-        queue.strict() && first && takes_over(*first, *queue.preemptor)) {
+    if (const auto* first = queue.strict() ? first_selected(queue) : nullptr;
+        first && takes_over(*first, *queue.preemptor)) {
       tree_.preemption_history.record(first->ticket.uid, queue.preemptor->ticket.uid);
       queue.preemptor = first;
       held.reset();
     }
     if (!queue.closed && selects_namespace(queue, *queue.preemptor) && advance_preemptor(queue, held)) return;
+    holds_changed_ = true;
     if (queue.has_topology) context_.requeuer.on(NodeRoomFreed{});
     dismiss_preemptor(queue);
     context_.requeuer.on(PreemptorLeft{&tree_});
+  }
+
+  /// Passes over the workloads of namespaces that the queue does not select, which must not displace a
+  /// preemptor.
+  static const PendingWorkload* first_selected(ClusterQueueState& queue) {
+    const auto* first = queue.pending_queue.order().head();
+    for (; first && !selects_namespace(queue, *first); first = queue.pending_queue.order().head())
+      queue.pending_queue.mark_inadmissible(*first);
+    return first;
   }
 
   bool takes_over(const PendingWorkload& head, const PendingWorkload& preemptor) const {
@@ -148,11 +131,12 @@ class SchedulingCycle {
         held = std::move(now.admission);
     } else {
       auto fresh = nominate_in(queue, pending, Horizon::AfterEvictions);
-      if (fresh.mode < Mode::Preempt || waits_for_preemptor(fresh)) return false;
+      if (fresh.mode < Mode::Preempt) return false;
       if (!fresh.victims.empty() && filter(queue, pending, fresh.admission, true)) return false;
       evict(queue, pending, fresh.victims);
       held = std::move(fresh.admission);
     }
+    holds_changed_ = holds_changed_ || held != before;
     if (queue.has_topology && held != before) context_.requeuer.on(NodeRoomFreed{});
     const bool has_room = fits(queue, pending, *held, tree_.claims(*held), View::Now);
     const auto rejection = has_room ? filter(queue, pending, *held, false) : std::nullopt;
@@ -184,34 +168,37 @@ class SchedulingCycle {
   void run_round() {
     const auto freed = freed_for_preemptors();
     for (const auto& each : freed) tree_.actual.charge(each.account, each.claims);
-    std::vector<HeadEntry> entries;
-    for (auto* queue : tree_.queues()) {
-      const auto* head = queue->preemptor ? nullptr : head_of(*queue, context_);
-      if (head) entries.push_back({queue, head, nominate_in(*queue, *head, Horizon::Now)});
-    }
+    // One preemptor's change may let another advance before the next round.
+    auto entries = rounds_(tree_, context_, !progressed_ && !holds_changed_);
+    auto viable =
+        std::ranges::count_if(entries, [](const HeadEntry& each) { return each.nomination.is_viable(); });
     HeadOrder order(tree_, entries, context_.configuration.fair_sharing.has_value());
-    while (auto* entry = order.next()) take_turn(*entry);
+    while (auto* entry = order.next()) {
+      if (entry->nomination.is_viable()) --viable;
+      take_turn(*entry, viable > 0);
+    }
     for (const auto& [account, claims] : std::exchange(set_aside_, {})) tree_.planned.credit(account, claims);
     room_set_aside_.clear();
     for (const auto& each : freed) tree_.actual.credit(each.account, each.claims);
   }
 
-  void take_turn(HeadEntry& entry) {
+  void take_turn(HeadEntry& entry, bool others_may_follow) {
     auto& queue = *entry.queue;
     const auto& pending = *entry.pending;
     auto& nomination = entry.nomination;
     if (nomination.room_is_coming && takes_coming_room(entry)) return;
-    if (nomination.mode < Mode::Preempt || waits_for_preemptor(nomination)) {
-      if (nomination.mode == Mode::Blocked) set_aside(queue, pending, nomination);
-      queue.pending_queue.set_diagnosis(pending, diagnose(queue, pending, nomination));
+    if (nomination.mode < Mode::Preempt) {
+      if (nomination.mode == Mode::Blocked && others_may_follow) set_aside(queue, pending, nomination);
+      return skip(queue, pending);
+    }
+    if (!still_valid(queue, pending, nomination) || (nomination.mode == Mode::Preempt && must_yield(entry)))
+      return;
+    if (auto rejection = filter(queue, pending, nomination.admission, nomination.mode == Mode::Preempt)) {
+      auto why = share(std::move(rejection->reason));
+      if (rejection->blocks_queue || queue.strict())
+        return queue.pending_queue.reject_head(&pending, std::move(why));
+      queue.pending_queue.reject_class(pending, std::move(why));
       skip(queue, pending);
-    } else if (!still_valid(queue, pending, nomination) ||
-               (nomination.mode == Mode::Preempt && must_yield(entry))) {
-      queue.pending_queue.set_own_diagnosis(pending, {share(PendingReason{reason::OtherQueueFirst{}})});
-    } else if (auto rejection =
-                   filter(queue, pending, nomination.admission, nomination.mode == Mode::Preempt)) {
-      queue.pending_queue.set_diagnosis(pending, {share(std::move(rejection->reason))});
-      if (!rejection->blocks_queue) skip(queue, pending);
     } else if (nomination.mode == Mode::Preempt) {
       evict(queue, pending, nomination.victims);
       hold(queue, pending, std::move(nomination.admission));
@@ -255,7 +242,7 @@ class SchedulingCycle {
       const IgnoredEvictions ignored(std::move(evicting));
       return nominate_in(queue, pending, Horizon::Now);
     }();
-    if (claim.mode != Mode::Preempt || waits_for_preemptor(claim) || must_yield(entry)) return false;
+    if (claim.mode != Mode::Preempt || must_yield(entry)) return false;
     std::erase_if(claim.victims,
                   [](const Victim& each) { return each.reservation->state != Reservation::State::Evicting; });
     evict(queue, pending, claim.victims);
@@ -282,17 +269,9 @@ class SchedulingCycle {
     const auto is_wanted = [&](Slot slot) { return contains(entry.nomination.need.contested, slot); };
     return std::ranges::any_of(next_pending(other), [&](const PendingWorkload* next) {
       const HeadEntry rival{&other, next, nominate_in(other, *next, Horizon::Now)};
-      return rival.nomination.mode == Mode::Preempt && !waits_for_preemptor(rival.nomination) &&
+      return rival.nomination.mode == Mode::Preempt &&
              std::ranges::any_of(rival.nomination.need.contested, is_wanted) &&
              std::get<Share>(share_after(tree_.planned, branch, rival)) < share;
-    });
-  }
-
-  /// Whether a victim is itself a waiting preemptor. Quota held for a preemptor is never taken from it, so the
-  /// nominated workload must wait until that one is admitted.
-  static bool waits_for_preemptor(const Nomination& nomination) {
-    return std::ranges::any_of(nomination.victims, [](const Victim& victim) {
-      return victim.reservation->state == Reservation::State::Nominated;
     });
   }
 
@@ -317,10 +296,8 @@ class SchedulingCycle {
     return fits_in(View::Planned);
   }
 
-  /// Keeps the quota and nodes that a blocked head needs from the later heads of this round, which could
-  /// otherwise starve it. That is not needed with `reclaimWithinCohort: Any`, which can take the quota back.
-  void set_aside(const ClusterQueueState& queue, const PendingWorkload& pending, const Nomination& nomination) {
-    if (queue.spec().preemption.reclaim_within_cohort == PreemptionPolicy::Any) return;
+  void set_aside(const ClusterQueueState& queue, const PendingWorkload& pending, Nomination& nomination) {
+    if (!keeps_room_when_blocked(queue)) return;
     auto claims = nomination.need.claims;
     auto& ledger = tree_.planned;
     for (auto& [slot, amount] : claims) {
@@ -331,10 +308,10 @@ class SchedulingCycle {
     }
     ledger.charge(queue.account, claims);
     set_aside_.emplace_back(queue.account, std::move(claims));
-    if (queue.has_topology) {
-      room_set_aside_.push_back(
-          book(context_.node_cache, {}, nomination.admission, pending.footprint->needs(), {.planned = true}));
-    }
+    if (!queue.has_topology) return;
+    const auto& needs = pending.footprint->needs();
+    if (nomination.lacks_nodes) place(context_.node_cache, nomination.admission, needs, View::Empty);
+    room_set_aside_.push_back(book(context_.node_cache, {}, nomination.admission, needs, {.planned = true}));
   }
 
   void evict(ClusterQueueState& queue, const PendingWorkload& pending, const Victims& victims) {
@@ -342,7 +319,7 @@ class SchedulingCycle {
       ensure(victim.reservation->state != Reservation::State::Nominated,
              "quota that is held for a preemptor is not preempted");
       if (victim.reservation->state == Reservation::State::Reserved)
-        decide(preemption_of(state_for(queue, pending), victim));
+        decide(preemption_of(context_.state_for(queue, pending), victim));
       tree_.preemption_history.record(pending.ticket.uid, victim.reservation->workload.ticket.uid);
       queue.vacated.push_back({victim.reservation->workload.ticket, victim.reservation->queue->account,
                                victim.reservation->claims});
@@ -368,22 +345,20 @@ class SchedulingCycle {
 
   CohortTree& tree_;
   const CycleContext& context_;
+  const RoundSource& rounds_;
   std::vector<Decision>& decisions_;
   std::vector<std::pair<Account, Claims>> set_aside_;
   std::vector<Booking> room_set_aside_;
   bool progressed_ = false;
+  bool holds_changed_ = false;
   bool admitted_below_a_cohort_ = false;
 };
 
 }  // namespace
 
-void run_cycle(CohortTree& tree, const CycleContext& context, std::vector<Decision>& decisions) {
-  SchedulingCycle(tree, context, decisions).run();
-}
-
-const PendingWorkload* head_of(const ClusterQueueState& queue, const CycleContext& context) {
-  if (queue.closed) return nullptr;
-  return queue.preemptor ? queue.preemptor : first_pending(queue, context);
+void run_cycle(CohortTree& tree, const CycleContext& context, const RoundSource& rounds,
+               std::vector<Decision>& decisions) {
+  SchedulingCycle(tree, context, rounds, decisions).run();
 }
 
 }  // namespace oncue

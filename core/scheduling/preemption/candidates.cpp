@@ -65,7 +65,8 @@ bool Candidates::find_next() {
   while (policy_ != PreemptionPolicy::Never && next_ != end_) {
     auto* reservation = *next_++;
     const auto& reserving = reservation->workload;
-    if (policy_ != PreemptionPolicy::Any && reserving.rank.priority > cycle_->pending.rank.priority)
+    const auto order = reserving.rank.priority <=> cycle_->pending.rank.priority;
+    if (policy_ == PreemptionPolicy::LowerPriority ? order >= 0 : policy_ != PreemptionPolicy::Any && order > 0)
       next_ = end_;
     if (reservation->state != Reservation::State::Evicting &&
         may_evict(policy_, cycle_->pending.rank, reserving.rank) &&

@@ -27,7 +27,6 @@ class Candidates {
   Reservation* front() const { return found_.front(); }
   /// Null if there is none left.
   Reservation* pop();
-  void push_back(Reservation* reservation) { found_.push_back(reservation); }
 
  private:
   bool find_next();

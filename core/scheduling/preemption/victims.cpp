@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/scheduling/preemption/candidates.hpp"
+#include "core/scheduling/preemption/headroom.hpp"
 
 namespace oncue {
 
@@ -53,6 +54,7 @@ void IgnoredEvictions::set_state(Reservation::State state) const {
 
 Victims find_victims(const CycleState& cycle, const Need& need) {
   if (!cycle.queue.preempts() || has_room(cycle, need)) return {};
+  if (cycle.headroom && !cycle.headroom->covers(cycle.queue, cycle.pending.rank, need.claims)) return {};
   return cycle.configuration.fair_sharing ? victims_by_share(cycle, need) : victims_by_priority(cycle, need);
 }
 

@@ -43,13 +43,14 @@ class PrioritySearch {
  public:
   PrioritySearch(const CycleState& cycle, const Need& need)
       : cycle_(cycle), need_(need), tree_(cycle.tree()), home_(cycle.queue.account) {
+    same_queue_.add({cycle.queue, cycle, need, true});
+    if (cycle.queue.spec().preemption.reclaim_within_cohort == PreemptionPolicy::Never) return;
     const auto owner = tree_.planned.nearest_with_room(home_, need.claims);
     for (auto* queue : tree_.queues()) {
       if (queue == &cycle.queue || !overdrawn(*queue)) continue;
       auto& group = owner && !tree_.is_within(queue->account, *owner) ? reclaimable_ : other_borrowers_;
       group.add({*queue, cycle, need, false});
     }
-    same_queue_.add({cycle.queue, cycle, need, true});
   }
 
   /// Some candidates may be evicted only if the preemptor ends up not borrowing, so the search may run both

@@ -1,23 +1,38 @@
+#include "core/common/lookup.hpp"
 #include "core/scheduling/preemption/candidates.hpp"
+#include "core/scheduling/queues/tournament.hpp"
 
 namespace oncue {
 namespace {
+
+/// The next victim that a branch of the tree offers. The lesser offer is taken first.
+struct VictimOffer {
+  Share share;
+  bool from_cohort = false;
+  bool from_home = false;
+  const Reservation* reservation = nullptr;
+
+  bool operator<(const VictimOffer& other) const {
+    const auto order =
+        std::tie(other.share, other.from_cohort, from_home) <=> std::tie(share, from_cohort, other.from_home);
+    return std::is_eq(order) ? EvictionOrder{}(reservation, other.reservation) : std::is_lt(order);
+  }
+};
 
 /// Preemption under fair sharing. Victims come from the branch of the tree with the highest share, for as long
 /// as `preemptionStrategies` allows. Every share is computed as if the preemptor were already admitted.
 class ShareSearch {
  public:
   ShareSearch(const CycleState& cycle, const Need& need)
-      : cycle_(cycle),
-        need_(need),
-        tree_(cycle.tree()),
-        home_(cycle.queue.account),
-        candidates_(tree_.plan().members.size()),
-        passed_over_(candidates_.size()),
-        eviction_(tree_) {
+      : cycle_(cycle), need_(need), tree_(cycle.tree()), home_(cycle.queue.account), eviction_(tree_) {
+    const auto add = [&](ClusterQueueState& queue) {
+      Candidates found(queue, cycle, need, true);
+      if (!found.empty()) candidates_.emplace(queue.account, std::move(found));
+    };
+    add(cycle.queue);
+    if (cycle.queue.spec().preemption.reclaim_within_cohort == PreemptionPolicy::Never) return;
     for (auto* queue : tree_.queues()) {
-      if (queue->account != home_ && !borrows_contested(tree_, queue->account, need)) continue;
-      candidates_[queue->account] = {*queue, cycle, need, true};
+      if (queue->account != home_ && borrows_contested(tree_, queue->account, need)) add(*queue);
     }
   }
 
@@ -33,31 +48,49 @@ class ShareSearch {
 
  private:
   bool first_round(PreemptionStrategy strategy) {
+    if (candidates_.empty()) return false;
     const bool within_nominal = !borrows_contested(tree_, home_, need_);
-    while (const auto target = next_target(0)) {
-      auto& candidates = candidates_[*target];
-      auto* reservation = candidates.pop();
+    auto targets = targets_by([&](Account queue) -> const Reservation* {
+      const auto* left = lookup(candidates_, queue);
+      return left && !left->empty() ? left->front() : nullptr;
+    });
+    while (const auto target = targets.winner()) {
+      auto& candidates = candidates_.at(*target);
       if (*target == home_ || within_nominal) {
         const auto reason =
             *target == home_ ? PreemptionReason::InClusterQueue : PreemptionReason::InCohortReclamation;
-        if (take(reservation, reason)) return true;
-        continue;
+        if (take(candidates.pop(), reason)) return true;
+      } else if (auto* fair = next_fair(strategy, *target, candidates)) {
+        if (take(fair, PreemptionReason::InCohortFairSharing)) return true;
       }
-      for (; reservation && !is_fair(strategy, *reservation); reservation = candidates.pop())
-        passed_over_[*target].push_back(reservation);
-      if (reservation && take(reservation, PreemptionReason::InCohortFairSharing)) return true;
+      targets.update(*target);
     }
     return false;
   }
 
-  /// Retries the rejected candidates with LessThanInitialShare, and takes at most one more from each queue.
+  /// Takes the queue's candidates up to the first that the strategy allows evicting. Null if there is none.
+  Reservation* next_fair(PreemptionStrategy strategy, Account queue, Candidates& candidates) {
+    const auto [ours, theirs] = shares_without(queue, {});
+    while (auto* reservation = candidates.pop()) {
+      const bool fair = strategy == PreemptionStrategy::LessThanInitialShare
+                            ? ours < theirs
+                            : ours <= shares_without(queue, reservation->claims).second;
+      if (fair) return reservation;
+      passed_over_.try_emplace(queue, reservation);
+      if (strategy == PreemptionStrategy::LessThanInitialShare || theirs < ours) candidates = {};
+    }
+    return nullptr;
+  }
+
+  /// Retries the first rejected candidate of each queue with LessThanInitialShare.
   bool second_round() {
-    candidates_ = passed_over_;
-    while (const auto target = next_target(0)) {
-      auto* reservation = candidates_[*target].front();
-      candidates_[*target] = {};
-      if (!is_fair(PreemptionStrategy::LessThanInitialShare, *reservation)) continue;
-      if (take(reservation, PreemptionReason::InCohortFairSharing)) return true;
+    if (passed_over_.empty()) return false;
+    auto targets = targets_by([&](Account queue) { return value_of(passed_over_, queue); });
+    while (const auto target = targets.winner()) {
+      auto* reservation = passed_over_.extract(*target).mapped();
+      const auto [ours, theirs] = shares_without(*target, {});
+      if (ours < theirs && take(reservation, PreemptionReason::InCohortFairSharing)) return true;
+      targets.update(*target);
     }
     return false;
   }
@@ -71,49 +104,33 @@ class ShareSearch {
     return enough;
   }
 
-  /// Compares the shares of the preemptor's and the candidate's branches, just below their nearest common
-  /// cohort.
-  bool is_fair(PreemptionStrategy strategy, Reservation& reservation) const {
-    const auto ours = tree_.planned.share(tree_.branch(home_, reservation.queue->account));
-    const auto theirs = tree_.branch(reservation.queue->account, home_);
-    if (strategy == PreemptionStrategy::LessThanInitialShare) return ours < tree_.planned.share(theirs);
-    const SimulatedEviction without(tree_, {{&reservation}});
-    return ours <= tree_.planned.share(theirs);
+  /// The shares of the preemptor's branch and of the queue's, just below their nearest common cohort, if the
+  /// queue gave up `claims`.
+  std::pair<Share, Share> shares_without(Account queue, const Claims& claims) const {
+    auto& ledger = tree_.planned;
+    ledger.credit(queue, claims);
+    const std::pair shares(ledger.share(tree_.branch(home_, queue)), ledger.share(tree_.branch(queue, home_)));
+    ledger.charge(queue, claims);
+    return shares;
   }
 
-  /// The queue to take from next, found by following the highest share down from `account`.
-  std::optional<Account> next_target(Account account) const {
-    if (!tree_.is_within(home_, account) && !tree_.planned.borrows(account)) return std::nullopt;
-    if (tree_.queue_at(account)) return candidates_[account].empty() ? std::nullopt : std::optional(account);
-    struct Option {
-      Account target;
-      Share share;
-      bool is_cohort;
-    };
-    std::optional<Option> best;
-    for (const auto child : tree_.children(account)) {
-      const auto target = next_target(child);
-      if (!target) continue;
-      const Option option{*target, tree_.planned.share(child), *target != child};
-      const auto order =
-          best ? std::tie(option.share, option.is_cohort) <=> std::tie(best->share, best->is_cohort)
-               : std::weak_ordering::greater;
-      if (std::is_gt(order) || (std::is_eq(order) && offers_sooner(option.target, best->target))) best = option;
-    }
-    return best ? std::optional(best->target) : std::nullopt;
-  }
-
-  bool offers_sooner(Account left, Account right) const {
-    if (left == home_ || right == home_) return right == home_;
-    return EvictionOrder{}(candidates_[left].front(), candidates_[right].front());
+  /// Follows the highest share down the tree, among the queues for which `next_of` gives a candidate.
+  template <class NextOf>
+  Tournament<VictimOffer> targets_by(NextOf next_of) const {
+    return {tree_, [this, next_of](Account branch, Account queue) -> std::optional<VictimOffer> {
+              const auto* next = next_of(queue);
+              if (!next || (!tree_.is_within(home_, branch) && !tree_.planned.borrows(branch)))
+                return std::nullopt;
+              return VictimOffer{tree_.planned.share(branch), branch != queue, queue == home_, next};
+            }};
   }
 
   const CycleState& cycle_;
   const Need& need_;
   CohortTree& tree_;
   Account home_;
-  std::vector<Candidates> candidates_;
-  std::vector<Candidates> passed_over_;
+  std::map<Account, Candidates> candidates_;
+  std::map<Account, Reservation*> passed_over_;
   SimulatedEviction eviction_;
 };
 

@@ -43,11 +43,13 @@ void start_evicting(Reservation& reservation) {
   reservation.state = Reservation::State::Evicting;
   if (tree) tree->charge(reservation);
   reservation.booking.set_planned(false);
+  reservation.booking.note_freed();
   reservation.queue->evicting.insert(&reservation);
 }
 
 void book_anew(Reservation& reservation, NodeCache& node_cache) {
   if (reservation.workload.needs.empty()) return;
+  if (auto* tree = reservation.queue->tree) tree->node_shortages.reset();
   // Release the old booking first, so that the new one can use the same room.
   reservation.booking = {};
   reservation.booking = book(

@@ -55,18 +55,28 @@ struct ClusterQueueState {
     Claims claims;
   };
   std::vector<Vacated> vacated;
+  /// The latest few different reasons of its assessments.
+  std::vector<Ref<PendingReason>> recent_reasons;
+  /// It needs a scheduling cycle. The `Requeuer` sets and clears this.
+  bool due = false;
 
   // Set by the `CohortTree`. `closed` says why the queue admits nothing, and is null while it is active.
   CohortTree* tree = nullptr;
   Account account = 0;
   Ref<ClusterQueue> object;
   Ref<PendingReason> closed;
+  QuotaLayout layout;
   /// Whether some of its flavors have a topology, and whether all do.
   bool has_topology = false;
   bool only_topology = false;
 
   const ClusterQueueSpec& spec() const { return object->spec; }
   bool strict() const { return spec().queueing_strategy == QueueingStrategy::StrictFIFO; }
+  /// The workload that the queue would try next. Null if there is none, or if the queue is inactive.
+  const PendingWorkload* head() const {
+    if (closed) return nullptr;
+    return preemptor ? preemptor : pending_queue.order().head();
+  }
   bool preempts() const {
     return spec().preemption.within_cluster_queue != PreemptionPolicy::Never ||
            spec().preemption.reclaim_within_cohort != PreemptionPolicy::Never;

@@ -17,6 +17,7 @@ CohortTree::CohortTree(TreePlan plan, std::map<std::string, ClusterQueueState>& 
   for (const auto& member : plan_.members) {
     const Account account = accounts.size();
     accounts.push_back(account_spec(member));
+    positions_.push_back(member.parent ? children_[*member.parent].size() : 0);
     if (member.parent) children_[*member.parent].push_back(account);
     if (!member.queue) continue;
     auto& queue = queues[member.name];
@@ -25,6 +26,8 @@ CohortTree::CohortTree(TreePlan plan, std::map<std::string, ClusterQueueState>& 
     queue.account = account;
     queue.object = member.queue;
     queue.closed = member.closed;
+    queue.layout = layout_of(member.queue->spec);
+    if (queue.preempts()) held_by_rank_.resize(plan_.members.size());
     queue.has_topology = !member.placed_flavors.empty();
     queue.only_topology = member.placed_flavors.size() == flavor_names(member.queue->spec).size();
     queues_.push_back(queue_at_[account] = &queue);
@@ -54,6 +57,18 @@ AccountSpec CohortTree::account_spec(const TreePlan::Member& member) {
   if (member.queue) read(member.queue->spec);
   if (member.cohort) read(member.cohort->spec);
   return spec;
+}
+
+QuotaLayout CohortTree::layout_of(const ClusterQueueSpec& spec) {
+  QuotaLayout layout;
+  for (const auto& group : spec.resource_groups) {
+    layout.groups.push_back({group.flavors.size(), group.covered_resources.size()});
+    for (const auto& flavor : group.flavors) {
+      for (const auto& resource : group.covered_resources)
+        layout.slots.push_back({number(resource_numbers_, resource), number(flavor_numbers_, flavor.name)});
+    }
+  }
+  return layout;
 }
 
 bool CohortTree::is_within(Account account, Account ancestor) const {
@@ -89,7 +104,23 @@ Claims CohortTree::claims(const Admission& admission) const {
   return claims;
 }
 
+void CohortTree::record(const Reservation& reservation, int sign) {
+  node_shortages.reset();
+  if (held_by_rank_.empty() || reservation.state == Reservation::State::Evicting) return;
+  auto& held = held_by_rank_[reservation.queue->account];
+  const auto& rank = reservation.workload.rank;
+  auto item = held.extract(rank).value_or(RankTree<int, Held>::Item{rank, 0, {}});
+  for (const auto& [slot, amount] : reservation.claims) item.own.claims[slot] += amount * sign;
+  item.value += sign;
+  if (item.value > 0) held.insert(std::move(item));
+}
+
+Claims CohortTree::planned_after(Account account, const Rank* start) const {
+  return held_by_rank_[account].summary_after(start).claims;
+}
+
 void CohortTree::charge(const Reservation& reservation) {
+  record(reservation, 1);
   if (reservation.state != Reservation::State::Evicting)
     planned.charge(reservation.queue->account, reservation.claims);
   if (reservation.state != Reservation::State::Nominated)
@@ -97,6 +128,7 @@ void CohortTree::charge(const Reservation& reservation) {
 }
 
 void CohortTree::credit(const Reservation& reservation) {
+  record(reservation, -1);
   if (reservation.state != Reservation::State::Evicting)
     planned.credit(reservation.queue->account, reservation.claims);
   if (reservation.state != Reservation::State::Nominated)

@@ -6,6 +6,8 @@
 
 namespace oncue {
 
+class NodeShortages;
+
 /// A root cohort with all the cohorts and ClusterQueues below it, and two ledgers of their quota.
 ///
 /// `actual` counts what is reserved now. `planned` counts what will be once the evictions under way are over.
@@ -21,12 +23,20 @@ class CohortTree {
   Ledger planned;
   Ledger actual;
   PreemptionHistory preemption_history;
+  /// Set when the tree's workloads are requeued because room on nodes was freed, until its next round.
+  bool requeued_for_nodes = false;
+  /// If set, only the end of one of these can let a workload in. Any change within the tree must reset it.
+  std::shared_ptr<NodeShortages> node_shortages;
 
   const TreePlan& plan() const { return plan_; }
   const std::vector<ClusterQueueState*>& queues() const { return queues_; }
   /// Null for a cohort.
   ClusterQueueState* queue_at(Account account) const { return queue_at_[account]; }
   const std::vector<Account>& children(Account account) const { return children_[account]; }
+  /// The account's index among its parent's `children`.
+  std::size_t position(Account account) const { return positions_[account]; }
+  /// Whether a cohort lies below the root.
+  bool is_nested() const { return queues_.size() + 1 < plan_.members.size(); }
   bool is_within(Account account, Account ancestor) const;
   /// Of the children of two queues' nearest common cohort, the one that is or contains `account`.
   Account branch(Account account, Account other) const;
@@ -39,14 +49,30 @@ class CohortTree {
 
   void charge(const Reservation& reservation);
   void credit(const Reservation& reservation);
+  /// What a ClusterQueue's workloads that rank after `start`, or all if that is null, hold in `planned`. It is
+  /// recorded only if a queue of the tree preempts.
+  Claims planned_after(Account account, const Rank* start) const;
 
  private:
+  struct Held {
+    Claims claims;
+
+    void add(const Held& other) {
+      for (const auto& [slot, amount] : other.claims) claims[slot] += amount;
+    }
+  };
+
   AccountSpec account_spec(const TreePlan::Member& member);
+  QuotaLayout layout_of(const ClusterQueueSpec& spec);
+  void record(const Reservation& reservation, int sign);
 
   TreePlan plan_;
   std::vector<ClusterQueueState*> queues_;
   std::vector<ClusterQueueState*> queue_at_;
   std::vector<std::vector<Account>> children_;
+  std::vector<std::size_t> positions_;
+  /// By account. The value is the number of reservations of that rank.
+  std::vector<RankTree<int, Held>> held_by_rank_;
   std::map<std::string, std::uint32_t> resource_numbers_;
   std::map<std::string, std::uint32_t> flavor_numbers_;
 };

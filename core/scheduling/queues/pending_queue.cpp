@@ -1,9 +1,9 @@
 #include "core/scheduling/queues/pending_queue.hpp"
 
-#include <functional>
 #include <utility>
 
 #include "core/common/invariant.hpp"
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 
@@ -13,12 +13,14 @@ bool PendingQueue::ClassKey::operator<(const ClassKey& other) const {
 }
 
 void PendingQueue::add(const PendingWorkload& pending) {
-  const auto place =
-      classes_.try_emplace({pending.rank.priority, pending.local_queue, pending.footprint}).first;
+  const auto [place, added] =
+      classes_.try_emplace({pending.rank.priority, pending.local_queue, pending.footprint});
   auto& equivalents = place->second;
-  if (!equivalents.members.empty()) heads_.erase(equivalents.front());
+  const bool leads = added || pending.rank < equivalents.front().rank;
+  const bool active = added || (leads && leave_order(equivalents));
   ensure(equivalents.members.insert(&pending).second, "no two pending workloads have the same rank");
-  if (!equivalents.inadmissible) heads_.insert(equivalents.front());
+  if (leads) enter_order(equivalents, active);
+  if (added) unassessed_.insert(&equivalents);
   places_.emplace(&pending, place);
   unexplained_.insert(&pending);
 }
@@ -26,17 +28,29 @@ void PendingQueue::add(const PendingWorkload& pending) {
 void PendingQueue::remove(const PendingWorkload& pending) {
   const auto place = places_.extract(&pending).mapped();
   auto& equivalents = place->second;
-  heads_.erase(&pending);
   unexplained_.erase(&pending);
   if (last_head_ == &pending) last_head_ = nullptr;
-  if (equivalents.singled_out == &pending) equivalents.singled_out = nullptr;
+  if (rejected_head_.first == &pending) rejected_head_ = {};
+  const bool led = &equivalents.front() == &pending;
+  const bool active = led && leave_order(equivalents);
   equivalents.members.erase(&pending);
   if (equivalents.members.empty()) {
-    resolvable_.erase(&equivalents);
+    unassessed_.erase(&equivalents);
+    rejected_classes_.erase(&equivalents);
     classes_.erase(place);
-  } else if (!equivalents.inadmissible) {
-    heads_.insert(equivalents.front());
+  } else if (led) {
+    enter_order(equivalents, active);
   }
+}
+
+void PendingQueue::enter_order(const EquivalenceClass& equivalents, bool active) {
+  const auto& [prospect, reason, least] = equivalents.assessment;
+  order_.insert(order_.group_of(equivalents.front(), prospect, least), equivalents.front(), least, active);
+}
+
+bool PendingQueue::leave_order(const EquivalenceClass& equivalents) {
+  const auto& [prospect, reason, least] = equivalents.assessment;
+  return order_.erase(order_.group_of(equivalents.front(), prospect, least), equivalents.front());
 }
 
 const PendingWorkload* PendingQueue::next_equivalent(const PendingWorkload& pending) const {
@@ -45,77 +59,73 @@ const PendingWorkload* PendingQueue::next_equivalent(const PendingWorkload& pend
   return at == members.end() ? nullptr : *at;
 }
 
-bool PendingQueue::is_inadmissible(const PendingWorkload& pending) const {
-  return class_of(pending).inadmissible;
+Ref<PendingReason> PendingQueue::rejection(const PendingWorkload& pending) const {
+  if (rejected_head_.first == &pending) return rejected_head_.second;
+  return rejected_classes_.empty() ? nullptr : value_of(rejected_classes_, &class_of(pending));
 }
 
-const std::optional<PendingQueue::Diagnosis>& PendingQueue::diagnosis(const PendingWorkload& pending) const {
+void PendingQueue::assess_new(const std::function<Assessment(const PendingWorkload&)>& assess) {
+  for (; !unassessed_.empty(); unassessed_.erase(unassessed_.begin())) {
+    auto& equivalents = **unassessed_.begin();
+    auto assessment = assess(equivalents.front());
+    leave_order(equivalents);
+    equivalents.assessment = std::move(assessment);
+    enter_order(equivalents, true);
+  }
+}
+
+void PendingQueue::reject_class(const PendingWorkload& pending, Ref<PendingReason> why) {
   const auto& equivalents = class_of(pending);
-  return equivalents.singled_out == &pending ? equivalents.own_diagnosis : equivalents.diagnosis;
+  rejected_classes_[&equivalents] = std::move(why);
+  unexplained_.insert(equivalents.members.begin(), equivalents.members.end());
 }
 
-void PendingQueue::single_out(EquivalenceClass& equivalents, const PendingWorkload* pending) {
-  for (const auto* changed : {pending, std::exchange(equivalents.singled_out, pending)}) {
+void PendingQueue::reject_head(const PendingWorkload* head, Ref<PendingReason> why) {
+  for (const auto* changed : {head, rejected_head_.first}) {
     if (changed) unexplained_.insert(changed);
   }
-}
-
-void PendingQueue::set_own_diagnosis(const PendingWorkload& pending, Diagnosis diagnosis) {
-  auto& equivalents = class_of(pending);
-  if (!equivalents.diagnosis) return set_diagnosis(pending, std::move(diagnosis));
-  single_out(equivalents, &pending);
-  equivalents.own_diagnosis = std::move(diagnosis);
-}
-
-void PendingQueue::set_diagnosis(const PendingWorkload& pending, Diagnosis diagnosis) {
-  auto& equivalents = class_of(pending);
-  single_out(equivalents, nullptr);
-  if (!equivalents.diagnosis || !same_cause(*equivalents.diagnosis->reason, *diagnosis.reason)) {
-    unexplained_.insert(equivalents.members.begin(), equivalents.members.end());
-  }
-  equivalents.diagnosis = std::move(diagnosis);
+  rejected_head_ = {head, std::move(why)};
 }
 
 void PendingQueue::mark_inadmissible(const PendingWorkload& pending) {
-  auto& equivalents = class_of(pending);
-  ensure(equivalents.diagnosis.has_value(), "an inadmissible workload has a reason");
-  equivalents.inadmissible = true;
-  if (!equivalents.diagnosis->unresolvable) resolvable_.insert(&equivalents);
-  heads_.erase(equivalents.front());
+  const auto& equivalents = class_of(pending);
+  leave_order(equivalents);
+  enter_order(equivalents, false);
 }
 
-void PendingQueue::activate(EquivalenceClass& equivalents) {
-  equivalents.inadmissible = false;
-  resolvable_.erase(&equivalents);
-  heads_.insert(equivalents.front());
+void PendingQueue::requeue(std::initializer_list<Prospect> prospects) {
+  order_.requeue(prospects);
+  for (const auto& [equivalents, why] : rejected_classes_)
+    unexplained_.insert(equivalents->members.begin(), equivalents->members.end());
+  rejected_classes_.clear();
 }
 
-void PendingQueue::requeue(const std::function<bool(const PendingWorkload&, const Diagnosis&)>& helped) {
-  if (heads_.size() == classes_.size()) return;
-  for (auto& [key, equivalents] : classes_) {
-    if (equivalents.inadmissible && helped(*equivalents.front(), *equivalents.diagnosis)) activate(equivalents);
-  }
-}
-
-void PendingQueue::requeue_resolvable(const std::function<bool(const PendingWorkload&)>& helped) {
-  for (auto* equivalents : std::vector(resolvable_.begin(), resolvable_.end())) {
-    if (helped(*equivalents->front())) activate(*equivalents);
-  }
+void PendingQueue::start_over(EquivalenceClass& equivalents) {
+  equivalents.assessment = {};
+  enter_order(equivalents, true);
+  unassessed_.insert(&equivalents);
+  rejected_classes_.erase(&equivalents);
+  unexplained_.insert(equivalents.members.begin(), equivalents.members.end());
 }
 
 void PendingQueue::reset(const std::function<bool(const PendingWorkload&)>& affected) {
   for (auto& [key, equivalents] : classes_) {
-    if (!affected(*equivalents.front())) continue;
-    activate(equivalents);
-    equivalents.diagnosis.reset();
-    single_out(equivalents, nullptr);
-    unexplained_.insert(equivalents.members.begin(), equivalents.members.end());
+    if (!affected(equivalents.front())) continue;
+    leave_order(equivalents);
+    start_over(equivalents);
   }
 }
 
+void PendingQueue::reorder(const UsageOf* usage_of) {
+  order_ = TurnOrder(usage_of);
+  for (auto& [key, equivalents] : classes_) start_over(equivalents);
+}
+
 PendingQueue::Members PendingQueue::take_unexplained(const PendingWorkload* head) {
-  for (const auto* pending : {head, std::exchange(last_head_, head)}) {
-    if (pending) unexplained_.insert(pending);
+  if (head != last_head_) {
+    for (const auto* pending : {head, std::exchange(last_head_, head)}) {
+      if (pending) unexplained_.insert(pending);
+    }
   }
   return std::exchange(unexplained_, {});
 }

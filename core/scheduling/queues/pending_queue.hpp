@@ -1,20 +1,27 @@
 #pragma once
 
-#include <functional>
 #include <set>
 #include <unordered_map>
 
 #include "core/model/pending_reason.hpp"
-#include "core/quota/workload_state.hpp"
+#include "core/scheduling/queues/turn_order.hpp"
 
 namespace oncue {
+
+/// What holds for a pending workload until it, its namespace or the queues are edited, whatever else runs.
+struct Assessment {
+  Prospect prospect = Prospect::Unassessed;
+  /// Why it waits, for as long as it does.
+  Ref<PendingReason> reason;
+  /// Empty unless it is resolvable.
+  LeastRequest least;
+};
 
 /// The pending workloads of one ClusterQueue, like Kueue's heap and its inadmissible workloads together. It
 /// points to them, and does not own them.
 ///
 /// Workloads with the same priority, LocalQueue and footprint form an equivalence class. Only the first member
-/// is tried, and the whole class is marked inadmissible or requeued. So the cost of an event depends on the
-/// number of classes, and not on the number of workloads.
+/// is tried, and the whole class is marked inadmissible or requeued.
 class PendingQueue {
  public:
   struct ByRank {
@@ -24,34 +31,30 @@ class PendingQueue {
   };
   using Members = std::set<const PendingWorkload*, ByRank>;
 
-  /// Why an equivalence class was not admitted when it was last tried.
-  struct Diagnosis {
-    Ref<PendingReason> reason;
-    /// No release of quota can make the class fit.
-    bool unresolvable = false;
-  };
-
   void add(const PendingWorkload& pending);
   void remove(const PendingWorkload& pending);
 
-  /// The first member of each class that is not inadmissible, by rank.
-  const Members& heads() const { return heads_; }
+  const TurnOrder& order() const { return order_; }
   /// The next member of the same class, or null.
   const PendingWorkload* next_equivalent(const PendingWorkload& pending) const;
-  bool is_inadmissible(const PendingWorkload& pending) const;
-  const std::optional<Diagnosis>& diagnosis(const PendingWorkload& pending) const;
+  const Assessment& assessment(const PendingWorkload& pending) const { return class_of(pending).assessment; }
+  /// What an admission filter has said of the workload. Null if none has rejected it.
+  Ref<PendingReason> rejection(const PendingWorkload& pending) const;
 
-  void set_diagnosis(const PendingWorkload& pending, Diagnosis diagnosis);
-  /// Sets a short-lived diagnosis for this workload alone. The rest of its class keeps the old one. Otherwise a
-  /// contested queue would rewrite the status of all its pending Workloads in every round.
-  void set_own_diagnosis(const PendingWorkload& pending, Diagnosis diagnosis);
+  /// Calls `assess` for the first member of each class that has no assessment.
+  void assess_new(const std::function<Assessment(const PendingWorkload&)>& assess);
+  /// It stands for the whole class until that is requeued.
+  void reject_class(const PendingWorkload& pending, Ref<PendingReason> why);
+  /// It stands for this workload alone, until the next call. `head` may be null.
+  void reject_head(const PendingWorkload* head, Ref<PendingReason> why = nullptr);
+
   void mark_inadmissible(const PendingWorkload& pending);
-  /// Requeues each inadmissible class for which `helped` is true of its first member and its diagnosis.
-  void requeue(const std::function<bool(const PendingWorkload&, const Diagnosis&)>& helped);
-  /// The same, but it does not even visit the classes that are `unresolvable`.
-  void requeue_resolvable(const std::function<bool(const PendingWorkload&)>& helped);
-  /// Requeues each class for which `affected` is true of its first member, and drops its diagnosis.
+  void skip(std::size_t turns) { order_.skip(turns); }
+  void requeue(std::initializer_list<Prospect> prospects);
+  /// Requeues each class for which `affected` is true of its first member, and drops its assessment.
   void reset(const std::function<bool(const PendingWorkload&)>& affected);
+  /// Resets every class, and orders them anew: with `usage_of`, as admission fair sharing does.
+  void reorder(const UsageOf* usage_of);
 
   /// The members whose reason for waiting may have changed since the last call. `head` may be null.
   Members take_unexplained(const PendingWorkload* head);
@@ -67,26 +70,25 @@ class PendingQueue {
 
   struct EquivalenceClass {
     Members members;
-    std::optional<Diagnosis> diagnosis;
-    bool inadmissible = false;
-    /// The member that `set_own_diagnosis` was called for, or null, and its diagnosis.
-    const PendingWorkload* singled_out = nullptr;
-    std::optional<Diagnosis> own_diagnosis;
+    Assessment assessment;
 
-    const PendingWorkload* front() const { return *members.begin(); }
+    const PendingWorkload& front() const { return **members.begin(); }
   };
 
   using Classes = std::map<ClassKey, EquivalenceClass>;
 
   EquivalenceClass& class_of(const PendingWorkload& pending) const { return places_.at(&pending)->second; }
-  void activate(EquivalenceClass& equivalents);
-  void single_out(EquivalenceClass& equivalents, const PendingWorkload* pending);
+  void enter_order(const EquivalenceClass& equivalents, bool active);
+  /// Returns whether it was active.
+  bool leave_order(const EquivalenceClass& equivalents);
+  void start_over(EquivalenceClass& equivalents);
 
   Classes classes_;
   std::unordered_map<const PendingWorkload*, Classes::iterator> places_;
-  Members heads_;
-  /// The inadmissible classes that are not `unresolvable`.
-  std::set<EquivalenceClass*> resolvable_;
+  TurnOrder order_;
+  std::set<EquivalenceClass*> unassessed_;
+  std::map<const EquivalenceClass*, Ref<PendingReason>> rejected_classes_;
+  std::pair<const PendingWorkload*, Ref<PendingReason>> rejected_head_;
   Members unexplained_;
   const PendingWorkload* last_head_ = nullptr;
 };

@@ -20,12 +20,17 @@ TEST(PendingReason, IsWordedAsClientsOfKueueExpect) {
   EXPECT_EQ(as_condition(reason::LocalQueueMissing{"main"}).reason, "Inadmissible");
 }
 
-TEST(PendingReason, AmountsAndTheHeadAreNoNewCause) {
-  EXPECT_TRUE(same_cause(short_of("cpu", 3), short_of("cpu", 9)));
-  EXPECT_FALSE(same_cause(short_of("cpu", 3), short_of("memory", 3)));
-  EXPECT_TRUE(same_cause(reason::Behind{{"team", "a"}, "main"}, reason::Behind{{"team", "b"}, "main"}));
-  EXPECT_FALSE(same_cause(reason::LocalQueueMissing{"a"}, reason::LocalQueueMissing{"b"}));
-  EXPECT_FALSE(same_cause(reason::LocalQueueMissing{"a"}, reason::LocalQueueStopped{"a"}));
+TEST(PendingReason, ThatIsStoredNamesAllThatMayBeShort) {
+  const reason::AwaitingRoom room{{{"leader", {reason::FlavorFull{"plain", {"cpu", "memory"}}}},
+                                   {"workers", {reason::FlavorFull{"h100", {"gpu"}, 4, "rack"}}},
+                                   {"workers", {reason::FlavorFull{"site", {"licence"}}}}},
+                                  true};
+  EXPECT_EQ(
+      describe(room),
+      "couldn't assign flavors to pod set leader: insufficient unused quota for cpu or memory in flavor plain; "
+      "or to pod set workers: insufficient unused quota for gpu in flavor h100 (or no room on its nodes for 4 "
+      "pod(s) in one rack); or insufficient unused quota for licence in flavor site; or other workloads go "
+      "first");
 }
 
 }  // namespace

@@ -55,15 +55,18 @@ class SchedulerParts : public testing::Test {
     cache.update(key(name), reserving_workload(name, queue, cores, {priority, {}, ++arrivals_}));
   }
 
+  CycleContext context() {
+    return {configuration, catalog, filters, node_cache, cache, requeuer, no_usage_, now};
+  }
+
   std::vector<Decision> cycle(const std::string& queue) {
-    const UsageOf no_usage;
     std::vector<Decision> decisions;
-    run_cycle(*forest.find(queue)->tree,
-              {configuration, catalog, filters, node_cache, cache, requeuer, no_usage, now}, decisions);
+    run_cycle(*forest.find(queue)->tree, context(), next_round, decisions);
     return decisions;
   }
 
  private:
+  UsageOf no_usage_;
   std::uint64_t arrivals_ = 0;
 };
 

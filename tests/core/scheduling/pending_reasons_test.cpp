@@ -14,7 +14,7 @@ class PendingReasonsTest : public SchedulerParts {
 
   std::vector<Decision> report() {
     auto decisions = cycle("main");
-    reasons.report(queue, *queue.pending_queue.heads().begin(), decisions);
+    reasons.report(queue, decisions);
     return decisions;
   }
 };
@@ -25,10 +25,23 @@ TEST_F(PendingReasonsTest, TheHeadGetsItsOwnReasonAndTheRestAreBehindIt) {
   submit("next", "main", 1);
   const auto decisions = report();
   ASSERT_EQ(spelled(decisions), "Unfit head, Unfit next");
-  EXPECT_EQ(*std::get<Unfit>(decisions[0]).reason,
-            (PendingReason{
-                reason::NoFlavorFits{{{"main", {reason::QuotaInUse{"standard", "cpu", Quantity::of(3)}}}}}}));
-  EXPECT_EQ(*std::get<Unfit>(decisions[1]).reason, (PendingReason{reason::Behind{key("head"), "main"}}));
+  EXPECT_EQ(describe(*std::get<Unfit>(decisions[0]).reason),
+            "couldn't assign flavors to pod set main: insufficient unused quota for cpu in flavor standard");
+  EXPECT_EQ(describe(*std::get<Unfit>(decisions[1]).reason),
+            "Waiting behind other workloads in ClusterQueue main");
+}
+
+TEST_F(PendingReasonsTest, TheLiveReasonHasTheAmountAndTheHead) {
+  start("first", "main", 2);
+  start("second", "main", 1);
+  const auto& head = submit("head", "main", 4);
+  const auto& next = submit("next", "main", 1);
+  report();
+  EXPECT_THAT(describe(live_reason(queue, head, context())), testing::EndsWith("3 more needed"));
+  EXPECT_EQ(describe(live_reason(queue, next, context())),
+            "Waiting behind workload default/head in ClusterQueue main");
+  cache.update(key("second"), {});
+  EXPECT_THAT(describe(live_reason(queue, head, context())), testing::EndsWith("2 more needed"));
 }
 
 TEST_F(PendingReasonsTest, AnotherAmountIsNotWorthAWrite) {

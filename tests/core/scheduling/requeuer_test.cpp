@@ -18,18 +18,18 @@ class RequeuerTest : public SchedulerParts {
     cycle("main");
   }
 
-  std::vector<std::string> heads() const {
+  /// It leaves them inadmissible.
+  std::vector<std::string> heads() {
     std::vector<std::string> names;
-    for (const auto* head : queue.pending_queue.heads()) names.push_back(head->ticket.key.name);
+    for (; queue.head(); queue.pending_queue.skip(1)) names.push_back(queue.head()->ticket.key.name);
     return names;
   }
 };
 
-TEST_F(RequeuerTest, AReleaseRequeuesOnlyThoseThatItCanHelp) {
-  requeuer.on(QuotaReleased{queue.tree, {{"memory", Quantity::of(1)}}});
+TEST_F(RequeuerTest, AReleaseRequeuesEvenThoseThatOnlyUseUpATurn) {
   EXPECT_THAT(heads(), testing::IsEmpty());
-  requeuer.on(QuotaReleased{queue.tree, {{"cpu", Quantity::of(1)}}});
-  EXPECT_THAT(heads(), testing::ElementsAre("fits-later"));
+  requeuer.on(QuotaReleased{queue.tree});
+  EXPECT_THAT(heads(), testing::ElementsAre("fits-later", "too-large"));
 }
 
 TEST_F(RequeuerTest, AnEditOfTheQueueOrTheNamespaceRequeuesAll) {
@@ -40,7 +40,7 @@ TEST_F(RequeuerTest, AnEditOfTheQueueOrTheNamespaceRequeuesAll) {
   cycle("main");
   requeuer.on(QueueEdited{&queue});
   EXPECT_EQ(heads().size(), 2U);
-  EXPECT_THAT(requeuer.take_due(), testing::ElementsAre("main"));
+  EXPECT_THAT(requeuer.take_due(), testing::ElementsAre(&queue));
 }
 
 TEST_F(RequeuerTest, ATimerRequeuesAtItsTimeAndOnce) {
@@ -56,10 +56,10 @@ TEST_F(RequeuerTest, ATimerRequeuesAtItsTimeAndOnce) {
 
 TEST_F(RequeuerTest, ReadyPodsMatterOnlyAfterAnAdmissionWasBlocked) {
   requeuer.on(AllPodsReady{});
-  EXPECT_THAT(requeuer.due(), testing::IsEmpty());
+  EXPECT_FALSE(requeuer.has_due());
   requeuer.on(AdmissionBlocked{});
   requeuer.on(AllPodsReady{});
-  EXPECT_THAT(requeuer.due(), testing::ElementsAre("main"));
+  EXPECT_THAT(requeuer.take_due(), testing::ElementsAre(&queue));
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ class WorkloadCacheTest : public SchedulerParts {
 
 TEST_F(WorkloadCacheTest, AReservationMovesAWorkloadFromPendingToTheLedger) {
   cache.apply(Reserve{submit("a", "main", 3).ticket, cpu_admission("main", 3)});
-  EXPECT_TRUE(queue.pending_queue.heads().empty());
+  EXPECT_EQ(queue.head(), nullptr);
   EXPECT_EQ(queue.totals.pending, 0);
   EXPECT_EQ(queue.totals.admitted, 1);
   EXPECT_EQ(queue.tree->actual.available(queue.account, {}), Quantity::of(1));
@@ -38,7 +38,7 @@ TEST_F(WorkloadCacheTest, OnlyTheEndOfAReservationReleasesQuota) {
   EXPECT_TRUE(events<QuotaReleased>().empty());
   EXPECT_EQ(cache.unready(), 1);
   cache.update(key("a"), {});
-  EXPECT_EQ(events<QuotaReleased>().at(0).freed, (Resources{{"cpu", Quantity::of(3)}}));
+  EXPECT_EQ(events<QuotaReleased>().size(), 1U);
   EXPECT_EQ(cache.unready(), 0);
   EXPECT_FALSE(cache.is_used("standard"));
 }

@@ -9,10 +9,11 @@ Identity identity(const std::string& name, const std::string& queue, Rank rank) 
 
 }  // namespace
 
-Ref<Footprint> cpu_footprint(int cores) {
-  return std::get<Ref<Footprint>>(
-      Footprint::measure(make<Workload>("any", cpu_workload("any", cores)), {}, {}));
+Ref<Footprint> footprint_of(const Json& body) {
+  return std::get<Ref<Footprint>>(Footprint::measure(make<Workload>("any", body), {}, {}));
 }
+
+Ref<Footprint> cpu_footprint(int cores) { return footprint_of(cpu_workload("any", cores)); }
 
 PendingWorkload pending_workload(const std::string& name, const std::string& queue,
                                  const Ref<Footprint>& footprint, Rank rank) {

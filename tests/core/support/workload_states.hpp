@@ -7,6 +7,8 @@
 // have the same name.
 namespace oncue::test {
 
+/// Of a Workload with this body.
+Ref<Footprint> footprint_of(const Json& body);
 Ref<Footprint> cpu_footprint(int cores);
 
 PendingWorkload pending_workload(const std::string& name, const std::string& queue,

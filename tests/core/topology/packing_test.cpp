@@ -68,6 +68,41 @@ TEST(Packing, FindsALawfulPlacementWheneverThereIsOne) {
   }));
 }
 
+TEST(Packing, AKeptSurveyGivesWhatANewOneGives) {
+  EXPECT_TRUE(rc::check([] {
+    RandomNodes world;
+    auto& cache = world.node_cache;
+    const auto& tree = *cache.domains("all");
+    const NodeNeeds workers{.requests = {{"cpu", Quantity::of(draw(1, 2))}}};
+    const NodeNeeds leader{.requests = {{"cpu", Quantity::of(3)}}};
+    TopologyRequest wish{.required = draw(0, 1) == 0 ? "block" : ""};
+    if (draw(0, 1) == 0)
+      wish.podset_slice_required_topology_constraints = {{"rack", 4}, {names::hostname_label, 2}};
+    const PackingRequest request{tree, std::get<TopologyShape>(shape_in(tree, wish)), workers, 4,
+                                 draw(0, 1) == 0 ? &leader : nullptr};
+    std::vector<Booking> bookings(4);
+    for (int step = 0; step < 12; ++step) {
+      const auto kept = cache.survey(request, View::Now);
+      const RoomSurvey fresh(cache, request, View::Now, share(DomainIndex(tree)));
+      RC_ASSERT(kept->most() == fresh.most());
+      for (std::size_t level = 0; level < 3; ++level) {
+        for (Site site = 0; site < fresh.index().level(level).size(); ++site) {
+          const auto room_in = [&](const RoomSurvey& survey) {
+            const auto alone = survey.alone(level, site);
+            const auto beside = survey.room(level, site, request.leader != nullptr).value_or(Room{-1, -1});
+            return std::vector{alone.usable, alone.pods, beside.usable, beside.pods};
+          };
+          RC_ASSERT(room_in(*kept) == room_in(fresh));
+        }
+      }
+      auto& booking = bookings[static_cast<std::size_t>(draw(0, 3))] = Booking(cache, {.planned = true});
+      const auto& host =
+          std::next(world.cores.begin(), draw(1, static_cast<int>(world.cores.size())) - 1)->first;
+      booking.add("all", workers, tree.placement_of({{host, draw(1, 4)}}), View::Now);
+    }
+  }));
+}
+
 TEST(Packing, PlacesALeaderBesideItsWorkersWheneverThereIsRoom) {
   EXPECT_TRUE(rc::check([] {
     RandomNodes world;

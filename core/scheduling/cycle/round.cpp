@@ -1,0 +1,144 @@
+#include "core/scheduling/cycle/round.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "core/scheduling/cycle/node_shortages.hpp"
+#include "core/scheduling/preemption/headroom.hpp"
+
+namespace oncue {
+namespace {
+
+constexpr auto all_turns = std::numeric_limits<std::size_t>::max();
+
+bool offers_heads(const ClusterQueueState& queue) { return !queue.closed && !queue.preemptor; }
+
+void skip_rounds(const CohortTree& tree, std::size_t rounds) {
+  for (auto* queue : tree.queues()) {
+    if (offers_heads(*queue) && !queue->strict()) queue->pending_queue.skip(rounds);
+  }
+}
+
+class RoundSearch {
+ public:
+  RoundSearch(CohortTree& tree, const CycleContext& context, NodeShortages* shortages)
+      : tree_(tree), context_(context), shortages_(shortages), headroom_(tree, context.configuration) {}
+
+  /// How many rounds come before the first that needs to be played. Empty if none does.
+  std::optional<std::size_t> idle_rounds() {
+    for (auto* queue : tree_.queues()) {
+      if (!offers_heads(*queue)) continue;
+      if (!queue->strict()) {
+        add_next(*queue, nullptr);
+      } else if (const auto* head = queue->head()) {
+        // This is the one kind of head that a StrictFIFO queue passes over.
+        if (queue->pending_queue.assessment(*head).prospect == Prospect::NotSelected) return 0;
+        if (is_within_reach(*queue, *head)) add({0, queue, head});
+      }
+      if (finds_viable_by(0)) return 0;
+    }
+    return finds_viable_by(all_turns);
+  }
+
+  std::vector<HeadEntry> heads() && {
+    std::vector<HeadEntry> entries;
+    entries.reserve(tree_.queues().size());
+    for (auto* queue : tree_.queues()) {
+      const auto* head = offers_heads(*queue) ? queue->head() : nullptr;
+      if (!head) continue;
+      if (head == viable_.pending) {
+        entries.push_back(std::exchange(viable_, {}));
+      } else {
+        entries.push_back({queue, head, matters(*queue, *head) ? nominate(*queue, *head) : Nomination{}});
+      }
+    }
+    return entries;
+  }
+
+ private:
+  /// A class that its request does not rule out, and the round in which it is the head.
+  struct Contender {
+    std::size_t round = 0;
+    ClusterQueueState* queue = nullptr;
+    const PendingWorkload* pending = nullptr;
+
+    bool operator>(const Contender& other) const {
+      return std::tie(round, queue->account) > std::tie(other.round, other.queue->account);
+    }
+  };
+
+  void add(Contender contender) {
+    contenders_.push_back(contender);
+    std::ranges::push_heap(contenders_, std::greater<>{});
+  }
+
+  void add_next(ClusterQueueState& queue, const PendingWorkload* after) {
+    const auto reach = [&](const Rank& rank) { return headroom_.reach(queue, rank); };
+    if (const auto turn = queue.pending_queue.order().first_within(queue.layout, reach, after))
+      add({turn->number, &queue, turn->pending});
+  }
+
+  /// Nominates the contenders up to `last_round`, earliest first. Returns the round of the first viable one.
+  std::optional<std::size_t> finds_viable_by(std::size_t last_round) {
+    while (!contenders_.empty() && contenders_.front().round <= last_round) {
+      std::ranges::pop_heap(contenders_, std::greater<>{});
+      const auto [round, queue, pending] = contenders_.back();
+      contenders_.pop_back();
+      if (auto nomination = nominate(*queue, *pending); nomination.is_viable()) {
+        viable_ = {queue, pending, std::move(nomination)};
+        return round;
+      }
+      if (!queue->strict()) add_next(*queue, pending);
+    }
+    return std::nullopt;
+  }
+
+  bool is_within_reach(const ClusterQueueState& queue, const PendingWorkload& pending) {
+    const auto& assessment = queue.pending_queue.assessment(pending);
+    return assessment.prospect == Prospect::Resolvable &&
+           queue.layout.covers(headroom_.reach(queue, pending.rank), assessment.least);
+  }
+
+  /// A head that cannot be viable may still keep room from later heads, or stand for its cohort in their order.
+  bool matters(const ClusterQueueState& queue, const PendingWorkload& pending) {
+    return keeps_room_when_blocked(queue) || (context_.configuration.fair_sharing && tree_.is_nested()) ||
+           is_within_reach(queue, pending);
+  }
+
+  Nomination nominate(ClusterQueueState& queue, const PendingWorkload& pending) {
+    auto cycle = context_.state_for(queue, pending);
+    cycle.headroom = &headroom_;
+    cycle.node_shortages = shortages_;
+    return context_.nominate(cycle);
+  }
+
+  CohortTree& tree_;
+  const CycleContext& context_;
+  NodeShortages* shortages_;
+  Headroom headroom_;
+  /// A heap, with at most one for each queue.
+  std::vector<Contender> contenders_;
+  HeadEntry viable_;
+};
+
+}  // namespace
+
+std::vector<HeadEntry> next_round(CohortTree& tree, const CycleContext& context, bool may_skip) {
+  const bool for_nodes = std::exchange(tree.requeued_for_nodes, false);
+  if (!may_skip) return RoundSearch(tree, context, nullptr).heads();
+  if (tree.node_shortages && !tree.node_shortages->may_be_over(tree)) {
+    skip_rounds(tree, all_turns);
+    return {};
+  }
+  tree.node_shortages.reset();
+  // Only now are all the classes tried that room on nodes could help.
+  const auto shortages = for_nodes ? std::make_shared<NodeShortages>(context.node_cache.ledger) : nullptr;
+  RoundSearch search(tree, context, shortages.get());
+  const auto rounds = search.idle_rounds();
+  skip_rounds(tree, rounds.value_or(all_turns));
+  if (rounds) return std::move(search).heads();
+  if (shortages && shortages->is_complete()) tree.node_shortages = shortages;
+  return {};
+}
+
+}  // namespace oncue
