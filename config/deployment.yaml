@@ -179,6 +179,7 @@ spec:
       annotations: {oncue/configuration: CONFIGURATION_DIGEST}
     spec:
       serviceAccountName: oncue
+      terminationGracePeriodSeconds: 300
       securityContext: {runAsNonRoot: true, runAsUser: 65532, seccompProfile: {type: RuntimeDefault}}
       topologySpreadConstraints:
         - maxSkew: 1

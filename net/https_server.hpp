@@ -20,6 +20,8 @@ class HttpsServer {
   ~HttpsServer();
 
   std::uint16_t port() const;
+  /// Call it before `show`. `stop_keeping_connections` does not end connections that use HTTP/2.
+  void offer_http2();
   /// Sets the certificate and the settings for new connections, at any time and on any thread. Throws BadInput.
   /// Clients may present a certificate signed by `client_authority`, if that is given.
   void show(const Credentials& credentials, const TlsSettings& settings,

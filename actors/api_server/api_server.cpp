@@ -9,6 +9,7 @@
 #include "actors/api_server/watches.hpp"
 #include "actors/api_server/writes.hpp"
 #include "actors/support/alarm.hpp"
+#include "actors/support/event_queue.hpp"
 #include "actors/support/spawn.hpp"
 
 namespace oncue {
@@ -19,7 +20,7 @@ constexpr Seconds bookmark_interval{30};
 constexpr std::size_t largest_group = 500;
 constexpr Duration lull{10};
 constexpr Seconds longest_event_delay{1};
-constexpr int events_at_a_time = 50;
+constexpr std::size_t events_at_a_time = 50;
 
 template <class Work>
 HttpResponse attempt(Work work) {
@@ -77,7 +78,7 @@ class ApiServer {
 
   template <class Owned>
   void on(const Write<Owned>& write) {
-    on_edit(write.writer, write.token, write.edit.edit());
+    if (!stopping_) on_edit(write.writer, write.token, write.edit.edit());
   }
 
   void on(Subscribe subscription) {
@@ -85,16 +86,32 @@ class ApiServer {
         [this, subscription = std::move(subscription)](const auto&) { subscribers_.add(subscription); });
   }
 
-  void on(const Record& record) {
-    records_.emplace_back(environment_.now(), record);
+  void on(Record record) {
+    records_.push(std::move(record));
     alarm_.at(events_due());
+  }
+
+  void on(const StopWrites& stop) {
+    stopping_ = true;
+    commit();
+    stop.done();
+  }
+
+  void on(const WriteEvents& request) {
+    for (; !records_.empty(); commit()) {
+      request.report(records_.size());
+      make_events(20 * events_at_a_time);
+    }
+    records_.log_drops();
+    request.report(0);
   }
 
   void on(const Faults& faults) { faults_ = faults; }
 
   void on(const Wake& wake) {
     alarm_.rang(wake);
-    if (!records_.empty() && events_due() <= environment_.now()) make_events();
+    if (!records_.empty() && events_due() <= environment_.now())
+      make_events(records_.is_crowded() ? 20 * events_at_a_time : events_at_a_time);
     commit();
     if (!records_.empty()) alarm_.at(events_due());
   }
@@ -103,15 +120,13 @@ class ApiServer {
   /// Runs after a commit, with the error if the commit failed.
   using AfterCommit = std::function<void(const std::optional<std::string>&)>;
 
-  /// Events are written during a pause in other writes, so that they delay no admission, or at the latest after
-  /// `longest_event_delay`.
-  Time events_due() const { return std::min(last_write_ + lull, records_.front().first + longest_event_delay); }
+  /// Events are written during a pause in other writes, so that they delay no admission. After
+  /// `longest_event_delay`, a few join each commit.
+  Time events_due() const { return std::min(last_write_ + lull, records_.oldest() + longest_event_delay); }
 
-  void make_events() {
-    const auto overdue = environment_.now() - 2 * longest_event_delay;
-    for (int made = 0; !records_.empty(); ++made, records_.pop_front()) {
-      const auto& [time, record] = records_.front();
-      if (made >= events_at_a_time && time > overdue) break;
+  void make_events(std::size_t most) {
+    for (; most > 0 && !records_.empty(); --most, ++uncommitted_events_) {
+      const auto [time, record] = records_.pop();
       // The Event is refused if its namespace is terminating, and then nobody needs it.
       carry_out({Verb::Create,
                  share(event_for(record, time, static_cast<std::uint64_t>(database_->next_version())))});
@@ -135,6 +150,9 @@ class ApiServer {
       revisions = database_->commit();
     } catch (const std::exception& error) {
       problem = error.what();
+    }
+    for (; uncommitted_events_ > 0; --uncommitted_events_) {
+      if (problem) records_.note_drop(*problem);
     }
     if (problem && !std::exchange(failing_, true)) environment_.log->error("cannot store writes: {}", *problem);
     if (!revisions.empty() && std::exchange(failing_, false)) environment_.log->info("writes are stored again");
@@ -204,7 +222,9 @@ class ApiServer {
   Watches watches_;
   Discovery discovery_;
   std::vector<AfterCommit> sequels_;
-  std::deque<std::pair<Time, Record>> records_;
+  EventQueue records_{environment_};
+  std::size_t uncommitted_events_ = 0;
+  bool stopping_ = false;
   bool failing_ = false;
   Time last_write_;
   Time next_bookmark_;

@@ -2,7 +2,7 @@
 
 #include "actors/api_server/database.hpp"
 #include "actors/api_server/faults.hpp"
-#include "actors/support/environment.hpp"
+#include "actors/support/store_shutdown.hpp"
 #include "messages/calls.hpp"
 #include "messages/store.hpp"
 
@@ -10,7 +10,7 @@ ONCUE_MESSAGE(Faults)
 
 namespace oncue {
 
-using ApiServerHandle = StoreHandle::extend_with<Handle<Call, Wake, Faults, Write<StandInEdit>>>;
+using ApiServerHandle = StoreHandle::extend_with<Handle<Call, Wake, Faults, StopWrites, WriteEvents, Write<StandInEdit>>>;
 
 /// Starts the embedded API server, which replaces kube-apiserver and etcd under `oncue serve`. It takes
 /// `database` over: nothing else may use it afterwards.

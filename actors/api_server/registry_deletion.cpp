@@ -13,7 +13,7 @@ namespace oncue {
 namespace {
 
 constexpr auto foreground_finalizer = "foregroundDeletion";
-constexpr std::size_t most_events = 10'000;
+constexpr std::size_t most_events = 100'000;
 
 bool awaits_dependents(const Metadata& metadata) {
   return metadata.deletion_timestamp && contains(metadata.finalizers, foreground_finalizer);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "actors/api_server/presentation.hpp"
+#include "actors/api_server/json_patch.hpp"
 #include "actors/api_server/protobuf.hpp"
 #include "actors/api_server/scale.hpp"
 #include "actors/api_server/strategic_merge.hpp"
@@ -167,7 +168,7 @@ class ClientWrite {
                                       [](const Json& each) { return member(each, "op") == "copy"; });
     if (copies > most_copies) throw BadInput("a JSON patch may have at most 8 copy operations");
     try {
-      document.patch_inplace(operations);
+      apply_json_patch(document, operations);
     } catch (const Json::exception& error) {
       const std::string message = error.what();
       throw ApiError::invalid(kind_, route_.key.name, {{"patch", message.substr(message.find("] ") + 2)}});

@@ -14,8 +14,6 @@
 namespace oncue {
 namespace {
 
-/// When the API server cannot keep up, Events beyond this many are dropped.
-constexpr int most_waiting_events = 1000;
 constexpr Duration reread_delay{500};
 
 /// Whether the response says that this object does not exist. A 404 can also mean that the route is not served.
@@ -33,7 +31,7 @@ bool has_vanished(const Object& object) {
 class ClusterStore {
  public:
   ClusterStore(const ClusterStoreHandle& self, Environment environment, ApiClient* client)
-      : self_(self), environment_(std::move(environment)), client_(*client) {
+      : self_(self), environment_(std::move(environment)), client_(*client), events_(self, environment_, client_) {
     const Reflector::Listener listener{[self](Listed news) { post(self, std::move(news)); },
                                        [self](Watched news) { post(self, std::move(news)); }};
     const JobKinds described(environment_.configuration);
@@ -52,7 +50,18 @@ class ClusterStore {
     read_afresh();
   }
 
-  void on(Flush flush) { wait_for_writes({}, std::move(flush.done)); }
+  void on(StopWrites stop) {
+    stopping_ = true;
+    for (const auto& [subject, tasks] : tasks_) {
+      for (const auto& task : tasks) *task.wanted = false;
+    }
+    wait_for_writes({}, std::move(stop.done));
+  }
+
+  void on(WriteEvents request) {
+    report_events_ = std::move(request.report);
+    report_events();
+  }
 
   void on(const Subscribe& subscription) {
     if (const auto earlier = subscribers_.extract(subscription.name))
@@ -84,6 +93,7 @@ class ClusterStore {
 
   template <class Owned>
   void on(const Write<Owned>& write) {
+    if (stopping_) return;
     const auto subject = subject_of(write.edit.edit().object);
     auto& tasks = tasks_[subject];
     const auto wanted = std::make_shared<std::atomic<bool>>(true);
@@ -93,13 +103,11 @@ class ClusterStore {
     if (tasks.size() == 1) begin(subject);
   }
 
-  void on(const Record& record) {
-    if (*waiting_events_ >= most_waiting_events) return;
-    ++*waiting_events_;
-    client_.send({.request = event_request(record, environment_.now(), ++serial_),
-                  .on_answer = [waiting = waiting_events_](const HttpResponse&) { --*waiting; },
-                  .urgency = Urgency::Least,
-                  .may_send = still_leading_});
+  void on(Record record) { events_.add(std::move(record)); }
+
+  void on(const EventAnswered& answer) {
+    events_.take(answer);
+    report_events();
   }
 
   void on(const Answered& answer) {
@@ -114,7 +122,7 @@ class ClusterStore {
   /// One `Write`. An object's tasks run one after another, so a read never overtakes the write whose outcome it
   /// is to reveal.
   struct Task {
-    /// Null once the writer has been told that the outcome is unknown.
+    /// Null once the writer has been told that the outcome is unknown, or is to be told nothing.
     Watcher writer;
     std::uint64_t token = 0;
     Edit edit;
@@ -142,6 +150,12 @@ class ClusterStore {
     std::vector<std::string_view> kinds;
     std::function<void()> then;
   };
+
+  void report_events() {
+    if (!report_events_) return;
+    events_.log_drops();
+    report_events_(events_.left());
+  }
 
   void read_afresh() {
     ++round_;
@@ -249,6 +263,7 @@ class ClusterStore {
       task.result.outcome = Outcome::Conflict;
     } else if (code == withdrawn || (code >= 400 && code < 500 && code != 408)) {
       task.result.outcome = Outcome::Refused;
+      if (code == withdrawn && stopping_) task.writer = nullptr;
       return finish(subject);
     } else {
       post(std::exchange(task.writer, nullptr), Written{task.token, Outcome::Unknown, {}, task.result.message});
@@ -296,6 +311,9 @@ class ClusterStore {
   Handle<Answered> self_;
   Environment environment_;
   ApiClient& client_;
+  EventSender events_;
+  std::function<void(std::size_t)> report_events_;
+  bool stopping_ = false;
   std::function<bool()> still_leading_ = [] { return false; };
   std::map<std::string_view, KindState> kinds_;
   std::uint64_t round_ = 0;
@@ -303,7 +321,6 @@ class ClusterStore {
   std::list<Waiter> waiters_;
   std::map<Subject, std::list<Task>> tasks_;
   std::uint64_t serial_ = 0;
-  std::shared_ptr<std::atomic<int>> waiting_events_ = std::make_shared<std::atomic<int>>();
   std::string last_problem_;
 };
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "actors/cluster_store/event_sender.hpp"
 #include "actors/cluster_store/reflector.hpp"
-#include "actors/support/environment.hpp"
+#include "actors/support/store_shutdown.hpp"
 #include "messages/store.hpp"
 
 namespace oncue {
@@ -13,11 +14,6 @@ struct Lead {
   std::function<bool()> still_leading;
 };
 
-/// The store calls `done` once every write that it has received so far has finished.
-struct Flush {
-  std::function<void()> done;
-};
-
 /// The API server's response to a request about `subject`, which the `ApiClient` posts back to the store.
 struct Answered {
   Subject subject;
@@ -27,14 +23,13 @@ struct Answered {
 }  // namespace oncue
 
 ONCUE_MESSAGE(Lead)
-ONCUE_MESSAGE(Flush)
 ONCUE_MESSAGE(Answered)
 ONCUE_MESSAGE(Listed)
 ONCUE_MESSAGE(Watched)
 
 namespace oncue {
 
-using ClusterStoreHandle = StoreHandle::extend_with<Handle<Lead, Flush, Answered, Listed, Watched>>;
+using ClusterStoreHandle = StoreHandle::extend_with<Handle<Lead, StopWrites, WriteEvents, Answered, EventAnswered, Listed, Watched>>;
 
 /// Starts the store of `oncue attach`: an informer cache and a writer for a real cluster. It writes nothing
 /// before `Lead`. `client` must outlive the actor, but be destroyed before the actor system, because it holds

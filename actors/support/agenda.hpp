@@ -92,6 +92,9 @@ class Agenda {
     post(store_, Write<Owned>{self_, last_token_, std::move(edit)});
   }
 
+  std::size_t writes_in_flight() const { return flights_.size(); }
+  bool is_in_flight(const Subject& subject) const { return flights_.contains(subject); }
+
   /// The first subject, in sort order from `subject` onwards, that has a write in flight. Null if there is
   /// none.
   const Subject* next_in_flight(const Subject& subject) const {

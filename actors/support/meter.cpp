@@ -51,6 +51,15 @@ void Meter::handled(Clock::time_point began, std::size_t backlog) {
   change > 0 ? backlog_->Increment(change) : backlog_->Decrement(-change);
 }
 
+void count_dropped_events(prometheus::Registry& registry, double count) {
+  prometheus::BuildCounter()
+      .Name("oncue_events_dropped_total")
+      .Help("The Events that could not be written.")
+      .Register(registry)
+      .Add({})
+      .Increment(count);
+}
+
 void count_admission_attempt(prometheus::Registry& registry, Meter::Clock::duration took, bool admitted) {
   const prometheus::Labels labels{{"result", admitted ? "success" : "inadmissible"}};
   prometheus::BuildCounter()

@@ -42,5 +42,6 @@ class Meter {
 
 /// Records one run of the scheduler in Kueue's `admission_attempt` metrics.
 void count_admission_attempt(prometheus::Registry& registry, Meter::Clock::duration took, bool admitted);
+void count_dropped_events(prometheus::Registry& registry, double count);
 
 }  // namespace oncue

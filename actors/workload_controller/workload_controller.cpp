@@ -4,6 +4,7 @@
 
 #include "actors/support/agenda.hpp"
 #include "actors/support/spawn.hpp"
+#include "actors/workload_controller/reason_writes.hpp"
 #include "core/lifecycle/clock_jumps.hpp"
 #include "core/lifecycle/milestones.hpp"
 #include "core/lifecycle/tracker.hpp"
@@ -61,7 +62,9 @@ class WorkloadController {
 
   void on(const Wake& wake) {
     const auto now = read_clock();
-    agenda_.look_at_due(wake, [&](const Key& key) { reconcile(key, now); });
+    const auto look = [&](const Key& key) { reconcile(key, now); };
+    agenda_.look_at_due(wake, look);
+    while (const auto key = reason_writes_.next()) agenda_.look_at(*key, look);
     // Check for a clock jump even while idle. The moved timestamps must be stored soon, or after a restart
     // their timers would fire early.
     if (environment_.skipped) agenda_.alarm().at(now + Seconds(10));
@@ -164,7 +167,8 @@ class WorkloadController {
     if (auto status = jumps_.moved_timers(workload, configuration, now))
       return agenda_.write(key, SetStatus<Workload>{{workload.metadata, workload.spec, std::move(*status)}});
     auto transition = tracker->next_step(configuration, now);
-    if (transition.edit) agenda_.write(key, std::move(*transition.edit));
+    if (transition.edit && (!transition.only_explains || reason_writes_.admit(key)))
+      agenda_.write(key, std::move(*transition.edit));
     agenda_.touch_at(key, transition.reconcile_at);
   }
 
@@ -174,6 +178,7 @@ class WorkloadController {
 
   Environment environment_;
   Agenda<Key, WorkloadControllerEdit> agenda_;
+  ReasonWrites reason_writes_{agenda_};
   SchedulerInbox scheduler_;
   FootprintInputs inputs_;
   Objects<WorkloadPriorityClass> priority_classes_;

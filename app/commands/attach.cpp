@@ -87,6 +87,7 @@ class Replica {
     log_->info("stopping");
     webhook_server_.stop_keeping_connections();
     hand_over();
+    write_events(**store_, *log_);
     // The Service goes on routing webhook requests to this Pod for a while.
     if (access_.from_inside) signals_.wait(Seconds(5), store_failure);
   }
@@ -224,12 +225,10 @@ class Replica {
   /// leader's initial list. If they take too long, the Lease is left to expire.
   void hand_over() {
     if (!plane_) return;
+    const bool finished = stop_writes(**store_, write_limit);
     *stopping_ = true;
     stop_leading();
-    const auto flushed = std::make_shared<std::promise<void>>();
-    auto done = flushed->get_future();
-    post(**store_, Flush{[flushed] { flushed->set_value(); }});
-    if (done.wait_for(write_limit) == std::future_status::ready) election_.resign();
+    if (finished) election_.resign();
   }
 
   const AttachOptions& options_;

@@ -60,6 +60,7 @@ int serve(const ServeOptions& options) {
   // Every step that can fail the start comes before the commit, so that a failed start stores nothing.
   stage_manifests(manifests, *database, environment);
   const auto credentials = load_credentials(folder.path(), address.host);
+  https_server->offer_http2();
   https_server->show(credentials, file.tls);
   std::optional<PeerServer> peers;
   if (!options.hub.peers.empty()) {
@@ -93,6 +94,8 @@ int serve(const ServeOptions& options) {
   while (!signals.wait(Seconds(10), "the API server or the hub failed; all that was acknowledged is stored"))
     clock.save();
   log->info("stopping");
+  stop_writes(*server, Seconds(10));
+  write_events(*server, *log);
   return 0;
 }
 

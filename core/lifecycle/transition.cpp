@@ -52,7 +52,20 @@ class StateMachine {
  private:
   Transition result() {
     if (status_ == workload_.status) return {.reconcile_at = reconcile_at_};
-    return {SetStatus<Workload>{{workload_.metadata, workload_.spec, std::move(status_)}}, reconcile_at_};
+    const bool explains = only_explains();
+    return {SetStatus<Workload>{{workload_.metadata, workload_.spec, std::move(status_)}}, reconcile_at_, explains};
+  }
+
+  bool only_explains() const {
+    const auto& stored = workload_.status;
+    if (stored.reserved() || status_.reserved()) return false;
+    const auto without_reason = [&](WorkloadStatus status) {
+      remove_condition(status.conditions, names::quota_reserved);
+      status.resource_requests.clear();
+      if (stored.admission_checks.empty()) status.admission_checks.clear();
+      return status;
+    };
+    return without_reason(status_) == without_reason(stored);
   }
 
   bool is_due(Time time) {

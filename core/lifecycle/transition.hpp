@@ -10,6 +10,8 @@ struct Transition {
   std::optional<WorkloadControllerEdit> edit;
   /// When to reconcile again even if nothing changes, as for a timeout.
   std::optional<Time> reconcile_at;
+  /// The edit only says why the workload is pending, so nothing waits for it.
+  bool only_explains = false;
 };
 
 /// The Workload state machine. Returns the one write that moves the stored Workload towards `intent`, and acts

@@ -8,10 +8,13 @@ void Requeuer::on(const QuotaReleased& event) {
   nodes_have_room_ |= event.on_nodes;
   if (!event.tree) return;
   event.tree->node_shortages.reset();
-  // Even a head that cannot fit uses up its queue's turn, and so decides which queue of a cohort goes first. To
+  // In a cohort even a head that cannot fit uses up its queue's turn, and so decides which queue goes first. To
   // decide as Kueue does, such workloads are requeued too.
-  for (auto* queue : event.tree->queues())
-    queue->pending_queue.requeue({Prospect::Resolvable, Prospect::Unresolvable, Prospect::NotSelected});
+  const auto& queues = event.tree->queues();
+  for (auto* queue : queues) {
+    queue->pending_queue.requeue({Prospect::Resolvable});
+    if (queues.size() > 1) queue->pending_queue.requeue({Prospect::Unresolvable, Prospect::NotSelected});
+  }
 }
 
 void Requeuer::on(const QueueChanged& event) {
@@ -35,8 +38,11 @@ void Requeuer::on(const NamespaceRelabelled& event) {
 }
 
 void Requeuer::on(const PreemptorLeft& event) {
-  for (auto* queue : event.tree->queues())
-    queue->pending_queue.requeue({Prospect::Resolvable, Prospect::Unresolvable});
+  const auto& queues = event.tree->queues();
+  for (auto* queue : queues) {
+    queue->pending_queue.requeue({Prospect::Resolvable});
+    if (queues.size() > 1) queue->pending_queue.requeue({Prospect::Unresolvable});
+  }
 }
 
 /// Admitting a workload raises its cohort's share. Queues with `reclaimWithinCohort` may now be allowed to

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <future>
+#include <numeric>
 #include <thread>
 #include <utility>
 
@@ -22,6 +23,9 @@ namespace asio = boost::asio;
 using Clock = std::chrono::steady_clock;
 
 constexpr int most_in_flight = 32;
+/// Of each urgency below `High`, so that those never fill the API server's queue ahead of an urgent call.
+constexpr int most_in_background = 8;
+constexpr int most_beside_urgent = 2;
 constexpr Duration lull{5};
 constexpr Duration longest_wait_for_lull{500};
 /// After a failed renewal, while the old credentials are still valid.
@@ -78,9 +82,11 @@ class ApiClient::Engine {
           open->call.on_answer(withdrawal());
           continue;
         }
-        if (in_flight_ >= most_in_flight || awaits_lull(open->call, open->submitted) || !take_token()) return;
-        ++in_flight_;
-        urgent_in_flight_ += open->call.urgency == Urgency::High ? 1 : 0;
+        const auto urgency = open->call.urgency;
+        if (std::reduce(in_flight_.begin(), in_flight_.end()) >= most_in_flight) return;
+        if (is_crowded(urgency) || awaits_lull(open->call, open->submitted)) break;
+        if (!take_token(urgency)) return;
+        ++in_flight(urgency);
         attempt(open);
       }
     }
@@ -89,17 +95,21 @@ class ApiClient::Engine {
   void answer(const OpenCall& open, HttpResponse response) {
     open.call.on_answer(std::move(response));
     if (open.call.on_lines) return;
-    --in_flight_;
-    if (open.call.urgency == Urgency::High) {
-      --urgent_in_flight_;
-      last_urgent_ = Clock::now();
-    }
+    --in_flight(open.call.urgency);
+    if (open.call.urgency == Urgency::High) last_urgent_ = Clock::now();
     dispatch();
+  }
+
+  int& in_flight(Urgency urgency) { return in_flight_.at(static_cast<std::size_t>(urgency)); }
+
+  bool is_crowded(Urgency urgency) {
+    return urgency != Urgency::High &&
+           in_flight(urgency) >= (in_flight(Urgency::High) > 0 ? most_beside_urgent : most_in_background);
   }
 
   bool awaits_lull(const ApiCall& call, Clock::time_point since) {
     const auto now = Clock::now();
-    const auto busy_at = urgent_in_flight_ > 0 ? now : std::max(last_urgent_, since);
+    const auto busy_at = in_flight(Urgency::High) > 0 ? now : std::max(last_urgent_, since);
     if (call.urgency < Urgency::Low || now >= std::min(busy_at + lull, since + longest_wait_for_lull))
       return false;
     dispatch_after(lull);
@@ -114,16 +124,18 @@ class ApiClient::Engine {
     });
   }
 
-  bool take_token() {
+  /// Half of the burst is kept for urgent calls.
+  bool take_token(Urgency urgency) {
     if (limits_.rate <= 0) return true;
     const auto now = Clock::now();
     const std::chrono::duration<double> passed = now - std::exchange(refilled_, now);
     tokens_ = std::min(limits_.burst, tokens_ + passed.count() * limits_.rate);
-    if (tokens_ >= 1) {
+    const double needed = urgency == Urgency::High ? 1 : std::max(1.0, limits_.burst / 2);
+    if (tokens_ >= needed) {
       tokens_ -= 1;
       return true;
     }
-    dispatch_after(std::chrono::ceil<Duration>(std::chrono::duration<double>((1 - tokens_) / limits_.rate)));
+    dispatch_after(std::chrono::ceil<Duration>(std::chrono::duration<double>(std::min(needed - tokens_, 1.0) / limits_.rate)));
     return false;
   }
 
@@ -227,8 +239,7 @@ class ApiClient::Engine {
   std::shared_ptr<ConnectionPool> blocking_pool_;
   /// By urgency.
   std::array<std::deque<OpenCallPointer>, 4> waiting_;
-  int in_flight_ = 0;
-  int urgent_in_flight_ = 0;
+  std::array<int, 4> in_flight_{};
   Clock::time_point last_urgent_;
   std::jthread renewal_;
   std::thread thread_;

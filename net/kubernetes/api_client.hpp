@@ -8,8 +8,9 @@
 
 namespace oncue {
 
-/// A request's priority while it waits for a connection or for the rate limit. A `Low` or `Least` request also
-/// waits briefly for a pause in the `High` ones, so that it does not slow them down in the API server.
+/// A request's priority while it waits for a connection or for the rate limit. So that the others do not slow the
+/// `High` ones down in the API server, only a few of them are in flight, and a `Low` or `Least` request also
+/// waits briefly for a pause.
 enum class Urgency { High, Normal, Low, Least };
 
 struct ClientLimits {

@@ -26,8 +26,12 @@ class RequeuerTest : public SchedulerParts {
   }
 };
 
-TEST_F(RequeuerTest, AReleaseRequeuesEvenThoseThatOnlyUseUpATurn) {
+TEST_F(RequeuerTest, AReleaseRequeuesThoseThatNeverFitOnlyWhereTheirTurnsCount) {
   EXPECT_THAT(heads(), testing::IsEmpty());
+  requeuer.on(QuotaReleased{queue.tree});
+  EXPECT_THAT(heads(), testing::ElementsAre("fits-later"));
+  add_queue("other", 0, "{cohortName: all}");
+  put(make<ClusterQueue>("main", cpu_queue(4, "{cohortName: all}")));
   requeuer.on(QuotaReleased{queue.tree});
   EXPECT_THAT(heads(), testing::ElementsAre("fits-later", "too-large"));
 }
