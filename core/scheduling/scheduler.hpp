@@ -14,6 +14,7 @@ struct ClusterQueueState;
 struct Filters;
 struct CycleContext;
 struct HeadEntry;
+struct RoundOutlook;
 class CohortTree;
 class NodeCache;
 
@@ -40,7 +41,7 @@ class Scheduler {
   Scheduler(Configuration configuration, Filters filters);
   /// With another `RoundSource` than `next_round`.
   Scheduler(Configuration configuration, Filters filters,
-            std::function<std::vector<HeadEntry>(CohortTree&, const CycleContext&, bool)> rounds);
+            std::function<std::vector<HeadEntry>(CohortTree&, const CycleContext&, const RoundOutlook&)> rounds);
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
   ~Scheduler();

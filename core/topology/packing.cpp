@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
-#include <span>
+
+#include <boost/range/irange.hpp>
 
 namespace oncue {
 namespace {
@@ -61,7 +62,8 @@ class Packer {
   }
 
   /// The candidate with the least room that still holds `pods`.
-  std::optional<Site> tightest(std::size_t level, std::span<const Site> candidates, std::int64_t pods,
+  template <class Candidates>
+  std::optional<Site> tightest(std::size_t level, const Candidates& candidates, std::int64_t pods,
                                bool with_leader) const {
     std::optional<std::tuple<std::int64_t, std::int64_t, Site>> best;
     for (const auto candidate : candidates) {
@@ -74,7 +76,17 @@ class Packer {
   }
 
   Portions whole_in_one(std::size_t level, std::int64_t pods) const {
-    const auto candidate = tightest(level, all_at(level), pods, led_);
+    const auto all = boost::irange(static_cast<Site>(index_.level(level).size()));
+    if (level == shape_.level && !led_) {
+      // The survey knows the least room that is enough, so the first domain with just that room ends the search.
+      const auto least = survey_.least_room_for(pods);
+      if (!least) return {};
+      for (const auto site : all) {
+        const auto room = survey_.alone(level, site);
+        if (room.usable == *least && room.pods == *least) return {{site, pods}};
+      }
+    }
+    const auto candidate = tightest(level, all, pods, led_);
     return candidate ? Portions{{*candidate, pods, led_}} : Portions{};
   }
 

@@ -56,6 +56,11 @@ std::int64_t RoomSurvey::most() const {
   return domains_by_room_.empty() ? 0 : domains_by_room_.rbegin()->first;
 }
 
+std::optional<std::int64_t> RoomSurvey::least_room_for(std::int64_t pods) const {
+  const auto found = domains_by_room_.lower_bound(pods);
+  return found == domains_by_room_.end() ? std::nullopt : std::optional(found->first);
+}
+
 void RoomSurvey::measure(Site site) {
   const auto level = index_->lowest();
   const auto& domain = *index_->level(level)[site].domain;
@@ -74,7 +79,6 @@ void RoomSurvey::replace(std::size_t level, Site site, Room room, std::optional<
 
 void RoomSurvey::tally(Site site, int sign) {
   total_ += sign * alone(shape_.level, site).usable;
-  if (!shape_.is_required()) return;
   const auto usable = room(shape_.level, site, leader_.has_value()).value_or(Room{}).usable;
   if (usable > 0 && (domains_by_room_[usable] += sign) == 0) domains_by_room_.erase(usable);
 }

@@ -51,6 +51,8 @@ class RoomSurvey {
   }
   /// How many workers fit: in the best domain for a required topology, and otherwise in all domains together.
   std::int64_t most() const;
+  /// Of the domains of `shape().level` that hold so many pods, the room of the one with the least.
+  std::optional<std::int64_t> least_room_for(std::int64_t pods) const;
   /// Whether `pack` would find domains. With a leader it may still find none.
   bool has_room_for(std::int32_t count) const { return most() >= shape_.in_whole_slices(count); }
 
@@ -75,7 +77,7 @@ class RoomSurvey {
   std::vector<std::vector<std::optional<Room>>> beside_leader_;
   // These two are about the domains of `shape_.level`.
   std::int64_t total_ = 0;
-  /// For a required topology: how many domains have each amount of room, other than none.
+  /// How many domains have each amount of room, other than none.
   std::map<std::int64_t, std::int64_t> domains_by_room_;
 };
 

@@ -54,7 +54,7 @@ TEST_F(SchedulerActor, DecidesNothingUntilItHasEveryReservation) {
 
   tell(scheduler, CaughtUp{});
   EXPECT_THAT(describe(*workloads.next<Unfit>().reason),
-              HasSubstr("insufficient unused quota for cpu in flavor standard, 2 more needed"));
+              HasSubstr("insufficient unused quota for cpu in flavor standard"));
 }
 
 TEST_F(SchedulerActor, ChargesAtOnceAndUndoesThatOnlyOnARefusal) {
@@ -78,12 +78,12 @@ TEST_F(SchedulerActor, SaysWhyOnceWhileOnlyTheAmountsChange) {
   EXPECT_EQ(workloads.unread(), "nothing");
 }
 
-TEST_F(SchedulerActor, UnderStrictFifoNamesTheWorkloadInFront) {
+TEST_F(SchedulerActor, UnderStrictFifoTheOthersWaitBehindTheHead) {
   start("queueingStrategy: StrictFIFO");
   charge("running", 2);
   enqueue("head", 3);
   enqueue("small", 1);
-  EXPECT_THAT(describe(*workloads.all<Unfit>().at(1).reason), HasSubstr("behind workload default/head"));
+  EXPECT_THAT(describe(*workloads.all<Unfit>().at(1).reason), HasSubstr("Waiting behind other workloads"));
   EXPECT_EQ(workloads.unread(), "nothing");
 }
 

@@ -16,9 +16,9 @@ TEST_F(Topologies, PodsAreGatedAndThenReleasedByRank) {
   EXPECT_EQ(pod_nodes(), "");
 }
 
-TEST_F(Topologies, AWaitingGangSaysHowManyPodsTheBestDomainHoldsAndStartsWhenANodeComes) {
+TEST_F(Topologies, AWaitingGangSaysWhatRoomItNeedsAndStartsWhenANodeComes) {
   submit("gang", 4, 4, one_rack);
-  EXPECT_THAT(why_waiting("gang"), HasSubstr("allows to fit only 3 out of 4 pod(s) in one rack"));
+  EXPECT_THAT(why_waiting("gang"), HasSubstr("no room on its nodes for 4 pod(s) in one rack"));
   create("Node", "b4", node_in("b", "b4", 4));
   EXPECT_EQ(where("gang"), "b1:1 b2:1 b3:1 b4:1");
 }
@@ -111,7 +111,7 @@ TEST_F(Topologies, PlacementWaitsForProvisioningAndChargesOnce) {
   submit("gang", 2, 8, one_rack);
   wait(Seconds(5));
   EXPECT_THAT(message_of(workload_of("gang")->status.conditions, names::admitted),
-              HasSubstr("only 0 out of 2"));
+              HasSubstr("doesn't allow to fit 2 pod(s)"));
   create("Node", "c1", node_in("c", "c1", 16));
   wait(Seconds(1));
   EXPECT_EQ(running() + " " + where("gang"), "gang c1:2");

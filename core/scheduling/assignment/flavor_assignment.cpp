@@ -318,6 +318,11 @@ class FlavorChooser {
       return {FitMode::Preempt, borrowing_for(slot, amount)};  // Its victims are already being evicted.
     }
     if (!entitled && !bold) return {FitMode::None};
+    // The search below tells which flavor is best, and how far the workload borrows. Fair sharing orders heads
+    // without the latter.
+    if (!cycle_.queue.layout.offers_a_choice() && cycle_.configuration.fair_sharing &&
+        !cycle_.queue.keeps_room_when_blocked())
+      return {FitMode::Blocked};
     const SimulatedEviction eviction(tree_, find_victims(cycle_, {{{slot, amount}}, {slot}}));
     const auto& victims = eviction.victims();
     const bool own = std::ranges::any_of(

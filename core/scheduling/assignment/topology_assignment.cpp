@@ -78,7 +78,11 @@ std::optional<Shortage> assign_topology(const CycleState& cycle, Nomination& nom
   };
   nomination.victims = find_victims(cycle, need);
   const SimulatedEviction eviction(cycle.tree(), nomination.victims);
-  auto shortage = place_in(View::Planned);
+  // A placement costs far more than knowing that there is one, and most blocked workloads have no use for it.
+  const bool wants_placement = !nomination.victims.empty() || cycle.queue.keeps_room_when_blocked() ||
+                               cycle.tree().planned.fits(cycle.queue.account, need.claims);
+  const bool is_settled = !wants_placement && is_placeable(cycle, planned, admission, View::Planned);
+  auto shortage = is_settled ? std::nullopt : place_in(View::Planned);
   nomination.mode = nomination.victims.empty() ? Mode::Blocked : Mode::Preempt;
   nomination.lacks_nodes = shortage.has_value();
   if (cycle.node_shortages && lacked_room) cycle.node_shortages->add(cycle, planned);

@@ -28,7 +28,7 @@ struct CycleState {
   /// The earliest end of a `Protection` that the search for victims has met.
   mutable std::optional<Time> retry_at;
   /// Filled in by `was_displaced_by`.
-  mutable std::optional<std::set<std::string>> displacers;
+  mutable std::optional<PreemptionHistory::Workloads> displacers;
 
   CohortTree& tree() const { return *queue.tree; }
 

@@ -12,13 +12,6 @@ struct HeadEntry {
   Nomination nomination;
 };
 
-/// Whether a blocked head keeps the quota and nodes that it needs from the later heads of its round, which
-/// could otherwise starve it. That is not needed with `reclaimWithinCohort: Any`, which can take the quota
-/// back.
-inline bool keeps_room_when_blocked(const ClusterQueueState& queue) {
-  return queue.spec().preemption.reclaim_within_cohort != PreemptionPolicy::Any;
-}
-
 /// The fair sharing sort key of `branch`, a cohort or ClusterQueue, if `entry` were admitted within it: whether
 /// the branch would borrow any of the entry's resources, its share, and the workload's rank. The least goes
 /// first.

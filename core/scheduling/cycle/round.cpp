@@ -13,9 +13,27 @@ constexpr auto all_turns = std::numeric_limits<std::size_t>::max();
 
 bool offers_heads(const ClusterQueueState& queue) { return !queue.closed && !queue.preemptor; }
 
-void skip_rounds(const CohortTree& tree, std::size_t rounds) {
+using Queues = std::set<const ClusterQueueState*>;
+
+/// Whether a head that is not viable can change which of the other heads goes first, by standing for its cohort.
+bool order_depends_on_all(const CohortTree& tree, const CycleContext& context) {
+  return context.configuration.fair_sharing && tree.is_nested();
+}
+
+/// The queues whose heads will be turned down in every round until another head is viable. That is certain only if
+/// the heads that the other queues pass over meanwhile have no say in it.
+Queues stuck_queues(const CohortTree& tree, const CycleContext& context, const RoundOutlook& outlook) {
+  Queues stuck(outlook.turned_down.begin(), outlook.turned_down.end());
+  const auto has_a_say = [&](const ClusterQueueState* queue) {
+    return offers_heads(*queue) && queue->head() && queue->keeps_room_when_blocked() && !stuck.contains(queue) &&
+           (!queue->strict() || order_depends_on_all(tree, context));
+  };
+  return stuck.empty() || std::ranges::any_of(tree.queues(), has_a_say) ? Queues{} : stuck;
+}
+
+void skip_rounds(const CohortTree& tree, const Queues& stuck, std::size_t rounds) {
   for (auto* queue : tree.queues()) {
-    if (offers_heads(*queue) && !queue->strict()) queue->pending_queue.skip(rounds);
+    if (offers_heads(*queue) && !queue->strict() && !stuck.contains(queue)) queue->pending_queue.skip(rounds);
   }
 }
 
@@ -25,9 +43,9 @@ class RoundSearch {
       : tree_(tree), context_(context), shortages_(shortages), headroom_(tree, context.configuration) {}
 
   /// How many rounds come before the first that needs to be played. Empty if none does.
-  std::optional<std::size_t> idle_rounds() {
+  std::optional<std::size_t> idle_rounds(const Queues& stuck) {
     for (auto* queue : tree_.queues()) {
-      if (!offers_heads(*queue)) continue;
+      if (!offers_heads(*queue) || stuck.contains(queue)) continue;
       if (!queue->strict()) {
         add_next(*queue, nullptr);
       } else if (const auto* head = queue->head()) {
@@ -101,7 +119,7 @@ class RoundSearch {
 
   /// A head that cannot be viable may still keep room from later heads, or stand for its cohort in their order.
   bool matters(const ClusterQueueState& queue, const PendingWorkload& pending) {
-    return keeps_room_when_blocked(queue) || (context_.configuration.fair_sharing && tree_.is_nested()) ||
+    return queue.keeps_room_when_blocked() || order_depends_on_all(tree_, context_) ||
            is_within_reach(queue, pending);
   }
 
@@ -109,7 +127,14 @@ class RoundSearch {
     auto cycle = context_.state_for(queue, pending);
     cycle.headroom = &headroom_;
     cycle.node_shortages = shortages_;
-    return context_.nominate(cycle);
+    auto nomination = context_.nominate(cycle);
+    nomination.room_is_coming = nomination.room_is_coming && queue.preempts() && has_unclaimed_evictions();
+    return nomination;
+  }
+
+  bool has_unclaimed_evictions() {
+    if (!has_unclaimed_evictions_) has_unclaimed_evictions_ = !tree_.unclaimed_evictions().empty();
+    return *has_unclaimed_evictions_;
   }
 
   CohortTree& tree_;
@@ -119,23 +144,25 @@ class RoundSearch {
   /// A heap, with at most one for each queue.
   std::vector<Contender> contenders_;
   HeadEntry viable_;
+  std::optional<bool> has_unclaimed_evictions_;
 };
 
 }  // namespace
 
-std::vector<HeadEntry> next_round(CohortTree& tree, const CycleContext& context, bool may_skip) {
+std::vector<HeadEntry> next_round(CohortTree& tree, const CycleContext& context, const RoundOutlook& outlook) {
   const bool for_nodes = std::exchange(tree.requeued_for_nodes, false);
-  if (!may_skip) return RoundSearch(tree, context, nullptr).heads();
+  if (!outlook.is_steady) return RoundSearch(tree, context, nullptr).heads();
   if (tree.node_shortages && !tree.node_shortages->may_be_over(tree)) {
-    skip_rounds(tree, all_turns);
+    skip_rounds(tree, {}, all_turns);
     return {};
   }
   tree.node_shortages.reset();
   // Only now are all the classes tried that room on nodes could help.
   const auto shortages = for_nodes ? std::make_shared<NodeShortages>(context.node_cache.ledger) : nullptr;
   RoundSearch search(tree, context, shortages.get());
-  const auto rounds = search.idle_rounds();
-  skip_rounds(tree, rounds.value_or(all_turns));
+  const auto stuck = stuck_queues(tree, context, outlook);
+  const auto rounds = search.idle_rounds(stuck);
+  skip_rounds(tree, stuck, rounds.value_or(all_turns));
   if (rounds) return std::move(search).heads();
   if (shortages && shortages->is_complete()) tree.node_shortages = shortages;
   return {};

@@ -39,6 +39,7 @@ class SchedulingCycle {
       run_round();
       if (!progressed_ && std::exchange(admitted_below_a_cohort_, false)) {
         Requeuer::on(CohortShareRose{&tree_});
+        outlook_.turned_down.clear();
         progressed_ = true;
       }
     } while (progressed_);
@@ -169,7 +170,10 @@ class SchedulingCycle {
     const auto freed = freed_for_preemptors();
     for (const auto& each : freed) tree_.actual.charge(each.account, each.claims);
     // One preemptor's change may let another advance before the next round.
-    auto entries = rounds_(tree_, context_, !progressed_ && !holds_changed_);
+    outlook_.is_steady = !progressed_ && !holds_changed_;
+    auto entries = rounds_(tree_, context_, outlook_);
+    outlook_.turned_down.clear();
+    is_repeatable_ = true;
     auto viable =
         std::ranges::count_if(entries, [](const HeadEntry& each) { return each.nomination.is_viable(); });
     HeadOrder order(tree_, entries, context_.configuration.fair_sharing.has_value());
@@ -177,6 +181,7 @@ class SchedulingCycle {
       if (entry->nomination.is_viable()) --viable;
       take_turn(*entry, viable > 0);
     }
+    if (!is_repeatable_) outlook_.turned_down.clear();
     for (const auto& [account, claims] : std::exchange(set_aside_, {})) tree_.planned.credit(account, claims);
     room_set_aside_.clear();
     for (const auto& each : freed) tree_.actual.credit(each.account, each.claims);
@@ -192,11 +197,13 @@ class SchedulingCycle {
       return skip(queue, pending);
     }
     if (!still_valid(queue, pending, nomination) || (nomination.mode == Mode::Preempt && must_yield(entry)))
-      return;
+      return outlook_.turned_down.push_back(&queue);
     if (auto rejection = filter(queue, pending, nomination.admission, nomination.mode == Mode::Preempt)) {
       auto why = share(std::move(rejection->reason));
-      if (rejection->blocks_queue || queue.strict())
+      if (rejection->blocks_queue || queue.strict()) {
+        outlook_.turned_down.push_back(&queue);
         return queue.pending_queue.reject_head(&pending, std::move(why));
+      }
       queue.pending_queue.reject_class(pending, std::move(why));
       skip(queue, pending);
     } else if (nomination.mode == Mode::Preempt) {
@@ -214,28 +221,13 @@ class SchedulingCycle {
     progressed_ = true;
   }
 
-  /// The workloads that are being evicted, and whose quota no preemptor waits for.
-  std::vector<Reservation*> unclaimed_evictions() const {
-    std::set<Key> claimed;
-    for (const auto* queue : tree_.queues()) {
-      for (const auto& each : queue->vacated) claimed.insert(each.victim.key);
-    }
-    std::vector<Reservation*> evicting;
-    for (const auto* queue : tree_.queues()) {
-      std::ranges::copy_if(queue->evicting, std::back_inserter(evicting), [&](const Reservation* each) {
-        return !claimed.contains(each->workload.ticket.key);
-      });
-    }
-    return evicting;
-  }
-
   /// Holds the quota that evictions under way will free for a head that could have preempted those workloads.
   /// Otherwise the first of them to stop would be admitted again, only to be preempted by this head.
   bool takes_coming_room(HeadEntry& entry) {
     auto& queue = *entry.queue;
     const auto& pending = *entry.pending;
     auto& admission = entry.nomination.admission;
-    auto evicting = queue.preempts() ? unclaimed_evictions() : std::vector<Reservation*>{};
+    auto evicting = queue.preempts() ? tree_.unclaimed_evictions() : std::vector<Reservation*>{};
     if (evicting.empty() || !fits(queue, pending, admission, entry.nomination.need.claims, View::Planned))
       return false;
     auto claim = [&] {
@@ -297,7 +289,8 @@ class SchedulingCycle {
   }
 
   void set_aside(const ClusterQueueState& queue, const PendingWorkload& pending, Nomination& nomination) {
-    if (!keeps_room_when_blocked(queue)) return;
+    if (!queue.keeps_room_when_blocked()) return;
+    is_repeatable_ = is_repeatable_ && queue.strict();
     auto claims = nomination.need.claims;
     auto& ledger = tree_.planned;
     for (auto& [slot, amount] : claims) {
@@ -327,13 +320,15 @@ class SchedulingCycle {
     }
   }
 
-  void hold(ClusterQueueState& queue, const PendingWorkload& pending, Admission admission) const {
+  void hold(ClusterQueueState& queue, const PendingWorkload& pending, Admission admission) {
+    is_repeatable_ = false;
     queue.preemptor = &pending;
     add_reservation(queue, context_.node_cache, as_reserving(pending, std::move(admission), context_.now),
                     Reservation::State::Nominated);
   }
 
   void reserve(const ClusterQueueState& queue, const PendingWorkload& pending, Admission admission) {
+    is_repeatable_ = false;
     const auto parent = tree_.planned.parent(queue.account);
     admitted_below_a_cohort_ = admitted_below_a_cohort_ || parent.value_or(0) != 0;
     auto requirements = context_.catalog.requirements_while_reserving(pending.local_queue, admission);
@@ -351,6 +346,9 @@ class SchedulingCycle {
   std::vector<Booking> room_set_aside_;
   bool progressed_ = false;
   bool holds_changed_ = false;
+  RoundOutlook outlook_;
+  /// The round has admitted and evicted nothing, and only heads that stay have kept room.
+  bool is_repeatable_ = false;
   bool admitted_below_a_cohort_ = false;
 };
 

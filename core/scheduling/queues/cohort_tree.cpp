@@ -104,6 +104,19 @@ Claims CohortTree::claims(const Admission& admission) const {
   return claims;
 }
 
+std::vector<Reservation*> CohortTree::unclaimed_evictions() const {
+  std::set<Key> claimed;
+  for (const auto* queue : queues_) {
+    for (const auto& each : queue->vacated) claimed.insert(each.victim.key);
+  }
+  std::vector<Reservation*> evicting;
+  for (const auto* queue : queues_) {
+    std::ranges::copy_if(queue->evicting, std::back_inserter(evicting),
+                         [&](const Reservation* each) { return !claimed.contains(each->workload.ticket.key); });
+  }
+  return evicting;
+}
+
 void CohortTree::record(const Reservation& reservation, int sign) {
   node_shortages.reset();
   if (held_by_rank_.empty() || reservation.state == Reservation::State::Evicting) return;

@@ -47,6 +47,9 @@ class CohortTree {
   std::optional<Slot> slot(const std::string& flavor, const std::string& resource) const;
   Claims claims(const Admission& admission) const;
 
+  /// The workloads that are being evicted, and whose quota no preemptor waits for.
+  std::vector<Reservation*> unclaimed_evictions() const;
+
   void charge(const Reservation& reservation);
   void credit(const Reservation& reservation);
   /// What a ClusterQueue's workloads that rank after `start`, or all if that is null, hold in `planned`. It is

@@ -1,8 +1,10 @@
 #pragma once
 
-#include <map>
-#include <set>
 #include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "core/common/lookup.hpp"
 
 namespace oncue {
 
@@ -15,27 +17,55 @@ namespace oncue {
 /// refused if its loser has displaced its winner, directly or through others.
 class PreemptionHistory {
  public:
-  void record(const std::string& winner, const std::string& loser) { displacers_[loser].insert(winner); }
-  void clear() { displacers_.clear(); }
+  /// A set of workloads. It is valid until the history changes.
+  struct Workloads {
+    const PreemptionHistory* history = nullptr;
+    /// By number.
+    std::vector<bool> members;
+
+    bool contains(const std::string& uid) const {
+      const auto* number = members.empty() ? nullptr : lookup(history->numbers_, uid);
+      return number && members[*number];
+    }
+  };
+
+  void record(const std::string& winner, const std::string& loser) {
+    const auto displacer = number_of(winner);
+    auto& known = displacers_[number_of(loser)];
+    if (!oncue::contains(known, displacer)) known.push_back(displacer);
+  }
+
+  void clear() {
+    if (!displacers_.empty()) *this = {};
+  }
 
   /// The workloads that `preemptor` may not displace, because they have displaced it, directly or through
   /// others.
-  std::set<std::string> protected_from(const std::string& preemptor) const {
-    std::set<std::string> found;
-    collect(preemptor, found);
+  Workloads protected_from(const std::string& preemptor) const {
+    const auto* start = lookup(numbers_, preemptor);
+    if (!start) return {};
+    Workloads found{this, std::vector<bool>(displacers_.size())};
+    for (std::vector unvisited{*start}; !unvisited.empty();) {
+      const auto loser = unvisited.back();
+      unvisited.pop_back();
+      for (const auto displacer : displacers_[loser]) {
+        if (!found.members[displacer]) unvisited.push_back(displacer);
+        found.members[displacer] = true;
+      }
+    }
     return found;
   }
 
  private:
-  void collect(const std::string& loser, std::set<std::string>& found) const {
-    const auto at = displacers_.find(loser);
-    if (at == displacers_.end()) return;
-    for (const auto& displacer : at->second) {
-      if (found.insert(displacer).second) collect(displacer, found);
-    }
+  std::size_t number_of(const std::string& uid) {
+    const auto [at, added] = numbers_.try_emplace(uid, displacers_.size());
+    if (added) displacers_.emplace_back();
+    return at->second;
   }
 
-  std::map<std::string, std::set<std::string>> displacers_;
+  std::unordered_map<std::string, std::size_t> numbers_;
+  /// By the number of the workload that they have displaced.
+  std::vector<std::vector<std::size_t>> displacers_;
 };
 
 }  // namespace oncue

@@ -9,7 +9,7 @@ namespace oncue::test {
 namespace {
 
 /// The model: every round is played, every head is nominated, and every search for victims is carried out.
-std::vector<HeadEntry> plain_round(CohortTree& tree, const CycleContext& context, bool /*may_skip*/) {
+std::vector<HeadEntry> plain_round(CohortTree& tree, const CycleContext& context, const RoundOutlook& /*outlook*/) {
   std::vector<HeadEntry> entries;
   for (auto* queue : tree.queues()) {
     const auto* head = queue->preemptor ? nullptr : queue->head();
@@ -19,8 +19,8 @@ std::vector<HeadEntry> plain_round(CohortTree& tree, const CycleContext& context
 }
 
 std::vector<std::string> history_with(const RoundSource& source, unsigned seed, int& rounds) {
-  const auto counted = [&](CohortTree& tree, const CycleContext& context, bool may_skip) {
-    auto entries = source(tree, context, may_skip);
+  const auto counted = [&](CohortTree& tree, const CycleContext& context, const RoundOutlook& outlook) {
+    auto entries = source(tree, context, outlook);
     rounds += entries.empty() ? 0 : 1;
     return entries;
   };
