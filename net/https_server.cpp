@@ -42,7 +42,8 @@ void restrict_to(const TlsSettings& settings, SSL_CTX* context) {
 
 int choose_protocol(SSL* /*tls*/, const unsigned char** chosen, unsigned char* chosen_size,
                     const unsigned char* offered, unsigned offered_size, void* /*data*/) {
-  const auto found = nghttp2_select_next_protocol(const_cast<unsigned char**>(chosen), chosen_size, offered, offered_size);
+  const auto found =
+      nghttp2_select_next_protocol(const_cast<unsigned char**>(chosen), chosen_size, offered, offered_size);
   return found < 0 ? SSL_TLSEXT_ERR_NOACK : SSL_TLSEXT_ERR_OK;
 }
 

@@ -10,7 +10,8 @@ ONCUE_MESSAGE(Faults)
 
 namespace oncue {
 
-using ApiServerHandle = StoreHandle::extend_with<Handle<Call, Wake, Faults, StopWrites, WriteEvents, Write<StandInEdit>>>;
+using ApiServerHandle =
+    StoreHandle::extend_with<Handle<Call, Wake, Faults, StopWrites, WriteEvents, Write<StandInEdit>>>;
 
 /// Starts the embedded API server, which replaces kube-apiserver and etcd under `oncue serve`. It takes
 /// `database` over: nothing else may use it afterwards.

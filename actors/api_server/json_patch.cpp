@@ -20,7 +20,8 @@ class OpenList {
     if (!path.starts_with(prefix_) || operation.contains("from")) return false;
     const auto end = std::min(path.find('/', prefix_.size()), path.size());
     const auto step = path.substr(prefix_.size(), end - prefix_.size());
-    const auto index = step == "-" ? order_.size() : parse_integer<std::size_t>(step).value_or(order_.size() + 1);
+    const auto index =
+        step == "-" ? order_.size() : parse_integer<std::size_t>(step).value_or(order_.size() + 1);
     if (index > order_.size() || (step != "-" && step != std::to_string(index))) return false;
     const auto at = order_.begin() + static_cast<std::ptrdiff_t>(index);
     const auto& verb = member(operation, "op");

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "actors/api_server/presentation.hpp"
 #include "actors/api_server/json_patch.hpp"
+#include "actors/api_server/presentation.hpp"
 #include "actors/api_server/protobuf.hpp"
 #include "actors/api_server/scale.hpp"
 #include "actors/api_server/strategic_merge.hpp"

@@ -31,7 +31,10 @@ bool has_vanished(const Object& object) {
 class ClusterStore {
  public:
   ClusterStore(const ClusterStoreHandle& self, Environment environment, ApiClient* client)
-      : self_(self), environment_(std::move(environment)), client_(*client), events_(self, environment_, client_) {
+      : self_(self),
+        environment_(std::move(environment)),
+        client_(*client),
+        events_(self, environment_, client_) {
     const Reflector::Listener listener{[self](Listed news) { post(self, std::move(news)); },
                                        [self](Watched news) { post(self, std::move(news)); }};
     const JobKinds described(environment_.configuration);

@@ -29,7 +29,8 @@ ONCUE_MESSAGE(Watched)
 
 namespace oncue {
 
-using ClusterStoreHandle = StoreHandle::extend_with<Handle<Lead, StopWrites, WriteEvents, Answered, EventAnswered, Listed, Watched>>;
+using ClusterStoreHandle =
+    StoreHandle::extend_with<Handle<Lead, StopWrites, WriteEvents, Answered, EventAnswered, Listed, Watched>>;
 
 /// Starts the store of `oncue attach`: an informer cache and a writer for a real cluster. It writes nothing
 /// before `Lead`. `client` must outlive the actor, but be destroyed before the actor system, because it holds

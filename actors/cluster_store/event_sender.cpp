@@ -14,8 +14,9 @@ constexpr int most_event_failures = 20;
 bool is_settled(const HttpResponse& response) {
   if (response.code != 403) return response.code / 100 == 2 || response.code == 404 || response.code == 409;
   const auto status = Json::parse(response.body, nullptr, false);
-  return std::ranges::any_of(at_path(status, "details.causes"),
-                             [](const Json& cause) { return member(cause, "reason") == "NamespaceTerminating"; });
+  return std::ranges::any_of(at_path(status, "details.causes"), [](const Json& cause) {
+    return member(cause, "reason") == "NamespaceTerminating";
+  });
 }
 
 }  // namespace

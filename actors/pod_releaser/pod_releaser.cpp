@@ -67,7 +67,8 @@ class PodReleaser {
 
   void observe(const Change& change) {
     const auto key = metadata_of(change.object).key();
-    if (change.apply_to(workloads_)) {
+    if (const auto workload = change.as<Workload>()) {
+      Change{workload, change.deleted || !workload->status.reserved()}.apply_to(workloads_);
       if (const auto* members = lookup(by_workload_, key)) {
         for (const auto& entry : members->pods) agenda_.touch({Pod::kind, entry.first});
         unplanned_.insert(key);
@@ -119,6 +120,7 @@ class PodReleaser {
 
   Environment environment_;
   Agenda<Subject, PodReleaserEdit> agenda_;
+  /// Only those that hold quota.
   Objects<Workload> workloads_;
   std::map<Key, WorkloadPods> by_workload_;
   /// The workload of each Pod.

@@ -11,7 +11,8 @@ bool stop_writes(const Handle<StopWrites>& store, Duration limit) {
   const auto done = finished->get_future();
   post(store, StopWrites{[finished] { finished->set_value(); }});
   if (done.wait_for(limit) != std::future_status::ready) return false;
-  // The outcomes have yet to reach the controllers, which may be in other processes and do not acknowledge them.
+  // The outcomes have yet to reach the controllers, which may be in other processes and do not acknowledge
+  // them.
   std::this_thread::sleep_for(Duration(100));
   return true;
 }
@@ -36,7 +37,8 @@ void write_events(const Handle<WriteEvents>& store, spdlog::logger& log) {
   for (auto seen = decltype(progress->left){}; seen != 0; seen = progress->left) {
     const bool moved = progress->changed.wait_for(lock, patience, [&] { return progress->left != seen; });
     if (!moved || std::chrono::steady_clock::now() > deadline)
-      return log.warn("dropped {} Event(s): they could not be written before the stop", progress->left.value_or(0));
+      return log.warn("dropped {} Event(s): they could not be written before the stop",
+                      progress->left.value_or(0));
     if (!seen && progress->left > 1000) log.info("writing the {} Events that still wait", *progress->left);
   }
 }

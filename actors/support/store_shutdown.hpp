@@ -25,8 +25,8 @@ ONCUE_MESSAGE(WriteEvents)
 
 namespace oncue {
 
-/// Blocks, and returns whether the writes finished within `limit`. The controllers should still run, so that they
-/// record the Events of those writes.
+/// Blocks, and returns whether the writes finished within `limit`. The controllers should still run, so that
+/// they record the Events of those writes.
 bool stop_writes(const Handle<StopWrites>& store, Duration limit);
 
 /// Blocks for as long as the store makes progress, but ends within a Pod's grace period. It logs what is left.

@@ -7,8 +7,9 @@
 
 namespace oncue {
 
-/// Lets only a few writes that say why a Workload is pending be in flight. A Workload has one write in flight at a
-/// time, so its admission would otherwise wait until thousands of reasons, its own among them, were stored.
+/// Lets only a few writes that say why a Workload is pending be in flight. A Workload has one write in flight
+/// at a time, so its admission would otherwise wait until thousands of reasons, its own among them, were
+/// stored.
 class ReasonWrites {
  public:
   explicit ReasonWrites(const Agenda<Key, WorkloadControllerEdit>& agenda) : agenda_(agenda) {}

@@ -70,7 +70,7 @@ class WorkloadController {
     if (environment_.skipped) agenda_.alarm().at(now + Seconds(10));
     if (!synced_ || !scheduler_ || caught_up_) return;
     caught_up_ = true;
-    for (const auto& [key, tracker] : trackers_) tell_scheduler(key, tracker.state());
+    for (const auto& [key, tracker] : trackers_) tell_scheduler(key, tracker.state(environment_.configuration));
     post(scheduler_, CaughtUp{});
   }
 
@@ -162,7 +162,7 @@ class WorkloadController {
     const auto& configuration = environment_.configuration;
     tracker->take_refusal(agenda_.refusal(key), environment_.now());
     // Tell the scheduler first, so that its quota usage is right even if the steps below throw.
-    if (tracker->refresh_state(inputs_, configuration)) tell_scheduler(key, tracker->state());
+    if (tracker->refresh_state(inputs_, configuration)) tell_scheduler(key, tracker->state(configuration));
     const auto& workload = tracker->workload();
     if (auto status = jumps_.moved_timers(workload, configuration, now))
       return agenda_.write(key, SetStatus<Workload>{{workload.metadata, workload.spec, std::move(*status)}});

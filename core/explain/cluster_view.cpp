@@ -56,7 +56,7 @@ void ClusterView::observe(const Change& change) {
 WorkloadState ClusterView::state_of(const Listed& listed) const {
   Tracker tracker(listed.workload, listed.arrival);
   tracker.refresh_state(inputs, configuration);
-  return tracker.state();
+  return tracker.state(configuration);
 }
 
 std::string ClusterView::cluster_queue_of(const Workload& workload) const {

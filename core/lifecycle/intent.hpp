@@ -13,31 +13,32 @@ struct SetAside {
 
 /// The results that the scheduler and the other controllers want for a workload's present attempt to run. Each
 /// is a final value, and never a step such as "add one". The workload controller applies it until the stored
-/// Workload shows it, so a failed write loses nothing and a repeated write is harmless.
+/// Workload shows it, so a failed write loses nothing and a repeated write is harmless. Every pending workload
+/// has one, so its larger parts are kept out of line, and are null while unset.
 struct Intent {
-  std::optional<Admission> admission;
+  Ref<Admission> admission;
   Ref<PendingReason> pending_reason;
   Ref<Preempt> preemption;
-  std::optional<Admission> placement;
+  Ref<Admission> placement;
   /// Why the pods cannot be placed yet, and the decision to evict the workload for lost nodes.
   Ref<PendingReason> unplaced;
   Ref<Displace> displacement;
-  /// Empty until the scheduler has sent them. The workload is not admitted meanwhile, or it could skip a check.
-  std::optional<QueueRequirements> requirements;
+  /// Null until the scheduler has sent them. The workload is not admitted meanwhile, or it could skip a check.
+  Ref<QueueRequirements> requirements;
 
   bool stopped = false;
   std::optional<bool> pods_ready;
   std::optional<bool> pods_missing;
-  std::optional<std::string> start_refusal;
+  Ref<std::string> start_refusal;
   std::optional<std::vector<ReclaimablePod>> reclaimable;
   std::map<std::string, AdmissionCheckState> verdicts;
 
   // These are kept when the workload gains or loses quota.
-  std::optional<ConditionState> ending;
+  Ref<ConditionState> ending;
   std::optional<std::int32_t> priority;
   /// Set while the API server keeps refusing to store the status. The workload is not scheduled meanwhile, or
   /// it would tie up quota that it cannot use.
-  std::optional<SetAside> set_aside;
+  Ref<SetAside> set_aside;
 };
 
 }  // namespace oncue

@@ -45,7 +45,7 @@ void StatusDraft::reserve(const Admission& admission) {
   }
 }
 
-void StatusDraft::follow_requirements(const std::optional<QueueRequirements>& requirements) {
+void StatusDraft::follow_requirements(const Ref<QueueRequirements>& requirements) {
   if (!status.reserved()) end_admission();
   if (!requirements) return;
   auto& checks = status.admission_checks;

@@ -20,7 +20,7 @@ class StatusDraft {
 
   void reserve(const Admission& admission);
   /// Makes `admissionChecks` list the required checks, and sets `Admitted` once all are Ready.
-  void follow_requirements(const std::optional<QueueRequirements>& requirements);
+  void follow_requirements(const Ref<QueueRequirements>& requirements);
 
   /// Sets `Evicted`, which tells the job to stop. The quota stays reserved until `release`.
   void evict(const std::string& reason, const std::string& underlying_cause, const std::string& message);

@@ -69,18 +69,18 @@ Ref<Workload> Tracker::observe(Ref<Workload> workload) {
 void Tracker::take(const Decision& decision) {
   if (ticket_of(decision) != ticket()) return;
   std::visit(Visitor{[&](const Reserve& reserve) {
-                       intent_.admission = reserve.admission;
-                       intent_.requirements = reserve.requirements;
+                       intent_.admission = share(reserve.admission);
+                       intent_.requirements = shared(reserve.requirements);
                      },
                      [&](const Unfit& unfit) {
                        intent_.pending_reason = unfit.reason;
-                       intent_.requirements = unfit.requirements;
+                       intent_.requirements = shared(unfit.requirements);
                      },
                      [&](const Preempt& preempt) { intent_.preemption = share(preempt); },
-                     [&](const Place& place) { intent_.placement = place.admission; },
+                     [&](const Place& place) { intent_.placement = share(place.admission); },
                      [&](const Unplaced& unplaced) { intent_.unplaced = unplaced.reason; },
                      [&](const Displace& displace) { intent_.displacement = share(displace); },
-                     [&](const Restate& restate) { intent_.requirements = restate.requirements; }},
+                     [&](const Restate& restate) { intent_.requirements = shared(restate.requirements); }},
              decision);
 }
 
@@ -90,12 +90,14 @@ bool Tracker::is_current(const Basis& basis) const {
 
 void Tracker::take(const JobReport& report) {
   if (const auto* end = std::get_if<End>(&report)) {
-    if (end->basis.uid == workload_->metadata.uid) intent_.ending = {true, end->reason, end->message};
+    if (end->basis.uid == workload_->metadata.uid)
+      intent_.ending = share(ConditionState{true, end->reason, end->message});
   } else if (is_current(std::visit([](const auto& each) { return each.basis; }, report))) {
     if (const auto* ready = std::get_if<Ready>(&report)) intent_.pods_ready = ready->pods_ready;
     if (const auto* reclaim = std::get_if<Reclaim>(&report)) intent_.reclaimable = reclaim->pods;
     if (const auto* pods = std::get_if<PodsMissing>(&report)) intent_.pods_missing = pods->missing;
-    if (const auto* refused = std::get_if<StartRefused>(&report)) intent_.start_refusal = refused->message;
+    if (const auto* refused = std::get_if<StartRefused>(&report))
+      intent_.start_refusal = share(refused->message);
     if (std::holds_alternative<Stopped>(report)) intent_.stopped = true;
   }
 }
@@ -108,22 +110,34 @@ void Tracker::take_priority(std::optional<std::int32_t> priority) { intent_.prio
 
 void Tracker::take_refusal(const WriteRefusal* refusal, Time now) {
   if (refusal && refusal->is_lasting()) {
-    intent_.set_aside = {refusal->message, refusal->latest + set_aside_for};
+    intent_.set_aside = share(SetAside{refusal->message, refusal->latest + set_aside_for});
   } else if (intent_.set_aside && intent_.set_aside->until <= now) {
     intent_.set_aside.reset();
   }
 }
 
+Identity Tracker::identity_in(const Workload& workload, const Configuration& configuration) const {
+  const auto& [metadata, spec, status] = workload;
+  const auto* preempted = if_true(status.conditions, names::preempted);
+  return {.ticket = ticket(),
+          .local_queue = {metadata.namespace_, spec.queue_name},
+          .rank = {spec.priority.value_or(0), queued_at(workload, configuration), arrival_},
+          .job_uid = value_of(metadata.labels, names::job_uid_label),
+          .preempted_by = preempted ? preemptor_in(*preempted).uid : ""};
+}
+
+WorkloadState Tracker::state(const Configuration& configuration) const {
+  if (const auto* pending = std::get_if<ToldPending>(&told_))
+    return PendingWorkload{identity_in(*pending->workload, configuration), pending->footprint};
+  const auto& other = std::get<Ref<WorkloadState>>(told_);
+  return other ? *other : WorkloadState{};
+}
+
 WorkloadState Tracker::state_of(const FootprintInputs& inputs, const Configuration& configuration) const {
-  const auto& [metadata, spec, status] = *workload_;
+  const auto& status = workload_->status;
   const bool has_no_pods = intent_.ending || (intent_.stopped && status.evicted());
   if (status.finished() || (intent_.set_aside && has_no_pods)) return {};
-  const auto* preempted = if_true(status.conditions, names::preempted);
-  Identity identity{.ticket = ticket(),
-                    .local_queue = {metadata.namespace_, spec.queue_name},
-                    .rank = {spec.priority.value_or(0), queued_at(*workload_, configuration), arrival_},
-                    .job_uid = value_of(metadata.labels, names::job_uid_label),
-                    .preempted_by = preempted ? preemptor_in(*preempted).uid : ""};
+  auto identity = identity_in(*workload_, configuration);
   if (status.reserved()) {
     return ReservingWorkload{std::move(identity),
                              current_charge(*workload_),
@@ -150,19 +164,21 @@ bool Tracker::refresh_state(const FootprintInputs& inputs, const Configuration& 
   if (!workload_->status.reserved() && !workload_->status.finished()) {
     measurement_ = Footprint::measure(*workload_, inputs, configuration.resources);
   }
-  if (state_of(inputs, configuration) == state_) {
-    // The scheduler keeps the footprint that it was sent, so share that copy.
-    if (const auto* pending = std::get_if<PendingWorkload>(&state_)) measurement_ = pending->footprint;
-    return false;
-  }
-  if (!workload_->status.reserved()) {
+  auto next = state_of(inputs, configuration);
+  const bool changed = next != state(configuration);
+  if (changed && !workload_->status.reserved()) {
     ++revision_;
     intent_.admission.reset();
     intent_.pending_reason.reset();
     copy_later_decisions({}, intent_);
+    if (!std::holds_alternative<std::monostate>(next)) identity_of(next).ticket.revision = revision_;
   }
-  state_ = state_of(inputs, configuration);
-  return true;
+  if (const auto* pending = std::get_if<PendingWorkload>(&next)) {
+    told_ = ToldPending{workload_, pending->footprint};
+  } else if (changed) {
+    told_ = std::holds_alternative<std::monostate>(next) ? nullptr : share(std::move(next));
+  }
+  return changed;
 }
 
 Transition Tracker::next_step(const Configuration& configuration, Time now) const {

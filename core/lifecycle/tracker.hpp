@@ -15,7 +15,7 @@ class Tracker {
         attempt_began_(workload_->metadata.resource_version) {}
 
   const Workload& workload() const { return *workload_; }
-  const WorkloadState& state() const { return state_; }
+  WorkloadState state(const Configuration& configuration) const;
 
   /// Takes a newer copy of the same object, and returns the one before.
   Ref<Workload> observe(Ref<Workload> workload);
@@ -35,6 +35,13 @@ class Tracker {
   Transition next_step(const Configuration& configuration, Time now) const;
 
  private:
+  /// Most workloads are pending, and their state follows from these two, which are kept anyway.
+  struct ToldPending {
+    Ref<Workload> workload;
+    Ref<Footprint> footprint;
+  };
+
+  Identity identity_in(const Workload& workload, const Configuration& configuration) const;
   bool is_current(const Basis& basis) const;
   WorkloadState state_of(const FootprintInputs& inputs, const Configuration& configuration) const;
   Ticket ticket() const { return {workload_->metadata.key(), workload_->metadata.uid, revision_}; }
@@ -46,7 +53,8 @@ class Tracker {
   /// starts as the first version seen, because after a restart an older one may be from an earlier attempt.
   Version attempt_began_;
   Intent intent_;
-  WorkloadState state_;
+  /// Null for `std::monostate`.
+  std::variant<Ref<WorkloadState>, ToldPending> told_;
   /// Empty while the workload holds quota, and once it has finished.
   std::optional<Footprint::Measurement> measurement_;
 };

@@ -53,7 +53,8 @@ class StateMachine {
   Transition result() {
     if (status_ == workload_.status) return {.reconcile_at = reconcile_at_};
     const bool explains = only_explains();
-    return {SetStatus<Workload>{{workload_.metadata, workload_.spec, std::move(status_)}}, reconcile_at_, explains};
+    return {SetStatus<Workload>{{workload_.metadata, workload_.spec, std::move(status_)}}, reconcile_at_,
+            explains};
   }
 
   bool only_explains() const {

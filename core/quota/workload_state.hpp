@@ -116,4 +116,7 @@ struct QueueRequirements {
   bool operator==(const QueueRequirements&) const = default;
 };
 
+/// One copy for all the workloads that have the same.
+Ref<QueueRequirements> shared(QueueRequirements requirements);
+
 }  // namespace oncue

@@ -52,8 +52,8 @@ void PendingReasons::report_rechecked(std::vector<Decision>& decisions) {
     if (!entry) continue;
     if (const auto* reserving = entry->reserving()) {
       auto requirements = catalog_.requirements_while_reserving(reserving->local_queue, reserving->admission);
-      if (entry->reported.requirements == requirements) continue;
-      entry->reported.requirements = requirements;
+      if (entry->reported.shows(requirements)) continue;
+      entry->reported.requirements = shared(requirements);
       decisions.emplace_back(Restate{reserving->ticket, std::move(requirements)});
     } else if (!entry->queue) {
       auto closed = catalog_.closed(entry->identity().local_queue);
@@ -68,8 +68,8 @@ void PendingReasons::report(WorkloadCache::Entry& entry, Ref<PendingReason> why,
                             std::vector<Decision>& decisions) const {
   const auto& identity = entry.identity();
   auto requirements = catalog_.requirements_while_pending(identity.local_queue);
-  if (entry.reported.shows(why) && entry.reported.requirements == requirements) return;
-  entry.reported = {why, requirements};
+  if (entry.reported.shows(why) && entry.reported.shows(requirements)) return;
+  entry.reported = {why, shared(requirements)};
   decisions.emplace_back(Unfit{identity.ticket, std::move(why), std::move(requirements)});
 }
 

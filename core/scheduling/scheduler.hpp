@@ -40,8 +40,9 @@ class Scheduler {
   /// With other filters than `default_filters()`.
   Scheduler(Configuration configuration, Filters filters);
   /// With another `RoundSource` than `next_round`.
-  Scheduler(Configuration configuration, Filters filters,
-            std::function<std::vector<HeadEntry>(CohortTree&, const CycleContext&, const RoundOutlook&)> rounds);
+  Scheduler(
+      Configuration configuration, Filters filters,
+      std::function<std::vector<HeadEntry>(CohortTree&, const CycleContext&, const RoundOutlook&)> rounds);
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
   ~Scheduler();

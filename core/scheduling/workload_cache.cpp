@@ -84,15 +84,18 @@ void WorkloadCache::reserve(Entry& entry, const Decision& decision) {
   if (const auto [at, added] = admitted_from_.try_emplace(entry.local); added)
     at->second = {queue, local_queue};
   remove_from_queue(entry);
+  entry.local->members.erase(&entry.identity());
   apply_decision(decision, entry.state);
-  entry.reported = {.requirements = requirements};
+  entry.local->members.insert(&entry.identity());
+  entry.reported = {.requirements = shared(requirements)};
   add_to_queue(entry, Reservation::State::Reserved);
   for (const auto& [slot, amount] : entry.reservation().claims)
     ensure(queue->tree->actual.available(queue->account, slot) >= Quantity{}, "no reservation exceeds a quota");
 }
 
 void WorkloadCache::follow_local_queue(const Key& local_queue) {
-  const auto members = local_queues_[local_queue].members;
+  std::set<Key> members;
+  for (const auto* each : local_queues_[local_queue].members) members.insert(each->ticket.key);
   const auto object = catalog_.closed(local_queue) ? nullptr : catalog_.local_queues.at(local_queue);
   for (const auto& key : members) {
     auto& entry = at(key);
@@ -147,7 +150,7 @@ void WorkloadCache::enter(Entry& entry, Reservation::State state) {
     entry.queue = &forest_.queue_named(catalog_.local_queues.at(identity.local_queue)->spec.cluster_queue);
   }
   entry.local = &local_queues_[identity.local_queue];
-  entry.local->members.insert(identity.ticket.key);
+  entry.local->members.insert(&identity);
   if (reserving || !entry.queue) events_.emplace_back(RequirementsUncertain{identity.ticket.key});
   if (!entry.queue) return;
   add_to_queue(entry, state);
@@ -155,7 +158,7 @@ void WorkloadCache::enter(Entry& entry, Reservation::State state) {
 }
 
 void WorkloadCache::leave(Entry& entry) {
-  entry.local->members.erase(entry.identity().ticket.key);
+  entry.local->members.erase(&entry.identity());
   if (!entry.queue) return;
   remove_from_queue(entry);
   events_.emplace_back(CountsChanged{std::exchange(entry.queue, nullptr), entry.identity().local_queue});

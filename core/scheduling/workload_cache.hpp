@@ -18,8 +18,9 @@ class WorkloadCache {
   /// What the workload controller was last told, so that it is not told the same again.
   struct Reported {
     Ref<PendingReason> reason;
-    std::optional<QueueRequirements> requirements;
+    Ref<QueueRequirements> requirements;
 
+    bool shows(const QueueRequirements& other) const { return requirements && *requirements == other; }
     bool shows(const Ref<PendingReason>& other) const {
       return reason && (reason == other || *reason == *other);
     }

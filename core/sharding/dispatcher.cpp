@@ -94,6 +94,7 @@ std::vector<Change> Dispatcher::changes_for(std::uint32_t scheduler, const std::
 }
 
 void Dispatcher::note_arrivals(const std::vector<Change>& changes) {
+  if (split_.workloads == 1) return;
   for (const auto& change : changes) {
     const auto workload = change.as<Workload>();
     if (workload && change.deleted) arrivals_.erase(workload->metadata.uid);

@@ -78,7 +78,8 @@ class Packer {
   Portions whole_in_one(std::size_t level, std::int64_t pods) const {
     const auto all = boost::irange(static_cast<Site>(index_.level(level).size()));
     if (level == shape_.level && !led_) {
-      // The survey knows the least room that is enough, so the first domain with just that room ends the search.
+      // The survey knows the least room that is enough, so the first domain with just that room ends the
+      // search.
       const auto least = survey_.least_room_for(pods);
       if (!least) return {};
       for (const auto site : all) {

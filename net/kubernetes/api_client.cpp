@@ -135,7 +135,8 @@ class ApiClient::Engine {
       tokens_ -= 1;
       return true;
     }
-    dispatch_after(std::chrono::ceil<Duration>(std::chrono::duration<double>(std::min(needed - tokens_, 1.0) / limits_.rate)));
+    dispatch_after(std::chrono::ceil<Duration>(
+        std::chrono::duration<double>(std::min(needed - tokens_, 1.0) / limits_.rate)));
     return false;
   }
 

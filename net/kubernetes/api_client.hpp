@@ -8,9 +8,9 @@
 
 namespace oncue {
 
-/// A request's priority while it waits for a connection or for the rate limit. So that the others do not slow the
-/// `High` ones down in the API server, only a few of them are in flight, and a `Low` or `Least` request also
-/// waits briefly for a pause.
+/// A request's priority while it waits for a connection or for the rate limit. So that the others do not slow
+/// the `High` ones down in the API server, only a few of them are in flight, and a `Low` or `Least` request
+/// also waits briefly for a pause.
 enum class Urgency { High, Normal, Low, Least };
 
 struct ClientLimits {

@@ -30,7 +30,8 @@ bool ServerState::admits(std::string_view method, std::string_view target, const
 }
 
 HttpResponse ServerState::body_too_large() const {
-  return failure(413, "RequestEntityTooLarge", fmt::format("the body is larger than {} MiB", largest_body >> 20U));
+  return failure(413, "RequestEntityTooLarge",
+                 fmt::format("the body is larger than {} MiB", largest_body >> 20U));
 }
 
 /// Basic authentication is accepted only for GETs of the dashboard. A browser resends its password on any
@@ -45,9 +46,10 @@ std::string token_in(std::string_view authorization, std::string_view method, st
 HttpResponse headers_too_large() { return failure(431, "BadRequest", "the headers are larger than 32 KiB"); }
 
 std::vector<std::pair<std::string, std::string>> headers_of(const HttpResponse& response) {
-  std::vector<std::pair<std::string, std::string>> headers{{"Content-Type", response.content_type},
-                                                           {"Content-Length", std::to_string(response.body.size())},
-                                                           {"X-Content-Type-Options", "nosniff"}};
+  std::vector<std::pair<std::string, std::string>> headers{
+      {"Content-Type", response.content_type},
+      {"Content-Length", std::to_string(response.body.size())},
+      {"X-Content-Type-Options", "nosniff"}};
   headers.insert(headers.end(), response.headers.begin(), response.headers.end());
   for (std::size_t index = 0; index < std::min(response.warnings.size(), most_warnings); ++index)
     headers.emplace_back("Warning", warning_header(response.warnings[index]));
@@ -66,7 +68,9 @@ void Backlog::remove(std::size_t bytes) {
 }
 
 Connection::Connection(boost::asio::ip::tcp::socket socket, ServerState& server_state)
-    : stream(std::move(socket), *server_state.tls.load()), server(server_state), deadline_(stream.get_executor()) {}
+    : stream(std::move(socket), *server_state.tls.load()),
+      server(server_state),
+      deadline_(stream.get_executor()) {}
 
 void Connection::start() {
   registration_.emplace(server.limiter, weak_from_this());
@@ -108,11 +112,11 @@ void Connection::become_idle(Duration close_after_span) {
 }
 
 std::optional<std::string> Connection::client_name() {
-    const auto* certificate = SSL_get0_peer_certificate(stream.native_handle());
-    if (!certificate || SSL_get_verify_result(stream.native_handle()) != X509_V_OK) return std::nullopt;
-    std::array<char, 256> name{};
-    X509_NAME_get_text_by_NID(X509_get_subject_name(certificate), NID_commonName, name.data(), name.size());
-    return name.data();
-  }
+  const auto* certificate = SSL_get0_peer_certificate(stream.native_handle());
+  if (!certificate || SSL_get_verify_result(stream.native_handle()) != X509_V_OK) return std::nullopt;
+  std::array<char, 256> name{};
+  X509_NAME_get_text_by_NID(X509_get_subject_name(certificate), NID_commonName, name.data(), name.size());
+  return name.data();
+}
 
 }  // namespace oncue::server

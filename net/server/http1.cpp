@@ -12,7 +12,8 @@ namespace {
 
 namespace http = boost::beast::http;
 
-/// Answers a connection's requests one after another. The functions of `Exchange` are called from other threads.
+/// Answers a connection's requests one after another. The functions of `Exchange` are called from other
+/// threads.
 class Http1Session : public Exchange, public std::enable_shared_from_this<Http1Session> {
  public:
   explicit Http1Session(std::shared_ptr<Connection> connection)
@@ -26,14 +27,15 @@ class Http1Session : public Exchange, public std::enable_shared_from_this<Http1S
     parser.body_limit(server_.largest_body);
     parser.header_limit(largest_header);
     connection_->close_after(idle_limit);
-    http::async_read_header(connection_->stream, buffer_, parser, [self = shared_from_this()](Error error, std::size_t) {
-      if (error) return self->refuse(error);
-      self->read_body();
-    });
+    http::async_read_header(connection_->stream, buffer_, parser,
+                            [self = shared_from_this()](Error error, std::size_t) {
+                              if (error) return self->refuse(error);
+                              self->read_body();
+                            });
   }
 
   void respond(HttpResponse response) override {
-    on_server_thread([this, response = std::move(response)]{ write_response(response); });
+    on_server_thread([this, response = std::move(response)] { write_response(response); });
   }
 
   void begin_stream(std::optional<Duration> limit) override {
@@ -67,7 +69,7 @@ class Http1Session : public Exchange, public std::enable_shared_from_this<Http1S
   template <class Work>
   void on_server_thread(Work work) {
     boost::asio::post(connection_->stream.get_executor(),
-               [self = shared_from_this(), work = std::move(work)]() mutable { work(); });
+                      [self = shared_from_this(), work = std::move(work)]() mutable { work(); });
   }
 
   void close() {
@@ -81,17 +83,20 @@ class Http1Session : public Exchange, public std::enable_shared_from_this<Http1S
   }
 
   void read_body() {
-    if (const auto& request = parser_->get(); !server_.admits(request.method_string(), request.target(), token()))
+    if (const auto& request = parser_->get();
+        !server_.admits(request.method_string(), request.target(), token()))
       return write_response(unauthorized(request.target()));
-    http::async_read(connection_->stream, buffer_, *parser_, [self = shared_from_this()](Error error, std::size_t) {
-      if (error) return self->refuse(error);
-      auto& request = self->parser_->get();
-      self->connection_->become_busy();
-      self->server_.handle({{request.method_string(), request.target(), std::move(request.body()),
+    http::async_read(connection_->stream, buffer_, *parser_,
+                     [self = shared_from_this()](Error error, std::size_t) {
+                       if (error) return self->refuse(error);
+                       auto& request = self->parser_->get();
+                       self->connection_->become_busy();
+                       self->server_.handle(
+                           {{request.method_string(), request.target(), std::move(request.body()),
                              request[http::field::content_type], request[http::field::accept],
                              request[http::field::user_agent], self->token(), self->connection_->client_name()},
                             self});
-    });
+                     });
   }
 
   void refuse(Error error) {
@@ -114,22 +119,23 @@ class Http1Session : public Exchange, public std::enable_shared_from_this<Http1S
     sending_.append("\r\n").append(response.body);
     connection_->become_idle();
     boost::asio::async_write(connection_->stream, boost::asio::buffer(sending_),
-                      [self = shared_from_this(), reusable](Error error, std::size_t) {
-                        std::string().swap(self->sending_);
-                        if (error) return;
-                        if (reusable) return self->read_header();
-                        self->connection_->close_after(handshake_limit);
-                        self->drain();
-                      });
+                             [self = shared_from_this(), reusable](Error error, std::size_t) {
+                               std::string().swap(self->sending_);
+                               if (error) return;
+                               if (reusable) return self->read_header();
+                               self->connection_->close_after(handshake_limit);
+                               self->drain();
+                             });
   }
 
   /// Reads until the client hangs up. Closing with its bytes unread would reset the connection, and lose the
   /// answer.
   void drain() {
-    connection_->stream.async_read_some(buffer_.prepare(16U << 10U), [self = shared_from_this()](Error error, std::size_t) {
-      if (error) return self->close();
-      self->drain();
-    });
+    connection_->stream.async_read_some(buffer_.prepare(16U << 10U),
+                                        [self = shared_from_this()](Error error, std::size_t) {
+                                          if (error) return self->close();
+                                          self->drain();
+                                        });
   }
 
   void open_stream(std::optional<Duration> limit) {
@@ -172,12 +178,12 @@ class Http1Session : public Exchange, public std::enable_shared_from_this<Http1S
     const auto payload = unsent_.front().payload;
     unsent_.pop_front();
     boost::asio::async_write(connection_->stream, boost::asio::buffer(sending_),
-                      [self = shared_from_this(), payload](Error error, std::size_t) {
-                        if (error) return self->close();
-                        self->backlog_.remove(payload);
-                        std::string().swap(self->sending_);
-                        self->flush();
-                      });
+                             [self = shared_from_this(), payload](Error error, std::size_t) {
+                               if (error) return self->close();
+                               self->backlog_.remove(payload);
+                               std::string().swap(self->sending_);
+                               self->flush();
+                             });
   }
 
   std::shared_ptr<Connection> connection_;

@@ -21,7 +21,10 @@ class Http2Session;
 class Http2Stream : public Exchange, public std::enable_shared_from_this<Http2Stream> {
  public:
   Http2Stream(std::weak_ptr<Http2Session> session, Connection& connection, std::int32_t number)
-      : id(number), backlog(connection.server), session_(std::move(session)), timer_(connection.stream.get_executor()) {}
+      : id(number),
+        backlog(connection.server),
+        session_(std::move(session)),
+        timer_(connection.stream.get_executor()) {}
 
   void respond(HttpResponse response) override;
   void begin_stream(std::optional<Duration> limit) override;
@@ -78,8 +81,9 @@ class Http2Session : public std::enable_shared_from_this<Http2Session> {
   }
 
   void start() {
-    const std::array<nghttp2_settings_entry, 2> settings{{{NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, most_streams},
-                                                          {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, receive_window}}};
+    const std::array<nghttp2_settings_entry, 2> settings{
+        {{NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, most_streams},
+         {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, receive_window}}};
     nghttp2_submit_settings(session_, NGHTTP2_FLAG_NONE, settings.data(), settings.size());
     nghttp2_session_set_local_window_size(session_, NGHTTP2_FLAG_NONE, 0, receive_window);
     connection_->close_after(idle_limit);
@@ -140,7 +144,8 @@ class Http2Session : public std::enable_shared_from_this<Http2Session> {
     if (frame->headers.cat != NGHTTP2_HCAT_REQUEST) return 0;
     auto& session = self(data);
     const auto id = frame->hd.stream_id;
-    auto& stream = session.streams_[id] = std::make_shared<Http2Stream>(session.weak_from_this(), *session.connection_, id);
+    auto& stream = session.streams_[id] =
+        std::make_shared<Http2Stream>(session.weak_from_this(), *session.connection_, id);
     stream->after(idle_limit, &Http2Session::reset);
     return 0;
   }
@@ -148,22 +153,26 @@ class Http2Session : public std::enable_shared_from_this<Http2Session> {
   static int on_header(nghttp2_session* /*session*/, const nghttp2_frame* frame, const std::uint8_t* name,
                        std::size_t name_size, const std::uint8_t* value, std::size_t value_size,
                        std::uint8_t /*flags*/, void* data) {
-    auto* stream = frame->headers.cat == NGHTTP2_HCAT_REQUEST ? self(data).receiving(frame->hd.stream_id) : nullptr;
+    auto* stream =
+        frame->headers.cat == NGHTTP2_HCAT_REQUEST ? self(data).receiving(frame->hd.stream_id) : nullptr;
     if (!stream) return 0;
     stream->header_bytes += name_size + value_size;
     if (stream->header_bytes > largest_header) return 0;
     const std::string_view header(reinterpret_cast<const char*>(name), name_size);
     auto& request = stream->request;
-    for (const auto& [wanted, field] :
-         {std::pair(":method", &request.method), {":path", &request.target}, {"content-type", &request.content_type},
-          {"accept", &request.accept}, {"user-agent", &request.user_agent}, {"authorization", &stream->authorization}}) {
+    for (const auto& [wanted, field] : {std::pair(":method", &request.method),
+                                        {":path", &request.target},
+                                        {"content-type", &request.content_type},
+                                        {"accept", &request.accept},
+                                        {"user-agent", &request.user_agent},
+                                        {"authorization", &stream->authorization}}) {
       if (header == wanted && field->empty()) field->assign(value, value + value_size);
     }
     return 0;
   }
 
-  static int on_data(nghttp2_session* /*session*/, std::uint8_t /*flags*/, std::int32_t id, const std::uint8_t* bytes,
-                     std::size_t size, void* data) {
+  static int on_data(nghttp2_session* /*session*/, std::uint8_t /*flags*/, std::int32_t id,
+                     const std::uint8_t* bytes, std::size_t size, void* data) {
     auto* stream = self(data).receiving(id);
     if (!stream) return 0;
     const auto& server = self(data).connection_->server;
@@ -177,25 +186,30 @@ class Http2Session : public std::enable_shared_from_this<Http2Session> {
 
   static int on_frame(nghttp2_session* /*session*/, const nghttp2_frame* frame, void* data) {
     const auto& head = frame->hd;
-    auto* stream = head.type == NGHTTP2_HEADERS || head.type == NGHTTP2_DATA ? self(data).receiving(head.stream_id) : nullptr;
+    auto* stream = head.type == NGHTTP2_HEADERS || head.type == NGHTTP2_DATA
+                       ? self(data).receiving(head.stream_id)
+                       : nullptr;
     if (stream && head.type == NGHTTP2_HEADERS) self(data).check_headers(*stream);
     if (stream && stream->phase == Phase::Receiving && (head.flags & NGHTTP2_FLAG_END_STREAM) != 0)
       self(data).hand_over(*stream);
     return 0;
   }
 
-  static int on_stream_close(nghttp2_session* /*session*/, std::int32_t id, std::uint32_t /*error*/, void* data) {
+  static int on_stream_close(nghttp2_session* /*session*/, std::int32_t id, std::uint32_t /*error*/,
+                             void* data) {
     self(data).forget(id);
     return 0;
   }
 
-  static ssize_t fill_frame(nghttp2_session* /*session*/, std::int32_t id, std::uint8_t* buffer, std::size_t room,
-                            std::uint32_t* flags, nghttp2_data_source* /*source*/, void* data) {
+  static ssize_t fill_frame(nghttp2_session* /*session*/, std::int32_t id, std::uint8_t* buffer,
+                            std::size_t room, std::uint32_t* flags, nghttp2_data_source* /*source*/,
+                            void* data) {
     const auto stream = value_of(self(data).streams_, id);
     if (!stream) return NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
     std::size_t filled = 0;
     while (filled < room && !stream->unsent.empty()) {
-      const auto copied = stream->unsent.front().copy(reinterpret_cast<char*>(buffer) + filled, room - filled, stream->sent);
+      const auto copied =
+          stream->unsent.front().copy(reinterpret_cast<char*>(buffer) + filled, room - filled, stream->sent);
       filled += copied;
       stream->sent += copied;
       if (stream->sent < stream->unsent.front().size()) break;
@@ -247,8 +261,9 @@ class Http2Session : public std::enable_shared_from_this<Http2Session> {
     std::vector<nghttp2_nv> fields;
     fields.reserve(headers.size());
     for (auto& [name, value] : headers) {
-      fields.push_back({reinterpret_cast<std::uint8_t*>(name.data()), reinterpret_cast<std::uint8_t*>(value.data()),
-                        name.size(), value.size(), NGHTTP2_NV_FLAG_NONE});
+      fields.push_back({reinterpret_cast<std::uint8_t*>(name.data()),
+                        reinterpret_cast<std::uint8_t*>(value.data()), name.size(), value.size(),
+                        NGHTTP2_NV_FLAG_NONE});
     }
     const nghttp2_data_provider body{.read_callback = fill_frame};
     nghttp2_submit_response(session_, stream.id, fields.data(), fields.size(), &body);
@@ -332,7 +347,9 @@ bool Http2Stream::send(std::string text) {
     in_session([this](Http2Session& session) { session.reset(*this); });
     return false;
   }
-  in_session([this, text = std::move(text)](Http2Session& session) mutable { session.extend_watch(*this, std::move(text)); });
+  in_session([this, text = std::move(text)](Http2Session& session) mutable {
+    session.extend_watch(*this, std::move(text));
+  });
   return true;
 }
 

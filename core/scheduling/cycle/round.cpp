@@ -15,18 +15,19 @@ bool offers_heads(const ClusterQueueState& queue) { return !queue.closed && !que
 
 using Queues = std::set<const ClusterQueueState*>;
 
-/// Whether a head that is not viable can change which of the other heads goes first, by standing for its cohort.
+/// Whether a head that is not viable can change which of the other heads goes first, by standing for its
+/// cohort.
 bool order_depends_on_all(const CohortTree& tree, const CycleContext& context) {
   return context.configuration.fair_sharing && tree.is_nested();
 }
 
-/// The queues whose heads will be turned down in every round until another head is viable. That is certain only if
-/// the heads that the other queues pass over meanwhile have no say in it.
+/// The queues whose heads will be turned down in every round until another head is viable. That is certain only
+/// if the heads that the other queues pass over meanwhile have no say in it.
 Queues stuck_queues(const CohortTree& tree, const CycleContext& context, const RoundOutlook& outlook) {
   Queues stuck(outlook.turned_down.begin(), outlook.turned_down.end());
   const auto has_a_say = [&](const ClusterQueueState* queue) {
-    return offers_heads(*queue) && queue->head() && queue->keeps_room_when_blocked() && !stuck.contains(queue) &&
-           (!queue->strict() || order_depends_on_all(tree, context));
+    return offers_heads(*queue) && queue->head() && queue->keeps_room_when_blocked() &&
+           !stuck.contains(queue) && (!queue->strict() || order_depends_on_all(tree, context));
   };
   return stuck.empty() || std::ranges::any_of(tree.queues(), has_a_say) ? Queues{} : stuck;
 }

@@ -16,8 +16,8 @@ struct RoundOutlook {
 
 /// The heads of a tree's next round, each nominated on the same state. A queue whose preemptor waits offers
 /// none.
-using RoundSource =
-    std::function<std::vector<HeadEntry>(CohortTree& tree, const CycleContext& context, const RoundOutlook& outlook)>;
+using RoundSource = std::function<std::vector<HeadEntry>(CohortTree& tree, const CycleContext& context,
+                                                         const RoundOutlook& outlook)>;
 
 /// A `RoundSource` that goes straight to the first round in which a head is viable.
 ///

@@ -77,9 +77,12 @@ struct ClusterQueueState {
     if (closed) return nullptr;
     return preemptor ? preemptor : pending_queue.order().head();
   }
-  /// Whether a blocked head keeps the quota and nodes that it needs from the later heads of its round, which could
-  /// otherwise starve it. That is not needed with `reclaimWithinCohort: Any`, which can take the quota back.
-  bool keeps_room_when_blocked() const { return spec().preemption.reclaim_within_cohort != PreemptionPolicy::Any; }
+  /// Whether a blocked head keeps the quota and nodes that it needs from the later heads of its round, which
+  /// could otherwise starve it. That is not needed with `reclaimWithinCohort: Any`, which can take the quota
+  /// back.
+  bool keeps_room_when_blocked() const {
+    return spec().preemption.reclaim_within_cohort != PreemptionPolicy::Any;
+  }
   bool preempts() const {
     return spec().preemption.within_cluster_queue != PreemptionPolicy::Never ||
            spec().preemption.reclaim_within_cohort != PreemptionPolicy::Never;

@@ -11,7 +11,8 @@ namespace oncue {
 class LocalQueueUsage {
  public:
   struct Record {
-    std::set<Key> members;
+    /// The identities that the `WorkloadCache` holds.
+    std::set<const Identity*> members;
     QueueTotals totals;
     ConsumedUsage usage;
   };

@@ -9,7 +9,8 @@ namespace oncue::test {
 namespace {
 
 /// The model: every round is played, every head is nominated, and every search for victims is carried out.
-std::vector<HeadEntry> plain_round(CohortTree& tree, const CycleContext& context, const RoundOutlook& /*outlook*/) {
+std::vector<HeadEntry> plain_round(CohortTree& tree, const CycleContext& context,
+                                   const RoundOutlook& /*outlook*/) {
   std::vector<HeadEntry> entries;
   for (auto* queue : tree.queues()) {
     const auto* head = queue->preemptor ? nullptr : queue->head();
