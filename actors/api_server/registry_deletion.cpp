@@ -13,7 +13,10 @@ namespace oncue {
 namespace {
 
 constexpr auto foreground_finalizer = "foregroundDeletion";
+constexpr std::size_t most_old_events = 10'000;
+/// Further Events are kept for a while, so that those of a burst can all be read.
 constexpr std::size_t most_events = 100'000;
+constexpr std::chrono::minutes further_events_kept_for{10};
 
 bool awaits_dependents(const Metadata& metadata) {
   return metadata.deletion_timestamp && contains(metadata.finalizers, foreground_finalizer);
@@ -153,9 +156,12 @@ void Registry::collect(const Ref<Stored>& stored) {
 }
 
 void Registry::collect_garbage() {
-  for (; events_.size() > most_events; events_.pop_front()) {
-    if (const auto event = database_.find({Event::kind, events_.front()}))
-      remove(event, Propagation::Background);
+  for (; events_.size() > most_old_events; events_.pop_front()) {
+    const auto event = database_.find({Event::kind, events_.front()});
+    if (!event) continue;
+    const auto age = environment_.now() - event->metadata().creation_timestamp;
+    if (events_.size() <= most_events && age < further_events_kept_for) break;
+    remove(event, Propagation::Background);
   }
   while (!suspects_.empty()) {
     if (const auto stored = database_.find(suspects_.extract(suspects_.begin()).value())) collect(stored);

@@ -64,7 +64,7 @@ class GpuCluster(PlaneTest):
         self.kubectl("create", "-f", "-", text=second)
         self.until_on("second", "r2-n1", "r2-n2")
         self.kubectl("create", "-f", "-", text=second.replace("name: second", "name: third"))
-        self.until_pending("third", "allows to fit only 1 out of 2 pod(s)")
+        self.until_pending("third", "no room on its nodes for 2 pod(s)")
 
     def test_a_team_borrows_and_the_owner_reclaims(self):
         self.submit("sweep")
@@ -74,7 +74,7 @@ class GpuCluster(PlaneTest):
         self.submit("finetune")
         self.admitted("finetune")
         self.until_on("sweep")
-        self.assertEqual(evictions(self.until_pending("sweep", "8 more needed")), ["Preempted"])
+        self.assertEqual(evictions(self.until_pending("sweep", "insufficient unused quota")), ["Preempted"])
         self.assertEqual(evictions(self.admitted("pretrain")), [])
         answer = oncue("explain", "job/sweep", "-n", "vision", "--kubeconfig", self.server.kubeconfig)
         quoted = (ROOT / "docs" / "explain.md").read_text().split("```text\n")[1].split("```")[0]
@@ -119,7 +119,7 @@ class GpuCluster(PlaneTest):
 
         self.drain(*rack)
         self.submit("sweep")
-        self.until_pending("sweep", "allows to fit only 1 out of 4 pod(s)")
+        self.until_pending("sweep", "no room on its nodes for 4 pod(s)")
         self.kubectl("taint", "node", *rack, TAINT + "-")
         self.kubectl("uncordon", *rack)
         self.until_on("sweep", "r1-n1", "r1-n2", "r1-n3", "r2-n3")

@@ -127,6 +127,12 @@ void Auditor::check_step(const Workload& before, const Workload& after) {
   require(!holds(was.conditions, foreign_condition) || holds(now.conditions, foreign_condition), after.metadata,
           "a foreign condition was dropped");
   require(was == now || before.spec == after.spec, after.metadata, "one write changed both spec and status");
+  for (const auto& condition : now.conditions) {
+    for (const auto* fleeting : {"more needed", "allows to fit only", "behind workload"}) {
+      require(condition.message.find(fleeting) == std::string::npos, after.metadata,
+              "a stored reason has a part that the next admission or finish makes untrue");
+    }
+  }
   if (!was.reserved() && now.reserved()) check_reservation(after);
   if (!was.admitted() && now.admitted()) check_admission(after);
   if (was.reserved() && now.reserved() && was.admission != now.admission) ++counters_["NodeReplaced"];
@@ -262,6 +268,9 @@ void Auditor::check_waiting(const Workload& workload, const Recount& recount) co
               reason->message.find("Pending the preemption") == std::string::npos,
           workload.metadata, "it waits for something that is over");
   const auto& queue = *queues_.at({.name = workload.spec.queue_name});
+  require(!shows_behind(*reason) || (queue.spec.queueing_strategy == QueueingStrategy::StrictFIFO &&
+                                     queue.status.pending_workloads > 1),
+          workload.metadata, "it says that it is behind others, but is not");
   if (is_held_back(queue, recount)) return;
   const auto& pod_set = workload.spec.pod_sets.front();
   const auto pods = pod_set.min_count.value_or(pod_set.count);

@@ -51,6 +51,18 @@ TEST_F(Shortcuts, AnEventWaitsForALullButNotForEver) {
   EXPECT_EQ(waited, Seconds(1));
 }
 
+TEST_F(Shortcuts, TheEventsOfABurstAreAllKeptForTenMinutes) {
+  start_server();
+  const Record record{"test", "Workload", {"default", "w"}, "uid", {.reason = "Tried", .message = "so it was"}};
+  for (int count = 0; count < 10'050; ++count) post(server, record);
+  wait(std::chrono::minutes(9));
+  create("ResourceFlavor", "early");
+  EXPECT_EQ(database->table("Event").size(), 10'050U);
+  wait(std::chrono::minutes(2));
+  create("ResourceFlavor", "late");
+  EXPECT_EQ(database->table("Event").size(), 10'000U);
+}
+
 TEST(JsonText, GivesPartsAsTheyStand) {
   const std::string text = R"({"a":{"b":"x\"y","c":[1, {"d":2} ,"e"]},"z":null})";
   EXPECT_EQ(slice_at(text, "/a/b"), R"("x\"y")");
