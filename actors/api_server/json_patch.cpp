@@ -7,6 +7,25 @@
 namespace oncue {
 namespace {
 
+/// The library aborts the process when asked to add a value below a string or a number, so that is refused
+/// here.
+void apply_one(Json& document, const Json& operation) {
+  const auto& verb = member(operation, "op");
+  const auto& path = member(operation, "path");
+  if (const auto& from = member(operation, "from"); verb == "move" && from.is_string()) {
+    auto value = document.at(Json::json_pointer(text_of(from)));
+    apply_one(document, {{"op", "remove"}, {"path", from}});
+    return apply_one(document, {{"op", "add"}, {"path", path}, {"value", std::move(value)}});
+  }
+  if ((verb == "add" || verb == "copy") && !text_of(path).empty()) {
+    const auto parent = Json::json_pointer(text_of(path)).parent_pointer();
+    if (const auto& holder = document.at(parent); holder.is_primitive() && !holder.is_null())
+      throw Json::out_of_range::create(404, "'" + parent.to_string() + "' is neither an object nor a list",
+                                       nullptr);
+  }
+  document.patch_inplace(Json::array({operation}));
+}
+
 /// A list whose items stay where they are until `close`. Meanwhile operations only reorder their indexes.
 class OpenList {
  public:
@@ -35,7 +54,7 @@ class OpenList {
     } else {
       auto within = operation;
       within["path"] = path.substr(end);
-      list_[*at].patch_inplace(Json::array({std::move(within)}));
+      apply_one(list_[*at], within);
     }
     return true;
   } catch (const Json::exception&) {
@@ -59,7 +78,7 @@ class OpenList {
 void apply_json_patch(Json& document, const Json& operations) {
   if (!operations.is_array()) return document.patch_inplace(operations);
   for (auto next = operations.begin(); next != operations.end();) {
-    document.patch_inplace(Json::array({*next}));
+    apply_one(document, *next);
     const auto& done = *next++;
     if (done["op"] != "add" && done["op"] != "remove") continue;
     const auto parent = Json::json_pointer(text_of(done["path"])).parent_pointer();

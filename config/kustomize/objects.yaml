@@ -386,6 +386,7 @@ spec:
         seccompProfile:
           type: "RuntimeDefault"
       serviceAccountName: "oncue"
+      terminationGracePeriodSeconds: 300
       topologySpreadConstraints:
         - labelSelector:
             matchLabels:

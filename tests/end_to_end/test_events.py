@@ -8,7 +8,7 @@ import urllib.parse
 from concurrent.futures import ThreadPoolExecutor
 
 from cluster import TOOLS, ClusterTest, job, kueue_object, queues
-from plane import SANITIZED, PlaneTest, Server, counts, is_true, main, path, until
+from plane import SANITIZED, PlaneTest, counts, is_true, main, path, until
 
 RELEASE = {"spec": {"stopPolicy": "None"}}
 
@@ -27,7 +27,16 @@ def listed(client, kind):
             return items
 
 
-def release_a_burst(client, count, until_admitted):
+def until_admitted(client, count):
+    page = client.call("GET", path("Workload", "default") + "?limit=1")[1]
+    admitted = {each["metadata"]["name"] for each in listed(client, "Workload") if is_true(each, "Admitted")}
+    events = client.watch("Workload", page["metadata"]["resourceVersion"])
+    while len(admitted) < count:
+        if is_true(item := next(events)["object"], "Admitted"):
+            admitted.add(item["metadata"]["name"])
+
+
+def release_a_burst(client, count):
     for each in queues(count, stopPolicy="Hold"):
         assert client.call("POST", path(each["kind"], "default"), each)[0] == 201
     with ThreadPoolExecutor(8) as pool:
@@ -35,7 +44,6 @@ def release_a_burst(client, count, until_admitted):
     assert codes == {201}, codes
     until(client, "ClusterQueue", counts(pending=count))
     assert client.call("PATCH", path("ClusterQueue", name="main"), RELEASE)[0] == 200
-    until(client, "ClusterQueue", lambda found: found["main"]["status"].get("admittedWorkloads", 0) >= until_admitted)
 
 
 class Checks:
@@ -55,20 +63,23 @@ class Checks:
 class UnderServe(PlaneTest, Checks):
     def test_a_burst_and_a_stop_lose_no_event(self):
         count = 1000 if SANITIZED else 10_000
-        server = Server(self.data)
-        try:
-            release_a_burst(server.client, count, count)
-        finally:
-            self.assertEqual(server.stop(), 0)
-        self.assert_each_admission_has_its_events(self.serve().client, count, server.log)
+        first = self.serve()
+        release_a_burst(first.client, count)
+        until(first.client, "ClusterQueue", counts(pending=0))
+        self.assertEqual(first.stop(), 0)
+        second = self.serve()
+        until_admitted(second.client, count)
+        self.assertEqual(second.stop(), 0)
+        self.assert_each_admission_has_its_events(self.serve().client, count, first.log + second.log)
 
 
 class UnderAttach(ClusterTest, Checks):
     def test_a_stop_during_a_burst_loses_no_event(self):
         count = int(os.environ.get("BURST", 1000))
-        reached = count if "BURST" in os.environ else count // 2
+        reached = count if "BURST" in os.environ else count // 10
         replica = self.lead(self.cluster.apply_manifests())
-        release_a_burst(self.cluster.client, count, reached)
+        release_a_burst(self.cluster.client, count)
+        until_admitted(self.cluster.client, reached)
         self.assertEqual(replica.stop(), 0)
         self.assert_each_admission_has_its_events(self.cluster.client, reached, replica.log)
 

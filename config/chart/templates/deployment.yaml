@@ -31,6 +31,7 @@ spec:
       annotations: {{ merge (dict "oncue/configuration" (sha1sum $configuration.text | trunc 5)) $manager.podAnnotations | toJson }}
     spec:
       serviceAccountName: oncue
+      terminationGracePeriodSeconds: 300
       securityContext: {{ toJson $manager.podSecurityContext }}
       {{- range $field, $value := pick $pods "hostNetwork" "dnsPolicy" "imagePullSecrets" "nodeSelector" "tolerations" }}
       {{- if $value }}
