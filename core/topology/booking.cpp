@@ -114,7 +114,8 @@ void Booking::set_planned(bool planned) {
 }
 
 void Booking::note_freed() const {
-  for (const auto node : nodes()) node_cache_->ledger.freed.note(node);
+  for (const auto& entry : entries_) node_cache_->ledger.freed.note(entry.node);
+  for (const auto& entry : ports_) node_cache_->ledger.freed.note(entry.node);
 }
 
 NodeIndexes Booking::nodes() const {

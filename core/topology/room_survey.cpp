@@ -80,7 +80,10 @@ void RoomSurvey::replace(std::size_t level, Site site, Room room, std::optional<
 void RoomSurvey::tally(Site site, int sign) {
   total_ += sign * alone(shape_.level, site).usable;
   const auto usable = room(shape_.level, site, leader_.has_value()).value_or(Room{}).usable;
-  if (usable > 0 && (domains_by_room_[usable] += sign) == 0) domains_by_room_.erase(usable);
+  if (usable <= 0) return;
+  const auto domains = domains_by_room_.try_emplace(usable).first;
+  domains->second += sign;
+  if (domains->second == 0) domains_by_room_.erase(domains);
 }
 
 /// What is left of `room`, the total of a domain's children, with the leader in the child where it costs least.

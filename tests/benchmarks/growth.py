@@ -76,7 +76,7 @@ def fair_sharing(folder: Path, manifests: Path, trace: Path) -> Found:
 
 
 def growth(folder: Path, trace: list[Path] | None) -> Found:
-    return (tenfold("simulate at 120% load, CPU s, by jobs", 10_000, lambda jobs: play(folder, jobs, 1.2)[0])
+    return (tenfold("simulate at 120% load, CPU s, by jobs", 10_000, lambda jobs: float(play(folder, jobs, 1.2)[0]))
             | tenfold("explain, CPU s, by sizes", 300, lambda sizes: explain(folder / f"explain{sizes}", sizes))
             | tenfold("further writes of a finish, by depth", 150,
                       lambda depth: writes_of_a_finish(folder / f"writes{depth}", depth))

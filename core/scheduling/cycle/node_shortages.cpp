@@ -5,6 +5,20 @@
 #include "core/topology/room_survey.hpp"
 
 namespace oncue {
+namespace {
+
+Victims evictable_by(const ClusterQueueState& queue, const Rank& rank,
+                     const std::vector<Reservation*>& running) {
+  const auto& policies = queue.spec().preemption;
+  Victims victims;
+  for (auto* each : running) {
+    const auto policy = each->queue == &queue ? policies.within_cluster_queue : policies.reclaim_within_cohort;
+    if (may_evict(policy, rank, each->workload.rank)) victims.push_back({each});
+  }
+  return victims;
+}
+
+}  // namespace
 
 void NodeShortages::add(const CycleState& cycle, const std::vector<GangRoom>& gangs) {
   // Gangs take room from each other, and so does a leader that may go anywhere.
@@ -52,13 +66,7 @@ bool NodeShortages::may_be_over(CohortTree& tree, const Wanted& wanted) {
     const auto* running = lookup(occupants(tree, *survey, level), site);
     if (!running) continue;
     for (const auto& [queue, rank, count] : wanted.preemptors) {
-      const auto& policies = queue->spec().preemption;
-      SimulatedEviction eviction(tree);
-      for (auto* each : *running) {
-        const auto policy =
-            each->queue == queue ? policies.within_cluster_queue : policies.reclaim_within_cohort;
-        if (may_evict(policy, rank, each->workload.rank)) eviction.add({each});
-      }
+      const SimulatedEviction eviction(tree, evictable_by(*queue, rank, *running));
       if (helps(site, count)) return true;
     }
   }

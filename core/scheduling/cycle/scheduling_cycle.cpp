@@ -105,7 +105,7 @@ class SchedulingCycle {
     holds_changed_ = true;
     if (queue.has_topology) context_.requeuer.on(NodeRoomFreed{});
     dismiss_preemptor(queue);
-    context_.requeuer.on(PreemptorLeft{&tree_});
+    Requeuer::on(PreemptorLeft{&tree_});
   }
 
   /// Passes over the workloads of namespaces that the queue does not select, which must not displace a
@@ -145,7 +145,7 @@ class SchedulingCycle {
     if (has_room && !rejection) {
       dismiss_preemptor(queue);
       reserve(queue, pending, std::move(*held));
-      context_.requeuer.on(PreemptorLeft{&tree_});
+      Requeuer::on(PreemptorLeft{&tree_});
     } else {
       hold(queue, pending, std::move(*held));
     }
