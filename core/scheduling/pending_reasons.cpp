@@ -35,7 +35,7 @@ PendingReason live_reason(ClusterQueueState& queue, const PendingWorkload& pendi
 
 void PendingReasons::report(ClusterQueueState& queue, std::vector<Decision>& decisions) {
   Ref<PendingReason> behind;
-  for (const auto* pending : queue.pending_queue.take_unexplained(queue.head())) {
+  for (const auto* pending : queue.pending_queue.take_unexplained(queue.head(), queue.preemptor != nullptr)) {
     auto why = own_reason(queue, *pending);
     if (!why && !behind) behind = share(PendingReason{reason::Behind{queue.name}});
     report(cache_.at(pending->ticket.key), why ? std::move(why) : behind, decisions);

@@ -121,8 +121,8 @@ void PendingQueue::reorder(const UsageOf* usage_of) {
   for (auto& [key, equivalents] : classes_) start_over(equivalents);
 }
 
-PendingQueue::Members PendingQueue::take_unexplained(const PendingWorkload* head) {
-  if (head != last_head_) {
+PendingQueue::Members PendingQueue::take_unexplained(const PendingWorkload* head, bool is_preemptor) {
+  if (std::exchange(last_head_was_preemptor_, is_preemptor) != is_preemptor || head != last_head_) {
     for (const auto* pending : {head, std::exchange(last_head_, head)}) {
       if (pending) unexplained_.insert(pending);
     }

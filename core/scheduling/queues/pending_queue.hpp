@@ -57,7 +57,7 @@ class PendingQueue {
   void reorder(const UsageOf* usage_of);
 
   /// The members whose reason for waiting may have changed since the last call. `head` may be null.
-  Members take_unexplained(const PendingWorkload* head);
+  Members take_unexplained(const PendingWorkload* head, bool is_preemptor);
 
  private:
   struct ClassKey {
@@ -91,6 +91,7 @@ class PendingQueue {
   std::pair<const PendingWorkload*, Ref<PendingReason>> rejected_head_;
   Members unexplained_;
   const PendingWorkload* last_head_ = nullptr;
+  bool last_head_was_preemptor_ = false;
 };
 
 }  // namespace oncue

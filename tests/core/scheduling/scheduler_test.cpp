@@ -86,6 +86,21 @@ TEST_F(WholeScheduler, AReasonThatNamesAQuotaFollowsItsEdits) {
   EXPECT_THAT(describe(*std::get<Unfit>(decisions[0]).reason), testing::EndsWith("maximum capacity (6)"));
 }
 
+TEST_F(WholeScheduler, AHeadSaysThatItPreemptsForJustAsLongAsItDoes) {
+  const std::string strict = "queueingStrategy: StrictFIFO";
+  add_queue("main", cpu_queue(4, "{" + strict + ", preemption: {withinClusterQueue: LowerPriority}}"));
+  submit("urgent", "main", cpu_footprint(2), 9);
+  submit("victim", "main", cpu_footprint(2));
+  decide();
+  submit("head", "main", cpu_footprint(4), 5);
+  EXPECT_EQ(decide(), "Unfit head");
+  finish("urgent");
+  EXPECT_EQ(decide(), "Preempt victim, Unfit head");
+  scheduler.update({"default", "recovered"}, reserving_workload("recovered", "main", 2, {9}));
+  EXPECT_THAT(decide(), testing::StartsWith("Unfit head"));
+  EXPECT_EQ(scheduler.queue("main")->preemptor, nullptr);
+}
+
 TEST_F(WholeScheduler, AWorkloadOfANamespaceThatIsNotSelectedDisplacesNoPreemptor) {
   put<Namespace>("other");
   put<LocalQueue>("main", merged(leading_to("main"), "metadata: {namespace: other}"));
