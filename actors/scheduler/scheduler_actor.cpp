@@ -107,7 +107,7 @@ class SchedulerActor {
   /// The pause after a status write that took `write`. It keeps a busy queue's status from being written for
   /// each admission, and grows while the store is slow.
   static Duration interval_after(Duration write) {
-    return std::clamp<Duration>(40 * write, Duration(50), Seconds(5));
+    return std::clamp<Duration>(40 * write, Duration(50), Seconds(2));
   }
 
   /// Even without a rate limit a status write is delayed briefly, so that the admission which caused it is

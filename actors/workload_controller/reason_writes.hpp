@@ -37,7 +37,7 @@ class ReasonWrites {
  private:
   bool has_room() {
     constexpr std::size_t most = 16;
-    constexpr std::size_t most_beside_others = 1;
+    constexpr std::size_t most_beside_others = 2;
     std::erase_if(in_flight_, [&](const Key& key) { return !agenda_.is_in_flight(key); });
     return in_flight_.size() < (agenda_.writes_in_flight() > in_flight_.size() ? most_beside_others : most);
   }
