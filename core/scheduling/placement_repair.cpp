@@ -46,8 +46,18 @@ void PlacementRepair::retry_unplaced() {
 }
 
 void PlacementRepair::repair(std::vector<Decision>& decisions) {
+  // A new placement can free room, which calls for another repair. So a workload whose new placement is at once
+  // found wanting waits for the scheduler's next run, or this one might never end.
+  std::set<Key> placed;
+  for (const auto& decision : decisions) {
+    if (std::holds_alternative<Place>(decision)) placed.insert(ticket_of(decision).key);
+  }
   std::vector<WorkloadCache::Entry*> due;
   for (const auto& key : std::exchange(unchecked_, {})) {
+    if (placed.contains(key)) {
+      unchecked_.insert(key);
+      continue;
+    }
     auto* entry = cache_.find(key);
     if (entry && entry->reserving()) due.push_back(entry);
   }

@@ -332,14 +332,23 @@ class Simulation {
 
   /// Shadow mode says what a new scheduler would do, which may lawfully be more than the running one has done:
   /// it tries every pending workload again, and breaks ties in the order of the list. So whatever shadow mode
-  /// finds at rest, a restart must settle.
+  /// finds at rest, a restart must settle. But if the restart leads to preemptions, the running scheduler may
+  /// refuse a further one as a loop, which a new scheduler cannot know.
   void settle() {
     come_to_rest();
     if (!shadow_.finding(system_.now())) return;
+    const auto before = evictions();
     restart_hub();
     shadow_.relist(auditor_.workloads(), system_.now());
     come_to_rest();
-    if (const auto finding = shadow_.finding(system_.now())) throw Violation(*finding);
+    if (const auto finding = shadow_.finding(system_.now()); finding && evictions() == before)
+      throw Violation(*finding);
+  }
+
+  std::int64_t evictions() const {
+    std::int64_t count = 0;
+    for (const auto& [key, workload] : auditor_.workloads()) count += workload->status.eviction_count();
+    return count;
   }
 
   /// Runs until no message, timer or plan is left.
