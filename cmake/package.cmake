@@ -64,5 +64,5 @@ set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The libraries for writing and testing actors of your own.")
 string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS libabsl-dev libboost1.81-dev libboost-url1.81-dev libcaf-dev
   libcsv-dev libgmock-dev libicu-dev libnghttp2-dev libprotobuf-dev libsimdjson-dev libspdlog-dev libsqlite3-dev libssl-dev
-  libcurl4-openssl-dev libyaml-cpp-dev nlohmann-json3-dev prometheus-cpp-dev)
+  libcurl4-openssl-dev libyaml-cpp-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev)
 include(CPack)

@@ -40,7 +40,7 @@ using AnyMessage =
                  Write<WorkloadControllerEdit>, Write<JobControllerEdit>, Write<SchedulerEdit>,
                  Write<ProvisioningEdit>, Write<PodReleaserEdit>, Write<SyncerEdit>, Introduce, Enqueue, Stall,
                  Charge, Release, Reassign, CaughtUp, Reserve, Unfit, Preempt, Restate, Place, Unplaced,
-                 Displace, Ready, Stopped, End, Reclaim, PodsMissing, StartRefused, Verdict>;
+                 Displace, Reprieve, Ready, Stopped, End, Reclaim, PodsMissing, StartRefused, Verdict>;
 
 struct Envelope {
   Epoch epoch = 0;

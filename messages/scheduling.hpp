@@ -59,7 +59,7 @@ struct Introduce {
 };
 
 /// The workload controller, as the scheduler sees it.
-using DecisionInbox = Handle<Introduce, Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace>;
+using DecisionInbox = Handle<Introduce, Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace, Reprieve>;
 
 }  // namespace oncue
 
@@ -77,3 +77,4 @@ ONCUE_MESSAGE(Restate)
 ONCUE_MESSAGE(Place)
 ONCUE_MESSAGE(Unplaced)
 ONCUE_MESSAGE(Displace)
+ONCUE_MESSAGE(Reprieve)

@@ -19,10 +19,13 @@ struct WireFields {
     return std::tie(edit);
   }
   static auto of(BlockedWorkload& value) { return identity_and(value); }
-  static auto of(PendingWorkload& value) { return identity_and(value, value.footprint); }
+  static auto of(PendingWorkload& value) {
+    return identity_and(value, value.footprint, value.waiting_since, value.promised_start);
+  }
   static auto of(ReservingWorkload& value) {
     return identity_and(value, value.admission, value.reserved_at, value.admitted, value.evicting,
-                        value.pods_ready, value.checks_passed, value.needs, value.superseded);
+                        value.pods_ready, value.checks_passed, value.needs, value.superseded, value.admitted_at,
+                        value.stops_at, value.notice);
   }
 
   // Actor handles are not sent.

@@ -1,10 +1,11 @@
 #include "net/files.hpp"
 
 #include <array>
-#include <fstream>
+#include <memory>
 
 #include <fcntl.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "core/common/bad_input.hpp"
 #include "core/common/text_encoding.hpp"
@@ -22,15 +23,19 @@ constexpr std::size_t largest_file = std::size_t{512} << 20U;
 
 std::string read_file(const std::filesystem::path& file) {
   if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) fail(file, EISDIR);
-  std::ifstream input(file, std::ios::binary);
+  const std::unique_ptr<gzFile_s, decltype(&gzclose)> input(gzopen(file.c_str(), "rbe"), gzclose);
   if (!input) fail(file, errno);
   std::string text;
   std::array<char, std::size_t{1} << 16U> piece{};
-  while (input.read(piece.data(), piece.size()).gcount() > 0) {
+  while (const auto size = gzfread(piece.data(), 1, piece.size(), input.get())) {
     if (text.size() >= largest_file) throw BadInput(file.string() + ": it is larger than 512 MiB; split it");
-    text.append(piece.data(), static_cast<std::size_t>(input.gcount()));
+    text.append(piece.data(), size);
   }
-  if (input.bad()) fail(file, errno);
+  int error = Z_OK;
+  gzerror(input.get(), &error);
+  if (error == Z_ERRNO) fail(file, errno);
+  if (error != Z_OK)
+    throw BadInput(file.string() + ": it is a gzip file that is damaged or cut short; get it again");
   return text;
 }
 

@@ -6,6 +6,7 @@
 // These throw BadInput, which names the file.
 namespace oncue {
 
+/// A gzip file is unpacked.
 std::string read_file(const std::filesystem::path& file);
 
 /// Only the owner can read the file, and a reader sees all of it or none.

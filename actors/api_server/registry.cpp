@@ -56,6 +56,20 @@ void check_preconditions(const Stored& stored, const Json& metadata) {
   }
 }
 
+template <class T>
+Ref<T> stored_as(const Database& database, const Key& key) {
+  const auto stored = database.find({T::kind, key});
+  return stored ? std::get<Ref<T>>(stored->object) : nullptr;
+}
+
+TimePolicy time_policy_in(const Database& database, const Key& local_queue) {
+  const auto local = stored_as<LocalQueue>(database, local_queue);
+  const auto queue = local ? stored_as<ClusterQueue>(database, {.name = local->spec.cluster_queue}) : nullptr;
+  if (!queue) return {};
+  return time_policy_of(*queue,
+                        [&](const std::string& name) { return stored_as<Cohort>(database, {.name = name}); });
+}
+
 }  // namespace
 
 void check_removal(const Stored& stored, const Json& preconditions) {
@@ -172,12 +186,14 @@ Object Registry::admit(const Kind& kind, Json& document, const Stored* stored, c
                        const WriteOptions& options) {
   const auto [scope, name] = key_in(document);
   const auto home = database_.find({Namespace::kind, {.name = scope}});
-  const ValidationContext context{environment_.configuration,
-                                  home ? home->metadata().labels : Labels{},
-                                  database_.find({LocalQueue::kind, {scope, "default"}}) != nullptr,
-                                  options.scales ? nullptr : &job_kinds_,
-                                  options.writer.manager == names::field_manager,
-                                  kind_of_apply(options.writer.manager, options.applied)};
+  const ValidationContext context{
+      environment_.configuration,
+      home ? home->metadata().labels : Labels{},
+      database_.find({LocalQueue::kind, {scope, "default"}}) != nullptr,
+      options.scales ? nullptr : &job_kinds_,
+      options.writer.manager == names::field_manager,
+      kind_of_apply(options.writer.manager, options.applied),
+      [this](const Key& local_queue) { return time_policy_in(database_, local_queue); }};
   const auto previous = stored ? std::optional(Previous{before, stored->object}) : std::nullopt;
   Findings findings;
   auto object = admit_document(kind, document, previous ? &*previous : nullptr, context, findings);

@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t most_remembered = 20'000;
 constexpr std::size_t page_size = 50;
 
-Json row_for(const Workload& workload, std::size_t position, const ClusterView& view) {
+Json row_for(const Workload& workload, std::size_t position, const ClusterView& view, Time now) {
   const auto* waiting = find_condition(workload.status.conditions, names::quota_reserved);
   return {{"namespace", workload.metadata.namespace_},
           {"name", workload.metadata.name},
@@ -19,7 +19,9 @@ Json row_for(const Workload& workload, std::size_t position, const ClusterView& 
           {"position", position > 0 ? Json(position) : Json()},
           {"priority", workload.spec.priority.value_or(0)},
           {"created", format_time(workload.metadata.creation_timestamp)},
-          {"reason", waiting && !workload.status.reserved() ? waiting->message : ""}};
+          {"reason", waiting && !workload.status.reserved()
+                         ? waiting->message
+                         : joined(in_words(running_times_of(view, workload, now), now), ". ")}};
 }
 
 }  // namespace
@@ -54,7 +56,7 @@ Json History::of(const Workload& workload) const {
   return entries;
 }
 
-Json list_workloads(const RequestTarget& target, const ClusterView& view) {
+Json list_workloads(const RequestTarget& target, const ClusterView& view, Time now) {
   const auto queue = target.parameter("queue");
   std::map<Key, std::size_t> positions;
   for (const auto& pending : view.pending_in(queue))
@@ -77,7 +79,7 @@ Json list_workloads(const RequestTarget& target, const ClusterView& view) {
   auto at = std::next(found.begin(), static_cast<std::ptrdiff_t>(std::min<std::size_t>(
                                          target.number("offset").value_or(0), found.size())));
   for (; at != found.end() && rows.size() < page_size; ++at)
-    rows.push_back(row_for(*at->second, at->first.second + 1, view));
+    rows.push_back(row_for(*at->second, at->first.second + 1, view, now));
   return {{"total", found.size()}, {"pageSize", page_size}, {"rows", std::move(rows)}};
 }
 

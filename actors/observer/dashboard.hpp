@@ -31,6 +31,6 @@ class History {
 
 /// One page of a ClusterQueue's workloads: the pending ones in queue order, and then the others. Throws
 /// BadInput.
-Json list_workloads(const RequestTarget& target, const ClusterView& view);
+Json list_workloads(const RequestTarget& target, const ClusterView& view, Time now);
 
 }  // namespace oncue

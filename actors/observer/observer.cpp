@@ -5,6 +5,7 @@
 #include "actors/observer/counters.hpp"
 #include "actors/observer/dashboard.hpp"
 #include "actors/observer/gauges.hpp"
+#include "actors/observer/time_gauges.hpp"
 #include "actors/observer/visibility.hpp"
 #include "actors/support/spawn.hpp"
 #include "core/common/lookup.hpp"
@@ -63,7 +64,8 @@ class Observer {
     const auto page = target.steps.size() == 2 ? target.steps.back() : "";
     if (page == "mode") return HttpResponse{.body = to_text({{"shadow", !settings_.replica_role}})};
     if (page == "tree") return HttpResponse{.body = to_text(as_json(overview_of(view_.catalog)))};
-    if (page == "workloads") return HttpResponse{.body = to_text(list_workloads(target, view_))};
+    if (page == "workloads")
+      return HttpResponse{.body = to_text(list_workloads(target, view_, environment_.now()))};
     if (page == "workload") return explain({target.parameter("namespace"), target.parameter("name")}, call);
     if (target.steps.size() == 1 && !call.request.target.starts_with("/dashboard/"))
       return HttpResponse{.code = 302, .content_type = "text/plain", .headers = {{"Location", "dashboard/"}}};
@@ -76,6 +78,7 @@ class Observer {
     std::vector<const prometheus::Registry*> registries;
     if (settings_.replica_role) {
       set_gauges(view_, present);
+      set_time_gauges(view_, environment_.now(), present);
       counters_.prune(view_);
       registries = counters_.registries();
       registries.push_back(&present);

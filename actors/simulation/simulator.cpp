@@ -61,7 +61,7 @@ class Simulator {
     for (const auto& [subject, object] : scenario_.view.surroundings) unread.foreign.push_back(subject);
     post(*scheduler_, Reassign{std::move(unread)});
     post(*store_, Changes{driver_.opening()});
-    for (std::optional next = scenario_.begin; next; next = driver_.next_event()) {
+    for (std::optional next = scenario_.begin; next; next = next_instant()) {
       play_instant(std::min(*next, runner_.system.next_timer().value_or(*next)));
       if (scenario_.on_progress) scenario_.on_progress(driver_.finished());
     }
@@ -69,6 +69,12 @@ class Simulator {
   }
 
  private:
+  std::optional<Time> next_instant() const {
+    if (const auto event = driver_.next_event()) return event;
+    const auto timer = runner_.system.next_timer();
+    return timer && driver_.awaits(*timer) ? timer : std::nullopt;
+  }
+
   /// An empty `Reassign` pauses the scheduler, and `CaughtUp` resumes it. It stays paused while the jobs and
   /// the workload controller still have messages for this instant.
   void play_instant(Time time) {

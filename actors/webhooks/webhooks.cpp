@@ -3,6 +3,7 @@
 #include "actors/support/spawn.hpp"
 #include "core/common/lookup.hpp"
 #include "core/job_kinds/job_kinds.hpp"
+#include "core/quota/catalog.hpp"
 #include "core/validation/admission_reviews.hpp"
 
 namespace oncue {
@@ -10,17 +11,20 @@ namespace {
 
 constexpr std::size_t most_early_calls = 1000;
 
+bool is_admission_path(const std::string& path) {
+  return path == "/mutate" || path == "/validate" || path == "/validate-tenant";
+}
+
 class Webhooks {
  public:
   Webhooks(const WebhooksHandle& self, Environment environment, const Handle<Subscribe>& store)
       : environment_(std::move(environment)) {
-    post(store, Subscribe{"webhooks", self, kinds<Namespace, LocalQueue, ClusterQueue, Workload>()});
+    post(store, Subscribe{"webhooks", self, kinds<Namespace, LocalQueue, ClusterQueue, Cohort, Workload>()});
   }
 
   void on(const Changes& news) {
     for (const auto& change : news.changes) {
-      change.apply_to(namespaces_);
-      change.apply_to(local_queues_);
+      catalog_.observe(change);
       change.apply_to(quota_.queues);
       change.apply_to(quota_.workloads);
     }
@@ -34,8 +38,7 @@ class Webhooks {
     const auto& target = call.request.target;
     const auto path = target.substr(0, target.find('?'));
     // /convert never waits for the initial list, which may itself need conversions and would then deadlock.
-    const bool needs_surroundings = path == "/mutate" || path == "/validate";
-    if (needs_surroundings && !synced_) {
+    if (is_admission_path(path) && !synced_) {
       if (early_.size() < most_early_calls) return early_.push_back(std::move(call));
       return call.exchange->respond(failure(503, "ServiceUnavailable", "oncue has not read the cluster yet"));
     }
@@ -50,24 +53,26 @@ class Webhooks {
   HttpResponse answer(const std::string& path, const std::string& body) const {
     if (is_health_route(path)) return {.body = "ok", .content_type = "text/plain"};
     if (path == "/convert") return {.body = to_text(conversion_review(parse_json(body)))};
-    if (path != "/mutate" && path != "/validate") return failure(404, "NotFound", "there is no such webhook");
+    if (!is_admission_path(path)) return failure(404, "NotFound", "there is no such webhook");
     const auto review = parse_json(body);
     const auto& name = text_of(at_path(review, "request.namespace"));
-    const auto home = value_of(namespaces_, Key{.name = name});
-    const ValidationContext context{environment_.configuration,
-                                    home ? home->metadata.labels : Labels{{names::namespace_name_label, name}},
-                                    local_queues_.contains({name, "default"}),
-                                    &kinds_,
-                                    at_path(review, "request.options.fieldManager") == names::field_manager,
-                                    kind_of_apply(review)};
+    const auto home = value_of(catalog_.namespaces, Key{.name = name});
+    const ValidationContext context{
+        environment_.configuration,
+        home ? home->metadata.labels : Labels{{names::namespace_name_label, name}},
+        catalog_.local_queues.contains({name, "default"}),
+        &kinds_,
+        at_path(review, "request.options.fieldManager") == names::field_manager,
+        kind_of_apply(review),
+        [this](const Key& local_queue) { return catalog_.time_policy(local_queue); }};
+    if (path == "/validate-tenant") return {.body = to_text(tenant_review(review, context))};
     return {.body = to_text(path == "/mutate" ? mutating_review(review, context)
                                               : validating_review(review, context, quota_))};
   }
 
   Environment environment_;
   JobKinds kinds_{environment_.configuration};
-  Objects<Namespace> namespaces_;
-  Objects<LocalQueue> local_queues_;
+  Catalog catalog_;
   QuotaView quota_;
   bool synced_ = false;
   std::vector<Call> early_;

@@ -41,7 +41,7 @@ class WorkloadController {
     agenda_.alarm().soon();
   }
 
-  template <OneOf<Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace> Message>
+  template <OneOf<Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace, Reprieve> Message>
   void on(Message decision) {
     const auto key = decision.ticket.key;
     hand_over(key, Decision{std::move(decision)});

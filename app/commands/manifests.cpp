@@ -150,8 +150,9 @@ std::map<std::string, Json> template_words(const ManifestOptions& options, const
       {"WRITES", !options.shadow}};
 }
 
-/// An entry without rules does nothing until a replica fills them in, together with the `caBundle`. The second
-/// entry is always printed so, because the replicas of an older release would never give it a `caBundle`.
+/// An entry without rules does nothing until a replica fills them in, together with the `caBundle`. The entries
+/// after the first are always printed so, because the replicas of an older release would never give them a
+/// `caBundle`.
 void leave_scope_to_replicas(Json& configuration, bool is_configured) {
   auto& webhooks = configuration["webhooks"];
   for (std::size_t index = is_configured ? 1 : 0; index < webhooks.size(); ++index) {

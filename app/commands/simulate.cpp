@@ -151,7 +151,8 @@ void add_simulate_command(CLI::App& program, int& code) {
       ->type_name("PATH");
   command
       .add_option("--trace", options.trace,
-                  "CSV, the Standard Workload Format or the output of sacct --parsable2; - for standard input")
+                  "CSV, the Standard Workload Format or the output of sacct --parsable2, plain or gzip; - for "
+                  "standard input")
       ->type_name("FILE");
   add_configuration(command, options.configuration);
   command.add_option("--against", options.against, "Other manifests to compare with; may be repeated")

@@ -39,12 +39,16 @@ Json managed_namespaces(const LabelSelector& managed, const WebhookRoute& route)
   return selector;
 }
 
+Json every_namespace() {
+  return {
+      {"matchExpressions", Json::array({Json{{"key", names::namespace_name_label}, {"operator", "Exists"}}})}};
+}
+
 /// Selects at least the namespaces that `managed_namespaces` does not. No selector can negate several
 /// requirements, so then it selects all.
 Json other_namespaces(const LabelSelector& managed, const WebhookRoute& route) {
-  const Json any{{"key", names::namespace_name_label}, {"operator", "Exists"}};
-  return {
-      {"matchExpressions", Json::array({managed == LabelSelector{} ? system_namespaces("In", route) : any})}};
+  if (managed != LabelSelector{}) return every_namespace();
+  return {{"matchExpressions", Json::array({system_namespaces("In", route)})}};
 }
 
 Json match_condition(const char* name, const std::string& expression) {
@@ -61,6 +65,53 @@ Json webhook(const char* name, const char* path, const WebhookRoute& route, Json
           {"rules", std::move(rules)},
           {"namespaceSelector", std::move(namespaces)},
           {"matchConditions", std::move(conditions)}};
+}
+
+/// In CEL: the annotation of "object" or of "oldObject", or an empty string.
+std::string annotation_in(const char* object, const char* name) {
+  return fmt::format(
+      "({0} != null && has({0}.metadata.annotations) && '{1}' in {0}.metadata.annotations ? "
+      "{0}.metadata.annotations['{1}'] : '')",
+      object, name);
+}
+
+std::string annotation_changes(const char* name) {
+  return fmt::format("{} != {}", annotation_in("object", name), annotation_in("oldObject", name));
+}
+
+/// It is called only if a time limit is changed by someone who may not edit ClusterQueues. The conditions are
+/// one expression, so that the API server asks its authorizer about no other write.
+Json tenant_webhook(const WebhookRoute& route, const std::string& from_others) {
+  const auto raises_deadline = fmt::format(
+      "has(oldObject.metadata.labels) && '{}' in oldObject.metadata.labels && "
+      "has(oldObject.spec.activeDeadlineSeconds) && "
+      "(!has(object.spec.activeDeadlineSeconds) || object.spec.activeDeadlineSeconds > "
+      "oldObject.spec.activeDeadlineSeconds)",
+      names::queue_label);
+  const auto expression = fmt::format(
+      "{} && (request.kind.kind == 'Job' ? {} : {} || {}) && "
+      "!authorizer.group('{}').resource('clusterqueues').check('patch').allowed()",
+      from_others, raises_deadline, annotation_changes(names::extension_annotation),
+      annotation_changes(names::active_deadline_annotation), names::kueue_group);
+  return webhook("validate-tenant", "/validate-tenant", route,
+                 Json::array({rule(*find_kind("Job"), {"jobs"}, {"UPDATE"}),
+                              rule(*find_kind("Workload"), {"workloads"}, {"CREATE", "UPDATE"})}),
+                 every_namespace(), Json::array({match_condition("tenant-changes-a-time-limit", expression)}));
+}
+
+/// It is called only if an annotation that starts like oncue's is involved, and an outage of oncue blocks no
+/// Node.
+Json node_webhook(const WebhookRoute& route) {
+  const auto* expression =
+      "has(object.metadata.annotations) && object.metadata.annotations.exists(key, key.startsWith('oncue') && "
+      "(oldObject == null || "
+      "!has(oldObject.metadata.annotations) || !(key in oldObject.metadata.annotations) || "
+      "oldObject.metadata.annotations[key] != object.metadata.annotations[key]))";
+  auto hook = webhook("validate-nodes", "/validate", route,
+                      Json::array({rule(*find_kind("Node"), {"nodes"}, {"CREATE", "UPDATE"})}),
+                      every_namespace(), Json::array({match_condition("annotation-changes", expression)}));
+  hook["failurePolicy"] = "Ignore";
+  return hook;
 }
 
 Json configuration(const char* kind, Json webhooks) {
@@ -117,7 +168,8 @@ std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKin
     validated.push_back(rule(*kind, {kind->plural}, {"CREATE", "UPDATE"}));
     if (kind->namespaced) validated_elsewhere.push_back(validated.back());
   }
-  auto mutated = Json::array({rule(job, {job.plural}, {"CREATE", "UPDATE"})});
+  auto mutated = Json::array(
+      {rule(job, {job.plural}, {"CREATE", "UPDATE"}), rule(*find_kind("Workload"), {"workloads"}, {"CREATE"})});
   const auto add = [&](const Kind& kind, bool changes_edits) {
     validated.push_back(rule(kind, {kind.plural}, {"CREATE", "UPDATE"}));
     mutated.push_back(changes_edits ? validated.back() : rule(kind, {kind.plural}, {"CREATE"}));
@@ -136,17 +188,19 @@ std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKin
                       fmt::format("!has(request.subResource) || request.subResource != 'resize' || "
                                   "(has(object.metadata.annotations) && '{}' in object.metadata.annotations)",
                                   names::workload_annotation));
+  const auto ownerless = match_condition(
+      "not-a-jobs-workload", "request.kind.kind != 'Workload' || !has(object.metadata.ownerReferences)");
   const auto selector = managed.value_or(LabelSelector{});
   const auto namespaces = managed_namespaces(selector, route);
-  return {
-      configuration(
-          "MutatingWebhookConfiguration",
-          Json::array({webhook("mutate", "/mutate", route, mutated, namespaces, Json::array({not_own_edit}))})),
-      configuration("ValidatingWebhookConfiguration",
-                    Json::array({webhook("validate", "/validate", route, validated, namespaces,
-                                         Json::array({not_own_status, queued_resize})),
-                                 webhook("validate-elsewhere", "/validate", route, validated_elsewhere,
-                                         other_namespaces(selector, route), Json::array({not_own_status}))}))};
+  return {configuration("MutatingWebhookConfiguration",
+                        Json::array({webhook("mutate", "/mutate", route, mutated, namespaces,
+                                             Json::array({not_own_edit, ownerless}))})),
+          configuration("ValidatingWebhookConfiguration",
+                        Json::array({webhook("validate", "/validate", route, validated, namespaces,
+                                             Json::array({not_own_status, queued_resize})),
+                                     webhook("validate-elsewhere", "/validate", route, validated_elsewhere,
+                                             other_namespaces(selector, route), Json::array({not_own_status})),
+                                     tenant_webhook(route, from_others), node_webhook(route)}))};
 }
 
 }  // namespace oncue

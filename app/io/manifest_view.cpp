@@ -48,8 +48,13 @@ std::optional<Object> admit_manifest(Manifest manifest, const ClusterView& view,
   const auto home = value_of(view.catalog.namespaces, Key{.name = key.namespace_});
   const JobKinds job_kinds(view.configuration);
   const ValidationContext surroundings{
-      view.configuration, home ? home->metadata.labels : Labels{{names::namespace_name_label, key.namespace_}},
-      view.catalog.local_queues.contains({key.namespace_, "default"}), &job_kinds};
+      view.configuration,
+      home ? home->metadata.labels : Labels{{names::namespace_name_label, key.namespace_}},
+      view.catalog.local_queues.contains({key.namespace_, "default"}),
+      &job_kinds,
+      false,
+      Apply::None,
+      [&](const Key& local_queue) { return view.catalog.time_policy(local_queue); }};
   Findings findings;
   auto object = admit_document(kind.type ? kind : without_schema(kind), manifest.document, nullptr,
                                surroundings, findings);

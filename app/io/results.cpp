@@ -21,6 +21,7 @@ Json job_json(const JobHistory& history) {
            {"wait", in_seconds(history.wait())},
            {"evictions", history.evictions()}};
   if (!history.reason.empty()) job["reason"] = history.reason;
+  if (history.timed_out) job["reason"] = "It reached its time limit";
   return job;
 }
 
@@ -110,6 +111,8 @@ void print_as_table(const std::vector<Run>& runs) {
                std::ranges::count_if(playback.histories,
                                      [](const JobHistory& history) { return history.finish.has_value(); }),
                playback.histories.size(), format_span(playback.end - playback.begin));
+    if (const auto count = std::ranges::count(playback.histories, true, &JobHistory::timed_out))
+      fmt::print("  {} of them reached their time limits before their work was done\n", count);
     print_unfinished(playback);
     for (const auto& [name, queue] : summarise(playback)) {
       auto& row = by_queue[name].emplace_back(row_for(name, queue));
@@ -137,6 +140,7 @@ Json queues_json(const Playback& playback) {
     queues.push_back({{"name", name},
                       {"jobs", queue.jobs},
                       {"unfinished", queue.unfinished},
+                      {"timedOut", queue.timed_out},
                       {"wait",
                        {{"median", in_seconds(queue.wait_at(0.5))},
                         {"p95", in_seconds(queue.wait_at(0.95))},

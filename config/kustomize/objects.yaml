@@ -440,6 +440,11 @@ webhooks:
         operations: ["CREATE", "UPDATE"]
         resources: ["jobs"]
         scope: "*"
+      - apiGroups: ["kueue.x-k8s.io"]
+        apiVersions: ["v1beta2"]
+        operations: ["CREATE"]
+        resources: ["workloads"]
+        scope: "*"
     sideEffects: "None"
 ---
 apiVersion: "admissionregistration.k8s.io/v1"
@@ -541,4 +546,26 @@ webhooks:
       url: ~
     failurePolicy: "Fail"
     name: "validate-elsewhere.oncue.kueue.x-k8s.io"
+    sideEffects: "None"
+  - admissionReviewVersions: ["v1"]
+    clientConfig:
+      service:
+        name: "oncue"
+        namespace: "kueue-system"
+        path: "/validate-tenant"
+        port: 443
+      url: ~
+    failurePolicy: "Fail"
+    name: "validate-tenant.oncue.kueue.x-k8s.io"
+    sideEffects: "None"
+  - admissionReviewVersions: ["v1"]
+    clientConfig:
+      service:
+        name: "oncue"
+        namespace: "kueue-system"
+        path: "/validate"
+        port: 443
+      url: ~
+    failurePolicy: "Ignore"
+    name: "validate-nodes.oncue.kueue.x-k8s.io"
     sideEffects: "None"

@@ -11,9 +11,14 @@ using Duration = std::chrono::milliseconds;
 using Time = std::chrono::sys_time<Duration>;
 using Seconds = std::chrono::seconds;
 
+/// The end of what has no limit.
+inline constexpr Time never = Time::max();
+
 /// The API stores whole seconds. Truncate a time with this before writing it, or comparing it with a stored
 /// one.
-constexpr Time as_stored(Time time) { return std::chrono::floor<Seconds>(time); }
+constexpr Time as_stored(Time time) { return time == never ? never : std::chrono::floor<Seconds>(time); }
+
+constexpr Time later_by(Time time, Duration span) { return time == never ? never : time + span; }
 
 /// Sets `deadline` to `time`, unless it is already earlier.
 constexpr void no_later_than(std::optional<Time>& deadline, Time time) {

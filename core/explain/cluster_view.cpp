@@ -8,6 +8,7 @@
 #include "core/jobs/job_workload.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/tracker.hpp"
+#include "core/model/maintenance.hpp"
 #include "core/model/names.hpp"
 #include "core/scheduling/cycle/cycle_state.hpp"
 #include "core/scheduling/queues/usage_history.hpp"
@@ -73,6 +74,8 @@ std::vector<PendingWorkload> ClusterView::pending_in(const std::string& cluster_
     const auto& status = listed.workload->status;
     if (const auto* preempted = status.reserved() ? if_true(status.conditions, names::preempted) : nullptr)
       preemptors.insert(preemptor_in(*preempted).uid);
+    if (preemption_notice_in(status))
+      preemptors.insert(preemptor_in(*if_true(status.conditions, names::preemption_notice)).uid);
     if (status.reserved() || status.finished() || cluster_queue_of(*listed.workload) != cluster_queue) continue;
     auto state = state_of(listed);
     auto* pending = std::get_if<PendingWorkload>(&state);
@@ -83,8 +86,10 @@ std::vector<PendingWorkload> ClusterView::pending_in(const std::string& cluster_
   for (const auto& [key, local] : catalog.local_queues) {
     if (queue && orders_by_usage(queue->spec, configuration)) usage[key] = past_use_of(*local);
   }
+  const auto ageing_step = queue ? catalog.time_policy(*queue).ageing_step : Duration{};
   std::ranges::sort(ordered, std::less{}, [&](const PendingWorkload& each) {
-    return std::tuple(!preemptors.contains(each.ticket.uid), value_of(usage, each.local_queue), each.rank);
+    return std::tuple(!preemptors.contains(each.ticket.uid), value_of(usage, each.local_queue),
+                      aged(each.rank, ageing_step));
   });
   return ordered;
 }
@@ -97,6 +102,15 @@ std::map<Key, std::vector<Change>> ClusterView::pod_deletions() const {
       deletions[*workload].push_back({at->second, true});
   }
   return deletions;
+}
+
+Time ClusterView::maintenance_end() const {
+  Time end;
+  for (auto at = surroundings.lower_bound({Node::kind});
+       at != surroundings.end() && at->first.kind == Node::kind; ++at) {
+    for (const auto& window : maintenance_of(metadata_of(at->second))) end = std::max(end, window.end);
+  }
+  return end;
 }
 
 double ClusterView::past_use_of(const LocalQueue& queue) const {

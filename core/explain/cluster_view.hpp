@@ -26,6 +26,8 @@ struct ClusterView {
   /// For each Workload with a topology assignment, the deletions of its Pods. A simulation must apply them when
   /// the workload stops, or the Pods would keep their room on the Nodes.
   std::map<Key, std::vector<Change>> pod_deletions() const;
+  /// When the last planned maintenance of a Node ends. A time long past if there is none.
+  Time maintenance_end() const;
   /// The LocalQueue's weighted past usage. Call it only if `admissionFairSharing` is configured.
   double past_use_of(const LocalQueue& queue) const;
   /// The longest that one run lasts, by `play.oncue/run-time` and the Job's `activeDeadlineSeconds`. The

@@ -68,7 +68,7 @@ void explain_in_part(const ClusterView& view, Explanation& explanation, Time now
   std::erase_if(holding,
                 [](const auto& entry) { return !std::holds_alternative<ReservingWorkload>(entry.second); });
   explanation.flavors = outlook_of(*pending, explanation.cluster_queue, Trial(view, holding, now).scheduler(),
-                                   view.configuration);
+                                   view.configuration, now);
   const auto queue = value_of(view.catalog.cluster_queues, Key{.name = explanation.cluster_queue});
   if (queue) explanation.pending_count = static_cast<std::size_t>(queue->status.pending_workloads);
   if (!bears_on_decisions(Node::kind, view)) explanation.never_fits = why_it_never_fits(view, *pending, now);
@@ -122,9 +122,15 @@ void explain_waiting(const ClusterView& view, Explanation& explanation, Time now
     std::erase(explanation.victims, other);
   }
   if (explanation.fits_now) return;
-  explanation.reasons = {as_it_stands.why_waiting(key)};
+  // The scheduler that runs knows who had a promise first, and waits for Pods that the trial takes to be gone.
+  if (explanation.promise) {
+    explanation.reasons = {find_condition(workload.status.conditions, names::quota_reserved)->message};
+  } else if (const auto why = as_it_stands.scheduler().why_pending(key, now)) {
+    explanation.reasons = {describe(*why)};
+    if (const auto* promise = std::get_if<reason::StartPromise>(&*why)) explanation.promise = *promise;
+  }
   explanation.flavors =
-      outlook_of(*pending, explanation.cluster_queue, as_it_stands.scheduler(), view.configuration);
+      outlook_of(*pending, explanation.cluster_queue, as_it_stands.scheduler(), view.configuration, now);
   explanation.never_fits = why_it_never_fits(view, *pending, now);
   explanation.remedies = find_remedies(view, states, key, explanation.flavors, now);
 }
@@ -150,6 +156,8 @@ Explanation explain(const ClusterView& view, const Key& workload, Time now, Visi
   Explanation explanation{workload, view.title_of(workload), phase_of(object), object.spec.queue_name,
                           view.cluster_queue_of(object)};
   explanation.eviction = eviction_of(view, object.status);
+  explanation.promise = promise_of(object);
+  explanation.times = running_times_of(view, object, now);
   const auto& conditions = object.status.conditions;
   switch (explanation.phase) {
     case Phase::Waiting:
@@ -162,6 +170,7 @@ Explanation explain(const ClusterView& view, const Key& workload, Time now, Visi
     case Phase::Running:
       explanation.reasons = {"It was admitted at " +
                              format_time(if_true(conditions, names::admitted)->last_transition_time)};
+      std::ranges::move(in_words(explanation.times, now), std::back_inserter(explanation.reasons));
       if (const auto job = value_of(view.jobs, job_of(object).value_or(Key{})); job && job->spec.suspend) {
         explanation.reasons.emplace_back(
             "Its Job is suspended for now: its old Pods have yet to go, or the API server refuses its start. "

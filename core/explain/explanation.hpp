@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/remedies.hpp"
+#include "core/explain/time_facts.hpp"
 
 namespace oncue {
 
@@ -50,6 +51,8 @@ struct Explanation {
   std::string never_fits;
   std::vector<Remedy> remedies;
   std::optional<Eviction> eviction;
+  std::optional<reason::StartPromise> promise;
+  RunningTimes times;
   // The caller fills these in.
   std::optional<Forecast> forecast;
   /// The job has not been submitted, and comes from `oncue explain -f`.

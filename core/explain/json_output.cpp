@@ -55,6 +55,10 @@ Json as_json(const Explanation& explanation, const ClusterView& view, const std:
             {"remedies", each_of(explanation.remedies, [](const Remedy& remedy) { return remedy.text; })},
             {"notSeen", explanation.notes},
             {"start", nullptr},
+            {"promise", nullptr},
+            {"protectedUntil", time_or_null(explanation.times.protected_until)},
+            {"protectedFromOtherQueuesUntil", time_or_null(explanation.times.protected_from_others_until)},
+            {"preemptionTime", time_or_null(explanation.times.stops_at)},
             {"eviction", nullptr},
             {"text", each_of(words, [](const Paragraph& each) {
                return Json{{"heading", each.heading}, {"lines", each.lines}};
@@ -63,6 +67,12 @@ Json as_json(const Explanation& explanation, const ClusterView& view, const std:
     json["start"] = {{"time", time_or_null(forecast->start)},
                      {"unknownBecause", forecast->why_unknown},
                      {"assumptions", forecast->assumptions}};
+  }
+  if (const auto& promise = explanation.promise) {
+    json["promise"] = {
+        {"time", promise->start == never ? Json() : Json(format_time(promise->start))},
+        {"assured", promise->start != never && promise->kind == reason::StartPromise::Kind::Assured},
+        {"waitsFor", promise->awaited ? Json(promise->awaited->text()) : Json()}};
   }
   if (const auto& eviction = explanation.eviction) {
     json["eviction"] = {{"time", time_or_null(eviction->time)},

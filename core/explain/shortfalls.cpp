@@ -11,12 +11,14 @@ namespace {
 
 class Survey {
  public:
-  Survey(const PendingWorkload& pending, const ClusterQueueState& queue, const Configuration& configuration)
+  Survey(const PendingWorkload& pending, const ClusterQueueState& queue, const Configuration& configuration,
+         Time now)
       : pending_(pending),
         queue_(queue),
         tree_(*queue.tree),
         ledger_(tree_.actual),
-        configuration_(configuration) {}
+        configuration_(configuration),
+        now_(now) {}
 
   ResourceFit room_for(const std::string& flavor, const std::string& resource, Quantity amount) const {
     const auto slot = *tree_.slot(flavor, resource);
@@ -62,6 +64,8 @@ class Survey {
           "preemption.{} needs a priority lower than its own, {}{}", field, pending_.rank.priority,
           policy == PreemptionPolicy::LowerPriority ? "" : ", or the same and a later start in line");
     }
+    if (const auto until = protected_until(reservation, queue_); until > now_)
+      return "a minimum run time lasts until " + format_time(*until);
     const bool would_borrow =
         ledger_.usage(queue_.account, slot) + room.requested > ledger_.quota(queue_.account, slot);
     if (!own && would_borrow && configuration_.fair_sharing)
@@ -77,6 +81,7 @@ class Survey {
   const CohortTree& tree_;
   const Ledger& ledger_;
   const Configuration& configuration_;
+  Time now_;
 };
 
 std::string mismatch_of(const Footprint& footprint, const ClusterQueueState& queue, const NodeCache& node_cache,
@@ -104,10 +109,11 @@ Resources least_request(const Footprint& footprint) {
 }
 
 std::vector<FlavorOutlook> outlook_of(const PendingWorkload& pending, const std::string& cluster_queue,
-                                      const Scheduler& scheduler, const Configuration& configuration) {
+                                      const Scheduler& scheduler, const Configuration& configuration,
+                                      Time now) {
   const auto* queue = scheduler.queue(cluster_queue);
   if (!queue || !queue->tree) return {};
-  const Survey survey(pending, *queue, configuration);
+  const Survey survey(pending, *queue, configuration, now);
   const auto request = least_request(*pending.footprint);
   std::vector<FlavorOutlook> outlooks;
   const auto& groups = queue->spec().resource_groups;

@@ -49,6 +49,6 @@ Resources least_request(const Footprint& footprint);
 /// Reads the quota usage from `scheduler`, which must already know the current reservations. Empty if the
 /// ClusterQueue does not exist.
 std::vector<FlavorOutlook> outlook_of(const PendingWorkload& pending, const std::string& cluster_queue,
-                                      const Scheduler& scheduler, const Configuration& configuration);
+                                      const Scheduler& scheduler, const Configuration& configuration, Time now);
 
 }  // namespace oncue

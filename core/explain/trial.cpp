@@ -82,6 +82,7 @@ void Trial::carry_out(const Decision& decision) {
   if (std::holds_alternative<Reserve>(decision)) {
     auto started = std::get<ReservingWorkload>(state);
     started.admitted = started.pods_ready = started.checks_passed = true;
+    started.admitted_at = started.reserved_at;
     put(key, std::move(started));
   }
 }
@@ -117,7 +118,8 @@ std::string why_it_never_fits(const ClusterView& view, const PendingWorkload& pe
   const auto queue = value_of(catalog.cluster_queues,
                               Key{.name = catalog.local_queues.at(pending.local_queue)->spec.cluster_queue});
   if (!queue || catalog.inactivity(*queue)) return {};
-  return Trial(view, {{pending.ticket.key, pending}}, now).why_waiting(pending.ticket.key);
+  return Trial(view, {{pending.ticket.key, pending}}, std::max(now, view.maintenance_end()))
+      .why_waiting(pending.ticket.key);
 }
 
 }  // namespace oncue

@@ -29,6 +29,20 @@ const char* field_that_names(std::string_view kind) {
   return kind == Topology::kind ? "spec.topologyName" : "spec.clusterQueue";
 }
 
+void warn_about_time_policy(const ClusterQueue& queue, const TimePolicy& policy,
+                            std::vector<Warning>& warnings) {
+  const auto warn = [&](const char* text) {
+    warnings.push_back({{ClusterQueue::kind, queue.metadata.key()}, "metadata.annotations", text});
+  };
+  if (policy.ageing_step > Duration{} && policy.min_run_time == Duration{} &&
+      queue.spec.preemption.within_cluster_queue != PreemptionPolicy::Never)
+    warn(
+        "a workload that oncue/ageing-step lets in is preempted at once by those that it passed; set "
+        "oncue/min-run-time");
+  if (!policy.backfills && queue.metadata.annotations.contains("oncue/promise-after"))
+    warn("oncue/promise-after has no effect without oncue/backfill: Easy");
+}
+
 void warn_about_queues(const ClusterView& view, std::vector<Warning>& warnings) {
   for (const auto& [subject, object] : view.surroundings) {
     for (const auto& named : references(object)) {
@@ -36,7 +50,9 @@ void warn_about_queues(const ClusterView& view, std::vector<Warning>& warnings) 
       if (named.kind != Cohort::kind && !view.surroundings.contains(named))
         warnings.push_back({subject, field_that_names(named.kind), absence_of(named, view), named});
     }
-    if (const auto queue = Change{object}.as<ClusterQueue>(); queue && !queue->spec.namespace_selector)
+    const auto queue = Change{object}.as<ClusterQueue>();
+    if (queue) warn_about_time_policy(*queue, view.catalog.time_policy(*queue), warnings);
+    if (queue && !queue->spec.namespace_selector)
       warnings.push_back(
           {subject, "spec.namespaceSelector", "without it no namespace may use the queue; write {} for all"});
   }
@@ -47,7 +63,7 @@ void warn_about_work(const ClusterView& view, Time now, std::vector<Warning>& wa
   const bool lacks_nodes =
       bears_on_decisions(Node::kind, view) &&
       std::ranges::none_of(view.surroundings, [](const auto& each) { return each.first.kind == Node::kind; });
-  std::map<std::pair<Key, Ref<Footprint>>, std::string> verdicts;
+  std::map<std::tuple<Key, Ref<Footprint>, std::optional<std::int32_t>>, std::string> verdicts;
   for (const auto& [key, listed] : view.workloads) {
     const Subject queue{LocalQueue::kind, {key.namespace_, listed.workload->spec.queue_name}};
     const auto state = view.state_of(listed);
@@ -55,7 +71,8 @@ void warn_about_work(const ClusterView& view, Time now, std::vector<Warning>& wa
     if (!view.surroundings.contains(queue)) {
       warnings.push_back({{Workload::kind, key}, "", absence_of(queue, view), queue});
     } else if (pending && !lacks_nodes) {
-      const auto [verdict, is_new] = verdicts.try_emplace({queue.key, pending->footprint});
+      const auto [verdict, is_new] =
+          verdicts.try_emplace({queue.key, pending->footprint, pending->limit.named});
       if (is_new) verdict->second = why_it_never_fits(view, *pending, now);
       if (!verdict->second.empty())
         warnings.push_back({{Workload::kind, key}, "", "it can never fit: " + verdict->second});

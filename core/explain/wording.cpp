@@ -48,6 +48,11 @@ Paragraph summary_of(const Explanation& explanation, const ClusterView& view, Ti
                                           : "What follows counts as gone the terminating pods of ") +
                     titles_of(explanation.stopping, view));
   }
+  for (const auto& key : waits_for_pods ? explanation.stopping : std::vector<Key>{}) {
+    if (const auto stop = running_times_of(view, *view.workloads.at(key).workload, now).stops_at)
+      lines.push_back(
+          fmt::format("{} has had notice, and runs until {}", view.title_of(key), format_time(*stop)));
+  }
   if (explanation.fits_now && !explanation.victims.empty()) {
     lines.push_back("It gets in by preempting " + titles_of(explanation.victims, view));
   } else if (explanation.fits_now && !waits_for_pods) {
@@ -104,13 +109,32 @@ Paragraph remedies_of(const Explanation& explanation) {
   return remedies;
 }
 
-Paragraph start_of(const Forecast& forecast, Time now) {
-  if (!forecast.start) return {"Start time", {"unknown: " + forecast.why_unknown}};
-  Paragraph start{"Start time",
-                  {*forecast.start <= now ? "now"
+std::string assurance_of(const Explanation& explanation, const ClusterView& view, Time now) {
+  const auto& promise = explanation.promise;
+  if (!promise)
+    return "not assured: workloads that come later may pass it. " +
+           how_to_get_a_promise(view, explanation.cluster_queue);
+  const auto awaited = promise->awaited ? ". It waits for " + view.title_of(*promise->awaited) : "";
+  if (promise->start == never)
+    return "not assured, though room is kept for it" + awaited + ", which has no known end";
+  const auto start = fmt::format("{}, in {}", format_time(promise->start), format_span(promise->start - now));
+  if (promise->kind == reason::StartPromise::Kind::Assured) return "promised by " + start + awaited;
+  return "not assured, but room is kept for it from " + start + awaited;
+}
+
+Paragraph start_of(const Explanation& explanation, const ClusterView& view, Time now) {
+  const auto& forecast = *explanation.forecast;
+  Paragraph start{"Start time"};
+  if (forecast.start) {
+    start.lines = {*forecast.start <= now ? "now"
                                           : fmt::format("{}, in {}", format_time(*forecast.start),
-                                                        format_span(*forecast.start - now))}};
-  start.lines.push_back("assuming that " + joined(forecast.assumptions, "; "));
+                                                        format_span(*forecast.start - now)),
+                   "assuming that " + joined(forecast.assumptions, "; ")};
+  } else {
+    start.lines = {"unknown: " + forecast.why_unknown};
+  }
+  if (!explanation.fits_now && (explanation.promise || forecast.start > now))
+    start.lines.push_back(assurance_of(explanation, view, now));
   return start;
 }
 
@@ -152,7 +176,7 @@ std::vector<Paragraph> in_words(const Explanation& explanation, const ClusterVie
   }
   if (auto remedies = remedies_of(explanation); !remedies.lines.empty())
     paragraphs.push_back(std::move(remedies));
-  if (explanation.forecast) paragraphs.push_back(start_of(*explanation.forecast, now));
+  if (explanation.forecast) paragraphs.push_back(start_of(explanation, view, now));
   if (explanation.eviction) paragraphs.push_back(eviction_of(*explanation.eviction, now));
   if (!explanation.notes.empty()) paragraphs.push_back({"Not seen", explanation.notes});
   return paragraphs;

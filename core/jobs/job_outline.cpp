@@ -29,6 +29,7 @@ JobOutline outline_of(const Ref<Job>& job, const Configuration& configuration) {
   const auto& pods = job->spec.template_;
   JobOutline outline{.api_version = job_api_version,
                      .object = job,
+                     .active_deadline = job->spec.active_deadline_seconds,
                      .queued = needs_admission(*job, configuration),
                      .suspended = job->spec.suspend,
                      .active = may_have_pods(*job),

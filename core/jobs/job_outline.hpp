@@ -20,6 +20,8 @@ struct JobOutline {
   std::map<std::string, std::int32_t> index_offsets;
   /// A PriorityClass that overrides those of the pod templates.
   std::string priority_class;
+  /// A Job's `activeDeadlineSeconds`.
+  std::optional<std::int64_t> active_deadline;
   /// Whether it must wait for admission, if its namespace is managed.
   bool queued = true;
   bool suspended = true;

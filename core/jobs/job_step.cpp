@@ -62,6 +62,8 @@ class JobRules {
     if (!job_.queued || (!job_.obstacle && !describes(workload, job_, context_))) return replace(workload);
     if (auto edit = follow_class_and_gates(workload, job_, context_.inputs)) plan_.add({std::move(edit)});
     plan_.add(charge_extra_usage(workload, pods_, context_));
+    if (auto edit = follow_active_deadline(workload, job_)) plan_.add({std::move(edit)});
+    plan_.pass_on_notice(workload, pods_);
     if (status.reserved() && status.evicted()) {
       return once_stopped(workload, if_true(status.conditions, names::evicted)->message, release(workload));
     }

@@ -9,6 +9,13 @@
 #include "core/jobs/keyed_lists.hpp"
 
 namespace oncue {
+namespace {
+
+SetActiveDeadline active_deadline_of(const JobOutline& job) {
+  return {job.active_deadline ? std::to_string(*job.active_deadline) : ""};
+}
+
+}  // namespace
 
 bool JobInputs::observe(const Change& change) {
   return change.apply_to(namespaces) || change.apply_to(flavors) ||
@@ -77,6 +84,7 @@ Workload workload_for(const JobOutline& job, const Priority& priority, const Con
       workload.metadata.annotations.emplace(annotation, value);
     }
   }
+  active_deadline_of(job).apply_to(workload);
   description_of(job, configuration).apply_to(workload);
   return workload;
 }
@@ -88,6 +96,13 @@ SetPodSets description_of(const JobOutline& job, const Configuration& configurat
     if (!configuration.partial_admission) each.min_count.reset();
   }
   return {queue_name(job.metadata()), std::move(pod_sets), time_limit(job.metadata())};
+}
+
+std::optional<JobControllerEdit> follow_active_deadline(const Workload& workload, const JobOutline& job) {
+  auto wanted = active_deadline_of(job);
+  if (wanted.seconds == value_of(workload.metadata.annotations, names::active_deadline_annotation))
+    return std::nullopt;
+  return Patch{workload, std::move(wanted)};
 }
 
 std::optional<JobControllerEdit> follow_class_and_gates(const Workload& workload, const JobOutline& job,

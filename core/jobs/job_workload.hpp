@@ -38,6 +38,10 @@ Workload workload_for(const JobOutline& job, const Priority& priority, const Con
 
 /// The edit that gives a Workload the job's current pod sets, queue and time limit.
 SetPodSets description_of(const JobOutline& job, const Configuration& configuration);
+/// The write that copies a Job's `activeDeadlineSeconds` to its Workload, where the scheduler can plan by it.
+/// Empty if they match.
+std::optional<JobControllerEdit> follow_active_deadline(const Workload& workload, const JobOutline& job);
+
 /// The write that copies the job's priority class or admission gates to its Workload. Empty if both match.
 std::optional<JobControllerEdit> follow_class_and_gates(const Workload& workload, const JobOutline& job,
                                                         const JobInputs& inputs);

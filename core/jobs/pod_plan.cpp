@@ -2,6 +2,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/jobs/pod_facts.hpp"
+#include "core/lifecycle/preempted_condition.hpp"
 
 namespace oncue {
 
@@ -63,7 +64,20 @@ bool PodPlan::may_run(const Workload& workload, const Pods& pods) {
     return false;
   }
   if (!status.admitted()) stop(pods, "NotAdmitted", "Not admitted by cluster queue");
+  pass_on_notice(workload, pods);
   return status.admitted();
+}
+
+void PodPlan::pass_on_notice(const Workload& workload, const Pods& pods) {
+  if (!workload.status.admitted() || workload.status.evicted()) return;
+  const auto notice = preemption_notice_in(workload.status);
+  if (notice) warn(names::preemption_notice, as_condition(*notice).message);
+  const auto time = notice ? format_time(notice->stop) : "";
+  for (const auto& pod : pods) {
+    if (is_running(*pod, context_.now) && !pod->metadata.deletion_timestamp &&
+        value_of(pod->metadata.annotations, names::preemption_time_annotation) != time)
+      add({Patch{*pod, SetPreemptionTime{time}}});
+  }
 }
 
 void PodPlan::start(const Workload& workload, const PodSet& pod_set, const Pods& pods, std::int32_t done,

@@ -20,6 +20,9 @@ class PodPlan {
   /// Returns whether the Workload is admitted and not evicted. If not, stops `pods`, and reports `Stopped` once
   /// an evicted Workload's Pods are gone.
   bool may_run(const Workload& workload, const Pods& pods);
+  /// Tells a running job, by an Event and by an annotation of its Pods, when its preemption will stop it. Takes
+  /// the annotation off again if the preemption is withdrawn.
+  void pass_on_notice(const Workload& workload, const Pods& pods);
   /// Ungates as many of a pod set's Pods as its admission has room for. `done` of its Pods need not run again.
   void start(const Workload& workload, const PodSet& pod_set, const Pods& pods, std::int32_t done,
              std::int32_t index_offset = 0);

@@ -3,6 +3,7 @@
 #include "core/common/lookup.hpp"
 #include "core/jobs/pod_costs.hpp"
 #include "core/jobs/pod_facts.hpp"
+#include "core/lifecycle/time_limits.hpp"
 
 namespace oncue {
 namespace {
@@ -39,12 +40,6 @@ void report_leftovers(const Workload& workload, const Pods& pods, const JobConte
 }
 
 }  // namespace
-
-Seconds longest_grace(std::span<const PodSet> pod_sets) {
-  auto longest = pod_sets.empty() ? grace_period({}) : Seconds(0);
-  for (const auto& pod_set : pod_sets) longest = std::max(longest, grace_period(pod_set.template_.spec));
-  return longest;
-}
 
 void JobMemory::update(const JobOutline* job, bool has_pods, bool pods_are_made, Time now) {
   if (job && job->metadata().uid != uid) *this = {job->metadata().uid};

@@ -7,9 +7,6 @@
 // Decides when the Pods of a suspendable job are gone, so that its quota can be released.
 namespace oncue {
 
-/// The longest `terminationGracePeriodSeconds`, or Kubernetes' default if `pod_sets` is empty.
-Seconds longest_grace(std::span<const PodSet> pod_sets);
-
 /// What the job controller remembers of a job between reconciles. It is not stored, so after a restart each
 /// wait begins again.
 struct JobMemory {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/lifecycle/preempted_condition.hpp"
+
 namespace oncue {
 namespace {
 
@@ -13,7 +15,7 @@ struct TimerStamp {
   Time latest = Time::max();
 };
 
-std::array<TimerStamp, 4> timer_stamps(WorkloadStatus& status, const Configuration& configuration, Time now) {
+std::array<TimerStamp, 5> timer_stamps(WorkloadStatus& status, const Configuration& configuration, Time now) {
   const auto start = [&](std::string_view type, bool running) {
     const auto at = std::ranges::find(status.conditions, type, &Condition::type);
     return TimerStamp{running && at != status.conditions.end() ? &at->last_transition_time : nullptr,
@@ -22,8 +24,18 @@ std::array<TimerStamp, 4> timer_stamps(WorkloadStatus& status, const Configurati
   const bool runs = status.admitted() && !status.finished();
   const bool expires = status.finished() && configuration.object_retention_policies.workloads.after_finished;
   auto& backoff_end = status.requeue_state.requeue_at;
-  return {start(names::admitted, runs), start(names::pods_ready, runs), start(names::finished, expires),
-          TimerStamp{backoff_end ? &*backoff_end : nullptr}};
+  return {start(names::admitted, runs), start(names::pods_ready, runs), start(names::preemption_notice, runs),
+          start(names::finished, expires), TimerStamp{backoff_end ? &*backoff_end : nullptr}};
+}
+
+/// The end of a notice is in its message, and moves as its timestamp has.
+void move_notice(const Workload& workload, WorkloadStatus& moved) {
+  auto notice = preemption_notice_in(workload.status);
+  if (!notice) return;
+  auto& condition = *std::ranges::find(moved.conditions, names::preemption_notice, &Condition::type);
+  notice->stop += condition.last_transition_time -
+                  find_condition(workload.status.conditions, names::preemption_notice)->last_transition_time;
+  condition.message = as_condition(*notice).message;
 }
 
 }  // namespace
@@ -44,7 +56,9 @@ std::optional<WorkloadStatus> ClockJumps::moved_timers(const Workload& workload,
       if (time && *time == before->at(index))
         *time = std::min(*time + std::chrono::round<Seconds>(jump), latest);
     }
-    if (status != workload.status) return status;
+    if (status == workload.status) continue;
+    move_notice(workload, status);
+    return status;
   }
   return std::nullopt;
 }

@@ -26,7 +26,7 @@ class ClockJumps {
   struct Owed {
     Duration jump;
     /// The timestamps as they were first seen after the jump. Only these are moved, so none moves twice.
-    std::optional<std::array<Time, 4>> before;
+    std::optional<std::array<Time, 5>> before;
   };
 
   std::multimap<Key, Owed> owed_;

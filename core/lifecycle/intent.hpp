@@ -26,6 +26,8 @@ struct Intent {
   /// Null until the scheduler has sent them. The workload is not admitted meanwhile, or it could skip a check.
   Ref<QueueRequirements> requirements;
 
+  /// The scheduler has withdrawn its latest preemption.
+  bool reprieved = false;
   bool stopped = false;
   std::optional<bool> pods_ready;
   std::optional<bool> pods_missing;

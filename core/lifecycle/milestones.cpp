@@ -15,6 +15,11 @@ std::vector<Notice> milestones(const WorkloadStatus& before, const WorkloadStatu
   if (before.admitted() && after.admitted() && before.admission != after.admission) {
     notices.push_back({"NodeReplaced", "Its pods on a lost node were given another"});
   }
+  if (const auto* notice = reached(names::preemption_notice))
+    notices.push_back({names::preemption_notice, notice->message, true});
+  if (holds(before.conditions, names::preemption_notice) &&
+      !holds(after.conditions, names::preemption_notice) && !after.evicted())
+    notices.push_back({"PreemptionWithdrawn", "No workload needs its room any more, so it keeps running"});
   if (const auto* preempted = reached(names::preempted)) notices.push_back({"Preempted", preempted->message});
   if (const auto* evicted = reached(names::evicted))
     notices.push_back({"EvictedDueTo" + evicted->reason, evicted->message});

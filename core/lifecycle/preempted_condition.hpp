@@ -8,6 +8,16 @@ namespace oncue {
 
 ConditionState preempted_condition(const Preempt& preempt);
 
+/// The `PreemptionNotice` condition: the workload runs until `stop`, and then gets `preempted`.
+struct PreemptionNotice {
+  Time stop;
+  ConditionState preempted;
+};
+
+ConditionState as_condition(const PreemptionNotice& notice);
+/// Empty unless the workload runs, and has had notice.
+std::optional<PreemptionNotice> preemption_notice_in(const WorkloadStatus& status);
+
 /// Both are empty if the condition names no preemptor.
 struct StoredPreemptor {
   std::string uid;

@@ -77,6 +77,7 @@ void StatusDraft::end_admission() {
 
 void StatusDraft::evict(const std::string& reason, const std::string& underlying_cause,
                         const std::string& message) {
+  remove_condition(status.conditions, names::preemption_notice);
   const bool names_cause = reason == "Deactivated" && !underlying_cause.empty();
   set(names::evicted,
       {true, names_cause ? fmt::format("{}DueTo{}", reason, underlying_cause) : reason, message});

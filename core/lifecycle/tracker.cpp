@@ -4,6 +4,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
+#include "core/lifecycle/time_limits.hpp"
 #include "core/model/extra_usage.hpp"
 
 namespace oncue {
@@ -31,9 +32,40 @@ bool counts_as_pending(const Workload& workload, const Footprint::Measurement& m
   return problem && !problem->about_devices && !why_not_queued(workload);
 }
 
+PendingWorkload as_pending(const Workload& workload, Identity identity, Ref<Footprint> footprint) {
+  PendingWorkload pending{std::move(identity), std::move(footprint), workload.metadata.creation_timestamp};
+  const auto& conditions = workload.status.conditions;
+  const auto* waiting = find_condition(conditions, names::quota_reserved);
+  // `Requeued` stays True from one preemption to the next, and so misses the later one.
+  if (const auto* requeued = if_true(conditions, names::requeued); requeued && waiting)
+    pending.waiting_since = std::max(requeued->last_transition_time, waiting->last_transition_time);
+  if (const auto promise = waiting ? promise_in(*waiting) : std::nullopt)
+    pending.promised_start = promise->start;
+  return pending;
+}
+
+ReservingWorkload as_holding(const Workload& workload, Identity identity, const FootprintInputs& inputs) {
+  const auto& status = workload.status;
+  ReservingWorkload holding{std::move(identity), current_charge(workload),
+                            if_true(status.conditions, names::quota_reserved)->last_transition_time};
+  holding.admitted = status.admitted();
+  holding.pods_ready = holds(status.conditions, names::pods_ready);
+  holding.checks_passed = status.checks_passed();
+  holding.needs = needs_while_reserved(workload, inputs);
+  if (holding.admitted) holding.admitted_at = if_true(status.conditions, names::admitted)->last_transition_time;
+  holding.stops_at = stopping_since(workload);
+  if (const auto notice = holding.stops_at ? std::nullopt : preemption_notice_in(status)) {
+    holding.stops_at = notice->stop;
+    holding.notice = ReservingWorkload::Notice::Given;
+  }
+  holding.evicting = holding.stops_at.has_value();
+  return holding;
+}
+
 /// Copies the scheduler's decisions that can follow a reservation.
 void copy_later_decisions(const Intent& from, Intent& to) {
   to.preemption = from.preemption;
+  to.reprieved = from.reprieved;
   to.placement = from.placement;
   to.unplaced = from.unplaced;
   to.displacement = from.displacement;
@@ -76,7 +108,14 @@ void Tracker::take(const Decision& decision) {
                        intent_.pending_reason = unfit.reason;
                        intent_.requirements = shared(unfit.requirements);
                      },
-                     [&](const Preempt& preempt) { intent_.preemption = share(preempt); },
+                     [&](const Preempt& preempt) {
+                       intent_.preemption = share(preempt);
+                       intent_.reprieved = false;
+                     },
+                     [&](const Reprieve&) {
+                       intent_.preemption.reset();
+                       intent_.reprieved = true;
+                     },
                      [&](const Place& place) { intent_.placement = share(place.admission); },
                      [&](const Unplaced& unplaced) { intent_.unplaced = unplaced.reason; },
                      [&](const Displace& displace) { intent_.displacement = share(displace); },
@@ -118,17 +157,19 @@ void Tracker::take_refusal(const WriteRefusal* refusal, Time now) {
 
 Identity Tracker::identity_in(const Workload& workload, const Configuration& configuration) const {
   const auto& [metadata, spec, status] = workload;
-  const auto* preempted = if_true(status.conditions, names::preempted);
+  const auto* preempted =
+      if_true(status.conditions, preemption_notice_in(status) ? names::preemption_notice : names::preempted);
   return {.ticket = ticket(),
           .local_queue = {metadata.namespace_, spec.queue_name},
           .rank = {spec.priority.value_or(0), queued_at(workload, configuration), arrival_},
           .job_uid = value_of(metadata.labels, names::job_uid_label),
-          .preempted_by = preempted ? preemptor_in(*preempted).uid : ""};
+          .preempted_by = preempted ? preemptor_in(*preempted).uid : "",
+          .limit = time_limit_of(workload)};
 }
 
 WorkloadState Tracker::state(const Configuration& configuration) const {
   if (const auto* pending = std::get_if<ToldPending>(&told_))
-    return PendingWorkload{identity_in(*pending->workload, configuration), pending->footprint};
+    return as_pending(*pending->workload, identity_in(*pending->workload, configuration), pending->footprint);
   const auto& other = std::get<Ref<WorkloadState>>(told_);
   return other ? *other : WorkloadState{};
 }
@@ -138,20 +179,11 @@ WorkloadState Tracker::state_of(const FootprintInputs& inputs, const Configurati
   const bool has_no_pods = intent_.ending || (intent_.stopped && status.evicted());
   if (status.finished() || (intent_.set_aside && has_no_pods)) return {};
   auto identity = identity_in(*workload_, configuration);
-  if (status.reserved()) {
-    return ReservingWorkload{std::move(identity),
-                             current_charge(*workload_),
-                             if_true(status.conditions, names::quota_reserved)->last_transition_time,
-                             status.admitted(),
-                             stopping_since(*workload_).has_value(),
-                             holds(status.conditions, names::pods_ready),
-                             status.checks_passed(),
-                             needs_while_reserved(*workload_, inputs)};
-  }
+  if (status.reserved()) return as_holding(*workload_, std::move(identity), inputs);
   const auto* footprint = std::get_if<Ref<Footprint>>(&*measurement_);
   if (footprint && !why_not_queued(*workload_)) {
     if (intent_.set_aside) return BlockedWorkload{std::move(identity)};
-    return PendingWorkload{std::move(identity), *footprint};
+    return as_pending(*workload_, std::move(identity), *footprint);
   }
   return counts_as_pending(*workload_, *measurement_) ? WorkloadState{BlockedWorkload{std::move(identity)}}
                                                       : WorkloadState{};

@@ -7,6 +7,7 @@
 #include "core/common/lookup.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/status_draft.hpp"
+#include "core/lifecycle/time_limits.hpp"
 
 namespace oncue {
 namespace {
@@ -139,10 +140,9 @@ class StateMachine {
 
   void follow_scheduler() {
     const auto stop = intent_.requirements ? intent_.requirements->stop : StopPolicy::None;
-    if (intent_.preemption) {
-      const auto preempted = preempted_condition(*intent_.preemption);
-      draft_.set(names::preempted, preempted);
-      draft_.evict("Preempted", "", preempted.message);
+    if (const auto preempted = due_preemption()) {
+      draft_.set(names::preempted, *preempted);
+      draft_.evict("Preempted", "", preempted->message);
     } else if (intent_.displacement) {
       draft_.evict(
           "NodeFailures", "",
@@ -154,7 +154,23 @@ class StateMachine {
     }
   }
 
-  std::optional<Time> time_limit() const { return deadline_of(workload_.spec, status_); }
+  /// The `Preempted` condition, once the workload has had its minimum run time and its notice.
+  std::optional<ConditionState> due_preemption() {
+    auto notice = intent_.reprieved ? std::nullopt : preemption_notice_in(status_);
+    if (!notice) remove_condition(status_.conditions, names::preemption_notice);
+    if (!notice && intent_.preemption) {
+      const auto& preempt = *intent_.preemption;
+      const auto admitted = draft_.since(names::admitted);
+      if (admitted && preempt.min_run_time > Duration{} && !is_due(*admitted + preempt.min_run_time))
+        return std::nullopt;
+      if (!admitted || preempt.notice == Duration{}) return preempted_condition(preempt);
+      notice = {std::chrono::ceil<Seconds>(now_ + preempt.notice), preempted_condition(preempt)};
+      draft_.set(names::preemption_notice, as_condition(*notice));
+    }
+    return notice && is_due(notice->stop) ? std::optional(notice->preempted) : std::nullopt;
+  }
+
+  std::optional<Time> time_limit() const { return deadline_of(workload_, status_); }
 
   /// When the `waitForPodsReady` timeout expires, and the underlying cause to evict with.
   std::optional<std::pair<Time, const char*>> readiness_timeout() const {
@@ -229,13 +245,6 @@ Transition next_transition(const Workload& workload, const Intent& intent,
                            const std::optional<Footprint::Measurement>& measurement,
                            const Configuration& configuration, Time now) {
   return StateMachine(workload, intent, configuration, now).run(measurement);
-}
-
-std::optional<Time> deadline_of(const WorkloadSpec& spec, const WorkloadStatus& status) {
-  const auto seconds = spec.maximum_execution_time_seconds;
-  if (!seconds || !status.admitted()) return std::nullopt;
-  return if_true(status.conditions, names::admitted)->last_transition_time + Seconds(*seconds) -
-         Seconds(status.accumulated_past_execution_time_seconds.value_or(0));
 }
 
 std::optional<Time> stopping_since(const Workload& workload) {

@@ -20,9 +20,6 @@ Transition next_transition(const Workload& workload, const Intent& intent,
                            const std::optional<Footprint::Measurement>& measurement,
                            const Configuration& configuration, Time now);
 
-/// When an admitted workload reaches `maximumExecutionTimeSeconds`, if it has one.
-std::optional<Time> deadline_of(const WorkloadSpec& spec, const WorkloadStatus& status);
-
 /// Why a workload without quota is kept out of its queue, such as a backoff. Empty if it is not.
 std::optional<PendingReason> why_not_queued(const Workload& workload);
 

@@ -85,9 +85,10 @@ using WorkloadControllerEdit =
 
 using JobControllerEdit =
     OwnedEdit<Patch<SetSuspension>, SetStatus<Job>, Delete<Job>, Update<OtherObject>, Delete<OtherObject>,
-              Patch<MarkPod>, Patch<AdmitPod>, SetFinalizers<Pod>, SetStatus<Pod>, Delete<Pod>,
-              Create<Workload>, Patch<SetPodSets>, Patch<SetPriorityClass>, Patch<SetAdmissionGates>,
-              Patch<SetExtraUsage>, Patch<SetOwners>, SetFinalizers<Workload>, Delete<Workload>>;
+              Patch<MarkPod>, Patch<SetPreemptionTime>, Patch<AdmitPod>, SetFinalizers<Pod>, SetStatus<Pod>,
+              Delete<Pod>, Create<Workload>, Patch<SetPodSets>, Patch<SetPriorityClass>,
+              Patch<SetAdmissionGates>, Patch<SetExtraUsage>, Patch<SetActiveDeadline>, Patch<SetOwners>,
+              SetFinalizers<Workload>, Delete<Workload>>;
 
 using SchedulerEdit =
     OwnedEdit<SetStatus<ClusterQueue>, SetStatus<LocalQueue>, SetStatus<Cohort>, SetFinalizers<ClusterQueue>,

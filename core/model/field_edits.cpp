@@ -41,6 +41,10 @@ void SetExtraUsage::apply_to(Workload& workload) const {
   set_annotation(workload.metadata, names::extra_usage_annotation, format_extra_usage(extra));
 }
 
+void SetActiveDeadline::apply_to(Workload& workload) const {
+  set_annotation(workload.metadata, names::active_deadline_annotation, seconds);
+}
+
 void SetOwners::apply_to(Workload& workload) const {
   auto& metadata = workload.metadata;
   metadata.owner_references = owners;
@@ -67,6 +71,10 @@ void SetSuspension::apply_to(Job& job) const {
 void MarkPod::apply_to(Pod& pod) const {
   for (const auto& [name, value] : marks.labels) pod.metadata.labels[name] = value;
   for (const auto& [name, value] : marks.annotations) pod.metadata.annotations[name] = value;
+}
+
+void SetPreemptionTime::apply_to(Pod& pod) const {
+  set_annotation(pod.metadata, names::preemption_time_annotation, time);
 }
 
 void AdmitPod::apply_to(Pod& pod) const {

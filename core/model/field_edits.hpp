@@ -64,6 +64,14 @@ struct SetExtraUsage {
   void apply_to(Workload& workload) const;
 };
 
+/// The annotation `oncue/active-deadline-seconds`. Empty to remove it.
+struct SetActiveDeadline {
+  using Target = Workload;
+  std::string seconds;
+
+  void apply_to(Workload& workload) const;
+};
+
 /// Ties a Workload to a job, or to the Pods of a group, and adds the in-use finalizer.
 struct SetOwners {
   using Target = Workload;
@@ -96,6 +104,14 @@ struct MarkPod {
   void apply_to(Pod& pod) const;
 };
 
+/// The annotation `oncue/preemption-time`. Empty to remove it.
+struct SetPreemptionTime {
+  using Target = Pod;
+  std::string time;
+
+  void apply_to(Pod& pod) const;
+};
+
 /// Takes the admission gate off a Pod.
 struct AdmitPod {
   using Target = Pod;
@@ -119,7 +135,8 @@ struct PlacePod {
   void apply_to(Pod& pod) const;
 };
 
-using FieldEdit = std::variant<SetActive, SetPriority, SetPodSets, SetPriorityClass, SetAdmissionGates,
-                               SetExtraUsage, SetOwners, SetSuspension, MarkPod, AdmitPod, PlacePod>;
+using FieldEdit =
+    std::variant<SetActive, SetPriority, SetPodSets, SetPriorityClass, SetAdmissionGates, SetExtraUsage,
+                 SetActiveDeadline, SetOwners, SetSuspension, MarkPod, SetPreemptionTime, AdmitPod, PlacePod>;
 
 }  // namespace oncue

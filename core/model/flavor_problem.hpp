@@ -112,6 +112,13 @@ struct FlavorFull {
   bool operator==(const FlavorFull&) const = default;
 };
 
+/// The quota is free, but the workload would still hold it when it is due to another.
+struct QuotaPromised {
+  std::string flavor;
+  std::string resource;
+  bool operator==(const QuotaPromised&) const = default;
+};
+
 /// An earlier step of the same search found too few nodes in the flavor.
 struct FlavorAlreadyTried {
   std::string flavor;
@@ -127,7 +134,7 @@ using FlavorProblem =
                  reason::UntoleratedTaint, reason::AffinityMismatch, reason::LabelConflict,
                  reason::FlavorBeingReplaced, reason::FlavorLacksTopology, reason::FlavorNeedsTopologyRequest,
                  reason::NoFlavorWithTopology, reason::SeveralFlavorsWithTopology, reason::NoSuchLevel,
-                 reason::SliceLevelTooHigh, reason::NotEnoughNodes, reason::FlavorFull,
+                 reason::SliceLevelTooHigh, reason::NotEnoughNodes, reason::FlavorFull, reason::QuotaPromised,
                  reason::FlavorAlreadyTried>;
 
 }  // namespace oncue

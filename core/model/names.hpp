@@ -71,6 +71,14 @@ inline constexpr auto containers_annotation = "oncue/containers";
 /// evicted, and does not wait for them to finish.
 inline constexpr auto replacement_annotation = "oncue/replace";
 
+/// On a Workload, by an operator: a duration that is added to `maximumExecutionTimeSeconds`.
+inline constexpr auto extension_annotation = "oncue/extend-time-limit";
+/// On a Workload: its Job's `activeDeadlineSeconds`.
+inline constexpr auto active_deadline_annotation = "oncue/active-deadline-seconds";
+/// On the Pods of a workload that has had notice of its preemption: when they will be stopped.
+inline constexpr auto preemption_time_annotation = "oncue/preemption-time";
+/// On a Node. See maintenance.hpp.
+inline constexpr auto unavailable_annotation = "oncue/unavailable";
 /// For simulated Pods: how long they run, take to become ready, and take to stop. Each is a duration on a job
 /// or a Pod. Without a run time they run until they are stopped.
 inline constexpr auto run_time_annotation = "play.oncue/run-time";
@@ -87,6 +95,7 @@ inline constexpr auto quota_reserved = "QuotaReserved";
 inline constexpr auto admitted = "Admitted";
 inline constexpr auto evicted = "Evicted";
 inline constexpr auto preempted = "Preempted";
+inline constexpr auto preemption_notice = "PreemptionNotice";
 inline constexpr auto requeued = "Requeued";
 inline constexpr auto pods_ready = "PodsReady";
 inline constexpr auto finished = "Finished";

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/common/lookup.hpp"
+#include "core/model/names.hpp"
 #include "core/model/pod.hpp"
 
 namespace oncue {
@@ -28,7 +30,9 @@ struct Node {
   /// Whether the two copies differ in no more than a heartbeat would change.
   bool is_like(const Node& other) const {
     return metadata.labels == other.metadata.labels && spec == other.spec && ready() == other.ready() &&
-           status.allocatable == other.status.allocatable && status.capacity == other.status.capacity;
+           status.allocatable == other.status.allocatable && status.capacity == other.status.capacity &&
+           value_of(metadata.annotations, names::unavailable_annotation) ==
+               value_of(other.metadata.annotations, names::unavailable_annotation);
   }
 };
 

@@ -8,6 +8,11 @@ namespace oncue::reason {
 namespace {
 
 constexpr std::string_view behind_prefix = "Waiting behind";
+constexpr std::string_view assured_prefix = "Promised a start by ";
+constexpr std::string_view estimated_prefix = "Expected to start by ";
+constexpr std::string_view awaited_mark = ": it waits for workload ";
+constexpr std::string_view protection_mark = ", which cannot be preempted before ";
+constexpr std::string_view timeless_promise_prefix = "Room is kept for it, but no start can be promised";
 
 // The words for each FlavorProblem. Clients written for Kueue match on several of these phrases.
 
@@ -86,6 +91,10 @@ std::string words(const FlavorFull& it) {
                             it.required_level.empty() ? "" : " in one ", it.required_level);
 }
 
+std::string words(const QuotaPromised& it) {
+  return fmt::format("the unused quota for {} in flavor {} is kept for another workload", it.resource,
+                     it.flavor);
+}
 std::string words(const FlavorAlreadyTried& it) { return "no room on the nodes of flavor " + it.flavor; }
 
 // The condition for each PendingReason.
@@ -117,7 +126,39 @@ ConditionState condition(const AwaitingRoom& it) {
     text += listed(problems);
     last = &pod_set;
   }
+  if (it.or_maintenance) text += "; or it would not end before the Nodes' maintenance";
+  if (it.or_promised) text += "; or it could delay a workload that room is kept for";
   return pending(it.or_its_turn ? text + "; or other workloads go first" : text);
+}
+
+std::string words(const StartPromise& it) {
+  const auto awaited = it.awaited ? fmt::format("{}{}", awaited_mark, it.awaited->text()) : "";
+  if (it.start == never)
+    return fmt::format("{}{}{}", timeless_promise_prefix, awaited,
+                       it.awaited ? ", which has no known end" : "");
+  return fmt::format(
+      "{}{}{}{}{}", it.kind == StartPromise::Kind::Assured ? assured_prefix : estimated_prefix,
+      format_time(it.start),
+      it.kind == StartPromise::Kind::Borrowing ? ", unless the owners of the quota that it borrows need it"
+                                               : "",
+      awaited,
+      it.protected_until ? fmt::format("{}{}", protection_mark, format_time(*it.protected_until)) : "");
+}
+
+ConditionState condition(const StartPromise& it) {
+  return pending(it.room.needs.empty() ? words(it) : words(it) + "; " + condition(it.room).message);
+}
+ConditionState condition(const WouldDelay& it) {
+  return pending(fmt::format("It fits, but could delay workload {}. To pass that, it needs a time limit{}",
+                             it.head.text(), it.by == never ? "" : " that ends by " + format_time(it.by)));
+}
+ConditionState condition(AwaitingMaintenance /*it*/) {
+  return pending("It fits only on Nodes with planned maintenance, and has no time limit that ends before that");
+}
+ConditionState condition(const TimeLimitTooLong& it) {
+  return inadmissible(fmt::format(
+      "Its time limit of {} seconds is above the ClusterQueue's oncue/max-time-limit; lower it to {} or less",
+      it.seconds, std::chrono::floor<Seconds>(it.most).count()));
 }
 
 ConditionState condition(const Behind& it) {
@@ -228,6 +269,28 @@ ConditionState as_active_condition(const reason::ClusterQueueInactive& inactive)
   }
   return because("TopologyNotFound",
                  fmt::format("missing Topology {} of flavor {}", inactive.object, inactive.flavor));
+}
+
+std::optional<reason::StartPromise> promise_in(const Condition& quota_reserved) {
+  using Kind = reason::StartPromise::Kind;
+  const std::string_view message = quota_reserved.message;
+  const auto word_after = [&](std::string_view mark) {
+    const auto at = message.find(mark);
+    const auto rest = at == std::string_view::npos ? "" : message.substr(at + mark.size());
+    return rest.substr(0, std::min(rest.find_first_of(",;"), rest.find(": ")));
+  };
+  const bool assured = message.starts_with(reason::assured_prefix);
+  std::optional<Time> start;
+  if (message.starts_with(reason::timeless_promise_prefix)) start = never;
+  if (assured || message.starts_with(reason::estimated_prefix))
+    start = parse_time(word_after(assured ? reason::assured_prefix : reason::estimated_prefix));
+  if (!start) return std::nullopt;
+  reason::StartPromise promise{assured ? Kind::Assured : Kind::Expected, *start};
+  if (const auto awaited = word_after(reason::awaited_mark); !awaited.empty())
+    promise.awaited = {std::string(awaited.substr(0, awaited.find('/'))),
+                       std::string(awaited.substr(awaited.find('/') + 1))};
+  promise.protected_until = parse_time(word_after(reason::protection_mark));
+  return promise;
 }
 
 bool shows_behind(const Condition& quota_reserved) {

@@ -7,7 +7,7 @@
 //
 // A reason that is stored holds nothing that an admission or a finish could change: no free amount, and no
 // other workload. Otherwise it would go stale, or every finish would rewrite all pending Workloads. `oncue
-// explain` asks the scheduler for the live reason.
+// explain` asks the scheduler for the live reason. `StartPromise` is the one exception.
 namespace oncue::reason {
 
 // Found by the scheduler, about quota and order.
@@ -29,7 +29,53 @@ struct AwaitingRoom {
   std::vector<PodSetProblems> needs;
   /// The room may also be free, but kept for a workload that goes first.
   bool or_its_turn = false;
+  /// Or be kept for a workload with a `StartPromise`, or on Nodes that it would not leave before their
+  /// maintenance.
+  bool or_promised = false;
+  bool or_maintenance = false;
   bool operator==(const AwaitingRoom&) const = default;
+};
+
+/// Room is kept for the workload. A cohort tree has few of these, so they may change with every finish.
+struct StartPromise {
+  enum class Kind {
+    Assured,
+    /// It must borrow, so the owners of that quota can still delay it.
+    Borrowing,
+    /// It waits to preempt, or kube-scheduler chooses the Nodes within its domains.
+    Expected,
+  };
+
+  Kind kind = Kind::Assured;
+  /// `never` if it waits for a workload without a time limit.
+  Time start;
+  /// The workload that is the last to make room, if one is, and until when that one is safe from preemption.
+  std::optional<Key> awaited;
+  std::optional<Time> protected_until;
+  AwaitingRoom room;
+
+  bool operator==(const StartPromise&) const = default;
+};
+
+/// It would fit, but could delay `head`. It is never stored.
+struct WouldDelay {
+  Key head;
+  /// When it would have to be gone.
+  Time by;
+
+  bool operator==(const WouldDelay&) const = default;
+};
+
+/// It would fit, but only on Nodes whose maintenance begins before its time limit ends. It is never stored.
+struct AwaitingMaintenance {
+  bool operator==(const AwaitingMaintenance&) const = default;
+};
+
+struct TimeLimitTooLong {
+  std::int32_t seconds = 0;
+  Duration most{};
+
+  bool operator==(const TimeLimitTooLong&) const = default;
 };
 
 /// The workload was not tried, because another comes first in its ClusterQueue.
@@ -159,7 +205,8 @@ struct StatusRefused {
 namespace oncue {
 
 using PendingReason =
-    std::variant<reason::NoFlavorFits, reason::AwaitingRoom, reason::Behind, reason::OtherQueueFirst,
+    std::variant<reason::NoFlavorFits, reason::AwaitingRoom, reason::StartPromise, reason::WouldDelay,
+                 reason::AwaitingMaintenance, reason::TimeLimitTooLong, reason::Behind, reason::OtherQueueFirst,
                  reason::AwaitingVictims, reason::AwaitingPodsReady, reason::AwaitingNodes,
                  reason::NamespaceNotSelected, reason::NoQueueName, reason::LocalQueueMissing,
                  reason::LocalQueueStopped, reason::ClusterQueueMissing, reason::ClusterQueueInactive,
@@ -176,5 +223,8 @@ ConditionState as_active_condition(const reason::ClusterQueueInactive& inactive)
 
 /// Whether a stored `QuotaReserved` condition shows `reason::Behind`.
 bool shows_behind(const Condition& quota_reserved);
+/// The promise that a stored `QuotaReserved` condition shows, if any. Kueue's API has no field for one. It has
+/// no `room`, and its kind tells only whether it is `Assured`.
+std::optional<reason::StartPromise> promise_in(const Condition& quota_reserved);
 
 }  // namespace oncue

@@ -19,7 +19,8 @@ bool decides_alike(const T& before, const T& after) {
   } else {
     return before.spec == after.spec &&
            before.metadata.deletion_timestamp == after.metadata.deletion_timestamp &&
-           hold_of(before.metadata) == hold_of(after.metadata);
+           hold_of(before.metadata) == hold_of(after.metadata) &&
+           have_same_time_policy(before.metadata, after.metadata);
   }
 }
 
@@ -192,6 +193,16 @@ QueueRequirements Catalog::requirements_while_reserving(const Key& local_queue,
                     fmt::format("Flavor {} is being replaced", name)};
   }
   return requirements;
+}
+
+TimePolicy Catalog::time_policy(const ClusterQueue& queue) const {
+  return time_policy_of(queue, [&](const std::string& name) { return value_of(cohorts, Key{.name = name}); });
+}
+
+TimePolicy Catalog::time_policy(const Key& local_queue) const {
+  const auto local = value_of(local_queues, local_queue);
+  const auto cluster = local ? value_of(cluster_queues, Key{.name = local->spec.cluster_queue}) : nullptr;
+  return cluster ? time_policy(*cluster) : TimePolicy{};
 }
 
 StopPolicy Catalog::hold_on(const std::string& flavor) const {

@@ -7,6 +7,7 @@
 #include "core/model/object.hpp"
 #include "core/model/pending_reason.hpp"
 #include "core/model/queues.hpp"
+#include "core/model/time_policy.hpp"
 #include "core/quota/workload_state.hpp"
 
 namespace oncue {
@@ -42,6 +43,9 @@ struct Catalog {
   QueueRequirements requirements_while_pending(const Key& local_queue) const;
   QueueRequirements requirements_while_reserving(const Key& local_queue, const Admission& admission) const;
 
+  TimePolicy time_policy(const ClusterQueue& queue) const;
+  /// Of the ClusterQueue that a LocalQueue leads to. The defaults if either does not exist.
+  TimePolicy time_policy(const Key& local_queue) const;
   /// What `oncue/hold` asks for on a flavor or on its Topology, whichever is stricter.
   StopPolicy hold_on(const std::string& flavor) const;
   bool in_use(const Subject& subject) const { return referrers.contains(subject); }

@@ -12,8 +12,16 @@ bool apply_decision(const Decision& decision, WorkloadState& state) {
     if (!pending) return false;
     auto reserving = as_reserving(std::move(*pending), reserve->admission, reserve->time);
     reserving.admitted = reserving.checks_passed = reserve->requirements.checks.empty();
+    if (reserving.admitted) reserving.admitted_at = reserving.reserved_at;
     state = std::move(reserving);
     return true;
+  }
+  if (const auto* unfit = std::get_if<Unfit>(&decision)) {
+    if (auto* pending = std::get_if<PendingWorkload>(&state)) {
+      const auto* promise = std::get_if<reason::StartPromise>(unfit->reason.get());
+      pending->promised_start = promise ? std::optional(promise->start) : std::nullopt;
+    }
+    return false;
   }
   auto* reserving = std::get_if<ReservingWorkload>(&state);
   if (!reserving) return false;
@@ -22,10 +30,24 @@ bool apply_decision(const Decision& decision, WorkloadState& state) {
     reserving->admission.place_like(place->admission);
     return true;
   }
+  using Notice = ReservingWorkload::Notice;
+  if (std::holds_alternative<Reprieve>(decision)) {
+    if (reserving->notice != Notice::Given) return false;
+    reserving->evicting = false;
+    reserving->preempted_by.clear();
+    reserving->stops_at.reset();
+    reserving->notice = Notice::Withdrawn;
+    return true;
+  }
   const auto* preempt = std::get_if<Preempt>(&decision);
   if (!preempt && !std::holds_alternative<Displace>(decision)) return false;
+  const bool with_notice = preempt && reserving->admitted && preempt->notice > Duration{};
   reserving->evicting = true;
-  if (preempt) reserving->preempted_by = preempt->preemptor.uid;
+  reserving->notice = with_notice ? Notice::Given : Notice::None;
+  if (!preempt) return true;
+  reserving->preempted_by = preempt->preemptor.uid;
+  reserving->stops_at =
+      with_notice ? std::chrono::ceil<Seconds>(preempt->time + preempt->notice) : as_stored(preempt->time);
   return true;
 }
 

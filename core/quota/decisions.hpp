@@ -24,12 +24,13 @@ struct Unfit {
   QueueRequirements requirements;
 };
 
-/// The reasons of Kueue's `Preempted` condition.
+/// The reasons of the `Preempted` condition. All but the last are Kueue's.
 enum class PreemptionReason {
   InClusterQueue,
   InCohortReclamation,
   InCohortFairSharing,
-  InCohortReclaimWhileBorrowing
+  InCohortReclaimWhileBorrowing,
+  ForPromisedStart
 };
 
 struct Preemptor {
@@ -48,6 +49,16 @@ struct Preempt {
   Preemptor preemptor;
   /// The same path for the victim's ClusterQueue.
   std::string queue_path;
+  Time time;
+  /// How long an admitted victim runs on after it is told.
+  Duration notice{};
+  /// The victim may have been admitted since this was decided. It then runs for this long first.
+  Duration min_run_time{};
+};
+
+/// Withdraws a preemption whose notice has not run out, because no workload needs the room any more.
+struct Reprieve {
+  Ticket ticket;
 };
 
 /// Gives the admission checks and the stop policy that apply to a workload which holds quota. It is sent once
@@ -77,7 +88,7 @@ struct Displace {
   std::vector<std::string> lost;
 };
 
-using Decision = std::variant<Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace>;
+using Decision = std::variant<Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace, Reprieve>;
 
 const Ticket& ticket_of(const Decision& decision);
 

@@ -6,11 +6,33 @@
 
 namespace oncue {
 
-void keep_placement(const ReservingWorkload& known, ReservingWorkload& told) {
+Rank aged(const Rank& rank, Duration step) {
+  if (step == Duration{}) return rank;
+  // The product can overflow, so it is cut off at some millions of years.
+  constexpr double most = 1e17;
+  const auto lead = std::clamp(static_cast<double>(step.count()) * rank.priority, -most, most);
+  return {0, rank.timestamp - Duration(static_cast<std::int64_t>(lead)), rank.arrival};
+}
+
+void keep_decisions(const ReservingWorkload& known, ReservingWorkload& told) {
+  using Notice = ReservingWorkload::Notice;
+  const bool undoes_eviction = known.evicting && !told.evicting;
+  if (undoes_eviction || (known.notice == Notice::Withdrawn && told.notice == Notice::Given)) {
+    told.evicting = known.evicting;
+    told.preempted_by = known.preempted_by;
+    told.stops_at = known.stops_at;
+    told.notice = known.notice;
+  }
   if (known.needs.empty()) return;
   const auto stored = told.admission;
   told.admission.place_like(known.admission);
   if (told.admission != stored) told.superseded = known.superseded;
+}
+
+Time latest_end(const ReservingWorkload& workload, Time now) {
+  const auto by_limit = workload.admitted_at ? workload.limit.end_from(*workload.admitted_at) : never;
+  if (!workload.evicting) return by_limit;
+  return std::min(by_limit, workload.stops_at.value_or(as_stored(now)) + workload.limit.grace);
 }
 
 Ref<QueueRequirements> shared(QueueRequirements requirements) {

@@ -33,6 +33,25 @@ struct Rank {
   bool operator==(const Rank&) const = default;
 };
 
+/// How long a workload can hold quota once it is admitted.
+struct TimeLimit {
+  /// `maximumExecutionTimeSeconds`, as the user gave it.
+  std::optional<std::int32_t> named;
+  /// What is left for one attempt, by the shorter of that and its Job's `activeDeadlineSeconds`.
+  std::optional<Duration> left;
+  /// How long its Pods may take to stop.
+  Duration grace{};
+
+  /// When its Pods have gone at the latest.
+  Time end_from(Time admitted) const { return left ? later_by(admitted, *left + grace) : never; }
+
+  auto operator<=>(const TimeLimit&) const = default;
+};
+
+/// A workload's place in the line of a queue with `oncue/ageing-step`, where each step of waiting is worth one
+/// level of priority. Two workloads never change places, so this needs no timer.
+Rank aged(const Rank& rank, Duration step);
+
 /// What the scheduler knows of a workload in every state.
 struct Identity {
   Ticket ticket;
@@ -41,6 +60,7 @@ struct Identity {
   std::string job_uid;
   /// The UID of the workload that last preempted this one. It is cleared when this one gets quota again.
   std::string preempted_by;
+  TimeLimit limit;
 
   bool operator==(const Identity&) const = default;
 };
@@ -48,9 +68,15 @@ struct Identity {
 /// A workload that asks for quota.
 struct PendingWorkload : Identity {
   Ref<Footprint> footprint;
+  /// When it entered the queue this time. `rank` keeps an earlier time after a preemption.
+  Time waiting_since;
+  /// The start that its reason shows, by which a restarted scheduler knows who had a promise. It only echoes
+  /// the scheduler, so a change of it is no change of state.
+  std::optional<Time> promised_start;
 
   bool operator==(const PendingWorkload& other) const {
-    return Identity::operator==(other) && (footprint == other.footprint || *footprint == *other.footprint);
+    return Identity::operator==(other) && waiting_since == other.waiting_since &&
+           (footprint == other.footprint || *footprint == *other.footprint);
   }
 };
 
@@ -76,6 +102,13 @@ struct ReservingWorkload : Identity {
   /// Their hosts stay booked, because a lost node can come back and run Pods. The workload controller never
   /// sets this.
   std::vector<Admission> superseded;
+  /// Set if `admitted` is.
+  std::optional<Time> admitted_at;
+  /// When an `evicting` workload was, or will be, told to stop. Empty if that is not known.
+  std::optional<Time> stops_at;
+  /// `Given` means that it is `evicting`, but runs on until `stops_at`. The workload controller never sets
+  /// `Withdrawn`, which lasts from a `Reprieve` decision until that is stored.
+  enum class Notice { None, Given, Withdrawn } notice = Notice::None;
 
   bool operator==(const ReservingWorkload&) const = default;
 };
@@ -94,9 +127,13 @@ inline Identity& identity_of(WorkloadState& state) {
   return const_cast<Identity&>(identity_of(std::as_const(state)));
 }
 
-/// Copies the placement from `known` to `told`, an update of the same reservation from the workload controller.
-/// The scheduler's latest placement may not be stored yet, and the update would otherwise undo it.
-void keep_placement(const ReservingWorkload& known, ReservingWorkload& told);
+/// Copies the placement and the eviction from `known` to `told`, an update of the same reservation from the
+/// workload controller. The scheduler's latest decisions may not be stored yet, and the update would otherwise
+/// undo them.
+void keep_decisions(const ReservingWorkload& known, ReservingWorkload& told);
+
+/// When its Pods have gone at the latest. `never` if it has no time limit, or still waits for its checks.
+Time latest_end(const ReservingWorkload& workload, Time now);
 
 /// With several schedulers: the queues, cohorts, flavors, topologies and checks that another scheduler now owns
 /// (`foreign`), and those that have come back to this one (`own`). A scheduler owns all that it is not told of.

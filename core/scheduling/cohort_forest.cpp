@@ -49,6 +49,7 @@ CohortForest::Rebuilt CohortForest::rebuild() {
 void CohortForest::remove_tree_of(const Subject& member, std::set<Subject>& unplaced, Rebuilt& result) {
   const auto tree = value_of(positions_, member).tree;
   if (!tree) return;
+  result.freed_nodes |= std::erase(promising_nodes_, tree.get()) > 0;
   for (auto* queue : tree->queues()) {
     // The quota held for a preemptor was planned on the old limits. The preemptor stays first, and is nominated
     // again.
@@ -57,6 +58,7 @@ void CohortForest::remove_tree_of(const Subject& member, std::set<Subject>& unpl
     queue->vacated.clear();
     queue->tree = nullptr;
     queue->object = nullptr;
+    queue->time_policy = {};
     queue->closed = share(PendingReason{reason::ClusterQueueMissing{queue->name}});
   }
   for (const auto& each : tree->plan().members) {
@@ -67,6 +69,8 @@ void CohortForest::remove_tree_of(const Subject& member, std::set<Subject>& unpl
 
 void CohortForest::add_tree(TreePlan plan) {
   const auto tree = std::make_shared<CohortTree>(std::move(plan), queues_);
+  if (tree->makes_promises() && std::ranges::any_of(tree->queues(), &ClusterQueueState::has_topology))
+    promising_nodes_.push_back(tree.get());
   Account account = 0;
   for (const auto& member : tree->plan().members)
     ensure(positions_.emplace(member.subject(), Position{tree, account++}).second,

@@ -18,7 +18,7 @@ class CohortForest {
   struct Rebuilt {
     /// The ClusterQueues and cohorts of the trees that were rebuilt, including those that have gone.
     std::set<Subject> members;
-    /// A preemptor has lost the nodes that were held for it.
+    /// A preemptor, or a workload with a promise, has lost the nodes that were kept for it.
     bool freed_nodes = false;
   };
 
@@ -33,6 +33,9 @@ class CohortForest {
   void drop_if_unused(const std::string& name);
   /// Of a ClusterQueue or a cohort. Null if it is in no tree.
   const Position* position_of(const Subject& member) const { return lookup(positions_, member); }
+
+  /// The trees that may promise room on nodes, which they share with all other trees.
+  const std::vector<CohortTree*>& promising_nodes() const { return promising_nodes_; }
 
   /// Notes a change in the catalog. The trees stay as they are until `rebuild`, so that applying a thousand
   /// ClusterQueues rebuilds their tree once.
@@ -50,6 +53,7 @@ class CohortForest {
   std::map<std::string, ClusterQueueState> queues_;
   /// A tree lives as long as it has a member.
   std::map<Subject, Position> positions_;
+  std::vector<CohortTree*> promising_nodes_;
   std::set<Subject> edited_;
 };
 

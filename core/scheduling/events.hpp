@@ -54,8 +54,7 @@ using CacheEvent = std::variant<QuotaReleased, QueueChanged, CountsChanged, Flav
 /// The queue's spec has changed, or something in its cohort tree, or a flavor or check that the tree names.
 struct QueueEdited {
   ClusterQueueState* queue = nullptr;
-  /// Set if the queue is under admission fair sharing.
-  const UsageOf* usage_of = nullptr;
+  LineRules rules;
 };
 
 struct NamespaceRelabelled {
@@ -66,6 +65,11 @@ struct NodeRoomFreed {};
 
 /// A preemptor was admitted or has given up, so the quota that it does not need is no longer held.
 struct PreemptorLeft {
+  CohortTree* tree = nullptr;
+};
+
+/// What the tree's promises keep from other workloads is not what it was.
+struct PromisesChanged {
   CohortTree* tree = nullptr;
 };
 

@@ -17,8 +17,15 @@ std::optional<Protection> prevent_preemption_loop(const CycleState& cycle, const
   return Protection{};
 }
 
+std::optional<Protection> keep_min_run_time(const CycleState& cycle, const Reservation& candidate) {
+  const auto until = protected_until(candidate, cycle.queue);
+  return until > cycle.now ? std::optional(Protection{until}) : std::nullopt;
+}
+
 }  // namespace
 
-Filters default_filters() { return {.admission = {block_admission}, .victims = {prevent_preemption_loop}}; }
+Filters default_filters() {
+  return {.admission = {block_admission}, .victims = {prevent_preemption_loop, keep_min_run_time}};
+}
 
 }  // namespace oncue

@@ -14,9 +14,26 @@ Ref<PendingReason> own_reason(const ClusterQueueState& queue, const PendingWorkl
   if (auto rejection = queue.pending_queue.rejection(pending)) return rejection;
   const auto& assessment = queue.pending_queue.assessment(pending);
   ensure(assessment.reason != nullptr, "a cycle assesses every pending workload of an active queue");
+  const auto* room = std::get_if<reason::AwaitingRoom>(assessment.reason.get());
+  if (const auto* promise = room ? queue.tree->promise_to(pending.ticket.key) : nullptr) {
+    auto shown = promise->shown;
+    shown.room = *room;
+    return share(PendingReason{std::move(shown)});
+  }
   const bool is_behind =
       queue.strict() && assessment.prospect != Prospect::NotSelected && &pending != queue.head();
   return is_behind ? nullptr : assessment.reason;
+}
+
+/// Empty unless the workload would be admitted now, but for a promise or for maintenance.
+std::optional<PendingReason> reason_of_time(const CycleState& cycle, const CycleContext& context) {
+  if (context.nominate(cycle).is_viable() || !nominate(cycle).is_viable()) return std::nullopt;
+  const auto closed = nodes_closed_to(cycle);
+  const auto nomination = nominate(cycle);
+  if (!nomination.is_viable()) return reason::AwaitingMaintenance{};
+  const auto* promise = first_delayed(cycle, context.promises_for(cycle.queue), nomination);
+  if (!promise) return std::nullopt;
+  return reason::WouldDelay{promise->head.ticket.key, promise->room_at};
 }
 
 }  // namespace
@@ -27,7 +44,9 @@ PendingReason live_reason(ClusterQueueState& queue, const PendingWorkload& pendi
   const auto* head = queue.head();
   if (!stored) return reason::Behind{queue.name, head->ticket.key};
   if (!std::holds_alternative<reason::AwaitingRoom>(*stored)) return *stored;
-  auto problems = context.nominate(context.state_for(queue, pending)).problems;
+  const auto cycle = context.state_for(queue, pending);
+  if (auto why = reason_of_time(cycle, context)) return std::move(*why);
+  auto problems = context.nominate(cycle).problems;
   if (!problems.empty()) return reason::NoFlavorFits{std::move(problems)};
   if (head && head != &pending) return reason::Behind{queue.name, head->ticket.key};
   return reason::OtherQueueFirst{};

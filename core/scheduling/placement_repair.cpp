@@ -7,8 +7,42 @@
 #include "core/topology/repair.hpp"
 
 namespace oncue {
+namespace {
+
+/// How long a host may be down before its Pods go elsewhere. Half of the recovery timeout leaves the other half
+/// for the new Pods to become ready.
+std::optional<Duration> patience_with_hosts(const TimePolicy& policy, const Configuration& configuration) {
+  const auto& readiness = configuration.wait_for_pods_ready;
+  const auto timeout = readiness ? readiness->recovery_timeout.value_or(readiness->timeout) : Duration{};
+  if (timeout == Duration{}) return policy.replace_host_after;
+  return std::min(timeout / 2, policy.replace_host_after.value_or(timeout));
+}
+
+}  // namespace
+
+void PlacementRepair::recheck_if_down(const Key& workload) {
+  if (down_.contains(workload)) recheck(workload);
+}
+
+void PlacementRepair::forget(const Key& workload) {
+  unplaced_.erase(workload);
+  down_.erase(workload);
+}
+
+std::optional<Time> PlacementRepair::next_timer() const {
+  std::optional<Time> next;
+  for (const auto& [workload, time] : down_) {
+    if (time != never) no_later_than(next, time);
+  }
+  return next;
+}
 
 void PlacementRepair::follow_nodes(Time now) {
+  for (auto& [workload, time] : down_) {
+    if (time > now) continue;
+    time = never;
+    recheck(workload);
+  }
   auto news = node_cache_.take_changes(now);
   for (const auto& workload : news.workloads) follow_pods(workload, news);
   if (!news.reshaped && news.touched.empty()) return;
@@ -45,7 +79,7 @@ void PlacementRepair::retry_unplaced() {
   unplaced_.clear();
 }
 
-void PlacementRepair::repair(std::vector<Decision>& decisions) {
+void PlacementRepair::repair(std::vector<Decision>& decisions, Time now) {
   // A new placement can free room, which calls for another repair. So a workload whose new placement is at once
   // found wanting waits for the scheduler's next run, or this one might never end.
   std::set<Key> placed;
@@ -66,9 +100,13 @@ void PlacementRepair::repair(std::vector<Decision>& decisions) {
   for (auto* entry : due) {
     const auto& reservation = entry->reservation();
     if (reservation.state != Reservation::State::Reserved) continue;
-    auto decision = reservation.workload.admission.awaits_placement()
-                        ? place_provisioned(*entry)
-                        : replace_lost_nodes(reservation.workload);
+    auto decision = [&] {
+      const auto& workload = reservation.workload;
+      const ClosedNodes closed(node_cache_.ledger, node_cache_.maintenance, now,
+                               workload.limit.end_from(workload.admitted_at.value_or(now)));
+      return workload.admission.awaits_placement() ? place_provisioned(*entry)
+                                                   : replace_lost_nodes(reservation, now);
+    }();
     if (!decision) continue;
     if (const auto* place = std::get_if<Place>(&*decision))
       ensure(total_usage(place->admission) == total_usage(reservation.workload.admission),
@@ -95,8 +133,32 @@ std::optional<Decision> PlacementRepair::place_provisioned(WorkloadCache::Entry&
   return Unplaced{workload.ticket, entry.reported.reason = why};
 }
 
-std::optional<Decision> PlacementRepair::replace_lost_nodes(const ReservingWorkload& workload) {
+/// The hosts that have been down for too long, though Kubernetes has not deleted the workload's Pods there yet.
+std::set<std::string> PlacementRepair::hosts_given_up(const Reservation& reservation, Time now) {
+  const auto& key = reservation.workload.ticket.key;
+  const auto patience = patience_with_hosts(reservation.queue->time_policy, configuration_);
+  std::set<std::string> hosts;
+  down_.erase(key);
+  for (const auto& host : reservation.booking.domains()) {
+    const auto since = node_cache_.replaceable_since(host, key);
+    if (!since) continue;
+    const auto due = patience ? *since + *patience : never;
+    auto& next = down_.try_emplace(key, never).first->second;
+    if (due <= now) hosts.insert(host);
+    if (due > now) next = std::min(next, due);
+  }
+  return hosts;
+}
+
+std::optional<Decision> PlacementRepair::replace_lost_nodes(const Reservation& reservation, Time now) {
+  const auto& workload = reservation.workload;
   const auto& key = workload.ticket.key;
+  if (const auto given_up = hosts_given_up(reservation, now); !given_up.empty()) {
+    if (auto moved = oncue::repair(node_cache_, key, workload.admission, workload.needs, given_up).admission)
+      return Place{workload.ticket, std::move(*moved)};
+    // The host may yet come back, so the lack of another is no reason to evict.
+    unplaced_.insert(key);
+  }
   auto [lost, admission] = oncue::repair(node_cache_, key, workload.admission, workload.needs);
   if (lost.empty()) admission = without_finished_pods(node_cache_, key, workload.admission);
   if (admission) return Place{workload.ticket, std::move(*admission)};

@@ -23,7 +23,7 @@ void Requeuer::on(const QueueChanged& event) {
 }
 
 void Requeuer::on(const QueueEdited& event) {
-  event.queue->pending_queue.reorder(event.usage_of);
+  event.queue->pending_queue.reorder(event.rules);
   on(QueueChanged{event.queue});
 }
 
@@ -43,6 +43,11 @@ void Requeuer::on(const PreemptorLeft& event) {
     queue->pending_queue.requeue({Prospect::Resolvable});
     if (queues.size() > 1) queue->pending_queue.requeue({Prospect::Unresolvable});
   }
+}
+
+void Requeuer::on(const PromisesChanged& event) {
+  event.tree->node_shortages.reset();
+  for (auto* queue : event.tree->queues()) queue->pending_queue.requeue({Prospect::Resolvable});
 }
 
 /// Admitting a workload raises its cohort's share. Queues with `reclaimWithinCohort` may now be allowed to

@@ -18,6 +18,7 @@ class Requeuer {
   void on(const QueueEdited& event);
   void on(const NamespaceRelabelled& event);
   static void on(const PreemptorLeft& event);
+  static void on(const PromisesChanged& event);
   static void on(const CohortShareRose& event);
   void on(NodeRoomFreed /*event*/) { nodes_have_room_ = true; }
   void on(AdmissionBlocked /*event*/) { admission_blocked_ = true; }

@@ -9,6 +9,7 @@
 #include "core/scheduling/cycle/scheduling_cycle.hpp"
 #include "core/scheduling/pending_reasons.hpp"
 #include "core/scheduling/placement_repair.hpp"
+#include "core/scheduling/promises/planner.hpp"
 #include "core/scheduling/queue_status_writer.hpp"
 
 namespace oncue {
@@ -55,7 +56,9 @@ class Scheduler::Parts {
   }
 
   Output decide(Time now, bool one_tree) {
+    const bool has_new_trees = forest_.has_edits();
     follow_queue_edits();
+    follow_node_times(now);
     recall_preemptors();
     run_timers(now);
     std::vector<Decision> decisions;
@@ -63,9 +66,10 @@ class Scheduler::Parts {
     settle_nodes(now);
     // Nodes are shared between cohort trees, so a cycle in one tree can free room for another.
     const auto context = context_at(now);
+    if (has_new_trees) promise_nodes(context);
     const auto must_return = [&] { return one_tree && context.has_nominated; };
     do {
-      prepare_cycles(decisions);
+      prepare_cycles(decisions, now);
       while (!unscheduled_.empty() && !must_return()) run_next_cycle(context, decisions);
       settle_nodes(now);
     } while (has_work() && !must_return());
@@ -86,6 +90,13 @@ class Scheduler::Parts {
   const QueueStatusWriter& status() const { return status_; }
 
  private:
+  struct NodeTimes {
+    bool has_maintenance = false;
+    bool has_promises = false;
+
+    bool operator==(const NodeTimes&) const = default;
+  };
+
   void route_events() {
     cache_.drain_events([this](CacheEvent& event) {
       std::visit(Visitor{[&](const QuotaReleased& released) { requeuer_.on(released); },
@@ -110,9 +121,37 @@ class Scheduler::Parts {
     for (const auto& member : members) {
       if (member.kind != ClusterQueue::kind) continue;
       auto& queue = forest_.queue_named(member.key.name);
-      const bool by_usage = queue.object && orders_by_usage(queue.spec(), configuration_);
-      requeuer_.on(QueueEdited{&queue, by_usage ? &usage_of_ : nullptr});
+      requeuer_.on(QueueEdited{&queue, line_rules_of(queue)});
+      if (queue.has_topology) {
+        for (const auto& [key, reservation] : queue.reservations) placements_.recheck_if_down(key);
+      }
       for (const auto& [key, reservation] : queue.reservations) reasons_.recheck(key);
+    }
+  }
+
+  LineRules line_rules_of(const ClusterQueueState& queue) const {
+    if (!queue.tree) return {};
+    const auto& policy = queue.time_policy;
+    return {orders_by_usage(queue.spec(), configuration_) ? &usage_of_ : nullptr, policy.ageing_step,
+            queue.tree->makes_promises() || policy.max_time_limit > Duration{} ||
+                (queue.has_topology && nodes_are_timed_ != NodeTimes{})};
+  }
+
+  /// Maintenance, and promises of nodes, make time limits matter in every queue that places Pods.
+  void follow_node_times(Time now) {
+    if (node_cache_.maintenance.expire(now)) requeuer_.on(NodeRoomFreed{});
+    const NodeTimes times{!node_cache_.maintenance.empty(), !forest_.promising_nodes().empty()};
+    if (std::exchange(nodes_are_timed_, times) == times) return;
+    for (auto& [name, queue] : forest_.queues()) {
+      if (queue.has_topology) requeuer_.on(QueueEdited{&queue, line_rules_of(queue)});
+    }
+  }
+
+  /// A tree that has just been built has no promises, so another tree's cycle could take their nodes.
+  void promise_nodes(const CycleContext& context) {
+    for (auto* tree : forest_.promising_nodes()) {
+      for (auto* queue : tree->queues()) context.assess_new(*queue);
+      if (tree->promises.empty()) renew_promises(*tree, context);
     }
   }
 
@@ -136,7 +175,8 @@ class Scheduler::Parts {
 
   std::optional<Time> next_run() const {
     std::optional<Time> next;
-    for (const auto time : {requeuer_.next_timer(), local_queues_.next_sample(), node_cache_.next_deadline()}) {
+    for (const auto time : {requeuer_.next_timer(), local_queues_.next_sample(), node_cache_.next_deadline(),
+                            placements_.next_timer()}) {
       if (time) no_later_than(next, *time);
     }
     return next;
@@ -147,15 +187,15 @@ class Scheduler::Parts {
   }
 
   CycleContext context_at(Time now) {
-    return {configuration_, catalog_, filters_, node_cache_, cache_, requeuer_, usage_of_, now};
+    return {configuration_, catalog_, filters_, node_cache_, forest_, cache_, requeuer_, usage_of_, now};
   }
 
   bool has_work() const { return !unscheduled_.empty() || requeuer_.nodes_have_room() || requeuer_.has_due(); }
 
-  void prepare_cycles(std::vector<Decision>& decisions) {
+  void prepare_cycles(std::vector<Decision>& decisions, Time now) {
     if (requeuer_.nodes_have_room()) placements_.retry_unplaced();
     if (unscheduled_.empty()) requeuer_.requeue_for_nodes();
-    placements_.repair(decisions);
+    placements_.repair(decisions, now);
     route_events();
     if (!unscheduled_.empty()) return;
     if (cache_.unready() == 0) requeuer_.on(AllPodsReady{});
@@ -200,11 +240,12 @@ class Scheduler::Parts {
   CohortForest forest_{catalog_};
   WorkloadCache cache_{configuration_, catalog_, forest_, local_queues_, node_cache_};
   Requeuer requeuer_{catalog_, forest_};
-  PlacementRepair placements_{forest_, cache_, node_cache_, requeuer_};
+  PlacementRepair placements_{configuration_, forest_, cache_, node_cache_, requeuer_};
   PendingReasons reasons_{catalog_, cache_};
   QueueStatusWriter status_{configuration_, catalog_, forest_, cache_, local_queues_, node_cache_};
   /// A queue of each tree that still awaits its cycle. It stays valid when the trees are rebuilt.
   std::deque<ClusterQueueState*> unscheduled_;
+  NodeTimes nodes_are_timed_;
   bool started_ = false;
   std::set<std::string> gained_;
 };

@@ -43,9 +43,10 @@ void WorkloadCache::replace(Entry& entry, Entry next) {
   auto* holding = std::get_if<ReservingWorkload>(&next.state);
   const auto before = entry.identity();
   const bool same_reservation = held && holding && held->ticket == holding->ticket;
-  if (same_reservation) keep_placement(*held, *holding);
+  if (same_reservation) keep_decisions(*held, *holding);
   const bool reprioritised = before.rank.priority != next.identity().rank.priority;
-  const bool resized = same_reservation && held->admission != holding->admission;
+  const bool resized =
+      same_reservation && (held->admission != holding->admission || held->limit != holding->limit);
   // Anything but a step of the life cycle that the scheduler itself set off.
   const bool edited =
       reprioritised || resized || before.ticket.uid != next.identity().ticket.uid || (!held && !holding);
@@ -69,6 +70,8 @@ void WorkloadCache::apply(const Decision& decision) {
     return enter(entry);
   }
   ensure(apply_decision(decision, entry.state), "only a workload that holds quota is evicted");
+  entry.reservation().workload = *entry.reserving();
+  if (std::holds_alternative<Reprieve>(decision)) return stop_evicting(entry.reservation());
   start_evicting(entry.reservation());
   if (std::holds_alternative<Displace>(decision)) forget_preemptions(entry);
 }

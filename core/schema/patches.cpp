@@ -45,15 +45,11 @@ Json patch_for(const Object& before, const Edit& edit) {
 }
 
 Json applied_status(const Workload& workload) {
-  constexpr std::array own{names::quota_reserved,
-                           names::admitted,
-                           names::evicted,
-                           names::preempted,
-                           names::requeued,
-                           names::pods_ready,
-                           names::finished,
-                           names::deactivation_target,
-                           names::waiting_for_replacement_pods};
+  constexpr std::array own{names::quota_reserved,    names::admitted,
+                           names::evicted,           names::preempted,
+                           names::requeued,          names::pods_ready,
+                           names::finished,          names::deactivation_target,
+                           names::preemption_notice, names::waiting_for_replacement_pods};
   auto status = workload.status;
   std::erase_if(status.conditions, [&](const Condition& each) { return !contains(own, each.type); });
   status.reclaimable_pods.clear();

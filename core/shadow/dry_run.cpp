@@ -34,6 +34,7 @@ const Condition* eviction_in(const Transition& transition) {
   const auto next = transition.edit ? Change{transition.edit->edit().object}.as<Workload>() : nullptr;
   if (!next) return nullptr;
   const auto* evicted = if_true(next->status.conditions, names::evicted);
+  if (!evicted) evicted = if_true(next->status.conditions, names::preemption_notice);
   return evicted ? evicted : if_true(next->status.conditions, names::deactivation_target);
 }
 

@@ -12,18 +12,6 @@ bool is_about_nodes(const Decision& decision) {
          std::holds_alternative<Displace>(decision);
 }
 
-/// The workload controller may have sent `told` before it got a `Place` or an eviction for the same
-/// reservation. This keeps the update from undoing that decision.
-void keep_decisions(const WorkloadState& known, WorkloadState& told) {
-  const auto* before = std::get_if<ReservingWorkload>(&known);
-  auto* after = std::get_if<ReservingWorkload>(&told);
-  if (!before || !after) return;
-  keep_placement(*before, *after);
-  if (!before->evicting || after->evicting) return;
-  after->evicting = true;
-  after->preempted_by = before->preempted_by;
-}
-
 }  // namespace
 
 Dispatcher::Dispatcher(const Split& split, bool unpartitioned, Outlets outlets)
@@ -157,7 +145,8 @@ void Dispatcher::update(const Key& workload, WorkloadState state) {
   }
   if (std::exchange(entry.writer_revision, ticket.revision) == ticket.revision && known) {
     ticket.revision = known->ticket.revision;
-    keep_decisions(entry.state, state);
+    const auto* before = std::get_if<ReservingWorkload>(&entry.state);
+    if (auto* after = std::get_if<ReservingWorkload>(&state); before && after) keep_decisions(*before, *after);
   } else {
     ticket.revision = ++last_revision_;
     if (known) blames_.erase({Workload::kind, workload});

@@ -7,6 +7,8 @@
 
 #include "core/common/lookup.hpp"
 #include "core/jobs/stopping.hpp"
+#include "core/lifecycle/preempted_condition.hpp"
+#include "core/lifecycle/time_limits.hpp"
 #include "core/lifecycle/transition.hpp"
 #include "core/scheduling/queues/queue_totals.hpp"
 
@@ -22,15 +24,25 @@ Time end_of_grace(const ClusterView& view, const Key& key) {
   return since ? *since + longest_grace(listed->workload->spec.pod_sets) : Time{};
 }
 
-Workload workload_of(const TraceJob& job, const Key& key, std::size_t number, Time now) {
+/// As the webhook leaves it: with its queue's default time limit, if it names none.
+Workload workload_of(const Scenario& scenario, std::size_t number, const Key& key, Time now) {
+  const auto& job = scenario.jobs[number];
+  auto limit = job.limit_seconds;
+  if (const auto by_default =
+          limit ? std::nullopt : scenario.view.catalog.time_policy(job.queue).limit_by_default())
+    limit = static_cast<std::int32_t>(by_default->count());
   PodSet pods{.name = "main", .count = job.pods};
+  pods.template_.spec.termination_grace_period_seconds = std::chrono::ceil<Seconds>(scenario.stop_time).count();
   pods.template_.spec.containers.push_back({.name = "main", .resources = {.requests = *job.per_pod}});
   return {{.name = key.name,
            .namespace_ = key.namespace_,
            .uid = fmt::format("job-{}", number),
            .generation = 1,
            .creation_timestamp = now},
-          {.queue_name = job.queue.name, .pod_sets = {std::move(pods)}, .priority = job.priority}};
+          {.queue_name = job.queue.name,
+           .pod_sets = {std::move(pods)},
+           .priority = job.priority,
+           .maximum_execution_time_seconds = limit}};
 }
 
 std::vector<Ref<Workload>> unfinished_in(const ClusterView& view) {
@@ -109,6 +121,21 @@ std::optional<Time> TraceDriver::next_event() const {
   return next;
 }
 
+bool TraceDriver::awaits(Time timer) const {
+  const auto is_pending = [](const auto& entry) {
+    return entry.second.workload && !entry.second.workload->status.reserved();
+  };
+  if (over_ || std::ranges::none_of(parts_, is_pending)) return false;
+  const auto& view = scenario_.view;
+  for (const auto& [key, queue] : view.catalog.cluster_queues) {
+    const auto policy = view.catalog.time_policy(*queue);
+    const auto longest = std::max({policy.promise_after, policy.protection(true), policy.protection(false),
+                                   Duration(Seconds(policy.backfills ? 1 : 0))});
+    if (timer <= now_ + longest) return true;
+  }
+  return timer <= view.maintenance_end();
+}
+
 bool TraceDriver::has_moves(Time now) const {
   return !over_ && (!changed_.empty() || next_event().value_or(Time::max()) <= now);
 }
@@ -131,7 +158,7 @@ void TraceDriver::arrive(std::size_t job, DriverOutput& moves) {
   Key key{entry.queue.namespace_, entry.name};
   while (parts_.contains(key)) key.name += fmt::format("#{}", entry.line);
   parts_[key] = {job, entry.run_time};
-  moves.edits.push_back({share(workload_of(entry, key, job, now_))});
+  moves.edits.push_back({share(workload_of(scenario_, job, key, now_))});
 }
 
 void TraceDriver::play(const Key& key, SimulatedWorkload& part, DriverOutput& moves) {
@@ -177,7 +204,8 @@ std::optional<Time> TraceDriver::play_admitted(SimulatedWorkload& part, DriverOu
     part.evicted_at.reset();
   }
   auto& attempt = attempts.back();
-  auto due = deadline_of(workload.spec, workload.status);
+  auto due = deadline_of(workload, workload.status);
+  if (const auto notice = preemption_notice_in(workload.status)) no_later_than(due, notice->stop);
   const auto start = scenario_.zero + attempt.start.value_or(attempt.admitted + scenario_.start_time);
   if (start > now_) return std::min(start, due.value_or(start));
   attempt.start = on_clock(start);
@@ -194,12 +222,23 @@ std::optional<Time> TraceDriver::play_evicted(SimulatedWorkload& part, DriverOut
   const auto& workload = *part.workload;
   auto& attempts = playback_.histories[part.history].attempts;
   if (!part.evicted_at) part.evicted_at = now_;
-  if (if_true(workload.status.conditions, names::evicted)->reason.ends_with("MaximumExecutionTimeExceeded")) {
+  const bool at_its_limit =
+      if_true(workload.status.conditions, names::evicted)->reason.ends_with("MaximumExecutionTimeExceeded");
+  // The limit counts from a time in whole seconds, and so can end up to a second early.
+  const auto start = part.has_attempt ? attempts.back().start : std::nullopt;
+  const bool is_done =
+      start && part.run_time && as_stored(scenario_.zero + *start) + *part.run_time <= *part.evicted_at;
+  if (is_done && (at_its_limit || scenario_.zero + *start + *part.run_time <= now_)) {
     finish(part, moves);
     return std::nullopt;
   }
   const auto stopped = *part.evicted_at + (part.has_attempt ? scenario_.stop_time : Duration{});
   if (stopped > now_) return stopped;
+  if (at_its_limit) {
+    playback_.histories[part.history].timed_out = true;
+    finish(part, moves);
+    return std::nullopt;
+  }
   if (std::exchange(part.has_attempt, false)) {
     attempts.back().end = on_clock(now_);
     attempts.back().evicted = true;

@@ -30,8 +30,10 @@ class TraceDriver {
   bool has_moves(Time now) const;
   /// Call it only once the workload controller has received every change that was passed to `observe`.
   DriverOutput take_moves(Time now);
-  /// Empty once nothing more can happen.
+  /// Empty once no job will do anything more by itself.
   std::optional<Time> next_event() const;
+  /// Whether a controller's timer for this time could still let a job start. Some timers go on for ever.
+  bool awaits(Time timer) const;
 
   std::size_t finished() const { return finished_; }
   Playback playback() &&;

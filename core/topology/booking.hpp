@@ -57,6 +57,8 @@ class Booking {
   bool overfills() const;
 
  private:
+  friend class PromisedRoom;
+
   struct Entry {
     NodeLedger::Column* column;
     NodeIndex node;

@@ -18,6 +18,9 @@ bool BoundPods::observe(const Pod& pod, bool deleted) {
   if (bound.workload) {
     bound.pod_set = value_of(metadata.labels, names::pod_set_label);
     bound.selector = pod.spec.node_selector;
+    // Other controllers, such as a StatefulSet's, reuse the Pod's name, and so wait until it is gone.
+    const auto* owner = metadata.controller();
+    bound.replaceable = owner && (owner->kind == "Job" || owner->kind == "ReplicaSet");
   }
   return replace(metadata.key(), std::move(bound));
 }
@@ -117,6 +120,14 @@ Load BoundPods::present(const Key& workload, const std::string& node) const {
 Load BoundPods::running(const Key& workload, const std::string& node) const {
   const auto* balance = lookup(balances_, WorkloadOnNode{workload, node});
   return balance ? balance->running : Load{};
+}
+
+bool BoundPods::are_replaceable(const Key& workload, const std::string& node) const {
+  const auto* members = lookup(pods_by_workload_, workload);
+  return !members || std::ranges::all_of(*members, [&](const Key& key) {
+    const auto& pod = pods_.at(key);
+    return pod.node != node || pod.replaceable;
+  });
 }
 
 std::map<DomainPath, std::int32_t> BoundPods::by_domain(const Key& workload, const std::string& pod_set,

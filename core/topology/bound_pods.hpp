@@ -41,6 +41,9 @@ class BoundPods {
   /// not.
   Load present(const Key& workload, const std::string& node) const;
   Load running(const Key& workload, const std::string& node) const;
+  /// Whether each of the workload's Pods on the node has a controller that replaces a Pod as soon as it is
+  /// deleted.
+  bool are_replaceable(const Key& workload, const std::string& node) const;
   /// Counts a pod set's Pods by domain, which is read from a Pod's node selector or else from its node's
   /// labels. Pods that are being deleted, or whose Node is gone, are left out.
   std::map<DomainPath, std::int32_t> by_domain(const Key& workload, const std::string& pod_set,
@@ -56,6 +59,7 @@ class BoundPods {
     std::optional<Key> workload;
     std::string pod_set;
     Labels selector;
+    bool replaceable = false;
 
     bool operator==(const BoundPod&) const = default;
   };

@@ -66,12 +66,14 @@ bool NodeCache::observe_node(const Ref<Node>& node, bool deleted) {
       if (nodes.erase(std::ranges::find(nodes, *index)); nodes.empty()) hosts_.erase(host);
       touch(host);
     }
+    maintenance.set(*index, {});
     if (deleted) ledger.remove(node->metadata.name);
   }
   room_grew_ = true;
   surveys_.reset();
   if (deleted) return true;
   const auto index = ledger.put(node);
+  maintenance.set(index, maintenance_of(node->metadata));
   for (auto& [flavor, tree] : trees_) touch(tree.insert(index, *node));
   if (const auto host = host_of(*node); !host.empty()) {
     hosts_[host].push_back(index);
@@ -93,6 +95,13 @@ NodeCache::News NodeCache::take_changes(Time now) {
   return std::exchange(news_, {});
 }
 
+std::optional<Time> NodeCache::next_deadline() const {
+  if (trees_.empty()) return std::nullopt;
+  auto next = bound_pods.next_deadline();
+  if (!maintenance.empty()) no_later_than(next, *maintenance.ends().begin());
+  return next;
+}
+
 Ref<ResourceFlavor> NodeCache::flavor(const std::string& name) const {
   return value_of(flavors_, Key{.name = name});
 }
@@ -111,6 +120,19 @@ NodeIndexes NodeCache::nodes_of(const std::string& flavor, const Placement& plac
   if (domain && !domain->nodes.empty()) return domain->nodes;
   // A node that has left the flavor still runs what was placed on it.
   return placement.by_host() ? value_of(hosts_, path.back()) : NodeIndexes{};
+}
+
+std::optional<Time> NodeCache::replaceable_since(const std::string& host, const Key& workload) const {
+  std::optional<Time> since;
+  for (const auto index : value_of(hosts_, host)) {
+    const auto& node = *ledger.node(index);
+    const auto* ready = find_condition(node.status.conditions, "Ready");
+    if (!ready || node.ready() || ready->last_transition_time == Time{} ||
+        !bound_pods.are_replaceable(workload, node.metadata.name))
+      return std::nullopt;
+    since = std::max(since.value_or(Time{}), ready->last_transition_time);
+  }
+  return since;
 }
 
 bool NodeCache::is_lost(const std::string& host, const Key& workload,

@@ -6,6 +6,7 @@
 #include "core/model/object.hpp"
 #include "core/topology/bound_pods.hpp"
 #include "core/topology/domain_tree.hpp"
+#include "core/topology/maintenance_plan.hpp"
 
 namespace oncue {
 
@@ -45,10 +46,8 @@ class NodeCache {
     const bool pods_left = bound_pods.settle(now);
     return std::exchange(room_grew_, false) || pods_left;
   }
-  /// When `take_changes` or `settle` next has work without further input.
-  std::optional<Time> next_deadline() const {
-    return trees_.empty() ? std::nullopt : bound_pods.next_deadline();
-  }
+  /// When `take_changes` or `settle` next has work without further input, or some maintenance ends.
+  std::optional<Time> next_deadline() const;
 
   /// Null if there is none of that name.
   Ref<ResourceFlavor> flavor(const std::string& name) const;
@@ -58,12 +57,17 @@ class NodeCache {
   NodeIndexes nodes_of(const std::string& flavor, const Placement& placement, const DomainPath& path) const;
   /// Whether a host is gone, or else is unready or has an untolerated taint, and runs no Pod of the workload.
   bool is_lost(const std::string& host, const Key& workload, const std::vector<Toleration>& tolerations) const;
+  /// Since when no node of the host has been Ready. Empty also if a Pod of the workload there would not be made
+  /// again before its deletion is confirmed, which a dead kubelet never does.
+  std::optional<Time> replaceable_since(const std::string& host, const Key& workload) const;
+
   /// The room for the request's pods, up to date. The cache lets go of a survey when a Node, a flavor or a
   /// topology changes, and the survey is of no use from then on.
   std::shared_ptr<RoomSurvey> survey(const PackingRequest& request, View view);
 
   NodeLedger ledger;
   BoundPods bound_pods{ledger};
+  MaintenancePlan maintenance;
 
  private:
   bool observe_node(const Ref<Node>& node, bool deleted);

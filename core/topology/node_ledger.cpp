@@ -44,6 +44,11 @@ NodeIndex NodeLedger::put(const Ref<Node>& node) {
   return at->second;
 }
 
+void NodeLedger::set_closed(NodeIndex node, bool closed) {
+  marks_[node].takes_pods = !closed && nodes_[node]->takes_pods();
+  changes_.note(node);
+}
+
 void NodeLedger::remove(const std::string& name) {
   const auto entry = indexes_.extract(name);
   nodes_[entry.mapped()] = nullptr;

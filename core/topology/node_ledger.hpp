@@ -85,6 +85,8 @@ class NodeLedger {
   /// Null if no node has ever offered the resource.
   Column* column(const std::string& resource);
 
+  /// A closed node takes no new pods, like a cordoned one.
+  void set_closed(NodeIndex node, bool closed);
   NodeIndex put(const Ref<Node>& node);
   void remove(const std::string& name);
   /// Lets new nodes take the indexes of those removed so far. Any booking on a removed node must be released

@@ -86,7 +86,7 @@ PlacementEdit survey(const DomainTree& tree, const Placement& placement,
 /// One for each pod set of the gang. A placement whose levels are no longer the Topology's is skipped.
 std::vector<PlacementEdit> survey(NodeCache& node_cache, const Key& workload, const Gang& gang,
                                   const Admission& admission, const std::vector<NodeNeeds>& needs,
-                                  std::vector<std::string>& lost) {
+                                  const std::set<std::string>& given_up, std::vector<std::string>& lost) {
   const auto& tree = *gang.tree;
   std::vector<PlacementEdit> mendings;
   for (const auto member : gang.members()) {
@@ -94,7 +94,11 @@ std::vector<PlacementEdit> survey(NodeCache& node_cache, const Key& workload, co
     const auto& placed = assignment.topology_assignment;
     if (!placed || placed->levels != tree.placement_of({}).levels) continue;
     const auto placement = expand(*placed);
-    const auto losses = lost_pods(node_cache, workload, assignment.name, tree, placement, needs[member]);
+    auto losses = lost_pods(node_cache, workload, assignment.name, tree, placement, needs[member]);
+    for (std::size_t index = 0; index < losses.size() && tree.ends_in_hosts(); ++index) {
+      if (const auto& [path, pods] = placement.domains[index]; given_up.contains(path.back()))
+        losses[index] = pods;
+    }
     auto& mending = mendings.emplace_back(survey(tree, placement, losses, lost));
     mending.member = member;
     mending.spare -= assignment.count.value_or(0);
@@ -126,13 +130,13 @@ DomainPath home_of(const std::vector<PlacementEdit>& gang, const TopologyShape& 
 }  // namespace
 
 Repair repair(NodeCache& node_cache, const Key& workload, Admission admission,
-              const std::vector<NodeNeeds>& needs) {
+              const std::vector<NodeNeeds>& needs, const std::set<std::string>& given_up) {
   Repair result;
   const auto pods = with_plain_flavors(node_cache, admission, needs);
   Booking found(node_cache, {.trial = true});
   for (const auto& gang : gangs_of(node_cache, admission, needs)) {
     const auto& tree = *gang.tree;
-    auto mendings = survey(node_cache, workload, gang, admission, pods, result.lost);
+    auto mendings = survey(node_cache, workload, gang, admission, pods, given_up, result.lost);
     for (auto& mending : mendings) {
       if (mending.missing == 0) continue;
       mending.missing -= std::clamp(mending.spare, 0, mending.missing);

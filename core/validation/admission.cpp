@@ -9,6 +9,8 @@
 #include "core/validation/rules.hpp"
 #include "core/validation/suspend_on_create.hpp"
 #include "core/validation/suspend_on_edit.hpp"
+#include "core/validation/time_annotations.hpp"
+#include "core/validation/time_limit_rules.hpp"
 
 namespace oncue {
 namespace {
@@ -84,10 +86,12 @@ std::optional<Object> admit_document(const Kind& kind, Json& document, const Pre
   if (previous) hold_edited_job(document, previous->document, context);
   if (kind.name == definition_kind)
     check_definition(document, previous ? previous->document : nothing, findings);
+  check_time_limit(document, previous ? previous->document : nothing, context, findings);
   auto object = decode(kind.name, document);
   std::visit(
       [&]<class T>(const Ref<T>& typed) {
         const T* before = previous ? std::get<Ref<T>>(previous->object).get() : nullptr;
+        check_time_annotations(kind.name, typed->metadata, before ? &before->metadata : nullptr, findings);
         if constexpr (std::same_as<T, Job>) {
           check_rules(*typed, before, context.has_default_queue, findings);
         } else if constexpr (std::same_as<T, Workload>) {

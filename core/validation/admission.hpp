@@ -4,6 +4,7 @@
 
 #include "core/model/configuration.hpp"
 #include "core/model/object.hpp"
+#include "core/model/time_policy.hpp"
 #include "core/schema/findings.hpp"
 #include "core/schema/schema.hpp"
 
@@ -35,6 +36,8 @@ struct ValidationContext {
   /// stops jobs that run without admission.
   bool by_oncue = false;
   Apply apply = Apply::None;
+  /// Of the ClusterQueue that a LocalQueue leads to.
+  std::function<TimePolicy(const Key& local_queue)> time_policy = [](const Key&) { return TimePolicy{}; };
 };
 
 /// The stored state of an object that is being changed.

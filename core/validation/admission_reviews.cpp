@@ -12,6 +12,8 @@
 #include "core/validation/rules.hpp"
 #include "core/validation/suspend_on_create.hpp"
 #include "core/validation/suspend_on_edit.hpp"
+#include "core/validation/time_annotations.hpp"
+#include "core/validation/time_limit_rules.hpp"
 
 namespace oncue {
 namespace {
@@ -21,6 +23,23 @@ Json answered(const Json& review, Json response) {
   return {{"apiVersion", member(review, "apiVersion")},
           {"kind", member(review, "kind")},
           {"response", std::move(response)}};
+}
+
+Json answered_with(const Json& review, const Findings& findings) {
+  Json response{{"allowed", findings.errors.empty()}, {"warnings", findings.warnings}};
+  if (findings.errors.empty()) return answered(review, std::move(response));
+  const auto& request = member(review, "request");
+  Json details{{"kind", at_path(request, "kind.kind")},
+               {"group", text_of(at_path(request, "kind.group"))},
+               {"name", at_path(request, "object.metadata.name")}};
+  std::vector<std::string> lines;
+  for (const auto& [field, message] : findings.errors) {
+    details["causes"].push_back({{"reason", "FieldValueInvalid"}, {"field", field}, {"message", message}});
+    lines.push_back(fmt::format("{}: {}", field, message));
+  }
+  response["status"] = {
+      {"code", 422}, {"reason", "Invalid"}, {"message", joined(lines, "; ")}, {"details", details}};
+  return answered(review, std::move(response));
 }
 
 /// Checks only Kueue's rules. Kubernetes has validated the Job already, and its own rules differ between
@@ -64,10 +83,14 @@ Findings findings_of(const Kind& kind, const Json& request, const ValidationCont
     if (before) check_pod_edit(*pod, *then.as<Pod>(), context, quota, findings);
   } else if (!is_read_by_controllers(kind.name)) {
     check_queueing(now().as<OtherObject>(), then.as<OtherObject>(), context, findings);
-  } else {
+  } else if (kind.name != Node::kind) {
     const auto previous = before ? std::optional(Previous{old, *before}) : std::nullopt;
     admit_document(kind, document, previous ? &*previous : nullptr, context, findings);
+    return findings;
   }
+  check_time_annotations(kind.name, decode_metadata(document), before ? &metadata_of(*before) : nullptr,
+                         findings);
+  check_time_limit(document, old, context, findings);
   return findings;
 }
 
@@ -102,20 +125,13 @@ Json validating_review(const Json& review, const ValidationContext& context, con
   const auto* described = context.kinds->named(name);
   const auto* kind = described ? &described->resource : find_kind(name);
   // A disabled kind may still be in the webhook's rules.
-  if (!kind) return answered(review, {{"allowed", true}});
-  const auto findings = findings_of(*kind, request, context, quota);
-  Json response{{"allowed", findings.errors.empty()}, {"warnings", findings.warnings}};
-  if (findings.errors.empty()) return answered(review, std::move(response));
-  Json details{
-      {"kind", kind->name}, {"group", kind->group}, {"name", at_path(request, "object.metadata.name")}};
-  std::vector<std::string> lines;
-  for (const auto& [field, message] : findings.errors) {
-    details["causes"].push_back({{"reason", "FieldValueInvalid"}, {"field", field}, {"message", message}});
-    lines.push_back(fmt::format("{}: {}", field, message));
-  }
-  response["status"] = {
-      {"code", 422}, {"reason", "Invalid"}, {"message", joined(lines, "; ")}, {"details", details}};
-  return answered(review, std::move(response));
+  return answered_with(review, kind ? findings_of(*kind, request, context, quota) : Findings{});
+}
+
+Json tenant_review(const Json& review, const ValidationContext& context) {
+  Findings findings;
+  refuse_extension(at_path(review, "request.object"), at_path(review, "request.oldObject"), context, findings);
+  return answered_with(review, findings);
 }
 
 Json conversion_review(const Json& review) {

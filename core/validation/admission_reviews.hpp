@@ -10,6 +10,8 @@ namespace oncue {
 /// Gives a job or a Pod its default queue, and suspends or gates it if it must wait for admission.
 Json mutating_review(const Json& review, const ValidationContext& context);
 Json validating_review(const Json& review, const ValidationContext& context, const QuotaView& quota);
+/// For a write by someone who may not edit ClusterQueues. The API server works that out, and sends no other.
+Json tenant_review(const Json& review, const ValidationContext& context);
 Json conversion_review(const Json& review);
 
 /// Whether the write in an AdmissionReview is an apply, and of which kind.

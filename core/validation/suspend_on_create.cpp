@@ -7,6 +7,7 @@
 #include "core/jobs/job_facts.hpp"
 #include "core/jobs/job_key.hpp"
 #include "core/schema/codec.hpp"
+#include "core/validation/time_limit_rules.hpp"
 
 namespace oncue {
 namespace {
@@ -58,6 +59,7 @@ void gate_pod(Json& pod, const ValidationContext& context) {
     if (!is_enabled(pod_framework, context.configuration) || !enqueue(pod, {&pod}, context)) return;
     metadata["labels"][names::managed] = "true";
     add_once(metadata["finalizers"], names::managed);
+    give_default_time_limit(pod, {}, context);
   }
   for (const auto* gate : {names::admission_gate, names::topology_gate})
     add_once(pod["spec"]["schedulingGates"], Json{{"name", gate}});
@@ -114,6 +116,9 @@ void spell_fractions(Json& pods) {
   }
 }
 
+/// A service gets no default time limit.
+bool runs_to_an_end(const JobKind& kind) { return !kind.gate && kind.reader != JobKind::Reader::RayService; }
+
 void hold_described(Json& document, const Json& before, const JobKind& kind, const ValidationContext& context) {
   const auto sites = find_sites(kind.pod_sets, document);
   if (is_part_of_another(kind, sites)) return;
@@ -125,6 +130,7 @@ void hold_described(Json& document, const Json& before, const JobKind& kind, con
   if (kind.skip.holds({document}) || !enqueue(document, templates, context)) return;
   if (kind.reader == JobKind::Reader::TrainJob) own_patches(document);
   if (!kind.gate) document[kind.suspend] = true;
+  if (runs_to_an_end(kind)) give_default_time_limit(document, before, context);
   for (const auto& site : sites) {
     if (kind.gate && site.pods.is_object()) mark_pods(document, site, kind, before);
   }
@@ -133,6 +139,17 @@ void hold_described(Json& document, const Json& before, const JobKind& kind, con
 bool is_in_a_queue(const Json& document, const ValidationContext& context) {
   return manages_namespace(context.namespace_labels, context.configuration) &&
          is_queued(decode_metadata(document), context.configuration);
+}
+
+void hold_job(Json& job, const Json& before, const ValidationContext& context) {
+  if (before.is_null()) {
+    if (!enqueue(job, {&at_path(job, "spec.template")}, context)) return;
+    job["spec"]["suspend"] = true;
+  } else if (at_path(before, "spec.suspend") != true || at_path(job, "spec.suspend") != true ||
+             !is_in_a_queue(job, context)) {
+    return;
+  }
+  give_default_time_limit(job, before, context);
 }
 
 const JobKind* kind_of_document(const Json& document, const JobKinds& kinds) {
@@ -166,10 +183,15 @@ void hold_for_admission(Json& document, const Json& before, const ValidationCont
     if (is_new || kind->gate) hold_described(document, before, *kind, context);
     if (kind->reader == JobKind::Reader::RayService && is_in_a_queue(document, context))
       take_over_upgrades(document);
+    if (!is_new && runs_to_an_end(*kind) && at_pointer(before, kind->suspend) == true &&
+        is_in_a_queue(document, context))
+      give_default_time_limit(document, before, context);
   } else if (is_new && type == pod_type) {
     if (context.kinds->gates_pods()) gate_pod(document, context);
-  } else if (is_new && type == job_type && is_enabled(job_framework, context.configuration)) {
-    if (enqueue(document, {&at_path(document, "spec.template")}, context)) document["spec"]["suspend"] = true;
+  } else if (type == job_type && is_enabled(job_framework, context.configuration)) {
+    hold_job(document, before, context);
+  } else if (is_new && member(document, "kind") == Workload::kind) {
+    give_workload_default_time_limit(document, context);
   }
 }
 

@@ -47,9 +47,11 @@ class BenchedCluster {
     observe(make<LocalQueue>(name, leading_to(name)));
   }
 
-  PendingWorkload submit(const std::string& queue, const Ref<Footprint>& footprint, int priority = 0) {
+  PendingWorkload submit(const std::string& queue, const Ref<Footprint>& footprint, int priority = 0,
+                         std::optional<Duration> limit = std::nullopt) {
     ++arrivals_;
     auto pending = pending_workload(fmt::format("w{}", arrivals_), queue, footprint, {priority, {}, arrivals_});
+    pending.limit.left = limit;
     scheduler.update(pending.ticket.key, pending);
     return pending;
   }

@@ -45,6 +45,31 @@ void finish_by_sizes(benchmark::State& state, Ahead ahead, bool by_usage) {
   time_handovers(state, cluster, "main");
 }
 
+/// A head waits for the whole pool. The workloads behind it differ in size and limit, and half the pool is
+/// free. Without backfill the free half is filled; with it, none of them may pass. The one that ends and is
+/// followed is short.
+void finish_with_backfill(benchmark::State& state, bool backfills) {
+  const int sizes = size_of(state);
+  BenchedCluster cluster;
+  const auto* annotations = backfills ? "metadata: {annotations: {oncue/backfill: Easy}}" : "{}";
+  cluster.add_queue("main", merged(cpu_queue(2 * sizes), annotations));
+  for (int index = 0; index < 10; ++index)
+    cluster.submit("main", cpu_footprint(sizes / 10), 0, std::chrono::hours(1 + index));
+  const auto small = cpu_footprint(1);
+  auto running = cluster.submit("main", small, 0, Seconds(60)).ticket.key;
+  cluster.submit("main", cpu_footprint(2 * sizes), 0, Seconds(60));
+  for (int index = 0; index < sizes; ++index)
+    cluster.submit("main", cpu_footprint(2 + index * 7 % sizes), 0, std::chrono::hours(11 + index % 50));
+  cluster.scheduler.decide({});
+  while (state.KeepRunning()) {
+    cluster.scheduler.update(running, {});
+    running = cluster.submit("main", small, 0, Seconds(60)).ticket.key;
+    const auto decisions = cluster.scheduler.decide({}).decisions;
+    if (decisions.size() != 1 || !std::holds_alternative<Reserve>(decisions.front()))
+      state.SkipWithError("not only the next was admitted");
+  }
+}
+
 /// Twenty workloads may preempt all the small ones that run, and would still not fit.
 void finish_by_running_work(benchmark::State& state, bool fair_sharing) {
   const int running = size_of(state);
@@ -149,6 +174,8 @@ BENCHMARK_CAPTURE(finish_by_sizes, all_alike, Ahead::AllAlike, false)->Arg(300)-
 BENCHMARK_CAPTURE(finish_by_sizes, never_fit, Ahead::NeverFit, false)->Arg(300)->Arg(3'000);
 BENCHMARK_CAPTURE(finish_by_sizes, fit_later, Ahead::FitLater, false)->Arg(300)->Arg(3'000);
 BENCHMARK_CAPTURE(finish_by_sizes, by_usage, Ahead::FitLater, true)->Arg(300)->Arg(3'000);
+BENCHMARK_CAPTURE(finish_with_backfill, off, false)->Arg(300)->Arg(3'000);
+BENCHMARK_CAPTURE(finish_with_backfill, on, true)->Arg(300)->Arg(3'000);
 BENCHMARK_CAPTURE(finish_by_running_work, by_priority, false)->Arg(300)->Arg(3'000);
 BENCHMARK_CAPTURE(finish_by_running_work, by_share, true)->Arg(300)->Arg(3'000);
 BENCHMARK_CAPTURE(finish_by_queues, strict, "{cohortName: all, queueingStrategy: StrictFIFO}", false, false)

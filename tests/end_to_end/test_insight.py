@@ -42,6 +42,20 @@ class Insight(PlaneTest):
         self.assertIn("job/absent was not found in namespace default", self.ask("explain", "job/absent", code=1))
         self.ask("explain", code=2)
 
+    def test_a_promise_and_a_minimum_run_time_show_everywhere(self):
+        self.server.kubectl("annotate", "clusterqueue/main", "oncue/backfill=Easy", "oncue/min-run-time=10m")
+        self.server.until("Workload", lambda found: "Promised a start by" in json.dumps(found))
+        promise = json.loads(self.ask("explain", "job/z-second", "-o", "json"))["promise"]
+        self.assertEqual((promise["assured"], promise["waitsFor"][:18]), (True, "default/job-first-"))
+        self.assertRegex(self.ask("explain", "job/first"), r"It cannot be preempted before .*, in (10m|9m)")
+        rows = json.loads(self.server.get("/dashboard/workloads?queue=main")[1])["rows"]
+        self.assertIn("Promised a start by " + promise["time"], rows[0]["reason"])
+        self.assertIn("cannot be preempted before", rows[-1]["reason"])
+        metrics = self.server.get("/metrics")[1]
+        self.assertRegex(metrics, r'oncue_promised_start_timestamp_seconds\{assured="true",cluster_queue="main",'
+                                  r'waits_for="default/job-first-\w+",workload="default/job-z-second-\w+"\} \d{10}')
+        self.assertIn('oncue_protected_workloads{cluster_queue="main"} 1', metrics)
+
     def test_explaining_a_file_changes_nothing(self):
         self.assertIn("would be admitted now", self.ask("explain", "-f", self.manifests("small", job("small"))))
         self.assertIn("It can never fit", self.ask("explain", "-f", self.manifests("big", job("big", 5))))

@@ -1,5 +1,6 @@
 """`oncue simulate`, as a user runs it."""
 import csv
+import gzip
 import json
 import os
 import pty
@@ -36,14 +37,47 @@ class Simulate(PlaneTest):
         self.assertEqual(result, json.loads(self.simulate("-o", "json")))
         used = 3 * 20 + 4 * 30 + 3 * 100 + 1 * 20 + 2 * 10
         self.assertEqual(result["queues"], [{
-            "name": "main", "jobs": 5, "unfinished": 1, "evictions": 1, "workLost": 20, "use": {"cpu": used / 4 / 160},
-            "wait": {"median": 10, "p95": 140, "longest": 140}}])
+            "name": "main", "jobs": 5, "unfinished": 1, "timedOut": 0, "evictions": 1, "workLost": 20,
+            "use": {"cpu": used / 4 / 160}, "wait": {"median": 10, "p95": 140, "longest": 140}}])
         self.assertRegex(self.simulate(),
                          r"huge never ran: .*maximum capacity[\s\S]*main +5 +10s +2m20s +2m20s +1 +20s")
 
     def test_starting_and_stopping_can_take_time(self):
         fates = self.fates("--start-time", "2s", "--stop-time", "5")
         self.assertEqual((fates["urgent"], fates["long"]), ((27, 57, 0), (59, 159, 1)))
+
+    def annotate(self, annotations, **spec):
+        flavor, queue, local = queues(4, **spec)
+        queue["metadata"]["annotations"] = annotations
+        self.queues = self.manifests("queues", flavor, queue, local)
+
+    def test_limits_in_every_format_plain_or_gzip(self):
+        self.annotate({"oncue/backfill": "Easy"})
+        # Submit time, run time, limit and cores. 1 ends exactly at its limit, 3 may not pass 2, and 4 runs out of time.
+        jobs = [(0, 120, 120, 3), (1, 60, 60, 4), (2, 30, 180, 1), (3, 90, 60, 1)]
+        forms = {
+            "csv": "name,queue,submit,runtime,Time limit,cpu\n" + "".join(
+                f"{name},main,{submit},{run},{limit // 60}m,{cores}\n"
+                for name, (submit, run, limit, cores) in enumerate(jobs, 1)),
+            "sacct": "JobID|Submit|ElapsedRaw|Timelimit|NCPUS\n" + "".join(
+                f"{name}|{submit}|{run}|00:0{limit // 60}:00|{cores}\n"
+                for name, (submit, run, limit, cores) in enumerate(jobs, 1)),
+            "swf": "".join(f"{name} {submit} 0 {run} {cores} -1 -1 {cores} {limit}{' -1' * 9}\n"
+                           for name, (submit, run, limit, cores) in enumerate(jobs, 1))}
+        for form, text in forms.items():
+            for content in text.encode(), gzip.compress(text.encode()):
+                self.trace.write_bytes(content)
+                self.assertEqual(self.fates(), {"1": (0, 120, 0), "2": (120, 180, 0), "3": (180, 210, 0),
+                                                "4": (3, 63, 0)}, form)
+        self.assertIn("1 of them reached their time limits", self.simulate())
+        self.trace.write_bytes(content[:-10])
+        self.assertIn("cut short", oncue("simulate", "-f", self.queues, "--trace", self.trace, code=1))
+
+    def test_a_default_limit_a_minimum_run_time_and_a_notice(self):
+        self.annotate({"oncue/min-run-time": "40s", "oncue/preemption-notice": "10s", "oncue/default-time-limit": "2m"},
+                      preemption={"withinClusterQueue": "LowerPriority"})
+        fates = self.fates()
+        self.assertEqual((fates["urgent"], fates["long"]), ((50, 80, 0), (80, 150, 1)))
 
     def test_two_policies_side_by_side(self):
         result = json.loads(self.simulate("--against", self.manifests("calm", *queues(4)), "-o", "json"))

@@ -49,6 +49,17 @@ TEST_P(ClockJump, AReadinessTimeoutAndItsBackoffKeepTheirs) {
   expect_change_after(Seconds(40), "", "job");
 }
 
+TEST_P(ClockJump, ANoticeOfPreemptionKeepsItsTime) {
+  start("{}");
+  patch("ClusterQueue", "main",
+        "{metadata: {annotations: {oncue/preemption-notice: 100s}}, spec: {preemption: {withinClusterQueue: "
+        "LowerPriority}}}");
+  create("WorkloadPriorityClass", "high", yaml("value: 100"));
+  create("Job", "urgent", cpu_job("main", 4, "metadata: {labels: {kueue.x-k8s.io/priority-class: high}}"));
+  jump();
+  expect_change_after(Seconds(80), "job", "urgent");
+}
+
 TEST_P(ClockJump, AFinishedWorkloadIsKeptForAsLong) {
   environment.configuration.object_retention_policies.workloads.after_finished = Seconds(100);
   start("{annotations: {play.oncue/run-time: 1s}}");

@@ -53,6 +53,40 @@ TEST_F(Explaining, AJobThatWaitsForTerminatingPodsIsToldWhoseAndUntilWhen) {
   EXPECT_EQ(running(), "urgent");
 }
 
+TEST_F(Explaining, AStartIsNotAssuredUntilItIsPromised) {
+  start_plane();
+  create_queue("main", cpu_queue(4));
+  const auto* an_hour = "metadata: {labels: {kueue.x-k8s.io/max-exec-time-seconds: '3600'}}";
+  const auto end = format_time(system.now() + Seconds(3630));
+  submit("first", "main", 3, an_hour);
+  submit("head", "main", 4);
+  EXPECT_THAT(words_on("head"), HasSubstr("not assured: workloads that come later may pass it"));
+  EXPECT_THAT(words_on("head"), HasSubstr("kubectl annotate clusterqueue main oncue/backfill=Easy"));
+
+  patch("ClusterQueue", "main", "metadata: {annotations: {oncue/backfill: Easy}}");
+  submit("long", "main", 1, an_hour);
+  EXPECT_THAT(words_on("head"), HasSubstr("promised by " + end + ", in 1h. It waits for Job default/first"));
+  EXPECT_THAT(words_on("long"), HasSubstr("It fits, but could delay workload default/job-head-"));
+  EXPECT_THAT(words_on("long"), HasSubstr("a time limit that ends by " + end));
+}
+
+TEST_F(Explaining, ItTellsBothSidesHowLongAVictimIsProtected) {
+  start_plane();
+  create_queue("main",
+               merged(cpu_queue(4, "preemption: {withinClusterQueue: LowerPriority}"),
+                      "metadata: {annotations: {oncue/min-run-time: 10m, oncue/preemption-notice: 1m}}"));
+  create("WorkloadPriorityClass", "high", yaml("value: 100"));
+  const auto safe_until = system.now() + Seconds(600);
+  submit("victim", "main", 4);
+  submit("urgent", "main", 4, "metadata: {labels: {kueue.x-k8s.io/priority-class: high}}");
+  EXPECT_THAT(words_on("victim"), HasSubstr("It cannot be preempted before " + format_time(safe_until)));
+  EXPECT_THAT(words_on("urgent"), HasSubstr("a minimum run time lasts until " + format_time(safe_until)));
+  EXPECT_EQ(explanation_of("urgent").forecast->start, safe_until + Seconds(60));
+  wait(Seconds(600));
+  EXPECT_THAT(words_on("victim"), HasSubstr("will be stopped at " + format_time(safe_until + Seconds(60))));
+  EXPECT_THAT(words_on("urgent"), HasSubstr("Job default/victim has had notice"));
+}
+
 TEST_F(Explaining, PlacedPodsGoWithTheirWorkload) {
   start_plane();
   create("Topology", "racks", racks_and_hosts());
@@ -85,6 +119,7 @@ The least change: raise the nominalQuota of ClusterQueue main for cpu in flavor 
 Start time
 2026-01-01T00:11:00Z, in 10m57s
 assuming that nothing new arrives and no queue changes; each job runs until its time limit; pods start and stop, and checks pass, at once
+not assured: workloads that come later may pass it. An operator can have the first in line promised a start: kubectl annotate clusterqueue main oncue/backfill=Easy
 )");
 }
 
@@ -192,6 +227,9 @@ class RandomCluster : public Explaining {
     start_plane();
     for (auto object : world.objects) {
       if (object.contains("spec")) object["spec"].erase("admissionChecksStrategy");
+      // A remedy is judged at once, and not after the victims' notice.
+      if (object["metadata"].contains("annotations"))
+        object["metadata"]["annotations"].erase("oncue/preemption-notice");
       if (object["kind"] == "ClusterQueue" && seed % 4 == 0) forbid_borrowing(object["spec"]);
       must(client->create(object));
     }

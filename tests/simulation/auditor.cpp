@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/explain/time_facts.hpp"
 #include "core/flavors/pools.hpp"
 #include "core/jobs/job_workload.hpp"
 #include "tests/simulation/world.hpp"
@@ -247,18 +248,21 @@ void Auditor::check_queue_status(const ClusterQueue& queue, const Recount& recou
   }
 }
 
-/// Whether the queue is stopped, or StrictFIFO or a blocked head may keep quota from it.
+/// Whether the queue is stopped, or StrictFIFO, a blocked head or a promise may keep quota from it.
 bool Auditor::is_held_back(const ClusterQueue& queue, const Recount& recount) const {
   const auto& name = queue.metadata.name;
   if (queue.spec.stop_policy != StopPolicy::None ||
       local_queues_.at({"default", name})->spec.stop_policy != StopPolicy::None)
     return true;
-  return std::ranges::any_of(queues_, [&](const auto& entry) {
-    const auto& other = *entry.second;
-    return other.spec.queueing_strategy == QueueingStrategy::StrictFIFO &&
-           recount.root_of(entry.first.name) == recount.root_of(name) &&
-           other.status.pending_workloads > (entry.first.name == name ? 1 : 0);
-  });
+  const auto has_promise = [&](const auto& entry) {
+    return promise_of(*entry.second) && recount.root_of(entry.second->spec.queue_name) == recount.root_of(name);
+  };
+  return std::ranges::any_of(workloads_, has_promise) || std::ranges::any_of(queues_, [&](const auto& entry) {
+           const auto& other = *entry.second;
+           return other.spec.queueing_strategy == QueueingStrategy::StrictFIFO &&
+                  recount.root_of(entry.first.name) == recount.root_of(name) &&
+                  other.status.pending_workloads > (entry.first.name == name ? 1 : 0);
+         });
 }
 
 void Auditor::check_waiting(const Workload& workload, const Recount& recount) const {

@@ -19,6 +19,7 @@
 #include "tests/simulation/services.hpp"
 #include "tests/simulation/shadow_auditor.hpp"
 #include "tests/simulation/site.hpp"
+#include "tests/simulation/time_auditor.hpp"
 #include "tests/simulation/world.hpp"
 #include "tests/simulation/write_auditor.hpp"
 #include "tests/support/client.hpp"
@@ -80,20 +81,13 @@ class Simulation {
     }
     send(client_.patch("AdmissionCheck", outside_check,
                        {{"status", {{"conditions", Json::array({condition("Active")})}}}}, "/status"));
-    settle();
+    begin();
     for (int phase = 0; phase < 2; ++phase) {
       post(*server_, draw_faults());
       Time last = system_.now();
-      for (auto count = 6 + dice_.below(14); count > 0; --count) {
-        last += Duration(dice_.chance(0.4) ? 0 : dice_.below(4000));
-        plans_.emplace(last, [this] { act(); });
-        if (dice_.chance(0.4)) plans_.emplace(last + Duration(dice_.below(300)), [this] { edit_job(); });
-        if (dice_.chance(0.25))
-          plans_.emplace(last + Duration(dice_.below(300)), [this] { note(services_.act(client_, dice_)); });
-        if (!world_.nodes.empty() && dice_.chance(0.5))
-          plans_.emplace(last + Duration(dice_.below(300)), [this] { act_on_roles(); });
-        if (world_.has_site && dice_.chance(0.5))
-          plans_.emplace(last + Duration(dice_.below(500)), [this] { act_on_site(); });
+      for (auto count = 6 + dice_.below(14) + (world_.is_orderly ? 10 : 0); count > 0; --count) {
+        last += Duration(dice_.chance(0.4) ? 0 : dice_.below(4000) * world_.pace());
+        plan_acts(last);
       }
       plans_.emplace(last + Seconds(30), [this] { post(*server_, Faults{}); });
       settle();
@@ -105,10 +99,30 @@ class Simulation {
     }
     result_.counters["AppliedAgain"] = services_.applied_again();
     result_.counters.merge(auditor_.counters());
+    result_.counters.insert(times_.counters().begin(), times_.counters().end());
     result_.counters.insert(network_.counters().begin(), network_.counters().end());
   }
 
  private:
+  /// Runs until the objects are in place. Coming to rest would let the Nodes' maintenance pass before any job.
+  void begin() {
+    run_until(system_.now() + Seconds(5));
+    if (world_.has_site) edit("ClusterQueue", declared_queue, {{"metadata", draw_time_policy(world_, dice_)}});
+    run_until(system_.now() + Seconds(5));
+  }
+
+  void plan_acts(Time time) {
+    const auto maybe = [&](double chance, std::int64_t within, std::function<void()> plan) {
+      if (dice_.chance(chance)) plans_.emplace(time + Duration(dice_.below(within)), std::move(plan));
+    };
+    plans_.emplace(time, [this] { act(); });
+    if (!world_.nodes.empty()) maybe(0.5, 300, [this] { act_on_roles(); });
+    if (world_.is_orderly) return;
+    maybe(0.4, 300, [this] { edit_job(); });
+    maybe(0.25, 300, [this] { note(services_.act(client_, dice_)); });
+    if (world_.has_site) maybe(0.5, 500, [this] { act_on_site(); });
+  }
+
   void note(const std::string& line) {
     const auto elapsed = (system_.now() - began_).count();
     result_.trace += fmt::format("{:6}.{:03} {}\n", elapsed / 1000, elapsed % 1000, line);
@@ -155,7 +169,7 @@ class Simulation {
   }
 
   void act() {
-    const auto draw = dice_.below(100);
+    const auto draw = dice_.below(world_.is_orderly ? 65 : 100);
     const auto& workloads = auditor_.workloads();
     if (draw < 58 || workloads.empty()) {
       const auto name = fmt::format("job{}", ++jobs_);
@@ -183,7 +197,9 @@ class Simulation {
       case 0: return edit("KaiwoQueueConfig", "kaiwo", draw_declaration(dice_));
       case 1: return edit("Node", name, {{"spec", {{"unschedulable", dice_.chance(0.5)}}}});
       case 2: {
-        const Json ready{{"type", "Ready"}, {"status", dice_.chance(0.5) ? "True" : "Unknown"}};
+        const Json ready{{"type", "Ready"},
+                         {"status", dice_.chance(0.5) ? "True" : "Unknown"},
+                         {"lastTransitionTime", format_time(system_.now())}};
         return edit("Node", name, {{"status", {{"conditions", Json::array({ready})}}}}, "/status");
       }
       case 3:
@@ -201,7 +217,10 @@ class Simulation {
     const auto relabel = [&](const char* label, const std::string& value) {
       edit("Job", job, {{"metadata", {{"labels", {{label, value}}}}}});
     };
-    switch (dice_.below(7)) {
+    switch (dice_.below(8)) {
+      case 7:
+        return edit("Workload", name,
+                    {{"metadata", {{"annotations", {{names::extension_annotation, "20s"}}}}}});
       case 0: return edit("Workload", name, {{"spec", {{"active", !workload.spec.active}}}});
       case 1:
         return relabel(names::priority_class_label, priority_class_name(dice_.below(priority_class_count)));
@@ -318,6 +337,7 @@ class Simulation {
                        version_text(revision.version()), revision.deleted ? ", deleted" : ""));
       shadow_.observe({revision.after->object, revision.deleted}, system_.now());
       if (services_.check(revision)) continue;
+      times_.check({revision.after->object, revision.deleted}, system_.now());
       auditor_.check(revision, system_.now());
       if (const auto workload = Change{revision.after->object}.as<Workload>()) play_outside_check(*workload);
     }
@@ -351,8 +371,8 @@ class Simulation {
     return count;
   }
 
-  /// Runs until no message, timer or plan is left.
-  void come_to_rest() {
+  /// Runs until no message is left, and no timer or plan up to `end`.
+  void run_until(Time end) {
     for (std::int64_t steps = 0;; ++steps) {
       if (steps > most_steps) throw Violation("the messages do not stop");
       if (!plans_.empty() && plans_.begin()->first <= system_.now()) {
@@ -362,10 +382,14 @@ class Simulation {
       } else {
         auto next = system_.next_timer();
         if (!plans_.empty()) no_later_than(next, plans_.begin()->first);
-        if (!next) break;
+        if (!next || *next > end) return;
         system_.move_clock_to(*next);
       }
     }
+  }
+
+  void come_to_rest() {
+    run_until(never);
     for (const auto& answer : std::exchange(awaited_, {})) {
       if (answer->code() >= 300) throw Violation("a valid call was refused: " + answer->message());
     }
@@ -375,6 +399,7 @@ class Simulation {
                        to_text(at_path(stored->document(), "status.flavorsReservation"))));
     auditor_.check_at_rest();
     services_.check_at_rest();
+    times_.check_at_rest();
   }
 
   SimulationResult& result_;
@@ -395,6 +420,7 @@ class Simulation {
   Client client_;
   Auditor auditor_;
   Services services_;
+  TimeAuditor times_{world_.is_orderly};
   ShadowAuditor shadow_{world_.configuration};
   Version audited_{};
   std::multimap<Time, std::function<void()>> plans_;

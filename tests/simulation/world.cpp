@@ -112,9 +112,32 @@ Json draw_queue_spec(const World& world, Dice& dice) {
   return spec;
 }
 
+Json draw_time_policy(const World& world, Dice& dice) {
+  auto annotations = Json::object();
+  const auto maybe = [&](double chance, const char* key, std::int64_t most) {
+    if (world.keeps_time && dice.chance(chance))
+      annotations[key] = fmt::format("{}s", (1 + dice.below(most)) * world.pace());
+  };
+  if (world.keeps_time && dice.chance(0.75)) annotations["oncue/backfill"] = "Easy";
+  if (world.keeps_time && dice.chance(0.2)) annotations["oncue/without-limit"] = "Wait";
+  maybe(0.15, "oncue/promise-after", 10);
+  maybe(0.2, "oncue/yield-after", 10);
+  maybe(0.1, "oncue/default-time-limit", 60);
+  maybe(0.3, "oncue/min-run-time", 20);
+  maybe(0.2, "oncue/min-borrowed-run-time", 20);
+  maybe(0.15, "oncue/ageing-step", 2);
+  maybe(0.3, "oncue/replace-host-after", 2);
+  if (world.keeps_time && dice.chance(0.3))
+    annotations["oncue/preemption-notice"] = fmt::format("{}s", 1 + dice.below(30));
+  return {{"annotations", annotations}};
+}
+
 World draw_world(Dice& dice) {
   World world{draw_configuration(dice), fixed_objects(), 2 + static_cast<int>(dice.below(3)),
               1 + static_cast<int>(dice.below(3)), 1 + static_cast<int>(dice.below(2))};
+  world.keeps_time = dice.chance(0.5);
+  world.is_orderly = world.keeps_time && dice.chance(0.5);
+  if (world.is_orderly) world.configuration.wait_for_pods_ready->block_admission = false;
   for (int index = 0; index < world.flavor_count; ++index) {
     world.objects.push_back(document("ResourceFlavor", flavor_name(index),
                                      {{"spec", {{"nodeLabels", {{"pool", flavor_name(index)}}}}}}));
@@ -124,17 +147,26 @@ World draw_world(Dice& dice) {
     const bool has_parent = index > 0 && dice.chance(0.75);
     if (has_parent) spec["parentName"] = cohort_name(dice.below(index));
     if (dice.chance(0.3)) spec["resourceGroups"] = draw_groups(world, has_parent, dice);
-    world.objects.push_back(document("Cohort", cohort_name(index), {{"spec", spec}}));
+    world.objects.push_back(document(
+        "Cohort", cohort_name(index),
+        {{"metadata", dice.chance(0.3) ? draw_time_policy(world, dice) : Json::object()}, {"spec", spec}}));
   }
   for (int index = 0; index < world.queue_count; ++index) {
     world.objects.push_back(
-        document("ClusterQueue", queue_name(index), {{"spec", draw_queue_spec(world, dice)}}));
+        document("ClusterQueue", queue_name(index),
+                 {{"metadata", draw_time_policy(world, dice)}, {"spec", draw_queue_spec(world, dice)}}));
     world.objects.push_back(document("LocalQueue", queue_name(index), leading_to(queue_name(index))));
   }
   if (dice.chance(0.6)) spread(world, dice);
   world.has_site = dice.chance(0.4);
   if (world.has_site) {
-    for (int index = 0; index < most_nodes; ++index) world.objects.push_back(site_node(index));
+    for (int index = 0; index < most_nodes; ++index) {
+      auto& node = world.objects.emplace_back(site_node(index));
+      if (!world.keeps_time || !dice.chance(0.25)) continue;
+      const auto start = VirtualSystem::epoch + Seconds(dice.below(80) * world.pace());
+      node["metadata"]["annotations"][names::unavailable_annotation] =
+          format_time(start) + "/" + format_time(start + Seconds((1 + dice.below(30)) * world.pace()));
+    }
     world.objects.push_back(document("KaiwoQueueConfig", "kaiwo", draw_declaration(dice)));
   }
   return world;
@@ -146,13 +178,15 @@ Json draw_job(const World& world, const std::string& name, Dice& dice) {
   auto& labels = job["metadata"]["labels"];
   labels[names::queue_label] = queue_name(dice.below(world.queue_count));
   labels[names::priority_class_label] = priority_class_name(dice.below(priority_class_count));
-  if (dice.chance(0.05)) labels[names::time_limit_label] = "15";
+  if (dice.chance(world.keeps_time ? 0.8 : 0.05))
+    labels[names::time_limit_label] = std::to_string((10 + dice.below(40)) * world.pace());
 
   const auto pods = 1 + dice.below(3);
   job["spec"]["parallelism"] = job["spec"]["completions"] = pods;
   auto& annotations = job["metadata"]["annotations"];
   if (pods > 1 && dice.chance(0.2)) annotations[names::min_parallelism_annotation] = "1";
-  if (dice.chance(0.5)) annotations[names::run_time_annotation] = fmt::format("{}s", 1 + dice.below(40));
+  if (dice.chance(0.5))
+    annotations[names::run_time_annotation] = fmt::format("{}s", (1 + dice.below(40)) * world.pace());
   annotations[names::stop_time_annotation] = one_of({"0s", "0s", "300ms", "8s"}, dice);
   annotations[names::start_time_annotation] = dice.chance(0.07) ? "1000h" : one_of({"0s", "2s"}, dice);
 

@@ -22,13 +22,22 @@ struct World {
   int flavor_count = 0;
   /// Whether it also has Nodes and a KaiwoQueueConfig.
   bool has_site = false;
+  /// Whether its queues schedule with time. If they do, it may also be orderly: users only submit jobs, which
+  /// run for minutes and keep their limits. Faults strike all the same.
+  bool keeps_time = false;
+  bool is_orderly = false;
   PlaneSettings settings;
   /// The joined processes, besides the hub's own.
   std::vector<RoleOffer> nodes;
+
+  /// What the times between submissions, and the run times, are multiplied by.
+  std::int64_t pace() const { return is_orderly ? 40 : 1; }
 };
 
 World draw_world(Dice& dice);
 Json draw_job(const World& world, const std::string& name, Dice& dice);
+/// The metadata of a ClusterQueue or a Cohort.
+Json draw_time_policy(const World& world, Dice& dice);
 Json draw_queue_spec(const World& world, Dice& dice);
 
 std::string queue_name(std::int64_t index);

@@ -20,7 +20,7 @@ FieldOwner owner_of(const JobControllerEdit& /*edit*/) {
   return {"job controller",
           {"Workload/spec/queueName", "Workload/spec/podSets", "Workload/spec/maximumExecutionTimeSeconds",
            "Workload/spec/priorityClassRef", "Workload/metadata/finalizers", "Workload/metadata/annotations",
-           "Job/spec/suspend", "Job/spec/parallelism", "Job/spec/template/metadata",
+           "Pod/metadata/annotations", "Job/spec/suspend", "Job/spec/parallelism", "Job/spec/template/metadata",
            "Job/spec/template/spec/nodeSelector", "Job/spec/template/spec/tolerations",
            "Job/spec/template/spec/schedulingGates", "Job/status/startTime", "RayCluster/spec/suspend",
            "RayCluster/spec/headGroupSpec/template/metadata",

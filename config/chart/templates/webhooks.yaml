@@ -8,7 +8,7 @@ entry does nothing, so an image that cannot be pulled blocks no Job.
   admissionReviewVersions: [v1]
   clientConfig:
     service: {namespace: {{ quote .namespace }}, name: oncue, path: {{ .path }}, port: 443}
-  failurePolicy: Fail
+  failurePolicy: {{ .failurePolicy | default "Fail" }}
   sideEffects: None
 {{- end }}
 {{- if ne .Values.mode "shadow" }}
@@ -31,4 +31,6 @@ metadata:
 webhooks:
 {{ include "oncue.webhook" (dict "name" "validate" "path" "/validate" "namespace" .Release.Namespace) }}
 {{ include "oncue.webhook" (dict "name" "validate-elsewhere" "path" "/validate" "namespace" .Release.Namespace) }}
+{{ include "oncue.webhook" (dict "name" "validate-tenant" "path" "/validate-tenant" "namespace" .Release.Namespace) }}
+{{ include "oncue.webhook" (dict "name" "validate-nodes" "path" "/validate" "namespace" .Release.Namespace "failurePolicy" "Ignore") }}
 {{- end }}

@@ -83,18 +83,31 @@ void add_least(const Footprint& footprint, const ResourceGroup& group,
   }
 }
 
+/// A workload without a known end that may be evicted for a promised one is in its way for no time at all.
+double least_span(const ClusterQueueState& queue, const TimeLimit& limit, bool has_known_end) {
+  if (has_known_end) return static_cast<double>((*limit.left + limit.grace).count());
+  return queue.time_policy.passes_without_limit ? 0 : std::numeric_limits<double>::infinity();
+}
+
 }  // namespace
 
 Assessment assess(const CycleState& cycle) {
+  const auto& queue = cycle.queue;
+  const auto& policy = queue.time_policy;
+  if (const auto named = cycle.pending.limit.named; named && !policy.allows_limit(Seconds(*named)))
+    return {Prospect::Unresolvable,
+            share(PendingReason{reason::TimeLimitTooLong{*named, policy.max_time_limit}})};
   auto alone = nominate(cycle, Horizon::Idle);
   const bool fits = alone.mode == Nomination::Mode::Fit;
   Assessment assessment{fits || !alone.unresolvable ? Prospect::Resolvable : Prospect::Unresolvable};
   if (!fits) assessment.reason = share(PendingReason{reason::NoFlavorFits{std::move(alone.problems)}});
   if (assessment.prospect == Prospect::Unresolvable) return assessment;
-  const auto& queue = cycle.queue;
   const auto& footprint = *cycle.pending.footprint;
   reason::AwaitingRoom room{.or_its_turn = cycle.tree().queues().size() > 1 || queue.preempts() ||
-                                           admits_one_at_a_time(cycle.configuration)};
+                                           admits_one_at_a_time(cycle.configuration),
+                            .or_promised = cycle.tree().makes_promises(),
+                            .or_maintenance = queue.has_topology && !cycle.node_cache.maintenance.empty()};
+  assessment.least.span = least_span(queue, cycle.pending.limit, queue.knows_end_of(cycle.pending));
   for (const auto& group : queue.spec().resource_groups) {
     auto requests = requests_of(cycle, group);
     add_least(footprint, group, requests, assessment.least);

@@ -282,6 +282,9 @@ class FlavorChooser {
         add_problem(reason::QuotaInUse{flavor.name, resource, total - free});
         outlook = outlook_by_preempting(slot, total);
         offer.contested.push_back(slot);
+      } else if (const auto* most = cycle_.allowance ? lookup(*cycle_.allowance, slot) : nullptr;
+                 most && total > *most) {
+        add_problem(reason::QuotaPromised{flavor.name, resource});
       } else {
         outlook = {FitMode::Fit, borrowing_for(slot, total)};
       }

@@ -5,6 +5,21 @@
 
 namespace oncue {
 
+Promises CycleContext::promises_for(const ClusterQueueState& queue) const {
+  Promises promises;
+  for (auto& each : queue.tree->promises) promises.push_back(&each);
+  if (queue.has_topology) add_foreign_promises(*queue.tree, promises);
+  return promises;
+}
+
+void CycleContext::add_foreign_promises(const CohortTree& tree, Promises& promises) const {
+  for (auto* other : forest.promising_nodes()) {
+    for (auto& each : other->promises) {
+      if (other != &tree && !each.room.empty()) promises.push_back(&each);
+    }
+  }
+}
+
 void CycleContext::assess_new(ClusterQueueState& queue) const {
   if (queue.closed) return;
   // Workloads of different sizes mostly wait for the same reason, and then share it.
@@ -30,8 +45,13 @@ void CycleContext::assess_new(ClusterQueueState& queue) const {
 Nomination CycleContext::nominate(const CycleState& cycle, Horizon horizon) const {
   if (cycle.queue.pending_queue.assessment(cycle.pending).prospect != Prospect::Resolvable) return {};
   has_nominated = true;
-  auto nomination =
-      blaming(Workload::kind, cycle.pending.ticket.key, [&] { return oncue::nominate(cycle, horizon); });
+  auto nomination = blaming(Workload::kind, cycle.pending.ticket.key, [&] {
+    const auto promises = promises_for(cycle.queue);
+    if (promises.empty() && node_cache.maintenance.empty()) return oncue::nominate(cycle, horizon);
+    const auto* own = cycle.tree().promise_to(cycle.pending.ticket.key);
+    const bool is_due = own && own->room_at <= now && own->kind != Promise::Kind::Preemption;
+    return nominate_in_time(cycle, promises, horizon, {.evicts_overtakers = is_due});
+  });
   if (cycle.retry_at) requeuer.on(RetryAt{&cycle.queue, *cycle.retry_at});
   // Quota that is held for a preemptor is never taken from it, so this workload must wait until that one is
   // admitted.

@@ -2,6 +2,7 @@
 
 #include "core/scheduling/assignment/nomination.hpp"
 #include "core/scheduling/filters.hpp"
+#include "core/scheduling/promises/passing.hpp"
 #include "core/scheduling/requeuer.hpp"
 #include "core/scheduling/workload_cache.hpp"
 
@@ -13,6 +14,7 @@ struct CycleContext {
   const Catalog& catalog;
   const Filters& filters;
   NodeCache& node_cache;
+  CohortForest& forest;
   WorkloadCache& cache;
   Requeuer& requeuer;
   const UsageOf& usage_of;
@@ -23,6 +25,11 @@ struct CycleContext {
   CycleState state_for(ClusterQueueState& queue, const PendingWorkload& pending) const {
     return {pending, queue, node_cache, configuration, usage_of, filters, now, cache.unready()};
   }
+
+  /// Those that a workload of this queue must keep.
+  Promises promises_for(const ClusterQueueState& queue) const;
+  /// Appends the promises of the other trees that keep room on nodes.
+  void add_foreign_promises(const CohortTree& tree, Promises& promises) const;
 
   /// Gives each new class of an active queue its assessment.
   void assess_new(ClusterQueueState& queue) const;

@@ -92,7 +92,7 @@ class RoundSearch {
   }
 
   void add_next(ClusterQueueState& queue, const PendingWorkload* after) {
-    const auto reach = [&](const Rank& rank) { return headroom_.reach(queue, rank); };
+    const auto reach = [&](const Rank& place) { return reach_at(queue, place); };
     if (const auto turn = queue.pending_queue.order().first_within(queue.layout, reach, after))
       add({turn->number, &queue, turn->pending});
   }
@@ -115,7 +115,14 @@ class RoundSearch {
   bool is_within_reach(const ClusterQueueState& queue, const PendingWorkload& pending) {
     const auto& assessment = queue.pending_queue.assessment(pending);
     return assessment.prospect == Prospect::Resolvable &&
-           queue.layout.covers(headroom_.reach(queue, pending.rank), assessment.least);
+           queue.layout.covers(reach_at(queue, queue.pending_queue.order().place_of(pending)),
+                               assessment.least);
+  }
+
+  Reach reach_at(const ClusterQueueState& queue, const Rank& place) {
+    Reach reach{headroom_.reach_at(queue, place)};
+    if (!tree_.promises.empty()) limit_by_promises(reach, queue, place, context_.now);
+    return reach;
   }
 
   /// A head that cannot be viable may still keep room from later heads, or stand for its cohort in their order.

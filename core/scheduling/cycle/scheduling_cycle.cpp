@@ -5,6 +5,8 @@
 
 #include "core/common/invariant.hpp"
 #include "core/common/lookup.hpp"
+#include "core/scheduling/promises/deadlines.hpp"
+#include "core/scheduling/promises/planner.hpp"
 
 namespace oncue {
 namespace {
@@ -17,7 +19,8 @@ std::vector<const PendingWorkload*> next_pending(const ClusterQueueState& queue)
   std::vector<const PendingWorkload*> next;
   if (const auto* alike = queue.pending_queue.next_equivalent(*queue.preemptor)) next.push_back(alike);
   if (const auto* other = queue.pending_queue.order().best_ranked(*queue.preemptor)) next.push_back(other);
-  std::ranges::sort(next, PendingQueue::ByRank{});
+  std::ranges::sort(next, std::less{},
+                    [&](const auto* each) { return queue.pending_queue.order().place_of(*each); });
   if (queue.strict() && next.size() > 1) next.pop_back();
   return next;
 }
@@ -35,8 +38,12 @@ class SchedulingCycle {
     }
     do {
       progressed_ = holds_changed_ = false;
+      if (promises_ == PromiseState::Stale) renew();
       reconcile_preemptors();
+      if (promises_ == PromiseState::Stale) renew();
       run_round();
+      if (!progressed_ && promises_ != PromiseState::Fresh) progressed_ = renew();
+      if (!progressed_) progressed_ = reprieve_victims();
       if (!progressed_ && std::exchange(admitted_below_a_cohort_, false)) {
         Requeuer::on(CohortShareRose{&tree_});
         outlook_.turned_down.clear();
@@ -46,6 +53,41 @@ class SchedulingCycle {
   }
 
  private:
+  /// `Cautious` promises are safe to go on with, but may hold back more than new ones would.
+  enum class PromiseState { Fresh, Cautious, Stale };
+
+  bool renew() {
+    promises_ = PromiseState::Fresh;
+    bool changed = renew_promises(tree_, context_);
+    for (auto due = evict_overtakers_in_time(tree_, context_); !due.empty();
+         due = evict_overtakers_in_time(tree_, context_)) {
+      for (auto& each : due) decide(std::move(each));
+      renew_promises(tree_, context_);
+      changed = true;
+    }
+    if (changed) outlook_.turned_down.clear();
+    return changed;
+  }
+
+  /// Call it before the workload gets quota, or quota is held for it.
+  void note_in_promises(ClusterQueueState& queue, const PendingWorkload& pending, const Admission& admission) {
+    const auto promises = context_.promises_for(queue);
+    const bool deducted =
+        !promises.empty() && deduct_from_spare(context_.state_for(queue, pending), promises, admission);
+    if (tree_.promise_to(pending.ticket.key)) {
+      promises_ = PromiseState::Stale;
+    } else if (deducted || tree_.protects() || queue.time_policy.promise_after > Duration{}) {
+      promises_ = std::max(promises_, PromiseState::Cautious);
+    }
+  }
+
+  /// Returns whether that has changed the promises.
+  bool reprieve_victims() {
+    const auto before = decisions_.size();
+    while (auto reprieve = next_reprieve(tree_, context_.now)) decide(std::move(*reprieve));
+    return decisions_.size() > before && renew();
+  }
+
   Nomination nominate_in(ClusterQueueState& queue, const PendingWorkload& pending, Horizon horizon) const {
     return context_.nominate(context_.state_for(queue, pending), horizon);
   }
@@ -103,6 +145,7 @@ class SchedulingCycle {
     }
     if (!queue.closed && selects_namespace(queue, *queue.preemptor) && advance_preemptor(queue, held)) return;
     holds_changed_ = true;
+    promises_ = PromiseState::Stale;
     if (queue.has_topology) context_.requeuer.on(NodeRoomFreed{});
     dismiss_preemptor(queue);
     Requeuer::on(PreemptorLeft{&tree_});
@@ -125,6 +168,7 @@ class SchedulingCycle {
   bool advance_preemptor(ClusterQueueState& queue, std::optional<Admission> held) {
     const auto& pending = *queue.preemptor;
     const auto before = held;
+    const auto closed = nodes_closed_to(context_.state_for(queue, pending));
     if (held && fits(queue, pending, *held, tree_.claims(*held), View::Planned)) {
       // Other work may have ended meanwhile, and made room sooner or in a better flavor.
       auto now = nominate_in(queue, pending, Horizon::Now);
@@ -138,6 +182,7 @@ class SchedulingCycle {
       held = std::move(fresh.admission);
     }
     holds_changed_ = holds_changed_ || held != before;
+    if (held != before) promises_ = PromiseState::Stale;
     if (queue.has_topology && held != before) context_.requeuer.on(NodeRoomFreed{});
     const bool has_room = fits(queue, pending, *held, tree_.claims(*held), View::Now);
     const auto rejection = has_room ? filter(queue, pending, *held, false) : std::nullopt;
@@ -145,6 +190,7 @@ class SchedulingCycle {
     if (has_room && !rejection) {
       dismiss_preemptor(queue);
       reserve(queue, pending, std::move(*held));
+      promises_ = PromiseState::Stale;
       Requeuer::on(PreemptorLeft{&tree_});
     } else {
       hold(queue, pending, std::move(*held));
@@ -166,6 +212,20 @@ class SchedulingCycle {
     return freed;
   }
 
+  /// They go before all other heads, or a blocked one could keep from them the room that they were promised.
+  std::vector<HeadEntry> take_due_owners(std::vector<HeadEntry>& entries) const {
+    std::vector<HeadEntry> due;
+    for (const auto& promise : tree_.promises) {
+      if (!promise.is_assured() || promise.room_at > context_.now) continue;
+      const auto at = std::ranges::find_if(
+          entries, [&](const HeadEntry& each) { return each.pending->ticket == promise.head.ticket; });
+      if (at == entries.end() || !at->nomination.is_viable()) continue;
+      due.push_back(std::move(*at));
+      entries.erase(at);
+    }
+    return due;
+  }
+
   void run_round() {
     const auto freed = freed_for_preemptors();
     for (const auto& each : freed) tree_.actual.charge(each.account, each.claims);
@@ -176,6 +236,7 @@ class SchedulingCycle {
     is_repeatable_ = true;
     auto viable =
         std::ranges::count_if(entries, [](const HeadEntry& each) { return each.nomination.is_viable(); });
+    for (auto& entry : take_due_owners(entries)) take_turn(entry, --viable > 0);
     HeadOrder order(tree_, entries, context_.configuration.fair_sharing.has_value());
     while (auto* entry = order.next()) {
       if (entry->nomination.is_viable()) --viable;
@@ -196,7 +257,8 @@ class SchedulingCycle {
       if (nomination.mode == Mode::Blocked && others_may_follow) set_aside(queue, pending, nomination);
       return skip(queue, pending);
     }
-    if (!still_valid(queue, pending, nomination) || (nomination.mode == Mode::Preempt && must_yield(entry)))
+    if (!still_valid(queue, pending, nomination) || delays_a_promise(entry) ||
+        (nomination.mode == Mode::Preempt && must_yield(entry)))
       return outlook_.turned_down.push_back(&queue);
     if (auto rejection = filter(queue, pending, nomination.admission, nomination.mode == Mode::Preempt)) {
       auto why = share(std::move(rejection->reason));
@@ -207,11 +269,20 @@ class SchedulingCycle {
       queue.pending_queue.reject_class(pending, std::move(why));
       skip(queue, pending);
     } else if (nomination.mode == Mode::Preempt) {
+      note_in_promises(queue, pending, nomination.admission);
       evict(queue, pending, nomination.victims);
       hold(queue, pending, std::move(nomination.admission));
     } else {
+      note_in_promises(queue, pending, nomination.admission);
       reserve(queue, pending, std::move(nomination.admission));
     }
+  }
+
+  /// An earlier head of the round may have used up what a promise left spare.
+  bool delays_a_promise(const HeadEntry& entry) const {
+    const auto promises = context_.promises_for(*entry.queue);
+    return !promises.empty() &&
+           first_delayed(context_.state_for(*entry.queue, *entry.pending), promises, entry.nomination);
   }
 
   /// Lets the next workload be the head, unless StrictFIFO forbids that.
@@ -234,7 +305,9 @@ class SchedulingCycle {
       const IgnoredEvictions ignored(std::move(evicting));
       return nominate_in(queue, pending, Horizon::Now);
     }();
-    if (claim.mode != Mode::Preempt || must_yield(entry)) return false;
+    if (claim.mode != Mode::Preempt || must_yield(entry) || delays_a_promise(entry)) return false;
+    note_in_promises(queue, pending, admission);
+    promises_ = PromiseState::Stale;
     std::erase_if(claim.victims,
                   [](const Victim& each) { return each.reservation->state != Reservation::State::Evicting; });
     evict(queue, pending, claim.victims);
@@ -269,8 +342,8 @@ class SchedulingCycle {
 
   /// Whether a nomination is still valid after the earlier heads of this round. If they took its nodes, this
   /// tries to place it on others.
-  bool still_valid(const ClusterQueueState& queue, const PendingWorkload& pending,
-                   Nomination& nomination) const {
+  bool still_valid(ClusterQueueState& queue, const PendingWorkload& pending, Nomination& nomination) const {
+    const auto closed = nodes_closed_to(context_.state_for(queue, pending));
     const auto fits_in = [&](View view) {
       return fits(queue, pending, nomination.admission, nomination.need.claims, view);
     };
@@ -316,6 +389,7 @@ class SchedulingCycle {
       tree_.preemption_history.record(pending.ticket.uid, victim.reservation->workload.ticket.uid);
       queue.vacated.push_back({victim.reservation->workload.ticket, victim.reservation->queue->account,
                                victim.reservation->claims});
+      promises_ = PromiseState::Stale;
       progressed_ = true;
     }
   }
@@ -346,6 +420,7 @@ class SchedulingCycle {
   std::vector<Booking> room_set_aside_;
   bool progressed_ = false;
   bool holds_changed_ = false;
+  PromiseState promises_ = PromiseState::Stale;
   RoundOutlook outlook_;
   /// The round has admitted and evicted nothing, and only heads that stay have kept room.
   bool is_repeatable_ = false;

@@ -22,6 +22,12 @@ Amounts Headroom::reach(const ClusterQueueState& queue, const Rank& rank) {
   return amounts;
 }
 
+Amounts Headroom::reach_at(const ClusterQueueState& queue, const Rank& place) {
+  // With ageing, a workload of any priority may come next.
+  const bool ages = queue.time_policy.ageing_step > Duration{};
+  return reach(queue, ages ? Rank{queue.pending_queue.highest_priority(), Time::min()} : place);
+}
+
 bool Headroom::covers(const ClusterQueueState& queue, const Rank& rank, const Claims& claims) {
   const auto freed = evictable(queue, rank);
   return std::ranges::all_of(claims, [&](const auto& claim) {

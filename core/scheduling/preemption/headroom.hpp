@@ -17,6 +17,8 @@ class Headroom {
 
   /// For each slot of the queue's `layout`.
   Amounts reach(const ClusterQueueState& queue, const Rank& rank);
+  /// For the workload in this place of the queue's line, and for all behind it.
+  Amounts reach_at(const ClusterQueueState& queue, const Rank& place);
   bool covers(const ClusterQueueState& queue, const Rank& rank, const Claims& claims);
 
  private:

@@ -61,10 +61,16 @@ Victims find_victims(const CycleState& cycle, const Need& need) {
 Preempt preemption_of(const CycleState& cycle, const Victim& victim) {
   const auto& tree = cycle.tree();
   const auto& ticket = cycle.pending.ticket;
+  const auto& queue = *victim.reservation->queue;
   return {victim.reservation->workload.ticket,
           victim.reason,
           {ticket.key, ticket.uid, cycle.pending.job_uid, tree.path(cycle.queue.account)},
-          tree.path(victim.reservation->queue->account)};
+          tree.path(queue.account),
+          cycle.now,
+          queue.time_policy.preemption_notice,
+          victim.reason == PreemptionReason::ForPromisedStart
+              ? Duration{}
+              : queue.time_policy.protection(&queue == &cycle.queue)};
 }
 
 }  // namespace oncue

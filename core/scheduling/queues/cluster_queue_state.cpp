@@ -14,6 +14,13 @@ bool EvictionOrder::operator()(const Reservation* left, const Reservation* right
          std::tie(other.rank.priority, one.reserved_at, one.rank.arrival, one.ticket.key);
 }
 
+std::optional<Time> protected_until(const Reservation& reservation, const ClusterQueueState& preemptor) {
+  const auto& workload = reservation.workload;
+  const auto span = reservation.queue->time_policy.protection(reservation.queue == &preemptor);
+  if (span == Duration{} || !workload.admitted_at || workload.evicting) return std::nullopt;
+  return *workload.admitted_at + span;
+}
+
 Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache,
                              const ReservingWorkload& reserving, Reservation::State state) {
   const auto [at, added] = queue.reservations.try_emplace(reserving.ticket.key, reserving, state, &queue);
@@ -45,6 +52,15 @@ void start_evicting(Reservation& reservation) {
   reservation.booking.set_planned(false);
   reservation.booking.note_freed();
   reservation.queue->evicting.insert(&reservation);
+}
+
+void stop_evicting(Reservation& reservation) {
+  auto* tree = reservation.queue->tree;
+  if (tree) tree->credit(reservation);
+  reservation.state = Reservation::State::Reserved;
+  if (tree) tree->charge(reservation);
+  reservation.booking.set_planned(true);
+  reservation.queue->evicting.erase(&reservation);
 }
 
 void book_anew(Reservation& reservation, NodeCache& node_cache) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/time_policy.hpp"
 #include "core/quota/ledger.hpp"
 #include "core/scheduling/queues/pending_queue.hpp"
 #include "core/scheduling/queues/queue_totals.hpp"
@@ -66,12 +67,20 @@ struct ClusterQueueState {
   Ref<ClusterQueue> object;
   Ref<PendingReason> closed;
   QuotaLayout layout;
+  TimePolicy time_policy;
   /// Whether some of its flavors have a topology, and whether all do.
   bool has_topology = false;
   bool only_topology = false;
 
   const ClusterQueueSpec& spec() const { return object->spec; }
-  bool strict() const { return spec().queueing_strategy == QueueingStrategy::StrictFIFO; }
+  /// With backfill, a promise takes the place of StrictFIFO's blocking.
+  bool strict() const {
+    return spec().queueing_strategy == QueueingStrategy::StrictFIFO && !time_policy.backfills;
+  }
+  /// A time limit counts from admission, which a check can put off for any length of time.
+  bool knows_end_of(const Identity& workload) const {
+    return workload.limit.left && spec().admission_checks_strategy.admission_checks.empty();
+  }
   /// The workload that the queue would try next. Null if there is none, or if the queue is inactive.
   const PendingWorkload* head() const {
     if (closed) return nullptr;
@@ -89,12 +98,17 @@ struct ClusterQueueState {
   }
 };
 
+/// Until when the workload's minimum run time keeps a workload of `preemptor` from evicting it. Empty if it has
+/// no such protection. Its ClusterQueue must exist.
+std::optional<Time> protected_until(const Reservation& reservation, const ClusterQueueState& preemptor);
+
 /// Adds a reservation to the queue, books its nodes, and charges the queue's tree if it has one.
 Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache,
                              const ReservingWorkload& reserving, Reservation::State state);
 /// Does nothing if the queue has no such reservation.
 void remove_reservation(ClusterQueueState& queue, const Key& key);
 void start_evicting(Reservation& reservation);
+void stop_evicting(Reservation& reservation);
 /// Replaces the reservation's `Booking`, after a change to the Nodes in its domains or to its Pods.
 void book_anew(Reservation& reservation, NodeCache& node_cache);
 /// Gives back the quota that is held for the queue's preemptor, which becomes an ordinary pending workload.

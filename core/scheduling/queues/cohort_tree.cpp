@@ -26,6 +26,9 @@ CohortTree::CohortTree(TreePlan plan, std::map<std::string, ClusterQueueState>& 
     queue.account = account;
     queue.object = member.queue;
     queue.closed = member.closed;
+    queue.time_policy = member.time_policy;
+    backfills_ = backfills_ || member.time_policy.backfills;
+    protects_ = protects_ || member.time_policy.protects();
     queue.layout = layout_of(member.queue->spec);
     if (queue.preempts()) held_by_rank_.resize(plan_.members.size());
     queue.has_topology = !member.placed_flavors.empty();
@@ -69,6 +72,12 @@ QuotaLayout CohortTree::layout_of(const ClusterQueueSpec& spec) {
     }
   }
   return layout;
+}
+
+const Promise* CohortTree::promise_to(const Key& workload) const {
+  const auto at =
+      std::ranges::find_if(promises, [&](const Promise& each) { return each.head.ticket.key == workload; });
+  return at == promises.end() ? nullptr : &*at;
 }
 
 bool CohortTree::is_within(Account account, Account ancestor) const {

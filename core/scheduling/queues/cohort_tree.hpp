@@ -2,6 +2,7 @@
 
 #include "core/scheduling/queues/cluster_queue_state.hpp"
 #include "core/scheduling/queues/preemption_history.hpp"
+#include "core/scheduling/queues/promise.hpp"
 #include "core/scheduling/queues/tree_plan.hpp"
 
 namespace oncue {
@@ -27,6 +28,15 @@ class CohortTree {
   bool requeued_for_nodes = false;
   /// If set, only the end of one of these can let a workload in. Any change within the tree must reset it.
   std::shared_ptr<NodeShortages> node_shortages;
+
+  /// In the order in which they were made. A later one leaves room for the earlier ones.
+  std::vector<Promise> promises;
+
+  /// Whether one of its queues has a minimum run time.
+  bool protects() const { return protects_; }
+  bool makes_promises() const { return backfills_ || protects_; }
+  /// Null if the workload has none.
+  const Promise* promise_to(const Key& workload) const;
 
   const TreePlan& plan() const { return plan_; }
   const std::vector<ClusterQueueState*>& queues() const { return queues_; }
@@ -70,6 +80,8 @@ class CohortTree {
   void record(const Reservation& reservation, int sign);
 
   TreePlan plan_;
+  bool backfills_ = false;
+  bool protects_ = false;
   std::vector<ClusterQueueState*> queues_;
   std::vector<ClusterQueueState*> queue_at_;
   std::vector<std::vector<Account>> children_;

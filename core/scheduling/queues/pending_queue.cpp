@@ -8,13 +8,15 @@
 namespace oncue {
 
 bool PendingQueue::ClassKey::operator<(const ClassKey& other) const {
-  const auto order = std::tie(priority, local_queue) <=> std::tie(other.priority, other.local_queue);
+  const auto order =
+      std::tie(priority, local_queue, limit) <=> std::tie(other.priority, other.local_queue, other.limit);
   return order != 0 ? order < 0 : footprint != other.footprint && *footprint < *other.footprint;
 }
 
 void PendingQueue::add(const PendingWorkload& pending) {
   const auto [place, added] =
-      classes_.try_emplace({pending.rank.priority, pending.local_queue, pending.footprint});
+      classes_.try_emplace({pending.rank.priority, pending.local_queue, pending.footprint,
+                            order_.rules().by_time_limit ? pending.limit : TimeLimit{}});
   auto& equivalents = place->second;
   const bool leads = added || pending.rank < equivalents.front().rank;
   const bool active = added || (leads && leave_order(equivalents));
@@ -116,9 +118,19 @@ void PendingQueue::reset(const std::function<bool(const PendingWorkload&)>& affe
   }
 }
 
-void PendingQueue::reorder(const UsageOf* usage_of) {
-  order_ = TurnOrder(usage_of);
-  for (auto& [key, equivalents] : classes_) start_over(equivalents);
+void PendingQueue::reorder(const LineRules& rules) {
+  const bool same_classes =
+      std::exchange(order_, TurnOrder(rules)).rules().by_time_limit == rules.by_time_limit;
+  if (same_classes) {
+    for (auto& [key, equivalents] : classes_) start_over(equivalents);
+    return;
+  }
+  places_.clear();
+  unassessed_.clear();
+  rejected_classes_.clear();
+  for (const auto& [key, equivalents] : std::exchange(classes_, {})) {
+    for (const auto* member : equivalents.members) add(*member);
+  }
 }
 
 PendingQueue::Members PendingQueue::take_unexplained(const PendingWorkload* head, bool is_preemptor) {

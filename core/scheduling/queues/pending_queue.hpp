@@ -20,8 +20,8 @@ struct Assessment {
 /// The pending workloads of one ClusterQueue, like Kueue's heap and its inadmissible workloads together. It
 /// points to them, and does not own them.
 ///
-/// Workloads with the same priority, LocalQueue and footprint form an equivalence class. Only the first member
-/// is tried, and the whole class is marked inadmissible or requeued.
+/// Workloads with the same priority, LocalQueue and footprint, and time limit if that matters, form an
+/// equivalence class. Only the first member is tried, and the whole class is marked inadmissible or requeued.
 class PendingQueue {
  public:
   struct ByRank {
@@ -35,6 +35,8 @@ class PendingQueue {
   void remove(const PendingWorkload& pending);
 
   const TurnOrder& order() const { return order_; }
+  /// It must not be empty.
+  std::int32_t highest_priority() const { return classes_.rbegin()->first.priority; }
   /// The next member of the same class, or null.
   const PendingWorkload* next_equivalent(const PendingWorkload& pending) const;
   const Assessment& assessment(const PendingWorkload& pending) const { return class_of(pending).assessment; }
@@ -53,8 +55,10 @@ class PendingQueue {
   void requeue(std::initializer_list<Prospect> prospects);
   /// Requeues each class for which `affected` is true of its first member, and drops its assessment.
   void reset(const std::function<bool(const PendingWorkload&)>& affected);
-  /// Resets every class, and orders them anew: with `usage_of`, as admission fair sharing does.
-  void reorder(const UsageOf* usage_of);
+  /// Resets every class, and orders them anew.
+  void reorder(const LineRules& rules);
+  /// For a change of its reason that this queue does not know of.
+  void mark_unexplained(const PendingWorkload& pending) { unexplained_.insert(&pending); }
 
   /// The members whose reason for waiting may have changed since the last call. `head` may be null.
   Members take_unexplained(const PendingWorkload* head, bool is_preemptor);
@@ -64,6 +68,7 @@ class PendingQueue {
     std::int32_t priority = 0;
     Key local_queue;
     Ref<Footprint> footprint;
+    TimeLimit limit;
 
     bool operator<(const ClassKey& other) const;
   };

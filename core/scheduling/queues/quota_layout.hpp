@@ -14,11 +14,27 @@ using Amounts = boost::container::small_vector<double, 4>;
 /// flavor that none of them can use.
 struct LeastRequest {
   Amounts amounts;
+  /// The least time, in milliseconds, for which they could be in the way of a promised workload.
+  double span = 0;
 
   void add(const LeastRequest& other) {
+    span = std::min(span, other.span);
     std::ranges::transform(amounts, other.amounts, amounts.begin(),
                            [](double left, double right) { return std::min(left, right); });
   }
+};
+
+/// The most that a workload could get.
+struct Reach {
+  struct Promised {
+    /// In milliseconds from now.
+    double window = 0;
+    Amounts most;
+  };
+
+  Amounts most;
+  /// Less, if it would stay for longer than one of these windows.
+  boost::container::small_vector<Promised, 1> promised;
 };
 
 /// A ClusterQueue's quotas in one list: by resource group, then by flavor, then by covered resource.
@@ -48,6 +64,12 @@ struct QuotaLayout {
       if (!found) return false;
     }
     return true;
+  }
+
+  bool covers(const Reach& reach, const LeastRequest& least) const {
+    return covers(reach.most, least) && std::ranges::all_of(reach.promised, [&](const Reach::Promised& each) {
+             return least.span <= each.window || covers(each.most, least);
+           });
   }
 };
 

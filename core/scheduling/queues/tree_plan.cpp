@@ -20,6 +20,7 @@ void add_queue(TreePlan& plan, const Catalog& catalog, const Ref<ClusterQueue>& 
                std::optional<std::size_t> parent) {
   auto& member = plan.members.emplace_back(
       TreePlan::Member{.name = queue->metadata.name, .parent = parent, .queue = queue});
+  member.time_policy = catalog.time_policy(*queue);
   if (auto inactive = catalog.inactivity(*queue)) member.closed = share(PendingReason{std::move(*inactive)});
   for (const auto& name : flavor_names(queue->spec)) {
     const auto flavor = plan.flavors[name] = value_of(catalog.flavors, Key{.name = name});

@@ -20,6 +20,7 @@ struct TreePlan {
     /// The queue's flavors that have a topology, and those among them that have a ProvisioningRequest check.
     std::set<std::string> placed_flavors;
     std::set<std::string> provisioned_flavors;
+    TimePolicy time_policy;
 
     Subject subject() const { return {queue ? ClusterQueue::kind : Cohort::kind, {.name = name}}; }
   };

@@ -7,7 +7,7 @@ namespace oncue {
 
 TurnOrder::Group TurnOrder::group_of(const PendingWorkload& pending, Prospect prospect,
                                      const LeastRequest& least) const {
-  Group group{prospect, usage_of_ ? pending.local_queue : Key{}};
+  Group group{prospect, rules_.usage_of ? pending.local_queue : Key{}};
   for (std::size_t at = 0; at < least.amounts.size(); ++at) {
     if (least.amounts[at] > 0) group.slots |= std::uint64_t{1} << (at % 64);
   }
@@ -17,15 +17,16 @@ TurnOrder::Group TurnOrder::group_of(const PendingWorkload& pending, Prospect pr
 void TurnOrder::insert(const Group& group, const PendingWorkload& pending, const LeastRequest& least,
                        bool active) {
   auto& classes = groups_[group];
-  (active ? classes.active : classes.inadmissible).insert({pending.rank, &pending, least});
+  (active ? classes.active : classes.inadmissible).insert({place_of(pending), &pending, least});
 }
 
 bool TurnOrder::erase(const Group& group, const PendingWorkload& pending) {
   const auto at = groups_.find(group);
   auto& [active, inadmissible] = at->second;
-  auto item = active.extract(pending.rank);
+  const auto place = place_of(pending);
+  auto item = active.extract(place);
   const bool was_active = item.has_value();
-  if (!item) item = inadmissible.extract(pending.rank);
+  if (!item) item = inadmissible.extract(place);
   ensure(item && item->value == &pending, "no two pending workloads have the same rank");
   if (active.empty() && inadmissible.empty()) groups_.erase(at);
   return was_active;
@@ -49,34 +50,53 @@ const PendingWorkload* TurnOrder::best_ranked(const PendingWorkload& except) con
   const PendingWorkload* best = nullptr;
   for (const auto& [group, classes] : groups_) {
     const auto* first = classes.active.first_after(nullptr);
-    if (first && first->value == &except) first = classes.active.first_after(&except.rank);
-    if (first && (!best || first->rank < best->rank)) best = first->value;
+    if (first && first->value == &except) first = classes.active.first_after(&first->rank);
+    if (first && (!best || first->rank < place_of(*best))) best = first->value;
   }
   return best;
 }
 
-std::optional<TurnOrder::Turn> TurnOrder::first_within(const QuotaLayout& layout, const Reach& reach,
-                                                       const PendingWorkload* after) const {
-  const double usage_reached = after ? usage_of(after->local_queue) : 0;
-  Turn turn;
-  Position best;
+template <class Find>
+std::pair<const PendingWorkload*, TurnOrder::Position> TurnOrder::first_of(const PendingWorkload* after,
+                                                                           Among among, Find find) const {
+  const Position reached = after ? Position{usage_of(after->local_queue), place_of(*after)} : Position{};
+  std::pair<const PendingWorkload*, Position> first{};
   for (const auto& [group, classes] : groups_) {
-    if (group.prospect != Prospect::Resolvable || classes.active.empty()) continue;
+    if (group.prospect != Prospect::Resolvable || (among == Among::Active && classes.active.empty())) continue;
     const double usage = usage_of(group.local_queue);
-    if (after && usage < usage_reached) continue;
-    const auto* item = classes.active.first_after(after && usage == usage_reached ? &after->rank : nullptr);
-    while (item && (!turn.pending || Position{usage, item->rank} < best)) {
-      const auto most = reach(item->rank);
-      const auto is_covered = [&](const LeastRequest& least) { return layout.covers(most, least); };
-      if (is_covered(item->own)) {
-        turn.pending = item->value;
-        best = {usage, item->rank};
-        break;
-      }
-      item = classes.active.first_after(&item->rank, is_covered);
+    if (after && usage < reached.first) continue;
+    const auto leads = [&](const Rank& place) { return !first.first || Position{usage, place} < first.second; };
+    for (const auto* tree : {&classes.active, &classes.inadmissible}) {
+      const auto* item = find(*tree, after && usage == reached.first ? &reached.second : nullptr, leads);
+      if (item && leads(item->rank)) first = {item->value, {usage, item->rank}};
+      if (among == Among::Active) break;
     }
   }
-  if (!turn.pending) return std::nullopt;
+  return first;
+}
+
+const PendingWorkload* TurnOrder::first_resolvable(const PendingWorkload* after) const {
+  const auto find = [](const Tree& tree, const Rank* start, const auto& /*leads*/) {
+    return tree.first_after(start);
+  };
+  return first_of(after, Among::All, find).first;
+}
+
+std::optional<TurnOrder::Turn> TurnOrder::first_within(const QuotaLayout& layout, const ReachAt& reach,
+                                                       const PendingWorkload* after, Among among) const {
+  const auto find = [&](const Tree& tree, const Rank* start, const auto& leads) {
+    const auto* item = tree.first_after(start);
+    while (item && leads(item->rank)) {
+      const auto most = reach(item->rank);
+      const auto is_covered = [&](const LeastRequest& least) { return layout.covers(most, least); };
+      if (is_covered(item->own)) break;
+      item = tree.first_after(&item->rank, is_covered);
+    }
+    return item;
+  };
+  const auto [pending, best] = first_of(after, among, find);
+  if (!pending) return std::nullopt;
+  Turn turn{pending};
   for (const auto& [group, classes] : groups_) {
     const double usage = usage_of(group.local_queue);
     if (usage < best.first) turn.number += classes.active.size();

@@ -23,8 +23,18 @@ enum class Prospect {
   NotSelected,
 };
 
-/// The order in which one ClusterQueue offers heads: by rank or, under admission fair sharing, by the usage of
-/// their LocalQueues first. It holds the first member of each equivalence class, as active or as inadmissible.
+/// What sets the order of one ClusterQueue's pending workloads, besides their ranks.
+struct LineRules {
+  /// Set under admission fair sharing.
+  const UsageOf* usage_of = nullptr;
+  Duration ageing_step{};
+  /// Whether a workload may be admitted where one that differs only in its time limit is not.
+  bool by_time_limit = false;
+};
+
+/// The order in which one ClusterQueue offers heads: by `place_of` or, under admission fair sharing, by the
+/// usage of their LocalQueues first. It holds the first member of each equivalence class, as active or as
+/// inadmissible.
 ///
 /// Requeueing, skipping and searching visit each group of classes, but only a few of the classes in it.
 class TurnOrder {
@@ -47,11 +57,15 @@ class TurnOrder {
     std::size_t number = 0;
   };
 
-  /// The most that a workload of some rank could get. It must not be greater for a later rank.
-  using Reach = std::function<Amounts(const Rank&)>;
+  /// The most that the workload in some place could get. It must not be greater for a later place.
+  using ReachAt = std::function<Reach(const Rank& place)>;
 
-  /// With `usage_of`, under admission fair sharing.
-  explicit TurnOrder(const UsageOf* usage_of = nullptr) : usage_of_(usage_of) {}
+  enum class Among { Active, All };
+
+  explicit TurnOrder(LineRules rules = {}) : rules_(rules) {}
+
+  const LineRules& rules() const { return rules_; }
+  Rank place_of(const Identity& workload) const { return aged(workload.rank, rules_.ageing_step); }
 
   Group group_of(const PendingWorkload& pending, Prospect prospect, const LeastRequest& least) const;
   void insert(const Group& group, const PendingWorkload& pending, const LeastRequest& least, bool active);
@@ -63,8 +77,10 @@ class TurnOrder {
   /// The active class of the best rank, whatever the usage, other than that of `except`. Null if there is none.
   const PendingWorkload* best_ranked(const PendingWorkload& except) const;
   /// The first active, resolvable class whose request is within `reach`. With `after`, the next after that one.
-  std::optional<Turn> first_within(const QuotaLayout& layout, const Reach& reach,
-                                   const PendingWorkload* after = nullptr) const;
+  std::optional<Turn> first_within(const QuotaLayout& layout, const ReachAt& reach,
+                                   const PendingWorkload* after = nullptr, Among among = Among::Active) const;
+  /// The first resolvable class, active or not. With `after`, the next after that one. Null if there is none.
+  const PendingWorkload* first_resolvable(const PendingWorkload* after = nullptr) const;
 
   /// Makes the first so many active classes inadmissible, or all if there are fewer.
   void skip(std::size_t turns);
@@ -79,10 +95,17 @@ class TurnOrder {
     Tree inadmissible;
   };
 
-  double usage_of(const Key& local_queue) const { return usage_of_ ? (*usage_of_)(local_queue) : 0; }
+  double usage_of(const Key& local_queue) const {
+    return rules_.usage_of ? (*rules_.usage_of)(local_queue) : 0;
+  }
+  /// The resolvable class that comes first of those which `find` gives. That is called with each tree, the
+  /// place to start after or null, and a test of whether a place would come first so far.
+  template <class Find>
+  std::pair<const PendingWorkload*, Position> first_of(const PendingWorkload* after, Among among,
+                                                       Find find) const;
   static void skip_among(const std::vector<Classes*>& groups, std::size_t turns);
 
-  const UsageOf* usage_of_;
+  LineRules rules_;
   std::map<Group, Classes> groups_;
 };
 

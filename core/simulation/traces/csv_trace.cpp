@@ -11,7 +11,7 @@ namespace oncue {
 namespace {
 
 constexpr std::array needed{"name", "queue", "submit", "runtime"};
-constexpr std::array optional{"namespace", "pods", "priority"};
+constexpr std::array optional{"namespace", "pods", "priority", "limit"};
 
 class CsvTrace {
  public:
@@ -62,6 +62,7 @@ class CsvTrace {
     for (std::size_t index = 0; index < row.size(); ++index) {
       auto name = column_name(row[index]);
       if (name.empty()) continue;
+      if (name == "timelimit") name = "limit";
       const bool is_resource = !contains(needed, name) && !contains(optional, name);
       // The names of extended resources and huge pages keep their case.
       if (is_resource && (name.find('/') != std::string::npos || name.starts_with("hugepages-")))
@@ -121,6 +122,14 @@ class CsvTrace {
     return *time;
   }
 
+  std::optional<std::int32_t> time_limit() const {
+    if (cell("limit").empty() || column_name(cell("limit")) == "unlimited") return std::nullopt;
+    const auto span = parse_span(number_in("limit"));
+    if (!span || *span == Duration{})
+      refuse("limit", "seconds above 0, a duration such as 1h30m or 01:30:00, or nothing for no limit");
+    return as_limit(*span);
+  }
+
   void read_job(std::size_t line) {
     for (const auto* column : {"name", "queue"}) {
       if (cell(column).empty()) refuse(column, "a name");
@@ -143,7 +152,8 @@ class CsvTrace {
                            integer_in("pods", 1, 1, "a whole number above 0"),
                            integer_in("priority", 0, INT32_MIN, "a whole number"),
                            pool_.intern(requests),
-                           line});
+                           line,
+                           time_limit()});
   }
 
   Trace trace_;

@@ -65,6 +65,7 @@ std::map<std::string, QueueSummary> summarise(const Playback& playback) {
     ++queue.jobs;
     queue.unfinished += history.finish ? 0 : 1;
     queue.evictions += history.evictions();
+    queue.timed_out += history.timed_out ? 1 : 0;
     if (const auto wait = history.wait()) queue.waits.push_back(*wait);
     for (const auto& attempt : history.attempts) {
       if (attempt.evicted && attempt.start && attempt.end) queue.lost += *attempt.end - *attempt.start;

@@ -28,6 +28,8 @@ struct JobHistory {
   std::string reason;
   /// The Workload, if the job came from the cluster's state. Empty for a job of the trace.
   Key workload;
+  /// Its time limit ended it, at `finish`.
+  bool timed_out = false;
 
   std::optional<Duration> last_start() const;
   std::int64_t evictions() const;
@@ -49,6 +51,7 @@ struct QueueSummary {
   /// Sorted.
   std::vector<Duration> waits;
   std::int64_t evictions = 0;
+  std::int64_t timed_out = 0;
   /// The run time that evictions threw away.
   Duration lost{};
   /// For each resource, the mean usage over the whole run as a share of the quota. Borrowing takes it above 1.

@@ -9,7 +9,8 @@
 namespace oncue {
 namespace {
 
-constexpr auto advice = "run sacct with --format=JobID,Partition,Submit,Start,Elapsed,NNodes,AllocTRES";
+constexpr auto advice =
+    "run sacct with --format=JobID,Partition,Submit,Start,Elapsed,Timelimit,NNodes,AllocTRES";
 
 /// Slurm counts in powers of two, and in mebibytes where it names no unit.
 std::optional<Quantity> parse_amount(std::string text, bool is_memory) {
@@ -86,6 +87,17 @@ class SacctListing {
     return span == Duration{} && cancelled ? std::nullopt : std::optional(span);
   }
 
+  /// `TimelimitRaw` is in minutes. A job that named no limit has a word, such as "Partition_Limit".
+  std::optional<std::int32_t> time_limit() const {
+    const bool is_raw = !cell({"timelimitraw"}).empty();
+    auto text = cell({"timelimitraw", "timelimit"});
+    if (text.empty() || contains(std::array{"UNLIMITED", "Partition_Limit", "INVALID"}, text))
+      return std::nullopt;
+    if (std::ranges::count(text, ':') == 1) text.insert(0, "00:");
+    const auto span = must(parse_span(is_raw ? text + "m" : text), "Timelimit", text);
+    return span == Duration{} ? std::nullopt : as_limit(span);
+  }
+
   /// The job's resources, summed over its machines. Their number is returned as the resource "node".
   Resources totals() const {
     static const Labels names{{"cpu", "cpu"}, {"mem", "memory"}, {"node", "node"}, {"gres/gpu", "gpu"}};
@@ -149,7 +161,8 @@ class SacctListing {
          pods,
          0,
          pool_.intern(requests),
-         line});
+         line,
+         time_limit()});
   }
 
   Trace trace_{.has_dates = true, .is_foreign = true};

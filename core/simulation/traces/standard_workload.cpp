@@ -18,6 +18,7 @@ enum Column {
   RunTime = 3,
   Allocated = 4,
   Requested = 7,
+  RequestedTime = 8,
   Memory = 9,
   QueueNumber = 14,
   Count = 18
@@ -42,7 +43,7 @@ Trace parse_standard_workload(std::string_view text) {
     if (!words)
       throw BadInput(fmt::format(
           "line {}: a job of the Standard Workload Format has 18 numbers; mend or remove it", number));
-    if (processors > INT32_MAX || std::ranges::any_of(std::array{Submit, RunTime, Memory},
+    if (processors > INT32_MAX || std::ranges::any_of(std::array{Submit, RunTime, RequestedTime, Memory},
                                                       [&](Column column) { return fields.at(column) > 1e11; }))
       throw BadInput(
           fmt::format("line {}: its time, processors or memory are too large; mend or remove it", number));
@@ -61,7 +62,8 @@ Trace parse_standard_workload(std::string_view text) {
          static_cast<std::int32_t>(processors),
          0,
          pool.intern(requests),
-         number});
+         number,
+         fields[RequestedTime] >= 1 ? as_limit(span(RequestedTime)) : std::nullopt});
   }
   if (never_ran > 0)
     trace.notes.push_back(fmt::format("{} jobs without a run time or processors are left out", never_ran));

@@ -39,6 +39,11 @@ std::string column_name(std::string_view cell) {
   return name;
 }
 
+std::optional<std::int32_t> as_limit(Duration span) {
+  const auto seconds = std::chrono::ceil<Seconds>(span).count();
+  return seconds > INT32_MAX ? std::nullopt : std::optional(static_cast<std::int32_t>(seconds));
+}
+
 Ref<Resources> RequestPool::intern(const Resources& requests) {
   auto& known = known_[requests];
   if (!known) known = share(requests);

@@ -18,7 +18,11 @@ struct TraceJob {
   std::int32_t priority = 0;
   Ref<Resources> per_pod;
   std::size_t line = 0;
+  std::optional<std::int32_t> limit_seconds;
 };
+
+/// A time limit in whole seconds, rounded up. Empty for one so long that it is no limit.
+std::optional<std::int32_t> as_limit(Duration span);
 
 /// Lets jobs with equal requests share one copy of them.
 class RequestPool {

@@ -56,7 +56,7 @@ class SchedulerParts : public testing::Test {
   }
 
   CycleContext context() {
-    return {configuration, catalog, filters, node_cache, cache, requeuer, no_usage_, now};
+    return {configuration, catalog, filters, node_cache, forest, cache, requeuer, no_usage_, now};
   }
 
   std::vector<Decision> cycle(const std::string& queue) {
@@ -72,7 +72,8 @@ class SchedulerParts : public testing::Test {
 
 /// Such as "Preempt a, Reserve b".
 inline std::string spelled(const std::vector<Decision>& decisions) {
-  constexpr std::array kinds{"Reserve", "Unfit", "Preempt", "Restate", "Place", "Unplaced", "Displace"};
+  constexpr std::array kinds{"Reserve", "Unfit",    "Preempt",  "Restate",
+                             "Place",   "Unplaced", "Displace", "Reprieve"};
   std::vector<std::string> parts;
   parts.reserve(decisions.size());
   for (const auto& each : decisions) parts.push_back(kinds.at(each.index()) + (" " + ticket_of(each).key.name));

@@ -12,7 +12,7 @@ namespace {
 /// The workload "placed" fills the host "first".
 class PlacementRepairTest : public SchedulerParts {
  public:
-  PlacementRepair placements{forest, cache, node_cache, requeuer};
+  PlacementRepair placements{configuration, forest, cache, node_cache, requeuer};
 
   PlacementRepairTest() {
     put(make<Topology>("racks", racks_and_hosts()));
@@ -30,7 +30,7 @@ class PlacementRepairTest : public SchedulerParts {
     std::vector<Decision> decisions;
     placements.follow_nodes(now);
     node_cache.settle(now);
-    placements.repair(decisions);
+    placements.repair(decisions, now);
     return decisions;
   }
 };

@@ -110,6 +110,18 @@ class RandomHistory {
     return groups;
   }
 
+  Json draw_time_policy() {
+    auto annotations = Json::object();
+    if (!keeps_time_) return annotations;
+    if (!one_in(3)) annotations["oncue/backfill"] = "Easy";
+    if (one_in(3)) annotations["oncue/without-limit"] = "Wait";
+    for (const auto* key : {"oncue/promise-after", "oncue/yield-after", "oncue/min-run-time",
+                            "oncue/preemption-notice", "oncue/ageing-step"}) {
+      if (one_in(4)) annotations[key] = fmt::format("{}s", roll(1, 100));
+    }
+    return annotations;
+  }
+
   void put_queue(int index) {
     const auto name = fmt::format("q{}", index);
     Json spec{{"namespaceSelector", Json::object()}, {"fairSharing", {{"weight", roll(0, 3)}}}};
@@ -127,7 +139,7 @@ class RandomHistory {
       if (preemption["reclaimWithinCohort"] != "Never" && one_in(3))
         preemption["borrowWithinCohort"]["policy"] = "LowerPriority";
     }
-    put<ClusterQueue>(name, {{"spec", spec}});
+    put<ClusterQueue>(name, {{"metadata", {{"annotations", draw_time_policy()}}}, {"spec", spec}});
     for (const auto* home : {"default", "other"})
       put<LocalQueue>(name, merged(leading_to(name), fmt::format("metadata: {{namespace: {}}}", home)));
   }
@@ -160,6 +172,8 @@ class RandomHistory {
     auto pending =
         pending_workload(fmt::format("w{}", arrivals_), queue, footprint, {roll(0, 3), now_, arrivals_});
     if (one_in(4)) pending.ticket.key.namespace_ = pending.local_queue.namespace_ = "other";
+    pending.waiting_since = now_;
+    if (keeps_time_ && !one_in(4)) pending.limit.left = Seconds(60 * roll(1, 6));
     submitted_[pending.ticket.key] = pending;
     tell(pending.ticket.key, pending);
   }
@@ -187,6 +201,15 @@ class RandomHistory {
     scheduler_->observe({share(pod), one_in(2)}, now_);
   }
 
+  /// A scheduler that tries more workloads also sets more timers, each of which requeues one queue, and so can change
+  /// which queue goes first. A new label on the namespaces requeues them all alike.
+  void pass_time() {
+    now_ += Seconds(roll(1, 90));
+    if (!keeps_time_) return;
+    for (const auto* name : {"default", "other"})
+      put<Namespace>(name, {{"metadata", {{"labels", {{"second", std::to_string(now_.time_since_epoch().count())}}}}}});
+  }
+
   void make_event() {
     const int kind = roll(0, 99);
     if (kind < 40) return submit();
@@ -197,6 +220,7 @@ class RandomHistory {
       if (!victim) return;
       auto& pending = submitted_.at(victim->ticket.key);
       ++pending.ticket.revision;
+      pending.waiting_since = now_;
       pending.preempted_by = victim->preempted_by;
       tell(pending.ticket.key, pending);
     } else if (kind < 81) {
@@ -209,7 +233,7 @@ class RandomHistory {
     } else if (kind < 93) {
       toggle_pod();
     } else if (kind < 98) {
-      now_ += Seconds(roll(1, 90));
+      pass_time();
     } else if (kind == 98) {
       const int node = roll(0, nodes_ - 1);
       put_node(node, one_in(2));
@@ -233,6 +257,7 @@ class RandomHistory {
 
   std::mt19937 dice_;
   bool on_nodes_ = one_in(2);
+  bool keeps_time_ = one_in(3);
   int nodes_ = roll(3, 12);
   int queues_ = roll(1, 7);
   int last_cohort_ = roll(0, 3);

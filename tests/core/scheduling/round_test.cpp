@@ -39,7 +39,11 @@ TEST(Rounds, ThatAreSkippedChangeNoDecision) {
     const auto seed =
         static_cast<unsigned>(*rc::gen::noShrink(rc::gen::resize(100, rc::gen::inRange(0, 1 << 30))));
     const auto log = history_with(next_round, seed, played);
-    RC_ASSERT(log == history_with(plain_round, seed, in_the_model));
+    const auto model = history_with(plain_round, seed, in_the_model);
+    const auto [ours, theirs] = std::ranges::mismatch(log, model);
+    RC_LOG() << "after " << (ours - log.begin()) << " lines";
+    RC_ASSERT(std::vector(ours, std::min(ours + 4, log.end())) ==
+              std::vector(theirs, std::min(theirs + 4, model.end())));
     evictions += std::ranges::count_if(log, [](const std::string& line) { return line.starts_with("evict"); });
   }));
   EXPECT_GT(evictions, 300);

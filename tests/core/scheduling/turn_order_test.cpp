@@ -25,7 +25,7 @@ class OrderAndList {
   void check() {
     const auto classes = active();
     RC_ASSERT(order_.head() == (classes.empty() ? nullptr : &classes.front()->pending));
-    const auto reach = [](const Rank& rank) { return Amounts{rank.priority + 1.0, 2}; };
+    const auto reach = [](const Rank& rank) { return Reach{{rank.priority + 1.0, 2}}; };
     const PendingWorkload* after = nullptr;
     for (std::size_t number = 0; number < classes.size(); ++number) {
       const auto& each = *classes[number];
@@ -91,7 +91,7 @@ class OrderAndList {
   std::map<std::string, double> usage_;
   UsageOf usage_of_ = [this](const Key& queue) { return value_of(usage_, queue.name); };
   bool by_usage_ = draw(0, 1) == 0;
-  TurnOrder order_{by_usage_ ? &usage_of_ : nullptr};
+  TurnOrder order_{{by_usage_ ? &usage_of_ : nullptr}};
   std::list<Listed> list_;
   std::uint64_t arrivals_ = 0;
 };

@@ -1,0 +1,307 @@
+#include "core/scheduling/promises/planner.hpp"
+
+#include "core/scheduling/promises/claimants.hpp"
+#include "core/scheduling/promises/measures.hpp"
+#include "core/scheduling/promises/overtakers.hpp"
+#include "core/topology/gangs.hpp"
+
+namespace oncue {
+namespace {
+
+/// Each promise costs a pass over the running workloads, in every cycle.
+constexpr std::size_t most_promises = 32;
+/// Bounds the heads of one queue that are passed over because they would not fit even on empty nodes.
+constexpr int most_unfit_heads = 16;
+
+/// Counts promised heads as running, for as long as it lives.
+class RunningHeads {
+ public:
+  RunningHeads(CohortTree& tree, Promises running) : tree_(tree), running_(std::move(running)) {
+    set_planned(true);
+  }
+  RunningHeads(const RunningHeads&) = delete;
+  RunningHeads& operator=(const RunningHeads&) = delete;
+  ~RunningHeads() { set_planned(false); }
+
+ private:
+  void set_planned(bool planned) {
+    for (auto* each : running_) {
+      each->room.set_planned(planned);
+      if (each->queue->tree != &tree_) continue;
+      planned ? tree_.planned.charge(each->queue->account, each->claims)
+              : tree_.planned.credit(each->queue->account, each->claims);
+    }
+  }
+
+  CohortTree& tree_;
+  Promises running_;
+};
+
+/// Gives one claimant after another the earliest time at which it would be admitted, were the workloads gone
+/// that reach their limits by then, and the earlier claimants running.
+class Planner {
+ public:
+  Planner(CohortTree& tree, const CycleContext& context) : tree_(tree), context_(context) {}
+
+  std::vector<Promise> plan() && {
+    const auto claimants = claimants_in(tree_, context_);
+    // `others_` points into it.
+    made_.reserve(std::min(claimants.size(), most_promises));
+    for (const auto& claimant : claimants) {
+      if (made_.size() == most_promises) break;
+      std::optional next = claimant;
+      for (int tries = 0; next && tries < most_unfit_heads && !serve(*next); ++tries)
+        next = next_claimant(*next, context_);
+    }
+    return std::move(made_);
+  }
+
+ private:
+  struct Found {
+    Time time;
+    Nomination nomination;
+  };
+
+  /// Returns false if the claimant would never fit.
+  bool serve(Claimant claimant) {
+    auto& queue = *claimant.queue;
+    const auto is_served = [&](const Promise& each) {
+      return each.head.ticket.key == claimant.pending->ticket.key;
+    };
+    if (std::ranges::any_of(made_, is_served) ||
+        (claimant.kind == Promise::Kind::Estimated && !has_unpromised_flavor(claimant)))
+      return true;
+    others_.clear();
+    for (auto& each : made_) others_.push_back(&each);
+    if (queue.has_topology) context_.add_foreign_promises(tree_, others_);
+    auto found = earliest(claimant);
+    if (!found && claimant.kind == Promise::Kind::Assured && tree_.queues().size() > 1) {
+      // Its pod sets fit the quota one by one, but not together.
+      claimant.kind = Promise::Kind::Estimated;
+      found = earliest(claimant);
+    }
+    if (!found) return false;
+    const auto shares_a_flavor = [&](const auto& claim) {
+      return contains(borrowed_flavors_, claim.first.flavor);
+    };
+    if (claimant.kind == Promise::Kind::Estimated) {
+      if (std::ranges::any_of(found->nomination.need.claims, shares_a_flavor)) return true;
+      for (const auto& [slot, amount] : found->nomination.need.claims) borrowed_flavors_.push_back(slot.flavor);
+    }
+    record(claimant, std::move(*found));
+    return true;
+  }
+
+  /// Only one borrower is promised each flavor. Two could each keep half of it idle.
+  bool has_unpromised_flavor(const Claimant& claimant) const {
+    const auto& layout = claimant.queue->layout;
+    Amounts open;
+    for (const auto slot : layout.slots)
+      open.push_back(contains(borrowed_flavors_, slot.flavor) ? 0 : std::numeric_limits<double>::max());
+    return layout.covers(open, claimant.queue->pending_queue.assessment(*claimant.pending).least);
+  }
+
+  Promises running_at(Time time) const {
+    Promises running;
+    std::ranges::copy_if(others_, std::back_inserter(running),
+                         [&](const Promise* each) { return each->room_at <= time && time < each->end; });
+    return running;
+  }
+
+  Promises due_after(Time time) const {
+    Promises later;
+    std::ranges::copy_if(others_, std::back_inserter(later),
+                         [&](const Promise* each) { return each->room_at > time; });
+    return later;
+  }
+
+  CycleState state_at(const Claimant& claimant, Time time) const {
+    auto cycle = context_.state_for(*claimant.queue, *claimant.pending);
+    cycle.now = time;
+    return cycle;
+  }
+
+  /// A quick test, which is exact only for a workload that evicts nothing and needs no nodes.
+  bool has_quota(const Claimant& claimant) const {
+    const auto& queue = *claimant.queue;
+    const auto& ledger = tree_.planned;
+    Amounts free;
+    for (const auto slot : queue.layout.slots) {
+      auto amount = ledger.available(queue.account, slot);
+      if (claimant.kind == Promise::Kind::Assured)
+        amount = std::min(amount, ledger.quota(queue.account, slot) - ledger.usage(queue.account, slot));
+      free.push_back(std::max(amount, Quantity{}).approximate());
+    }
+    return queue.layout.covers(free, queue.pending_queue.assessment(*claimant.pending).least);
+  }
+
+  std::optional<Found> try_at(const Claimant& claimant, Time time, Horizon horizon = Horizon::AfterEvictions) {
+    if (timeline_) timeline_->move_to(time);
+    const RunningHeads running(tree_, running_at(time));
+    const Terms terms{claimant.kind != Promise::Kind::Preemption && timeline_,
+                      claimant.kind == Promise::Kind::Assured};
+    auto nomination = nominate_in_time(state_at(claimant, time), due_after(time), horizon, terms);
+    const auto is_held = [](const Victim& each) {
+      return each.reservation->state == Reservation::State::Nominated;
+    };
+    if (nomination.mode < Nomination::Mode::Preempt || std::ranges::any_of(nomination.victims, is_held))
+      return std::nullopt;
+    return Found{time, std::move(nomination)};
+  }
+
+  /// The times at which the answer can change, in order, from now to `never`.
+  std::vector<Time> times_for(const Claimant& claimant) const {
+    const auto& queue = *claimant.queue;
+    std::vector<Time> times;
+    times.reserve(timeline_->all().size() + 2);
+    times.push_back(context_.now);
+    for (const auto& end : timeline_->all()) times.push_back(std::max(end.time, context_.now));
+    times.push_back(never);
+    const auto sorted = std::ssize(times);
+    const auto add = [&](Time time) { times.push_back(std::max(time, context_.now)); };
+    for (const auto* each : others_) add(each->end);
+    if (queue.has_topology) std::ranges::for_each(context_.node_cache.maintenance.ends(), add);
+    for (const auto& end :
+         tree_.protects() && queue.preempts() ? timeline_->all() : std::span<const Timeline::End>{}) {
+      if (const auto until = protected_until(*end.reservation, queue)) add(*until);
+    }
+    if (std::ssize(times) > sorted) std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    return times;
+  }
+
+  std::optional<Found> earliest(const Claimant& claimant) {
+    // Most heads fit at once, and need no pass over the running workloads.
+    if (auto found = !timeline_ && has_quota(claimant)
+                         ? try_at(claimant, context_.now, Horizon::NowWithoutPreempting)
+                         : std::nullopt)
+      return found;
+    if (!timeline_) timeline_.emplace(tree_, context_.forest, context_.now);
+    const auto times = times_for(claimant);
+    auto first = times.begin();
+    if (!may_evict_some(claimant)) {
+      first = std::partition_point(first, times.end() - 1, [&](Time time) {
+        timeline_->move_to(time);
+        return !has_quota(claimant);
+      });
+    }
+    auto best = try_at(claimant, *first);
+    if (best || ++first == times.end()) return best;
+    // Where other promises or maintenance leave gaps, a search by halves could miss the time that was promised.
+    const auto* before = tree_.promise_to(claimant.pending->ticket.key);
+    auto last = times.end() - 1;
+    if (before && before->room_at >= *first && (best = try_at(claimant, before->room_at))) {
+      last = std::ranges::lower_bound(times, before->room_at);
+    } else if (best = try_at(claimant, never); !best) {
+      return best;
+    }
+    while (first < last) {
+      const auto middle = first + (last - first) / 2;
+      if (auto found = try_at(claimant, *middle)) {
+        best = std::move(found);
+        last = middle;
+      } else {
+        first = middle + 1;
+      }
+    }
+    return best;
+  }
+
+  bool may_evict_some(const Claimant& claimant) const {
+    const auto is_overtaker = [&](const Timeline::End& each) {
+      const auto& [workload, state, queue, claims, booking] = *each.reservation;
+      const InQueue<PendingWorkload> head{*claimant.pending, *claimant.queue};
+      return queue->tree == &tree_ && gives_way_to(head, {workload, *queue}) &&
+             has_passed(head, {workload, *queue}, workload.reserved_at);
+    };
+    return claimant.queue->preempts() || std::ranges::any_of(timeline_->all(), is_overtaker);
+  }
+
+  /// A promised domain changes only for an earlier one. Otherwise workloads would be kept out of one domain
+  /// after another, and none would empty.
+  void keep_domain(const CycleState& cycle, Nomination& nomination) const {
+    const auto* before = tree_.promise_to(cycle.pending.ticket.key);
+    if (!before || before->room.empty() || before->head.ticket != cycle.pending.ticket ||
+        before->claims != nomination.need.claims)
+      return;
+    auto same = nomination;
+    same.admission = before->admission;
+    const auto closed = nodes_closed_to(cycle);
+    const auto has_room = [&] {
+      const SimulatedEviction eviction(tree_, same.victims);
+      return placements_fit(cycle.node_cache, same.admission, cycle.pending.footprint->needs(), View::Planned);
+    };
+    if (has_room() && !first_delayed(cycle, due_after(cycle.now), same)) nomination = std::move(same);
+  }
+
+  void record(const Claimant& claimant, Found found) {
+    auto& [time, nomination] = found;
+    if (timeline_) timeline_->move_to(time);
+    const auto cycle = state_at(claimant, time);
+    auto promise = [&] {
+      const RunningHeads running(tree_, running_at(found.time));
+      keep_domain(cycle, found.nomination);
+      return measure_promise(cycle, claimant.kind, found.nomination,
+                             timeline_ ? timeline_->past() : std::span<const Timeline::End>{}, context_.now);
+    }();
+    promise.waited = context_.now - promise.head.rank.timestamp;
+    // A head that is due is deducted when it is admitted.
+    if (time > context_.now) deduct_from_spare(cycle, due_after(time), promise.admission);
+    // While a workload overstays, the start would otherwise be rewritten in every cycle.
+    if (time == context_.now && nomination.victims.empty())
+      promise.shown.start = std::min(promise.shown.start, claimant.pending->promised_start.value_or(never));
+    if (time > context_.now && time != never && !nomination.victims.empty())
+      context_.requeuer.on(RetryAt{claimant.queue, time});
+    made_.push_back(std::move(promise));
+  }
+
+  CohortTree& tree_;
+  const CycleContext& context_;
+  std::optional<Timeline> timeline_;
+  std::vector<Promise> made_;
+  /// The promises that the present claimant must keep.
+  Promises others_;
+  std::vector<std::uint32_t> borrowed_flavors_;
+};
+
+bool keeps_the_same_nodes(const Promise& one, const Promise& other) {
+  return one.head.ticket == other.head.ticket && one.room_at == other.room_at &&
+         one.admission == other.admission;
+}
+
+bool keeps_the_same(const Promise& one, const Promise& other) {
+  return keeps_the_same_nodes(one, other) && one.kind == other.kind && one.spare == other.spare &&
+         one.own_spare == other.own_spare && one.binds_owners == other.binds_owners;
+}
+
+/// Notes a promise, or with null its end, in the pending workload, and has its reason reported anew.
+void show(const Key& workload, const Promise* promise, WorkloadCache& cache) {
+  auto* entry = cache.find(workload);
+  auto* pending = entry && entry->queue ? std::get_if<PendingWorkload>(&entry->state) : nullptr;
+  if (!pending) return;
+  pending->promised_start = promise ? std::optional(promise->shown.start) : std::nullopt;
+  entry->queue->pending_queue.mark_unexplained(*pending);
+}
+
+}  // namespace
+
+bool renew_promises(CohortTree& tree, const CycleContext& context) {
+  if (!tree.makes_promises()) return false;
+  const auto before = std::exchange(tree.promises, Planner(tree, context).plan());
+  for (const auto& old : before) {
+    const auto* kept = tree.promise_to(old.head.ticket.key);
+    if (!kept) show(old.head.ticket.key, nullptr, context.cache);
+    if (!old.room.empty() && !(kept && keeps_the_same_nodes(old, *kept))) context.requeuer.on(NodeRoomFreed{});
+  }
+  for (const auto& promise : tree.promises) {
+    const auto is_shown = [&](const Promise& old) {
+      return old.head.ticket == promise.head.ticket && old.shown == promise.shown;
+    };
+    if (std::ranges::none_of(before, is_shown)) show(promise.head.ticket.key, &promise, context.cache);
+  }
+  if (std::ranges::equal(before, tree.promises, keeps_the_same)) return false;
+  Requeuer::on(PromisesChanged{&tree});
+  return true;
+}
+
+}  // namespace oncue
