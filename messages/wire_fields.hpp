@@ -20,7 +20,7 @@ struct WireFields {
   }
   static auto of(BlockedWorkload& value) { return identity_and(value); }
   static auto of(PendingWorkload& value) {
-    return identity_and(value, value.footprint, value.waiting_since, value.promised_start);
+    return identity_and(value, value.footprint, value.waiting_since, value.was_sent_back, value.promised_start);
   }
   static auto of(ReservingWorkload& value) {
     return identity_and(value, value.admission, value.reserved_at, value.admitted, value.evicting,

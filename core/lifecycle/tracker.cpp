@@ -34,6 +34,7 @@ bool counts_as_pending(const Workload& workload, const Footprint::Measurement& m
 
 PendingWorkload as_pending(const Workload& workload, Identity identity, Ref<Footprint> footprint) {
   PendingWorkload pending{std::move(identity), std::move(footprint), workload.metadata.creation_timestamp};
+  pending.was_sent_back = pending.rank.timestamp != workload.metadata.creation_timestamp;
   const auto& conditions = workload.status.conditions;
   const auto* waiting = find_condition(conditions, names::quota_reserved);
   // `Requeued` stays True from one preemption to the next, and so misses the later one.

@@ -42,7 +42,7 @@ struct StartPromise {
     Assured,
     /// It must borrow, so the owners of that quota can still delay it.
     Borrowing,
-    /// It waits to preempt, or kube-scheduler chooses the Nodes within its domains.
+    /// It waits to preempt or for a borrower's promise, or kube-scheduler chooses the Nodes within its domains.
     Expected,
   };
 

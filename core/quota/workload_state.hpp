@@ -70,6 +70,8 @@ struct PendingWorkload : Identity {
   Ref<Footprint> footprint;
   /// When it entered the queue this time. `rank` keeps an earlier time after a preemption.
   Time waiting_since;
+  /// `rank` has the time of an eviction, until the workload gets quota again.
+  bool was_sent_back = false;
   /// The start that its reason shows, by which a restarted scheduler knows who had a promise. It only echoes
   /// the scheduler, so a change of it is no change of state.
   std::optional<Time> promised_start;

@@ -63,6 +63,9 @@ struct NamespaceRelabelled {
 
 struct NodeRoomFreed {};
 
+/// A promise no longer keeps the nodes that it did, or keeps them for another time.
+struct PromisedNodesMoved {};
+
 /// A preemptor was admitted or has given up, so the quota that it does not need is no longer held.
 struct PreemptorLeft {
   CohortTree* tree = nullptr;

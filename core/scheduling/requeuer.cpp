@@ -18,7 +18,10 @@ void Requeuer::on(const QuotaReleased& event) {
 }
 
 void Requeuer::on(const QueueChanged& event) {
-  if (event.queue->tree) event.queue->tree->node_shortages.reset();
+  if (auto* tree = event.queue->tree) {
+    tree->node_shortages.reset();
+    tree->woken_only_by_promises = false;
+  }
   mark_due(*event.queue);
 }
 
@@ -71,7 +74,11 @@ void Requeuer::on(const RetryAt& event) {
 }
 
 void Requeuer::requeue_for_nodes() {
-  if (!std::exchange(nodes_have_room_, false)) return;
+  if (!nodes_have_room()) return;
+  promised_nodes_moved_ = false;
+  const bool has_news = std::exchange(nodes_have_room_, false);
+  for (auto* tree : forest_.promising_nodes())
+    tree->woken_only_by_promises = !has_news && std::ranges::none_of(tree->queues(), &ClusterQueueState::due);
   for (auto& [name, queue] : forest_.queues()) {
     if (!queue.has_topology) continue;
     queue.pending_queue.requeue({Prospect::Resolvable});

@@ -21,12 +21,13 @@ class Requeuer {
   static void on(const PromisesChanged& event);
   static void on(const CohortShareRose& event);
   void on(NodeRoomFreed /*event*/) { nodes_have_room_ = true; }
+  void on(PromisedNodesMoved /*event*/) { promised_nodes_moved_ = true; }
   void on(AdmissionBlocked /*event*/) { admission_blocked_ = true; }
   void on(AllPodsReady event);
   void on(const RetryAt& event);
 
   /// Whether `requeue_for_nodes` has work.
-  bool nodes_have_room() const { return nodes_have_room_; }
+  bool nodes_have_room() const { return nodes_have_room_ || promised_nodes_moved_; }
   /// If room on nodes was freed, requeues in every ClusterQueue that places Pods. It visits every queue, so it
   /// is done once for many events.
   void requeue_for_nodes();
@@ -50,6 +51,7 @@ class Requeuer {
   std::set<std::pair<Time, std::string>> timers_;
   Time timers_ran_at_ = Time::min();
   bool nodes_have_room_ = false;
+  bool promised_nodes_moved_ = false;
   bool admission_blocked_ = false;
 };
 

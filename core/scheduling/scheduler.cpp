@@ -9,7 +9,7 @@
 #include "core/scheduling/cycle/scheduling_cycle.hpp"
 #include "core/scheduling/pending_reasons.hpp"
 #include "core/scheduling/placement_repair.hpp"
-#include "core/scheduling/promises/planner.hpp"
+#include "core/scheduling/promises/renewal.hpp"
 #include "core/scheduling/queue_status_writer.hpp"
 
 namespace oncue {

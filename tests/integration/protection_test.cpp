@@ -14,7 +14,8 @@ class Protecting : public TimedQueues {
   /// What the Job's only Pod has been told.
   std::string stop_time_on(const std::string& job) const {
     for (const auto& pod : all<Pod>()) {
-      if (pod->metadata.controller()->name == job) return value_of(pod->metadata.annotations, names::preemption_time_annotation);
+      if (pod->metadata.controller()->name == job)
+        return value_of(pod->metadata.annotations, names::preemption_time_annotation);
     }
     return "no Pod";
   }

@@ -98,8 +98,9 @@ TEST_F(TimedNodes, AHostThatStaysDownIsReplacedWhenItsQueueSays) {
   start_gang();
   annotate("ClusterQueue", "main", "{oncue/replace-host-after: 30s}");
   take_down("b1");
-  wait(Seconds(29));
+  const auto due = system.now() + Seconds(30);
   restart_controllers();
+  wait(due - Seconds(1) - system.now());
   EXPECT_EQ(where("gang"), "b1:1 b2:1");
   wait(Seconds(1));
   EXPECT_EQ(where("gang") + ", " + pod_nodes(), "b2:1 b3:1, b2");

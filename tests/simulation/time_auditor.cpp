@@ -83,9 +83,10 @@ void TimeAuditor::check_maintenance(const Workload& workload, Time now) {
 bool TimeAuditor::goes_before(const Workload& other, const Workload& head) const {
   if (&other == &head || other.spec.queue_name != head.spec.queue_name || !is_in_line(other)) return false;
   const bool ages = catalog_.time_policy(local_queue_of(head)).ageing_step > Duration{};
+  const bool came_first =
+      other.metadata.creation_timestamp <= head.metadata.creation_timestamp || head.status.evicted();
   return other.spec.priority > head.spec.priority ||
-         (other.metadata.creation_timestamp <= head.metadata.creation_timestamp &&
-          (ages || other.spec.priority == head.spec.priority));
+         (came_first && (ages || other.spec.priority == head.spec.priority));
 }
 
 void TimeAuditor::follow_promise(const Workload& workload, Time now) {

@@ -25,6 +25,8 @@ struct CycleState {
   Headroom* headroom = nullptr;
   /// If set, it is told where the nodes had no room.
   NodeShortages* node_shortages = nullptr;
+  /// `now` is a later time, for which a promise is being considered.
+  bool is_forecast = false;
   /// If set, the most of the free quota in these slots that the workload may take.
   const Claims* allowance = nullptr;
   /// The earliest end of a `Protection` that the search for victims has met.

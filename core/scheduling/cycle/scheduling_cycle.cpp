@@ -6,7 +6,7 @@
 #include "core/common/invariant.hpp"
 #include "core/common/lookup.hpp"
 #include "core/scheduling/promises/deadlines.hpp"
-#include "core/scheduling/promises/planner.hpp"
+#include "core/scheduling/promises/renewal.hpp"
 
 namespace oncue {
 namespace {
@@ -50,6 +50,10 @@ class SchedulingCycle {
         progressed_ = true;
       }
     } while (progressed_);
+    // Two trees whose promises give way to each other must not wake each other for ever.
+    const bool has_news =
+        !std::exchange(tree_.woken_only_by_promises, false) || decisions_.size() > decided_before_;
+    if (moved_promised_nodes_ && has_news) context_.requeuer.on(PromisedNodesMoved{});
   }
 
  private:
@@ -58,12 +62,14 @@ class SchedulingCycle {
 
   bool renew() {
     promises_ = PromiseState::Fresh;
-    bool changed = renew_promises(tree_, context_);
-    for (auto due = evict_overtakers_in_time(tree_, context_); !due.empty();
-         due = evict_overtakers_in_time(tree_, context_)) {
+    bool changed = false;
+    while (true) {
+      const auto renewal = renew_promises(tree_, context_);
+      moved_promised_nodes_ = moved_promised_nodes_ || renewal.moved_nodes;
+      auto due = evict_overtakers_in_time(tree_, context_);
+      changed = changed || renewal.changed || !due.empty();
+      if (due.empty()) break;
       for (auto& each : due) decide(std::move(each));
-      renew_promises(tree_, context_);
-      changed = true;
     }
     if (changed) outlook_.turned_down.clear();
     return changed;
@@ -421,6 +427,8 @@ class SchedulingCycle {
   bool progressed_ = false;
   bool holds_changed_ = false;
   PromiseState promises_ = PromiseState::Stale;
+  bool moved_promised_nodes_ = false;
+  std::size_t decided_before_ = decisions_.size();
   RoundOutlook outlook_;
   /// The round has admitted and evicted nothing, and only heads that stay have kept room.
   bool is_repeatable_ = false;

@@ -86,7 +86,8 @@ std::vector<Share> shares_down_to(const ClusterQueueState& queue) {
 }
 
 /// No priority takes an owner's promise away, so that it is kept. Owners go in the order of their promises,
-/// which can then only move up. A borrower to which owners yield takes its turn among them.
+/// which can then only move up. A borrower to which owners yield goes before those that have no firm promise
+/// yet.
 auto turn_of(const Claimant& claimant, const CycleContext& context) {
   auto [queue, pending, kind] = claimant;
   const auto waited = context.now - pending->rank.timestamp;
@@ -95,9 +96,10 @@ auto turn_of(const Claimant& claimant, const CycleContext& context) {
   };
   if (kind == Kind::Estimated && std::ranges::any_of(queue->tree->queues(), yields)) kind = Kind::Assured;
   const bool borrows = kind == Kind::Estimated;
+  const auto* before = queue->tree->promise_to(pending->ticket.key);
   return std::tuple(
-      kind, borrows ? -std::int64_t{pending->rank.priority} : 0, !pending->promised_start,
-      borrows ? std::nullopt : pending->promised_start,
+      kind, !(before && before->is_firm()), borrows ? -std::int64_t{pending->rank.priority} : 0,
+      !pending->promised_start, borrows ? std::nullopt : pending->promised_start,
       borrows && context.configuration.fair_sharing ? shares_down_to(*queue) : std::vector<Share>{},
       pending->rank);
 }

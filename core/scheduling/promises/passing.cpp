@@ -30,17 +30,22 @@ Meeting meeting_of(const ClusterQueueState& queue, const Promise& promise, Slot 
   return meeting;
 }
 
-/// The most that a workload of `queue` which outlasts the promise may take of a promised slot. `returned` is
-/// what its victims would otherwise still hold then.
+/// What a preemptor's victims would otherwise still hold when a promise is due, and the part of that in the
+/// head's ClusterQueue.
+struct Returned {
+  Quantity in_all;
+  Quantity at_home;
+};
+
+/// The most that a workload of `queue` which outlasts the promise may take of a promised slot.
 Quantity allowance_of(const ClusterQueueState& queue, const Promise& promise, Slot slot,
-                      Quantity returned = {}) {
+                      Returned returned = {}) {
   const auto [account, owned, withheld] = meeting_of(queue, promise, slot);
   const auto level = std::ranges::find(promise.spare, account, &std::pair<Account, Claims>::first);
-  auto spare = value_of(level->second, slot);
+  auto spare = value_of(level->second, slot) + returned.in_all;
   if (&queue == promise.queue && promise.is_assured())
-    spare = std::min(spare, value_of(promise.own_spare, slot));
-  return std::max(std::max(spare + returned, Quantity{}) + withheld,
-                  promise.binds_owner(queue) ? Quantity{} : owned);
+    spare = std::min(spare, value_of(promise.own_spare, slot) + returned.at_home);
+  return std::max(std::max(spare, Quantity{}) + withheld, promise.binds_owner(queue) ? Quantity{} : owned);
 }
 
 /// Whether the workload's ClusterQueue is sure to borrow for it when the head is due, so that it can be
@@ -60,6 +65,9 @@ bool will_borrow(const CycleState& cycle, const Promise& promise) {
 bool passes_as_overtaker(const CycleState& cycle, const Promise& promise) {
   const InQueue<PendingWorkload> head{promise.head, *promise.queue};
   const InQueue<Identity> other{cycle.pending, cycle.queue};
+  // A promise to an overtaker could not be kept. A workload that was sent back regains its place with its
+  // quota, and may then no longer count as one.
+  if (cycle.is_forecast || cycle.pending.was_sent_back) return false;
   if (promise.kind == Promise::Kind::Preemption || promise.queue->tree != cycle.queue.tree ||
       !gives_way_to(head, other) || (promise.queue != &cycle.queue && !will_borrow(cycle, promise)) ||
       cycle.tree()
@@ -98,11 +106,14 @@ Promises outlasted(const CycleState& cycle, const Promises& promises, Time start
 }
 
 bool takes_promised_quota(const CycleState& cycle, const Promise& promise, const Nomination& nomination) {
-  Claims returned;
+  std::map<Slot, Returned> returned;
   for (const auto& [victim, why] : nomination.victims) {
     if (end_of(*victim, cycle.now) <= promise.room_at || contains(promise.victims, victim->workload.ticket.key))
       continue;
-    for (const auto& [slot, amount] : victim->claims) returned[slot] += amount;
+    for (const auto& [slot, amount] : victim->claims) {
+      returned[slot].in_all += amount;
+      if (victim->queue == promise.queue) returned[slot].at_home += amount;
+    }
   }
   return promise.queue->tree == cycle.queue.tree &&
          std::ranges::any_of(nomination.need.claims, [&](const auto& claim) {

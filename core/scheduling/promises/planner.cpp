@@ -1,6 +1,5 @@
 #include "core/scheduling/promises/planner.hpp"
 
-#include "core/scheduling/promises/claimants.hpp"
 #include "core/scheduling/promises/measures.hpp"
 #include "core/scheduling/promises/overtakers.hpp"
 #include "core/topology/gangs.hpp"
@@ -37,14 +36,11 @@ class RunningHeads {
   Promises running_;
 };
 
-/// Gives one claimant after another the earliest time at which it would be admitted, were the workloads gone
-/// that reach their limits by then, and the earlier claimants running.
 class Planner {
  public:
   Planner(CohortTree& tree, const CycleContext& context) : tree_(tree), context_(context) {}
 
-  std::vector<Promise> plan() && {
-    const auto claimants = claimants_in(tree_, context_);
+  std::vector<Promise> plan(const std::vector<Claimant>& claimants) && {
     // `others_` points into it.
     made_.reserve(std::min(claimants.size(), most_promises));
     for (const auto& claimant : claimants) {
@@ -118,6 +114,7 @@ class Planner {
   CycleState state_at(const Claimant& claimant, Time time) const {
     auto cycle = context_.state_for(*claimant.queue, *claimant.pending);
     cycle.now = time;
+    cycle.is_forecast = time > context_.now;
     return cycle;
   }
 
@@ -149,16 +146,18 @@ class Planner {
     return Found{time, std::move(nomination)};
   }
 
-  /// The times at which the answer can change, in order, from now to `never`.
+  /// The times at which the answer can change, in order, up to `never`.
   std::vector<Time> times_for(const Claimant& claimant) const {
     const auto& queue = *claimant.queue;
+    // A ClusterQueue admits nothing while its preemptor waits.
+    const auto first = queue.preemptor ? evictions_end(tree_, context_.now) : context_.now;
     std::vector<Time> times;
     times.reserve(timeline_->all().size() + 2);
-    times.push_back(context_.now);
-    for (const auto& end : timeline_->all()) times.push_back(std::max(end.time, context_.now));
+    times.push_back(first);
+    for (const auto& end : timeline_->all()) times.push_back(std::max(end.time, first));
     times.push_back(never);
     const auto sorted = std::ssize(times);
-    const auto add = [&](Time time) { times.push_back(std::max(time, context_.now)); };
+    const auto add = [&](Time time) { times.push_back(std::max(time, first)); };
     for (const auto* each : others_) add(each->end);
     if (queue.has_topology) std::ranges::for_each(context_.node_cache.maintenance.ends(), add);
     for (const auto& end :
@@ -172,7 +171,7 @@ class Planner {
 
   std::optional<Found> earliest(const Claimant& claimant) {
     // Most heads fit at once, and need no pass over the running workloads.
-    if (auto found = !timeline_ && has_quota(claimant)
+    if (auto found = !timeline_ && !claimant.queue->preemptor && has_quota(claimant)
                          ? try_at(claimant, context_.now, Horizon::NowWithoutPreempting)
                          : std::nullopt)
       return found;
@@ -244,6 +243,11 @@ class Planner {
       return measure_promise(cycle, claimant.kind, found.nomination,
                              timeline_ ? timeline_->past() : std::span<const Timeline::End>{}, context_.now);
     }();
+    promise.follows_borrower =
+        promise.is_assured() && std::ranges::any_of(made_, [&](const Promise& each) {
+          return each.kind == Promise::Kind::Estimated && each.room_at <= promise.room_at;
+        });
+    if (promise.follows_borrower) promise.shown.kind = reason::StartPromise::Kind::Expected;
     promise.waited = context_.now - promise.head.rank.timestamp;
     // A head that is due is deducted when it is admitted.
     if (time > context_.now) deduct_from_spare(cycle, due_after(time), promise.admission);
@@ -264,44 +268,11 @@ class Planner {
   std::vector<std::uint32_t> borrowed_flavors_;
 };
 
-bool keeps_the_same_nodes(const Promise& one, const Promise& other) {
-  return one.head.ticket == other.head.ticket && one.room_at == other.room_at &&
-         one.admission == other.admission;
-}
-
-bool keeps_the_same(const Promise& one, const Promise& other) {
-  return keeps_the_same_nodes(one, other) && one.kind == other.kind && one.spare == other.spare &&
-         one.own_spare == other.own_spare && one.binds_owners == other.binds_owners;
-}
-
-/// Notes a promise, or with null its end, in the pending workload, and has its reason reported anew.
-void show(const Key& workload, const Promise* promise, WorkloadCache& cache) {
-  auto* entry = cache.find(workload);
-  auto* pending = entry && entry->queue ? std::get_if<PendingWorkload>(&entry->state) : nullptr;
-  if (!pending) return;
-  pending->promised_start = promise ? std::optional(promise->shown.start) : std::nullopt;
-  entry->queue->pending_queue.mark_unexplained(*pending);
-}
-
 }  // namespace
 
-bool renew_promises(CohortTree& tree, const CycleContext& context) {
-  if (!tree.makes_promises()) return false;
-  const auto before = std::exchange(tree.promises, Planner(tree, context).plan());
-  for (const auto& old : before) {
-    const auto* kept = tree.promise_to(old.head.ticket.key);
-    if (!kept) show(old.head.ticket.key, nullptr, context.cache);
-    if (!old.room.empty() && !(kept && keeps_the_same_nodes(old, *kept))) context.requeuer.on(NodeRoomFreed{});
-  }
-  for (const auto& promise : tree.promises) {
-    const auto is_shown = [&](const Promise& old) {
-      return old.head.ticket == promise.head.ticket && old.shown == promise.shown;
-    };
-    if (std::ranges::none_of(before, is_shown)) show(promise.head.ticket.key, &promise, context.cache);
-  }
-  if (std::ranges::equal(before, tree.promises, keeps_the_same)) return false;
-  Requeuer::on(PromisesChanged{&tree});
-  return true;
+std::vector<Promise> plan_promises(CohortTree& tree, const std::vector<Claimant>& claimants,
+                                   const CycleContext& context) {
+  return Planner(tree, context).plan(claimants);
 }
 
 }  // namespace oncue

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "core/scheduling/cycle/cycle_context.hpp"
+#include "core/scheduling/promises/claimants.hpp"
 
 namespace oncue {
 
-/// Makes a tree's promises anew, from the time limits of what runs. If they have changed, it requeues the
-/// workloads that they held back, and returns true.
-bool renew_promises(CohortTree& tree, const CycleContext& context);
+/// Gives one claimant after another the earliest time at which it would be admitted, were the workloads gone
+/// that reach their limits by then, and the earlier claimants running. A claimant that would not fit even then
+/// gets no promise.
+std::vector<Promise> plan_promises(CohortTree& tree, const std::vector<Claimant>& claimants,
+                                   const CycleContext& context);
 
 }  // namespace oncue

@@ -26,6 +26,8 @@ class CohortTree {
   PreemptionHistory preemption_history;
   /// Set when the tree's workloads are requeued because room on nodes was freed, until its next round.
   bool requeued_for_nodes = false;
+  /// Its next cycle is due to nothing but `PromisedNodesMoved`.
+  bool woken_only_by_promises = false;
   /// If set, only the end of one of these can let a workload in. Any change within the tree must reset it.
   std::shared_ptr<NodeShortages> node_shortages;
 

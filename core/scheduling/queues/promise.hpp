@@ -50,6 +50,10 @@ struct Promise {
   /// borrowers who would then be in its way.
   bool binds_owners = false;
 
+  /// Its queue has yielded to a borrower that starts first, so its time is no surer than that one's.
+  bool follows_borrower = false;
+
+  bool is_firm() const { return is_assured() && !follows_borrower; }
   bool is_assured() const { return kind == Kind::Assured; }
   /// Whether another queue of the tree must leave it room even within its own quota.
   bool binds_owner(const ClusterQueueState& other) const {

@@ -201,13 +201,14 @@ class RandomHistory {
     scheduler_->observe({share(pod), one_in(2)}, now_);
   }
 
-  /// A scheduler that tries more workloads also sets more timers, each of which requeues one queue, and so can change
-  /// which queue goes first. A new label on the namespaces requeues them all alike.
+  /// A scheduler that tries more workloads also sets more timers, each of which requeues one queue, and so can
+  /// change which queue goes first. A new label on the namespaces requeues them all alike.
   void pass_time() {
     now_ += Seconds(roll(1, 90));
     if (!keeps_time_) return;
     for (const auto* name : {"default", "other"})
-      put<Namespace>(name, {{"metadata", {{"labels", {{"second", std::to_string(now_.time_since_epoch().count())}}}}}});
+      put<Namespace>(
+          name, {{"metadata", {{"labels", {{"second", std::to_string(now_.time_since_epoch().count())}}}}}});
   }
 
   void make_event() {
