@@ -65,7 +65,7 @@ class Survey {
           policy == PreemptionPolicy::LowerPriority ? "" : ", or the same and a later start in line");
     }
     if (const auto until = protected_until(reservation, queue_); until > now_)
-      return "a minimum run time lasts until " + format_time(*until);
+      return "a minimum run time, or oncue/yield-after, protects one until " + format_time(*until);
     const bool would_borrow =
         ledger_.usage(queue_.account, slot) + room.requested > ledger_.quota(queue_.account, slot);
     if (!own && would_borrow && configuration_.fair_sharing)

@@ -26,10 +26,12 @@ RunningTimes running_times_of(const ClusterView& view, const Workload& workload,
     return span > Duration{} && admitted + *span > now ? std::optional(admitted + *span) : std::nullopt;
   };
   const auto policy = time_policy_named(view, status.admission->cluster_queue);
+  const auto reserved = if_true(status.conditions, names::quota_reserved)->last_transition_time;
   const auto left = time_limit_of(workload).left;
   return {.protected_until = if_ahead(policy.protection(true)),
           .protected_from_others_until = if_ahead(policy.protection(false)),
           .ends_by = if_ahead(left),
+          .was_yielded_to = left && policy.yields_to_a_wait_of(reserved - workload.metadata.creation_timestamp),
           .may_give_way =
               policy.backfills && policy.passes_without_limit && (!left || !status.admission_checks.empty())};
 }
@@ -49,6 +51,8 @@ std::vector<std::string> in_words(const RunningTimes& times, Time now) {
       lines.push_back("No other ClusterQueue can preempt it before " +
                       when(*times.protected_from_others_until));
   }
+  if (times.was_yielded_to)
+    lines.emplace_back("It waited so long that ClusterQueues with oncue/yield-after do not preempt it");
   if (times.may_give_way)
     lines.emplace_back(
         "It had no known end when it got quota. If it passed an earlier workload, it is evicted as soon as "

@@ -14,6 +14,8 @@ struct RunningTimes {
   std::optional<Time> stops_at;
   /// When its time limit ends.
   std::optional<Time> ends_by;
+  /// It waited for as long as the `oncue/yield-after` of its own queue, which its cohort most likely shares.
+  bool was_yielded_to = false;
   /// It would be evicted whatever its minimum run time, if it has passed a workload that is due its promise.
   bool may_give_way = false;
 };

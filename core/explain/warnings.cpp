@@ -39,6 +39,10 @@ void warn_about_time_policy(const ClusterQueue& queue, const TimePolicy& policy,
     warn(
         "a workload that oncue/ageing-step lets in is preempted at once by those that it passed; set "
         "oncue/min-run-time");
+  if (!policy.allows_limit(std::chrono::floor<Seconds>(policy.default_time_limit)))
+    warn(
+        "with what it inherits, oncue/default-time-limit is above oncue/max-time-limit, so the latter is the "
+        "default");
   if (!policy.backfills && queue.metadata.annotations.contains("oncue/promise-after"))
     warn("oncue/promise-after has no effect without oncue/backfill: Easy");
 }

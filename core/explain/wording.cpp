@@ -18,6 +18,24 @@ std::string titles_of(const std::vector<Key>& workloads, const ClusterView& view
   return joined(titles, ", ");
 }
 
+void describe_stopping(const Explanation& explanation, const ClusterView& view, Time now,
+                       std::vector<std::string>& lines) {
+  std::vector<Key> terminating;
+  for (const auto& key : explanation.stopping) {
+    if (const auto stop = running_times_of(view, *view.workloads.at(key).workload, now).stops_at) {
+      lines.push_back(fmt::format("{} has had notice, and runs until {}{}", view.title_of(key),
+                                  format_time(*stop),
+                                  explanation.fits_now ? "" : ". What follows counts it as gone"));
+    } else {
+      terminating.push_back(key);
+    }
+  }
+  if (terminating.empty()) return;
+  lines.push_back((explanation.fits_now ? "It waits for terminating pods to go, of "
+                                        : "What follows counts as gone the terminating pods of ") +
+                  titles_of(terminating, view));
+}
+
 Paragraph summary_of(const Explanation& explanation, const ClusterView& view, Time now) {
   static constexpr std::array states{"is waiting",     "has its quota, but may not start yet",
                                      "is running",     "is stopping",
@@ -43,16 +61,7 @@ Paragraph summary_of(const Explanation& explanation, const ClusterView& view, Ti
     lines.push_back("Ahead of it: " + titles_of(ahead, view) +
                     (more > 0 ? fmt::format(", and {} more", more) : ""));
   }
-  if (waits_for_pods) {
-    lines.push_back((explanation.fits_now ? "It waits for terminating pods to go, of "
-                                          : "What follows counts as gone the terminating pods of ") +
-                    titles_of(explanation.stopping, view));
-  }
-  for (const auto& key : waits_for_pods ? explanation.stopping : std::vector<Key>{}) {
-    if (const auto stop = running_times_of(view, *view.workloads.at(key).workload, now).stops_at)
-      lines.push_back(
-          fmt::format("{} has had notice, and runs until {}", view.title_of(key), format_time(*stop)));
-  }
+  if (waits_for_pods) describe_stopping(explanation, view, now, lines);
   if (explanation.fits_now && !explanation.victims.empty()) {
     lines.push_back("It gets in by preempting " + titles_of(explanation.victims, view));
   } else if (explanation.fits_now && !waits_for_pods) {
@@ -118,8 +127,9 @@ std::string assurance_of(const Explanation& explanation, const ClusterView& view
   if (promise->start == never)
     return "not assured, though room is kept for it" + awaited + ", which has no known end";
   const auto start = fmt::format("{}, in {}", format_time(promise->start), format_span(promise->start - now));
-  if (promise->kind == reason::StartPromise::Kind::Assured) return "promised by " + start + awaited;
-  return "not assured, but room is kept for it from " + start + awaited;
+  if (promise->kind == reason::StartPromise::Kind::Assured)
+    return "promised by " + start + ", at the latest" + awaited;
+  return "not assured, but room is kept for it, which the time limits free by " + start + awaited;
 }
 
 Paragraph start_of(const Explanation& explanation, const ClusterView& view, Time now) {

@@ -149,8 +149,9 @@ ConditionState condition(const StartPromise& it) {
   return pending(it.room.needs.empty() ? words(it) : words(it) + "; " + condition(it.room).message);
 }
 ConditionState condition(const WouldDelay& it) {
-  return pending(fmt::format("It fits, but could delay workload {}. To pass that, it needs a time limit{}",
-                             it.head.text(), it.by == never ? "" : " that ends by " + format_time(it.by)));
+  return pending(
+      fmt::format("It could start now, but might delay workload {}. To pass that, it needs a time limit{}",
+                  it.head.text(), it.by == never ? "" : " that ends by " + format_time(it.by)));
 }
 ConditionState condition(AwaitingMaintenance /*it*/) {
   return pending("It fits only on Nodes with planned maintenance, and has no time limit that ends before that");

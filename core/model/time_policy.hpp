@@ -13,7 +13,8 @@ struct TimePolicy {
   /// Whether a workload without a time limit may pass a promised one, to be evicted for it.
   bool passes_without_limit = true;
   Duration promise_after{};
-  /// Once a head that must borrow has waited this long, its promise binds this queue even within its own quota.
+  /// This queue gives way to a borrower with a time limit that has waited this long: it keeps that one's
+  /// promise even within its own quota, and then does not preempt it.
   Duration yield_after{};
   Duration default_time_limit{};
   Duration max_time_limit{};
@@ -28,7 +29,7 @@ struct TimePolicy {
     return from_own_queue ? min_run_time : min_borrowed_run_time.value_or(min_run_time);
   }
   bool yields_to_a_wait_of(Duration wait) const { return yield_after > Duration{} && wait >= yield_after; }
-  bool protects() const { return std::max(protection(true), protection(false)) > Duration{}; }
+  bool protects() const { return std::max({protection(true), protection(false), yield_after}) > Duration{}; }
   /// For a job that names no time limit. Empty if it runs without one.
   std::optional<Seconds> limit_by_default() const;
   bool allows_limit(Seconds limit) const { return max_time_limit == Duration{} || limit <= max_time_limit; }
@@ -54,6 +55,6 @@ TimePolicy time_policy_of(const ClusterQueue& queue, const CohortNamed& cohort_n
 /// `maximumExecutionTimeSeconds`.
 std::optional<Duration> parse_whole_seconds(std::string_view text);
 inline constexpr auto whole_seconds_advice =
-    "must be whole seconds, with the units h, m or s, such as 90m or 48h";
+    "needs the unit h, m or s, such as 90m or 48h, and must be whole seconds and under 68 years";
 
 }  // namespace oncue

@@ -18,6 +18,7 @@ Ref<PendingReason> own_reason(const ClusterQueueState& queue, const PendingWorkl
   if (const auto* promise = room ? queue.tree->promise_to(pending.ticket.key) : nullptr) {
     auto shown = promise->shown;
     shown.room = *room;
+    shown.room.or_promised = false;
     return share(PendingReason{std::move(shown)});
   }
   const bool is_behind =

@@ -53,7 +53,10 @@ void check_time_annotation(std::string_view kind, const std::string& key, const 
   const auto meant = time_annotation_meant(key);
   if (meant.empty()) {
     const bool is_queue = kind == ClusterQueue::kind || kind == Cohort::kind;
-    if (is_queue && key.starts_with("oncue/") && key != "oncue/chart") findings.not_acted_on(path);
+    if (!is_queue) return;
+    if (key.starts_with("oncue/") && key != "oncue/chart") findings.not_acted_on(path);
+    if (const auto ours = "oncue/" + key.substr(key.find('/') + 1); contains(time_policy_keys(), ours))
+      findings.warnings.push_back(fmt::format("oncue does not act on {}; did you mean \"{}\"?", path, ours));
   } else if (meant != key) {
     findings.refuse(path, fmt::format("Invalid value: unknown annotation; did you mean \"{}\"?", meant));
   } else if (const auto place = proper_place_of(key, kind); !place.empty()) {

@@ -68,8 +68,11 @@ void check_workload_limit(const Json& workload, const Json& before, const Valida
 void give_default_time_limit(Json& document, const Json& before, const ValidationContext& context) {
   if (!label_in(document, names::time_limit_label).is_null() || has_same_queue_and_limit(document, before))
     return;
-  if (const auto limit =
-          policy_in(document, label_in(document, names::queue_label), context).limit_by_default())
+  auto policy = policy_in(document, label_in(document, names::queue_label), context);
+  // That is a limit of its own. It can be raised, so the maximum still applies.
+  if (member(document, "kind") == Job::kind && !at_path(document, "spec.activeDeadlineSeconds").is_null())
+    policy.default_time_limit = {};
+  if (const auto limit = policy.limit_by_default())
     document["metadata"]["labels"][names::time_limit_label] = std::to_string(limit->count());
 }
 

@@ -45,21 +45,21 @@ void finish_by_sizes(benchmark::State& state, Ahead ahead, bool by_usage) {
   time_handovers(state, cluster, "main");
 }
 
-/// A head waits for the whole pool. The workloads behind it differ in size and limit, and half the pool is
-/// free. Without backfill the free half is filled; with it, none of them may pass. The one that ends and is
-/// followed is short.
-void finish_with_backfill(benchmark::State& state, bool backfills) {
-  const int sizes = size_of(state);
+/// Half of the pool is taken, and a head waits for all of it. The workloads behind it differ in size and limit.
+/// Without backfill some of them fill the free half; with it, none may pass. The one that ends, and is followed
+/// by another, is short.
+void time_backfill(benchmark::State& state, bool backfills, int sizes, int others) {
   BenchedCluster cluster;
   const auto* annotations = backfills ? "metadata: {annotations: {oncue/backfill: Easy}}" : "{}";
-  cluster.add_queue("main", merged(cpu_queue(2 * sizes), annotations));
-  for (int index = 0; index < 10; ++index)
-    cluster.submit("main", cpu_footprint(sizes / 10), 0, std::chrono::hours(1 + index));
+  const int half = std::max(sizes, others);
+  cluster.add_queue("main", merged(cpu_queue(2 * half), annotations));
+  for (int index = 0; index < others; ++index)
+    cluster.submit("main", cpu_footprint(half / others), 0, Seconds(3600 + index));
   const auto small = cpu_footprint(1);
   auto running = cluster.submit("main", small, 0, Seconds(60)).ticket.key;
-  cluster.submit("main", cpu_footprint(2 * sizes), 0, Seconds(60));
+  cluster.submit("main", cpu_footprint(2 * half), 0, Seconds(60));
   for (int index = 0; index < sizes; ++index)
-    cluster.submit("main", cpu_footprint(2 + index * 7 % sizes), 0, std::chrono::hours(11 + index % 50));
+    cluster.submit("main", cpu_footprint(2 + index * 7 % sizes), 0, std::chrono::hours(2 + index % 50));
   cluster.scheduler.decide({});
   while (state.KeepRunning()) {
     cluster.scheduler.update(running, {});
@@ -68,6 +68,14 @@ void finish_with_backfill(benchmark::State& state, bool backfills) {
     if (decisions.size() != 1 || !std::holds_alternative<Reserve>(decisions.front()))
       state.SkipWithError("not only the next was admitted");
   }
+}
+
+void finish_with_backfill(benchmark::State& state, bool backfills) {
+  time_backfill(state, backfills, size_of(state), 10);
+}
+
+void finish_with_backfill_by_running_work(benchmark::State& state) {
+  time_backfill(state, true, 300, size_of(state));
 }
 
 /// Twenty workloads may preempt all the small ones that run, and would still not fit.
@@ -176,6 +184,7 @@ BENCHMARK_CAPTURE(finish_by_sizes, fit_later, Ahead::FitLater, false)->Arg(300)-
 BENCHMARK_CAPTURE(finish_by_sizes, by_usage, Ahead::FitLater, true)->Arg(300)->Arg(3'000);
 BENCHMARK_CAPTURE(finish_with_backfill, off, false)->Arg(300)->Arg(3'000);
 BENCHMARK_CAPTURE(finish_with_backfill, on, true)->Arg(300)->Arg(3'000);
+BENCHMARK(finish_with_backfill_by_running_work)->Arg(300)->Arg(3'000);
 BENCHMARK_CAPTURE(finish_by_running_work, by_priority, false)->Arg(300)->Arg(3'000);
 BENCHMARK_CAPTURE(finish_by_running_work, by_share, true)->Arg(300)->Arg(3'000);
 BENCHMARK_CAPTURE(finish_by_queues, strict, "{cohortName: all, queueingStrategy: StrictFIFO}", false, false)

@@ -12,12 +12,16 @@ constexpr auto gpu = "example.com/gpu";
 
 /// For each queue there are 10 nodes of 8 GPUs, a quota of as much, and 100 workloads that wait. Ten queues
 /// form a cohort, all preempt under fair sharing, and every tenth is StrictFIFO. Workloads have 10 priorities
-/// and 36 sizes, from one GPU to 16 nodes in one rack of 25.
+/// and 36 sizes, from one GPU to 16 nodes in one rack of 25. With `backfills`, they have limits of 1 to 8
+/// hours.
 class MixedLoad {
  public:
-  explicit MixedLoad(int queues) : queues_(queues) {
+  MixedLoad(int queues, bool backfills) : queues_(queues), backfills_(backfills) {
     cluster_.add_nodes(10 * queues, 25, {{"cpu", Quantity::of(96)}, {gpu, Quantity::of(8)}});
     for (int index = 0; index < queues; ++index) {
+      if (backfills && index % 10 == 0)
+        cluster_.observe(make<Cohort>(fmt::format("cohort{}", index / 10),
+                                      yaml("metadata: {annotations: {oncue/backfill: Easy}}")));
       cluster_.add_queue(
           std::to_string(index),
           cpu_queue(0, fmt::format(R"({{
@@ -84,7 +88,9 @@ class MixedLoad {
       while (submitted_.size() < running_.size() + wanted) {
         const auto queue = std::to_string(dice_() % static_cast<unsigned>(queues_));
         const auto& size = sizes_[dice_() % sizes_.size()];
-        const auto pending = cluster_.submit(queue, size, static_cast<int>(dice_() % 10));
+        const auto limit =
+            backfills_ ? std::optional<Duration>(std::chrono::hours(1 << dice_() % 4)) : std::nullopt;
+        const auto pending = cluster_.submit(queue, size, static_cast<int>(dice_() % 10), limit);
         submitted_[pending.ticket.key] = pending;
       }
       carry_out(cluster_.scheduler.decide({}).decisions);
@@ -92,6 +98,7 @@ class MixedLoad {
   }
 
   int queues_;
+  bool backfills_;
   std::mt19937 dice_{static_cast<unsigned>(queues_)};
   BenchedCluster cluster_{with_fair_sharing()};
   std::vector<Ref<Footprint>> sizes_;
@@ -99,8 +106,8 @@ class MixedLoad {
   std::set<Key> running_;
 };
 
-void mixed_finish_by_queues(benchmark::State& state) {
-  MixedLoad load(static_cast<int>(state.range(0)));
+void mixed_finish_by_queues(benchmark::State& state, bool backfills) {
+  MixedLoad load(static_cast<int>(state.range(0)), backfills);
   const auto before = load.preemptions;
   std::vector<double> seconds;
   while (state.KeepRunning()) state.SetIterationTime(seconds.emplace_back(load.finish_one()));
@@ -110,7 +117,12 @@ void mixed_finish_by_queues(benchmark::State& state) {
   state.counters["preemptions"] = static_cast<double>(load.preemptions - before);
 }
 
-BENCHMARK(mixed_finish_by_queues)->Arg(100)->Arg(1'000)->Iterations(1'000)->UseManualTime();
+BENCHMARK_CAPTURE(mixed_finish_by_queues, plain, false)
+    ->Arg(100)
+    ->Arg(1'000)
+    ->Iterations(1'000)
+    ->UseManualTime();
+BENCHMARK_CAPTURE(mixed_finish_by_queues, backfill, true)->Arg(10)->Arg(100)->Iterations(100)->UseManualTime();
 
 }  // namespace
 }  // namespace oncue::test

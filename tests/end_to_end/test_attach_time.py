@@ -41,7 +41,7 @@ class SchedulingWithTime(ClusterTest):
         first["spec"]["activeDeadlineSeconds"] = 100_000
         self.cluster.apply(first)
         running = self.until_workload("first", lambda each: is_true(each, "Admitted"))
-        self.assertEqual(running["spec"]["maximumExecutionTimeSeconds"], 3600)
+        self.assertEqual(running["spec"]["maximumExecutionTimeSeconds"], 7200)
         self.cluster.until("Job", lambda found: not found["first"]["spec"]["suspend"])
         self.cluster.apply(job("head", 4))
         promise = reason_of(self.until_workload("head", lambda each: "Promised a start by" in reason_of(each)))

@@ -65,8 +65,9 @@ TEST_F(Explaining, AStartIsNotAssuredUntilItIsPromised) {
 
   patch("ClusterQueue", "main", "metadata: {annotations: {oncue/backfill: Easy}}");
   submit("long", "main", 1, an_hour);
-  EXPECT_THAT(words_on("head"), HasSubstr("promised by " + end + ", in 1h. It waits for Job default/first"));
-  EXPECT_THAT(words_on("long"), HasSubstr("It fits, but could delay workload default/job-head-"));
+  EXPECT_THAT(words_on("head"),
+              HasSubstr("promised by " + end + ", in 1h, at the latest. It waits for Job default/first"));
+  EXPECT_THAT(words_on("long"), HasSubstr("It could start now, but might delay workload default/job-head-"));
   EXPECT_THAT(words_on("long"), HasSubstr("a time limit that ends by " + end));
 }
 
@@ -80,7 +81,7 @@ TEST_F(Explaining, ItTellsBothSidesHowLongAVictimIsProtected) {
   submit("victim", "main", 4);
   submit("urgent", "main", 4, "metadata: {labels: {kueue.x-k8s.io/priority-class: high}}");
   EXPECT_THAT(words_on("victim"), HasSubstr("It cannot be preempted before " + format_time(safe_until)));
-  EXPECT_THAT(words_on("urgent"), HasSubstr("a minimum run time lasts until " + format_time(safe_until)));
+  EXPECT_THAT(words_on("urgent"), HasSubstr("protects one until " + format_time(safe_until)));
   EXPECT_EQ(explanation_of("urgent").forecast->start, safe_until + Seconds(60));
   wait(Seconds(600));
   EXPECT_THAT(words_on("victim"), HasSubstr("will be stopped at " + format_time(safe_until + Seconds(60))));

@@ -182,6 +182,32 @@ TEST_F(Promising, AHeadThatBorrowsBindsBorrowersAndOnlyOwnersThatYield) {
   EXPECT_EQ(promised("head"), 210);
 }
 
+TEST_F(Promising, AnOwnerThatYieldsLetsTheBorrowerFinishButNotOneWithoutALimit) {
+  add_queue("big", 2, easy, in_site);
+  add_queue("owner", 4, "{oncue/yield-after: 10s}",
+            "{cohortName: site, preemption: {reclaimWithinCohort: Any}}");
+  submit("first", "big", 1, 100);
+  submit("head", "big", 6, 50);
+  submit("endless", "big", 6, no_limit);
+  wait_until(10);
+  submit("own", "owner", 1, 500);
+  wait_until(149);
+  EXPECT_EQ(running(), "head");
+  wait_until(152);
+  EXPECT_EQ(running(), "own");
+}
+
+TEST_F(Promising, AnAgedHeadKeepsNobodyFromPreempting) {
+  add_queue("main", 4, "{oncue/backfill: Easy, oncue/ageing-step: 1s}",
+            "{preemption: {withinClusterQueue: LowerPriority}}");
+  submit("first", "main", 4, 1000);
+  submit("aged", "main", 4, 50);
+  wait_until(200);
+  submit("urgent", "main", 4, 2000, high);
+  wait(Seconds(1));
+  EXPECT_EQ(running(), "urgent");
+}
+
 TEST_F(Promising, AnOwnerDoesNotTakeWhatAnotherOwnerCannotReclaim) {
   create("Cohort", "site", yaml("metadata: {annotations: {oncue/backfill: Easy}}"));
   for (const auto* name : {"a", "b"}) add_queue(name, 4, "{}", in_site);

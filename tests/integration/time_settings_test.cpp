@@ -26,11 +26,13 @@ TEST_F(TimeSettings, AJobThatNamesNoLimitGetsTheDefaultOrElseTheMost) {
   add_queue("free", 0, "{}");
   for (const auto* queue : {"main", "other", "free"}) submit(queue, queue, 1, no_limit);
   submit("own", "main", 1, 60);
+  submit("deadline", "main", 1, no_limit, "spec: {activeDeadlineSeconds: 5000}");
   create("Workload", "bare", cpu_workload("main", 1));
   EXPECT_EQ(get<Job>("main")->metadata.labels.at(names::time_limit_label), "3600");
   EXPECT_EQ(limit_of("main"), 3600);
   EXPECT_EQ(limit_of("other"), 7200);
   EXPECT_EQ(limit_of("own"), 60);
+  EXPECT_EQ(limit_of("deadline"), 7200);
   EXPECT_EQ(limit_of("free"), std::nullopt);
   EXPECT_EQ(get<Workload>("bare")->spec.maximum_execution_time_seconds, 3600);
 

@@ -81,6 +81,16 @@ TEST_F(TimedNodes, WorkGoesToANodeOnlyIfItIsGoneBeforeTheMaintenance) {
   EXPECT_EQ(running(), "endless");
 }
 
+TEST_F(TimedNodes, AHeadThatWaitsForDistantMaintenanceLeavesThePromiseToTheNext) {
+  annotate("ClusterQueue", "main", "{oncue/backfill: Easy}");
+  for (const auto* node : {"a1", "a2", "b1", "b2", "b3"}) plan_maintenance(node, 900'000, 900'100);
+  submit_for("endless", 1, no_limit);
+  pin("in-b", "b1", 100);
+  submit_for("big", 3, 50);
+  EXPECT_EQ(promised("endless"), 900'100);
+  EXPECT_EQ(promised("big"), 100);
+}
+
 TEST_F(TimedNodes, APromiseAndAReplacementBothAvoidMaintenance) {
   annotate("ClusterQueue", "main", "{oncue/backfill: Easy}");
   submit_for("running", 1, no_limit, "{}");

@@ -94,7 +94,9 @@ auto turn_of(const Claimant& claimant, const CycleContext& context) {
   const auto yields = [&](const ClusterQueueState* other) {
     return other->time_policy.yields_to_a_wait_of(waited);
   };
-  if (kind == Kind::Estimated && std::ranges::any_of(queue->tree->queues(), yields)) kind = Kind::Assured;
+  if (kind == Kind::Estimated && pending->limit.left && pending->promised_start != never &&
+      std::ranges::any_of(queue->tree->queues(), yields))
+    kind = Kind::Assured;
   const bool borrows = kind == Kind::Estimated;
   const auto* before = queue->tree->promise_to(pending->ticket.key);
   return std::tuple(

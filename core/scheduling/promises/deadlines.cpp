@@ -23,9 +23,12 @@ std::vector<Decision> evict_overtakers_in_time(CohortTree& tree, const CycleCont
   std::vector<Decision> decisions;
   std::set<Key> evicted;
   for (const auto& promise : tree.promises) {
-    if (promise.room_at <= context.now || promise.room_at == never) continue;
+    if (!promise.is_assured() || promise.room_at <= context.now || promise.room_at == never) continue;
     for (const auto& key : promise.overtakers) {
       auto& victim = context.cache.at(key).reservation();
+      // No quota is held for the head yet, so only doing this once keeps the two from taking turns for ever.
+      if (tree.preemption_history.protected_from(victim.workload.ticket.uid).contains(promise.head.ticket.uid))
+        continue;
       if (const auto due = promise.room_at - time_to_stop({victim.workload, *victim.queue});
           due > context.now) {
         context.requeuer.on(RetryAt{promise.queue, due});

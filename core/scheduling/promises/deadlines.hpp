@@ -6,7 +6,7 @@
 // decisions that the caller must apply.
 namespace oncue {
 
-/// Preempts the overtakers that would otherwise still be stopping when their heads are due, and tells the
+/// Preempts the overtakers that would otherwise still be stopping when an assured promise is due, and tells the
 /// `Requeuer` when the next will be. The tree's promises must have just been renewed.
 std::vector<Decision> evict_overtakers_in_time(CohortTree& tree, const CycleContext& context);
 

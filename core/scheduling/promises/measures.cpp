@@ -90,12 +90,14 @@ reason::StartPromise::Kind shown_kind(Promise::Kind kind, const Admission& admis
              : Shown::Expected;
 }
 
-/// Overtakers are evicted ahead of time. Other victims are preempted only once the head can do so.
-Time start_after(const Victims& victims, Time room_at, Time now) {
+/// The overtakers of an assured promise are evicted ahead of time, and other victims only once the head is due.
+Time start_after(const Victims& victims, Promise::Kind kind, Time room_at, Time now) {
   auto start = room_at;
-  for (const auto& victim : victims)
-    start =
-        std::max(start, gone_by({victim}, victim.reason == PreemptionReason::ForPromisedStart ? now : room_at));
+  for (const auto& victim : victims) {
+    const bool goes_early =
+        kind == Promise::Kind::Assured && victim.reason == PreemptionReason::ForPromisedStart;
+    start = std::max(start, gone_by({victim}, goes_early ? now : room_at));
+  }
   return as_stored(start);
 }
 
@@ -120,7 +122,7 @@ void measure_spare(Promise& promise, const CycleState& cycle) {
 Promise measure_promise(const CycleState& cycle, Promise::Kind kind, const Nomination& nomination, Ends past,
                         Time now) {
   const auto& head = cycle.pending;
-  const auto start = start_after(nomination.victims, cycle.now, now);
+  const auto start = start_after(nomination.victims, kind, cycle.now, now);
   Promise promise{.kind = kind,
                   .queue = &cycle.queue,
                   .head = head,

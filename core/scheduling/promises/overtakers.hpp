@@ -3,8 +3,8 @@
 #include "core/scheduling/preemption/victims.hpp"
 
 // An overtaker is a workload without a known end that got quota while an earlier one waited for its promise. It
-// is evicted as soon as that lets the earlier one start, and at the latest in time to be gone by the promise.
-// The test reads only what Workloads store, so a restarted scheduler finds the same overtakers.
+// is evicted as soon as that lets the earlier one start, and at the latest in time to be gone by an assured
+// promise. The test reads only what Workloads store, so a restarted scheduler finds the same overtakers.
 namespace oncue {
 
 /// A pending workload, or one that holds quota, with its ClusterQueue.

@@ -67,7 +67,8 @@ bool passes_as_overtaker(const CycleState& cycle, const Promise& promise) {
   const InQueue<Identity> other{cycle.pending, cycle.queue};
   // A promise to an overtaker could not be kept. A workload that was sent back regains its place with its
   // quota, and may then no longer count as one.
-  if (cycle.is_forecast || cycle.pending.was_sent_back) return false;
+  if (cycle.is_forecast || cycle.pending.was_sent_back || cycle.was_displaced_by(promise.head.ticket.uid))
+    return false;
   if (promise.kind == Promise::Kind::Preemption || promise.queue->tree != cycle.queue.tree ||
       !gives_way_to(head, other) || (promise.queue != &cycle.queue && !will_borrow(cycle, promise)) ||
       cycle.tree()
@@ -238,6 +239,10 @@ const Promise* first_delayed(const CycleState& cycle, const Promises& promises, 
   const auto kept = outlasted(cycle, promises, start);
   const SimulatedEviction eviction(tree, nomination.victims);
   const auto delayed = std::ranges::find_if(kept, [&](const Promise* promise) {
+    // Ageing has put the head first in line, which takes no right to preempt from the others.
+    if (promise->queue == &cycle.queue && !nomination.victims.empty() &&
+        cycle.pending.rank.priority > promise->head.rank.priority)
+      return false;
     // A ClusterQueue admits nothing while its preemptor waits.
     const bool blocks_queue = promise->queue == &cycle.queue && start > std::max(promise->room_at, cycle.now);
     return blocks_queue || takes_promised_quota(cycle, *promise, nomination) ||

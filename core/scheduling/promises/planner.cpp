@@ -41,12 +41,10 @@ class Planner {
   Planner(CohortTree& tree, const CycleContext& context) : tree_(tree), context_(context) {}
 
   std::vector<Promise> plan(const std::vector<Claimant>& claimants) && {
-    // `others_` points into it.
-    made_.reserve(std::min(claimants.size(), most_promises));
     for (const auto& claimant : claimants) {
-      if (made_.size() == most_promises) break;
       std::optional next = claimant;
-      for (int tries = 0; next && tries < most_unfit_heads && !serve(*next); ++tries)
+      for (int tries = 0; next && tries < most_unfit_heads && made_.size() < most_promises && !serve(*next);
+           ++tries)
         next = next_claimant(*next, context_);
     }
     return std::move(made_);
@@ -58,7 +56,8 @@ class Planner {
     Nomination nomination;
   };
 
-  /// Returns false if the claimant would never fit.
+  /// Returns false if the next in its line is due a promise too: this one would never fit, or not before some
+  /// maintenance is over, which may be years away.
   bool serve(Claimant claimant) {
     auto& queue = *claimant.queue;
     const auto is_served = [&](const Promise& each) {
@@ -84,8 +83,15 @@ class Planner {
       if (std::ranges::any_of(found->nomination.need.claims, shares_a_flavor)) return true;
       for (const auto& [slot, amount] : found->nomination.need.claims) borrowed_flavors_.push_back(slot.flavor);
     }
+    const bool is_served_soon = !waits_for_maintenance(claimant, found->nomination.admission);
     record(claimant, std::move(*found));
-    return true;
+    return is_served_soon;
+  }
+
+  bool waits_for_maintenance(const Claimant& claimant, Admission admission) const {
+    if (!claimant.queue->has_topology || context_.node_cache.maintenance.empty()) return false;
+    const auto closed = nodes_closed_to(state_at(claimant, context_.now));
+    return place(context_.node_cache, admission, claimant.pending->footprint->needs(), View::Empty).has_value();
   }
 
   /// Only one borrower is promised each flavor. Two could each keep half of it idle.
@@ -186,23 +192,25 @@ class Planner {
     }
     auto best = try_at(claimant, *first);
     if (best || ++first == times.end()) return best;
-    // Where other promises or maintenance leave gaps, a search by halves could miss the time that was promised.
-    const auto* before = tree_.promise_to(claimant.pending->ticket.key);
     auto last = times.end() - 1;
-    if (before && before->room_at >= *first && (best = try_at(claimant, before->room_at))) {
-      last = std::ranges::lower_bound(times, before->room_at);
-    } else if (best = try_at(claimant, never); !best) {
-      return best;
-    }
-    while (first < last) {
-      const auto middle = first + (last - first) / 2;
-      if (auto found = try_at(claimant, *middle)) {
+    const auto narrow_at = [&](auto middle) {
+      auto found = try_at(claimant, *middle);
+      if (found) {
         best = std::move(found);
         last = middle;
       } else {
         first = middle + 1;
       }
+    };
+    // Most promises stand. Also, other promises and maintenance can leave gaps, in which a search by halves
+    // would miss the old time.
+    if (const auto* before = tree_.promise_to(claimant.pending->ticket.key);
+        before && before->room_at >= *first) {
+      narrow_at(std::ranges::lower_bound(times, before->room_at));
+      if (best && first < last) narrow_at(last - 1);
     }
+    if (!best && first != times.end()) narrow_at(last);
+    while (best && first < last) narrow_at(first + (last - first) / 2);
     return best;
   }
 
@@ -243,6 +251,10 @@ class Planner {
       return measure_promise(cycle, claimant.kind, found.nomination,
                              timeline_ ? timeline_->past() : std::span<const Timeline::End>{}, context_.now);
     }();
+    for (const auto* each : others_) {
+      if (!promise.shown.awaited && time != never && each->end == time)
+        promise.shown.awaited = each->head.ticket.key;
+    }
     promise.follows_borrower =
         promise.is_assured() && std::ranges::any_of(made_, [&](const Promise& each) {
           return each.kind == Promise::Kind::Estimated && each.room_at <= promise.room_at;

@@ -16,9 +16,13 @@ bool EvictionOrder::operator()(const Reservation* left, const Reservation* right
 
 std::optional<Time> protected_until(const Reservation& reservation, const ClusterQueueState& preemptor) {
   const auto& workload = reservation.workload;
-  const auto span = reservation.queue->time_policy.protection(reservation.queue == &preemptor);
-  if (span == Duration{} || !workload.admitted_at || workload.evicting) return std::nullopt;
-  return *workload.admitted_at + span;
+  if (!workload.admitted_at || workload.evicting) return std::nullopt;
+  const bool is_own = reservation.queue == &preemptor;
+  auto span = reservation.queue->time_policy.protection(is_own);
+  if (!is_own && workload.limit.left &&
+      preemptor.time_policy.yields_to_a_wait_of(workload.reserved_at - as_stored(workload.rank.timestamp)))
+    span = std::max(span, *workload.limit.left + workload.limit.grace);
+  return span == Duration{} ? std::nullopt : std::optional(*workload.admitted_at + span);
 }
 
 Reservation& add_reservation(ClusterQueueState& queue, NodeCache& node_cache,

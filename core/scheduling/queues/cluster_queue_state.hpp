@@ -98,8 +98,8 @@ struct ClusterQueueState {
   }
 };
 
-/// Until when the workload's minimum run time keeps a workload of `preemptor` from evicting it. Empty if it has
-/// no such protection. Its ClusterQueue must exist.
+/// Until when its minimum run time, or `oncue/yield-after`, keeps a workload of `preemptor` from evicting this
+/// one. Empty if neither does.
 std::optional<Time> protected_until(const Reservation& reservation, const ClusterQueueState& preemptor);
 
 /// Adds a reservation to the queue, books its nodes, and charges the queue's tree if it has one.

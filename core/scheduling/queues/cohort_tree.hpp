@@ -34,7 +34,7 @@ class CohortTree {
   /// In the order in which they were made. A later one leaves room for the earlier ones.
   std::vector<Promise> promises;
 
-  /// Whether one of its queues has a minimum run time.
+  /// Whether one of its queues has a minimum run time, or yields.
   bool protects() const { return protects_; }
   bool makes_promises() const { return backfills_ || protects_; }
   /// Null if the workload has none.

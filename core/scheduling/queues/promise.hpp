@@ -57,7 +57,8 @@ struct Promise {
   bool is_assured() const { return kind == Kind::Assured; }
   /// Whether another queue of the tree must leave it room even within its own quota.
   bool binds_owner(const ClusterQueueState& other) const {
-    return binds_owners || (kind == Kind::Estimated && other.time_policy.yields_to_a_wait_of(waited));
+    return binds_owners || (kind == Kind::Estimated && head.limit.left && room_at != never &&
+                            other.time_policy.yields_to_a_wait_of(waited));
   }
 };
 
