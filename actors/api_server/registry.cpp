@@ -96,7 +96,11 @@ Ref<Stored> Registry::create(const Kind& kind, Json document, const WriteOptions
   auto& metadata = document["metadata"];
   if (const auto& prefix = text_of(member(metadata, "generateName"));
       !prefix.empty() && text_of(member(metadata, "name")).empty()) {
-    metadata["name"] = prefix.substr(0, 58) + random_text("bcdfghjklmnpqrstvwxz2456789", 5);
+    // As in Kubernetes, a name that is taken is drawn again, up to 8 times.
+    Key drawn{text_of(member(metadata, "namespace"))};
+    for (int tries = 0; tries < 8 && (tries == 0 || database_.find({kind.name, drawn})); ++tries)
+      drawn.name = prefix.substr(0, 58) + random_text("bcdfghjklmnpqrstvwxz2456789", 5);
+    metadata["name"] = drawn.name;
   }
   const Key key{text_of(member(metadata, "namespace")), text_of(member(metadata, "name"))};
   if (kind.namespaced) {

@@ -110,7 +110,7 @@ class WithInstall(ClusterTest):
 
     def test_the_stores_protocol_holds_on_the_real_server_and_on_the_mock(self):
         self.lead(self.cluster.kubeconfig, "--install").stop()
-        self.cluster.kubectl("delete", "validatingwebhookconfiguration/oncue")
+        self.cluster.kubectl("delete", "validatingwebhookconfiguration/oncue", "mutatingwebhookconfiguration/oncue")
         self.cluster.kubectl("patch", "crd/workloads.kueue.x-k8s.io", "--type=merge", "-p",
                              '{"spec": {"conversion": {"strategy": "None", "webhook": null}}}')
         for kubeconfig in self.cluster.kubeconfig, self.serve().kubeconfig:

@@ -135,7 +135,7 @@ class Files(PlaneTest):
         self.write(CONFIGURATION.replace("timeout", "timeOut"), "c.yaml")
         self.write("kind: Job\nspec:\n\tparallelism: 1\n", "d.yaml")
         self.write("apiVersion: v1\nkind: Service\n---\nkind: ClusterQeue\n", "e.yaml")
-        self.write(b"\x1f\x8b\x08\x00\x00", "f.yaml")
+        self.write(b"PK\x03\x04\x00\x00", "f.yaml")
         wanted = [r'error: a.yaml:15: ClusterQueue "main": .*nominalQouta: unknown field; '
                   r'did you mean "nominalQuota"\?',
                   r"error: a.yaml:15: .*nominalQuota: Required", r"error: a.yaml:16: .*must be a quantity",

@@ -30,6 +30,15 @@ class Api : public ServerTest {
   Json last_page;
 };
 
+TEST_F(Api, AGeneratedNameThatIsTakenIsDrawnAgain) {
+  // Among this many draws from 27^5 names, about eight collide.
+  constexpr std::size_t count = 15'000;
+  for (std::size_t made = 0; made < count; ++made)
+    must(client->call({"POST", Client::path("ResourceFlavor"), R"({"metadata": {"generateName": "a"}})"}));
+  listed("ResourceFlavor", "");
+  EXPECT_EQ(last_page["items"].size(), count);
+}
+
 TEST_F(Api, CountsVersionsAndGenerationsAsKubernetesDoes) {
   const auto created = create("ClusterQueue", "main", cpu_queue(4))["metadata"];
   EXPECT_EQ(patch("ClusterQueue", "main", "spec: {stopPolicy: None}")["metadata"], created)
