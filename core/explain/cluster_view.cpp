@@ -86,7 +86,7 @@ std::vector<PendingWorkload> ClusterView::pending_in(const std::string& cluster_
   for (const auto& [key, local] : catalog.local_queues) {
     if (queue && orders_by_usage(queue->spec, configuration)) usage[key] = past_use_of(*local);
   }
-  const auto ageing_step = queue ? catalog.time_policy(*queue).ageing_step : Duration{};
+  const auto ageing_step = catalog.time_policy_in(cluster_queue).ageing_step;
   std::ranges::sort(ordered, std::less{}, [&](const PendingWorkload& each) {
     return std::tuple(!preemptors.contains(each.ticket.uid), value_of(usage, each.local_queue),
                       aged(each.rank, ageing_step));

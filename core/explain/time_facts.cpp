@@ -8,14 +8,6 @@
 #include "core/lifecycle/time_limits.hpp"
 
 namespace oncue {
-namespace {
-
-TimePolicy time_policy_named(const ClusterView& view, const std::string& cluster_queue) {
-  const auto queue = value_of(view.catalog.cluster_queues, Key{.name = cluster_queue});
-  return queue ? view.catalog.time_policy(*queue) : TimePolicy{};
-}
-
-}  // namespace
 
 RunningTimes running_times_of(const ClusterView& view, const Workload& workload, Time now) {
   const auto& status = workload.status;
@@ -25,7 +17,7 @@ RunningTimes running_times_of(const ClusterView& view, const Workload& workload,
   const auto if_ahead = [&](std::optional<Duration> span) {
     return span > Duration{} && admitted + *span > now ? std::optional(admitted + *span) : std::nullopt;
   };
-  const auto policy = time_policy_named(view, status.admission->cluster_queue);
+  const auto policy = view.catalog.time_policy_in(status.admission->cluster_queue);
   const auto reserved = if_true(status.conditions, names::quota_reserved)->last_transition_time;
   const auto left = time_limit_of(workload).left;
   return {.protected_until = if_ahead(policy.protection(true)),
@@ -37,9 +29,7 @@ RunningTimes running_times_of(const ClusterView& view, const Workload& workload,
 }
 
 std::vector<std::string> in_words(const RunningTimes& times, Time now) {
-  const auto when = [&](Time time) {
-    return fmt::format("{}, in {}", format_time(time), format_span(time - now));
-  };
+  const auto when = [&](Time time) { return format_upcoming(time, now); };
   std::vector<std::string> lines;
   if (times.stops_at) lines.push_back("It is being preempted, and will be stopped at " + when(*times.stops_at));
   if (times.protected_until && times.protected_until == times.protected_from_others_until) {
@@ -67,7 +57,7 @@ std::optional<reason::StartPromise> promise_of(const Workload& workload) {
 }
 
 std::string how_to_get_a_promise(const ClusterView& view, const std::string& cluster_queue) {
-  const auto policy = time_policy_named(view, cluster_queue);
+  const auto policy = view.catalog.time_policy_in(cluster_queue);
   if (!policy.backfills)
     return fmt::format(
         "An operator can have the first in line promised a start: kubectl annotate clusterqueue {} "

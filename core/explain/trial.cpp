@@ -66,10 +66,7 @@ void Trial::requeue(const Key& key, const std::string& preemptor) {
 void Trial::settle() {
   for (auto output = scheduler_.decide(now_); !output.decisions.empty(); output = scheduler_.decide(now_)) {
     for (const auto& decision : output.decisions) carry_out(decision);
-    // Moving Pods that are already placed admits nobody further, and need not come to an end.
-    if (std::ranges::all_of(output.decisions,
-                            [](const auto& each) { return std::holds_alternative<Place>(each); }))
-      break;
+    if (only_move_pods(output.decisions)) break;
   }
 }
 

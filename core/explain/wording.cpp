@@ -126,7 +126,7 @@ std::string assurance_of(const Explanation& explanation, const ClusterView& view
   const auto awaited = promise->awaited ? ". It waits for " + view.title_of(*promise->awaited) : "";
   if (promise->start == never)
     return "not assured, though room is kept for it" + awaited + ", which has no known end";
-  const auto start = fmt::format("{}, in {}", format_time(promise->start), format_span(promise->start - now));
+  const auto start = format_upcoming(promise->start, now);
   if (promise->kind == reason::StartPromise::Kind::Assured)
     return "promised by " + start + ", at the latest" + awaited;
   return "not assured, but room is kept for it, which the time limits free by " + start + awaited;
@@ -136,9 +136,7 @@ Paragraph start_of(const Explanation& explanation, const ClusterView& view, Time
   const auto& forecast = *explanation.forecast;
   Paragraph start{"Start time"};
   if (forecast.start) {
-    start.lines = {*forecast.start <= now ? "now"
-                                          : fmt::format("{}, in {}", format_time(*forecast.start),
-                                                        format_span(*forecast.start - now)),
+    start.lines = {*forecast.start <= now ? "now" : format_upcoming(*forecast.start, now),
                    "assuming that " + joined(forecast.assumptions, "; ")};
   } else {
     start.lines = {"unknown: " + forecast.why_unknown};
@@ -175,6 +173,10 @@ std::string format_span(Duration span) {
                        rest == 0 ? "" : fmt::format("{}{}", rest, next_symbol));
   }
   return fmt::format("{}s", seconds);
+}
+
+std::string format_upcoming(Time time, Time now) {
+  return fmt::format("{}, in {}", format_time(time), format_span(time - now));
 }
 
 std::vector<Paragraph> in_words(const Explanation& explanation, const ClusterView& view, Time now) {

@@ -14,5 +14,7 @@ std::vector<Paragraph> in_words(const Explanation& explanation, const ClusterVie
 
 /// Such as "1h30m" or "2d4h": the two largest units.
 std::string format_span(Duration span);
+/// The time, and how far off it is.
+std::string format_upcoming(Time time, Time now);
 
 }  // namespace oncue

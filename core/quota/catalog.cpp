@@ -199,10 +199,14 @@ TimePolicy Catalog::time_policy(const ClusterQueue& queue) const {
   return time_policy_of(queue, [&](const std::string& name) { return value_of(cohorts, Key{.name = name}); });
 }
 
+TimePolicy Catalog::time_policy_in(const std::string& cluster_queue) const {
+  const auto queue = value_of(cluster_queues, Key{.name = cluster_queue});
+  return queue ? time_policy(*queue) : TimePolicy{};
+}
+
 TimePolicy Catalog::time_policy(const Key& local_queue) const {
   const auto local = value_of(local_queues, local_queue);
-  const auto cluster = local ? value_of(cluster_queues, Key{.name = local->spec.cluster_queue}) : nullptr;
-  return cluster ? time_policy(*cluster) : TimePolicy{};
+  return local ? time_policy_in(local->spec.cluster_queue) : TimePolicy{};
 }
 
 StopPolicy Catalog::hold_on(const std::string& flavor) const {

@@ -44,6 +44,8 @@ struct Catalog {
   QueueRequirements requirements_while_reserving(const Key& local_queue, const Admission& admission) const;
 
   TimePolicy time_policy(const ClusterQueue& queue) const;
+  /// The defaults if it does not exist.
+  TimePolicy time_policy_in(const std::string& cluster_queue) const;
   /// Of the ClusterQueue that a LocalQueue leads to. The defaults if either does not exist.
   TimePolicy time_policy(const Key& local_queue) const;
   /// What `oncue/hold` asks for on a flavor or on its Topology, whichever is stricter.

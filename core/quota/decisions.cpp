@@ -1,9 +1,15 @@
 #include "core/quota/decisions.hpp"
 
+#include <algorithm>
+
 namespace oncue {
 
 const Ticket& ticket_of(const Decision& decision) {
   return *std::visit([](const auto& each) { return &each.ticket; }, decision);
+}
+
+bool only_move_pods(const std::vector<Decision>& decisions) {
+  return std::ranges::all_of(decisions, [](const auto& each) { return std::holds_alternative<Place>(each); });
 }
 
 bool apply_decision(const Decision& decision, WorkloadState& state) {

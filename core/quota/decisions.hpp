@@ -92,6 +92,9 @@ using Decision = std::variant<Reserve, Unfit, Preempt, Restate, Place, Unplaced,
 
 const Ticket& ticket_of(const Decision& decision);
 
+/// Whether all are `Place`. Those admit nobody further and need not come to an end, so a dry run can stop.
+bool only_move_pods(const std::vector<Decision>& decisions);
+
 /// Changes `state` to what it will be once the decision is stored. Returns false if the decision changes
 /// nothing that scheduling reads. The scheduler, the hub's `Dispatcher` and the `Trial` of `oncue explain` all
 /// run ahead of the store, and would disagree about who holds quota if each had its own rule.

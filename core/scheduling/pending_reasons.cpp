@@ -26,9 +26,9 @@ Ref<PendingReason> own_reason(const ClusterQueueState& queue, const PendingWorkl
   return is_behind ? nullptr : assessment.reason;
 }
 
-/// Empty unless the workload would be admitted now, but for a promise or for maintenance.
+/// For a workload that is not admitted now. Empty unless it would be, but for a promise or for maintenance.
 std::optional<PendingReason> reason_of_time(const CycleState& cycle, const CycleContext& context) {
-  if (context.nominate(cycle).is_viable() || !nominate(cycle).is_viable()) return std::nullopt;
+  if (!nominate(cycle).is_viable()) return std::nullopt;
   const auto closed = nodes_closed_to(cycle);
   const auto nomination = nominate(cycle);
   if (!nomination.is_viable()) return reason::AwaitingMaintenance{};
@@ -46,9 +46,9 @@ PendingReason live_reason(ClusterQueueState& queue, const PendingWorkload& pendi
   if (!stored) return reason::Behind{queue.name, head->ticket.key};
   if (!std::holds_alternative<reason::AwaitingRoom>(*stored)) return *stored;
   const auto cycle = context.state_for(queue, pending);
-  if (auto why = reason_of_time(cycle, context)) return std::move(*why);
-  auto problems = context.nominate(cycle).problems;
-  if (!problems.empty()) return reason::NoFlavorFits{std::move(problems)};
+  auto nomination = context.nominate(cycle);
+  if (auto why = nomination.is_viable() ? std::nullopt : reason_of_time(cycle, context)) return std::move(*why);
+  if (!nomination.problems.empty()) return reason::NoFlavorFits{std::move(nomination.problems)};
   if (head && head != &pending) return reason::Behind{queue.name, head->ticket.key};
   return reason::OtherQueueFirst{};
 }

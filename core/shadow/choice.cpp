@@ -52,10 +52,7 @@ Choice Chooser::decide(const Key& workload, std::set<Key> touched, Time now) {
         choice.reason = unfit->reason;
       if (!std::holds_alternative<Restate>(decision)) touched.insert(key);
     }
-    // Moving Pods that are already placed admits nobody further, and need not come to an end.
-    if (std::ranges::all_of(output.decisions,
-                            [](const auto& each) { return std::holds_alternative<Place>(each); }))
-      break;
+    if (only_move_pods(output.decisions)) break;
   }
   for (const auto& key : touched) put(key, cluster_.state_of(key));
   return choice;

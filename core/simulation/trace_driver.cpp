@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
-#include "core/jobs/stopping.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/time_limits.hpp"
 #include "core/lifecycle/transition.hpp"

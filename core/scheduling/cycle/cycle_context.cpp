@@ -53,12 +53,7 @@ Nomination CycleContext::nominate(const CycleState& cycle, Horizon horizon) cons
     return nominate_in_time(cycle, promises, horizon, {.evicts_overtakers = is_due});
   });
   if (cycle.retry_at) requeuer.on(RetryAt{&cycle.queue, *cycle.retry_at});
-  // Quota that is held for a preemptor is never taken from it, so this workload must wait until that one is
-  // admitted.
-  const auto is_held = [](const Victim& each) {
-    return each.reservation->state == Reservation::State::Nominated;
-  };
-  if (std::ranges::any_of(nomination.victims, is_held)) {
+  if (includes_held_quota(nomination.victims)) {
     nomination.mode = Nomination::Mode::Unfit;
     nomination.victims.clear();
   }

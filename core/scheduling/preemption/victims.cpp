@@ -58,6 +58,11 @@ Victims find_victims(const CycleState& cycle, const Need& need) {
   return cycle.configuration.fair_sharing ? victims_by_share(cycle, need) : victims_by_priority(cycle, need);
 }
 
+bool includes_held_quota(const Victims& victims) {
+  return std::ranges::any_of(
+      victims, [](const Victim& each) { return each.reservation->state == Reservation::State::Nominated; });
+}
+
 Preempt preemption_of(const CycleState& cycle, const Victim& victim) {
   const auto& tree = cycle.tree();
   const auto& ticket = cycle.pending.ticket;

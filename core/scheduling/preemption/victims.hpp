@@ -14,6 +14,10 @@ struct Victim {
 
 using Victims = std::vector<Victim>;
 
+/// Quota that is held for a preemptor is never taken from it, so a workload with such a victim must wait until
+/// that one is admitted.
+bool includes_held_quota(const Victims& victims);
+
 /// The quota and node room that preemption must make available to a pending workload.
 struct Need {
   Claims claims;

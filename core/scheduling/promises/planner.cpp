@@ -144,10 +144,7 @@ class Planner {
     const Terms terms{claimant.kind != Promise::Kind::Preemption && timeline_,
                       claimant.kind == Promise::Kind::Assured};
     auto nomination = nominate_in_time(state_at(claimant, time), due_after(time), horizon, terms);
-    const auto is_held = [](const Victim& each) {
-      return each.reservation->state == Reservation::State::Nominated;
-    };
-    if (nomination.mode < Nomination::Mode::Preempt || std::ranges::any_of(nomination.victims, is_held))
+    if (nomination.mode < Nomination::Mode::Preempt || includes_held_quota(nomination.victims))
       return std::nullopt;
     return Found{time, std::move(nomination)};
   }

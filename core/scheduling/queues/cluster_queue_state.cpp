@@ -6,6 +6,18 @@
 #include "core/scheduling/queues/cohort_tree.hpp"
 
 namespace oncue {
+namespace {
+
+/// The state decides in which ledgers the reservation counts.
+void change_state(Reservation& reservation, Reservation::State state) {
+  auto* tree = reservation.queue->tree;
+  if (tree) tree->credit(reservation);
+  reservation.state = state;
+  if (tree) tree->charge(reservation);
+  reservation.booking.set_planned(state != Reservation::State::Evicting);
+}
+
+}  // namespace
 
 bool EvictionOrder::operator()(const Reservation* left, const Reservation* right) const {
   const auto& one = left->workload;
@@ -49,21 +61,13 @@ void remove_reservation(ClusterQueueState& queue, const Key& key) {
 }
 
 void start_evicting(Reservation& reservation) {
-  auto* tree = reservation.queue->tree;
-  if (tree) tree->credit(reservation);
-  reservation.state = Reservation::State::Evicting;
-  if (tree) tree->charge(reservation);
-  reservation.booking.set_planned(false);
+  change_state(reservation, Reservation::State::Evicting);
   reservation.booking.note_freed();
   reservation.queue->evicting.insert(&reservation);
 }
 
 void stop_evicting(Reservation& reservation) {
-  auto* tree = reservation.queue->tree;
-  if (tree) tree->credit(reservation);
-  reservation.state = Reservation::State::Reserved;
-  if (tree) tree->charge(reservation);
-  reservation.booking.set_planned(true);
+  change_state(reservation, Reservation::State::Reserved);
   reservation.queue->evicting.erase(&reservation);
 }
 
