@@ -2,7 +2,7 @@
 oncue_library(oncue_actor_support actors/support oncue_messages prometheus-cpp::core)
 oncue_precompiled(oncue_actor_support)
 
-foreach(actor api_server cluster_store flavor_syncer hub job_controller observer pod_releaser
+foreach(actor accountant api_server cluster_store flavor_syncer hub job_controller observer pod_releaser
               provisioning_controller scheduler webhooks workload_controller)
   oncue_library(oncue_${actor} actors/${actor} oncue_actor_support)
   oncue_precompiled(oncue_${actor})

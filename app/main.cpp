@@ -19,6 +19,7 @@ int run(int count, char** arguments) {
   oncue::add_check_command(program, code);
   oncue::add_explain_command(program, code);
   oncue::add_status_command(program, code);
+  oncue::add_usage_command(program, code);
   oncue::add_simulate_command(program, code);
   oncue::add_snapshot_command(program, code);
   oncue::add_nodes_command(program, code);

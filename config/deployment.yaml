@@ -21,7 +21,13 @@ rules:
   - {apiGroups: [resource.k8s.io], resources: [deviceclasses, resourceclaimtemplates, resourceslices], verbs: *watch}
   - {apiGroups: [kueue.x-k8s.io], resources: [cohorts, provisioningrequestconfigs], verbs: *watch}
   - {apiGroups: [config.kaiwo.silogen.ai], resources: [kaiwoconfigs], verbs: *watch}
+  - {apiGroups: [accounting.oncue], resources: [budgets], verbs: *watch}
+  # To find the user of a new object's owner.
+  - {apiGroups: [batch], resources: [cronjobs], verbs: [get]}
+  - {apiGroups: [apps], resources: [deployments, replicasets, statefulsets], verbs: [get]}
   # What the actors own.
+  - {apiGroups: [accounting.oncue], resources: [usagerecords], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [accounting.oncue], resources: [budgets/status], verbs: [patch]}
   - {apiGroups: [""], resources: [events], verbs: [create]}
   - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch, patch]}
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch, delete]}
@@ -56,7 +62,7 @@ rules:
     verbs: [delete]
   - apiGroups: [apiregistration.k8s.io]
     resources: [apiservices]
-    resourceNames: [v1beta1.visibility.kueue.x-k8s.io, v1beta2.visibility.kueue.x-k8s.io]
+    resourceNames: [v1beta1.visibility.kueue.x-k8s.io, v1beta2.visibility.kueue.x-k8s.io, v1.visibility.oncue]
     verbs: [get, create, patch, delete]
   # To find Kueue and its configuration, to stop it, and to hold its Lease, in whichever namespace it runs.
   - {apiGroups: [apps], resources: [deployments], verbs: [list]}
@@ -131,6 +137,7 @@ rules:
   - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, update, patch, delete]}
   - {apiGroups: [kueue.x-k8s.io], resources: [localqueues, workloads], verbs: [get, list, watch]}
   - {apiGroups: [visibility.kueue.x-k8s.io], resources: [localqueues/pendingworkloads], verbs: [get]}
+  - {apiGroups: [visibility.oncue], resources: [usage], verbs: [get]}
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -141,8 +148,10 @@ rules:
     resources: ["*"]
     verbs: &all [get, list, watch, create, update, patch, delete, deletecollection]
   - {apiGroups: [batch], resources: [jobs], verbs: *all}
+  - {apiGroups: [accounting.oncue], resources: [budgets], verbs: *all}
+  - {apiGroups: [accounting.oncue], resources: [usagerecords], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events, namespaces, limitranges, nodes], verbs: [get, list, watch]}
-  - {apiGroups: [visibility.kueue.x-k8s.io], resources: ["*"], verbs: [get]}
+  - {apiGroups: [visibility.kueue.x-k8s.io, visibility.oncue], resources: ["*"], verbs: [get]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [oncue-roles], verbs: [get, list]}
   - {nonResourceURLs: [/dashboard, /metrics], verbs: [get]}
 ---

@@ -23,6 +23,8 @@ struct HttpRequest {
   /// Set by `HttpsServer`: the caller's token, and the common name of a client certificate that it trusts.
   std::string token;
   std::optional<std::string> client_name;
+  /// The header Impersonate-User.
+  std::string impersonated;
 };
 
 struct HttpResponse {

@@ -2,6 +2,7 @@
 
 #include "core/model/configuration.hpp"
 #include "core/sharding/shard_assignments.hpp"
+#include "messages/accounting.hpp"
 #include "messages/reports.hpp"
 #include "messages/scheduling.hpp"
 #include "messages/store.hpp"
@@ -40,7 +41,8 @@ using AnyMessage =
                  Write<WorkloadControllerEdit>, Write<JobControllerEdit>, Write<SchedulerEdit>,
                  Write<ProvisioningEdit>, Write<PodReleaserEdit>, Write<SyncerEdit>, Introduce, Enqueue, Stall,
                  Charge, Release, Reassign, CaughtUp, Reserve, Unfit, Preempt, Restate, Place, Unplaced,
-                 Displace, Reprieve, Ready, Stopped, End, Reclaim, PodsMissing, StartRefused, Verdict>;
+                 Displace, Reprieve, Ready, Stopped, End, Reclaim, PodsMissing, StartRefused, Verdict,
+                 Write<AccountantEdit>, StoreUsage, UsageStored, CountBudgets>;
 
 struct Envelope {
   Epoch epoch = 0;

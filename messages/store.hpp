@@ -80,7 +80,7 @@ using Store = Handle<Subscribe, Write<Owned>, Record>;
 /// The messages that every implementation of the store accepts.
 using StoreHandle =
     Handle<Subscribe, Record, Write<WorkloadControllerEdit>, Write<JobControllerEdit>, Write<SchedulerEdit>,
-           Write<ProvisioningEdit>, Write<PodReleaserEdit>, Write<SyncerEdit>>;
+           Write<ProvisioningEdit>, Write<PodReleaserEdit>, Write<SyncerEdit>, Write<AccountantEdit>>;
 
 /// From an actor to itself: do the work that is due. It queues behind the messages already in the mailbox, so a
 /// burst of changes leads to one reconcile.
@@ -108,4 +108,5 @@ ONCUE_MESSAGE(Write<oncue::SchedulerEdit>)
 ONCUE_MESSAGE(Write<oncue::ProvisioningEdit>)
 ONCUE_MESSAGE(Write<oncue::PodReleaserEdit>)
 ONCUE_MESSAGE(Write<oncue::SyncerEdit>)
+ONCUE_MESSAGE(Write<oncue::AccountantEdit>)
 ONCUE_MESSAGE(Write<oncue::StandInEdit>)

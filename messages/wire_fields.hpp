@@ -25,7 +25,7 @@ struct WireFields {
   static auto of(ReservingWorkload& value) {
     return identity_and(value, value.admission, value.reserved_at, value.admitted, value.evicting,
                         value.pods_ready, value.checks_passed, value.needs, value.superseded, value.admitted_at,
-                        value.stops_at, value.notice);
+                        value.stops_at, value.notice, value.over_budget);
   }
 
   // Actor handles are not sent.

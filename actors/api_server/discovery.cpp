@@ -74,7 +74,7 @@ std::map<std::string, std::string> print_pages(const Database& database) {
     group.update({{"apiVersion", "v1"}, {"kind", "APIGroup"}});
     pages["/apis/" + name] = to_text(group);
   }
-  groups["groups"].push_back(visibility_discovery());
+  for (const auto* api : visibility_apis()) groups["groups"].push_back(api->discovery());
   pages["/apis"] = to_text(groups);
   pages["/openapi/v3"] = to_text(openapi_index);
   pages["/api"] = R"({"kind":"APIVersions","versions":["v1"],"serverAddressByClientCIDRs":[]})";

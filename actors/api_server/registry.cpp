@@ -7,6 +7,7 @@
 
 #include "actors/api_server/status_writes.hpp"
 #include "core/common/lookup.hpp"
+#include "core/model/accounting.hpp"
 #include "core/model/cluster.hpp"
 #include "core/model/nodes.hpp"
 #include "core/model/queues.hpp"
@@ -56,18 +57,23 @@ void check_preconditions(const Stored& stored, const Json& metadata) {
   }
 }
 
-template <class T>
-Ref<T> stored_as(const Database& database, const Key& key) {
-  const auto stored = database.find({T::kind, key});
-  return stored ? std::get<Ref<T>>(stored->object) : nullptr;
-}
-
-TimePolicy time_policy_in(const Database& database, const Key& local_queue) {
-  const auto local = stored_as<LocalQueue>(database, local_queue);
-  const auto queue = local ? stored_as<ClusterQueue>(database, {.name = local->spec.cluster_queue}) : nullptr;
-  if (!queue) return {};
-  return time_policy_of(*queue,
-                        [&](const std::string& name) { return stored_as<Cohort>(database, {.name = name}); });
+void look_up_in(const Database& database, const std::string& namespace_name, ValidationContext& context) {
+  context.find = [&database](const Subject& subject) {
+    const auto stored = database.find(subject);
+    return stored ? std::optional(stored->object) : std::nullopt;
+  };
+  context.budgets = [&database] {
+    std::vector<Ref<Budget>> budgets;
+    for (const auto& [key, stored] : database.table(Budget::kind))
+      budgets.push_back(std::get<Ref<Budget>>(stored->object));
+    return budgets;
+  };
+  context.user_of_owner = [&database, &namespace_name](const OwnerReference& owner) {
+    const auto stored = database.find({owner.kind, {namespace_name, owner.name}});
+    return stored && stored->metadata().uid == owner.uid
+               ? value_of(stored->metadata().annotations, names::user_annotation)
+               : "";
+  };
 }
 
 }  // namespace
@@ -190,14 +196,15 @@ Object Registry::admit(const Kind& kind, Json& document, const Stored* stored, c
                        const WriteOptions& options) {
   const auto [scope, name] = key_in(document);
   const auto home = database_.find({Namespace::kind, {.name = scope}});
-  const ValidationContext context{
-      environment_.configuration,
-      home ? home->metadata().labels : Labels{},
-      database_.find({LocalQueue::kind, {scope, "default"}}) != nullptr,
-      options.scales ? nullptr : &job_kinds_,
-      options.writer.manager == names::field_manager,
-      kind_of_apply(options.writer.manager, options.applied),
-      [this](const Key& local_queue) { return time_policy_in(database_, local_queue); }};
+  ValidationContext context{environment_.configuration,
+                            home ? home->metadata().labels : Labels{},
+                            database_.find({LocalQueue::kind, {scope, "default"}}) != nullptr,
+                            options.scales ? nullptr : &job_kinds_,
+                            options.writer.manager == names::field_manager,
+                            kind_of_apply(options.writer.manager, options.applied),
+                            environment_.now()};
+  context.requester = options.requester;
+  look_up_in(database_, scope, context);
   const auto previous = stored ? std::optional(Previous{before, stored->object}) : std::nullopt;
   Findings findings;
   auto object = admit_document(kind, document, previous ? &*previous : nullptr, context, findings);

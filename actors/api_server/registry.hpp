@@ -9,6 +9,7 @@
 #include "actors/api_server/field_managers.hpp"
 #include "actors/support/environment.hpp"
 #include "core/job_kinds/job_kinds.hpp"
+#include "core/validation/admission.hpp"
 
 namespace oncue {
 
@@ -25,6 +26,8 @@ struct WriteOptions {
   bool scales = false;
   /// Collects warnings for the client. Null to drop them.
   std::vector<std::string>* warnings = nullptr;
+  /// Empty for a controller's write.
+  std::optional<Requester> requester;
 };
 
 enum class Propagation { Background, Foreground, Orphan };

@@ -18,6 +18,12 @@ namespace {
 
 constexpr auto protobuf_media = "application/vnd.kubernetes.protobuf";
 
+/// Whoever has the server's token is its administrator, and may act as another user with `kubectl --as`.
+Requester requester_of(const HttpRequest& request) {
+  return request.impersonated.empty() ? Requester{"admin", {"system:masters"}}
+                                      : Requester{request.impersonated};
+}
+
 class ClientWrite {
  public:
   ClientWrite(const HttpRequest& request, const Route& route, const Database& database, Registry& registry,
@@ -33,7 +39,8 @@ class ClientWrite {
     if (manager.empty()) manager = request.user_agent.substr(0, request.user_agent.find('/'));
     options_ = {.writer = {manager.empty() ? "unknown" : manager.substr(0, 128), route.status},
                 .dry_run = !route.parameter("dryRun").empty(),
-                .warnings = &response_.warnings};
+                .warnings = &response_.warnings,
+                .requester = requester_of(request)};
     if (route.parameter("fieldValidation") == "Strict") options_.validation = FieldValidation::Strict;
     if (route.parameter("fieldValidation") == "Ignore") options_.validation = FieldValidation::Ignore;
   }

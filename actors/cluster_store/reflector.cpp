@@ -6,6 +6,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/jobs/pod_facts.hpp"
+#include "core/model/accounting.hpp"
 #include "core/model/names.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/json_text.hpp"
@@ -67,7 +68,11 @@ void Reflector::list(const std::string& token) {
 void Reflector::take_page(const HttpResponse& response) {
   // A kind that is not served counts as empty, except Kueue's own. A server that is starting may not serve
   // those yet, and treating them as empty would stop every job.
-  if (response.code == 404 && kind_.group != names::kueue_group) {
+  // So do the kinds of accounting under the RBAC rules of an older release, or nothing would be admitted.
+  const bool lacks_right = response.code == 403 && kind_.group == accounting_group && !was_listed_;
+  if (lacks_right && std::exchange(last_problem_, "forbidden").empty())
+    log_->error("oncue may not list {}; apply what `oncue manifests` prints", kind_.resource());
+  if (lacks_right || (response.code == 404 && kind_.group != names::kueue_group)) {
     listener_.on_list({.kind = name_, .round = round_});
     return resume_after(absence_poll);
   }
@@ -84,6 +89,7 @@ void Reflector::take_page(const HttpResponse& response) {
   }
   if (!token.empty()) return list(token);
   version_ = version;
+  was_listed_ = true;
   listener_.on_list({name_, std::exchange(pages_, {}), version_in(version_), round_});
   watch();
 }

@@ -66,6 +66,7 @@ class Reflector : public std::enable_shared_from_this<Reflector> {
   /// The resourceVersion to watch from. Empty if a list must come first.
   std::string version_;
   std::int64_t failures_ = 0;
+  bool was_listed_ = false;
   std::string last_problem_;
 };
 

@@ -54,9 +54,13 @@ HttpRequest write_request(const Kind& kind, const Edit& edit, const Object* stor
   }
   const auto workload = workload_in(edit);
   if (!workload) return patch_request(kind, edit, *stored);
-  auto rest = workload->status;
-  rest.reclaimable_pods = std::get<Ref<Workload>>(*stored)->status.reclaimable_pods;
-  if (rest == std::get<Ref<Workload>>(*stored)->status) return patch_request(kind, edit, *stored);
+  const auto without_reclaimed = [](WorkloadStatus status) {
+    status.reclaimable_pods.clear();
+    remove_condition(status.conditions, names::quota_history);
+    return status;
+  };
+  if (without_reclaimed(workload->status) == without_reclaimed(std::get<Ref<Workload>>(*stored)->status))
+    return patch_request(kind, edit, *stored);
   auto applied = applied_status(*workload);
   applied["metadata"]["resourceVersion"] = preconditions_of(*stored)["resourceVersion"];
   return {"PATCH", target_for(kind, *stored, true, "/status", status_manager) + "&force=true", to_text(applied),

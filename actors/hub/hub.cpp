@@ -170,7 +170,10 @@ class Hub {
   /// Sends to the workload controller that owns `workload`. If that shard is vacant, a report is dropped, and
   /// its sender repeats it. No decisions are made while it is vacant.
   void to_workload_controller(const Key& workload, AnyMessage payload) const {
-    const Shard shard{Role::Workloads, part_of(workload, split_.workloads), split_.workloads};
+    send_if_held({Role::Workloads, part_of(workload, split_.workloads), split_.workloads}, std::move(payload));
+  }
+
+  void send_if_held(const Shard& shard, AnyMessage payload) const {
     if (const auto* epoch = lookup(epochs_, shard)) send(controllers_.at(*epoch), std::move(payload));
   }
 
@@ -242,6 +245,16 @@ class Hub {
   void take(const Controller& /*controller*/, Stall& message) { update(std::move(message.blocked)); }
   void take(const Controller& /*controller*/, Charge& message) { update(std::move(message.occupant)); }
   void take(const Controller& /*controller*/, Release& message) { dispatcher_.update(message.workload, {}); }
+
+  void take(const Controller& /*controller*/, StoreUsage& request) {
+    send_if_held({Role::Accounting}, request);
+  }
+  void take(const Controller& /*controller*/, CountBudgets& request) {
+    send_if_held({Role::Accounting}, request);
+  }
+  void take(const Controller& /*controller*/, UsageStored& answer) {
+    send_if_held({Role::Jobs, part_of(answer.job, split_.jobs), split_.jobs}, answer);
+  }
 
   template <class Known>
   void update(Known state) {

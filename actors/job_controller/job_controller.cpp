@@ -3,6 +3,7 @@
 #include "actors/support/agenda.hpp"
 #include "actors/support/spawn.hpp"
 #include "core/job_kinds/job_index.hpp"
+#include "core/jobs/workload_endings.hpp"
 #include "core/sharding/partitioning.hpp"
 
 namespace oncue {
@@ -21,11 +22,12 @@ struct Task {
 class JobController {
  public:
   JobController(const JobControllerHandle& self, Environment environment, const Store<JobControllerEdit>& store,
-                JobReportInbox inbox, const Shard& shard)
+                JobReportInbox inbox, const Shard& shard, Handle<StoreUsage> accountant)
       : environment_(std::move(environment)),
         index_(environment_.configuration),
         agenda_(self, environment_, store, "job-controller", index_.kinds()),
         inbox_(std::move(inbox)),
+        accountant_(std::move(accountant)),
         shard_(shard) {}
 
   void on(const Changes& news) {
@@ -55,6 +57,11 @@ class JobController {
       if ((!flying || flying->job != task.job) && std::exchange(last, task.job) != task.job)
         reconcile(task.job);
     });
+    is_first_look_ = false;
+  }
+
+  void on(const UsageStored& answer) {
+    if (auto job = endings_.note_stored(answer.workload_uid)) agenda_.touch({std::move(*job)});
   }
 
  private:
@@ -81,6 +88,7 @@ class JobController {
   }
 
   void observe(const Change& change) {
+    endings_.observe(change);
     for (auto& job : index_.observe(change)) {
       if (part_of(job.key, shard_.parts) == shard_.part) agenda_.touch({std::move(job)});
     }
@@ -97,7 +105,12 @@ class JobController {
     std::optional<Time> reconcile_at;
     for (auto& step : steps) {
       add_fallback(job, step);
+      await_accountant(job, step, now);
       for (auto& report : step.reports) {
+        if (auto* end = std::get_if<End>(&report))
+          endings_.date(
+              *end, is_first_look_,
+              [&, &object = about](const End& each) { return index_.recorded_end(job, object, each); }, now);
         std::visit([&](auto& each) { post(inbox_, std::move(each)); }, report);
         no_later_than(reconcile_at, now + report_repeat_interval);
       }
@@ -109,6 +122,20 @@ class JobController {
       }
     }
     agenda_.touch_at({job}, reconcile_at);
+  }
+
+  /// A Workload that is deleted while it holds quota is finished first, which records its end.
+  void await_accountant(const JobKey& job, JobStep& step, Time now) {
+    constexpr Seconds request_interval{5};
+    const auto workload = accountant_ ? WorkloadEndings::released_by(step) : nullptr;
+    if (!workload || endings_.may_release(job, *workload, now)) return;
+    if (workload->status.reserved() && !workload->status.finished()) {
+      step = {.reports = std::move(step.if_refused)};
+      return;
+    }
+    post(accountant_,
+         StoreUsage{Basis::of(*workload), job.key, workload->metadata.deletion_timestamp.has_value()});
+    step = {.reconcile_at = now + request_interval};
   }
 
   void add_fallback(const JobKey& job, JobStep& step) const {
@@ -145,7 +172,11 @@ class JobController {
   JobIndex index_;
   Agenda<Task, JobControllerEdit> agenda_;
   JobReportInbox inbox_;
+  Handle<StoreUsage> accountant_;
   Shard shard_;
+  WorkloadEndings endings_;
+  /// No job has been reconciled yet.
+  bool is_first_look_ = true;
   /// The Event to record once each write in flight has succeeded.
   std::map<Task, Announcement> announcements_;
   std::map<Subject, TemplateWrite> template_writes_;
@@ -154,8 +185,9 @@ class JobController {
 }  // namespace
 
 JobControllerHandle start_job_controller(const Environment& environment, const Store<JobControllerEdit>& store,
-                                         const JobReportInbox& workloads, const Shard& shard) {
-  return spawn<JobController, JobControllerHandle>(environment, store, workloads, shard);
+                                         const JobReportInbox& workloads, const Shard& shard,
+                                         const Handle<StoreUsage>& accountant) {
+  return spawn<JobController, JobControllerHandle>(environment, store, workloads, shard, accountant);
 }
 
 }  // namespace oncue

@@ -3,6 +3,7 @@
 #include "core/common/lookup.hpp"
 #include "core/explain/explanation.hpp"
 #include "core/lifecycle/milestones.hpp"
+#include "core/quota/budgets.hpp"
 
 namespace oncue {
 namespace {
@@ -46,7 +47,7 @@ Json History::of(const Workload& workload) const {
     remembered_from = std::min(remembered_from, as_stored(entry.time) - Seconds(1));
   }
   for (const auto& condition : workload.status.conditions) {
-    if (condition.last_transition_time < remembered_from)
+    if (condition.last_transition_time < remembered_from && condition.type != names::quota_history)
       happened.emplace(condition.last_transition_time,
                        Notice{condition.type + " is " + condition.status, condition.message});
   }
@@ -81,6 +82,21 @@ Json list_workloads(const RequestTarget& target, const ClusterView& view, Time n
   for (; at != found.end() && rows.size() < page_size; ++at)
     rows.push_back(row_for(*at->second, at->first.second + 1, view, now));
   return {{"total", found.size()}, {"pageSize", page_size}, {"rows", std::move(rows)}};
+}
+
+Json list_budgets(const ClusterView& view) {
+  auto rows = Json::array();
+  for (const auto& [key, budget] : view.catalog.budgets) {
+    for (const auto& [resource, hours] : budget->spec.hours) {
+      rows.push_back({{"name", key.name},
+                      {"resource", resource},
+                      {"hours", hours.approximate()},
+                      {"spent", spent_in(budget->status, resource).approximate() / 3600},
+                      {"committed", committed_in(budget->status, resource).approximate() / 3600},
+                      {"until", format_time(budget->status.period_end)}});
+    }
+  }
+  return rows;
 }
 
 }  // namespace oncue

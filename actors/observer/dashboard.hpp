@@ -33,4 +33,7 @@ class History {
 /// BadInput.
 Json list_workloads(const RequestTarget& target, const ClusterView& view, Time now);
 
+/// A row for each resource of each Budget.
+Json list_budgets(const ClusterView& view);
+
 }  // namespace oncue

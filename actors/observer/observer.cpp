@@ -6,6 +6,7 @@
 #include "actors/observer/dashboard.hpp"
 #include "actors/observer/gauges.hpp"
 #include "actors/observer/time_gauges.hpp"
+#include "actors/observer/usage_metrics.hpp"
 #include "actors/observer/visibility.hpp"
 #include "actors/support/spawn.hpp"
 #include "core/common/lookup.hpp"
@@ -24,21 +25,26 @@ class Observer {
       : environment_(std::move(environment)),
         settings_(std::move(settings)),
         view_{environment_.configuration} {
-    post(store, Subscribe{"observer", self, ClusterView::kinds()});
+    auto watched = ClusterView::kinds();
+    if (settings_.replica_role) watched.push_back(UsageRecord::kind);
+    post(store, Subscribe{"observer", self, std::move(watched)});
+    ledger_.tidy(Time{}, first_kept_month(environment_.now()));
   }
 
   void on(const Changes& news) {
     const auto now = environment_.now();
-    const bool counts = synced_ && settings_.replica_role && settings_.replica_role() != "follower";
+    const bool counts = is_counting();
     bool queues_went = false;
     for (const auto& change : news.changes) {
+      if (change.as<UsageRecord>()) continue;
       if (counts) counters_.observe(change, view_, now);
       history_.observe(change, view_, now);
       view_.observe(change);
       queues_went = queues_went || (change.deleted && (change.as<ClusterQueue>() || change.as<LocalQueue>()));
     }
     if (queues_went) counters_.prune(view_);
-    synced_ = true;
+    if (settings_.replica_role) follow_usage(news.changes, now);
+    if (!std::exchange(synced_, true)) was_counting_ = is_counting();
   }
 
   static void on(const Written& /*written*/) {}
@@ -54,16 +60,33 @@ class Observer {
   }
 
  private:
+  bool is_counting() const {
+    return synced_ && settings_.replica_role && settings_.replica_role() != "follower";
+  }
+
+  void follow_usage(const std::vector<Change>& changes, Time now) {
+    const bool counts = is_counting();
+    const bool is_due = now >= tidied_at_ + std::chrono::minutes(5);
+    if (is_due || counts != was_counting_)
+      usage_.advance(view_.catalog, now, std::exchange(was_counting_, counts));
+    usage_.observe(ledger_.observe(changes, now), now, counts);
+    if (is_due) ledger_.tidy(tidied_at_ = now, first_kept_month(now));
+  }
+
   /// Empty if the answer comes later.
   std::optional<HttpResponse> answer(const Call& call) {
     if (call.request.method != "GET") return failure(405, "MethodNotAllowed", "this can only be read");
     if (!synced_) return failure(503, "ServiceUnavailable", "oncue has not read the cluster yet");
     const auto target = RequestTarget::parse(call.request.target);
-    if (target.steps.front() == "apis") return answer_visibility(target, view_);
+    if (target.steps.front() == "apis") return answer_visibility(target, view_, ledger_, environment_.now());
     if (target.steps.front() == "metrics") return metrics();
     const auto page = target.steps.size() == 2 ? target.steps.back() : "";
     if (page == "mode") return HttpResponse{.body = to_text({{"shadow", !settings_.replica_role}})};
     if (page == "tree") return HttpResponse{.body = to_text(as_json(overview_of(view_.catalog)))};
+    if (page == "usage")
+      return HttpResponse{.body = to_text(usage_summary(target, target.parameter("namespace"), view_, ledger_,
+                                                        environment_.now()))};
+    if (page == "budgets") return HttpResponse{.body = to_text(list_budgets(view_))};
     if (page == "workloads")
       return HttpResponse{.body = to_text(list_workloads(target, view_, environment_.now()))};
     if (page == "workload") return explain({target.parameter("namespace"), target.parameter("name")}, call);
@@ -79,6 +102,9 @@ class Observer {
     if (settings_.replica_role) {
       set_gauges(view_, present);
       set_time_gauges(view_, environment_.now(), present);
+      set_budget_gauges(view_.catalog.budgets, present);
+      usage_.advance(view_.catalog, environment_.now(), std::exchange(was_counting_, is_counting()));
+      usage_.print_to(present);
       counters_.prune(view_);
       registries = counters_.registries();
       registries.push_back(&present);
@@ -115,6 +141,10 @@ class Observer {
   ClusterView view_;
   Counters counters_;
   History history_;
+  UsageLedger ledger_;
+  UsageCounters usage_{ledger_};
+  Time tidied_at_;
+  bool was_counting_ = false;
   std::list<std::future<void>> inquiries_;
   bool synced_ = false;
 };
@@ -123,7 +153,8 @@ class Observer {
 
 bool is_for_observer(std::string_view target) {
   return is_below(target, "/metrics") || is_below(target, dashboard_path) ||
-         is_below(target, fmt::format("/apis/{}", visibility_group));
+         std::ranges::any_of(visibility_apis(),
+                             [&](const auto* api) { return is_below(target, "/apis/" + api->group); });
 }
 
 ObserverHandle start_observer(const Environment& environment, const Handle<Subscribe>& store,

@@ -19,7 +19,7 @@ struct ObserverSettings {
 
 using ObserverHandle = Handle<Call, Changes, Written>;
 
-/// Whether a call is for the observer: /metrics, /dashboard or the visibility API.
+/// Whether a call is for the observer: /metrics, /dashboard or a visibility API.
 bool is_for_observer(std::string_view target);
 
 /// Starts the actor that serves metrics, the dashboard and the visibility API from its own cache of the

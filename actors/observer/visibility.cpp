@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/accounting/usage_json.hpp"
 #include "core/common/lookup.hpp"
 #include "core/schema/visibility.hpp"
 
@@ -52,27 +53,55 @@ HttpResponse summary(const RequestTarget& target, const ClusterView& view, const
 }
 
 HttpResponse missing(const char* resource, const std::string& name) {
-  return failure(404, "NotFound", fmt::format("{}.{} \"{}\" not found", resource, visibility_group, name));
+  return failure(404, "NotFound",
+                 fmt::format("{}.{} \"{}\" not found", resource, kueue_visibility().group, name));
 }
 
-}  // namespace
+HttpResponse no_such_resource() {
+  return failure(404, "NotFound", "the server could not find the requested resource");
+}
 
-HttpResponse answer_visibility(const RequestTarget& target, const ClusterView& view) {
+HttpResponse pending_workloads(const RequestTarget& target, const ClusterView& view) {
   const auto& steps = target.steps;
-  if (steps.size() == 2) return {.body = to_text(visibility_discovery())};
-  const bool served = contains(visibility_versions, steps[2]);
-  if (served && steps.size() == 3) return {.body = to_text(visibility_resources(steps[2]))};
-  if (served && steps.size() == 6 && steps[3] == "clusterqueues" && steps[5] == "pendingworkloads") {
+  if (steps.size() == 6 && steps[3] == "clusterqueues" && steps[5] == "pendingworkloads") {
     return view.catalog.cluster_queues.contains({.name = steps[4]}) ? summary(target, view, steps[4], {})
                                                                     : missing("clusterqueue", steps[4]);
   }
-  if (served && steps.size() == 8 && steps[3] == "namespaces" && steps[5] == "localqueues" &&
+  if (steps.size() == 8 && steps[3] == "namespaces" && steps[5] == "localqueues" &&
       steps[7] == "pendingworkloads") {
     const auto queue = value_of(view.catalog.local_queues, Key{steps[4], steps[6]});
     return queue ? summary(target, view, queue->spec.cluster_queue, queue->metadata.key())
                  : missing("localqueue", steps[6]);
   }
-  return failure(404, "NotFound", "the server could not find the requested resource");
+  return no_such_resource();
+}
+
+}  // namespace
+
+Json usage_summary(const RequestTarget& target, const std::string& namespace_name, const ClusterView& view,
+                   const UsageLedger& ledger, Time now) {
+  UsageQuery query{.days = UsageQuery::days_between(target.parameter("from"), target.parameter("to"), now),
+                   .namespace_name = namespace_name};
+  if (target.query.contains("by")) query.by = parse_dimensions(target.parameter("by"));
+  return as_json(report_usage(ledger, std::move(query), view.catalog.flavors, now));
+}
+
+HttpResponse answer_visibility(const RequestTarget& target, const ClusterView& view, const UsageLedger& ledger,
+                               Time now) {
+  const auto& steps = target.steps;
+  const bool is_kueues = steps[1] == kueue_visibility().group;
+  const auto& api = is_kueues ? kueue_visibility() : oncue_visibility();
+  if (steps.size() == 2) return {.body = to_text(api.discovery())};
+  if (!contains(api.versions, steps[2])) return no_such_resource();
+  if (steps.size() == 3) return {.body = to_text(api.resource_list(steps[2]))};
+  if (is_kueues) return pending_workloads(target, view);
+  // The API server has authorized the caller for the namespace in the path, and for no other.
+  if (steps.size() != 7 || steps[3] != "namespaces" || steps[4].empty() || steps[5] != "usage" ||
+      steps[6] != "summary")
+    return no_such_resource();
+  auto usage = usage_summary(target, steps[4], view, ledger, now);
+  usage.update({{"apiVersion", steps[1] + "/" + steps[2]}, {"kind", "UsageSummary"}});
+  return {.body = to_text(usage)};
 }
 
 }  // namespace oncue

@@ -1,5 +1,6 @@
 #include "actors/runtime/controller_host.hpp"
 
+#include "actors/accountant/accountant.hpp"
 #include "actors/flavor_syncer/flavor_syncer.hpp"
 #include "actors/job_controller/job_controller.hpp"
 #include "actors/pod_releaser/pod_releaser.hpp"
@@ -16,7 +17,8 @@ namespace {
 
 /// A controller's one handle to all other actors. Each controller gets it narrowed to the messages that it may
 /// send.
-using ValidationContext = StoreHandle::extend_with<SchedulerInbox, DecisionInbox, JobReportInbox, VerdictInbox>;
+using OtherActors = StoreHandle::extend_with<SchedulerInbox, DecisionInbox, JobReportInbox, VerdictInbox,
+                                             AccountantInbox, Handle<UsageStored>>;
 
 template <class Interface>
 std::function<void(AnyMessage)> owning(Interface actor) {
@@ -26,17 +28,18 @@ std::function<void(AnyMessage)> owning(Interface actor) {
 }
 
 std::function<void(AnyMessage)> start(const Shard& shard, const Environment& environment,
-                                      const ValidationContext& others) {
+                                      const OtherActors& others) {
   switch (shard.role) {
     case Role::Workloads: {
       const auto controller = start_workload_controller(environment, others);
       post(controller, Introduce{others});
       return owning(controller);
     }
-    case Role::Scheduler: return owning(start_scheduler(environment, others, others));
-    case Role::Jobs: return owning(start_job_controller(environment, others, others, shard));
+    case Role::Scheduler: return owning(start_scheduler(environment, others, others, others));
+    case Role::Jobs: return owning(start_job_controller(environment, others, others, shard, others));
     case Role::Pods: return owning(start_pod_releaser(environment, others));
     case Role::Provisioning: return owning(start_provisioning_controller(environment, others, others));
+    case Role::Accounting: return owning(start_accountant(environment, others, others));
     case Role::Flavors: break;
   }
   return owning(start_flavor_syncer(environment, others));
@@ -51,9 +54,8 @@ void ControllerHost::begin(Epoch epoch, Begin order) {
     const auto* blame = dynamic_cast<const Blame*>(&error);
     to_hub({epoch, Failure{error.what(), blame ? std::optional(blame->culprit) : std::nullopt}});
   };
-  hosted_[epoch] = {
-      order.shard.role,
-      start(order.shard, environment, Forwarder<ValidationContext>::make(*environment.system, epoch, to_hub_))};
+  hosted_[epoch] = {order.shard.role, start(order.shard, environment,
+                                            Forwarder<OtherActors>::make(*environment.system, epoch, to_hub_))};
 }
 
 void ControllerHost::take(Envelope envelope) {

@@ -20,12 +20,13 @@ struct RateLimit {
 class SchedulerActor {
  public:
   SchedulerActor(const SchedulerHandle& self, Environment environment, const Store<SchedulerEdit>& store,
-                 DecisionInbox workloads)
+                 DecisionInbox workloads, Handle<CountBudgets> accountant)
       : environment_(std::move(environment)),
         agenda_(self, environment_, store, "scheduler",
                 kinds<ClusterQueue, LocalQueue, Cohort, ResourceFlavor, Topology, AdmissionCheck, Namespace,
-                      Node, Pod>()),
+                      Node, Pod, Budget>()),
         workloads_(std::move(workloads)),
+        accountant_(std::move(accountant)),
         scheduler_(environment_.configuration) {
     post(workloads_, Introduce{self});
   }
@@ -61,6 +62,7 @@ class SchedulerActor {
 
   void on(const Reassign& message) {
     caught_up_ = false;
+    has_new_queues_ = has_new_queues_ || !message.reassignment.own.empty();
     scheduler_.reassign(message.reassignment, environment_.now());
   }
 
@@ -72,7 +74,9 @@ class SchedulerActor {
   void on(const Wake& wake) {
     if (!synced_ || !caught_up_) return agenda_.alarm().rang(wake);
     const auto now = environment_.now();
-    auto [decisions, stale, next_run] = decide(now);
+    if (accountant_ && std::exchange(has_new_queues_, false)) scheduler_.distrust_budgets(now);
+    auto [decisions, stale, next_run, budgets_needed_from] = decide(now);
+    if (budgets_needed_from) ask_for_counts(*budgets_needed_from, now);
     for (auto& decision : decisions) {
       std::visit([&](auto& each) { post(workloads_, std::move(each)); }, decision);
     }
@@ -90,6 +94,14 @@ class SchedulerActor {
     const auto key = state.ticket.key;
     blaming(Workload::kind, key, [&] { scheduler_.update(key, std::move(state)); });
     agenda_.alarm().soon();
+  }
+
+  void ask_for_counts(Time until, Time now) {
+    if (now >= next_request_) {
+      post(accountant_, CountBudgets{until});
+      next_request_ = now + Seconds(1);
+    }
+    agenda_.alarm().at(next_request_);
   }
 
   Scheduler::Output decide(Time now) {
@@ -136,9 +148,12 @@ class SchedulerActor {
   Environment environment_;
   Agenda<Subject, SchedulerEdit> agenda_;
   DecisionInbox workloads_;
+  Handle<CountBudgets> accountant_;
   Scheduler scheduler_;
   std::map<Subject, RateLimit> limits_;
   std::map<Subject, Time> sent_at_;
+  Time next_request_;
+  bool has_new_queues_ = true;
   bool synced_ = false;
   bool caught_up_ = false;
 };
@@ -146,8 +161,8 @@ class SchedulerActor {
 }  // namespace
 
 SchedulerHandle start_scheduler(const Environment& environment, const Store<SchedulerEdit>& store,
-                                const DecisionInbox& workloads) {
-  return spawn<SchedulerActor, SchedulerHandle>(environment, store, workloads);
+                                const DecisionInbox& workloads, const Handle<CountBudgets>& accountant) {
+  return spawn<SchedulerActor, SchedulerHandle>(environment, store, workloads, accountant);
 }
 
 }  // namespace oncue

@@ -9,6 +9,7 @@
 #include "actors/simulation/fake_store.hpp"
 #include "actors/workload_controller/workload_controller.hpp"
 #include "core/common/bad_input.hpp"
+#include "core/simulation/simulated_usage.hpp"
 #include "core/simulation/trace_driver.hpp"
 
 namespace oncue {
@@ -48,8 +49,7 @@ class Simulator {
       : scenario_(scenario),
         driver_(scenario),
         runner_(driver_.configuration(), scenario.begin),
-        store_(
-            start_fake_store(runner_.environment, [this](const Change& change) { driver_.observe(change); })),
+        store_(start_fake_store(runner_.environment, [this](const Change& change) { observe(change); })),
         workloads_(start_workload_controller(runner_.environment, *store_)),
         scheduler_(start_scheduler(runner_.environment, *store_, *workloads_)) {}
 
@@ -65,10 +65,19 @@ class Simulator {
       play_instant(std::min(*next, runner_.system.next_timer().value_or(*next)));
       if (scenario_.on_progress) scenario_.on_progress(driver_.finished());
     }
-    return std::move(driver_).playback();
+    auto playback = std::move(driver_).playback();
+    if (scenario_.usage_by)
+      playback.usage =
+          usage_.report(*scenario_.usage_by, scenario_.view.catalog.flavors, scenario_.zero + playback.end);
+    return playback;
   }
 
  private:
+  void observe(const Change& change) {
+    driver_.observe(change);
+    if (scenario_.usage_by) usage_.observe(change, runner_.environment.now());
+  }
+
   std::optional<Time> next_instant() const {
     if (const auto event = driver_.next_event()) return event;
     const auto timer = runner_.system.next_timer();
@@ -100,6 +109,7 @@ class Simulator {
 
   const Scenario& scenario_;
   TraceDriver driver_;
+  SimulatedUsage usage_{scenario_.begin};
   SimulatedSystem runner_;
   Owned<FakeStoreHandle> store_;
   Owned<WorkloadControllerHandle> workloads_;

@@ -43,6 +43,7 @@ class Replica {
             access_, ClientLimits{file_.cluster.client_connection.qps,
                                   static_cast<double>(file_.cluster.client_connection.burst)})),
         review_client_(std::make_unique<ApiClient>(access_, ClientLimits{50, 100})),
+        owner_client_(std::make_unique<ApiClient>(access_, ClientLimits{})),
         installer_(editor_, options.install),
         election_(own_client_, election(), found_.kueues_lease),
         webhook_server_(options.webhook_listen, access_, file_),
@@ -59,6 +60,7 @@ class Replica {
   ~Replica() {
     webhook_server_.stop();
     review_client_->stop();
+    owner_client_->stop();
     client_->stop();
     maintenance_.finish();
     listing_.finish();
@@ -72,6 +74,7 @@ class Replica {
     system_.await_actors();
     client_.reset();
     review_client_.reset();
+    owner_client_.reset();
   }
 
   void run() {
@@ -115,7 +118,10 @@ class Replica {
     // because the webhooks actor answers /healthz.
     auto for_clients = environment_;
     for_clients.watchdog = nullptr;
-    webhooks_.emplace(start_webhooks(for_clients, **store_));
+    webhooks_.emplace(
+        start_webhooks(for_clients, **store_, [&client = *owner_client_](HttpRequest request, auto take) {
+          client.send({std::move(request), std::move(take)});
+        }));
     observer_.emplace(start_observer(for_clients, **store_, observer_settings([this] {
                                        if (!election().leader_elect) return "standalone";
                                        return leads_ ? "leader" : "follower";
@@ -215,8 +221,10 @@ class Replica {
     installer_.ensure_webhooks(webhook_server_.route(), environment_.configuration, true);
     take_definitions();
     found_.kueue.remove_webhooks();
-    if (const auto proxy = front_proxy_.settings())
-      installer_.ensure_visibility(webhook_server_.route(), !proxy->authority.empty());
+    const auto proxy = front_proxy_.settings();
+    for (const auto* api : visibility_apis()) {
+      if (proxy) installer_.ensure_visibility(*api, webhook_server_.route(), !proxy->authority.empty());
+    }
   }
 
   void list_replicas() { peers_->list(installer_.shared_addresses(home(), peers_->address())); }
@@ -244,6 +252,8 @@ class Replica {
   std::unique_ptr<ApiClient> client_;
   /// For the TokenReviews and SubjectAccessReviews of the observer's callers.
   std::unique_ptr<ApiClient> review_client_;
+  /// For the webhooks' reads. The API server is waiting for those, so they have no limit on their rate.
+  std::unique_ptr<ApiClient> owner_client_;
   Installer installer_;
   Election election_;
   FrontProxy front_proxy_;

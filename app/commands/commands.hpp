@@ -19,6 +19,7 @@ void add_sync_command(CLI::App& program, int& code);
 void add_check_command(CLI::App& program, int& code);
 void add_explain_command(CLI::App& program, int& code);
 void add_status_command(CLI::App& program, int& code);
+void add_usage_command(CLI::App& program, int& code);
 void add_simulate_command(CLI::App& program, int& code);
 void add_snapshot_command(CLI::App& program, int& code);
 void add_nodes_command(CLI::App& program, int& code);
@@ -65,6 +66,16 @@ inline void add_output(CLI::App& command, std::string& format,
   command.add_option("-o,--output", format, "Print in this format")->check(CLI::IsMember(formats));
 }
 
+inline void add_usage_keys(CLI::App& command, std::string& keys) {
+  command
+      .add_option("--by", keys,
+                  "Split usage by any of queue, namespace, localQueue, user, flavor, day and month")
+      ->type_name("KEY,...")
+      ->capture_default_str()
+      ->multi_option_policy(CLI::MultiOptionPolicy::Join)
+      ->delimiter(',');
+}
+
 inline void add_log_format(CLI::App& command, std::string& format) {
   command.add_option("--log-format", format, "How to write the log")
       ->check(CLI::IsMember({"text", "json"}))
@@ -80,8 +91,9 @@ inline CLI::Option* add_hub_options(CLI::App& command, HubOptions& options) {
       ->type_name("HOST:PORT")
       ->needs(peers);
   command
-      .add_option("--remote", options.remote,
-                  "Roles to leave to joined processes: scheduler, workloads, jobs, provisioning, flavors")
+      .add_option(
+          "--remote", options.remote,
+          "Roles to leave to joined processes: scheduler, workloads, jobs, provisioning, flavors, accounting")
       ->type_name("ROLE,...")
       ->delimiter(',')
       ->needs(peers);

@@ -124,9 +124,10 @@ class Inquiry {
   }
 
   Json pending_in(const std::string& queue_path) {
-    return member(reader_.get(fmt::format("/apis/{}/{}/{}/pendingworkloads?limit=100000", visibility_group,
-                                          visibility_versions[0], queue_path)),
-                  "items");
+    return member(
+        reader_.get(fmt::format("/apis/{}/{}/{}/pendingworkloads?limit=100000", kueue_visibility().group,
+                                kueue_visibility().versions[0], queue_path)),
+        "items");
   }
 
   /// Takes the order of pending workloads from the visibility API. `creationTimestamp` has whole seconds, so

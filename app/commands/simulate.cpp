@@ -28,6 +28,7 @@ struct SimulateOptions {
   std::string queue;
   std::string start_time = "0";
   std::string stop_time = "0";
+  std::string by = "queue";
   std::string output;
   std::string report;
 };
@@ -85,6 +86,7 @@ Run run(const SimulateOptions& options, const Trace& trace, const std::vector<st
   Scenario scenario{.zero = trace.has_dates ? Time{} : taken.value_or(VirtualSystem::epoch),
                     .start_time = span_in("--start-time", options.start_time),
                     .stop_time = span_in("--stop-time", options.stop_time)};
+  if (options.output != "csv") scenario.usage_by = parse_dimensions(options.by);
   const auto [first, last] = std::ranges::minmax_element(trace.jobs, {}, &TraceJob::submit);
   if (trace.has_dates && taken && !trace.jobs.empty() && scenario.zero + first->submit < *taken) {
     scenario.zero = *taken - first->submit;
@@ -164,6 +166,7 @@ void add_simulate_command(CLI::App& program, int& code) {
   command.add_option("--start-time", options.start_time, "How long pods take to start")->type_name("DURATION");
   command.add_option("--stop-time", options.stop_time, "How long evicted pods take to stop")
       ->type_name("DURATION");
+  add_usage_keys(command, options.by);
   command.add_option("--report", options.report, "Also write a page with plots")->type_name("FILE");
   add_output(command, options.output, {"json", "csv"});
 }

@@ -20,6 +20,9 @@ ObserverSettings observer_settings(std::function<std::string()> replica_role) {
           },
           {{"index.html", file(Page::Dashboard, "text/html")},
            {"dashboard.js", file(Page::DashboardScript, "text/javascript")},
+           {"usage.html", file(Page::Usage, "text/html")},
+           {"usage.js", file(Page::UsageScript, "text/javascript")},
+           {"live.js", file(Page::LiveScript, "text/javascript")},
            {"common.js", file(Page::CommonScript, "text/javascript")},
            {"chart.js", file(Page::Charts, "text/javascript")},
            {"style.css", file(Page::Style, "text/css")}}};

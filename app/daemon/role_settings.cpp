@@ -31,9 +31,10 @@ Roles parse_roles(const char* option, const std::vector<std::string>& names) {
   for (const auto& name : names) {
     auto named = roles_named(name);
     if (named.empty()) {
-      throw BadInput(fmt::format(
-          "{} {}: there is no such role; choose from scheduler, workloads, jobs, provisioning and flavors",
-          option, name));
+      throw BadInput(
+          fmt::format("{} {}: there is no such role; choose from scheduler, workloads, jobs, provisioning, "
+                      "flavors and accounting",
+                      option, name));
     }
     roles.merge(named);
   }

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/schema/visibility.hpp"
-
 namespace oncue {
 namespace {
 
@@ -24,13 +22,6 @@ std::string object_path(const std::string& collection, const std::string& name) 
 
 std::string collection_in(std::string_view prefix, const std::string& namespace_name, std::string_view plural) {
   return fmt::format("{}/namespaces/{}/{}", prefix, percent_encoded(namespace_name), plural);
-}
-
-std::vector<std::string> visibility_service_names() {
-  std::vector<std::string> all;
-  all.reserve(visibility_versions.size());
-  for (const auto version : visibility_versions) all.push_back(fmt::format("{}.{}", version, visibility_group));
-  return all;
 }
 
 Json ClusterEditor::get(const std::string& collection, const std::string& name) {

@@ -18,8 +18,6 @@ inline constexpr auto inject_authority_annotation = "cert-manager.io/inject-ca-f
 
 /// The path of a collection in a namespace. `prefix` is such as "/apis/apps/v1".
 std::string collection_in(std::string_view prefix, const std::string& namespace_name, std::string_view plural);
-/// Of the APIServices of the visibility API.
-std::vector<std::string> visibility_service_names();
 
 /// Reads and writes single objects of any kind, as JSON, and logs each change. Each call blocks, and throws
 /// Forbidden or another BadInput.

@@ -9,6 +9,7 @@
 #include "core/schema/custom_resources.hpp"
 #include "core/schema/paths.hpp"
 #include "core/schema/reflection.hpp"
+#include "core/validation/user_recording.hpp"
 
 namespace oncue {
 namespace {
@@ -79,6 +80,28 @@ std::string annotation_changes(const char* name) {
   return fmt::format("{} != {}", annotation_in("object", name), annotation_in("oldObject", name));
 }
 
+std::string is_tenant() {
+  return fmt::format("!authorizer.group('{}').resource('clusterqueues').check('patch').allowed()",
+                     names::kueue_group);
+}
+
+/// For the writes that bear on `oncue/user`, and that the webhook `mutate` does not get.
+Json user_webhook(const WebhookRoute& route, const JobKinds& kinds, const Json& namespaces,
+                  const std::string& from_others) {
+  auto rules = Json::array({rule(*find_kind("Workload"), {"workloads"}, {"CREATE", "UPDATE"})});
+  if (kinds.gates_pods()) rules.push_back(rule(*find_kind("Pod"), {"pods"}, {"UPDATE"}));
+  for (const auto& [kind, makes_pods] : owner_kinds()) {
+    if (recorded_kind(kind.api_version, kind.name, kinds) == &kind)
+      rules.push_back(rule(kind, {kind.plural}, {"CREATE", "UPDATE"}));
+  }
+  const auto expression = fmt::format(
+      "{} && (request.operation != 'CREATE' ? {} : request.kind.kind != 'Workload' || "
+      "(has(object.metadata.ownerReferences) && {}))",
+      from_others, annotation_changes(names::user_annotation), is_tenant());
+  return webhook("record-user", "/mutate", route, std::move(rules), namespaces,
+                 Json::array({match_condition("bears-on-the-user", expression)}));
+}
+
 /// It is called only if a time limit is changed by someone who may not edit ClusterQueues. The conditions are
 /// one expression, so that the API server asks its authorizer about no other write.
 Json tenant_webhook(const WebhookRoute& route, const std::string& from_others) {
@@ -88,11 +111,9 @@ Json tenant_webhook(const WebhookRoute& route, const std::string& from_others) {
       "(!has(object.spec.activeDeadlineSeconds) || object.spec.activeDeadlineSeconds > "
       "oldObject.spec.activeDeadlineSeconds)",
       names::queue_label);
-  const auto expression = fmt::format(
-      "{} && (request.kind.kind == 'Job' ? {} : {} || {}) && "
-      "!authorizer.group('{}').resource('clusterqueues').check('patch').allowed()",
-      from_others, raises_deadline, annotation_changes(names::extension_annotation),
-      annotation_changes(names::active_deadline_annotation), names::kueue_group);
+  const auto expression = fmt::format("{} && (request.kind.kind == 'Job' ? {} : {} || {}) && {}", from_others,
+                                      raises_deadline, annotation_changes(names::extension_annotation),
+                                      annotation_changes(names::active_deadline_annotation), is_tenant());
   return webhook("validate-tenant", "/validate-tenant", route,
                  Json::array({rule(*find_kind("Job"), {"jobs"}, {"UPDATE"}),
                               rule(*find_kind("Workload"), {"workloads"}, {"CREATE", "UPDATE"})}),
@@ -165,6 +186,7 @@ std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKin
                                 rule(*find_kind("Pod"), {"pods/resize"}, {"UPDATE"})});
   auto validated_elsewhere = Json::array({validated[1]});
   for (const auto* kind : custom_kinds()) {
+    if (kind->name == UsageRecord::kind) continue;
     validated.push_back(rule(*kind, {kind->plural}, {"CREATE", "UPDATE"}));
     if (kind->namespaced) validated_elsewhere.push_back(validated.back());
   }
@@ -194,7 +216,8 @@ std::vector<Json> webhook_configurations(const WebhookRoute& route, const JobKin
   const auto namespaces = managed_namespaces(selector, route);
   return {configuration("MutatingWebhookConfiguration",
                         Json::array({webhook("mutate", "/mutate", route, mutated, namespaces,
-                                             Json::array({not_own_edit, ownerless}))})),
+                                             Json::array({not_own_edit, ownerless})),
+                                     user_webhook(route, kinds, namespaces, from_others)})),
           configuration("ValidatingWebhookConfiguration",
                         Json::array({webhook("validate", "/validate", route, validated, namespaces,
                                              Json::array({not_own_status, queued_resize})),

@@ -11,7 +11,6 @@
 #include "core/common/lookup.hpp"
 #include "core/model/names.hpp"
 #include "core/schema/custom_resources.hpp"
-#include "core/schema/visibility.hpp"
 #include "net/credentials.hpp"
 
 namespace oncue {
@@ -174,7 +173,7 @@ void Installer::ensure_spec(const std::string& collection, const Json& object) {
   editor_.apply(collection, forced);
 }
 
-void Installer::register_visibility(const WebhookRoute& route) {
+void Installer::register_visibility(const VisibilityApi& api, const WebhookRoute& route) {
   Json service{{"namespace", route.namespace_name}, {"name", deployment_name}, {"port", 443}};
   if (!route.url.empty()) {
     const auto [host, port] = Address::parse("the address", route.url.substr(route.url.rfind('/') + 1));
@@ -185,12 +184,12 @@ void Installer::register_visibility(const WebhookRoute& route) {
                  {"metadata", {{"name", outside_service}}},
                  {"spec", {{"type", "ExternalName"}, {"externalName", host}}}});
   }
-  for (const auto version : visibility_versions) {
+  for (const auto& version : api.versions) {
     ensure_spec(api_services_path, {{"apiVersion", "apiregistration.k8s.io/v1"},
                                     {"kind", "APIService"},
-                                    {"metadata", {{"name", fmt::format("{}.{}", version, visibility_group)}}},
+                                    {"metadata", {{"name", fmt::format("{}.{}", version, api.group)}}},
                                     {"spec",
-                                     {{"group", visibility_group},
+                                     {{"group", api.group},
                                       {"version", version},
                                       {"groupPriorityMinimum", 100},
                                       {"versionPriority", 100},
@@ -199,22 +198,24 @@ void Installer::register_visibility(const WebhookRoute& route) {
   }
 }
 
-void Installer::ensure_visibility(const WebhookRoute& route, bool has_front_proxy) try {
-  if (!has_front_proxy) return withdraw_visibility("the cluster has no front proxy");
-  if (route.authority.empty()) return withdraw_visibility("certDir has no ca.crt");
+void Installer::ensure_visibility(const VisibilityApi& api, const WebhookRoute& route,
+                                  bool has_front_proxy) try {
+  if (!has_front_proxy) return withdraw_visibility(api, "the cluster has no front proxy");
+  if (route.authority.empty()) return withdraw_visibility(api, "certDir has no ca.crt");
   if (route.url.find('[') != std::string::npos)
     return withdraw_visibility(
-        "an ExternalName Service cannot hold an IPv6 address; give --webhook-listen a host name");
-  register_visibility(route);
+        api, "an ExternalName Service cannot hold an IPv6 address; give --webhook-listen a host name");
+  register_visibility(api, route);
 } catch (const Forbidden&) {
-  withdraw_visibility(route.url.empty() ? "oncue may not apply its APIServices"
-                                        : fmt::format("oncue may not apply the Service {}", outside_service));
+  withdraw_visibility(api, route.url.empty()
+                               ? "oncue may not apply its APIServices"
+                               : fmt::format("oncue may not apply the Service {}", outside_service));
 }
 
-void Installer::withdraw_visibility(const std::string& why) {
-  if (std::exchange(visibility_problem_, why) != why)
-    editor_.log().warn("the visibility API is not served: {}", why);
-  for (const auto& name : visibility_service_names()) editor_.remove(api_services_path, name);
+void Installer::withdraw_visibility(const VisibilityApi& api, const std::string& why) {
+  if (std::exchange(visibility_problems_[api.group], why) != why)
+    editor_.log().warn("the visibility API is not served as {}: {}", api.group, why);
+  for (const auto& name : api.service_names()) editor_.remove(api_services_path, name);
 }
 
 }  // namespace oncue

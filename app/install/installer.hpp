@@ -2,6 +2,7 @@
 
 #include "app/install/cluster_editor.hpp"
 #include "app/install/deployment.hpp"
+#include "core/schema/visibility.hpp"
 
 namespace oncue {
 
@@ -25,23 +26,24 @@ class Installer {
   void require_webhooks();
   /// Sets how the webhooks are reached and, `with_scope`, also which requests they get.
   void ensure_webhooks(const WebhookRoute& route, const Configuration& configuration, bool with_scope);
-  /// Registers the APIServices of the visibility API. If oncue cannot serve it, removes them instead, because
+  /// Registers the APIServices of a visibility API. If oncue cannot serve it, removes them instead, because
   /// an unavailable APIService blocks the deletion of namespaces.
-  void ensure_visibility(const WebhookRoute& route, bool has_front_proxy);
+  void ensure_visibility(const VisibilityApi& api, const WebhookRoute& route, bool has_front_proxy);
 
  private:
   /// Like `ClusterEditor::ensure`, for one entry of the Secret that the replicas share. `revise` gets an empty
   /// text if there is none.
   std::string ensure_entry(const std::string& namespace_name, const char* entry,
                            const std::function<std::string(std::string)>& revise);
-  void register_visibility(const WebhookRoute& route);
-  void withdraw_visibility(const std::string& why);
+  void register_visibility(const VisibilityApi& api, const WebhookRoute& route);
+  void withdraw_visibility(const VisibilityApi& api, const std::string& why);
   void ensure_spec(const std::string& collection, const Json& object);
   void await_established(const std::string& definition);
 
   ClusterEditor& editor_;
   bool install_;
-  std::string visibility_problem_;
+  /// By API group.
+  std::map<std::string, std::string> visibility_problems_;
 };
 
 }  // namespace oncue

@@ -6,6 +6,7 @@
 #include "core/common/lookup.hpp"
 #include "core/model/names.hpp"
 #include "core/schema/custom_resources.hpp"
+#include "core/schema/visibility.hpp"
 
 namespace oncue {
 namespace {
@@ -158,7 +159,7 @@ void KueueInstallation::record(const std::string& configuration) const {
   for (const auto& [collection, configurations] : hooks) {
     for (const auto& [name, each] : configurations) next.objects[collection][name] = as_manifest(each);
   }
-  for (const auto& name : visibility_service_names()) {
+  for (const auto& name : kueue_visibility().service_names()) {
     const auto service = editor_.get(api_services_path, name);
     if (!service.is_null() && !is_oncues(at_path(service, "spec.service")))
       next.objects[api_services_path][name] = as_manifest(service);
@@ -213,7 +214,7 @@ std::optional<std::string> find_oncue(ClusterEditor& editor) {
   const auto definition =
       if_allowed([&] { return editor.get(definitions_path, find_kind("Workload")->resource()); });
   const auto visibility =
-      if_allowed([&] { return editor.get(api_services_path, visibility_service_names().back()); });
+      if_allowed([&] { return editor.get(api_services_path, kueue_visibility().service_names().back()); });
   for (const auto& service : {at_path(definition, "spec.conversion.webhook.clientConfig.service"),
                               at_path(visibility, "spec.service")}) {
     if (is_oncues(service)) return text_of(member(service, "namespace"));

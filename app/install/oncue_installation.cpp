@@ -9,6 +9,7 @@
 #include "core/common/lookup.hpp"
 #include "core/model/names.hpp"
 #include "core/schema/custom_resources.hpp"
+#include "core/schema/visibility.hpp"
 #include "core/schema/yaml.hpp"
 #include "core/sharding/assignments_record.hpp"
 
@@ -168,9 +169,11 @@ void OncueInstallation::detach_apis() {
       return stored;
     });
   }
-  for (const auto& name : visibility_service_names()) {
-    const auto service = at_path(editor_.get(api_services_path, name), "spec.service.name");
-    if (service == deployment_name || service == outside_service) editor_.remove(api_services_path, name);
+  for (const auto* api : visibility_apis()) {
+    for (const auto& name : api->service_names()) {
+      const auto service = at_path(editor_.get(api_services_path, name), "spec.service.name");
+      if (service == deployment_name || service == outside_service) editor_.remove(api_services_path, name);
+    }
   }
 }
 

@@ -21,6 +21,10 @@ std::optional<std::vector<Object>> ClusterReader::try_list(std::string_view kind
   }
   return objects;
 } catch (const Forbidden&) {
+  // RBAC answers before the server looks for the kind, and a cluster that runs Kueue lacks these.
+  const auto& resource = *find_kind(kind);
+  if (resource.group == accounting_group && get(group_version_path(resource)).is_null())
+    return std::vector<Object>{};
   return std::nullopt;
 }
 

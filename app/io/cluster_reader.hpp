@@ -20,6 +20,9 @@ class ClusterReader {
   std::vector<Object> list(std::string_view kind, const std::string& namespace_name = "");
   /// Throws BadInput unless the user may list the kind in all namespaces.
   std::vector<Object> list_whole(std::string_view kind);
+  /// Empty if it is forbidden.
+  std::optional<std::vector<Object>> try_list(std::string_view kind, const std::string& namespace_name = "");
+  HttpResponse request(const std::string& path) { return client_.call({"GET", path}, Seconds(30)); }
   /// Null unless the answer is 200.
   Json get(const std::string& path);
 
@@ -32,7 +35,6 @@ class ClusterReader {
   std::vector<std::string> notes() const;
 
  private:
-  std::optional<std::vector<Object>> try_list(std::string_view kind, const std::string& namespace_name);
   std::optional<std::string> published_configuration();
 
   ClusterAccess access_;

@@ -54,7 +54,11 @@ std::optional<Object> admit_manifest(Manifest manifest, const ClusterView& view,
       &job_kinds,
       false,
       Apply::None,
-      [&](const Key& local_queue) { return view.catalog.time_policy(local_queue); }};
+      now,
+      [&](const Subject& subject) {
+        const auto* object = lookup(view.surroundings, subject);
+        return object ? std::optional(*object) : std::nullopt;
+      }};
   Findings findings;
   auto object = admit_document(kind.type ? kind : without_schema(kind), manifest.document, nullptr,
                                surroundings, findings);
@@ -80,16 +84,20 @@ ManifestView view_of(const std::vector<Manifest>& manifests, const Configuration
     }
     return object;
   };
+  // These are validated against the queues.
+  const auto comes_later = [](const Manifest& each) {
+    return is_work(*each.kind) || each.kind->name == Budget::kind;
+  };
   for (const auto& manifest : manifests) {
-    if (const auto object = is_work(*manifest.kind) ? std::nullopt : admit(manifest)) view.observe({*object});
+    if (const auto object = comes_later(manifest) ? std::nullopt : admit(manifest)) view.observe({*object});
   }
   complete(view, manifests);
   view = with_declarations(std::move(view));
   JobInputs priorities;
   for (const auto& [subject, object] : view.surroundings) priorities.observe({object});
   for (const auto& manifest : manifests) {
-    const auto object = is_work(*manifest.kind) ? admit(manifest) : std::nullopt;
-    if (object && kind_of(*object) == Workload::kind) {
+    const auto object = comes_later(manifest) ? admit(manifest) : std::nullopt;
+    if (object && contains(std::array{Workload::kind, Budget::kind}, kind_of(*object))) {
       view.observe({*object});
     } else if (object) {
       try {

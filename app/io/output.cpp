@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/common/lookup.hpp"
 #include "core/schema/yaml.hpp"
 
 namespace oncue {
@@ -12,6 +13,19 @@ namespace {
 std::size_t width_of(const std::string& text) {
   return static_cast<std::size_t>(
       std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; }));
+}
+
+/// A CSV cell. Text that starts like a formula is prefixed with a quote, or a spreadsheet would run it.
+std::string as_cell(const Json& value) {
+  if (!value.is_string()) return value.is_null() ? "" : to_text(value);
+  auto text = printable(text_of(value));
+  if (const auto first = text.find_first_not_of(' ');
+      first != std::string::npos && contains(std::string_view("=+-@"), text[first]))
+    text = fmt::format("'{}", text);
+  if (text.find_first_of(",;\"") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char symbol : text) quoted.append(symbol == '"' ? 2 : 1, symbol);
+  return quoted + '"';
 }
 
 }  // namespace
@@ -46,6 +60,13 @@ void print_table(const Table& rows) {
     }
     fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
   }
+}
+
+void print_csv_row(const Json& object, const std::vector<std::string>& columns) {
+  std::vector<std::string> cells;
+  cells.reserve(columns.size());
+  for (const auto& column : columns) cells.push_back(as_cell(member(object, column)));
+  fmt::print("{}\n", joined(cells, ","));
 }
 
 void print_json(const Json& value) {

@@ -6,7 +6,18 @@
 namespace oncue {
 
 /// The files of app/io/pages/, and Chart.js, in the order in which app/CMakeLists.txt lists them.
-enum class Page { Dashboard, DashboardScript, Report, ReportScript, CommonScript, Style, Charts };
+enum class Page {
+  Dashboard,
+  DashboardScript,
+  Usage,
+  UsageScript,
+  LiveScript,
+  Report,
+  ReportScript,
+  CommonScript,
+  Style,
+  Charts
+};
 
 /// The build generates this function.
 std::vector<std::string_view> page_files();

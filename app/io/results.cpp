@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "app/io/output.hpp"
+#include "app/io/usage_output.hpp"
+#include "core/accounting/usage_json.hpp"
 #include "core/common/lookup.hpp"
 #include "core/explain/wording.hpp"
 
@@ -11,7 +13,7 @@ namespace {
 
 constexpr std::size_t most_unfinished_named = 10;
 
-Json job_json(const JobHistory& history) {
+Json job_json(const JobHistory& history, bool with_attempts) {
   Json job{{"name", history.name},
            {"namespace", history.local_queue.namespace_},
            {"queue", history.local_queue.name},
@@ -20,6 +22,13 @@ Json job_json(const JobHistory& history) {
            {"finish", in_seconds(history.finish)},
            {"wait", in_seconds(history.wait())},
            {"evictions", history.evictions()}};
+  if (with_attempts) {
+    job["attempts"] = Json::array();
+    for (const auto& attempt : history.attempts)
+      job["attempts"].push_back({{"admitted", in_seconds(attempt.admitted)},
+                                 {"end", in_seconds(attempt.end)},
+                                 {"evicted", attempt.evicted}});
+  }
   if (!history.reason.empty()) job["reason"] = history.reason;
   if (history.timed_out) job["reason"] = "It reached its time limit";
   return job;
@@ -27,11 +36,11 @@ Json job_json(const JobHistory& history) {
 
 /// A job at a time, because there may be millions.
 void print_members(const Run& run) {
-  fmt::print(R"("policy": {}, "queues": {}, "jobs": [)", to_text(run.policy),
-             to_text(queues_json(run.playback)));
+  fmt::print(R"("policy": {}, "queues": {}, "usage": {}, "jobs": [)", to_text(run.policy),
+             to_text(queues_json(run.playback)), to_text(as_json(run.playback.usage)));
   const char* separator = "\n";
   for (const auto& history : run.playback.histories)
-    fmt::print("{}{}", std::exchange(separator, ",\n"), to_text(job_json(history)));
+    fmt::print("{}{}", std::exchange(separator, ",\n"), to_text(job_json(history, true)));
   fmt::print("]");
 }
 
@@ -46,19 +55,6 @@ void print_as_json(const std::vector<Run>& runs) {
   fmt::print("}}\n");
 }
 
-/// A CSV cell. Text that starts like a formula is prefixed with a quote, or a spreadsheet would run it.
-std::string as_cell(const Json& value) {
-  if (!value.is_string()) return value.is_null() ? "" : to_text(value);
-  auto text = printable(text_of(value));
-  if (const auto first = text.find_first_not_of(' ');
-      first != std::string::npos && contains(std::string_view("=+-@"), text[first]))
-    text = fmt::format("'{}", text);
-  if (text.find_first_of(",;\"") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char symbol : text) quoted.append(symbol == '"' ? 2 : 1, symbol);
-  return quoted + '"';
-}
-
 void print_as_csv(const std::vector<Run>& runs) {
   std::vector<std::string> columns{"name",   "namespace", "queue",     "submit", "start",
                                    "finish", "wait",      "evictions", "reason"};
@@ -66,12 +62,9 @@ void print_as_csv(const std::vector<Run>& runs) {
   fmt::print("{}\n", joined(columns, ","));
   for (const auto& run : runs) {
     for (const auto& history : run.playback.histories) {
-      auto job = job_json(history);
+      auto job = job_json(history, false);
       job["policy"] = run.policy;
-      std::vector<std::string> cells;
-      cells.reserve(columns.size());
-      for (const auto& column : columns) cells.push_back(as_cell(member(job, column)));
-      fmt::print("{}\n", joined(cells, ","));
+      print_csv_row(job, columns);
     }
   }
 }
@@ -124,6 +117,11 @@ void print_as_table(const std::vector<Run>& runs) {
   for (const auto& [name, rows] : by_queue) table.insert(table.end(), rows.begin(), rows.end());
   fmt::print("\n");
   print_table(table);
+  for (const auto& run : runs) {
+    fmt::print("\n{}",
+               runs.size() == 1 ? "" : fmt::format("Usage under {}:\n", &run == &runs.front() ? 'A' : 'B'));
+    print_usage_table(as_json(run.playback.usage));
+  }
 }
 
 }  // namespace

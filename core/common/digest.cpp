@@ -19,4 +19,11 @@ std::string shape_digest(const std::string& text) {
   return fmt::format("{:02x}{:02x}{:02x}{:02x}", digest[0], digest[1], digest[2], digest[3]);
 }
 
+std::uint32_t spread(std::string_view name, std::uint32_t parts) {
+  // FNV-1a. Its low bits alone are weak, so the high half is folded in.
+  std::uint64_t hash = 0xcbf29ce484222325U;
+  for (const char symbol : name) hash = (hash ^ static_cast<unsigned char>(symbol)) * 0x100000001b3U;
+  return static_cast<std::uint32_t>((hash ^ hash >> 32U) % parts);
+}
+
 }  // namespace oncue

@@ -63,7 +63,8 @@ Visibility cover_blind_spots(ClusterView& view, const std::function<bool(std::st
   if (view.catalog.local_queues.empty() && !saw_all(LocalQueue::kind)) return Visibility::Status;
   if (!saw_all(Namespace::kind)) cover_namespaces(view);
   if (!saw_all(Workload::kind)) cover_workloads(view);
-  return std::ranges::all_of(std::array{Workload::kind, LocalQueue::kind, Node::kind, Pod::kind}, saw_all)
+  return std::ranges::all_of(std::array{Workload::kind, LocalQueue::kind, Node::kind, Pod::kind, Budget::kind},
+                             saw_all)
              ? Visibility::Whole
              : Visibility::Quota;
 }

@@ -24,6 +24,7 @@ std::vector<std::string_view> ClusterView::kinds() {
           ResourceFlavor::kind,
           Topology::kind,
           AdmissionCheck::kind,
+          Budget::kind,
           LimitRange::kind,
           RuntimeClass::kind,
           DeviceClass::kind,

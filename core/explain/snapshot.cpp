@@ -27,7 +27,8 @@ Json document_of(T object) {
   metadata.owner_references.clear();
   const Object plain = share(std::move(object));
   auto document = new_document(plain);
-  if (contains(std::array{Workload::kind, Node::kind, AdmissionCheck::kind, LocalQueue::kind}, T::kind))
+  if (contains(std::array{Workload::kind, Node::kind, AdmissionCheck::kind, LocalQueue::kind, Budget::kind},
+               T::kind))
     document.update(encode(plain, Part::Status));
   return document;
 }

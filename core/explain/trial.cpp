@@ -1,6 +1,7 @@
 #include "core/explain/trial.hpp"
 
 #include "core/common/lookup.hpp"
+#include "core/quota/budgets.hpp"
 #include "core/scheduling/queues/tree_plan.hpp"
 
 namespace oncue {
@@ -13,7 +14,11 @@ WorkloadStates states_around(const ClusterView& view, const std::string& cluster
     if (member.queue) queues.insert(member.name);
     on_nodes = on_nodes || !member.placed_flavors.empty();
   }
-  const bool everything = on_nodes || admits_one_at_a_time(view.configuration);
+  const auto cohorts = view.catalog.lineage(cluster_queue).cohort_names;
+  const bool has_budget = std::ranges::any_of(view.catalog.budgets, [&](const auto& entry) {
+    return may_cover(entry.second->spec, cluster_queue, cohorts);
+  });
+  const bool everything = on_nodes || has_budget || admits_one_at_a_time(view.configuration);
   WorkloadStates states;
   for (const auto& [key, listed] : view.workloads) {
     if (!listed.workload->status.finished() &&
@@ -115,7 +120,10 @@ std::string why_it_never_fits(const ClusterView& view, const PendingWorkload& pe
   const auto queue = value_of(catalog.cluster_queues,
                               Key{.name = catalog.local_queues.at(pending.local_queue)->spec.cluster_queue});
   if (!queue || catalog.inactivity(*queue)) return {};
-  return Trial(view, {{pending.ticket.key, pending}}, std::max(now, view.maintenance_end()))
+  auto unspent = view;
+  for (const auto& [key, budget] : catalog.budgets)
+    unspent.observe({share(Budget{budget->metadata, budget->spec})});
+  return Trial(unspent, {{pending.ticket.key, pending}}, std::max(now, view.maintenance_end()))
       .why_waiting(pending.ticket.key);
 }
 

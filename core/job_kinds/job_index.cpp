@@ -8,6 +8,7 @@
 #include "core/jobs/job_step.hpp"
 #include "core/jobs/missing_owner.hpp"
 #include "core/jobs/pod_facts.hpp"
+#include "core/jobs/workload_endings.hpp"
 
 namespace oncue {
 namespace {
@@ -278,6 +279,24 @@ JobIndex::Reconciliation JobIndex::reconcile_pods(const JobKey& key, const JobCo
   const auto claimed = group.empty() && !pods.empty() ? prebuilt_workload_name(pods.front()->metadata) : group;
   return {next_group_steps(group, pods, workloads_of(key, claimed), context),
           pods.empty() ? std::nullopt : std::optional<Object>(pods.front())};
+}
+
+std::optional<Time> JobIndex::recorded_end(const JobKey& job, const std::optional<Object>& object,
+                                           const End& report) const {
+  const auto workload = value_of(workloads_, report.basis.key);
+  const auto* owner = workload ? workload->metadata.controller() : nullptr;
+  const bool is_pod = job.type == pod_type || job.type == pod_group_type;
+  std::optional<Time> end;
+  if (is_pod) {
+    end = recorded_end_of(pods_of(job));
+  } else if (object && owner && owner->uid == metadata_of(*object).uid &&
+             !metadata_of(*object).deletion_timestamp) {
+    const bool has_finished = report.reason == "Succeeded" || report.reason == "Failed";
+    // A job that is still there has run on, whenever its Workload was deleted.
+    if (!has_finished && !Change{*object}.as<Job>()) return std::nullopt;
+    return recorded_end_of(*object);
+  }
+  return end || !workload ? end : workload->metadata.deletion_timestamp;
 }
 
 void JobIndex::note_unwritable(const JobKey& job, const Metadata& tried) {

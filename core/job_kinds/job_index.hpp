@@ -32,6 +32,9 @@ class JobIndex {
   /// Omits a notice without an edit if the previous reconcile gave it too. Do not call it while a write for the
   /// job is in flight: it could report `Stopped` while that write starts Pods.
   Reconciliation reconcile(const JobKey& job, Time now);
+  /// When the objects say that the job of this report ended. Empty if they do not.
+  std::optional<Time> recorded_end(const JobKey& job, const std::optional<Object>& object,
+                                   const End& report) const;
   /// Records that a write of the job's templates was refused, or changed nothing. The write is not tried again
   /// until the job's generation changes.
   void note_unwritable(const JobKey& job, const Metadata& tried);

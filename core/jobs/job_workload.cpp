@@ -79,7 +79,7 @@ Workload workload_for(const JobOutline& job, const Priority& priority, const Con
       workload.metadata.labels.emplace(label, value);
   }
   for (const auto& [annotation, value] : metadata.annotations) {
-    if (annotation == names::gated_by_annotation ||
+    if (annotation == names::gated_by_annotation || annotation == names::user_annotation ||
         annotation.starts_with(names::provisioning_parameter_prefix)) {
       workload.metadata.annotations.emplace(annotation, value);
     }

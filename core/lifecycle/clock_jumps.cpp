@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/lifecycle/preempted_condition.hpp"
+#include "core/lifecycle/quota_history.hpp"
 
 namespace oncue {
 namespace {
@@ -58,6 +59,7 @@ std::optional<WorkloadStatus> ClockJumps::moved_timers(const Workload& workload,
     }
     if (status == workload.status) continue;
     move_notice(workload, status);
+    pin_quota_history(workload, status, now);
     return status;
   }
   return std::nullopt;

@@ -16,7 +16,7 @@ struct SetAside {
 /// Workload shows it, so a failed write loses nothing and a repeated write is harmless. Every pending workload
 /// has one, so its larger parts are kept out of line, and are null while unset.
 struct Intent {
-  Ref<Admission> admission;
+  Ref<Reserve> reservation;
   Ref<PendingReason> pending_reason;
   Ref<Preempt> preemption;
   Ref<Admission> placement;
@@ -36,7 +36,7 @@ struct Intent {
   std::map<std::string, AdmissionCheckState> verdicts;
 
   // These are kept when the workload gains or loses quota.
-  Ref<ConditionState> ending;
+  Ref<End> ending;
   std::optional<std::int32_t> priority;
   /// Set while the API server keeps refusing to store the status. The workload is not scheduled meanwhile, or
   /// it would tie up quota that it cannot use.

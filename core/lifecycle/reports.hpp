@@ -35,6 +35,8 @@ struct End {
   Basis basis;
   std::string reason;
   std::string message;
+  /// When it ended, which is what accounting charges it until. By default, when the report is stored.
+  std::optional<Time> at;
 };
 
 /// The new value of `status.reclaimablePods`.

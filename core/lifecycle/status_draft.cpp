@@ -35,8 +35,12 @@ void StatusDraft::set_pods_missing(bool missing) {
                      : ConditionState{true, "PodsFailed", "The group lacks some of its Pods"});
 }
 
-void StatusDraft::reserve(const Admission& admission) {
+void StatusDraft::reserve(const Admission& admission, const std::string& over_budget) {
   status.admission = admission;
+  if (!over_budget.empty())
+    set(names::over_budget,
+        {true, "Preemptible",
+         fmt::format("It does not fit in Budget {}, so it is the first to be preempted", over_budget)});
   set(names::quota_reserved,
       {true, "QuotaReserved", "Quota reserved in ClusterQueue " + admission.cluster_queue});
   for (const auto* type : {names::evicted, names::preempted}) {
@@ -61,6 +65,7 @@ void StatusDraft::follow_requirements(const Ref<QueueRequirements>& requirements
 }
 
 void StatusDraft::end_admission() {
+  remove_condition(status.conditions, names::over_budget);
   const auto admitted = since(names::admitted);
   if (admitted) {
     auto& seconds = status.accumulated_past_execution_time_seconds;
@@ -101,7 +106,7 @@ void StatusDraft::evict(const std::string& reason, const std::string& underlying
 void StatusDraft::release() {
   const auto eviction = *if_true(status.conditions, names::evicted);
   const bool blameless =
-      eviction.reason == "Preempted" || eviction.reason == "NodeFailures" || eviction.reason == "FlavorDrained";
+      contains(std::array{"Preempted", "NodeFailures", "FlavorDrained", "BudgetExhausted"}, eviction.reason);
   set(names::requeued, {blameless, eviction.reason, eviction.message});
   withdraw_reservation({false, "Pending", eviction.message});
 }

@@ -18,7 +18,8 @@ class StatusDraft {
   void set_pods_ready(bool ready);
   void set_pods_missing(bool missing);
 
-  void reserve(const Admission& admission);
+  /// `over_budget` is that of the `Reserve` decision.
+  void reserve(const Admission& admission, const std::string& over_budget);
   /// Makes `admissionChecks` list the required checks, and sets `Admitted` once all are Ready.
   void follow_requirements(const Ref<QueueRequirements>& requirements);
 

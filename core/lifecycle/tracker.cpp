@@ -6,6 +6,7 @@
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/time_limits.hpp"
 #include "core/model/extra_usage.hpp"
+#include "core/quota/budgets.hpp"
 
 namespace oncue {
 namespace {
@@ -60,6 +61,7 @@ ReservingWorkload as_holding(const Workload& workload, Identity identity, const 
     holding.notice = ReservingWorkload::Notice::Given;
   }
   holding.evicting = holding.stops_at.has_value();
+  if (holds(status.conditions, names::over_budget)) mark_over_budget(holding);
   return holding;
 }
 
@@ -102,7 +104,7 @@ Ref<Workload> Tracker::observe(Ref<Workload> workload) {
 void Tracker::take(const Decision& decision) {
   if (ticket_of(decision) != ticket()) return;
   std::visit(Visitor{[&](const Reserve& reserve) {
-                       intent_.admission = share(reserve.admission);
+                       intent_.reservation = share(reserve);
                        intent_.requirements = shared(reserve.requirements);
                      },
                      [&](const Unfit& unfit) {
@@ -130,8 +132,7 @@ bool Tracker::is_current(const Basis& basis) const {
 
 void Tracker::take(const JobReport& report) {
   if (const auto* end = std::get_if<End>(&report)) {
-    if (end->basis.uid == workload_->metadata.uid)
-      intent_.ending = share(ConditionState{true, end->reason, end->message});
+    if (end->basis.uid == workload_->metadata.uid) intent_.ending = share(*end);
   } else if (is_current(std::visit([](const auto& each) { return each.basis; }, report))) {
     if (const auto* ready = std::get_if<Ready>(&report)) intent_.pods_ready = ready->pods_ready;
     if (const auto* reclaim = std::get_if<Reclaim>(&report)) intent_.reclaimable = reclaim->pods;
@@ -165,7 +166,8 @@ Identity Tracker::identity_in(const Workload& workload, const Configuration& con
           .rank = {spec.priority.value_or(0), queued_at(workload, configuration), arrival_},
           .job_uid = value_of(metadata.labels, names::job_uid_label),
           .preempted_by = preempted ? preemptor_in(*preempted).uid : "",
-          .limit = time_limit_of(workload)};
+          .limit = time_limit_of(workload),
+          .user = user_of(metadata)};
 }
 
 WorkloadState Tracker::state(const Configuration& configuration) const {
@@ -201,7 +203,7 @@ bool Tracker::refresh_state(const FootprintInputs& inputs, const Configuration& 
   const bool changed = next != state(configuration);
   if (changed && !workload_->status.reserved()) {
     ++revision_;
-    intent_.admission.reset();
+    intent_.reservation.reset();
     intent_.pending_reason.reset();
     copy_later_decisions({}, intent_);
     if (!std::holds_alternative<std::monostate>(next)) identity_of(next).ticket.revision = revision_;

@@ -6,6 +6,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
+#include "core/lifecycle/quota_history.hpp"
 #include "core/lifecycle/status_draft.hpp"
 #include "core/lifecycle/time_limits.hpp"
 
@@ -28,7 +29,7 @@ class StateMachine {
     if (status_.finished()) return retire();
     if (workload_.metadata.deletion_timestamp && !status_.reserved()) return {};
     if (intent_.ending) {
-      draft_.set(names::finished, *intent_.ending);
+      draft_.set(names::finished, {true, intent_.ending->reason, intent_.ending->message});
       return result();
     }
     if (workload_.spec.active && holds(status_.conditions, names::deactivation_target))
@@ -52,6 +53,7 @@ class StateMachine {
 
  private:
   Transition result() {
+    record_quota_history(workload_, status_, now_, intent_.ending ? intent_.ending->at : std::nullopt);
     if (status_ == workload_.status) return {.reconcile_at = reconcile_at_};
     const bool explains = only_explains();
     return {SetStatus<Workload>{{workload_.metadata, workload_.spec, std::move(status_)}}, reconcile_at_,
@@ -200,9 +202,10 @@ class StateMachine {
     if (!why && intent_.set_aside && !is_due(intent_.set_aside->until))
       why = reason::StatusRefused{intent_.set_aside->refusal};
     if (why) return draft_.set(names::quota_reserved, as_condition(*why));
-    if (!footprint || !(intent_.admission || intent_.pending_reason)) return;
+    if (!footprint || !(intent_.reservation || intent_.pending_reason)) return;
     status_.resource_requests = (*footprint)->requests();
-    if (intent_.admission) return draft_.reserve(*intent_.admission);
+    if (intent_.reservation)
+      return draft_.reserve(intent_.reservation->admission, intent_.reservation->over_budget);
     draft_.set(names::quota_reserved, as_condition(*intent_.pending_reason));
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 // Defines every kind in the `Object` variant, which object.hpp only declares.
+#include "core/model/accounting.hpp"
 #include "core/model/checks.hpp"
 #include "core/model/cluster.hpp"
 #include "core/model/declaration.hpp"

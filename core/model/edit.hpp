@@ -106,6 +106,9 @@ using SyncerEdit =
               Create<LocalQueue>, Delete<LocalQueue>, Create<WorkloadPriorityClass>,
               Update<WorkloadPriorityClass>, Delete<WorkloadPriorityClass>>;
 
+using AccountantEdit =
+    OwnedEdit<Create<UsageRecord>, Update<UsageRecord>, Delete<UsageRecord>, SetStatus<Budget>>;
+
 /// For the simulated controllers that stand in for Kubernetes' own.
 using StandInEdit = OwnedEdit<SetStatus<Job>, SetStatus<OtherObject>, SetStatus<ProvisioningRequest>,
                               Create<Pod>, Update<Pod>, SetStatus<Pod>, Delete<Pod>>;

@@ -119,6 +119,29 @@ struct QuotaPromised {
   bool operator==(const QuotaPromised&) const = default;
 };
 
+/// The workload does not fit in a Budget. This is also a `PendingReason`.
+struct OverBudget {
+  enum class Why {
+    /// Until the period ends, or running work ends early.
+    Spent,
+    /// Its time limit would not fit even in the whole budget.
+    TooLarge,
+    /// The accountant has yet to say what is spent.
+    NotCounted,
+  };
+
+  std::string budget;
+  std::string resource;
+  Why why = Why::Spent;
+  Time period_end;
+  bool renews = true;
+  /// The budget lets it run on free quota, as the first to be preempted.
+  bool may_run = false;
+  /// Empty unless the budget is for some flavors only.
+  std::string flavor;
+  bool operator==(const OverBudget&) const = default;
+};
+
 /// An earlier step of the same search found too few nodes in the flavor.
 struct FlavorAlreadyTried {
   std::string flavor;
@@ -135,6 +158,6 @@ using FlavorProblem =
                  reason::FlavorBeingReplaced, reason::FlavorLacksTopology, reason::FlavorNeedsTopologyRequest,
                  reason::NoFlavorWithTopology, reason::SeveralFlavorsWithTopology, reason::NoSuchLevel,
                  reason::SliceLevelTooHigh, reason::NotEnoughNodes, reason::FlavorFull, reason::QuotaPromised,
-                 reason::FlavorAlreadyTried>;
+                 reason::OverBudget, reason::FlavorAlreadyTried>;
 
 }  // namespace oncue

@@ -79,6 +79,13 @@ inline constexpr auto active_deadline_annotation = "oncue/active-deadline-second
 inline constexpr auto preemption_time_annotation = "oncue/preemption-time";
 /// On a Node. See maintenance.hpp.
 inline constexpr auto unavailable_annotation = "oncue/unavailable";
+/// On a job, a Pod or a Workload, by the webhook: who created it, or its topmost owner.
+inline constexpr auto user_annotation = "oncue/user";
+/// On a ClusterQueue or a Cohort. See guard_rails.hpp.
+inline constexpr auto priority_classes_annotation = "oncue/priority-classes";
+inline constexpr auto max_per_user_annotation = "oncue/max-per-user";
+/// On a ResourceFlavor. See prices.hpp.
+inline constexpr auto prices_annotation = "oncue/prices";
 /// For simulated Pods: how long they run, take to become ready, and take to stop. Each is a duration on a job
 /// or a Pod. Without a run time they run until they are stopped.
 inline constexpr auto run_time_annotation = "play.oncue/run-time";
@@ -96,6 +103,8 @@ inline constexpr auto admitted = "Admitted";
 inline constexpr auto evicted = "Evicted";
 inline constexpr auto preempted = "Preempted";
 inline constexpr auto preemption_notice = "PreemptionNotice";
+inline constexpr auto quota_history = "QuotaHistory";
+inline constexpr auto over_budget = "OverBudget";
 inline constexpr auto requeued = "Requeued";
 inline constexpr auto pods_ready = "PodsReady";
 inline constexpr auto finished = "Finished";

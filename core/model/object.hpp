@@ -7,6 +7,7 @@
 namespace oncue {
 
 struct AdmissionCheck;
+struct Budget;
 struct ClusterQueue;
 struct Cohort;
 struct DeviceClass;
@@ -29,6 +30,7 @@ struct ResourceFlavor;
 struct ResourceSlice;
 struct RuntimeClass;
 struct Topology;
+struct UsageRecord;
 struct Workload;
 struct WorkloadPriorityClass;
 
@@ -39,7 +41,7 @@ using Object =
                  Ref<LocalQueue>, Ref<Namespace>, Ref<Node>, Ref<Pod>, Ref<PodTemplate>, Ref<PriorityClass>,
                  Ref<ProvisioningRequest>, Ref<ProvisioningRequestConfig>, Ref<ResourceClaimTemplate>,
                  Ref<ResourceFlavor>, Ref<ResourceSlice>, Ref<RuntimeClass>, Ref<Topology>, Ref<Workload>,
-                 Ref<WorkloadPriorityClass>>;
+                 Ref<WorkloadPriorityClass>, Ref<Budget>, Ref<UsageRecord>>;
 
 const Metadata& metadata_of(const Object& object);
 std::string_view kind_of(const Object& object);

@@ -95,6 +95,18 @@ std::string words(const QuotaPromised& it) {
   return fmt::format("the unused quota for {} in flavor {} is kept for another workload", it.resource,
                      it.flavor);
 }
+
+std::string words(const OverBudget& it) {
+  const auto budget =
+      fmt::format("Budget {}{}", it.budget, it.flavor.empty() ? "" : " for flavor " + it.flavor);
+  if (it.why == OverBudget::Why::NotCounted) return fmt::format("what is spent of {} is being counted", budget);
+  if (it.why == OverBudget::Why::TooLarge)
+    return fmt::format("it needs more hours of {} than the whole of {}{}", it.resource, budget,
+                       it.may_run ? "" : "; shorten its time limit, or ask for a larger budget");
+  return fmt::format("{} has too few hours of {} left for it, and {} at {}", budget, it.resource,
+                     it.renews ? "renews" : "ends", format_time(it.period_end));
+}
+
 std::string words(const FlavorAlreadyTried& it) { return "no room on the nodes of flavor " + it.flavor; }
 
 // The condition for each PendingReason.
@@ -160,6 +172,19 @@ ConditionState condition(const TimeLimitTooLong& it) {
   return inadmissible(fmt::format(
       "Its time limit of {} seconds is above the ClusterQueue's oncue/max-time-limit; lower it to {} or less",
       it.seconds, std::chrono::floor<Seconds>(it.most).count()));
+}
+
+ConditionState condition(const OverBudget& it) {
+  return pending(
+      fmt::format("{}: {}{}", it.why == OverBudget::Why::NotCounted ? "Waiting for its budget" : "Over budget",
+                  words(it), it.may_run ? ". It may start on free quota, but preempts nothing" : ""));
+}
+
+ConditionState condition(const OverUserLimit& it) {
+  return pending(fmt::format(
+      "User {} may hold at most {} of {} in this ClusterQueue (oncue/max-per-user), and {}", it.user,
+      it.most.text(), it.resource,
+      it.too_large ? "this workload alone asks for more" : "their other workloads hold that or come first"));
 }
 
 ConditionState condition(const Behind& it) {

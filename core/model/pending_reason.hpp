@@ -78,6 +78,17 @@ struct TimeLimitTooLong {
   bool operator==(const TimeLimitTooLong&) const = default;
 };
 
+/// `oncue/max-per-user` does not let the workload's user hold that much more.
+struct OverUserLimit {
+  std::string user;
+  std::string resource;
+  Quantity most;
+  /// The workload asks for more than that by itself.
+  bool too_large = false;
+
+  bool operator==(const OverUserLimit&) const = default;
+};
+
 /// The workload was not tried, because another comes first in its ClusterQueue.
 struct Behind {
   std::string cluster_queue;
@@ -206,13 +217,14 @@ namespace oncue {
 
 using PendingReason =
     std::variant<reason::NoFlavorFits, reason::AwaitingRoom, reason::StartPromise, reason::WouldDelay,
-                 reason::AwaitingMaintenance, reason::TimeLimitTooLong, reason::Behind, reason::OtherQueueFirst,
-                 reason::AwaitingVictims, reason::AwaitingPodsReady, reason::AwaitingNodes,
-                 reason::NamespaceNotSelected, reason::NoQueueName, reason::LocalQueueMissing,
-                 reason::LocalQueueStopped, reason::ClusterQueueMissing, reason::ClusterQueueInactive,
-                 reason::CohortCycle, reason::SchedulerFailed, reason::BeingDeleted, reason::Deactivated,
-                 reason::AdmissionGated, reason::AwaitingReplacementPods, reason::BackingOff,
-                 reason::CheckFailed, reason::InvalidRequests, reason::StatusRefused>;
+                 reason::AwaitingMaintenance, reason::TimeLimitTooLong, reason::OverBudget,
+                 reason::OverUserLimit, reason::Behind, reason::OtherQueueFirst, reason::AwaitingVictims,
+                 reason::AwaitingPodsReady, reason::AwaitingNodes, reason::NamespaceNotSelected,
+                 reason::NoQueueName, reason::LocalQueueMissing, reason::LocalQueueStopped,
+                 reason::ClusterQueueMissing, reason::ClusterQueueInactive, reason::CohortCycle,
+                 reason::SchedulerFailed, reason::BeingDeleted, reason::Deactivated, reason::AdmissionGated,
+                 reason::AwaitingReplacementPods, reason::BackingOff, reason::CheckFailed,
+                 reason::InvalidRequests, reason::StatusRefused>;
 
 std::string describe(const PendingReason& why);
 std::string describe(const FlavorProblem& problem);

@@ -8,6 +8,8 @@
 #include <boost/multiprecision/cpp_int.hpp>
 #include <fmt/core.h>
 
+#include "core/common/lookup.hpp"
+
 namespace oncue {
 namespace {
 
@@ -50,6 +52,13 @@ std::string with_suffix(Quantity::Billionths value, int base,
 }  // namespace
 
 std::optional<Quantity> Quantity::parse(std::string_view text) {
+  const auto amount = parse_total(text);
+  const auto largest = of(std::numeric_limits<std::int64_t>::max());
+  return amount ? std::optional(std::clamp(*amount, -largest, largest)) : amount;
+}
+
+std::optional<Quantity> Quantity::parse_total(std::string_view text) {
+  if (const auto whole = parse_integer(text)) return of(*whole);
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   const auto number = text.substr(0, text.find_first_not_of("0123456789."));
@@ -67,8 +76,7 @@ std::optional<Quantity> Quantity::parse(std::string_view text) {
   const int exponent = std::clamp(scale->tens + 9 - decimals, -largest_exponent, largest_exponent);
   const Wide power = pow(Wide(10), static_cast<unsigned>(std::abs(exponent)));
   value = exponent >= 0 ? value * power : (value + power - 1) / power;
-  const Wide largest = of(std::numeric_limits<std::int64_t>::max()).billionths_;
-  const auto magnitude = static_cast<Billionths>(std::min(value, largest));
+  const auto magnitude = static_cast<Billionths>(std::min(value, Wide(limit)));
   return Quantity(negative ? -magnitude : magnitude);
 }
 

@@ -24,6 +24,8 @@ class Quantity {
 
   /// Reads Kubernetes' notation. As there, a finer amount rounds up and a larger one stops at 2^63 - 1.
   static std::optional<Quantity> parse(std::string_view text);
+  /// The same, for a sum of amounts over time, which may be larger.
+  static std::optional<Quantity> parse_total(std::string_view text);
   std::string text() const;
 
   constexpr Billionths billionths() const { return billionths_; }

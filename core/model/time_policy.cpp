@@ -84,15 +84,10 @@ bool have_same_time_policy(const Metadata& one, const Metadata& other) {
          });
 }
 
-TimePolicy time_policy_of(const ClusterQueue& queue, const CohortNamed& cohort_named) {
-  std::vector<Ref<Cohort>> above;
-  // Cohorts can form a cycle.
-  for (auto cohort = cohort_named(queue.spec.cohort_name); cohort && !contains(above, cohort);
-       cohort = cohort_named(cohort->spec.parent_name))
-    above.insert(above.begin(), cohort);
+TimePolicy time_policy_of(const QueueLineage& lineage) {
   TimePolicy policy;
-  for (const auto& cohort : above) overlay(policy, cohort->metadata);
-  overlay(policy, queue.metadata);
+  for (auto at = lineage.cohorts.rbegin(); at != lineage.cohorts.rend(); ++at) overlay(policy, (*at)->metadata);
+  if (lineage.queue) overlay(policy, lineage.queue->metadata);
   return policy;
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "core/model/queues.hpp"
+#include "core/model/queue_lineage.hpp"
 
 namespace oncue {
 
@@ -45,11 +43,8 @@ std::optional<std::string> time_policy_problem(std::string_view key, const std::
 
 bool have_same_time_policy(const Metadata& one, const Metadata& other);
 
-/// Returns null for a cohort without a Cohort object.
-using CohortNamed = std::function<Ref<Cohort>(const std::string& name)>;
-
 /// An annotation that is not valid counts as absent.
-TimePolicy time_policy_of(const ClusterQueue& queue, const CohortNamed& cohort_named);
+TimePolicy time_policy_of(const QueueLineage& lineage);
 
 /// A duration in an annotation: whole seconds, in Go's notation, and few enough for
 /// `maximumExecutionTimeSeconds`.

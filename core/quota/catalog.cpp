@@ -10,14 +10,22 @@
 namespace oncue {
 namespace {
 
+bool have_same_annotation(const Metadata& one, const Metadata& other, const char* key) {
+  return one.annotations.contains(key) == other.annotations.contains(key) &&
+         value_of(one.annotations, key) == value_of(other.annotations, key);
+}
+
 template <class T>
 bool decides_alike(const T& before, const T& after) {
   if constexpr (std::same_as<T, Namespace>) {
     return before.metadata.labels == after.metadata.labels;
   } else if constexpr (std::same_as<T, AdmissionCheck>) {
     return holds(before.status.conditions, names::active) == holds(after.status.conditions, names::active);
+  } else if constexpr (std::same_as<T, Budget>) {
+    return before.spec == after.spec;
   } else {
     return before.spec == after.spec &&
+           have_same_annotation(before.metadata, after.metadata, names::max_per_user_annotation) &&
            before.metadata.deletion_timestamp == after.metadata.deletion_timestamp &&
            hold_of(before.metadata) == hold_of(after.metadata) &&
            have_same_time_policy(before.metadata, after.metadata);
@@ -112,7 +120,7 @@ std::vector<Subject> references(const Object& object) {
 
 bool Catalog::observe(const Change& change) {
   const auto in = [&](auto&... tables) { return (note(change, tables, referrers) || ...); };
-  return in(cluster_queues, local_queues, cohorts, flavors, topologies, checks, namespaces);
+  return in(cluster_queues, local_queues, cohorts, flavors, topologies, checks, namespaces, budgets);
 }
 
 std::optional<reason::ClusterQueueInactive> Catalog::inactivity(const ClusterQueue& queue) const {
@@ -195,19 +203,25 @@ QueueRequirements Catalog::requirements_while_reserving(const Key& local_queue,
   return requirements;
 }
 
+QueueLineage Catalog::lineage(const std::string& cluster_queue) const {
+  return {value_of(cluster_queues, Key{.name = cluster_queue}),
+          [&](const std::string& name) { return value_of(cohorts, Key{.name = name}); }};
+}
+
+QueueLineage Catalog::lineage(const Key& local_queue) const {
+  const auto local = value_of(local_queues, local_queue);
+  return local ? lineage(local->spec.cluster_queue) : QueueLineage{};
+}
+
 TimePolicy Catalog::time_policy(const ClusterQueue& queue) const {
-  return time_policy_of(queue, [&](const std::string& name) { return value_of(cohorts, Key{.name = name}); });
+  return time_policy_of(lineage(queue.metadata.name));
 }
 
 TimePolicy Catalog::time_policy_in(const std::string& cluster_queue) const {
-  const auto queue = value_of(cluster_queues, Key{.name = cluster_queue});
-  return queue ? time_policy(*queue) : TimePolicy{};
+  return time_policy_of(lineage(cluster_queue));
 }
 
-TimePolicy Catalog::time_policy(const Key& local_queue) const {
-  const auto local = value_of(local_queues, local_queue);
-  return local ? time_policy_in(local->spec.cluster_queue) : TimePolicy{};
-}
+TimePolicy Catalog::time_policy(const Key& local_queue) const { return time_policy_of(lineage(local_queue)); }
 
 StopPolicy Catalog::hold_on(const std::string& flavor) const {
   const auto object = value_of(flavors, Key{.name = flavor});

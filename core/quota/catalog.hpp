@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/model/accounting.hpp"
 #include "core/model/checks.hpp"
 #include "core/model/cluster.hpp"
 #include "core/model/object.hpp"
@@ -22,6 +23,7 @@ struct Catalog {
   Objects<Topology> topologies;
   Objects<AdmissionCheck> checks;
   Objects<Namespace> namespaces;
+  Objects<Budget> budgets;
 
   /// For each object, the objects whose specs name it. The named object need not exist, as with an implicit
   /// cohort.
@@ -43,6 +45,9 @@ struct Catalog {
   QueueRequirements requirements_while_pending(const Key& local_queue) const;
   QueueRequirements requirements_while_reserving(const Key& local_queue, const Admission& admission) const;
 
+  QueueLineage lineage(const std::string& cluster_queue) const;
+  /// Of the ClusterQueue that a LocalQueue leads to.
+  QueueLineage lineage(const Key& local_queue) const;
   TimePolicy time_policy(const ClusterQueue& queue) const;
   /// The defaults if it does not exist.
   TimePolicy time_policy_in(const std::string& cluster_queue) const;

@@ -19,6 +19,7 @@ bool apply_decision(const Decision& decision, WorkloadState& state) {
     auto reserving = as_reserving(std::move(*pending), reserve->admission, reserve->time);
     reserving.admitted = reserving.checks_passed = reserve->requirements.checks.empty();
     if (reserving.admitted) reserving.admitted_at = reserving.reserved_at;
+    if (!reserve->over_budget.empty()) mark_over_budget(reserving);
     state = std::move(reserving);
     return true;
   }

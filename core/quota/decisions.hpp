@@ -14,6 +14,8 @@ struct Reserve {
   Admission admission;
   QueueRequirements requirements;
   Time time;
+  /// The Budget that it does not fit in, if that lets it run as the first to be preempted.
+  std::string over_budget;
 };
 
 /// The workload stays pending.

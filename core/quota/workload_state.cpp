@@ -29,6 +29,11 @@ void keep_decisions(const ReservingWorkload& known, ReservingWorkload& told) {
   if (told.admission != stored) told.superseded = known.superseded;
 }
 
+void mark_over_budget(ReservingWorkload& workload) {
+  workload.over_budget = true;
+  workload.rank.priority = INT32_MIN;
+}
+
 Time latest_end(const ReservingWorkload& workload, Time now) {
   const auto by_limit = workload.admitted_at ? workload.limit.end_from(*workload.admitted_at) : never;
   if (!workload.evicting) return by_limit;

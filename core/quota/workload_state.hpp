@@ -61,6 +61,7 @@ struct Identity {
   /// The UID of the workload that last preempted this one. It is cleared when this one gets quota again.
   std::string preempted_by;
   TimeLimit limit;
+  std::string user;
 
   bool operator==(const Identity&) const = default;
 };
@@ -111,6 +112,8 @@ struct ReservingWorkload : Identity {
   /// `Given` means that it is `evicting`, but runs on until `stops_at`. The workload controller never sets
   /// `Withdrawn`, which lasts from a `Reprieve` decision until that is stored.
   enum class Notice { None, Given, Withdrawn } notice = Notice::None;
+  /// A Budget let it run only as the first to be preempted. `rank` then has the lowest priority.
+  bool over_budget = false;
 
   bool operator==(const ReservingWorkload&) const = default;
 };
@@ -133,6 +136,8 @@ inline Identity& identity_of(WorkloadState& state) {
 /// workload controller. The scheduler's latest decisions may not be stored yet, and the update would otherwise
 /// undo them.
 void keep_decisions(const ReservingWorkload& known, ReservingWorkload& told);
+
+void mark_over_budget(ReservingWorkload& workload);
 
 /// When its Pods have gone at the latest. `never` if it has no time limit, or still waits for its checks.
 Time latest_end(const ReservingWorkload& workload, Time now);

@@ -21,8 +21,7 @@ Ref<PendingReason> own_reason(const ClusterQueueState& queue, const PendingWorkl
     shown.room.or_promised = false;
     return share(PendingReason{std::move(shown)});
   }
-  const bool is_behind =
-      queue.strict() && assessment.prospect != Prospect::NotSelected && &pending != queue.head();
+  const bool is_behind = queue.strict() && assessment.may_block() && &pending != queue.head();
   return is_behind ? nullptr : assessment.reason;
 }
 
@@ -72,6 +71,10 @@ void PendingReasons::report_rechecked(std::vector<Decision>& decisions) {
     if (!entry) continue;
     if (const auto* reserving = entry->reserving()) {
       auto requirements = catalog_.requirements_while_reserving(reserving->local_queue, reserving->admission);
+      if (const auto budget = limits_.stopped_by(key);
+          !budget.empty() && requirements.stop != StopPolicy::HoldAndDrain)
+        requirements = {std::move(requirements.checks), StopPolicy::HoldAndDrain, "BudgetExhausted",
+                        "Budget " + budget + " is spent"};
       if (entry->reported.shows(requirements)) continue;
       entry->reported.requirements = shared(requirements);
       decisions.emplace_back(Restate{reserving->ticket, std::move(requirements)});

@@ -13,7 +13,8 @@ PendingReason live_reason(ClusterQueueState& queue, const PendingWorkload& pendi
 /// changed.
 class PendingReasons {
  public:
-  PendingReasons(const Catalog& catalog, WorkloadCache& cache) : catalog_(catalog), cache_(cache) {}
+  PendingReasons(const Catalog& catalog, WorkloadCache& cache, const UsageLimits& limits)
+      : catalog_(catalog), cache_(cache), limits_(limits) {}
 
   /// Appends `Unfit` for the workloads of a queue that has had its cycle.
   void report(ClusterQueueState& queue, std::vector<Decision>& decisions);
@@ -29,6 +30,7 @@ class PendingReasons {
 
   const Catalog& catalog_;
   WorkloadCache& cache_;
+  const UsageLimits& limits_;
   std::set<Key> unchecked_;
 };
 

@@ -24,8 +24,14 @@ class Scheduler::Parts {
     if (const bool moved = node_cache_.observe(change); change.as<Node>() || change.as<Pod>()) return moved;
     const auto local = change.as<LocalQueue>();
     const auto before = local ? value_of(catalog_.local_queues, local->metadata.key()) : nullptr;
+    if (const auto budget = change.as<Budget>()) {
+      limits_are_edited_ = catalog_.observe(change) || limits_are_edited_;
+      limits_.follow_status(budget->metadata.name);
+      return true;
+    }
     status_.observe(change);
     if (!catalog_.observe(change)) return true;
+    limits_are_edited_ = limits_are_edited_ || change.as<ClusterQueue>() || change.as<Cohort>();
     if (local) {
       if (!before || before->metadata.uid != local->metadata.uid) local_queues_.open(*local, now);
       cache_.follow_local_queue(local->metadata.key());
@@ -42,6 +48,7 @@ class Scheduler::Parts {
 
   void update(const Key& workload, WorkloadState state) {
     cache_.update(workload, std::move(state));
+    if (limits_.are_active()) updated_.push_back(workload);
     route_events();
   }
 
@@ -57,7 +64,9 @@ class Scheduler::Parts {
 
   Output decide(Time now, bool one_tree) {
     const bool has_new_trees = forest_.has_edits();
+    follow_limit_edits(now);
     follow_queue_edits();
+    follow_line_rules();
     follow_node_times(now);
     recall_preemptors();
     run_timers(now);
@@ -66,6 +75,7 @@ class Scheduler::Parts {
     settle_nodes(now);
     // Nodes are shared between cohort trees, so a cycle in one tree can free room for another.
     const auto context = context_at(now);
+    context.settle_limits();
     if (has_new_trees) promise_nodes(context);
     const auto must_return = [&] { return one_tree && context.has_nominated; };
     do {
@@ -74,7 +84,13 @@ class Scheduler::Parts {
       settle_nodes(now);
     } while (has_work() && !must_return());
     reasons_.report_rechecked(decisions);
-    return {std::move(decisions), status_.take_stale(), has_work() ? now : next_run()};
+    return {std::move(decisions), status_.take_stale(), has_work() ? now : next_run(),
+            limits_.awaits_counts() ? std::optional(limits_.counts_needed_from()) : std::nullopt};
+  }
+
+  void distrust_budgets(Time now) {
+    follow_limit_edits(now);
+    limits_.distrust_before(now);
   }
 
   std::optional<PendingReason> why_pending(const Key& workload, Time now) {
@@ -129,12 +145,35 @@ class Scheduler::Parts {
     }
   }
 
+  void follow_limit_edits(Time now) {
+    if (std::exchange(limits_are_edited_, false)) {
+      line_rules_may_differ_ = true;
+      if (limits_.follow_edits(now)) updated_ = cache_.keys();
+    }
+    for (const auto& key : std::exchange(updated_, {})) {
+      const auto* entry = cache_.find(key);
+      limits_.follow(key, entry ? entry->reserving() : nullptr, now);
+    }
+  }
+
+  /// The first Budget makes time limits matter in every queue, and the first for some users makes users matter.
+  void follow_line_rules() {
+    if (!std::exchange(line_rules_may_differ_, false)) return;
+    for (auto& [name, queue] : forest_.queues()) {
+      const auto rules = line_rules_of(queue);
+      const auto& had = queue.pending_queue.order().rules();
+      if (rules.by_time_limit != had.by_time_limit || rules.by_user != had.by_user)
+        requeuer_.on(QueueEdited{&queue, rules});
+    }
+  }
+
   LineRules line_rules_of(const ClusterQueueState& queue) const {
     if (!queue.tree) return {};
     const auto& policy = queue.time_policy;
     return {orders_by_usage(queue.spec(), configuration_) ? &usage_of_ : nullptr, policy.ageing_step,
             queue.tree->makes_promises() || policy.max_time_limit > Duration{} ||
-                (queue.has_topology && nodes_are_timed_ != NodeTimes{})};
+                (queue.has_topology && nodes_are_timed_ != NodeTimes{}) || limits_.has_budgets(),
+            limits_.depend_on_user(queue.name)};
   }
 
   /// Maintenance, and promises of nodes, make time limits matter in every queue that places Pods.
@@ -176,7 +215,7 @@ class Scheduler::Parts {
   std::optional<Time> next_run() const {
     std::optional<Time> next;
     for (const auto time : {requeuer_.next_timer(), local_queues_.next_sample(), node_cache_.next_deadline(),
-                            placements_.next_timer()}) {
+                            placements_.next_timer(), limits_.next_timer()}) {
       if (time) no_later_than(next, *time);
     }
     return next;
@@ -187,7 +226,8 @@ class Scheduler::Parts {
   }
 
   CycleContext context_at(Time now) {
-    return {configuration_, catalog_, filters_, node_cache_, forest_, cache_, requeuer_, usage_of_, now};
+    return {configuration_, catalog_,  filters_, node_cache_, forest_,
+            cache_,         requeuer_, limits_,  usage_of_,   now};
   }
 
   bool has_work() const { return !unscheduled_.empty() || requeuer_.nodes_have_room() || requeuer_.has_due(); }
@@ -241,11 +281,16 @@ class Scheduler::Parts {
   WorkloadCache cache_{configuration_, catalog_, forest_, local_queues_, node_cache_};
   Requeuer requeuer_{catalog_, forest_};
   PlacementRepair placements_{configuration_, forest_, cache_, node_cache_, requeuer_};
-  PendingReasons reasons_{catalog_, cache_};
+  UsageLimits limits_{catalog_};
+  PendingReasons reasons_{catalog_, cache_, limits_};
   QueueStatusWriter status_{configuration_, catalog_, forest_, cache_, local_queues_, node_cache_};
   /// A queue of each tree that still awaits its cycle. It stays valid when the trees are rebuilt.
   std::deque<ClusterQueueState*> unscheduled_;
   NodeTimes nodes_are_timed_;
+  bool limits_are_edited_ = false;
+  bool line_rules_may_differ_ = false;
+  /// The workloads that `limits_` has yet to be told of.
+  std::vector<Key> updated_;
   bool started_ = false;
   std::set<std::string> gained_;
 };
@@ -263,6 +308,7 @@ Scheduler::~Scheduler() = default;
 bool Scheduler::observe(const Change& change, Time now) { return parts_->observe(change, now); }
 void Scheduler::update(const Key& workload, WorkloadState state) { parts_->update(workload, std::move(state)); }
 void Scheduler::reassign(const Reassignment& change, Time now) { parts_->reassign(change, now); }
+void Scheduler::distrust_budgets(Time now) { parts_->distrust_budgets(now); }
 Scheduler::Output Scheduler::decide(Time now) { return parts_->decide(now, false); }
 Scheduler::Output Scheduler::decide_next(Time now) { return parts_->decide(now, true); }
 

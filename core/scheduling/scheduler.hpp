@@ -34,6 +34,8 @@ class Scheduler {
     std::set<Subject> stale;
     /// When to call `decide` again if no input comes first.
     std::optional<Time> next_run;
+    /// Set while some Budget holds work back because it has no status that is counted until at least this time.
+    std::optional<Time> budgets_needed_from;
   };
 
   explicit Scheduler(Configuration configuration);
@@ -47,12 +49,16 @@ class Scheduler {
   Scheduler& operator=(const Scheduler&) = delete;
   ~Scheduler();
 
-  /// Takes a change of a queue, Cohort, ResourceFlavor, Topology, AdmissionCheck, Namespace, Node or Pod.
-  /// Returns false if no `decide` is needed, as after a Node's heartbeat.
+  /// Takes a change of a queue, Cohort, ResourceFlavor, Topology, AdmissionCheck, Namespace, Node, Pod or
+  /// Budget. Returns false if no `decide` is needed, as after a Node's heartbeat.
   bool observe(const Change& change, Time now);
   /// Replaces all that was known of the workload, including a reservation that was never stored.
   void update(const Key& workload, WorkloadState state);
   void reassign(const Reassignment& change, Time now);
+
+  /// Call it if work may have ended, before `now`, that this scheduler was never told of. It then goes by no
+  /// older status of a Budget.
+  void distrust_budgets(Time now);
 
   Output decide(Time now);
   /// Like `decide`, but returns after the first cohort tree in which a workload is tried, so that the caller

@@ -77,7 +77,7 @@ void WorkloadCache::apply(const Decision& decision) {
 }
 
 void WorkloadCache::reserve(Entry& entry, const Decision& decision) {
-  const auto& [ticket, admission, requirements, time] = std::get<Reserve>(decision);
+  const auto& [ticket, admission, requirements, time, over_budget] = std::get<Reserve>(decision);
   auto* queue = entry.queue;
   ensure(queue && !queue->closed && queue->name == admission.cluster_queue &&
              std::holds_alternative<PendingWorkload>(entry.state),

@@ -58,6 +58,8 @@ class WorkloadCache {
   /// victim preempt back.
   void recall_preemptors(const std::function<bool(const std::string& cluster_queue)>& in_queue);
 
+  void doubt_requirements(Key workload) { events_.emplace_back(RequirementsUncertain{std::move(workload)}); }
+
   /// `handle` must not change the cache.
   void drain_events(const std::function<void(CacheEvent&)>& handle);
 

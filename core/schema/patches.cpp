@@ -49,7 +49,8 @@ Json applied_status(const Workload& workload) {
                            names::evicted,           names::preempted,
                            names::requeued,          names::pods_ready,
                            names::finished,          names::deactivation_target,
-                           names::preemption_notice, names::waiting_for_replacement_pods};
+                           names::preemption_notice, names::waiting_for_replacement_pods,
+                           names::quota_history,     names::over_budget};
   auto status = workload.status;
   std::erase_if(status.conditions, [&](const Condition& each) { return !contains(own, each.type); });
   status.reclaimable_pods.clear();

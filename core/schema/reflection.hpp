@@ -60,6 +60,8 @@ BOOST_DESCRIBE_ENUM(RequeuingTimestamp, Eviction, Creation)
 BOOST_DESCRIBE_ENUM(PreemptionStrategy, LessThanOrEqualToFinalShare, LessThanInitialShare)
 BOOST_DESCRIBE_ENUM(QuotaCheckStrategy, BlockUndeclared, IgnoreUndeclared)
 BOOST_DESCRIBE_ENUM(TransformationStrategy, Retain, Replace)
+BOOST_DESCRIBE_ENUM(BudgetPeriod, Day, Week, Month, Quarter)
+BOOST_DESCRIBE_ENUM(WhenExhausted, Wait, Stop, Preemptible)
 
 ONCUE_FIELDS(OwnerReference, api_version, kind, name, uid, controller, block_owner_deletion)
 ONCUE_FIELDS(Metadata, name, namespace_, uid, resource_version, generation, creation_timestamp,
@@ -207,6 +209,17 @@ ONCUE_FIELDS(NodeSettings, exclude_master_nodes_from_node_pools, add_taints_to_g
 ONCUE_FIELDS(DiscoverySettings, dynamically_update_default_cluster_queue, default_cluster_queue_name,
              default_cluster_queue_cohort_name, default_topology_name, nodes)
 ONCUE_FIELDS(KaiwoConfig, metadata, spec)
+ONCUE_FIELDS(Consumer, namespace_, local_queue, cluster_queue, user)
+ONCUE_FIELDS(DailyTotals, flavor, resource, used, borrowed, lost)
+ONCUE_FIELDS(ConsumerTotals, consumer, totals)
+ONCUE_FIELDS(UsageRecordSpec, counted_until, also_counted, consumers)
+ONCUE_FIELDS(UsageRecord, metadata, spec)
+ONCUE_FIELDS(BudgetSpec, cluster_queues, cohorts, local_queues, users, flavors, period, from, to, hours,
+             when_exhausted)
+ONCUE_FIELDS(BudgetBalance, name, spent_seconds, committed_seconds)
+ONCUE_FIELDS(BudgetStatus, observed_generation, period_start, period_end, counted_until, resources, spent,
+             committed, remaining, conditions)
+ONCUE_FIELDS(Budget, metadata, spec, status)
 ONCUE_FIELDS(RequeuingStrategy, timestamp, backoff_limit_count, backoff_base_seconds, backoff_max_seconds)
 ONCUE_FIELDS(WaitForPodsReady, timeout, recovery_timeout, block_admission, requeuing_strategy)
 ONCUE_FIELDS(FairSharingSettings, preemption_strategies)

@@ -3,28 +3,54 @@
 #include <fmt/core.h>
 
 namespace oncue {
+namespace {
 
-Json visibility_discovery() {
-  Json group{{"apiVersion", "v1"}, {"kind", "APIGroup"}, {"name", visibility_group}};
-  for (const auto version : visibility_versions)
-    group["versions"].push_back(
-        {{"groupVersion", fmt::format("{}/{}", visibility_group, version)}, {"version", version}});
-  group["preferredVersion"] = group["versions"][0];
-  return group;
+Json readable_resource(const char* name, const char* kind, bool namespaced) {
+  return {{"name", name},
+          {"singularName", ""},
+          {"kind", kind},
+          {"namespaced", namespaced},
+          {"verbs", Json::array({"get"})}};
 }
 
-Json visibility_resources(const std::string& version) {
-  Json list{{"apiVersion", "v1"},
-            {"kind", "APIResourceList"},
-            {"groupVersion", fmt::format("{}/{}", visibility_group, version)}};
-  for (const std::string queues : {"clusterqueues", "localqueues"}) {
-    list["resources"].push_back({{"name", queues + "/pendingworkloads"},
-                                 {"singularName", ""},
-                                 {"kind", "PendingWorkloadsSummary"},
-                                 {"namespaced", queues == "localqueues"},
-                                 {"verbs", Json::array({"get"})}});
-  }
-  return list;
+}  // namespace
+
+Json VisibilityApi::discovery() const {
+  Json document{{"apiVersion", "v1"}, {"kind", "APIGroup"}, {"name", group}};
+  for (const auto& version : versions)
+    document["versions"].push_back(
+        {{"groupVersion", fmt::format("{}/{}", group, version)}, {"version", version}});
+  document["preferredVersion"] = document["versions"][0];
+  return document;
+}
+
+Json VisibilityApi::resource_list(const std::string& version) const {
+  return {{"apiVersion", "v1"},
+          {"kind", "APIResourceList"},
+          {"groupVersion", fmt::format("{}/{}", group, version)},
+          {"resources", resources}};
+}
+
+std::vector<std::string> VisibilityApi::service_names() const {
+  std::vector<std::string> all;
+  all.reserve(versions.size());
+  for (const auto& version : versions) all.push_back(fmt::format("{}.{}", version, group));
+  return all;
+}
+
+const VisibilityApi& kueue_visibility() {
+  static const VisibilityApi api{
+      "visibility.kueue.x-k8s.io",
+      {"v1beta2", "v1beta1"},
+      Json::array({readable_resource("clusterqueues/pendingworkloads", "PendingWorkloadsSummary", false),
+                   readable_resource("localqueues/pendingworkloads", "PendingWorkloadsSummary", true)})};
+  return api;
+}
+
+const VisibilityApi& oncue_visibility() {
+  static const VisibilityApi api{
+      "visibility.oncue", {"v1"}, Json::array({readable_resource("usage", "UsageSummary", true)})};
+  return api;
 }
 
 }  // namespace oncue

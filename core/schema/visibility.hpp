@@ -4,14 +4,29 @@
 
 #include "core/schema/json.hpp"
 
-// The discovery documents of Kueue's visibility API.
+// The discovery documents of the APIs that the observer serves.
 namespace oncue {
 
-inline constexpr auto visibility_group = "visibility.kueue.x-k8s.io";
-/// The preferred one first.
-inline constexpr std::array<std::string_view, 2> visibility_versions{"v1beta2", "v1beta1"};
+struct VisibilityApi {
+  std::string group;
+  /// The preferred one first.
+  std::vector<std::string> versions;
+  /// The entries of its APIResourceList.
+  Json resources;
 
-Json visibility_discovery();
-Json visibility_resources(const std::string& version);
+  Json discovery() const;
+  Json resource_list(const std::string& version) const;
+  /// Of its APIServices.
+  std::vector<std::string> service_names() const;
+};
+
+/// It lists pending workloads.
+const VisibilityApi& kueue_visibility();
+/// It gives a namespace's usage.
+const VisibilityApi& oncue_visibility();
+
+inline std::array<const VisibilityApi*, 2> visibility_apis() {
+  return {&kueue_visibility(), &oncue_visibility()};
+}
 
 }  // namespace oncue

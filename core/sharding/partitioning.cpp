@@ -1,7 +1,9 @@
 #include "core/sharding/partitioning.hpp"
 
+#include "core/common/digest.hpp"
 #include "core/common/lookup.hpp"
 #include "core/jobs/job_key.hpp"
+#include "core/quota/budgets.hpp"
 
 namespace oncue {
 namespace {
@@ -21,11 +23,18 @@ Subject root_of(const Catalog& catalog, const ClusterQueue& queue) {
                                         : root_above(catalog, queue.spec.cohort_name);
 }
 
+bool is_budgeted(const Catalog& catalog, const std::string& queue) {
+  const auto cohorts = catalog.lineage(queue).cohort_names;
+  return std::ranges::any_of(catalog.budgets,
+                             [&](const auto& entry) { return may_cover(entry.second->spec, queue, cohorts); });
+}
+
 bool shares_with_other_trees(const Catalog& catalog, const ClusterQueue& queue) {
-  return std::ranges::any_of(flavor_names(queue.spec), [&](const std::string& name) {
-    const auto flavor = value_of(catalog.flavors, Key{.name = name});
-    return flavor && (!flavor->spec.topology_name.empty() || catalog.hold_on(name) != StopPolicy::None);
-  });
+  return is_budgeted(catalog, queue.metadata.name) ||
+         std::ranges::any_of(flavor_names(queue.spec), [&](const std::string& name) {
+           const auto flavor = value_of(catalog.flavors, Key{.name = name});
+           return flavor && (!flavor->spec.topology_name.empty() || catalog.hold_on(name) != StopPolicy::None);
+         });
 }
 
 std::uint32_t chosen_for(const Catalog& catalog, const Subject& root, std::uint32_t schedulers) {
@@ -35,7 +44,7 @@ std::uint32_t chosen_for(const Catalog& catalog, const Subject& root, std::uint3
   };
   const auto label = root.kind == Cohort::kind ? label_on(catalog.cohorts) : label_on(catalog.cluster_queues);
   if (const auto number = parse_integer<std::uint32_t>(label)) return *number % schedulers;
-  return part_of(label.empty() ? root.key.name : label, schedulers);
+  return spread(label.empty() ? root.key.name : label, schedulers);
 }
 
 }  // namespace
@@ -85,7 +94,7 @@ Reassignment reassignment(std::uint32_t scheduler, const Partitioning& before, c
 }
 
 std::uint32_t part_of(const Key& key, std::uint32_t parts) {
-  return parts == 1 ? 0 : part_of(key.text(), parts);
+  return parts == 1 ? 0 : spread(key.text(), parts);
 }
 
 std::optional<Change> change_for_shard(const Shard& shard, const Change& change) {

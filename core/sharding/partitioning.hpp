@@ -16,8 +16,9 @@ using Partitioning = std::map<Subject, std::uint32_t>;
 std::optional<Subject> root_of(const Catalog& catalog, const Subject& member);
 
 /// A cohort tree goes whole to one scheduler. Scheduler 0 owns what trees can share: the flavors, topologies
-/// and checks. So it also gets each tree that uses a flavor with a topology or with `oncue/hold`. Otherwise two
-/// schedulers could book the same node, or one could admit to a flavor that another finds unused.
+/// and checks. So it also gets each tree that uses a flavor with a topology or with `oncue/hold`, or that a
+/// Budget may cover. Otherwise two schedulers could book the same node or the same hours, or one could admit to
+/// a flavor that another finds unused.
 Partitioning partition(const Catalog& catalog, std::uint32_t schedulers);
 
 /// What a scheduler must be told when the partitioning changes from `before` to `after`.

@@ -7,8 +7,8 @@
 namespace oncue {
 namespace {
 
-constexpr std::array<std::string_view, 6> role_names{"workloads", "scheduler",    "jobs",
-                                                     "pods",      "provisioning", "flavors"};
+constexpr std::array<std::string_view, 7> role_names{"workloads",    "scheduler", "jobs",      "pods",
+                                                     "provisioning", "flavors",   "accounting"};
 
 }  // namespace
 
@@ -42,13 +42,6 @@ std::vector<Shard> Split::shards() const {
     for (std::uint32_t part = 0; part < parts; ++part) all.push_back({role, part, parts});
   }
   return all;
-}
-
-std::uint32_t part_of(std::string_view name, std::uint32_t parts) {
-  // FNV-1a. Its low bits alone are weak, so the high half is folded in.
-  std::uint64_t hash = 0xcbf29ce484222325U;
-  for (const char symbol : name) hash = (hash ^ static_cast<unsigned char>(symbol)) * 0x100000001b3U;
-  return static_cast<std::uint32_t>((hash ^ hash >> 32U) % parts);
 }
 
 }  // namespace oncue

@@ -9,7 +9,7 @@
 namespace oncue {
 
 /// Each role is one controller. `Pods`, the pod releaser, is offered by the processes that offer `Jobs`.
-enum class Role : std::uint8_t { Workloads, Scheduler, Jobs, Pods, Provisioning, Flavors };
+enum class Role : std::uint8_t { Workloads, Scheduler, Jobs, Pods, Provisioning, Flavors, Accounting };
 using Roles = std::set<Role>;
 
 Roles all_roles();
@@ -38,8 +38,5 @@ struct Split {
 
   std::vector<Shard> shards() const;
 };
-
-/// The part that a name belongs to. The hash spreads names evenly, and is the same on every machine.
-std::uint32_t part_of(std::string_view name, std::uint32_t parts);
 
 }  // namespace oncue

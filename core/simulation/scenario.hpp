@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/accounting/usage_report.hpp"
 #include "core/explain/cluster_view.hpp"
 #include "core/simulation/traces/trace.hpp"
 
@@ -20,6 +21,8 @@ struct Scenario {
   Duration stop_time{};
   /// The simulation ends once this workload is admitted.
   std::optional<Key> until_admitted;
+  /// If set, the `Playback` gets a usage report with these keys.
+  std::optional<std::vector<Dimension>> usage_by;
   /// Called with the number of jobs that have finished.
   std::function<void(std::size_t)> on_progress;
 };

@@ -9,6 +9,7 @@
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/time_limits.hpp"
 #include "core/lifecycle/transition.hpp"
+#include "core/quota/budgets.hpp"
 #include "core/scheduling/queues/queue_totals.hpp"
 
 namespace oncue {
@@ -37,7 +38,8 @@ Workload workload_of(const Scenario& scenario, std::size_t number, const Key& ke
            .namespace_ = key.namespace_,
            .uid = fmt::format("job-{}", number),
            .generation = 1,
-           .creation_timestamp = now},
+           .creation_timestamp = now,
+           .annotations = job.user.empty() ? Labels{} : Labels{{names::user_annotation, job.user}}},
           {.queue_name = job.queue.name,
            .pod_sets = {std::move(pods)},
            .priority = job.priority,
@@ -132,6 +134,9 @@ bool TraceDriver::awaits(Time timer) const {
                                    Duration(Seconds(policy.backfills ? 1 : 0))});
     if (timer <= now_ + longest) return true;
   }
+  for (const auto& [key, budget] : view.catalog.budgets) {
+    if (timer <= period_at(budget->spec, last_progress_).end) return true;
+  }
   return timer <= view.maintenance_end();
 }
 
@@ -157,6 +162,7 @@ void TraceDriver::arrive(std::size_t job, DriverOutput& moves) {
   Key key{entry.queue.namespace_, entry.name};
   while (parts_.contains(key)) key.name += fmt::format("#{}", entry.line);
   parts_[key] = {job, entry.run_time};
+  last_progress_ = now_;
   moves.edits.push_back({share(workload_of(scenario_, job, key, now_))});
 }
 
@@ -254,6 +260,7 @@ void TraceDriver::finish(SimulatedWorkload& part, DriverOutput& moves) {
   remove_pods(part, moves);
   moves.edits.push_back({part.workload, true});
   ++finished_;
+  last_progress_ = now_;
 }
 
 void TraceDriver::remove_pods(const SimulatedWorkload& part, DriverOutput& moves) {

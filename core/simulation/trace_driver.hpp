@@ -60,6 +60,8 @@ class TraceDriver {
 
   const Scenario& scenario_;
   Time now_;
+  /// When a job last arrived or finished.
+  Time last_progress_ = now_;
   /// The jobs that are not submitted yet, as indexes into `Scenario::jobs`, by submit time.
   std::deque<std::size_t> arrivals_;
   std::map<Key, SimulatedWorkload> parts_;

@@ -6,11 +6,14 @@
 #include "core/schema/conform.hpp"
 #include "core/schema/defined_kinds.hpp"
 #include "core/schema/formats.hpp"
+#include "core/validation/annotation_rules.hpp"
+#include "core/validation/budget_rules.hpp"
+#include "core/validation/priority_class_rules.hpp"
 #include "core/validation/rules.hpp"
 #include "core/validation/suspend_on_create.hpp"
 #include "core/validation/suspend_on_edit.hpp"
-#include "core/validation/time_annotations.hpp"
 #include "core/validation/time_limit_rules.hpp"
+#include "core/validation/user_recording.hpp"
 
 namespace oncue {
 namespace {
@@ -69,6 +72,16 @@ void check_name(const Kind& kind, const std::string& name, Findings& findings) {
 
 }  // namespace
 
+QueueLineage ValidationContext::lineage(const std::string& cluster_queue) const {
+  return {get<ClusterQueue>({.name = cluster_queue}),
+          [&](const std::string& name) { return get<Cohort>({.name = name}); }};
+}
+
+QueueLineage ValidationContext::lineage(const Key& local_queue) const {
+  const auto local = get<LocalQueue>(local_queue);
+  return local ? lineage(local->spec.cluster_queue) : QueueLineage{};
+}
+
 Apply kind_of_apply(std::string_view manager, bool server_side) {
   if (server_side || manager == "helm") return Apply::Unrecorded;
   return manager == "kubectl-client-side-apply" || manager == "argocd-controller" ? Apply::Recorded
@@ -78,24 +91,30 @@ Apply kind_of_apply(std::string_view manager, bool server_side) {
 std::optional<Object> admit_document(const Kind& kind, Json& document, const Previous* previous,
                                      const ValidationContext& context, Findings& findings) {
   static const Json nothing;
+  const auto& earlier = previous ? previous->document : nothing;
   fill_kind_defaults(document, context);
-  conform(document, *kind.type, previous ? previous->document : nothing, findings);
+  conform(document, *kind.type, earlier, findings);
   if (!previous) check_name(kind, text_of(at_path(document, "metadata.name")), findings);
   if (!findings.errors.empty()) return std::nullopt;
-  complete(kind, document, previous ? previous->document : nothing, context);
+  complete(kind, document, earlier, context);
   if (previous) hold_edited_job(document, previous->document, context);
-  if (kind.name == definition_kind)
-    check_definition(document, previous ? previous->document : nothing, findings);
-  check_time_limit(document, previous ? previous->document : nothing, context, findings);
+  record_user(document, earlier, context, findings);
+  if (kind.name == definition_kind) check_definition(document, earlier, findings);
+  check_time_limit(document, earlier, context, findings);
+  check_priority_classes(document, earlier, context, findings);
   auto object = decode(kind.name, document);
+  if (previous) check_extension(object, previous->object, context, findings);
   std::visit(
       [&]<class T>(const Ref<T>& typed) {
         const T* before = previous ? std::get<Ref<T>>(previous->object).get() : nullptr;
-        check_time_annotations(kind.name, typed->metadata, before ? &before->metadata : nullptr, findings);
+        check_own_annotations(kind.name, typed->metadata, before ? &before->metadata : nullptr, findings);
         if constexpr (std::same_as<T, Job>) {
           check_rules(*typed, before, context.has_default_queue, findings);
         } else if constexpr (std::same_as<T, Workload>) {
           check_rules(*typed, before, findings, context.by_oncue);
+        } else if constexpr (std::same_as<T, Budget>) {
+          check_rules(*typed, before, findings);
+          if (!before || before->spec != typed->spec) warn_about_budget(typed->spec, context, findings);
         } else if constexpr (std::same_as<T, Pod>) {
           check_queueing(*typed, before, context, findings);
         } else if constexpr (std::same_as<T, OtherObject>) {

@@ -25,7 +25,13 @@ enum class Apply {
 /// A client-side apply arrives as a patch, and can be recognised only by its field manager.
 Apply kind_of_apply(std::string_view manager, bool server_side);
 
-/// What defaulting and validation know besides the object: the Configuration, its namespace and the request.
+/// Who makes a request, as the API server has authenticated them.
+struct Requester {
+  std::string name;
+  std::vector<std::string> groups;
+};
+
+/// What defaulting and validation know besides the object: the Configuration, other objects and the request.
 struct ValidationContext {
   const Configuration& configuration;
   Labels namespace_labels;
@@ -36,8 +42,24 @@ struct ValidationContext {
   /// stops jobs that run without admission.
   bool by_oncue = false;
   Apply apply = Apply::None;
+  Time now;
+  /// It is asked for queues, Cohorts, flavors, PriorityClasses and Workloads.
+  std::function<std::optional<Object>(const Subject&)> find = [](const Subject&) { return std::nullopt; };
+  std::function<std::vector<Ref<Budget>>()> budgets = [] { return std::vector<Ref<Budget>>{}; };
+  /// Empty for oncue's own writes, and for files that are only checked or simulated.
+  std::optional<Requester> requester;
+  /// The user who is recorded on an owner of the object. Empty if none is, or the owner has gone.
+  std::function<std::string(const OwnerReference&)> user_of_owner = [](const OwnerReference&) { return ""; };
+
+  /// Null if there is none.
+  template <class T>
+  Ref<T> get(const Key& key) const {
+    const auto object = find({T::kind, key});
+    return object ? std::get<Ref<T>>(*object) : nullptr;
+  }
+  QueueLineage lineage(const std::string& cluster_queue) const;
   /// Of the ClusterQueue that a LocalQueue leads to.
-  std::function<TimePolicy(const Key& local_queue)> time_policy = [](const Key&) { return TimePolicy{}; };
+  QueueLineage lineage(const Key& local_queue) const;
 };
 
 /// The stored state of an object that is being changed.

@@ -9,11 +9,14 @@
 #include "core/jobs/pod_facts.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/versions.hpp"
+#include "core/validation/annotation_rules.hpp"
+#include "core/validation/budget_rules.hpp"
+#include "core/validation/priority_class_rules.hpp"
 #include "core/validation/rules.hpp"
 #include "core/validation/suspend_on_create.hpp"
 #include "core/validation/suspend_on_edit.hpp"
-#include "core/validation/time_annotations.hpp"
 #include "core/validation/time_limit_rules.hpp"
+#include "core/validation/user_recording.hpp"
 
 namespace oncue {
 namespace {
@@ -76,7 +79,9 @@ Findings findings_of(const Kind& kind, const Json& request, const ValidationCont
   const auto now = [&] { return Change{decode(kind.name, document)}; };
   const Change then{before.value_or(Object{})};
   if (kind.name == Job::kind) {
-    check_job(*now().as<Job>(), then.as<Job>().get(), context, findings);
+    const auto job = now();
+    check_job(*job.as<Job>(), then.as<Job>().get(), context, findings);
+    if (before) check_extension(job.object, *before, context, findings);
   } else if (kind.name == Pod::kind) {
     const auto pod = now().as<Pod>();
     check_queueing(*pod, then.as<Pod>().get(), context, findings);
@@ -88,9 +93,10 @@ Findings findings_of(const Kind& kind, const Json& request, const ValidationCont
     admit_document(kind, document, previous ? &*previous : nullptr, context, findings);
     return findings;
   }
-  check_time_annotations(kind.name, decode_metadata(document), before ? &metadata_of(*before) : nullptr,
-                         findings);
+  check_own_annotations(kind.name, decode_metadata(document), before ? &metadata_of(*before) : nullptr,
+                        findings);
   check_time_limit(document, old, context, findings);
+  check_priority_classes(document, old, context, findings);
   return findings;
 }
 
@@ -113,10 +119,13 @@ Json mutating_review(const Json& review, const ValidationContext& context) {
   const auto& before = at_path(review, "request.oldObject");
   hold_for_admission(queued, before, context);
   if (!before.is_null()) hold_edited_job(queued, before, context);
-  if (queued == job) return answered(review, {{"allowed", true}});
-  return answered(
-      review,
-      {{"allowed", true}, {"patchType", "JSONPatch"}, {"patch", to_base64(to_text(Json::diff(job, queued)))}});
+  Findings findings;
+  record_user(queued, before, context, findings);
+  Json response{{"allowed", true}};
+  if (!findings.warnings.empty()) response["warnings"] = findings.warnings;
+  if (queued != job)
+    response.update({{"patchType", "JSONPatch"}, {"patch", to_base64(to_text(Json::diff(job, queued)))}});
+  return answered(review, std::move(response));
 }
 
 Json validating_review(const Json& review, const ValidationContext& context, const QuotaView& quota) {

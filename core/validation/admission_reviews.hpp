@@ -7,7 +7,8 @@
 // AdmissionReview or ConversionReview.
 namespace oncue {
 
-/// Gives a job or a Pod its default queue, and suspends or gates it if it must wait for admission.
+/// Gives a job or a Pod its default queue, suspends or gates it if it must wait for admission, and records its
+/// user.
 Json mutating_review(const Json& review, const ValidationContext& context);
 Json validating_review(const Json& review, const ValidationContext& context, const QuotaView& quota);
 /// For a write by someone who may not edit ClusterQueues. The API server works that out, and sends no other.

@@ -16,6 +16,7 @@ void check_rules(const AdmissionCheck& check, const AdmissionCheck* before, Find
 void check_rules(const Workload& workload, const Workload* before, Findings& findings, bool by_oncue = false);
 void check_rules(const KaiwoQueueConfig& declaration, const KaiwoQueueConfig* before, Findings& findings);
 void check_rules(const KaiwoConfig& settings, const KaiwoConfig* before, Findings& findings);
+void check_rules(const Budget& budget, const Budget* before, Findings& findings);
 void check_rules(const Job& job, const Job* before, bool has_default_queue, Findings& findings);
 
 /// The rules for a Job that come from Kueue, not from Kubernetes.

@@ -16,7 +16,8 @@ const Json& label_in(const Json& document, const char* name) {
 
 TimePolicy policy_in(const Json& document, const Json& local_queue, const ValidationContext& context) {
   if (!local_queue.is_string()) return {};
-  return context.time_policy({text_of(at_path(document, "metadata.namespace")), text_of(local_queue)});
+  return time_policy_of(
+      context.lineage(Key{text_of(at_path(document, "metadata.namespace")), text_of(local_queue)}));
 }
 
 bool has_same_queue_and_limit(const Json& document, const Json& before) {

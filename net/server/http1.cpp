@@ -86,17 +86,17 @@ class Http1Session : public Exchange, public std::enable_shared_from_this<Http1S
     if (const auto& request = parser_->get();
         !server_.admits(request.method_string(), request.target(), token()))
       return write_response(unauthorized(request.target()));
-    http::async_read(connection_->stream, buffer_, *parser_,
-                     [self = shared_from_this()](Error error, std::size_t) {
-                       if (error) return self->refuse(error);
-                       auto& request = self->parser_->get();
-                       self->connection_->become_busy();
-                       self->server_.handle(
-                           {{request.method_string(), request.target(), std::move(request.body()),
-                             request[http::field::content_type], request[http::field::accept],
-                             request[http::field::user_agent], self->token(), self->connection_->client_name()},
-                            self});
-                     });
+    http::async_read(
+        connection_->stream, buffer_, *parser_, [self = shared_from_this()](Error error, std::size_t) {
+          if (error) return self->refuse(error);
+          auto& request = self->parser_->get();
+          self->connection_->become_busy();
+          self->server_.handle({{request.method_string(), request.target(), std::move(request.body()),
+                                 request[http::field::content_type], request[http::field::accept],
+                                 request[http::field::user_agent], self->token(),
+                                 self->connection_->client_name(), request["Impersonate-User"]},
+                                self});
+        });
   }
 
   void refuse(Error error) {

@@ -165,6 +165,7 @@ class Http2Session : public std::enable_shared_from_this<Http2Session> {
                                         {"content-type", &request.content_type},
                                         {"accept", &request.accept},
                                         {"user-agent", &request.user_agent},
+                                        {"impersonate-user", &request.impersonated},
                                         {"authorization", &stream->authorization}}) {
       if (header == wanted && field->empty()) field->assign(value, value + value_size);
     }

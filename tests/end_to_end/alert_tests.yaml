@@ -60,3 +60,22 @@ tests:
         exp_samples:
           - labels: 'ALERTS{alertname="OncueClusterQueueInactive", alertstate="firing", severity="warning", cluster_queue="stuck"}'
             value: 1
+  - name: a budget passes 80% and 100%, and renews
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'oncue_budget_limit_seconds{job="oncue", budget="research", resource="cpu"}', values: 100x40}
+      - {series: 'oncue_budget_spent_seconds{job="oncue", budget="research", resource="cpu"}', values: 79x9 80x9 100x9 0x9}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 9m}
+      - expr: ALERTS
+        eval_time: 15m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncueBudgetNearlyExhausted", alertstate="firing", severity="info", budget="research", resource="cpu"}'
+            value: 1
+      - expr: ALERTS
+        eval_time: 25m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncueBudgetExhausted", alertstate="firing", severity="warning", budget="research", resource="cpu"}'
+            value: 1
+      - {expr: ALERTS, eval_time: 35m}

@@ -8,6 +8,7 @@
 #include "core/explain/time_facts.hpp"
 #include "core/flavors/pools.hpp"
 #include "core/jobs/job_workload.hpp"
+#include "tests/simulation/usage_auditor.hpp"
 #include "tests/simulation/world.hpp"
 
 namespace oncue::test {
@@ -275,7 +276,7 @@ void Auditor::check_waiting(const Workload& workload, const Recount& recount) co
   require(!shows_behind(*reason) || (queue.spec.queueing_strategy == QueueingStrategy::StrictFIFO &&
                                      queue.status.pending_workloads > 1),
           workload.metadata, "it says that it is behind others, but is not");
-  if (is_held_back(queue, recount)) return;
+  if (is_held_back(queue, recount) || is_restricted(workload)) return;
   const auto& pod_set = workload.spec.pod_sets.front();
   const auto pods = pod_set.min_count.value_or(pod_set.count);
   const auto least = cost_of(*jobs_.at(*job_of(workload)), pods);

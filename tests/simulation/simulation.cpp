@@ -20,6 +20,7 @@
 #include "tests/simulation/shadow_auditor.hpp"
 #include "tests/simulation/site.hpp"
 #include "tests/simulation/time_auditor.hpp"
+#include "tests/simulation/usage_auditor.hpp"
 #include "tests/simulation/world.hpp"
 #include "tests/simulation/write_auditor.hpp"
 #include "tests/support/client.hpp"
@@ -100,6 +101,7 @@ class Simulation {
     result_.counters["AppliedAgain"] = services_.applied_again();
     result_.counters.merge(auditor_.counters());
     result_.counters.insert(times_.counters().begin(), times_.counters().end());
+    result_.counters.insert(usage_.counters().begin(), usage_.counters().end());
     result_.counters.insert(network_.counters().begin(), network_.counters().end());
   }
 
@@ -124,7 +126,7 @@ class Simulation {
   }
 
   void note(const std::string& line) {
-    const auto elapsed = (system_.now() - began_).count();
+    const auto elapsed = (system_.now() - world_.begin).count();
     result_.trace += fmt::format("{:6}.{:03} {}\n", elapsed / 1000, elapsed % 1000, line);
   }
 
@@ -174,8 +176,9 @@ class Simulation {
     if (draw < 58 || workloads.empty()) {
       const auto name = fmt::format("job{}", ++jobs_);
       const auto job = draw_job(world_, name, dice_);
-      note("user: creates " + to_text(job));
-      send(client_.create(job));
+      const auto user = user_name(dice_.below(user_count));
+      note(user + ": creates " + to_text(job));
+      send(client_.create(job, user));
     } else if (draw < 65) {
       note("controllers crash");
       plane_->crash(dice_.chance(0.5) ? all_roles()
@@ -336,6 +339,8 @@ class Simulation {
       note(fmt::format("  stored {} {} v{}{}", revision.after->kind->name, revision.after->metadata().name,
                        version_text(revision.version()), revision.deleted ? ", deleted" : ""));
       shadow_.observe({revision.after->object, revision.deleted}, system_.now());
+      usage_.check({revision.after->object, revision.deleted}, system_.now());
+      if (revision.after->kind->group != accounting_group) last_change_ = system_.now();
       if (services_.check(revision)) continue;
       times_.check({revision.after->object, revision.deleted}, system_.now());
       auditor_.check(revision, system_.now());
@@ -388,8 +393,20 @@ class Simulation {
     }
   }
 
+  /// Accounting never rests. So this waits until nothing else has been stored for longer than any other timer
+  /// runs.
   void come_to_rest() {
-    run_until(never);
+    const auto lull = std::chrono::minutes(11) + Seconds(60 * world_.pace());
+    const auto maintenance_end = world_.begin + Seconds(110 * world_.pace());
+    last_change_ = system_.now();
+    for (int rounds = 0; !plans_.empty() || system_.now() < std::max(last_change_ + lull, maintenance_end);
+         ++rounds) {
+      if (rounds > 100) throw Violation("the writes do not stop");
+      const auto end =
+          std::max({last_change_ + lull, maintenance_end, plans_.empty() ? Time{} : plans_.rbegin()->first});
+      run_until(end);
+      system_.move_clock_to(std::max(end, system_.now()));
+    }
     for (const auto& answer : std::exchange(awaited_, {})) {
       if (answer->code() >= 300) throw Violation("a valid call was refused: " + answer->message());
     }
@@ -400,14 +417,14 @@ class Simulation {
     auditor_.check_at_rest();
     services_.check_at_rest();
     times_.check_at_rest();
+    usage_.check_at_rest(system_.now());
   }
 
   SimulationResult& result_;
   Dice dice_;
   World world_;
   std::shared_ptr<LineSink> sink_ = std::make_shared<LineSink>([this](const std::string& line) { note(line); });
-  Time began_ = VirtualSystem::epoch;
-  VirtualSystem system_;
+  VirtualSystem system_{world_.begin};
   Environment environment_;
   /// On one thread it is safe to read between two steps.
   std::shared_ptr<Database> database_ = std::make_shared<Database>(std::make_shared<MemoryStorage>());
@@ -421,6 +438,8 @@ class Simulation {
   Auditor auditor_;
   Services services_;
   TimeAuditor times_{world_.is_orderly};
+  UsageAuditor usage_;
+  Time last_change_;
   ShadowAuditor shadow_{world_.configuration};
   Version audited_{};
   std::multimap<Time, std::function<void()>> plans_;

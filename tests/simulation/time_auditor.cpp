@@ -4,6 +4,7 @@
 #include "core/explain/time_facts.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/model/maintenance.hpp"
+#include "tests/simulation/usage_auditor.hpp"
 #include "tests/simulation/violation.hpp"
 
 namespace oncue::test {
@@ -57,7 +58,9 @@ void TimeAuditor::check_preemption(const Workload& before, const Workload& after
         policy.passes_without_limit && (!after.spec.maximum_execution_time_seconds || !checks.empty()),
         after.metadata, "it was evicted for a promise, though its end was known or its queue forbids that");
   }
-  const auto protection = policy.protection(preemptor_in(*preempted).cluster_queue == queue);
+  const auto protection = holds(before.status.conditions, names::over_budget)
+                              ? Duration{}
+                              : policy.protection(preemptor_in(*preempted).cluster_queue == queue);
   const auto admitted = if_true(before.status.conditions, names::admitted)->last_transition_time;
   require(admitted + protection + policy.preemption_notice <= now, after.metadata,
           "it was preempted within its minimum run time");
@@ -101,9 +104,9 @@ void TimeAuditor::follow_promise(const Workload& workload, Time now) {
   // A promise is to the head, and ends when another takes that place.
   std::erase_if(promises_, [&](const auto& entry) {
     const auto head = value_of(workloads_, entry.first);
-    return !head || !is_in_line(*head) || std::ranges::any_of(workloads_, [&](const auto& other) {
-      return goes_before(*other.second, *head);
-    });
+    return !head || !is_in_line(*head) || is_restricted(*head) ||
+           std::ranges::any_of(workloads_,
+                               [&](const auto& other) { return goes_before(*other.second, *head); });
   });
 }
 

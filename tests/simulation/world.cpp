@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/common/calendar.hpp"
 #include "core/model/names.hpp"
 #include "core/simulation/stand_ins.hpp"
 #include "testing/objects.hpp"
@@ -81,8 +82,38 @@ std::vector<Json> fixed_objects() {
   return objects;
 }
 
+Json draw_budget(const World& world, Dice& dice) {
+  Json spec{{"hours", {{"cpu", fmt::format("{}m", (20 + dice.below(250)) * world.pace())}}},
+            {"whenExhausted", one_of({"Wait", "Wait", "Stop", "Preemptible"}, dice)}};
+  const auto queue = queue_name(dice.below(world.queue_count));
+  switch (dice.below(4)) {
+    case 0: spec["cohorts"].push_back(cohort_name(dice.below(world.cohort_count))); break;
+    case 1: spec["localQueues"].push_back("default/" + queue); break;
+    case 2: spec["users"].push_back(user_name(dice.below(user_count))); break;
+    default: spec["clusterQueues"] = std::set{queue, queue_name(dice.below(world.queue_count))};
+  }
+  if (dice.chance(0.25)) spec["flavors"].push_back(flavor_name(0));
+  if (dice.chance(0.8)) {
+    spec["period"] = one_of({"Day", "Week", "Month", "Quarter"}, dice);
+  } else {
+    spec["from"] = spec["to"] = format_day(day_of(world.begin) + std::chrono::days(dice.below(2)));
+  }
+  return {{"spec", spec}};
+}
+
+void limit_usage(World& world, Dice& dice) {
+  for (auto& object : world.objects) {
+    if (object["kind"] == ClusterQueue::kind && dice.chance(0.3))
+      object["metadata"]["annotations"][names::max_per_user_annotation] =
+          fmt::format("cpu={}", 2 + dice.below(6));
+  }
+  for (auto count = 1 + dice.below(3); count > 0; --count)
+    world.objects.push_back(document("Budget", fmt::format("budget{}", count), draw_budget(world, dice)));
+}
+
 }  // namespace
 
+std::string user_name(std::int64_t index) { return fmt::format("user{}", index); }
 std::string queue_name(std::int64_t index) { return fmt::format("queue{}", index); }
 std::string cohort_name(std::int64_t index) { return fmt::format("cohort{}", index); }
 std::string priority_class_name(std::int64_t index) { return fmt::format("class{}", index); }
@@ -137,6 +168,7 @@ World draw_world(Dice& dice) {
               1 + static_cast<int>(dice.below(3)), 1 + static_cast<int>(dice.below(2))};
   world.keeps_time = dice.chance(0.5);
   world.is_orderly = world.keeps_time && dice.chance(0.5);
+  world.begin = period_of(month_of(VirtualSystem::epoch)).end - Seconds(10 + dice.below(60) * world.pace());
   if (world.is_orderly) world.configuration.wait_for_pods_ready->block_admission = false;
   for (int index = 0; index < world.flavor_count; ++index) {
     world.objects.push_back(document("ResourceFlavor", flavor_name(index),
@@ -157,13 +189,14 @@ World draw_world(Dice& dice) {
                  {{"metadata", draw_time_policy(world, dice)}, {"spec", draw_queue_spec(world, dice)}}));
     world.objects.push_back(document("LocalQueue", queue_name(index), leading_to(queue_name(index))));
   }
+  if (dice.chance(0.45)) limit_usage(world, dice);
   if (dice.chance(0.6)) spread(world, dice);
   world.has_site = dice.chance(0.4);
   if (world.has_site) {
     for (int index = 0; index < most_nodes; ++index) {
       auto& node = world.objects.emplace_back(site_node(index));
       if (!world.keeps_time || !dice.chance(0.25)) continue;
-      const auto start = VirtualSystem::epoch + Seconds(dice.below(80) * world.pace());
+      const auto start = world.begin + Seconds(dice.below(80) * world.pace());
       node["metadata"]["annotations"][names::unavailable_annotation] =
           format_time(start) + "/" + format_time(start + Seconds((1 + dice.below(30)) * world.pace()));
     }

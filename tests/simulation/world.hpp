@@ -26,6 +26,8 @@ struct World {
   /// run for minutes and keep their limits. Faults strike all the same.
   bool keeps_time = false;
   bool is_orderly = false;
+  /// Shortly before the end of a month.
+  Time begin;
   PlaneSettings settings;
   /// The joined processes, besides the hub's own.
   std::vector<RoleOffer> nodes;
@@ -40,6 +42,8 @@ Json draw_job(const World& world, const std::string& name, Dice& dice);
 Json draw_time_policy(const World& world, Dice& dice);
 Json draw_queue_spec(const World& world, Dice& dice);
 
+std::string user_name(std::int64_t index);
+inline constexpr int user_count = 3;
 std::string queue_name(std::int64_t index);
 std::string cohort_name(std::int64_t index);
 std::string priority_class_name(std::int64_t index);

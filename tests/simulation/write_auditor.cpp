@@ -52,6 +52,10 @@ FieldOwner owner_of(const SyncerEdit& /*edit*/) {
            "ResourceFlavor/metadata/finalizers", "Topology/metadata/finalizers"}};
 }
 
+FieldOwner owner_of(const AccountantEdit& /*edit*/) {
+  return {"accountant", {"UsageRecord/spec", "Budget/status"}};
+}
+
 class WriteAuditor {
  public:
   WriteAuditor(const StoreHandle& /*self*/, const Environment& /*environment*/, StoreHandle store,

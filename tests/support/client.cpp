@@ -23,9 +23,12 @@ Answer Client::call(HttpRequest request) const {
   return answer;
 }
 
-Answer Client::create(const Json& document) const {
+Answer Client::create(const Json& document, const std::string& user) const {
   const Key scope{text_of(at_path(document, "metadata.namespace"))};
-  return call({"POST", path_of(*find_kind(text_of(document["kind"])), scope), to_text(document)});
+  return call({.method = "POST",
+               .target = path_of(*find_kind(text_of(document["kind"])), scope),
+               .body = to_text(document),
+               .impersonated = user});
 }
 
 Answer Client::patch(std::string_view kind, const std::string& name, const Json& patch,

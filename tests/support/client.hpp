@@ -33,7 +33,8 @@ class Client {
   explicit Client(ApiServerHandle server) : server_(std::move(server)) {}
 
   Answer call(HttpRequest request) const;
-  Answer create(const Json& document) const;
+  /// As `user`, or else as the administrator.
+  Answer create(const Json& document, const std::string& user = "") const;
   /// `suffix` follows the object's path, as "/status" does. Objects are in the namespace "default".
   Answer patch(std::string_view kind, const std::string& name, const Json& patch,
                const std::string& suffix = "") const;

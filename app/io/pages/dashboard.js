@@ -1,4 +1,3 @@
-const byId = (id) => document.getElementById(id);
 // The choice lives in the address, so that a view can be linked to.
 const chosen = () => new URLSearchParams(location.hash.slice(1));
 const link = (text, choice) => element("a", {href: `#${new URLSearchParams(choice)}`}, text);
@@ -17,19 +16,6 @@ const chart = new Chart(byId("use"), {
     },
   },
 });
-
-async function read(page, query) {
-  const response = await fetch(`${location.origin}${location.pathname}${page}?${new URLSearchParams(query)}`);
-  const body = await response.json();
-  if (!response.ok) throw Object.assign(new Error(body.message), {code: response.status});
-  return body;
-}
-
-// Leaves the page alone if nothing is new, so that text can be selected.
-function show(id, ...children) {
-  const fresh = element("div", {}, ...children);
-  if (!byId(id).firstChild?.isEqualNode(fresh)) byId(id).replaceChildren(fresh);
-}
 
 const queueName = () => chosen().get("queue") ?? firstQueue;
 
@@ -107,15 +93,6 @@ async function showShadow() {
   show("differences", rows.length ? table(["Since", "Duration", "Kind", "Object", "Difference"], rows) : null);
   show("verdict", element("p", {className: safe === false ? "warm" : ""}, element("b", {}, verdict)));
   byId("shadow").hidden = false;
-}
-
-async function attempt(...steps) {
-  try {
-    for (const step of steps) await step();
-    byId("state").textContent = `live, as of ${new Date().toLocaleTimeString()}`;
-  } catch (error) {
-    byId("state").textContent = `out of date: ${error.message}`;
-  }
 }
 
 // A slow answer is asked for less often, so that an open page costs the server little.

@@ -42,3 +42,17 @@ groups:
         annotations:
           summary: Shadow mode finds that a take-over from Kueue is not safe.
           description: oncue's log and its dashboard give the reasons.
+      - alert: OncueBudgetNearlyExhausted
+        expr: |
+          0.8 <= max by (budget, resource) (oncue_budget_spent_seconds{job="oncue"} / oncue_budget_limit_seconds{job="oncue"}) < 1
+        labels: {severity: info}
+        annotations:
+          summary: 80% of the {{ $labels.resource }} hours of the Budget {{ $labels.budget }} are spent.
+          description: "`kubectl get budgets` shows what is left, and when it renews."
+      - alert: OncueBudgetExhausted
+        expr: |
+          max by (budget, resource) (oncue_budget_spent_seconds{job="oncue"} >= oncue_budget_limit_seconds{job="oncue"})
+        labels: {severity: warning}
+        annotations:
+          summary: All {{ $labels.resource }} hours of the Budget {{ $labels.budget }} are spent.
+          description: Its work waits or is preemptible until the budget renews, or you raise it.

@@ -22,6 +22,7 @@ webhooks:
   {{- if eq .Values.mutatingWebhook.reinvocationPolicy "IfNeeded" }}
   reinvocationPolicy: IfNeeded
   {{- end }}
+{{ include "oncue.webhook" (dict "name" "record-user" "path" "/mutate" "namespace" .Release.Namespace) }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

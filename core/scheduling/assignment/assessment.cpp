@@ -30,6 +30,7 @@ FlavorProblem standing_problem(const CycleState& cycle, const ResourceGroup& gro
                                const std::string& flavor) {
   const auto& tree = cycle.tree();
   const auto& needs = cycle.pending.footprint->needs()[request.pod_set];
+  if (const auto* bar = cycle.bar_from(flavor)) return *bar;
   if (auto problem = unsuitability(cycle.queue, cycle.node_cache, needs, flavor)) return std::move(*problem);
   reason::FlavorFull full{flavor};
   for (std::size_t at = 0; at < request.amounts.size(); ++at) {
@@ -97,8 +98,12 @@ Assessment assess(const CycleState& cycle) {
   if (const auto named = cycle.pending.limit.named; named && !policy.allows_limit(Seconds(*named)))
     return {Prospect::Unresolvable,
             share(PendingReason{reason::TimeLimitTooLong{*named, policy.max_time_limit}})};
+  const auto* restriction = cycle.restriction;
+  if (restriction && restriction->wait) return {Prospect::Restricted, share(*restriction->wait)};
   auto alone = nominate(cycle, Horizon::Idle);
   const bool fits = alone.mode == Nomination::Mode::Fit;
+  if (!fits && restriction && !restriction->barred.empty())
+    return {Prospect::Restricted, share(PendingReason{reason::NoFlavorFits{std::move(alone.problems)}})};
   Assessment assessment{fits || !alone.unresolvable ? Prospect::Resolvable : Prospect::Unresolvable};
   if (!fits) assessment.reason = share(PendingReason{reason::NoFlavorFits{std::move(alone.problems)}});
   if (assessment.prospect == Prospect::Unresolvable) return assessment;
@@ -116,6 +121,8 @@ Assessment assess(const CycleState& cycle) {
   }
   if (!fits) return assessment;
   assessment.reason = share(room.needs.empty() ? PendingReason{reason::Behind{queue.name}} : std::move(room));
+  if (restriction && !restriction->preemptible_in.empty())
+    assessment.reason = share(PendingReason{restriction->preemptible_in.begin()->second});
   return assessment;
 }
 

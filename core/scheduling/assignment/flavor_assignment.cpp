@@ -162,6 +162,7 @@ class FlavorChooser {
 
   std::optional<FlavorProblem> unsuitable(const PodSetGroup& pod_group, const Combination& chosen,
                                           const std::string& flavor) const {
+    if (const auto* bar = cycle_.bar_from(flavor)) return *bar;
     for (const auto member : pod_group) {
       if (auto problem = unsuitability(cycle_.queue, cycle_.node_cache, needs_[member], flavor)) return problem;
       if (auto problem = clash(needs_[member], chosen, flavor_named(flavor))) return problem;

@@ -84,6 +84,10 @@ Nomination nominate_largest(const CycleState& cycle, const SearchStarts& starts,
 }  // namespace
 
 Nomination nominate(const CycleState& cycle, Horizon horizon) {
+  if (cycle.restriction && !cycle.restriction->preemptible_in.empty() && horizon != Horizon::Idle) {
+    auto on_free_quota = nominate_largest(cycle, {}, Horizon::NowWithoutPreempting);
+    return on_free_quota.mode == Mode::Fit ? std::move(on_free_quota) : Nomination{};
+  }
   auto first = nominate_largest(cycle, {}, horizon);
   if (viable(first) || first.room_is_coming) return first;
   // One pod set may have taken the flavor that another needs, so resume the searches that stopped early.

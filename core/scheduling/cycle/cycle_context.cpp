@@ -20,16 +20,34 @@ void CycleContext::add_foreign_promises(const CohortTree& tree, Promises& promis
   }
 }
 
-void CycleContext::assess_new(ClusterQueueState& queue) const {
-  if (queue.closed) return;
+void CycleContext::settle_limits() const {
+  auto [queues, stops] = limits.settle(now);
+  for (const auto& name : queues) {
+    auto* queue = forest.find(name);
+    if (!queue) continue;
+    queue->needs_review = true;
+    requeuer.on(QueueChanged{queue});
+  }
+  for (auto& key : stops) cache.doubt_requirements(std::move(key));
+}
+
+bool CycleContext::assess_new(ClusterQueueState& queue) const {
+  if (queue.closed) return false;
+  const auto restriction_of = [&](const PendingWorkload& pending) {
+    return limits.restriction_of(*queue.object, pending, now);
+  };
+  const bool changed = std::exchange(queue.needs_review, false) && queue.pending_queue.review(restriction_of);
   // Workloads of different sizes mostly wait for the same reason, and then share it.
   constexpr std::size_t most_shared = 32;
   auto& known = queue.recent_reasons;
   queue.pending_queue.assess_new([&](const PendingWorkload& pending) -> Assessment {
     if (!catalog.admits_namespace(*queue.object, pending.ticket.key.namespace_))
       return {Prospect::NotSelected, share(PendingReason{reason::NamespaceNotSelected{}})};
-    auto assessment =
-        blaming(Workload::kind, pending.ticket.key, [&] { return assess(state_for(queue, pending)); });
+    auto restriction = restriction_of(pending);
+    auto cycle = state_for(queue, pending);
+    cycle.restriction = restriction.get();
+    auto assessment = blaming(Workload::kind, pending.ticket.key, [&] { return assess(cycle); });
+    assessment.restriction = std::move(restriction);
     const auto same =
         std::ranges::find_if(known, [&](const auto& each) { return *each == *assessment.reason; });
     if (same != known.end()) {
@@ -40,6 +58,7 @@ void CycleContext::assess_new(ClusterQueueState& queue) const {
     }
     return assessment;
   });
+  return changed;
 }
 
 Nomination CycleContext::nominate(const CycleState& cycle, Horizon horizon) const {

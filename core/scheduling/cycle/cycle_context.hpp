@@ -2,6 +2,7 @@
 
 #include "core/scheduling/assignment/nomination.hpp"
 #include "core/scheduling/filters.hpp"
+#include "core/scheduling/limits/usage_limits.hpp"
 #include "core/scheduling/promises/passing.hpp"
 #include "core/scheduling/requeuer.hpp"
 #include "core/scheduling/workload_cache.hpp"
@@ -17,13 +18,22 @@ struct CycleContext {
   CohortForest& forest;
   WorkloadCache& cache;
   Requeuer& requeuer;
+  UsageLimits& limits;
   const UsageOf& usage_of;
   Time now;
   /// Whether any workload has been nominated with this context.
   mutable bool has_nominated = false;
 
   CycleState state_for(ClusterQueueState& queue, const PendingWorkload& pending) const {
-    return {pending, queue, node_cache, configuration, usage_of, filters, now, cache.unready()};
+    return {pending,
+            queue,
+            node_cache,
+            configuration,
+            usage_of,
+            filters,
+            now,
+            cache.unready(),
+            limits.are_active() ? queue.pending_queue.restriction(pending) : nullptr};
   }
 
   /// Those that a workload of this queue must keep.
@@ -31,8 +41,11 @@ struct CycleContext {
   /// Appends the promises of the other trees that keep room on nodes.
   void add_foreign_promises(const CohortTree& tree, Promises& promises) const;
 
-  /// Gives each new class of an active queue its assessment.
-  void assess_new(ClusterQueueState& queue) const;
+  /// Tells the queues, and the workloads that hold quota, what has changed for them in `limits`.
+  void settle_limits() const;
+  /// Gives each class of an active queue its assessment, if it is new or its restriction has changed. Returns
+  /// whether any restriction has.
+  bool assess_new(ClusterQueueState& queue) const;
   /// The workload must have its assessment. It also tells the `Requeuer` when a victim's protection ends.
   Nomination nominate(const CycleState& cycle, Horizon horizon = Horizon::Now) const;
 };

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/common/lookup.hpp"
 #include "core/scheduling/queues/cohort_tree.hpp"
 
 namespace oncue {
@@ -21,6 +22,8 @@ struct CycleState {
   Time now;
   /// How many workloads hold quota and have Pods that are not ready.
   std::int64_t unready = 0;
+  /// Null if the workload has none.
+  const Restriction* restriction = nullptr;
   /// If set, the search for victims is skipped where this rules it out.
   Headroom* headroom = nullptr;
   /// If set, it is told where the nodes had no room.
@@ -35,6 +38,11 @@ struct CycleState {
   mutable std::optional<PreemptionHistory::Workloads> displacers;
 
   CohortTree& tree() const { return *queue.tree; }
+
+  /// Null unless a Budget keeps the workload out of the flavor.
+  const reason::OverBudget* bar_from(const std::string& flavor) const {
+    return restriction ? lookup(restriction->barred, flavor) : nullptr;
+  }
 
   /// Whether the workload with this UID has preempted `pending`, directly or through others.
   bool was_displaced_by(const std::string& uid) const {

@@ -50,8 +50,8 @@ class RoundSearch {
       if (!queue->strict()) {
         add_next(*queue, nullptr);
       } else if (const auto* head = queue->head()) {
-        // This is the one kind of head that a StrictFIFO queue passes over.
-        if (queue->pending_queue.assessment(*head).prospect == Prospect::NotSelected) return 0;
+        // A StrictFIFO queue passes over such a head.
+        if (!queue->pending_queue.assessment(*head).may_block()) return 0;
         if (is_within_reach(*queue, *head)) add({0, queue, head});
       }
       if (finds_viable_by(0)) return 0;

@@ -25,6 +25,14 @@ std::vector<const PendingWorkload*> next_pending(const ClusterQueueState& queue)
   return next;
 }
 
+std::string budget_exceeded_by(const Admission& admission, const Ref<Restriction>& restriction) {
+  if (!restriction) return {};
+  for (const auto& flavor : flavor_names(admission)) {
+    if (const auto* over = lookup(restriction->preemptible_in, flavor)) return over->budget;
+  }
+  return {};
+}
+
 class SchedulingCycle {
  public:
   SchedulingCycle(CohortTree& tree, const CycleContext& context, const RoundSource& rounds,
@@ -38,6 +46,7 @@ class SchedulingCycle {
     }
     do {
       progressed_ = holds_changed_ = false;
+      follow_limits();
       if (promises_ == PromiseState::Stale) renew();
       reconcile_preemptors();
       if (promises_ == PromiseState::Stale) renew();
@@ -113,8 +122,29 @@ class SchedulingCycle {
     return std::nullopt;
   }
 
-  static bool selects_namespace(const ClusterQueueState& queue, const PendingWorkload& pending) {
-    return queue.pending_queue.assessment(pending).prospect != Prospect::NotSelected;
+  static bool may_block(const ClusterQueueState& queue, const PendingWorkload& pending) {
+    return queue.pending_queue.assessment(pending).may_block();
+  }
+
+  void follow_limits() {
+    if (!context_.limits.are_active()) return;
+    context_.settle_limits();
+    for (auto* queue : tree_.queues()) {
+      if (!context_.assess_new(*queue)) continue;
+      promises_ = PromiseState::Stale;
+      outlook_.turned_down.clear();
+    }
+  }
+
+  /// An earlier head of the round, or the time that has passed, may have used up a budget.
+  bool has_new_restriction(ClusterQueueState& queue, const PendingWorkload& pending) {
+    if (!context_.limits.are_active() ||
+        restricts_alike(context_.limits.restriction_of(*queue.object, pending, context_.now),
+                        queue.pending_queue.assessment(pending).restriction))
+      return false;
+    queue.needs_review = progressed_ = true;
+    is_repeatable_ = false;
+    return true;
   }
 
   /// Whether the quota covers `claims`, and the nodes have room for the admission's placement.
@@ -149,7 +179,7 @@ class SchedulingCycle {
       queue.preemptor = first;
       held.reset();
     }
-    if (!queue.closed && selects_namespace(queue, *queue.preemptor) && advance_preemptor(queue, held)) return;
+    if (!queue.closed && may_block(queue, *queue.preemptor) && advance_preemptor(queue, held)) return;
     holds_changed_ = true;
     promises_ = PromiseState::Stale;
     if (queue.has_topology) context_.requeuer.on(NodeRoomFreed{});
@@ -157,11 +187,10 @@ class SchedulingCycle {
     Requeuer::on(PreemptorLeft{&tree_});
   }
 
-  /// Passes over the workloads of namespaces that the queue does not select, which must not displace a
-  /// preemptor.
+  /// Passes over the workloads that must not displace a preemptor.
   static const PendingWorkload* first_selected(ClusterQueueState& queue) {
     const auto* first = queue.pending_queue.order().head();
-    for (; first && !selects_namespace(queue, *first); first = queue.pending_queue.order().head())
+    for (; first && !may_block(queue, *first); first = queue.pending_queue.order().head())
       queue.pending_queue.mark_inadmissible(*first);
     return first;
   }
@@ -173,8 +202,13 @@ class SchedulingCycle {
 
   bool advance_preemptor(ClusterQueueState& queue, std::optional<Admission> held) {
     const auto& pending = *queue.preemptor;
+    if (has_new_restriction(queue, pending)) return false;
     const auto before = held;
-    const auto closed = nodes_closed_to(context_.state_for(queue, pending));
+    const auto cycle = context_.state_for(queue, pending);
+    const auto closed = nodes_closed_to(cycle);
+    if (held && cycle.restriction &&
+        std::ranges::any_of(flavor_names(*held), [&](const auto& each) { return cycle.bar_from(each); }))
+      held.reset();
     if (held && fits(queue, pending, *held, tree_.claims(*held), View::Planned)) {
       // Other work may have ended meanwhile, and made room sooner or in a better flavor.
       auto now = nominate_in(queue, pending, Horizon::Now);
@@ -258,7 +292,7 @@ class SchedulingCycle {
     auto& queue = *entry.queue;
     const auto& pending = *entry.pending;
     auto& nomination = entry.nomination;
-    if (nomination.room_is_coming && takes_coming_room(entry)) return;
+    if (has_new_restriction(queue, pending) || (nomination.room_is_coming && takes_coming_room(entry))) return;
     if (nomination.mode < Mode::Preempt) {
       if (nomination.mode == Mode::Blocked && others_may_follow) set_aside(queue, pending, nomination);
       return skip(queue, pending);
@@ -293,7 +327,7 @@ class SchedulingCycle {
 
   /// Lets the next workload be the head, unless StrictFIFO forbids that.
   void skip(ClusterQueueState& queue, const PendingWorkload& pending) {
-    if (queue.strict() && selects_namespace(queue, pending)) return;
+    if (queue.strict() && may_block(queue, pending)) return;
     queue.pending_queue.mark_inadmissible(pending);
     progressed_ = true;
   }
@@ -412,7 +446,12 @@ class SchedulingCycle {
     const auto parent = tree_.planned.parent(queue.account);
     admitted_below_a_cohort_ = admitted_below_a_cohort_ || parent.value_or(0) != 0;
     auto requirements = context_.catalog.requirements_while_reserving(pending.local_queue, admission);
-    decide(Reserve{pending.ticket, std::move(admission), std::move(requirements), context_.now});
+    auto over_budget = budget_exceeded_by(admission, queue.pending_queue.assessment(pending).restriction);
+    const auto key = pending.ticket.key;
+    decide(Reserve{pending.ticket, std::move(admission), std::move(requirements), context_.now,
+                   std::move(over_budget)});
+    if (context_.limits.are_active())
+      context_.limits.follow(key, context_.cache.at(key).reserving(), context_.now);
     progressed_ = true;
   }
 

@@ -28,7 +28,7 @@ bool EvictionOrder::operator()(const Reservation* left, const Reservation* right
 
 std::optional<Time> protected_until(const Reservation& reservation, const ClusterQueueState& preemptor) {
   const auto& workload = reservation.workload;
-  if (!workload.admitted_at || workload.evicting) return std::nullopt;
+  if (!workload.admitted_at || workload.evicting || workload.over_budget) return std::nullopt;
   const bool is_own = reservation.queue == &preemptor;
   auto span = reservation.queue->time_policy.protection(is_own);
   if (!is_own && workload.limit.left &&

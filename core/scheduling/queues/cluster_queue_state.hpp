@@ -60,6 +60,8 @@ struct ClusterQueueState {
   std::vector<Ref<PendingReason>> recent_reasons;
   /// It needs a scheduling cycle. The `Requeuer` sets and clears this.
   bool due = false;
+  /// The `Restriction` of some of its pending workloads may have changed.
+  bool needs_review = false;
 
   // Set by the `CohortTree`. `closed` says why the queue admits nothing, and is null while it is active.
   CohortTree* tree = nullptr;

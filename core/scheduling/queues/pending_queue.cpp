@@ -8,20 +8,21 @@
 namespace oncue {
 
 bool PendingQueue::ClassKey::operator<(const ClassKey& other) const {
-  const auto order =
-      std::tie(priority, local_queue, limit) <=> std::tie(other.priority, other.local_queue, other.limit);
+  const auto order = std::tie(priority, local_queue, limit, user) <=>
+                     std::tie(other.priority, other.local_queue, other.limit, other.user);
   return order != 0 ? order < 0 : footprint != other.footprint && *footprint < *other.footprint;
 }
 
 void PendingQueue::add(const PendingWorkload& pending) {
-  const auto [place, added] =
-      classes_.try_emplace({pending.rank.priority, pending.local_queue, pending.footprint,
-                            order_.rules().by_time_limit ? pending.limit : TimeLimit{}});
+  const auto [place, added] = classes_.try_emplace(
+      {pending.rank.priority, pending.local_queue, pending.footprint,
+       order_.rules().by_time_limit ? pending.limit : TimeLimit{}, order_.rules().by_user ? pending.user : ""});
   auto& equivalents = place->second;
   const bool leads = added || pending.rank < equivalents.front().rank;
   const bool active = added || (leads && leave_order(equivalents));
   ensure(equivalents.members.insert(&pending).second, "no two pending workloads have the same rank");
   if (leads) enter_order(equivalents, active);
+  if (leads && !added && equivalents.user_limit) unexplained_.insert(*std::next(equivalents.members.begin()));
   if (added) unassessed_.insert(&equivalents);
   places_.emplace(&pending, place);
   unexplained_.insert(&pending);
@@ -42,16 +43,17 @@ void PendingQueue::remove(const PendingWorkload& pending) {
     classes_.erase(place);
   } else if (led) {
     enter_order(equivalents, active);
+    if (equivalents.user_limit) unexplained_.insert(&equivalents.front());
   }
 }
 
 void PendingQueue::enter_order(const EquivalenceClass& equivalents, bool active) {
-  const auto& [prospect, reason, least] = equivalents.assessment;
+  const auto& [prospect, reason, least, restriction] = equivalents.assessment;
   order_.insert(order_.group_of(equivalents.front(), prospect, least), equivalents.front(), least, active);
 }
 
 bool PendingQueue::leave_order(const EquivalenceClass& equivalents) {
-  const auto& [prospect, reason, least] = equivalents.assessment;
+  const auto& [prospect, reason, least, restriction] = equivalents.assessment;
   return order_.erase(order_.group_of(equivalents.front(), prospect, least), equivalents.front());
 }
 
@@ -63,7 +65,33 @@ const PendingWorkload* PendingQueue::next_equivalent(const PendingWorkload& pend
 
 Ref<PendingReason> PendingQueue::rejection(const PendingWorkload& pending) const {
   if (rejected_head_.first == &pending) return rejected_head_.second;
-  return rejected_classes_.empty() ? nullptr : value_of(rejected_classes_, &class_of(pending));
+  if (rejected_classes_.empty() && !order_.rules().by_user) return nullptr;
+  const auto& equivalents = class_of(pending);
+  if (auto why = value_of(rejected_classes_, &equivalents)) return why;
+  return &equivalents.front() == &pending ? nullptr : equivalents.user_limit;
+}
+
+const Restriction* PendingQueue::restriction(const PendingWorkload& pending) const {
+  const auto* place = lookup(places_, &pending);
+  return place ? (*place)->second.assessment.restriction.get() : nullptr;
+}
+
+bool PendingQueue::review(const RestrictionOf& restriction_of) {
+  bool changed = false;
+  for (auto& [key, equivalents] : classes_) {
+    const auto& assessment = equivalents.assessment;
+    if (assessment.prospect == Prospect::Unassessed || assessment.prospect == Prospect::NotSelected) continue;
+    const auto next = restriction_of(equivalents.front());
+    if (restricts_alike(next, assessment.restriction)) continue;
+    changed = true;
+    leave_order(equivalents);
+    if (equivalents.user_limit && (!next || next->wait == *equivalents.user_limit)) {
+      reassess(equivalents);
+    } else {
+      start_over(equivalents);
+    }
+  }
+  return changed;
 }
 
 void PendingQueue::assess_new(const std::function<Assessment(const PendingWorkload&)>& assess) {
@@ -71,8 +99,10 @@ void PendingQueue::assess_new(const std::function<Assessment(const PendingWorklo
     auto& equivalents = **unassessed_.begin();
     auto assessment = assess(equivalents.front());
     leave_order(equivalents);
+    if (std::holds_alternative<reason::OverUserLimit>(*assessment.reason))
+      equivalents.user_limit = assessment.reason;
     equivalents.assessment = std::move(assessment);
-    enter_order(equivalents, true);
+    enter_order(equivalents, equivalents.assessment.prospect != Prospect::Restricted);
   }
 }
 
@@ -102,10 +132,16 @@ void PendingQueue::requeue(std::initializer_list<Prospect> prospects) {
   rejected_classes_.clear();
 }
 
-void PendingQueue::start_over(EquivalenceClass& equivalents) {
+void PendingQueue::reassess(EquivalenceClass& equivalents) {
   equivalents.assessment = {};
   enter_order(equivalents, true);
   unassessed_.insert(&equivalents);
+  unexplained_.insert(&equivalents.front());
+}
+
+void PendingQueue::start_over(EquivalenceClass& equivalents) {
+  reassess(equivalents);
+  equivalents.user_limit.reset();
   rejected_classes_.erase(&equivalents);
   unexplained_.insert(equivalents.members.begin(), equivalents.members.end());
 }
@@ -119,9 +155,8 @@ void PendingQueue::reset(const std::function<bool(const PendingWorkload&)>& affe
 }
 
 void PendingQueue::reorder(const LineRules& rules) {
-  const bool same_classes =
-      std::exchange(order_, TurnOrder(rules)).rules().by_time_limit == rules.by_time_limit;
-  if (same_classes) {
+  const auto before = std::exchange(order_, TurnOrder(rules)).rules();
+  if (before.by_time_limit == rules.by_time_limit && before.by_user == rules.by_user) {
     for (auto& [key, equivalents] : classes_) start_over(equivalents);
     return;
   }

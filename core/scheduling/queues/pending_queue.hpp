@@ -3,7 +3,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "core/model/pending_reason.hpp"
+#include "core/scheduling/queues/restriction.hpp"
 #include "core/scheduling/queues/turn_order.hpp"
 
 namespace oncue {
@@ -15,12 +15,20 @@ struct Assessment {
   Ref<PendingReason> reason;
   /// Empty unless it is resolvable.
   LeastRequest least;
+  /// Null if there is none. The class is assessed again when this changes.
+  Ref<Restriction> restriction;
+
+  /// Whether it may keep others waiting: as a StrictFIFO head, or by preempting.
+  bool may_block() const {
+    return prospect != Prospect::NotSelected && prospect != Prospect::Restricted &&
+           (!restriction || restriction->preemptible_in.empty());
+  }
 };
 
 /// The pending workloads of one ClusterQueue, like Kueue's heap and its inadmissible workloads together. It
 /// points to them, and does not own them.
 ///
-/// Workloads with the same priority, LocalQueue and footprint, and time limit if that matters, form an
+/// Workloads with the same priority, LocalQueue and footprint, and time limit and user if those matter, form an
 /// equivalence class. Only the first member is tried, and the whole class is marked inadmissible or requeued.
 class PendingQueue {
  public:
@@ -40,8 +48,16 @@ class PendingQueue {
   /// The next member of the same class, or null.
   const PendingWorkload* next_equivalent(const PendingWorkload& pending) const;
   const Assessment& assessment(const PendingWorkload& pending) const { return class_of(pending).assessment; }
-  /// What an admission filter has said of the workload. Null if none has rejected it.
+  /// What an admission filter has said of the workload, or else `EquivalenceClass::user_limit`. Null if neither
+  /// applies.
   Ref<PendingReason> rejection(const PendingWorkload& pending) const;
+
+  /// Null if it has none, or is not in this queue.
+  const Restriction* restriction(const PendingWorkload& pending) const;
+
+  using RestrictionOf = std::function<Ref<Restriction>(const PendingWorkload&)>;
+  /// Drops the assessment of each class whose restriction has changed. Returns whether any has.
+  bool review(const RestrictionOf& restriction_of);
 
   /// Calls `assess` for the first member of each class that has no assessment.
   void assess_new(const std::function<Assessment(const PendingWorkload&)>& assess);
@@ -69,6 +85,7 @@ class PendingQueue {
     Key local_queue;
     Ref<Footprint> footprint;
     TimeLimit limit;
+    std::string user;
 
     bool operator<(const ClassKey& other) const;
   };
@@ -76,6 +93,9 @@ class PendingQueue {
   struct EquivalenceClass {
     Members members;
     Assessment assessment;
+    /// Once the class has met its user's limit, all but its first member go on showing that. Otherwise each
+    /// finish and each admission of that user would rewrite them all.
+    Ref<PendingReason> user_limit;
 
     const PendingWorkload& front() const { return **members.begin(); }
   };
@@ -86,6 +106,8 @@ class PendingQueue {
   void enter_order(const EquivalenceClass& equivalents, bool active);
   /// Returns whether it was active.
   bool leave_order(const EquivalenceClass& equivalents);
+  void reassess(EquivalenceClass& equivalents);
+  /// The same, if the reason of every member may change.
   void start_over(EquivalenceClass& equivalents);
 
   Classes classes_;

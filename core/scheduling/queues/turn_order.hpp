@@ -21,6 +21,8 @@ enum class Prospect {
   Unresolvable,
   /// Only a match of its namespace with `namespaceSelector`.
   NotSelected,
+  /// Only a change of its `Restriction`. It is never offered as a head.
+  Restricted,
 };
 
 /// What sets the order of one ClusterQueue's pending workloads, besides their ranks.
@@ -30,6 +32,8 @@ struct LineRules {
   Duration ageing_step{};
   /// Whether a workload may be admitted where one that differs only in its time limit is not.
   bool by_time_limit = false;
+  /// The same for its user.
+  bool by_user = false;
 };
 
 /// The order in which one ClusterQueue offers heads: by `place_of` or, under admission fair sharing, by the

@@ -204,3 +204,19 @@ kinds:
     plural: kaiwoconfigs
     about: Settings for finding flavors from the nodes. It must be named kaiwo.
     columns: [*age]
+  - kind: Budget
+    apiVersion: &accounting accounting.oncue/v1
+    plural: budgets
+    about: The most resource-hours that some queues or users may use in a period.
+    columns:
+      - {name: Period, path: spec.period}
+      - {name: Spent, path: status.spent}
+      - {name: Committed, path: status.committed}
+      - {name: Remaining, path: status.remaining}
+      - {name: Until, path: status.periodEnd}
+      - *age
+  - kind: UsageRecord
+    apiVersion: *accounting
+    plural: usagerecords
+    about: A part of one month's usage totals. oncue writes these, and `oncue usage` reads them.
+    columns: [{name: Counted until, path: spec.countedUntil}, *age]

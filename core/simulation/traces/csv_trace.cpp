@@ -11,7 +11,7 @@ namespace oncue {
 namespace {
 
 constexpr std::array needed{"name", "queue", "submit", "runtime"};
-constexpr std::array optional{"namespace", "pods", "priority", "limit"};
+constexpr std::array optional{"namespace", "pods", "priority", "limit", "user"};
 
 class CsvTrace {
  public:
@@ -153,7 +153,8 @@ class CsvTrace {
                            integer_in("priority", 0, INT32_MIN, "a whole number"),
                            pool_.intern(requests),
                            line,
-                           time_limit()});
+                           time_limit(),
+                           cell("user")});
   }
 
   Trace trace_;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/model/metadata.hpp"
-#include "core/model/quantity.hpp"
+#include "core/accounting/usage_report.hpp"
 
 // The results of a simulation. Times are on the trace's clock.
 namespace oncue {
@@ -43,6 +42,7 @@ struct Playback {
   Duration end{};
   /// The nominal quota of each ClusterQueue, summed over its flavors.
   std::map<std::string, Resources> quotas;
+  UsageReport usage;
 };
 
 struct QueueSummary {

@@ -162,7 +162,8 @@ class SacctListing {
          0,
          pool_.intern(requests),
          line,
-         time_limit()});
+         time_limit(),
+         cell({"user"})});
   }
 
   Trace trace_{.has_dates = true, .is_foreign = true};

@@ -20,6 +20,7 @@ enum Column {
   Requested = 7,
   RequestedTime = 8,
   Memory = 9,
+  UserNumber = 11,
   QueueNumber = 14,
   Count = 18
 };
@@ -63,7 +64,8 @@ Trace parse_standard_workload(std::string_view text) {
          0,
          pool.intern(requests),
          number,
-         fields[RequestedTime] >= 1 ? as_limit(span(RequestedTime)) : std::nullopt});
+         fields[RequestedTime] >= 1 ? as_limit(span(RequestedTime)) : std::nullopt,
+         fields[UserNumber] < 0 ? "" : fmt::format("{:.0f}", fields[UserNumber])});
   }
   if (never_ran > 0)
     trace.notes.push_back(fmt::format("{} jobs without a run time or processors are left out", never_ran));

@@ -19,6 +19,8 @@ struct TraceJob {
   Ref<Resources> per_pod;
   std::size_t line = 0;
   std::optional<std::int32_t> limit_seconds;
+  /// Empty if the trace names none.
+  std::string user;
 };
 
 /// A time limit in whole seconds, rounded up. Empty for one so long that it is no limit.

@@ -17,6 +17,7 @@ class SchedulerParts : public testing::Test {
   CohortForest forest{catalog};
   WorkloadCache cache{configuration, catalog, forest, local_queues, node_cache};
   Requeuer requeuer{catalog, forest};
+  UsageLimits limits{catalog};
   Filters filters = default_filters();
   Time now{Seconds(1000)};
 
@@ -56,7 +57,7 @@ class SchedulerParts : public testing::Test {
   }
 
   CycleContext context() {
-    return {configuration, catalog, filters, node_cache, forest, cache, requeuer, no_usage_, now};
+    return {configuration, catalog, filters, node_cache, forest, cache, requeuer, limits, no_usage_, now};
   }
 
   std::vector<Decision> cycle(const std::string& queue) {

@@ -9,7 +9,7 @@ namespace {
 
 class PendingReasonsTest : public SchedulerParts {
  public:
-  PendingReasons reasons{catalog, cache};
+  PendingReasons reasons{catalog, cache, limits};
   ClusterQueueState& queue = add_queue("main", 4, "{queueingStrategy: StrictFIFO}");
 
   std::vector<Decision> report() {

@@ -1,0 +1,155 @@
+#include "core/validation/budget_rules.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/common/lookup.hpp"
+#include "core/jobs/job_facts.hpp"
+#include "core/jobs/job_workload.hpp"
+#include "core/lifecycle/time_limits.hpp"
+#include "core/quota/budgets.hpp"
+#include "core/schema/formats.hpp"
+#include "core/validation/rules.hpp"
+
+namespace oncue {
+namespace {
+
+void check_budget_dates(const BudgetSpec& spec, Findings& findings) {
+  if (spec.period) {
+    if (!spec.from.empty() || !spec.to.empty())
+      findings.refuse("spec.period",
+                      "Forbidden: a budget has a period, or from and to, but not both; remove one");
+    return;
+  }
+  if (spec.from.empty() && spec.to.empty())
+    return findings.refuse("spec.period",
+                           "Required value: give Day, Week, Month or Quarter, or the days from and to");
+  for (const auto& [path, text] : {std::pair{"spec.from", spec.from}, {"spec.to", spec.to}}) {
+    if (!parse_day(text))
+      return findings.refuse(path,
+                             fmt::format("Invalid value: \"{:.40}\": must be a day, such as 2030-01-31", text));
+  }
+  if (spec.to < spec.from) findings.refuse("spec.to", "Invalid value: must not be before spec.from");
+}
+
+void check_budget_scope(const BudgetSpec& spec, Findings& findings) {
+  if (spec.cluster_queues.empty() && spec.cohorts.empty() && spec.local_queues.empty() && spec.users.empty())
+    findings.refuse("spec",
+                    "Required value: name at least one of clusterQueues, cohorts, localQueues and users");
+  for (std::size_t index = 0; index < spec.local_queues.size(); ++index) {
+    const auto& text = spec.local_queues[index];
+    const auto slash = text.find('/');
+    if (slash == std::string::npos || format_problem("label", text.substr(0, slash)) ||
+        format_problem("subdomain", text.substr(slash + 1)))
+      findings.refuse(
+          item_path("spec.localQueues", index),
+          fmt::format("Invalid value: \"{:.80}\": must be NAMESPACE/NAME, such as team-a/training", text));
+  }
+  if (contains(spec.users, "")) findings.refuse("spec.users", "Invalid value: a user's name cannot be empty");
+}
+
+Quantity room_in(const Budget& budget, const std::string& resource, Time now) {
+  const auto& status = budget.status;
+  const bool is_current = status.period_start == period_at(budget.spec, now).start;
+  return excess(as_seconds(budget.spec.hours.at(resource)),
+                is_current ? spent_in(status, resource) + committed_in(status, resource) : Quantity{});
+}
+
+/// `annotation` is one of those that bear on the Workload's time limit.
+std::optional<Duration> limit_with(Workload workload, const char* annotation, const std::string& value) {
+  workload.metadata.annotations[annotation] = value;
+  return time_limit_of(workload).left;
+}
+
+/// `wanted` is empty for no limit, which needs any remainder.
+void require_room(const Workload& workload, std::optional<Duration> wanted, const std::string& path,
+                  const ValidationContext& context, Findings& findings) {
+  const auto& status = workload.status;
+  const auto limit = time_limit_of(workload).left;
+  if (!status.reserved() || status.finished() || holds(status.conditions, names::over_budget) || !limit ||
+      (wanted && wanted <= limit))
+    return;
+  const auto seconds = wanted ? std::chrono::ceil<Seconds>(*wanted - *limit).count() : 0;
+  const auto consumer = consumer_of(workload);
+  const auto cohorts = context.lineage(consumer.cluster_queue).cohort_names;
+  for (const auto& budget : context.budgets()) {
+    if (!covers(budget->spec, consumer, cohorts) || context.now >= period_at(budget->spec, context.now).end)
+      continue;
+    for (const auto& [resource, amount] : counted_by(budget->spec, amounts_of(*status.admission))) {
+      const auto room = room_in(*budget, resource, context.now);
+      if (!room.is_zero() && amount * seconds <= room) continue;
+      const auto need = wanted ? format_hours(resource, amount * seconds) + " " : "";
+      findings.refuse(path, fmt::format("Forbidden: that needs {}more hours of {}, and Budget {} has {} left; "
+                                        "raise the budget, or extend by less",
+                                        need, resource, budget->metadata.name, format_hours(resource, room)));
+    }
+  }
+}
+
+void check_raised_deadline(const Ref<Job>& job, const ValidationContext& context, Findings& findings) {
+  auto name = prebuilt_workload_name(job->metadata);
+  if (name.empty()) name = workload_name(outline_of(job, context.configuration));
+  const auto workload = context.get<Workload>({job->metadata.namespace_, name});
+  if (!workload) return;
+  const auto& deadline = job->spec.active_deadline_seconds;
+  require_room(
+      *workload,
+      limit_with(*workload, names::active_deadline_annotation, deadline ? std::to_string(*deadline) : ""),
+      "spec.activeDeadlineSeconds", context, findings);
+}
+
+}  // namespace
+
+void check_rules(const Budget& budget, const Budget* /*before*/, Findings& findings) {
+  check_budget_scope(budget.spec, findings);
+  check_budget_dates(budget.spec, findings);
+  for (const auto& [resource, hours] : budget.spec.hours) {
+    if (hours < Quantity{})
+      findings.refuse(entry_path("spec.hours", resource), "Invalid value: must not be negative");
+  }
+}
+
+void warn_about_budget(const BudgetSpec& budget, const ValidationContext& context, Findings& findings) {
+  const auto warn_if_absent = [&](const char* field, const Subject& subject) {
+    if (!context.find(subject))
+      findings.warnings.push_back(
+          fmt::format("spec.{}: there is no {} yet; check its spelling", field, subject.text()));
+  };
+  auto queues = budget.cluster_queues;
+  for (const auto& name : budget.cluster_queues)
+    warn_if_absent("clusterQueues", {ClusterQueue::kind, {.name = name}});
+  for (const auto& name : budget.flavors) warn_if_absent("flavors", {ResourceFlavor::kind, {.name = name}});
+  for (const auto& text : budget.local_queues) {
+    const Key key{text.substr(0, text.find('/')), text.substr(text.find('/') + 1)};
+    warn_if_absent("localQueues", {LocalQueue::kind, key});
+    if (const auto local = context.get<LocalQueue>(key)) queues.push_back(local->spec.cluster_queue);
+  }
+  std::set<std::string> covered;
+  for (const auto& name : queues) {
+    const auto queue = context.get<ClusterQueue>({.name = name});
+    for (const auto& group : queue ? queue->spec.resource_groups : std::vector<ResourceGroup>{})
+      covered.insert(group.covered_resources.begin(), group.covered_resources.end());
+  }
+  for (const auto& [resource, hours] : budget.hours) {
+    if (budget.cohorts.empty() && !covered.empty() && !covered.contains(resource))
+      findings.warnings.push_back(
+          fmt::format("spec.hours: its queues have no quota for {}, so that limits nothing; they have {}",
+                      resource, joined(covered, ", ")));
+  }
+}
+
+void check_extension(const Object& object, const Object& before, const ValidationContext& context,
+                     Findings& findings) {
+  if (const auto job = Change{object}.as<Job>()) {
+    if (job->spec.active_deadline_seconds != Change{before}.as<Job>()->spec.active_deadline_seconds)
+      check_raised_deadline(job, context, findings);
+  } else if (const auto workload = Change{before}.as<Workload>()) {
+    const auto extension = value_of(metadata_of(object).annotations, names::extension_annotation);
+    if (extension != value_of(workload->metadata.annotations, names::extension_annotation))
+      require_room(*workload, limit_with(*workload, names::extension_annotation, extension),
+                   annotation_path(names::extension_annotation), context, findings);
+  }
+}
+
+}  // namespace oncue
