@@ -68,7 +68,7 @@ void AttemptLog::follow(const Workload& workload, Time now, Time earliest_note,
   seen.version = workload.metadata.resource_version;
   const auto is_open = [&](const RecordedAttempt& each) { return is_same_attempt(each, seen.open->recorded); };
   if (seen.open && std::ranges::none_of(attempts, is_open)) {
-    // It lasted no time, or another program has released the quota.
+    // Another program has released the quota.
     const auto* reservation = find_condition(workload.status.conditions, names::quota_reserved);
     auto end = reservation ? std::min(as_stored(reservation->last_transition_time), now) : now;
     for (const auto& each : attempts) {
@@ -77,7 +77,9 @@ void AttemptLog::follow(const Workload& workload, Time now, Time earliest_note,
     end_open(seen, {end, now, seen.is_interrupted || is_interrupted(workload.status)}, changes);
   }
   for (auto& each : attempts) {
-    if (each.start >= seen.next_start) take(seen, tracked(workload, std::move(each), earliest_note), changes);
+    const bool is_known = !seen.open && each.lasted_no_time() && each.start == seen.last_start;
+    if (each.start >= seen.next_start && !is_known)
+      take(seen, tracked(workload, std::move(each), earliest_note), changes);
   }
   if (workload.status.finished()) seen.next_start = never;
   seen.is_interrupted = is_interrupted(workload.status);
@@ -94,8 +96,8 @@ void AttemptLog::take(Seen& seen, TrackedAttempt attempt, std::vector<AttemptCha
   const auto after = share(std::move(attempt));
   const auto& ending = after->recorded.ending;
   changes.push_back({std::exchange(seen.open, ending ? nullptr : after), after});
-  const auto start = after->recorded.start;
-  seen.next_start = ending && ending->at > start ? start + Seconds(1) : start;
+  seen.last_start = after->recorded.start;
+  seen.next_start = seen.last_start + Seconds(ending && !after->recorded.lasted_no_time() ? 1 : 0);
 }
 
 void AttemptLog::end_open(Seen& seen, RecordedAttempt::Ending ending, std::vector<AttemptChange>& changes) {

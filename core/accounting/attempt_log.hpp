@@ -42,6 +42,7 @@ class AttemptLog {
     Version version{};
     /// Attempts that began before this have ended.
     Time next_start;
+    Time last_start;
     Ref<TrackedAttempt> open;
     bool is_interrupted = false;
   };

@@ -56,8 +56,7 @@ void UsageLedger::take(const AttemptChange& change) {
   borrowing_.count(after->recorded, 1);
   const auto& recorded = after->recorded;
   // The next attempt may get the same id. No record can have charged this one, so it is safe to drop.
-  if (recorded.ending && recorded.ending->at <= recorded.start &&
-      recorded.ending->noted <= recorded.start + counting_lag)
+  if (recorded.lasted_no_time() && recorded.ending->noted <= recorded.start + counting_lag)
     return remove(*after);
   if (std::ranges::all_of(recorded.steps, [](const auto& step) { return step.amounts.empty(); }))
     return remove(*after);

@@ -63,11 +63,6 @@ RecordedAttempts stored_history(const WorkloadStatus& status) try {
 }
 
 void store_history(RecordedAttempts attempts, const Workload& stored, WorkloadStatus& next, Time now) {
-  const auto is_blink = [](const RecordedAttempt& each) {
-    return each.ending && each.ending->at <= each.start;
-  };
-  if (!next.finished()) std::erase_if(attempts, is_blink);
-  if (attempts.empty()) return remove_condition(next.conditions, names::quota_history);
   auto entries = Json::array();
   for (const auto& attempt : attempts) entries.push_back(history_entry(attempt));
   auto text = to_text(entries);
@@ -100,6 +95,10 @@ std::vector<RecordedAttempt> attempts_of(const Workload& workload) {
       each.ending = {std::max(since, each.start), since, is_interrupted(status)};
   }
   if (!status.reserved()) return attempts;
+  // One that lasted no time gives way to the next, which began in the same second.
+  std::erase_if(attempts, [&](const RecordedAttempt& each) {
+    return each.start == since && each.lasted_no_time() && (each.ending->evicted || !status.finished());
+  });
   if (attempts.empty() || attempts.back().start != since)
     attempts.push_back({status.admission->cluster_queue,
                         workload.spec.queue_name,

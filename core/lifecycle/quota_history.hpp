@@ -31,6 +31,8 @@ struct RecordedAttempt {
   /// Never empty. There is a new one each time that its charge changed, as when Pods were reclaimed.
   std::vector<Step> steps;
   std::optional<Ending> ending;
+
+  bool lasted_no_time() const { return ending && ending->at <= start; }
 };
 
 /// Oldest first. Only the last can lack an `ending`.

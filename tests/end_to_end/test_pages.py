@@ -66,6 +66,25 @@ class Pages(PlaneTest):
               f"explains in {time.monotonic() - turned:.1f} s")
         self.assertLess(self.browser.value_of("document.querySelectorAll('*').length"), 1000)
 
+    def test_the_usage_page_plots_the_days_and_shows_markup_as_text(self):
+        month = time.strftime("%Y-%m", time.gmtime())
+        consumer = {"namespace": "default", "localQueue": "main", "clusterQueue": "main", "user": MARKUP}
+        totals = [{"flavor": "standard", "resource": "cpu", "used": "9000", "borrowed": "3600"}]
+        server = self.serve("-f", self.manifests(
+            "all", *queues(1),
+            {"apiVersion": "accounting.oncue/v1", "kind": "UsageRecord", "metadata": {"name": f"{month}-part-1"},
+             "spec": {"consumers": [{"consumer": consumer, "totals": totals}]}},
+            {"apiVersion": "accounting.oncue/v1", "kind": "Budget", "metadata": {"name": "team"},
+             "spec": {"clusterQueues": ["main"], "period": "Month", "hours": {"cpu": 10}}}))
+        server.kubectl("wait", "budget/team", "--for=jsonpath={.status.spent}=2.5")
+        self.open_dashboard(server)
+        self.browser.click("Usage")
+        self.browser.until_it_shows("2.5 of 10")
+        self.browser.value_of("location.hash = 'by=user'")
+        self.browser.until_it_shows(MARKUP)
+        self.assertEqual(self.browser.value_of("chart.data.datasets.map(each => [each.label, each.data[0]])"), [[MARKUP, 2.5]])
+        self.check_it_is_sound()
+
     def test_the_report_is_whole_and_shows_markup_as_text(self):
         (self.folder / "trace.csv").write_text(
             f"name,queue,submit,runtime,cpu\na,main,0,1h,2\nb,main,5,1h,2\n{MARKUP},main,9,1h,9\n")

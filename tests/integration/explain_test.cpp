@@ -266,9 +266,11 @@ class RandomCluster : public Explaining {
   }
 
   std::optional<Time> run_until_admitted(const std::string& job) {
-    for (auto next = system.next_timer(); next && !workload_of(job)->status.admitted();
-         next = system.next_timer())
-      wait(*next - system.now());
+    const auto will_end = [](const Ref<Workload>& each) {
+      return each->status.reserved() && each->spec.maximum_execution_time_seconds;
+    };
+    while (!workload_of(job)->status.admitted() && std::ranges::any_of(all<Workload>(), will_end))
+      wait(system.next_timer().value() - system.now());
     return workload_of(job)->status.admitted() ? std::optional(system.now()) : std::nullopt;
   }
 

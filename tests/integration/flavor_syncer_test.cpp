@@ -53,7 +53,8 @@ class FlavorSyncer : public PlaneTest {
     EXPECT_EQ(status(), "READY True InStep");
     const auto version = database->version();
     wait(std::chrono::hours(1));
-    EXPECT_EQ(database->version(), version);
+    for (const auto* kind : database->kinds())
+      EXPECT_TRUE(kind->name == UsageRecord::kind || database->history(*kind, version)->empty()) << kind->name;
   }
 };
 

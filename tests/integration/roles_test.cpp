@@ -31,6 +31,8 @@ TEST_F(Roles, AnActorThatThrowsBeginsAgainInANewEpochAfterABackoff) {
   const auto before = assignments();
   // Only the scheduler then has a timer: the rate limit on a queue's status writes.
   must(client->remove("Job", "first"));
+  wait(Duration(20));
+  must(client->patch("ClusterQueue", "main", yaml("spec: {queueingStrategy: StrictFIFO}")));
   system.move_clock_to(system.now() + Duration(50));
   faulty = true;
   system.run_until_idle();

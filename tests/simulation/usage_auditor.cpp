@@ -116,7 +116,6 @@ void UsageAuditor::follow(const Workload& workload, bool deleted, Time now) {
     const auto from = from_seconds(latest_entry(workload).at("held").back().at(0));
     require(from <= now && from >= attempt.held.rbegin()->first, metadata, "its resize has a wrong time");
     attempt.held[from] = std::move(held);
-    ++counters_["AttemptResized"];
   }
   const auto* admitted = if_true(status.conditions, names::admitted);
   auto& run = attempt.allowed_run;

@@ -69,7 +69,11 @@ Nomination CycleContext::nominate(const CycleState& cycle, Horizon horizon) cons
     if (promises.empty() && node_cache.maintenance.empty()) return oncue::nominate(cycle, horizon);
     const auto* own = cycle.tree().promise_to(cycle.pending.ticket.key);
     const bool is_due = own && own->room_at <= now && own->kind != Promise::Kind::Preemption;
-    return nominate_in_time(cycle, promises, horizon, {.evicts_overtakers = is_due});
+    auto best = nominate_in_time(cycle, promises, horizon, {.evicts_overtakers = is_due});
+    if (best.is_viable() || best.room_is_coming || !is_due || !own->is_assured()) return best;
+    // A search that may borrow can settle on a flavor that is of no use, and miss the promised one.
+    auto promised = nominate_in_time(cycle, promises, horizon, {true, true});
+    return std::move(promised.is_viable() ? promised : best);
   });
   if (cycle.retry_at) requeuer.on(RetryAt{&cycle.queue, *cycle.retry_at});
   if (includes_held_quota(nomination.victims)) {

@@ -73,7 +73,7 @@ Preempt preemption_of(const CycleState& cycle, const Victim& victim) {
           tree.path(queue.account),
           cycle.now,
           queue.time_policy.preemption_notice,
-          victim.reason == PreemptionReason::ForPromisedStart
+          victim.reason == PreemptionReason::ForPromisedStart || victim.reservation->workload.over_budget
               ? Duration{}
               : queue.time_policy.protection(&queue == &cycle.queue)};
 }
