@@ -34,8 +34,8 @@ function(oncue_test_folder folder support)
                        PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=500")
 endfunction()
 
-foreach(folder common devices flavors jobs lifecycle model quota scheduling schema sharding simulation topology
-               validation)
+foreach(folder accounting common devices flavors jobs lifecycle model quota scheduling schema sharding simulation
+               topology validation)
   oncue_test_folder(core/${folder} oncue_core_test_support oncue_core_${folder})
 endforeach()
 # end_to_end/test_attach.py runs those of actors/stores/ again, through the cluster store.

@@ -172,8 +172,9 @@ int print_manifests(const ManifestOptions& options) {
   const auto file = planned_configuration(options);
   const JobKinds kinds(file.configuration);
   const WebhookRoute route{file.configuration.namespace_};
-  std::vector<Json> documents;
-  if (!options.without_definitions && !options.beside_kueue()) documents = definitions(route);
+  auto documents = options.shadow ? std::vector<Json>{} : definitions(route);
+  if (options.without_definitions || options.take_over)
+    std::erase_if(documents, [](const Json& each) { return at_path(each, "spec.group") != accounting_group; });
   Json objects = parse_yaml(std::string(deployment_files().front()));
   fill_in(objects, template_words(options, file));
   drop_conditional_items(objects);
@@ -220,7 +221,7 @@ void add_manifests_command(CLI::App& program, int& code) {
       ->check(is_name)
       ->capture_default_str();
   command.add_flag("--no-definitions", options.without_definitions,
-                   "Leave out the CustomResourceDefinitions, for a cluster that has Kueue's");
+                   "Leave out Kueue's and Kaiwo's CustomResourceDefinitions, for a cluster that has them");
   command.add_flag("--ignore-unsupported", options.ignore_unsupported, "Give the replicas that option");
   command.add_flag("--allow-disruption", options.allow_disruption, "Give the replicas that option");
   add_output(command, options.output, {"yaml", "json"});

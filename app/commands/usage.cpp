@@ -22,13 +22,22 @@ struct UsageOptions {
   std::string output;
 };
 
+std::string without_other_months(const Period& days, Time now) {
+  std::vector<std::string> others;
+  for (auto month = first_kept_month(now); month <= month_of(now); month += std::chrono::months(1)) {
+    if (period_of(month).within(days).empty()) others.push_back(format_month(month));
+  }
+  return others.empty() ? "" : fmt::format("{} notin ({})", month_label, joined(others, ","));
+}
+
 /// Needs no running oncue. Empty if the user may not read everyone's usage.
 std::optional<Json> read_from_store(ClusterReader& reader, UsageQuery query) {
   std::vector<Change> all;
   Objects<ResourceFlavor> flavors;
   // The records come after the Workloads, so they have the usage of any Workload that was deleted in between.
   for (const auto kind : {ResourceFlavor::kind, ClusterQueue::kind, Workload::kind, UsageRecord::kind}) {
-    auto objects = reader.try_list(kind);
+    auto objects = reader.try_list(
+        kind, "", kind == UsageRecord::kind ? without_other_months(query.days, wall_clock()) : "");
     if (!objects) return std::nullopt;
     for (auto& object : *objects) all.emplace_back(Change{std::move(object)}).apply_to(flavors);
   }

@@ -13,10 +13,12 @@ ClusterReader::ClusterReader(const ClusterOptions& options)
     : access_(find_cluster(options.kubeconfig, options.context)), client_(access_, {}) {}
 
 std::optional<std::vector<Object>> ClusterReader::try_list(std::string_view kind,
-                                                           const std::string& namespace_name) try {
+                                                           const std::string& namespace_name,
+                                                           const std::string& label_selector) try {
   std::vector<Object> objects;
   const auto log = make_logger(false);
-  for (const auto& item : list_all(client_, path_of(*find_kind(kind), {namespace_name}))) {
+  const auto query = label_selector.empty() ? "" : "?labelSelector=" + percent_encoded(label_selector);
+  for (const auto& item : list_all(client_, path_of(*find_kind(kind), {namespace_name}) + query)) {
     if (auto object = read_object(*find_kind(kind), to_text(item), *log)) objects.push_back(std::move(*object));
   }
   return objects;

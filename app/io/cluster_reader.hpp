@@ -21,7 +21,8 @@ class ClusterReader {
   /// Throws BadInput unless the user may list the kind in all namespaces.
   std::vector<Object> list_whole(std::string_view kind);
   /// Empty if it is forbidden.
-  std::optional<std::vector<Object>> try_list(std::string_view kind, const std::string& namespace_name = "");
+  std::optional<std::vector<Object>> try_list(std::string_view kind, const std::string& namespace_name = "",
+                                              const std::string& label_selector = "");
   HttpResponse request(const std::string& path) { return client_.call({"GET", path}, Seconds(30)); }
   /// Null unless the answer is 200.
   Json get(const std::string& path);

@@ -14,6 +14,11 @@ always:
     - {"apiGroups": ["resource.k8s.io"], "resources": ["deviceclasses", "resourceclaimtemplates", "resourceslices"], "verbs": ["get", "list", "watch"]}
     - {"apiGroups": ["kueue.x-k8s.io"], "resources": ["cohorts", "provisioningrequestconfigs"], "verbs": ["get", "list", "watch"]}
     - {"apiGroups": ["config.kaiwo.silogen.ai"], "resources": ["kaiwoconfigs"], "verbs": ["get", "list", "watch"]}
+    - {"apiGroups": ["accounting.oncue"], "resources": ["budgets"], "verbs": ["get", "list", "watch"]}
+    - {"apiGroups": ["batch"], "resources": ["cronjobs"], "verbs": ["get"]}
+    - {"apiGroups": ["apps"], "resources": ["deployments", "replicasets", "statefulsets"], "verbs": ["get"]}
+    - {"apiGroups": ["accounting.oncue"], "resources": ["usagerecords"], "verbs": ["get", "list", "watch", "create", "patch", "delete"]}
+    - {"apiGroups": ["accounting.oncue"], "resources": ["budgets/status"], "verbs": ["patch"]}
     - {"apiGroups": [""], "resources": ["events"], "verbs": ["create"]}
     - {"apiGroups": [""], "resources": ["nodes"], "verbs": ["get", "list", "watch", "patch"]}
     - {"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list", "watch", "patch", "delete"]}
@@ -28,10 +33,10 @@ always:
     - {"apiGroups": ["kaiwo.silogen.ai"], "resources": ["kaiwoqueueconfigs"], "verbs": ["get", "list", "watch", "create"]}
     - {"apiGroups": ["kaiwo.silogen.ai"], "resources": ["kaiwoqueueconfigs/status"], "verbs": ["patch"]}
     - {"apiGroups": ["batch", "kueue.x-k8s.io", "kaiwo.silogen.ai"], "resources": ["jobs/finalizers", "workloads/finalizers", "clusterqueues/finalizers", "kaiwoqueueconfigs/finalizers"], "verbs": ["update"]}
-    - {"apiGroups": ["apiextensions.k8s.io"], "resourceNames": ["resourceflavors.kueue.x-k8s.io", "topologies.kueue.x-k8s.io", "clusterqueues.kueue.x-k8s.io", "localqueues.kueue.x-k8s.io", "cohorts.kueue.x-k8s.io", "workloads.kueue.x-k8s.io", "workloadpriorityclasses.kueue.x-k8s.io", "admissionchecks.kueue.x-k8s.io", "provisioningrequestconfigs.kueue.x-k8s.io", "kaiwoqueueconfigs.kaiwo.silogen.ai", "kaiwoconfigs.config.kaiwo.silogen.ai"], "resources": ["customresourcedefinitions"], "verbs": ["get", "update"]}
+    - {"apiGroups": ["apiextensions.k8s.io"], "resourceNames": ["resourceflavors.kueue.x-k8s.io", "topologies.kueue.x-k8s.io", "clusterqueues.kueue.x-k8s.io", "localqueues.kueue.x-k8s.io", "cohorts.kueue.x-k8s.io", "workloads.kueue.x-k8s.io", "workloadpriorityclasses.kueue.x-k8s.io", "admissionchecks.kueue.x-k8s.io", "provisioningrequestconfigs.kueue.x-k8s.io", "kaiwoqueueconfigs.kaiwo.silogen.ai", "kaiwoconfigs.config.kaiwo.silogen.ai", "budgets.accounting.oncue", "usagerecords.accounting.oncue"], "resources": ["customresourcedefinitions"], "verbs": ["get", "update"]}
     - {"apiGroups": ["admissionregistration.k8s.io"], "resourceNames": ["oncue"], "resources": ["mutatingwebhookconfigurations", "validatingwebhookconfigurations"], "verbs": ["get", "update"]}
     - {"apiGroups": ["admissionregistration.k8s.io"], "resources": ["mutatingwebhookconfigurations", "validatingwebhookconfigurations"], "verbs": ["list"]}
-    - {"apiGroups": ["apiregistration.k8s.io"], "resourceNames": ["v1beta1.visibility.kueue.x-k8s.io", "v1beta2.visibility.kueue.x-k8s.io"], "resources": ["apiservices"], "verbs": ["get", "create", "patch", "delete"]}
+    - {"apiGroups": ["apiregistration.k8s.io"], "resourceNames": ["v1beta1.visibility.kueue.x-k8s.io", "v1beta2.visibility.kueue.x-k8s.io", "v1.visibility.oncue"], "resources": ["apiservices"], "verbs": ["get", "create", "patch", "delete"]}
     - {"apiGroups": ["apps"], "resources": ["deployments"], "verbs": ["list"]}
     - {"apiGroups": ["coordination.k8s.io"], "resourceNames": ["oncue-roles"], "resources": ["leases"], "verbs": ["get", "create", "patch"]}
     - {"apiGroups": ["authentication.k8s.io"], "resources": ["tokenreviews"], "verbs": ["create"]}
@@ -41,12 +46,15 @@ always:
     - {"apiGroups": ["batch"], "resources": ["jobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     - {"apiGroups": ["kueue.x-k8s.io"], "resources": ["localqueues", "workloads"], "verbs": ["get", "list", "watch"]}
     - {"apiGroups": ["visibility.kueue.x-k8s.io"], "resources": ["localqueues/pendingworkloads"], "verbs": ["get"]}
+    - {"apiGroups": ["visibility.oncue"], "resources": ["usage"], "verbs": ["get"]}
     - {"apiGroups": [""], "resources": ["events"], "verbs": ["get", "list", "watch"]}
   oncue-admin:
     - {"apiGroups": ["kueue.x-k8s.io", "kaiwo.silogen.ai", "config.kaiwo.silogen.ai"], "resources": ["*"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"]}
     - {"apiGroups": ["batch"], "resources": ["jobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"]}
+    - {"apiGroups": ["accounting.oncue"], "resources": ["budgets"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"]}
+    - {"apiGroups": ["accounting.oncue"], "resources": ["usagerecords"], "verbs": ["get", "list", "watch"]}
     - {"apiGroups": [""], "resources": ["events", "namespaces", "limitranges", "nodes"], "verbs": ["get", "list", "watch"]}
-    - {"apiGroups": ["visibility.kueue.x-k8s.io"], "resources": ["*"], "verbs": ["get"]}
+    - {"apiGroups": ["visibility.kueue.x-k8s.io", "visibility.oncue"], "resources": ["*"], "verbs": ["get"]}
     - {"apiGroups": ["coordination.k8s.io"], "resourceNames": ["oncue-roles"], "resources": ["leases"], "verbs": ["get", "list"]}
     - {"nonResourceURLs": ["/dashboard", "/metrics"], "verbs": ["get"]}
   oncue-metrics-reader:

@@ -33,6 +33,21 @@ rules:
   - apiGroups: ["config.kaiwo.silogen.ai"]
     resources: ["kaiwoconfigs"]
     verbs: ["get", "list", "watch"]
+  - apiGroups: ["accounting.oncue"]
+    resources: ["budgets"]
+    verbs: ["get", "list", "watch"]
+  - apiGroups: ["batch"]
+    resources: ["cronjobs"]
+    verbs: ["get"]
+  - apiGroups: ["apps"]
+    resources: ["deployments", "replicasets", "statefulsets"]
+    verbs: ["get"]
+  - apiGroups: ["accounting.oncue"]
+    resources: ["usagerecords"]
+    verbs: ["get", "list", "watch", "create", "patch", "delete"]
+  - apiGroups: ["accounting.oncue"]
+    resources: ["budgets/status"]
+    verbs: ["patch"]
   - apiGroups: [""]
     resources: ["events"]
     verbs: ["create"]
@@ -76,7 +91,7 @@ rules:
     resources: ["jobs/finalizers", "workloads/finalizers", "clusterqueues/finalizers", "kaiwoqueueconfigs/finalizers"]
     verbs: ["update"]
   - apiGroups: ["apiextensions.k8s.io"]
-    resourceNames: ["resourceflavors.kueue.x-k8s.io", "topologies.kueue.x-k8s.io", "clusterqueues.kueue.x-k8s.io", "localqueues.kueue.x-k8s.io", "cohorts.kueue.x-k8s.io", "workloads.kueue.x-k8s.io", "workloadpriorityclasses.kueue.x-k8s.io", "admissionchecks.kueue.x-k8s.io", "provisioningrequestconfigs.kueue.x-k8s.io", "kaiwoqueueconfigs.kaiwo.silogen.ai", "kaiwoconfigs.config.kaiwo.silogen.ai"]
+    resourceNames: ["resourceflavors.kueue.x-k8s.io", "topologies.kueue.x-k8s.io", "clusterqueues.kueue.x-k8s.io", "localqueues.kueue.x-k8s.io", "cohorts.kueue.x-k8s.io", "workloads.kueue.x-k8s.io", "workloadpriorityclasses.kueue.x-k8s.io", "admissionchecks.kueue.x-k8s.io", "provisioningrequestconfigs.kueue.x-k8s.io", "kaiwoqueueconfigs.kaiwo.silogen.ai", "kaiwoconfigs.config.kaiwo.silogen.ai", "budgets.accounting.oncue", "usagerecords.accounting.oncue"]
     resources: ["customresourcedefinitions"]
     verbs: ["get", "update"]
   - apiGroups: ["admissionregistration.k8s.io"]
@@ -91,7 +106,7 @@ rules:
     resources: ["mutatingwebhookconfigurations", "validatingwebhookconfigurations"]
     verbs: ["delete"]
   - apiGroups: ["apiregistration.k8s.io"]
-    resourceNames: ["v1beta1.visibility.kueue.x-k8s.io", "v1beta2.visibility.kueue.x-k8s.io"]
+    resourceNames: ["v1beta1.visibility.kueue.x-k8s.io", "v1beta2.visibility.kueue.x-k8s.io", "v1.visibility.oncue"]
     resources: ["apiservices"]
     verbs: ["get", "create", "patch", "delete"]
   - apiGroups: ["apps"]
@@ -245,6 +260,9 @@ rules:
   - apiGroups: ["visibility.kueue.x-k8s.io"]
     resources: ["localqueues/pendingworkloads"]
     verbs: ["get"]
+  - apiGroups: ["visibility.oncue"]
+    resources: ["usage"]
+    verbs: ["get"]
   - apiGroups: [""]
     resources: ["events"]
     verbs: ["get", "list", "watch"]
@@ -262,10 +280,16 @@ rules:
   - apiGroups: ["batch"]
     resources: ["jobs"]
     verbs: ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"]
+  - apiGroups: ["accounting.oncue"]
+    resources: ["budgets"]
+    verbs: ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"]
+  - apiGroups: ["accounting.oncue"]
+    resources: ["usagerecords"]
+    verbs: ["get", "list", "watch"]
   - apiGroups: [""]
     resources: ["events", "namespaces", "limitranges", "nodes"]
     verbs: ["get", "list", "watch"]
-  - apiGroups: ["visibility.kueue.x-k8s.io"]
+  - apiGroups: ["visibility.kueue.x-k8s.io", "visibility.oncue"]
     resources: ["*"]
     verbs: ["get"]
   - apiGroups: ["coordination.k8s.io"]
@@ -446,6 +470,17 @@ webhooks:
         resources: ["workloads"]
         scope: "*"
     sideEffects: "None"
+  - admissionReviewVersions: ["v1"]
+    clientConfig:
+      service:
+        name: "oncue"
+        namespace: "kueue-system"
+        path: "/mutate"
+        port: 443
+      url: ~
+    failurePolicy: "Fail"
+    name: "record-user.oncue.kueue.x-k8s.io"
+    sideEffects: "None"
 ---
 apiVersion: "admissionregistration.k8s.io/v1"
 kind: "ValidatingWebhookConfiguration"
@@ -534,6 +569,11 @@ webhooks:
         apiVersions: ["v1alpha1"]
         operations: ["CREATE", "UPDATE"]
         resources: ["kaiwoconfigs"]
+        scope: "*"
+      - apiGroups: ["accounting.oncue"]
+        apiVersions: ["v1"]
+        operations: ["CREATE", "UPDATE"]
+        resources: ["budgets"]
         scope: "*"
     sideEffects: "None"
   - admissionReviewVersions: ["v1"]

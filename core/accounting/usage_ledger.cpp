@@ -187,7 +187,8 @@ std::set<RecordId> UsageLedger::records_behind(Time until) const {
 
 std::optional<UsageRecord> UsageLedger::next_record(const RecordId& id, Time until) const {
   const auto stored = value_of(records_, id);
-  auto record = stored ? *stored : UsageRecord{{.name = id.text()}};
+  auto record =
+      stored ? *stored : UsageRecord{{.name = id.text(), .labels = {{month_label, format_month(id.month)}}}};
   auto& spec = record.spec;
   const auto month = period_of(id.month);
   until = std::max({as_stored(until), spec.counted_until, month.start});

@@ -9,6 +9,9 @@ namespace oncue {
 /// two writers can disagree on where a consumer belongs.
 inline constexpr std::uint32_t usage_parts = 128;
 
+/// On a record: its month, so that a reader can leave out the others.
+inline constexpr auto month_label = "accounting.oncue/month";
+
 std::uint32_t usage_part_of(const Consumer& consumer);
 
 struct RecordId {

@@ -5,7 +5,8 @@
 namespace oncue {
 
 HttpRequest page_request(const std::string& collection, const std::string& token) {
-  return {"GET", collection + "?limit=500" + (token.empty() ? "" : "&continue=" + percent_encoded(token))};
+  return {"GET", collection + (collection.find('?') == std::string::npos ? "?" : "&") + "limit=500" +
+                     (token.empty() ? "" : "&continue=" + percent_encoded(token))};
 }
 
 void for_each_item(ApiClient& client, const std::string& collection, const std::function<void(Json)>& visit,

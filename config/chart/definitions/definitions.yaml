@@ -3753,3 +3753,297 @@ spec:
           type: "object"
       served: true
       storage: true
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: "oncue"
+  name: "budgets.accounting.oncue"
+spec:
+  group: "accounting.oncue"
+  names:
+    kind: "Budget"
+    listKind: "BudgetList"
+    plural: "budgets"
+    singular: "budget"
+  scope: "Cluster"
+  versions:
+    - additionalPrinterColumns:
+        - jsonPath: ".spec.period"
+          name: "Period"
+          type: "string"
+        - jsonPath: ".status.spent"
+          name: "Spent"
+          type: "string"
+        - jsonPath: ".status.committed"
+          name: "Committed"
+          type: "string"
+        - jsonPath: ".status.remaining"
+          name: "Remaining"
+          type: "string"
+        - jsonPath: ".status.periodEnd"
+          name: "Until"
+          type: "string"
+        - jsonPath: ".metadata.creationTimestamp"
+          name: "Age"
+          type: "date"
+      name: "v1"
+      schema:
+        openAPIV3Schema:
+          description: "The most resource-hours that some queues or users may use in a period."
+          properties:
+            apiVersion:
+              description: "The group and version of the API."
+              type: "string"
+            kind:
+              description: "The kind of object."
+              type: "string"
+            metadata:
+              type: "object"
+            spec:
+              description: "Whose work is limited, and to what."
+              properties:
+                clusterQueues:
+                  description: "Work in any of these counts."
+                  items:
+                    type: "string"
+                  maxItems: 1000
+                  type: "array"
+                  x-kubernetes-list-type: "set"
+                cohorts:
+                  description: "So does work in any ClusterQueue below these."
+                  items:
+                    type: "string"
+                  maxItems: 1000
+                  type: "array"
+                  x-kubernetes-list-type: "set"
+                flavors:
+                  description: "Only work in these ResourceFlavors counts."
+                  items:
+                    type: "string"
+                  maxItems: 64
+                  type: "array"
+                  x-kubernetes-list-type: "set"
+                from:
+                  description: "In place of a period: the first day, such as 2030-01-01."
+                  type: "string"
+                hours:
+                  additionalProperties:
+                    anyOf:
+                      - type: "integer"
+                      - type: "string"
+                    x-kubernetes-int-or-string: true
+                  description: "For each resource, the amount times the hours for which it may be held."
+                  type: "object"
+                localQueues:
+                  description: "So does work in these, each written NAMESPACE/NAME."
+                  items:
+                    type: "string"
+                  maxItems: 1000
+                  type: "array"
+                  x-kubernetes-list-type: "set"
+                period:
+                  description: "How often it renews, at midnight UTC. A week begins on Monday."
+                  enum: ["Day", "Week", "Month", "Quarter"]
+                  type: "string"
+                to:
+                  description: "With from: the last day."
+                  type: "string"
+                users:
+                  description: "Only these users' work counts. They share the budget."
+                  items:
+                    type: "string"
+                  maxItems: 5000
+                  type: "array"
+                  x-kubernetes-list-type: "set"
+                whenExhausted:
+                  default: "Wait"
+                  description: "Wait holds back new work. Stop also evicts what runs. Preemptible lets new work run, as the first to be preempted."
+                  enum: ["Wait", "Stop", "Preemptible"]
+                  type: "string"
+              required: ["hours"]
+              type: "object"
+            status:
+              description: "What is spent in the current period."
+              properties:
+                committed:
+                  description: "The hours that running work may still use, by its time limits."
+                  type: "string"
+                conditions:
+                  description: "NearlyExhausted is true once 80% is spent, and Exhausted at 100%."
+                  items:
+                    properties:
+                      lastTransitionTime:
+                        description: "When the status last changed."
+                        format: "date-time"
+                        type: "string"
+                      message:
+                        default: ""
+                        description: "Why, in words."
+                        type: "string"
+                      observedGeneration:
+                        description: "The generation that it was set for."
+                        format: "int64"
+                        minimum: 0
+                        type: "integer"
+                      reason:
+                        description: "Why, in one word that programs can match."
+                        type: "string"
+                      status:
+                        description: "Whether it holds."
+                        enum: ["True", "False", "Unknown"]
+                        type: "string"
+                      type:
+                        description: "What the condition is about."
+                        type: "string"
+                    required: ["lastTransitionTime", "reason", "status", "type"]
+                    type: "object"
+                  type: "array"
+                  x-kubernetes-list-map-keys: ["type"]
+                  x-kubernetes-list-type: "map"
+                countedUntil:
+                  description: "The instant that these figures are for."
+                  format: "date-time"
+                  type: "string"
+                observedGeneration:
+                  description: "The generation of the spec that was counted."
+                  format: "int64"
+                  type: "integer"
+                periodEnd:
+                  description: "When it ends."
+                  format: "date-time"
+                  type: "string"
+                periodStart:
+                  description: "When the period began."
+                  format: "date-time"
+                  type: "string"
+                remaining:
+                  description: "The hours that are left for further work."
+                  type: "string"
+                resources:
+                  description: "The exact figures."
+                  items:
+                    properties:
+                      committedSeconds:
+                        description: "Resource-seconds that running work may still use."
+                        type: "string"
+                      name:
+                        description: "The resource."
+                        type: "string"
+                      spentSeconds:
+                        description: "Resource-seconds used."
+                        type: "string"
+                    required: ["name"]
+                    type: "object"
+                  type: "array"
+                  x-kubernetes-list-map-keys: ["name"]
+                  x-kubernetes-list-type: "map"
+                spent:
+                  description: "The hours used in this period."
+                  type: "string"
+              type: "object"
+          required: ["spec"]
+          type: "object"
+      served: true
+      storage: true
+      subresources:
+        status: {}
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: "oncue"
+  name: "usagerecords.accounting.oncue"
+spec:
+  group: "accounting.oncue"
+  names:
+    kind: "UsageRecord"
+    listKind: "UsageRecordList"
+    plural: "usagerecords"
+    singular: "usagerecord"
+  scope: "Cluster"
+  versions:
+    - additionalPrinterColumns:
+        - jsonPath: ".spec.countedUntil"
+          name: "Counted until"
+          type: "string"
+        - jsonPath: ".metadata.creationTimestamp"
+          name: "Age"
+          type: "date"
+      name: "v1"
+      schema:
+        openAPIV3Schema:
+          description: "A part of one month's usage totals. oncue writes these, and `oncue usage` reads them."
+          properties:
+            apiVersion:
+              description: "The group and version of the API."
+              type: "string"
+            kind:
+              description: "The kind of object."
+              type: "string"
+            metadata:
+              type: "object"
+            spec:
+              description: "The totals."
+              properties:
+                alsoCounted:
+                  description: "The attempts that ended later, and are in the totals whole."
+                  items:
+                    type: "string"
+                  type: "array"
+                  x-kubernetes-list-type: "atomic"
+                consumers:
+                  description: "Who used what."
+                  items:
+                    properties:
+                      consumer:
+                        description: "Whom it is charged to."
+                        properties:
+                          clusterQueue:
+                            description: "The ClusterQueue in which they held quota."
+                            type: "string"
+                          localQueue:
+                            description: "Their LocalQueue."
+                            type: "string"
+                          namespace:
+                            description: "The jobs' namespace."
+                            type: "string"
+                          user:
+                            description: "Who created them."
+                            type: "string"
+                        type: "object"
+                      totals:
+                        description: "One for each flavor and resource."
+                        items:
+                          properties:
+                            borrowed:
+                              description: "The part of that which was above the ClusterQueue's nominal quota."
+                              type: "string"
+                            flavor:
+                              description: "The ResourceFlavor."
+                              type: "string"
+                            lost:
+                              description: "The part of that which ended in an eviction."
+                              type: "string"
+                            resource:
+                              description: "The resource."
+                              type: "string"
+                            used:
+                              description: "Resource-seconds for each day from the first of the month, with spaces between them."
+                              type: "string"
+                          type: "object"
+                        type: "array"
+                        x-kubernetes-list-type: "atomic"
+                    type: "object"
+                  type: "array"
+                  x-kubernetes-list-type: "atomic"
+                countedUntil:
+                  description: "The totals have all that Workloads had recorded by then."
+                  format: "date-time"
+                  type: "string"
+              type: "object"
+          type: "object"
+      served: true
+      storage: true
