@@ -41,7 +41,8 @@ void print_consequences(const QueuedJobs& jobs, bool delete_queues) {
       "restart. Any new Pod of theirs stays gated until you run this command again",
       jobs.with_gated_template);
   fmt::print("{}", delete_queues
-                       ? "All queues, flavors and Workloads will be deleted, with their definitions.\n"
+                       ? "All queues, flavors, Workloads, Budgets and totals of usage will be deleted, with "
+                         "their definitions.\n"
                        : "Queues, flavors and Workloads are kept; --delete-queues would delete them.\n");
 }
 
@@ -121,7 +122,7 @@ void add_uninstall_command(CLI::App& program, int& code) {
   add_cluster_options(command, options.cluster);
   add_own_namespace(command, options.namespace_name);
   command.add_flag("--delete-queues", options.delete_queues,
-                   "Also delete all queues, flavors and Workloads, and their definitions");
+                   "Also delete all queues, flavors, Workloads, Budgets and totals of usage");
   command.add_flag("--dry-run", options.dry_run, "Only say what would happen");
   command.add_flag("-y,--yes", options.yes, "On a terminal, do not ask before going on");
 }
