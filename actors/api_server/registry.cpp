@@ -7,7 +7,6 @@
 
 #include "actors/api_server/status_writes.hpp"
 #include "core/common/lookup.hpp"
-#include "core/model/accounting.hpp"
 #include "core/model/cluster.hpp"
 #include "core/model/nodes.hpp"
 #include "core/model/queues.hpp"
@@ -62,11 +61,10 @@ void look_up_in(const Database& database, const std::string& namespace_name, Val
     const auto stored = database.find(subject);
     return stored ? std::optional(stored->object) : std::nullopt;
   };
-  context.budgets = [&database] {
-    std::vector<Ref<Budget>> budgets;
-    for (const auto& [key, stored] : database.table(Budget::kind))
-      budgets.push_back(std::get<Ref<Budget>>(stored->object));
-    return budgets;
+  context.list = [&database](std::string_view kind) {
+    std::vector<Object> objects;
+    for (const auto& [key, stored] : database.table(kind)) objects.push_back(stored->object);
+    return objects;
   };
   context.user_of_owner = [&database, &namespace_name](const OwnerReference& owner) {
     const auto stored = database.find({owner.kind, {namespace_name, owner.name}});

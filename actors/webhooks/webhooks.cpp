@@ -38,7 +38,7 @@ class Webhooks {
 
   void on(const Changes& news) {
     for (const auto& change : news.changes) {
-      if (change.apply_to(quota_.workloads) || change.apply_to(budgets_)) continue;
+      if (change.apply_to(quota_.workloads)) continue;
       change.apply_to(quota_.queues);
       const auto subject = subject_of(change.object);
       change.deleted ? (void)others_.erase(subject) : (void)others_.insert_or_assign(subject, change.object);
@@ -111,12 +111,7 @@ class Webhooks {
             kind_of_apply(review),
             environment_.now(),
             [this](const Subject& subject) { return find(subject); },
-            [this] {
-              std::vector<Ref<Budget>> all;
-              all.reserve(budgets_.size());
-              for (const auto& [key, budget] : budgets_) all.push_back(budget);
-              return all;
-            }};
+            [this](std::string_view kind) { return objects_of_kind(others_, kind); }};
   }
 
   std::optional<Object> find(const Subject& subject) const {
@@ -131,7 +126,6 @@ class Webhooks {
   Environment environment_;
   Caller cluster_;
   JobKinds kinds_{environment_.configuration};
-  Objects<Budget> budgets_;
   std::map<Subject, Object> others_;
   QuotaView quota_;
   bool synced_ = false;

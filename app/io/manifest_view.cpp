@@ -58,7 +58,8 @@ std::optional<Object> admit_manifest(Manifest manifest, const ClusterView& view,
       [&](const Subject& subject) {
         const auto* object = lookup(view.surroundings, subject);
         return object ? std::optional(*object) : std::nullopt;
-      }};
+      },
+      [&](std::string_view wanted) { return objects_of_kind(view.surroundings, wanted); }};
   Findings findings;
   auto object = admit_document(kind.type ? kind : without_schema(kind), manifest.document, nullptr,
                                surroundings, findings);

@@ -90,16 +90,18 @@ BudgetCount count_budget(const Budget& budget, const UsageLedger& ledger, const 
   const auto& spec = budget.spec;
   const auto period = period_at(spec, now);
   const auto spending = spending_of(spec, period, ledger, catalog, now);
+  const auto limit = [&](const std::string& resource) { return as_seconds(spec.hours.at(resource)); };
   const auto spent = [&](const std::string& resource) { return value_of(spending.spent, resource); };
   const auto committed = [&](const std::string& resource) { return value_of(spending.committed, resource); };
   const auto remaining = [&](const std::string& resource) {
-    return excess(as_seconds(spec.hours.at(resource)), spent(resource) + committed(resource));
+    return excess(limit(resource), spent(resource) + committed(resource));
   };
   BudgetCount count{{budget.metadata.generation,
                      period.start,
                      period.end,
                      now,
                      {},
+                     hours_in_brief(spec, limit),
                      hours_in_brief(spec, spent),
                      hours_in_brief(spec, committed),
                      hours_in_brief(spec, remaining),

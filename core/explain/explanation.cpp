@@ -127,12 +127,15 @@ void explain_waiting(const ClusterView& view, Explanation& explanation, Time now
     explanation.reasons = {find_condition(workload.status.conditions, names::quota_reserved)->message};
   } else if (const auto why = as_it_stands.scheduler().why_pending(key, now)) {
     explanation.reasons = {describe(*why)};
+    explanation.is_restricted =
+        std::holds_alternative<reason::OverBudget>(*why) || std::holds_alternative<reason::OverUserLimit>(*why);
     if (const auto* promise = std::get_if<reason::StartPromise>(&*why)) explanation.promise = *promise;
   }
   explanation.flavors =
       outlook_of(*pending, explanation.cluster_queue, as_it_stands.scheduler(), view.configuration, now);
   explanation.never_fits = why_it_never_fits(view, *pending, now);
-  explanation.remedies = find_remedies(view, states, key, explanation.flavors, now);
+  explanation.budgets = budget_shortfalls(view, *pending, explanation.cluster_queue, now);
+  explanation.remedies = find_remedies(view, states, key, explanation.flavors, now, explanation.budgets);
 }
 
 }  // namespace
@@ -171,6 +174,8 @@ Explanation explain(const ClusterView& view, const Key& workload, Time now, Visi
       explanation.reasons = {"It was admitted at " +
                              format_time(if_true(conditions, names::admitted)->last_transition_time)};
       std::ranges::move(in_words(explanation.times, now), std::back_inserter(explanation.reasons));
+      if (const auto* over = if_true(conditions, names::over_budget))
+        explanation.reasons.push_back(over->message);
       if (const auto job = value_of(view.jobs, job_of(object).value_or(Key{})); job && job->spec.suspend) {
         explanation.reasons.emplace_back(
             "Its Job is suspended for now: its old Pods have yet to go, or the API server refuses its start. "

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/explain/budget_shortfalls.hpp"
 #include "core/explain/remedies.hpp"
 #include "core/explain/time_facts.hpp"
 
@@ -42,6 +43,9 @@ struct Explanation {
   /// The first few workloads ahead of it.
   std::vector<Key> ahead;
   std::vector<FlavorOutlook> flavors;
+  std::vector<BudgetShortfall> budgets;
+  /// A Budget or its user's limit holds it back, so no room would be kept for it.
+  bool is_restricted = false;
   /// The scheduler would give it quota now, after preempting `victims`.
   bool fits_now = false;
   std::vector<Key> victims;

@@ -48,6 +48,13 @@ Json as_json(const Explanation& explanation, const ClusterView& view, const std:
             {"lineLength", explanation.pending_count},
             {"reasons", explanation.reasons},
             {"flavors", each_of(explanation.flavors, flavor_json)},
+            {"budgets", each_of(explanation.budgets,
+                                [](const BudgetShortfall& each) {
+                                  return Json{{"name", each.budget->metadata.name},
+                                              {"resource", each.resource},
+                                              {"neededHours", each.needed.approximate() / 3600},
+                                              {"remainingHours", each.remaining.approximate() / 3600}};
+                                })},
             {"fitsNow", explanation.fits_now},
             {"wouldPreempt", each_of(explanation.victims, [](const Key& key) { return key.text(); })},
             {"stopping", each_of(explanation.stopping, [](const Key& key) { return key.text(); })},

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/quota/budgets.hpp"
 
 namespace oncue {
 namespace {
@@ -65,6 +66,41 @@ class Search {
       });
     }
     found.push_back(with_quota(dials, by_borrowing));
+  }
+
+  void try_shorter_limit() {
+    const auto limit = workload_.spec.maximum_execution_time_seconds.value_or(0);
+    const auto shortest = workload_.status.accumulated_past_execution_time_seconds.value_or(0) / 60 + 1;
+    const auto longest = (limit - 1) / 60;
+    const auto cut_by = [&](std::int64_t minutes) {
+      auto briefer = workload_;
+      briefer.spec.maximum_execution_time_seconds = static_cast<std::int32_t>((longest - minutes) * 60);
+      auto text = fmt::format("shorten its time limit from {} to {} seconds", limit,
+                              *briefer.spec.maximum_execution_time_seconds);
+      return Remedy{std::move(text), {share(std::move(briefer))}};
+    };
+    if (const auto most = longest - shortest; most >= 0 && works(cut_by(most)))
+      found.push_back(
+          cut_by(least_that(0, most, [&](std::int64_t minutes) { return works(cut_by(minutes)); })));
+  }
+
+  /// Each gets the whole hours that let this workload fit after all that is spent and committed.
+  void try_larger_budgets(const std::vector<BudgetShortfall>& shortfalls) {
+    std::map<std::string, Budget> larger;
+    std::vector<std::string> steps;
+    for (const auto& [budget, resource, needed, remaining] : shortfalls) {
+      const auto is_current = budget->status.period_start == period_at(budget->spec, now_).start;
+      const auto taken =
+          is_current ? spent_in(budget->status, resource) + committed_in(budget->status, resource) : Quantity{};
+      const auto hour = as_seconds(Quantity::of(1));
+      auto& hours = larger.try_emplace(budget->metadata.name, *budget).first->second.spec.hours.at(resource);
+      const auto before = std::exchange(hours, (taken + std::max(needed, hour)).rounded_up_to(hour) / 3600);
+      steps.push_back(fmt::format("the hours of {} in Budget {} from {} to {}", resource, budget->metadata.name,
+                                  before.text(), hours.text()));
+    }
+    Remedy remedy{"raise " + joined(steps, ", and ")};
+    for (auto& [name, budget] : larger) remedy.objects.emplace_back(share(std::move(budget)));
+    if (works(remedy)) found.push_back(std::move(remedy));
   }
 
   void try_fewer_pods() {
@@ -231,10 +267,15 @@ Remedy unblocking(const ClusterView& view, const Key& key) {
 }
 
 std::vector<Remedy> find_remedies(const ClusterView& view, const WorkloadStates& states, const Key& workload,
-                                  const std::vector<FlavorOutlook>& outlooks, Time now) {
+                                  const std::vector<FlavorOutlook>& outlooks, Time now,
+                                  const std::vector<BudgetShortfall>& budgets) {
   Search search(view, states, workload, now);
   search.try_unblocking();
   if (search.found.empty() && !outlooks.empty()) {
+    if (!budgets.empty()) {
+      search.try_shorter_limit();
+      search.try_larger_budgets(budgets);
+    }
     search.try_more_quota(outlooks, true);
     search.try_more_quota(outlooks, false);
     search.try_fewer_pods();

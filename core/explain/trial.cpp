@@ -121,8 +121,9 @@ std::string why_it_never_fits(const ClusterView& view, const PendingWorkload& pe
                               Key{.name = catalog.local_queues.at(pending.local_queue)->spec.cluster_queue});
   if (!queue || catalog.inactivity(*queue)) return {};
   auto unspent = view;
+  // A budget with fixed dates ends, and any other renews.
   for (const auto& [key, budget] : catalog.budgets)
-    unspent.observe({share(Budget{budget->metadata, budget->spec})});
+    unspent.observe({share(Budget{budget->metadata, budget->spec}), !budget->spec.period});
   return Trial(unspent, {{pending.ticket.key, pending}}, std::max(now, view.maintenance_end()))
       .why_waiting(pending.ticket.key);
 }

@@ -8,7 +8,8 @@ namespace oncue {
 using WorkloadStates = std::map<Key, WorkloadState>;
 
 /// The unfinished workloads that can affect admission in a ClusterQueue: those of its cohort tree, or all of
-/// them if the tree has a flavor with a Topology, or if `blockAdmission` is set.
+/// them if the tree has a flavor with a Topology, if a Budget may cover the queue, or if `blockAdmission` is
+/// set.
 WorkloadStates states_around(const ClusterView& view, const std::string& cluster_queue);
 
 /// A dry run of the real scheduler on a copy of the cluster. Time stands still, and evicted workloads stop at

@@ -120,6 +120,8 @@ Paragraph remedies_of(const Explanation& explanation) {
 
 std::string assurance_of(const Explanation& explanation, const ClusterView& view, Time now) {
   const auto& promise = explanation.promise;
+  if (explanation.is_restricted)
+    return "not assured: no room is kept for it, and workloads that come later may pass it";
   if (!promise)
     return "not assured: workloads that come later may pass it. " +
            how_to_get_a_promise(view, explanation.cluster_queue);
@@ -181,6 +183,8 @@ std::string format_upcoming(Time time, Time now) {
 
 std::vector<Paragraph> in_words(const Explanation& explanation, const ClusterView& view, Time now) {
   std::vector<Paragraph> paragraphs{summary_of(explanation, view, now)};
+  for (const auto& each : explanation.budgets)
+    paragraphs.push_back({"Budget " + each.budget->metadata.name, {describe(each)}});
   for (const auto& outlook : explanation.flavors) {
     auto& lines = paragraphs.emplace_back(Paragraph{"Flavor " + outlook.flavor}).lines;
     if (!outlook.mismatch.empty()) lines.push_back(outlook.mismatch);

@@ -40,7 +40,7 @@ void StatusDraft::reserve(const Admission& admission, const std::string& over_bu
   if (!over_budget.empty())
     set(names::over_budget,
         {true, "Preemptible",
-         fmt::format("It does not fit in Budget {}, so it is the first to be preempted", over_budget)});
+         fmt::format("It does not fit in Budget {}, so it counts as having the lowest priority", over_budget)});
   set(names::quota_reserved,
       {true, "QuotaReserved", "Quota reserved in ClusterQueue " + admission.cluster_queue});
   for (const auto* type : {names::evicted, names::preempted}) {
@@ -52,6 +52,7 @@ void StatusDraft::reserve(const Admission& admission, const std::string& over_bu
 void StatusDraft::follow_requirements(const Ref<QueueRequirements>& requirements) {
   if (!status.reserved()) end_admission();
   if (!requirements) return;
+  if (requirements->is_within_budget) remove_condition(status.conditions, names::over_budget);
   auto& checks = status.admission_checks;
   std::erase_if(checks,
                 [&](const AdmissionCheckState& check) { return !contains(requirements->checks, check.name); });

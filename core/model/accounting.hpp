@@ -101,6 +101,7 @@ struct BudgetStatus {
   Time counted_until;
   std::vector<BudgetBalance> resources;
   /// In hours, for `kubectl get`.
+  std::string limit;
   std::string spent;
   std::string committed;
   std::string remaining;

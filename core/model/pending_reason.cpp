@@ -101,8 +101,9 @@ std::string words(const OverBudget& it) {
       fmt::format("Budget {}{}", it.budget, it.flavor.empty() ? "" : " for flavor " + it.flavor);
   if (it.why == OverBudget::Why::NotCounted) return fmt::format("what is spent of {} is being counted", budget);
   if (it.why == OverBudget::Why::TooLarge)
-    return fmt::format("it needs more hours of {} than the whole of {}{}", it.resource, budget,
-                       it.may_run ? "" : "; shorten its time limit, or ask for a larger budget");
+    return fmt::format(
+        "it needs more hours of {} than the whole of {}{}", it.resource, budget,
+        it.may_run || !it.flavor.empty() ? "" : "; shorten its time limit, or ask for a larger budget");
   return fmt::format("{} has too few hours of {} left for it, and {} at {}", budget, it.resource,
                      it.renews ? "renews" : "ends", format_time(it.period_end));
 }

@@ -46,6 +46,15 @@ FlavorAmounts amounts_of(const Admission& admission) {
   return amounts;
 }
 
+Resources full_request(const Footprint& footprint) {
+  Resources total;
+  for (const auto& pods : footprint.pod_sets()) {
+    add(total, pods.per_pod * pods.count);
+    total["pods"] += Quantity::of(pods.count);
+  }
+  return total;
+}
+
 Period period_at(const BudgetSpec& budget, Time now) {
   using std::chrono::months;
   const auto day = day_of(now);
@@ -105,6 +114,13 @@ Quantity spent_in(const BudgetStatus& status, const std::string& resource) {
 
 Quantity committed_in(const BudgetStatus& status, const std::string& resource) {
   return balance_in(status, resource, &BudgetBalance::committed_seconds);
+}
+
+Quantity remaining_in(const Budget& budget, const std::string& resource, Time now) {
+  const auto& status = budget.status;
+  const bool is_current = status.period_start == period_at(budget.spec, now).start;
+  return excess(as_seconds(budget.spec.hours.at(resource)),
+                is_current ? spent_in(status, resource) + committed_in(status, resource) : Quantity{});
 }
 
 }  // namespace oncue

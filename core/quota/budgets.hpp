@@ -4,6 +4,7 @@
 #include "core/model/accounting.hpp"
 #include "core/model/queue_lineage.hpp"
 #include "core/model/workload.hpp"
+#include "core/quota/footprint.hpp"
 
 // What a Budget means, for the scheduler, the accountant and the webhooks alike. Amounts over time are in
 // resource-seconds.
@@ -14,6 +15,8 @@ std::string user_of(const Metadata& metadata);
 Consumer consumer_of(const Workload& workload);
 /// Without the amounts that are zero.
 FlavorAmounts amounts_of(const Admission& admission);
+/// With all its Pods, even if it may be admitted with fewer.
+Resources full_request(const Footprint& footprint);
 
 /// The period that `now` lies in. Fixed dates give their period at any time, and an empty one if they cannot be
 /// read.
@@ -37,5 +40,7 @@ inline std::string format_hours(std::string_view resource, Quantity seconds) {
 /// Zero for a resource that the status lacks.
 Quantity spent_in(const BudgetStatus& status, const std::string& resource);
 Quantity committed_in(const BudgetStatus& status, const std::string& resource);
+/// What its status leaves for further work. The budget must have hours of the resource.
+Quantity remaining_in(const Budget& budget, const std::string& resource, Time now);
 
 }  // namespace oncue

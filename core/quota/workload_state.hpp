@@ -156,6 +156,8 @@ struct QueueRequirements {
   /// The eviction reason and message, if a queue is stopped.
   std::string stop_reason;
   std::string stop_message;
+  /// For a workload that was admitted over its budget: there is room for it now.
+  bool is_within_budget = false;
 
   bool operator==(const QueueRequirements&) const = default;
 };

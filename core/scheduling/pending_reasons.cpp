@@ -75,6 +75,7 @@ void PendingReasons::report_rechecked(std::vector<Decision>& decisions) {
           !budget.empty() && requirements.stop != StopPolicy::HoldAndDrain)
         requirements = {std::move(requirements.checks), StopPolicy::HoldAndDrain, "BudgetExhausted",
                         "Budget " + budget + " is spent"};
+      requirements.is_within_budget = reserving->over_budget && limits_.has_room_for(key);
       if (entry->reported.shows(requirements)) continue;
       entry->reported.requirements = shared(requirements);
       decisions.emplace_back(Restate{reserving->ticket, std::move(requirements)});

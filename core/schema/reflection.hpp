@@ -217,8 +217,8 @@ ONCUE_FIELDS(UsageRecord, metadata, spec)
 ONCUE_FIELDS(BudgetSpec, cluster_queues, cohorts, local_queues, users, flavors, period, from, to, hours,
              when_exhausted)
 ONCUE_FIELDS(BudgetBalance, name, spent_seconds, committed_seconds)
-ONCUE_FIELDS(BudgetStatus, observed_generation, period_start, period_end, counted_until, resources, spent,
-             committed, remaining, conditions)
+ONCUE_FIELDS(BudgetStatus, observed_generation, period_start, period_end, counted_until, resources, limit,
+             spent, committed, remaining, conditions)
 ONCUE_FIELDS(Budget, metadata, spec, status)
 ONCUE_FIELDS(RequeuingStrategy, timestamp, backoff_limit_count, backoff_base_seconds, backoff_max_seconds)
 ONCUE_FIELDS(WaitForPodsReady, timeout, recovery_timeout, block_admission, requeuing_strategy)

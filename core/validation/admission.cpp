@@ -82,6 +82,13 @@ QueueLineage ValidationContext::lineage(const Key& local_queue) const {
   return local ? lineage(local->spec.cluster_queue) : QueueLineage{};
 }
 
+std::vector<Object> objects_of_kind(const std::map<Subject, Object>& objects, std::string_view kind) {
+  std::vector<Object> found;
+  for (auto at = objects.lower_bound({kind}); at != objects.end() && at->first.kind == kind; ++at)
+    found.push_back(at->second);
+  return found;
+}
+
 Apply kind_of_apply(std::string_view manager, bool server_side) {
   if (server_side || manager == "helm") return Apply::Unrecorded;
   return manager == "kubectl-client-side-apply" || manager == "argocd-controller" ? Apply::Recorded
@@ -112,6 +119,10 @@ std::optional<Object> admit_document(const Kind& kind, Json& document, const Pre
           check_rules(*typed, before, context.has_default_queue, findings);
         } else if constexpr (std::same_as<T, Workload>) {
           check_rules(*typed, before, findings, context.by_oncue);
+        } else if constexpr (std::same_as<T, ClusterQueue>) {
+          check_rules(*typed, before, findings);
+          if (!before || before->metadata.annotations != typed->metadata.annotations)
+            warn_about_user_limit(*typed, findings);
         } else if constexpr (std::same_as<T, Budget>) {
           check_rules(*typed, before, findings);
           if (!before || before->spec != typed->spec) warn_about_budget(typed->spec, context, findings);

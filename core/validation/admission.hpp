@@ -45,7 +45,10 @@ struct ValidationContext {
   Time now;
   /// It is asked for queues, Cohorts, flavors, PriorityClasses and Workloads.
   std::function<std::optional<Object>(const Subject&)> find = [](const Subject&) { return std::nullopt; };
-  std::function<std::vector<Ref<Budget>>()> budgets = [] { return std::vector<Ref<Budget>>{}; };
+  /// All ClusterQueues, Cohorts or Budgets.
+  std::function<std::vector<Object>(std::string_view kind)> list = [](std::string_view) {
+    return std::vector<Object>{};
+  };
   /// Empty for oncue's own writes, and for files that are only checked or simulated.
   std::optional<Requester> requester;
   /// The user who is recorded on an owner of the object. Empty if none is, or the owner has gone.
@@ -57,10 +60,18 @@ struct ValidationContext {
     const auto object = find({T::kind, key});
     return object ? std::get<Ref<T>>(*object) : nullptr;
   }
+  template <class T>
+  std::vector<Ref<T>> all() const {
+    std::vector<Ref<T>> objects;
+    for (auto& object : list(T::kind)) objects.push_back(std::get<Ref<T>>(std::move(object)));
+    return objects;
+  }
   QueueLineage lineage(const std::string& cluster_queue) const;
   /// Of the ClusterQueue that a LocalQueue leads to.
   QueueLineage lineage(const Key& local_queue) const;
 };
+
+std::vector<Object> objects_of_kind(const std::map<Subject, Object>& objects, std::string_view kind);
 
 /// The stored state of an object that is being changed.
 struct Previous {

@@ -8,6 +8,7 @@
 #include "core/jobs/job_facts.hpp"
 #include "core/jobs/job_workload.hpp"
 #include "core/lifecycle/time_limits.hpp"
+#include "core/model/guard_rails.hpp"
 #include "core/quota/budgets.hpp"
 #include "core/schema/formats.hpp"
 #include "core/validation/rules.hpp"
@@ -26,6 +27,7 @@ void check_budget_dates(const BudgetSpec& spec, Findings& findings) {
     return findings.refuse("spec.period",
                            "Required value: give Day, Week, Month or Quarter, or the days from and to");
   for (const auto& [path, text] : {std::pair{"spec.from", spec.from}, {"spec.to", spec.to}}) {
+    if (text.empty()) return findings.refuse(path, "Required value: give both the first and the last day");
     if (!parse_day(text))
       return findings.refuse(path,
                              fmt::format("Invalid value: \"{:.40}\": must be a day, such as 2030-01-31", text));
@@ -49,11 +51,41 @@ void check_budget_scope(const BudgetSpec& spec, Findings& findings) {
   if (contains(spec.users, "")) findings.refuse("spec.users", "Invalid value: a user's name cannot be empty");
 }
 
-Quantity room_in(const Budget& budget, const std::string& resource, Time now) {
-  const auto& status = budget.status;
-  const bool is_current = status.period_start == period_at(budget.spec, now).start;
-  return excess(as_seconds(budget.spec.hours.at(resource)),
-                is_current ? spent_in(status, resource) + committed_in(status, resource) : Quantity{});
+Key local_queue_key(const std::string& text) {
+  return {text.substr(0, text.find('/')), text.substr(text.find('/') + 1)};
+}
+
+std::set<std::string> resources_of(const ClusterQueue& queue) {
+  std::set<std::string> resources;
+  for (const auto& group : queue.spec.resource_groups)
+    resources.insert(group.covered_resources.begin(), group.covered_resources.end());
+  return resources;
+}
+
+void warn_unless_covered(const std::string& path, const std::string& resource,
+                         const std::set<std::string>& covered, Findings& findings) {
+  if (!covered.empty() && !covered.contains(resource))
+    findings.warnings.push_back(
+        fmt::format("{}: there is no quota for {}, so that limits nothing; choose from {}", path, resource,
+                    joined(covered, ", ")));
+}
+
+/// `cohorts` are those that have a ClusterQueue below them.
+void warn_of_absent_objects(const BudgetSpec& budget, const std::set<std::string>& cohorts,
+                            const ValidationContext& context, Findings& findings) {
+  const auto warn_if_absent = [&](const char* field, const Subject& subject) {
+    if (!context.find(subject))
+      findings.warnings.push_back(
+          fmt::format("spec.{}: there is no {} yet; check its spelling", field, subject.text()));
+  };
+  for (const auto& name : budget.cluster_queues)
+    warn_if_absent("clusterQueues", {ClusterQueue::kind, {.name = name}});
+  for (const auto& text : budget.local_queues)
+    warn_if_absent("localQueues", {LocalQueue::kind, local_queue_key(text)});
+  for (const auto& name : budget.flavors) warn_if_absent("flavors", {ResourceFlavor::kind, {.name = name}});
+  for (const auto& name : budget.cohorts) {
+    if (!cohorts.contains(name)) warn_if_absent("cohorts", {Cohort::kind, {.name = name}});
+  }
 }
 
 /// `annotation` is one of those that bear on the Workload's time limit.
@@ -62,7 +94,7 @@ std::optional<Duration> limit_with(Workload workload, const char* annotation, co
   return time_limit_of(workload).left;
 }
 
-/// `wanted` is empty for no limit, which needs any remainder.
+/// `wanted` is empty for no limit. No budget has room for that.
 void require_room(const Workload& workload, std::optional<Duration> wanted, const std::string& path,
                   const ValidationContext& context, Findings& findings) {
   const auto& status = workload.status;
@@ -73,16 +105,19 @@ void require_room(const Workload& workload, std::optional<Duration> wanted, cons
   const auto seconds = wanted ? std::chrono::ceil<Seconds>(*wanted - *limit).count() : 0;
   const auto consumer = consumer_of(workload);
   const auto cohorts = context.lineage(consumer.cluster_queue).cohort_names;
-  for (const auto& budget : context.budgets()) {
+  for (const auto& budget : context.all<Budget>()) {
     if (!covers(budget->spec, consumer, cohorts) || context.now >= period_at(budget->spec, context.now).end)
       continue;
     for (const auto& [resource, amount] : counted_by(budget->spec, amounts_of(*status.admission))) {
-      const auto room = room_in(*budget, resource, context.now);
-      if (!room.is_zero() && amount * seconds <= room) continue;
-      const auto need = wanted ? format_hours(resource, amount * seconds) + " " : "";
-      findings.refuse(path, fmt::format("Forbidden: that needs {}more hours of {}, and Budget {} has {} left; "
-                                        "raise the budget, or extend by less",
-                                        need, resource, budget->metadata.name, format_hours(resource, room)));
+      const auto room = remaining_in(*budget, resource, context.now);
+      if (wanted && amount * seconds <= room) continue;
+      findings.refuse(path, wanted ? fmt::format("Forbidden: that needs {} more hours of {}, and Budget {} has "
+                                                 "{} left; raise the budget, or extend by less",
+                                                 format_hours(resource, amount * seconds), resource,
+                                                 budget->metadata.name, format_hours(resource, room))
+                                   : fmt::format("Forbidden: Budget {} let the job start because of this "
+                                                 "limit; raise it instead of removing it",
+                                                 budget->metadata.name));
     }
   }
 }
@@ -111,32 +146,35 @@ void check_rules(const Budget& budget, const Budget* /*before*/, Findings& findi
 }
 
 void warn_about_budget(const BudgetSpec& budget, const ValidationContext& context, Findings& findings) {
-  const auto warn_if_absent = [&](const char* field, const Subject& subject) {
-    if (!context.find(subject))
-      findings.warnings.push_back(
-          fmt::format("spec.{}: there is no {} yet; check its spelling", field, subject.text()));
-  };
-  auto queues = budget.cluster_queues;
-  for (const auto& name : budget.cluster_queues)
-    warn_if_absent("clusterQueues", {ClusterQueue::kind, {.name = name}});
-  for (const auto& name : budget.flavors) warn_if_absent("flavors", {ResourceFlavor::kind, {.name = name}});
-  for (const auto& text : budget.local_queues) {
-    const Key key{text.substr(0, text.find('/')), text.substr(text.find('/') + 1)};
-    warn_if_absent("localQueues", {LocalQueue::kind, key});
-    if (const auto local = context.get<LocalQueue>(key)) queues.push_back(local->spec.cluster_queue);
+  std::set<std::string> cohorts;
+  std::set<std::string> resources;
+  auto scope = budget;
+  for (const auto& text : std::exchange(scope.local_queues, {})) {
+    const auto local = context.get<LocalQueue>(local_queue_key(text));
+    scope.cluster_queues.push_back(local ? local->spec.cluster_queue : "");
   }
-  std::set<std::string> covered;
-  for (const auto& name : queues) {
-    const auto queue = context.get<ClusterQueue>({.name = name});
-    for (const auto& group : queue ? queue->spec.resource_groups : std::vector<ResourceGroup>{})
-      covered.insert(group.covered_resources.begin(), group.covered_resources.end());
+  for (const auto& queue : context.all<ClusterQueue>()) {
+    const auto above = context.lineage(queue->metadata.name).cohort_names;
+    cohorts.insert(above.begin(), above.end());
+    if (may_cover(scope, queue->metadata.name, above)) resources.merge(resources_of(*queue));
   }
+  warn_of_absent_objects(budget, cohorts, context, findings);
   for (const auto& [resource, hours] : budget.hours) {
-    if (budget.cohorts.empty() && !covered.empty() && !covered.contains(resource))
-      findings.warnings.push_back(
-          fmt::format("spec.hours: its queues have no quota for {}, so that limits nothing; they have {}",
-                      resource, joined(covered, ", ")));
+    warn_unless_covered("spec.hours", resource, resources, findings);
+    if (resource.ends_with("memory") && hours > Quantity{} && hours < Quantity::of(1'000'000))
+      findings.warnings.push_back(fmt::format(
+          "spec.hours: {0} of {1} is that many byte-hours; did you mean {0}Gi?", hours.text(), resource));
   }
+  if (const auto period = period_at(budget, context.now); !period.empty() && period.end <= context.now)
+    findings.warnings.emplace_back("spec.to: that day is over, so the budget limits nothing");
+}
+
+void warn_about_user_limit(const ClusterQueue& queue, Findings& findings) {
+  for (const auto& [resource, most] :
+       parse_amounts(value_of(queue.metadata.annotations, names::max_per_user_annotation))
+           .value_or(Resources{}))
+    warn_unless_covered(annotation_path(names::max_per_user_annotation), resource, resources_of(queue),
+                        findings);
 }
 
 void check_extension(const Object& object, const Object& before, const ValidationContext& context,

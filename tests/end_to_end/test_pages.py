@@ -82,7 +82,8 @@ class Pages(PlaneTest):
         self.browser.until_it_shows("2.5 of 10")
         self.browser.value_of("location.hash = 'by=user'")
         self.browser.until_it_shows(MARKUP)
-        self.assertEqual(self.browser.value_of("chart.data.datasets.map(each => [each.label, each.data[0]])"), [[MARKUP, 2.5]])
+        self.assertEqual(self.browser.value_of("chart.data.datasets.map(each => [each.label, each.data[0]])"),
+                         [[MARKUP, 2.5]])
         self.check_it_is_sound()
 
     def test_the_report_is_whole_and_shows_markup_as_text(self):

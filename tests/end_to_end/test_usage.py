@@ -28,7 +28,8 @@ class Usage(PlaneTest):
         seconds = 3 * seconds_between(record["start"], record["end"])
         self.assertEqual((record["user"], record["seconds"]), (formula, {"standard": {"cpu": seconds}}))
         self.assertGreater(seconds, 0)
-        counter = re.search(r'^oncue_usage_seconds_total{cluster_queue="main",.*} (.*)', server.get("/metrics")[1], re.M)
+        counter = re.search(r'^oncue_usage_seconds_total{cluster_queue="main",.*} (.*)',
+                            server.get("/metrics")[1], re.M)
         self.assertEqual(float(counter.group(1)), seconds)
 
         server.kubectl("delete", "job", "brief")
@@ -38,7 +39,8 @@ class Usage(PlaneTest):
 
         def usage(*options, code=0):
             return oncue("usage", "--kubeconfig", server.kubeconfig, "--from", record["start"][:7], *options, code=code)
-        self.assertRegex(usage(), rf"QUEUE +RESOURCE +HOURS +BORROWED +LOST +COST\nmain +cpu +0.00\d+ +0 +0 +{seconds:.2f}\n")
+        self.assertRegex(usage(), rf"QUEUE +RESOURCE +HOURS +BORROWED +LOST +COST\n"
+                                  rf"main +cpu +0.00\d+ +0 +0 +{seconds:.2f}\n")
         self.assertEqual(json.loads(usage("--by", "queue,user", "-o", "json"))["rows"], [
             {"queue": "main", "user": formula, "resource": "cpu", "hours": seconds / 3600, "borrowedHours": 0,
              "lostHours": 0, "cost": seconds}])
@@ -60,13 +62,14 @@ class Usage(PlaneTest):
         server = self.serve("-f", self.manifests("more", second))
         server.until("Workload", lambda found: "Over budget" in json.dumps(found))
         server.kubectl("wait", "budget/team", "--for=jsonpath={.status.remaining}=1000")
-        self.assertRegex(server.kubectl("get", "budgets"), r"SPENT +COMMITTED +REMAINING.*\nteam .* (4000|3999\.\d+) +1000 ")
+        self.assertRegex(server.kubectl("get", "budgets"),
+                         r"HOURS +SPENT +COMMITTED +REMAINING.*\nteam .* (4000|3999\.\d+) +1000 ")
 
     def simulate(self, objects, rows, *options):
         (self.folder / "trace.csv").write_text("name,queue,user,submit,runtime,limit,cpu\n" + "".join(
             ",".join(map(str, row)) + "\n" for row in rows))
-        return json.loads(oncue("simulate", "-f", self.manifests("queues", *objects), "--trace", self.folder / "trace.csv",
-                                "-o", "json", *options))
+        return json.loads(oncue("simulate", "-f", self.manifests("queues", *objects),
+                                "--trace", self.folder / "trace.csv", "-o", "json", *options))
 
     def test_simulate_reports_what_a_recount_of_its_attempts_gives(self):
         flavor, queue, _ = queues(8, cohortName="all", preemption={"reclaimWithinCohort": "Any"})
@@ -92,7 +95,8 @@ class Usage(PlaneTest):
             for time, later in zip(times, times[1:]):
                 held += changes[time]
                 borrowed += max(held - 8, 0) * (later - time)
-            self.assertAlmostEqual(sum(row["borrowedHours"] for row in reported if row["queue"] == team) * 3600, borrowed, delta=1)
+            hours = sum(row["borrowedHours"] for row in reported if row["queue"] == team)
+            self.assertAlmostEqual(hours * 3600, borrowed, delta=1)
 
     def test_simulate_plays_a_budget_until_it_has_renewed(self):
         budget = {"apiVersion": "accounting.oncue/v1", "kind": "Budget", "metadata": {"name": "team"},

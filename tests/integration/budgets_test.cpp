@@ -32,6 +32,14 @@ class Budgets : public UsageTest {
     return joined(reasons, " ");
   }
 
+  Explanation explanation_of(const std::string& job) const {
+    ClusterView view{environment.configuration};
+    for (const auto kind : ClusterView::kinds()) {
+      for (const auto& [key, stored] : database->table(kind)) view.observe({stored->object});
+    }
+    return explain_and_forecast(view, workload_of(job)->metadata.key(), system.now());
+  }
+
   std::string refusal(const Answer& answer) {
     return done(answer)->code() == 422 ? answer->message() : "accepted";
   }
@@ -53,17 +61,53 @@ TEST_F(Budgets, WorkThatDoesNotFitBlocksNobodyAndStartsWhenTheBudgetRenews) {
   EXPECT_EQ(balance(), "10 0 0");
   EXPECT_EQ(events(), "Exhausted NearlyExhausted");
 
-  ClusterView view{environment.configuration};
-  for (const auto kind : ClusterView::kinds()) {
-    for (const auto& [key, stored] : database->table(kind)) view.observe({stored->object});
-  }
-  const auto explanation = explain_and_forecast(view, workload_of("over")->metadata.key(), system.now());
+  const auto explanation = explanation_of("over");
   EXPECT_EQ(explanation.never_fits, "");
   EXPECT_EQ(explanation.forecast->start, at(day));
 
   restart_controllers();
   wait_until(day + 2);
   EXPECT_EQ(running(), "over");
+}
+
+TEST_F(Budgets, ExplainGivesTheFiguresAndWhatWouldHelp) {
+  add_queue("main", 16, "{}");
+  add_budget("{period: null, from: '2026-01-01', to: '2026-01-10'}");
+  submit("first", "main", 8, hour);
+  submit("over", "main", 8, 2 * hour);
+  wait(Seconds(1));
+  const auto explanation = explanation_of("over");
+  EXPECT_EQ(describe(explanation.budgets.at(0)),
+            "cpu: needs 16 hours for its time limit, and 2 of its 10 hours are neither spent nor committed");
+  EXPECT_THAT(explanation.remedies,
+              testing::ElementsAre(
+                  testing::Field(&Remedy::text, "shorten its time limit from 7200 to 900 seconds"),
+                  testing::Field(&Remedy::text, "raise the hours of cpu in Budget team from 10 to 24")));
+  EXPECT_EQ(explanation.never_fits, "");
+  EXPECT_EQ(explanation.forecast->start, at(10 * day));
+}
+
+TEST_F(Budgets, WorkStopsBeingPreemptibleOnceItsBudgetIsRaisedRenewedOrDeleted) {
+  add_queue("main", 8, "{}");
+  add_budget("{whenExhausted: Preemptible}");
+  const auto is_marked = [&](const char* job) {
+    wait(Seconds(1));
+    return holds(workload_of(job)->status.conditions, names::over_budget);
+  };
+  submit("raised", "main", 1, 11 * hour);
+  EXPECT_TRUE(is_marked("raised"));
+  patch("Budget", "team", "spec: {hours: {cpu: 11500m}}");
+  EXPECT_FALSE(is_marked("raised"));
+  wait_until(day - hour);
+  submit("renewed", "main", 1, 3 * hour);
+  EXPECT_TRUE(is_marked("renewed"));
+  wait_until(day);
+  EXPECT_FALSE(is_marked("renewed"));
+  submit("deleted", "main", 1, 20 * hour);
+  restart_controllers();
+  EXPECT_TRUE(is_marked("deleted"));
+  must(client->remove("Budget", "team"));
+  EXPECT_FALSE(is_marked("deleted"));
 }
 
 TEST_F(Budgets, AnEarlyFinishGivesBackWhatWasCommitted) {
@@ -166,9 +210,10 @@ TEST_F(Budgets, AnExtensionNeedsRoom) {
   };
   EXPECT_THAT(extend("2h"), HasSubstr("needs 4 more hours of cpu, and Budget team has 3 left"));
   EXPECT_THAT(raise(5 * hour), HasSubstr("needs 4 more hours of cpu"));
+  EXPECT_THAT(raise(nullptr), HasSubstr("raise it instead of removing it"));
   EXPECT_EQ(extend("90m"), "accepted");
   wait(Seconds(1));
-  EXPECT_THAT(raise(nullptr), HasSubstr("Budget team has 0 left"));
+  EXPECT_THAT(raise(hour + 1), HasSubstr("Budget team has 0 left"));
   EXPECT_EQ(raise(600), "accepted");
 }
 
@@ -190,8 +235,10 @@ TEST_F(Budgets, AMistakeIsRefusedOrWarnedOf) {
            {"{hours: {cpu: -1}}", "must not be negative"},
            {"{hours: null}", "spec.hours"}})
     EXPECT_THAT(refusal(attempt(spec)), HasSubstr(fix)) << spec;
-  EXPECT_THAT(done(attempt("{clusterQueues: [main, mian], hours: {gpu: 1}}"))->response->warnings,
-              testing::ElementsAre(HasSubstr("no ClusterQueue mian"), HasSubstr("no quota for gpu")));
+  EXPECT_THAT(
+      done(attempt("{clusterQueues: [main, mian], cohorts: [stie], hours: {gpu: 1}}"))->response->warnings,
+      testing::ElementsAre(HasSubstr("no ClusterQueue mian"), HasSubstr("no Cohort stie"),
+                           HasSubstr("no quota for gpu")));
 }
 
 using GuardRails = Budgets;
@@ -237,6 +284,10 @@ TEST_F(GuardRails, APriorityClassThatTheQueueLacksIsRefusedHoweverItIsNamed) {
 
 TEST_F(GuardRails, AMistakeInAnAnnotationIsRefusedWithItsFix) {
   add_queue("main", 4, "{}");
+  EXPECT_THAT(
+      done(client->patch("ClusterQueue", "main", yaml("metadata: {annotations: {oncue/max-per-user: gpu=8}}")))
+          ->response->warnings,
+      testing::ElementsAre(HasSubstr("no quota for gpu")));
   for (const auto& [kind, name, annotation, fix] : std::vector<std::array<std::string, 4>>{
            {"ClusterQueue", "main", "oncue/max-per-user: '8'", "such as example.com/gpu=16"},
            {"ClusterQueue", "main", "oncue/maxPerUser: cpu=8", "did you mean"},

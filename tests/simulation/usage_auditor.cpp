@@ -9,6 +9,7 @@
 #include "core/model/guard_rails.hpp"
 #include "core/quota/budgets.hpp"
 #include "testing/objects.hpp"
+#include "tests/core/support/recount.hpp"
 #include "tests/simulation/violation.hpp"
 
 namespace oncue::test {
@@ -65,6 +66,8 @@ Quantity cpu_asked_by(const Workload& workload) {
   return sum;
 }
 
+bool has_no_room(const Budget& budget) { return budget.status.remaining == "0"; }
+
 std::string reason_of(const Workload& workload) {
   return workload.status.reserved() ? "" : message_of(workload.status.conditions, names::quota_reserved);
 }
@@ -105,7 +108,8 @@ void UsageAuditor::follow(const Workload& workload, bool deleted, Time now) {
         {{metadata.namespace_, spec.queue_name, status.admission->cluster_queue, user_of(metadata)},
          {{start, held_now(workload)}}});
     check_user_limit(workload);
-    if (holds(status.conditions, names::over_budget)) ++counters_["AdmittedOverBudget"];
+    attempts_.back().is_over_budget = holds(status.conditions, names::over_budget);
+    if (attempts_.back().is_over_budget) ++counters_["AdmittedOverBudget"];
   }
   const auto* index = lookup(open_, metadata.uid);
   if (!index) return;
@@ -119,8 +123,7 @@ void UsageAuditor::follow(const Workload& workload, bool deleted, Time now) {
   }
   const auto* admitted = if_true(status.conditions, names::admitted);
   auto& run = attempt.allowed_run;
-  if (admitted && run == Period{} && spec.maximum_execution_time_seconds &&
-      !holds(status.conditions, names::over_budget)) {
+  if (admitted && run == Period{} && spec.maximum_execution_time_seconds && !attempt.is_over_budget) {
     const Seconds limit(*spec.maximum_execution_time_seconds -
                         status.accumulated_past_execution_time_seconds.value_or(0));
     run = {admitted->last_transition_time, admitted->last_transition_time + limit};
@@ -175,6 +178,10 @@ void UsageAuditor::check_at_rest(Time now) {
   check_records(now);
   for (const auto& [key, budget] : catalog_.budgets) check_budget(*budget, now);
   for (const auto& [key, workload] : workloads_) {
+    if (holds_quota(*workload) && holds(workload->status.conditions, names::over_budget))
+      require(
+          std::ranges::any_of(catalog_.budgets, [&](const auto& entry) { return has_no_room(*entry.second); }),
+          workload->metadata, "it is still marked as over a budget that has room");
     if (workload->spec.active && !workload->status.finished() && is_restricted(*workload))
       check_restriction(*workload, now);
   }

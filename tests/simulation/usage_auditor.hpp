@@ -24,6 +24,7 @@ class UsageAuditor {
     std::map<Time, FlavorAmounts> held;
     Time end = never;
     bool is_lost = false;
+    bool is_over_budget = false;
     /// From its admission to its time limit or eviction. Empty if it has no limit, or may exceed its budget.
     Period allowed_run;
   };

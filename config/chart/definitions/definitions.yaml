@@ -3773,6 +3773,9 @@ spec:
         - jsonPath: ".spec.period"
           name: "Period"
           type: "string"
+        - jsonPath: ".status.limit"
+          name: "Hours"
+          type: "string"
         - jsonPath: ".status.spent"
           name: "Spent"
           type: "string"
@@ -3905,6 +3908,9 @@ spec:
                 countedUntil:
                   description: "The instant that these figures are for."
                   format: "date-time"
+                  type: "string"
+                limit:
+                  description: "The hours of the spec, in brief."
                   type: "string"
                 observedGeneration:
                   description: "The generation of the spec that was counted."

@@ -21,14 +21,14 @@ void CycleContext::add_foreign_promises(const CohortTree& tree, Promises& promis
 }
 
 void CycleContext::settle_limits() const {
-  auto [queues, stops] = limits.settle(now);
+  auto [queues, workloads] = limits.settle(now);
   for (const auto& name : queues) {
     auto* queue = forest.find(name);
     if (!queue) continue;
     queue->needs_review = true;
     requeuer.on(QueueChanged{queue});
   }
-  for (auto& key : stops) cache.doubt_requirements(std::move(key));
+  for (auto& key : workloads) cache.doubt_requirements(std::move(key));
 }
 
 bool CycleContext::assess_new(ClusterQueueState& queue) const {

@@ -96,7 +96,7 @@ std::optional<reason::OverBudget> BudgetAccount::refusal(const Resources& amount
     if (thresholds.allows(resource, need, remaining(resource, now), queue) ||
         (found && found->why == Why::TooLarge))
       continue;
-    const bool is_too_large = need > as_seconds(hours);
+    const bool is_too_large = spec.period && need > as_seconds(hours);
     found = {budget_->metadata.name,
              resource,
              is_too_large ? Why::TooLarge : Why::Spent,
@@ -111,6 +111,11 @@ void BudgetAccount::collect_changed(Time now, std::set<std::string>& queues) {
   if (std::exchange(has_new_terms_, false) ||
       thresholds.are_crossed([&](const std::string& resource) { return remaining(resource, now); }))
     thresholds.reset(queues);
+}
+
+bool BudgetAccount::has_room(Time now) {
+  const auto is_left = [&](const auto& entry) { return remaining(entry.first, now) > Quantity{}; };
+  return now >= period_.end || (is_known() && std::ranges::all_of(budget_->spec.hours, is_left));
 }
 
 std::set<Key> BudgetAccount::to_stop(Time now) {

@@ -58,6 +58,8 @@ class BudgetAccount {
   /// Adds the ClusterQueues that might get another answer now.
   void collect_changed(Time now, std::set<std::string>& queues);
 
+  /// Whether it has hours left, after all that the present holdings may still use.
+  bool has_room(Time now);
   /// The workloads that the budget wants stopped.
   std::set<Key> to_stop(Time now);
   /// When one of the answers changes by itself.

@@ -8,16 +8,6 @@ namespace {
 /// How old a Budget's status may be when it arrives.
 constexpr std::chrono::minutes past_holdings_kept{10};
 
-/// With all its Pods, even if it may be admitted with fewer.
-Resources full_request(const Footprint& footprint) {
-  Resources total;
-  for (const auto& pods : footprint.pod_sets()) {
-    add(total, pods.per_pod * pods.count);
-    total["pods"] += Quantity::of(pods.count);
-  }
-  return total;
-}
-
 /// The queue's flavors in which the budget counts the resource.
 std::vector<std::string> flavors_counted(const BudgetSpec& budget, const ClusterQueue& queue,
                                          const std::string& resource) {
@@ -69,7 +59,7 @@ bool UsageLimits::follow_edits(Time now) {
     if (account.timer) timers_.erase({*account.timer, name});
     unknown_.erase(name);
     std::erase_if(stops_, [&](const auto& stop) { return stop.second == entry.first; });
-    std::ranges::copy(account.stopping, std::back_inserter(changed_.stops));
+    std::ranges::copy(account.stopping, std::back_inserter(changed_.workloads));
     return true;
   });
   names_users_ = false;
@@ -84,6 +74,7 @@ bool UsageLimits::follow_edits(Time now) {
   for (const auto& [key, queue] : catalog_.cluster_queues) {
     if (auto cap = max_per_user(catalog_.lineage(key.name)); !cap.empty()) caps_[key.name] = std::move(cap);
   }
+  may_have_room_ = true;
   if (!are_active()) holdings_.clear();
   for (auto& [key, holding] : holdings_) {
     holding.cohorts = catalog_.lineage(holding.consumer.cluster_queue).cohort_names;
@@ -119,6 +110,8 @@ void UsageLimits::count(const Holding& holding, int sign, std::optional<Time> en
 void UsageLimits::follow(const Key& workload, const ReservingWorkload* reserving, Time now) {
   if (!are_active()) return;
   now = as_stored(now);
+  reserving && reserving->over_budget ? (void)over_budget_.insert(workload)
+                                      : (void)over_budget_.erase(workload);
   std::optional<Holding> next;
   if (reserving) {
     const auto& queue = reserving->admission.cluster_queue;
@@ -152,6 +145,7 @@ UsageLimits::Changed UsageLimits::settle(Time now) {
   for (const auto& name : std::exchange(unsettled_, {})) {
     if (auto* account = lookup(accounts_, name)) settle(name, *account, now, changed);
   }
+  if (std::exchange(may_have_room_, false)) find_room(now, changed);
   for (const auto& user : std::exchange(unsettled_users_, {})) {
     auto* account = lookup(users_, user);
     if (!account) continue;
@@ -174,8 +168,9 @@ void UsageLimits::settle(const std::string& name, Account& account, Time now, Ch
   balance.update(catalog_.budgets.at({.name = name}), past_, trusts_status_, now);
   balance.is_known() ? (void)unknown_.erase(name) : (void)unknown_.insert(name);
   balance.collect_changed(now, changed.queues);
+  may_have_room_ = may_have_room_ || (!over_budget_.empty() && balance.has_room(now));
   if (auto stopping = balance.to_stop(now); stopping != account.stopping) {
-    std::ranges::set_symmetric_difference(stopping, account.stopping, std::back_inserter(changed.stops));
+    std::ranges::set_symmetric_difference(stopping, account.stopping, std::back_inserter(changed.workloads));
     std::erase_if(stops_, [&](const auto& stop) { return stop.second == name; });
     for (const auto& key : stopping) stops_.emplace(key, name);
     account.stopping = std::move(stopping);
@@ -183,6 +178,20 @@ void UsageLimits::settle(const std::string& name, Account& account, Time now, Ch
   if (account.timer) timers_.erase({*account.timer, name});
   account.timer = balance.next_change(now);
   if (account.timer) timers_.emplace(*account.timer, name);
+}
+
+void UsageLimits::find_room(Time now, Changed& changed) {
+  std::erase_if(over_budget_, [&](const Key& key) {
+    const auto* holding = lookup(holdings_, key);
+    const auto is_full = [&](Account* account) {
+      auto& balance = account->balance;
+      return balance.counts(*holding) && !counted_by(balance.budget().spec, holding->amounts).empty() &&
+             !balance.has_room(now);
+    };
+    if (holding && std::ranges::any_of(accounts_in(holding->consumer.cluster_queue), is_full)) return false;
+    changed.workloads.push_back(key);
+    return true;
+  });
 }
 
 std::optional<Time> UsageLimits::next_timer() const {

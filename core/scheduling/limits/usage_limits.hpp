@@ -33,8 +33,8 @@ class UsageLimits {
   struct Changed {
     /// The ClusterQueues whose restrictions may be others now.
     std::set<std::string> queues;
-    /// The workloads for which `stopped_by` has another answer.
-    std::vector<Key> stops;
+    /// The workloads for which `stopped_by` or `has_room_for` may have another answer.
+    std::vector<Key> workloads;
   };
   /// Call it after `follow`, and when `next_timer` is due.
   Changed settle(Time now);
@@ -44,6 +44,8 @@ class UsageLimits {
   Ref<Restriction> restriction_of(const ClusterQueue& queue, const PendingWorkload& pending, Time now);
   /// The Budget that wants the workload stopped. Empty if none does.
   std::string stopped_by(const Key& workload) const;
+  /// For a workload that was admitted over its budget: whether that has since been raised, renewed or deleted.
+  bool has_room_for(const Key& workload) const { return !over_budget_.contains(workload); }
 
  private:
   struct Account {
@@ -62,6 +64,7 @@ class UsageLimits {
   const std::vector<Account*>& accounts_in(const std::string& queue);
   void count(const Holding& holding, int sign, std::optional<Time> ended = {});
   void settle(const std::string& name, Account& account, Time now, Changed& changed);
+  void find_room(Time now, Changed& changed);
   std::optional<reason::OverUserLimit> user_refusal(const QueueUser& user, const Resources& amounts);
 
   const Catalog& catalog_;
@@ -78,6 +81,8 @@ class UsageLimits {
   std::set<QueueUser> unsettled_users_;
   std::set<std::pair<Time, std::string>> timers_;
   std::multimap<Key, std::string> stops_;
+  std::set<Key> over_budget_;
+  bool may_have_room_ = false;
   Changed changed_;
 };
 

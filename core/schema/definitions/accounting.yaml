@@ -21,6 +21,7 @@ types:
     periodEnd: {type: time, about: "When it ends."}
     countedUntil: {type: time, about: "The instant that these figures are for."}
     resources: {list: BudgetBalance, keys: [name], about: "The exact figures."}
+    limit: {type: string, about: "The hours of the spec, in brief."}
     spent: {type: string, about: "The hours used in this period."}
     committed: {type: string, about: "The hours that running work may still use, by its time limits."}
     remaining: {type: string, about: "The hours that are left for further work."}

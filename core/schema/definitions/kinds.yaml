@@ -210,6 +210,7 @@ kinds:
     about: The most resource-hours that some queues or users may use in a period.
     columns:
       - {name: Period, path: spec.period}
+      - {name: Hours, path: status.limit}
       - {name: Spent, path: status.spent}
       - {name: Committed, path: status.committed}
       - {name: Remaining, path: status.remaining}
