@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/schema/defined_kinds.hpp"
 
 namespace oncue {
 namespace {
@@ -38,7 +39,7 @@ ApiError ApiError::forbidden(const Kind& kind, const std::string& name, const st
 
 ApiError ApiError::invalid(const Kind& kind, const std::string& name, const std::vector<Problem>& problems) {
   auto details = details_of(kind, name);
-  details["kind"] = kind.name;
+  details["kind"] = api_name(kind);
   std::vector<std::string> lines;
   for (const auto& [field, message] : problems) {
     details["causes"].push_back({{"reason", "FieldValueInvalid"}, {"field", field}, {"message", message}});

@@ -34,6 +34,7 @@ Database::Database(std::shared_ptr<Storage> storage) : storage_(std::move(storag
     tables_[kind.name].forgotten = version_;
   }
   for (auto& row : state.rows) {
+    qualify(row);
     const auto* kind = kind_named(row.kind);
     if (!kind)
       throw BadInput(
@@ -47,6 +48,17 @@ Database::Database(std::shared_ptr<Storage> storage) : storage_(std::move(storag
                                  row.key.text(), error.what(), damage_advice));
     }
   }
+}
+
+void Database::qualify(StoredRow& row) {
+  const auto is_namesake = [&](const Kind* each) {
+    return each->name != row.kind && api_name(*each) == row.kind;
+  };
+  if (std::none_of(kinds_.begin() + std::ssize(all_kinds()), kinds_.end(), is_namesake)) return;
+  auto kind = qualified_kind(text_of(member(parse_stored(row.text), "apiVersion")), row.kind);
+  if (kind == row.kind) return;
+  moved_rows_.push_back({std::exchange(row.kind, std::move(kind)), row.key});
+  moved_rows_.push_back(row);
 }
 
 const Kind* Database::kind_named(std::string_view name) const {
@@ -118,7 +130,7 @@ void Database::put(Ref<Stored> after, bool deleted) {
 std::vector<Revision> Database::commit() {
   auto revisions = std::exchange(uncommitted_, {});
   if (revisions.empty()) return revisions;
-  StoredState changes{version_};
+  StoredState changes{version_, moved_rows_};
   for (const auto& [before, after, deleted] : revisions) {
     changes.rows.push_back({after->kind->name, after->metadata().key(), deleted ? "" : after->text});
   }
@@ -132,6 +144,7 @@ std::vector<Revision> Database::commit() {
     throw;
   }
   committed_ = version_;
+  moved_rows_.clear();
   for (const auto& revision : revisions) remember(revision);
   return revisions;
 }

@@ -80,6 +80,8 @@ class Database {
     Kind defined;
   };
 
+  /// Gives a row its `qualified_kind`. The next commit stores that.
+  void qualify(StoredRow& row);
   void replace(const Ref<Stored>& before, const Ref<Stored>& after);
   void define(const Stored& definition, bool served);
   void remember(const Revision& revision);
@@ -89,6 +91,7 @@ class Database {
   std::map<std::string_view, KindTable> tables_;
   std::map<std::string, std::set<Subject>> dependents_;
   std::vector<Revision> uncommitted_;
+  std::vector<StoredRow> moved_rows_;
   Version version_{};
   Version committed_{};
 };

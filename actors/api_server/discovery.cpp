@@ -14,13 +14,13 @@ namespace {
 Json resource_list(const std::vector<const Kind*>& kinds) {
   Json list{{"apiVersion", "v1"}, {"kind", "APIResourceList"}, {"groupVersion", kinds.front()->api_version}};
   for (const auto* kind : kinds) {
-    auto singular = kind->name;
+    auto singular = api_name(*kind);
     std::ranges::transform(singular, singular.begin(),
                            [](unsigned char symbol) { return std::tolower(symbol); });
     list["resources"].push_back(
         {{"name", kind->plural},
          {"singularName", singular},
-         {"kind", kind->name},
+         {"kind", api_name(*kind)},
          {"namespaced", kind->namespaced},
          {"shortNames", kind->short_names},
          {"categories", kind->categories},
@@ -37,7 +37,7 @@ Json resource_list(const std::vector<const Kind*>& kinds) {
     if (!kind->has_status()) continue;
     list["resources"].push_back({{"name", kind->plural + "/status"},
                                  {"singularName", ""},
-                                 {"kind", kind->name},
+                                 {"kind", api_name(*kind)},
                                  {"namespaced", kind->namespaced},
                                  {"verbs", {"get", "patch", "update"}}});
   }

@@ -1,5 +1,6 @@
 #include "actors/api_server/discovery.hpp"
 #include "core/common/lookup.hpp"
+#include "core/schema/defined_kinds.hpp"
 #include "core/schema/value_schemas.hpp"
 
 namespace oncue {
@@ -54,7 +55,7 @@ Json openapi_document(const std::vector<const Kind*>& kinds) {
   Json document{{"openapi", "3.0.0"}, {"info", {{"title", "oncue"}, {"version", kinds.front()->api_version}}}};
   auto components = Json::object();
   for (const auto* kind : kinds) {
-    const Json identity{{"group", kind->group}, {"version", kind->version}, {"kind", kind->name}};
+    const Json identity{{"group", kind->group}, {"version", kind->version}, {"kind", api_name(*kind)}};
     add_component(*kind->type, components);
     components[component_name(*kind->type)].update(
         {{"description", kind->about}, {"x-kubernetes-group-version-kind", Json::array({identity})}});

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/model/job.hpp"
+#include "core/schema/defined_kinds.hpp"
 #include "core/schema/versions.hpp"
 
 namespace oncue {
@@ -65,7 +66,7 @@ std::string Presentation::one(const Ref<Stored>& stored, Time now) const {
 std::string Presentation::list(const std::vector<Ref<Stored>>& items, const Json& metadata, Time now) const {
   if (!as_table_) {
     auto text = fmt::format(R"({{"apiVersion":"{}","kind":"{}List","metadata":{},"items":[)",
-                            kind_->api_version, kind_->name, to_text(metadata));
+                            kind_->api_version, api_name(*kind_), to_text(metadata));
     for (const auto& item : items) text.append(&item == items.data() ? "" : ",").append(text_for(*item));
     return text.append("]}");
   }

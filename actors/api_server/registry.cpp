@@ -179,7 +179,8 @@ bool Registry::set_status(const Stored& stored, const Object& wanted) {
 }
 
 void Registry::check_name_is_free(const Json& definition, Findings& findings) const {
-  const auto* holder = database_.kind_named(text_of(at_path(definition, "spec.names.kind")));
+  const auto* holder = database_.kind_named(qualified_kind(text_of(at_path(definition, "spec.group")),
+                                                           text_of(at_path(definition, "spec.names.kind"))));
   if (holder && holder->resource() != key_in(definition).name) {
     findings.refuse("spec.names.kind",
                     fmt::format("Invalid value: oncue tells kinds apart by name, and serves {} already",

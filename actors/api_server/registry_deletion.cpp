@@ -45,7 +45,7 @@ void erase_items(Json& metadata, const char* list, Unwanted unwanted) {
 }  // namespace
 
 const Kind* Registry::kind_of(const OwnerReference& owner) const {
-  const auto* kind = database_.kind_named(owner.kind);
+  const auto* kind = database_.kind_named(qualified_kind(owner.api_version, owner.kind));
   return kind && owner.api_version.starts_with(kind->group.empty() ? "v1" : kind->group + "/") ? kind : nullptr;
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "actors/api_server/api_error.hpp"
+#include "core/schema/defined_kinds.hpp"
 
 namespace oncue {
 namespace {
@@ -13,7 +14,7 @@ void append_event(std::string& text, const char* type, const std::string& object
 
 void append_bookmark(std::string& text, const Kind& kind, Version version, bool ends_initial_events) {
   Json object{{"apiVersion", kind.api_version},
-              {"kind", kind.name},
+              {"kind", api_name(kind)},
               {"metadata", {{"resourceVersion", version_text(version)}}}};
   if (ends_initial_events) object["metadata"]["annotations"]["k8s.io/initial-events-end"] = "true";
   append_event(text, "BOOKMARK", to_text(object));

@@ -9,6 +9,7 @@
 #include "actors/api_server/strategic_merge.hpp"
 #include "core/common/lookup.hpp"
 #include "core/model/job.hpp"
+#include "core/schema/defined_kinds.hpp"
 #include "core/schema/patches.hpp"
 #include "core/schema/versions.hpp"
 #include "core/schema/yaml.hpp"
@@ -92,7 +93,7 @@ class ClientWrite {
       holder[field] = wanted;
     };
     agree(document, "apiVersion", route_.served->api_version);
-    agree(document, "kind", kind_.name);
+    agree(document, "kind", api_name(kind_));
     auto& metadata = document["metadata"];
     if (metadata.is_null()) metadata = Json::object();
     if (!kind_.namespaced && metadata.is_object()) metadata.erase("namespace");

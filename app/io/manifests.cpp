@@ -56,7 +56,9 @@ Remark unknown_kind(const Manifest& manifest, const std::map<std::string, Ref<Ki
 
 std::optional<Remark> resolve(Manifest& manifest, const std::map<std::string, Ref<Kind>>& kinds,
                               Remark::Level foreign) {
-  const auto kind = value_of(kinds, text_of(manifest.document["kind"]));
+  const auto& name = text_of(manifest.document["kind"]);
+  auto kind = value_of(kinds, qualified_kind(text_of(member(manifest.document, "apiVersion")), name));
+  if (!kind) kind = value_of(kinds, name);
   if (!kind) return unknown_kind(manifest, kinds, foreign);
   const auto& version = member(manifest.document, "apiVersion");
   if (version != kind->api_version && !(kind->older && version == kind->older->api_version))

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/model/accounting.hpp"
 
 namespace oncue {
 namespace {
@@ -98,6 +99,13 @@ std::vector<Column> columns_of(const Json& version) {
 
 }  // namespace
 
+std::string qualified_kind(std::string_view api_version, const std::string& kind) {
+  const auto* own = find_kind(kind);
+  const auto group = api_version.substr(0, api_version.find('/'));
+  return own && own->group == accounting_group && group != own->group ? fmt::format("{}.{}", kind, group)
+                                                                      : kind;
+}
+
 Kind kind_defined_by(const Json& definition) {
   const auto& spec = definition["spec"];
   const auto& names = spec["names"];
@@ -106,7 +114,7 @@ Kind kind_defined_by(const Json& definition) {
   const auto maker = std::make_shared<TypeMaker>();
   const auto& type = maker->root_of(schema, text_of(names["kind"]));
   const auto& replicas = text_of(at_path(version, "subresources.scale.specReplicasPath"));
-  return {.name = type.name,
+  return {.name = qualified_kind(text_of(spec["group"]), type.name),
           .api_version = text_of(spec["group"]) + "/" + text_of(version["name"]),
           .group = text_of(spec["group"]),
           .version = text_of(version["name"]),

@@ -4,7 +4,7 @@ import time
 
 from plane import ONCUE, PlaneTest, Process, is_true, path, until
 
-ROLES = ["scheduler", "workloads", "jobs", "provisioning", "flavors"]
+ROLES = ["scheduler", "workloads", "jobs", "provisioning", "flavors", "accounting"]
 
 
 def assignments(leases):

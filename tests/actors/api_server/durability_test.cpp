@@ -112,5 +112,38 @@ TEST(History, OfAKindThatSeldomChangesIsForgottenWithAge) {
   EXPECT_EQ(database.history(cohorts, Version{1}).value().size(), 1);
 }
 
+class OlderStore : public ServerTest {};
+
+TEST_F(OlderStore, KeepsAnotherGroupsKindThatIsNamedBudget) {
+  const auto storage = std::make_shared<MemoryStorage>();
+  const auto definition = yaml(R"(
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: budgets.example.com, uid: definition, resourceVersion: '1'}
+    spec:
+      group: example.com
+      scope: Cluster
+      names: {kind: Budget, plural: budgets}
+      versions: [{name: v1, served: true, storage: true,
+                  schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}])");
+  const auto theirs = yaml(
+      "{apiVersion: example.com/v1, kind: Budget, metadata: {name: team, uid: theirs, resourceVersion: '2'}, "
+      "spec: {euros: 5}}");
+  storage->commit({Version{2},
+                   {{"CustomResourceDefinition", {.name = "budgets.example.com"}, to_text(definition)},
+                    {"Budget", {.name = "team"}, to_text(theirs)}}});
+  start_server(storage);
+  EXPECT_TRUE(all<Budget>().empty());
+  create("Budget", "team", yaml("spec: {users: [ann], period: Day, hours: {cpu: 1}}"));
+  must(client->call({"PATCH", "/apis/example.com/v1/budgets/team", R"({"spec": {"cents": 50}})",
+                     "application/merge-patch+json"}));
+  start_server(storage);
+  const auto list = must(client->call({"GET", "/apis/example.com/v1/budgets"}));
+  EXPECT_EQ(list["kind"], "BudgetList");
+  EXPECT_EQ(list["items"].at(0)["kind"], "Budget");
+  EXPECT_EQ(list["items"].at(0)["spec"], yaml("{euros: 5, cents: 50}"));
+  EXPECT_EQ(get<Budget>("team")->spec.users.at(0), "ann");
+}
+
 }  // namespace
 }  // namespace oncue::test
