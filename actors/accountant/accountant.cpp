@@ -133,8 +133,8 @@ class Accountant {
       const auto is_covered = [&spec = budget->spec](const auto& each) {
         return covers(spec, each.first, each.second);
       };
-      if (!(has_new_queues_ && !budget->spec.cohorts.empty()) && std::ranges::none_of(consumers, is_covered))
-        continue;
+      const bool may_have_moved = has_new_queues_ && !budget->spec.cohorts.empty();
+      if (!may_have_moved && std::ranges::none_of(consumers, is_covered)) continue;
       budget_writes_.add({Budget::kind, key});
       // A scheduler hears of an end a moment after its recorded time. A later status corrects that.
       recounts_.emplace(std::chrono::ceil<std::chrono::duration<int, std::ratio<5>>>(now + Seconds(5)),

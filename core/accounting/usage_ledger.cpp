@@ -29,12 +29,8 @@ std::vector<AttemptChange> UsageLedger::observe(const std::vector<Change>& chang
     if (const auto workload = change.as<Workload>()) {
       for (auto& each : log_.observe(*workload, change.deleted, now, is_news))
         take(changed.emplace_back(std::move(each)));
-    } else if (const auto queue = change.as<ClusterQueue>()) {
-      const auto before = value_of(queues_, queue->metadata.key());
-      change.apply_to(queues_);
-      if (change.deleted || !before || before->spec != queue->spec)
-        borrowing_.set_quota(queue->metadata.name, change.deleted ? nullptr : queue.get(),
-                             is_news ? now : Time{});
+    } else if (change.as<ClusterQueue>()) {
+      follow_queue(change, is_news ? now : Time{});
     } else if (const auto record = change.as<UsageRecord>()) {
       const auto id = RecordId::named(record->metadata.name);
       if (!id) continue;
@@ -48,6 +44,14 @@ std::vector<AttemptChange> UsageLedger::observe(const std::vector<Change>& chang
     });
   for (const auto part : written) drop_counted(part);
   return changed;
+}
+
+void UsageLedger::follow_queue(const Change& change, Time since) {
+  const auto queue = change.as<ClusterQueue>();
+  const auto before = value_of(queues_, queue->metadata.key());
+  change.apply_to(queues_);
+  if (change.deleted || !before || before->spec != queue->spec)
+    borrowing_.set_quota(queue->metadata.name, change.deleted ? nullptr : queue.get(), since);
 }
 
 void UsageLedger::take(const AttemptChange& change) {

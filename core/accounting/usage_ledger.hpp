@@ -48,6 +48,7 @@ class UsageLedger {
   using Attempts = std::map<std::string, Ref<TrackedAttempt>>;
   using Part = std::map<Consumer, Attempts>;
 
+  void follow_queue(const Change& change, Time since);
   void take(const AttemptChange& change);
   void remove(const TrackedAttempt& attempt);
   AttemptProgress counted(const RecordId& id, const std::string& attempt_name,

@@ -62,7 +62,7 @@ RecordedAttempts stored_history(const WorkloadStatus& status) try {
   return {};
 }
 
-void store_history(RecordedAttempts attempts, const Workload& stored, WorkloadStatus& next, Time now) {
+void store_history(const RecordedAttempts& attempts, const Workload& stored, WorkloadStatus& next, Time now) {
   auto entries = Json::array();
   for (const auto& attempt : attempts) entries.push_back(history_entry(attempt));
   auto text = to_text(entries);
@@ -131,7 +131,7 @@ void record_quota_history(const Workload& stored, WorkloadStatus& next, Time now
     if (current.steps.back().from == from) current.steps.pop_back();
     current.steps.push_back({from, std::move(amounts), from});
   }
-  store_history(std::move(attempts), stored, next, now);
+  store_history(attempts, stored, next, now);
 }
 
 void pin_quota_history(const Workload& stored, WorkloadStatus& next, Time now) {

@@ -1,5 +1,7 @@
 #include "core/model/time_policy.hpp"
 
+#include <ranges>
+
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
@@ -86,7 +88,7 @@ bool have_same_time_policy(const Metadata& one, const Metadata& other) {
 
 TimePolicy time_policy_of(const QueueLineage& lineage) {
   TimePolicy policy;
-  for (auto at = lineage.cohorts.rbegin(); at != lineage.cohorts.rend(); ++at) overlay(policy, (*at)->metadata);
+  for (const auto& cohort : std::views::reverse(lineage.cohorts)) overlay(policy, cohort->metadata);
   if (lineage.queue) overlay(policy, lineage.queue->metadata);
   return policy;
 }

@@ -111,6 +111,7 @@ std::optional<Object> admit_document(const Kind& kind, Json& document, const Pre
   check_priority_classes(document, earlier, context, findings);
   auto object = decode(kind.name, document);
   if (previous) check_extension(object, previous->object, context, findings);
+  warn_about_limits(object, previous ? &previous->object : nullptr, context, findings);
   std::visit(
       [&]<class T>(const Ref<T>& typed) {
         const T* before = previous ? std::get<Ref<T>>(previous->object).get() : nullptr;
@@ -119,13 +120,6 @@ std::optional<Object> admit_document(const Kind& kind, Json& document, const Pre
           check_rules(*typed, before, context.has_default_queue, findings);
         } else if constexpr (std::same_as<T, Workload>) {
           check_rules(*typed, before, findings, context.by_oncue);
-        } else if constexpr (std::same_as<T, ClusterQueue>) {
-          check_rules(*typed, before, findings);
-          if (!before || before->metadata.annotations != typed->metadata.annotations)
-            warn_about_user_limit(*typed, findings);
-        } else if constexpr (std::same_as<T, Budget>) {
-          check_rules(*typed, before, findings);
-          if (!before || before->spec != typed->spec) warn_about_budget(typed->spec, context, findings);
         } else if constexpr (std::same_as<T, Pod>) {
           check_queueing(*typed, before, context, findings);
         } else if constexpr (std::same_as<T, OtherObject>) {

@@ -88,6 +88,38 @@ void warn_of_absent_objects(const BudgetSpec& budget, const std::set<std::string
   }
 }
 
+void warn_about_budget(const BudgetSpec& budget, const ValidationContext& context, Findings& findings) {
+  std::set<std::string> cohorts;
+  std::set<std::string> resources;
+  auto scope = budget;
+  for (const auto& text : std::exchange(scope.local_queues, {})) {
+    const auto local = context.get<LocalQueue>(local_queue_key(text));
+    scope.cluster_queues.push_back(local ? local->spec.cluster_queue : "");
+  }
+  for (const auto& queue : context.all<ClusterQueue>()) {
+    const auto above = context.lineage(queue->metadata.name).cohort_names;
+    cohorts.insert(above.begin(), above.end());
+    if (may_cover(scope, queue->metadata.name, above)) resources.merge(resources_of(*queue));
+  }
+  warn_of_absent_objects(budget, cohorts, context, findings);
+  for (const auto& [resource, hours] : budget.hours) {
+    warn_unless_covered("spec.hours", resource, resources, findings);
+    if (resource.ends_with("memory") && hours > Quantity{} && hours < Quantity::of(1'000'000))
+      findings.warnings.push_back(fmt::format(
+          "spec.hours: {0} of {1} is that many byte-hours; did you mean {0}Gi?", hours.text(), resource));
+  }
+  if (const auto period = period_at(budget, context.now); !period.empty() && period.end <= context.now)
+    findings.warnings.emplace_back("spec.to: that day is over, so the budget limits nothing");
+}
+
+void warn_about_user_limit(const ClusterQueue& queue, Findings& findings) {
+  for (const auto& [resource, most] :
+       parse_amounts(value_of(queue.metadata.annotations, names::max_per_user_annotation))
+           .value_or(Resources{}))
+    warn_unless_covered(annotation_path(names::max_per_user_annotation), resource, resources_of(queue),
+                        findings);
+}
+
 /// `annotation` is one of those that bear on the Workload's time limit.
 std::optional<Duration> limit_with(Workload workload, const char* annotation, const std::string& value) {
   workload.metadata.annotations[annotation] = value;
@@ -145,36 +177,15 @@ void check_rules(const Budget& budget, const Budget* /*before*/, Findings& findi
   }
 }
 
-void warn_about_budget(const BudgetSpec& budget, const ValidationContext& context, Findings& findings) {
-  std::set<std::string> cohorts;
-  std::set<std::string> resources;
-  auto scope = budget;
-  for (const auto& text : std::exchange(scope.local_queues, {})) {
-    const auto local = context.get<LocalQueue>(local_queue_key(text));
-    scope.cluster_queues.push_back(local ? local->spec.cluster_queue : "");
+void warn_about_limits(const Object& object, const Object* before, const ValidationContext& context,
+                       Findings& findings) {
+  if (const auto budget = Change{object}.as<Budget>()) {
+    if (!before || Change{*before}.as<Budget>()->spec != budget->spec)
+      warn_about_budget(budget->spec, context, findings);
+  } else if (const auto queue = Change{object}.as<ClusterQueue>()) {
+    if (!before || metadata_of(*before).annotations != queue->metadata.annotations)
+      warn_about_user_limit(*queue, findings);
   }
-  for (const auto& queue : context.all<ClusterQueue>()) {
-    const auto above = context.lineage(queue->metadata.name).cohort_names;
-    cohorts.insert(above.begin(), above.end());
-    if (may_cover(scope, queue->metadata.name, above)) resources.merge(resources_of(*queue));
-  }
-  warn_of_absent_objects(budget, cohorts, context, findings);
-  for (const auto& [resource, hours] : budget.hours) {
-    warn_unless_covered("spec.hours", resource, resources, findings);
-    if (resource.ends_with("memory") && hours > Quantity{} && hours < Quantity::of(1'000'000))
-      findings.warnings.push_back(fmt::format(
-          "spec.hours: {0} of {1} is that many byte-hours; did you mean {0}Gi?", hours.text(), resource));
-  }
-  if (const auto period = period_at(budget, context.now); !period.empty() && period.end <= context.now)
-    findings.warnings.emplace_back("spec.to: that day is over, so the budget limits nothing");
-}
-
-void warn_about_user_limit(const ClusterQueue& queue, Findings& findings) {
-  for (const auto& [resource, most] :
-       parse_amounts(value_of(queue.metadata.annotations, names::max_per_user_annotation))
-           .value_or(Resources{}))
-    warn_unless_covered(annotation_path(names::max_per_user_annotation), resource, resources_of(queue),
-                        findings);
 }
 
 void check_extension(const Object& object, const Object& before, const ValidationContext& context,

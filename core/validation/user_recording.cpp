@@ -46,6 +46,8 @@ bool is_ungated_pod(const Json& document) {
 
 std::string creator_of(const Json& document, const ValidationContext& context) {
   if (is_ungated_pod(document)) return {};
+  if (at_path(document, "metadata.ownerReferences").empty())
+    return context.requester ? context.requester->name : user_in(document);
   const auto metadata = decode_metadata(document);
   const auto* owner = metadata.controller();
   const auto owners_user = [&] {

@@ -46,7 +46,7 @@ class Insight(ClusterTest):
         self.assertEqual([each["metadata"]["ownerReferences"][0]["name"] for each in line["items"]], ["second"])
 
         told = oncue("explain", "job/second", "--kubeconfig", self.cluster.kubeconfig_for("member", member))
-        for words in "number 1 in line", "insufficient unused quota", "not allowed to list clusterqueues", "unknown":
+        for words in "number 1 in line", "insufficient unused quota", "allowed to list budgets, cluster", "unknown":
             self.assertIn(words, told)
         told = oncue("explain", "job/second", "--kubeconfig", self.cluster.kubeconfig_for("operator", admin))
         self.assertIn("from 4 to 5", told)

@@ -240,7 +240,9 @@ class Monitoring(Rendering):
             {"record": f"panel{index}", "expr": query} for index, query in enumerate(queries)]}]}
         self.assertIn("SUCCESS", run("promtool", "check", "rules", self.write("panels.json", json.dumps(rules))))
 
-        server = self.serve("--play", "-f", self.manifests("all", *queues(1), job("one")))
+        budget = {"apiVersion": "accounting.oncue/v1", "kind": "Budget", "metadata": {"name": "team"},
+                  "spec": {"clusterQueues": ["main"], "period": "Day", "hours": {"cpu": 1}}}
+        server = self.serve("--play", "-f", self.manifests("all", *queues(1), budget, job("one")))
         server.until("ClusterQueue", counts(admitted=1))
         server.kubectl("patch", "cq/main", "--type=merge", "-p", '{"spec": {"stopPolicy": "HoldAndDrain"}}')
         server.until("ClusterQueue", counts(admitted=0))

@@ -21,6 +21,14 @@ std::vector<std::string> flavors_counted(const BudgetSpec& budget, const Cluster
   return flavors;
 }
 
+void restrict_flavors(Restriction& restriction, const BudgetSpec& budget, const ClusterQueue& queue,
+                      reason::OverBudget over) {
+  for (auto& flavor : flavors_counted(budget, queue, over.resource)) {
+    over.flavor = budget.flavors.empty() ? "" : flavor;
+    (over.may_run ? restriction.preemptible_in : restriction.barred).emplace(std::move(flavor), over);
+  }
+}
+
 /// Of two budgets, the one that holds it back for longer is named.
 bool lasts_longer(const reason::OverBudget& one, const reason::OverBudget& other) {
   using Why = reason::OverBudget::Why;
@@ -233,10 +241,7 @@ Ref<Restriction> UsageLimits::restriction_of(const ClusterQueue& queue, const Pe
     if (over && budget.flavors.empty() && !over->may_run) {
       if (!longest || lasts_longer(*over, *longest)) longest = over;
     } else if (over) {
-      for (auto& flavor : flavors_counted(budget, queue, over->resource)) {
-        over->flavor = budget.flavors.empty() ? "" : flavor;
-        (over->may_run ? restriction.preemptible_in : restriction.barred).emplace(std::move(flavor), *over);
-      }
+      restrict_flavors(restriction, budget, queue, *over);
     }
   }
   const auto over_cap = user_refusal({name, pending.user}, amounts);
