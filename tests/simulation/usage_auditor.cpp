@@ -143,7 +143,7 @@ void UsageAuditor::end_attempt(Attempt& attempt, const Workload& workload, Time 
     attempt.end = find_condition(status.conditions, names::quota_reserved)->last_transition_time;
     attempt.is_lost = evicted && !evicted->reason.starts_with("Deactivated");
   } else if (const auto entry = latest_entry(workload);
-             entry.contains("end") && from_seconds(entry["start"]) == start) {
+             member(entry, "evicted") == false && from_seconds(entry["start"]) == start) {
     attempt.end = from_seconds(entry["end"]);
     const auto* owner = metadata.controller();
     const auto* job_end = owner ? lookup(ends_, owner->uid) : nullptr;
