@@ -258,6 +258,9 @@ class RandomCluster : public Explaining {
       } else if (wanted->spec.priority != workload_of(job)->spec.priority) {
         create("WorkloadPriorityClass", "raised", {{"value", *wanted->spec.priority}});
         patch("Job", job, fmt::format("metadata: {{labels: {{{}: raised}}}}", names::priority_class_label));
+      } else if (const auto limit = wanted->spec.maximum_execution_time_seconds;
+                 limit != workload_of(job)->spec.maximum_execution_time_seconds) {
+        patch("Job", job, fmt::format("metadata: {{labels: {{{}: '{}'}}}}", names::time_limit_label, *limit));
       } else {
         patch("Job", job, fmt::format("spec: {{parallelism: {}}}", wanted->spec.pod_sets.front().count));
       }
@@ -294,7 +297,8 @@ TEST(SlowExplainProperty, EachChangeThatItNamesAdmitsTheJobAndItsStartIsTheRealO
       ++seen[remedy.text.substr(0, remedy.text.starts_with("raise") ? 11 : 3)];
     }
   }
-  for (const auto* sort : {"start", "no start", "raise the n", "raise the b", "raise its p", "ask", "end"})
+  for (const auto* sort :
+       {"start", "no start", "raise the n", "raise the b", "raise its p", "raise the h", "sho", "ask", "end"})
     EXPECT_GT(seen[sort], 0) << sort;
 }
 
