@@ -9,8 +9,7 @@ namespace oncue {
 
 std::vector<BudgetShortfall> budget_shortfalls(const ClusterView& view, const PendingWorkload& pending,
                                                const std::string& cluster_queue, Time now) {
-  const Consumer consumer{pending.local_queue.namespace_, pending.local_queue.name, cluster_queue,
-                          pending.user};
+  const auto consumer = consumer_of(pending, cluster_queue);
   const auto cohorts = view.catalog.lineage(cluster_queue).cohort_names;
   std::vector<BudgetShortfall> found;
   for (const auto& [key, budget] : view.catalog.budgets) {

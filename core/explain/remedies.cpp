@@ -89,9 +89,7 @@ class Search {
     std::map<std::string, Budget> larger;
     std::vector<std::string> steps;
     for (const auto& [budget, resource, needed, remaining] : shortfalls) {
-      const auto is_current = budget->status.period_start == period_at(budget->spec, now_).start;
-      const auto taken =
-          is_current ? spent_in(budget->status, resource) + committed_in(budget->status, resource) : Quantity{};
+      const auto taken = taken_in(*budget, resource, now_);
       const auto hour = as_seconds(Quantity::of(1));
       auto& hours = larger.try_emplace(budget->metadata.name, *budget).first->second.spec.hours.at(resource);
       const auto before = std::exchange(hours, (taken + std::max(needed, hour)).rounded_up_to(hour) / 3600);

@@ -14,11 +14,8 @@ WorkloadStates states_around(const ClusterView& view, const std::string& cluster
     if (member.queue) queues.insert(member.name);
     on_nodes = on_nodes || !member.placed_flavors.empty();
   }
-  const auto cohorts = view.catalog.lineage(cluster_queue).cohort_names;
-  const bool has_budget = std::ranges::any_of(view.catalog.budgets, [&](const auto& entry) {
-    return may_cover(entry.second->spec, cluster_queue, cohorts);
-  });
-  const bool everything = on_nodes || has_budget || admits_one_at_a_time(view.configuration);
+  const bool everything =
+      on_nodes || is_budgeted(view.catalog, cluster_queue) || admits_one_at_a_time(view.configuration);
   WorkloadStates states;
   for (const auto& [key, listed] : view.workloads) {
     if (!listed.workload->status.finished() &&
@@ -120,12 +117,16 @@ std::string why_it_never_fits(const ClusterView& view, const PendingWorkload& pe
   const auto queue = value_of(catalog.cluster_queues,
                               Key{.name = catalog.local_queues.at(pending.local_queue)->spec.cluster_queue});
   if (!queue || catalog.inactivity(*queue)) return {};
+  const auto why_waiting_in = [&](const ClusterView& idle) {
+    return Trial(idle, {{pending.ticket.key, pending}}, std::max(now, view.maintenance_end()))
+        .why_waiting(pending.ticket.key);
+  };
+  if (catalog.budgets.empty()) return why_waiting_in(view);
   auto unspent = view;
   // A budget with fixed dates ends, and any other renews.
   for (const auto& [key, budget] : catalog.budgets)
     unspent.observe({share(Budget{budget->metadata, budget->spec}), !budget->spec.period});
-  return Trial(unspent, {{pending.ticket.key, pending}}, std::max(now, view.maintenance_end()))
-      .why_waiting(pending.ticket.key);
+  return why_waiting_in(unspent);
 }
 
 }  // namespace oncue

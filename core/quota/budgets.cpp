@@ -35,6 +35,10 @@ Consumer consumer_of(const Workload& workload) {
           user_of(workload.metadata)};
 }
 
+Consumer consumer_of(const Identity& workload, const std::string& cluster_queue) {
+  return {workload.local_queue.namespace_, workload.local_queue.name, cluster_queue, workload.user};
+}
+
 FlavorAmounts amounts_of(const Admission& admission) {
   FlavorAmounts amounts;
   for (const auto& assignment : admission.pod_set_assignments) {
@@ -78,6 +82,13 @@ bool may_cover(const BudgetSpec& budget, const std::string& cluster_queue,
   return names_no_queue(budget) || !budget.local_queues.empty() || names_queue(budget, cluster_queue, cohorts);
 }
 
+bool is_budgeted(const Catalog& catalog, const std::string& cluster_queue) {
+  const auto cohorts = catalog.lineage(cluster_queue).cohort_names;
+  return std::ranges::any_of(catalog.budgets, [&](const auto& entry) {
+    return may_cover(entry.second->spec, cluster_queue, cohorts);
+  });
+}
+
 bool covers(const BudgetSpec& budget, const Consumer& consumer, const std::vector<std::string>& cohorts) {
   if (!budget.users.empty() && !contains(budget.users, consumer.user)) return false;
   return names_no_queue(budget) || names_queue(budget, consumer.cluster_queue, cohorts) ||
@@ -116,11 +127,14 @@ Quantity committed_in(const BudgetStatus& status, const std::string& resource) {
   return balance_in(status, resource, &BudgetBalance::committed_seconds);
 }
 
-Quantity remaining_in(const Budget& budget, const std::string& resource, Time now) {
+Quantity taken_in(const Budget& budget, const std::string& resource, Time now) {
   const auto& status = budget.status;
   const bool is_current = status.period_start == period_at(budget.spec, now).start;
-  return excess(as_seconds(budget.spec.hours.at(resource)),
-                is_current ? spent_in(status, resource) + committed_in(status, resource) : Quantity{});
+  return is_current ? spent_in(status, resource) + committed_in(status, resource) : Quantity{};
+}
+
+Quantity remaining_in(const Budget& budget, const std::string& resource, Time now) {
+  return excess(as_seconds(budget.spec.hours.at(resource)), taken_in(budget, resource, now));
 }
 
 }  // namespace oncue

@@ -23,12 +23,6 @@ Subject root_of(const Catalog& catalog, const ClusterQueue& queue) {
                                         : root_above(catalog, queue.spec.cohort_name);
 }
 
-bool is_budgeted(const Catalog& catalog, const std::string& queue) {
-  const auto cohorts = catalog.lineage(queue).cohort_names;
-  return std::ranges::any_of(catalog.budgets,
-                             [&](const auto& entry) { return may_cover(entry.second->spec, queue, cohorts); });
-}
-
 bool shares_with_other_trees(const Catalog& catalog, const ClusterQueue& queue) {
   return is_budgeted(catalog, queue.metadata.name) ||
          std::ranges::any_of(flavor_names(queue.spec), [&](const std::string& name) {

@@ -124,7 +124,7 @@ void UsageLimits::follow(const Key& workload, const ReservingWorkload* reserving
   if (reserving) {
     const auto& queue = reserving->admission.cluster_queue;
     next = {reserving->ticket,
-            {workload.namespace_, reserving->local_queue.name, queue, reserving->user},
+            consumer_of(*reserving, queue),
             catalog_.lineage(queue).cohort_names,
             amounts_of(reserving->admission),
             reserving->reserved_at,
@@ -227,7 +227,7 @@ Ref<Restriction> UsageLimits::restriction_of(const ClusterQueue& queue, const Pe
   if (!are_active()) return nullptr;
   const auto& name = queue.metadata.name;
   const auto amounts = full_request(*pending.footprint);
-  const Consumer consumer{pending.local_queue.namespace_, pending.local_queue.name, name, pending.user};
+  const auto consumer = consumer_of(pending, name);
   const auto cohorts = catalog_.lineage(name).cohort_names;
   Restriction restriction;
   std::optional<reason::OverBudget> longest;
