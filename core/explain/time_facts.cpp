@@ -17,6 +17,7 @@ RunningTimes running_times_of(const ClusterView& view, const Workload& workload,
   const auto if_ahead = [&](std::optional<Duration> span) {
     return span > Duration{} && admitted + *span > now ? std::optional(admitted + *span) : std::nullopt;
   };
+  if (holds(status.conditions, names::over_budget)) return {.ends_by = if_ahead(time_limit_of(workload).left)};
   const auto policy = view.catalog.time_policy_in(status.admission->cluster_queue);
   const auto reserved = if_true(status.conditions, names::quota_reserved)->last_transition_time;
   const auto left = time_limit_of(workload).left;

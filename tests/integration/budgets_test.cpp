@@ -173,6 +173,8 @@ TEST_F(Budgets, PreemptibleWorkRunsOnFreeQuotaAndIsTheFirstToGo) {
   submit_as("ann", "more", 2, no_limit, high);
   EXPECT_EQ(running(), "extra paid");
   EXPECT_EQ(state_of(workload_of("extra")->status.conditions, names::over_budget), "True Preemptible");
+  EXPECT_EQ(explanation_of("extra").times.protected_until, std::nullopt);
+  EXPECT_NE(explanation_of("paid").times.protected_until, std::nullopt);
   restart_controllers();
   submit_as("bob", "second", 2);
   wait(Seconds(5));
