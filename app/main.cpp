@@ -18,6 +18,7 @@ int run(int count, char** arguments) {
   oncue::add_sync_command(program, code);
   oncue::add_check_command(program, code);
   oncue::add_explain_command(program, code);
+  oncue::add_queue_command(program, code);
   oncue::add_status_command(program, code);
   oncue::add_usage_command(program, code);
   oncue::add_simulate_command(program, code);

@@ -18,6 +18,7 @@ find_library(CAF_CORE caf_core REQUIRED)
 find_library(CAF_IO caf_io REQUIRED)
 find_library(LIBCSV csv REQUIRED)
 find_library(NGHTTP2 nghttp2 REQUIRED)
+find_program(NPM npm REQUIRED)
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 # Messages are made on one thread and freed on another, which the C library's allocator does slowly.
 if(NOT ONCUE_SANITIZE)

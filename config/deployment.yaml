@@ -137,7 +137,9 @@ rules:
   - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, update, patch, delete]}
   - {apiGroups: [kueue.x-k8s.io], resources: [localqueues, workloads], verbs: [get, list, watch]}
   - {apiGroups: [visibility.kueue.x-k8s.io], resources: [localqueues/pendingworkloads], verbs: [get]}
-  - {apiGroups: [visibility.oncue], resources: [usage], verbs: [get]}
+  - {apiGroups: [visibility.oncue], resources: [explanations, jobsummaries, queuesummaries, usage], verbs: [get]}
+  # To ask about a job that is not submitted yet. It stores nothing.
+  - {apiGroups: [visibility.oncue], resources: [explanations], verbs: [create]}
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -150,10 +152,27 @@ rules:
   - {apiGroups: [batch], resources: [jobs], verbs: *all}
   - {apiGroups: [accounting.oncue], resources: [budgets], verbs: *all}
   - {apiGroups: [accounting.oncue], resources: [usagerecords], verbs: [get, list, watch]}
-  - {apiGroups: [""], resources: [events, namespaces, limitranges, nodes], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [events, namespaces, limitranges, nodes, pods], verbs: &read [get, list, watch]}
+  - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: *read}
+  - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: *read}
+  - {apiGroups: [resource.k8s.io], resources: [deviceclasses, resourceclaimtemplates, resourceslices], verbs: *read}
   - {apiGroups: [visibility.kueue.x-k8s.io, visibility.oncue], resources: ["*"], verbs: [get]}
+  - {apiGroups: [visibility.oncue], resources: [explanations], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [oncue-roles], verbs: [get, list]}
   - {nonResourceURLs: [/dashboard, /metrics], verbs: [get]}
+---
+# Whoever may read a namespace's jobs, by Kubernetes' role view or edit or by Kueue's roles, may also ask about them.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: oncue-viewer
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+    rbac.kueue.x-k8s.io/batch-admin: "true"
+    rbac.kueue.x-k8s.io/batch-user: "true"
+rules:
+  - {apiGroups: [visibility.oncue], resources: [explanations, jobsummaries, queuesummaries], verbs: [get]}
+  - {apiGroups: [visibility.oncue], resources: [explanations], verbs: [create]}
 ---
 # Bind it to Prometheus.
 apiVersion: rbac.authorization.k8s.io/v1

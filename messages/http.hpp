@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ struct HttpRequest {
   std::optional<std::string> client_name;
   /// The header Impersonate-User.
   std::string impersonated;
+  /// The header X-Remote-User, by which kube-apiserver names the caller of an aggregated API. It serves only to
+  /// share work fairly.
+  std::string remote_user;
 };
 
 struct HttpResponse {
@@ -48,6 +52,8 @@ class Exchange {
   /// False once the client has gone, or has fallen too far behind and was dropped.
   virtual bool send(std::string text) = 0;
   virtual void end_stream() = 0;
+  /// Whether the client has hung up before the answer. It may take a second call, a moment later, to find out.
+  virtual bool is_abandoned() { return false; }
 };
 
 /// An HTTP request that has passed the server's token check, if it has one. The embedded API server answers
@@ -55,6 +61,8 @@ class Exchange {
 struct Call {
   HttpRequest request;
   std::shared_ptr<Exchange> exchange;
+  /// For the dashboard: the only namespaces that the caller may see. Empty for all.
+  std::optional<std::set<std::string>> namespaces;
 };
 
 /// Makes an HTTP request other than a watch. The callback may run on any thread.

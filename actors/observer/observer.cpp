@@ -1,7 +1,5 @@
 #include "actors/observer/observer.hpp"
 
-#include <future>
-
 #include "actors/observer/counters.hpp"
 #include "actors/observer/dashboard.hpp"
 #include "actors/observer/gauges.hpp"
@@ -9,14 +7,18 @@
 #include "actors/observer/usage_metrics.hpp"
 #include "actors/observer/visibility.hpp"
 #include "actors/support/spawn.hpp"
+#include "core/accounting/usage_json.hpp"
 #include "core/common/lookup.hpp"
-#include "core/explain/json_output.hpp"
+#include "core/explain/listings_json.hpp"
 #include "core/schema/visibility.hpp"
 
 namespace oncue {
 namespace {
 
-constexpr std::size_t most_explanations_at_once = 2;
+/// `serve` has one token for all, so there the program that asks stands for the caller.
+std::string asker_of(const HttpRequest& request) {
+  return request.remote_user.empty() ? request.impersonated + " " + request.user_agent : request.remote_user;
+}
 
 class Observer {
  public:
@@ -24,7 +26,9 @@ class Observer {
            ObserverSettings settings)
       : environment_(std::move(environment)),
         settings_(std::move(settings)),
-        view_{environment_.configuration} {
+        view_{environment_.configuration},
+        listings_(1, [self] { post(self, InquiryEnded{}); }),
+        forecasts_(2, [self] { post(self, InquiryEnded{}); }) {
     auto watched = ClusterView::kinds();
     if (settings_.replica_role) watched.push_back(UsageRecord::kind);
     post(store, Subscribe{"observer", self, std::move(watched)});
@@ -39,7 +43,9 @@ class Observer {
       if (change.as<UsageRecord>()) continue;
       if (counts) counters_.observe(change, view_, now);
       history_.observe(change, view_, now);
+      use_.observe(change, now);
       view_.observe(change);
+      copy_.reset();
       queues_went = queues_went || (change.deleted && (change.as<ClusterQueue>() || change.as<LocalQueue>()));
     }
     if (queues_went) counters_.prune(view_);
@@ -49,14 +55,19 @@ class Observer {
 
   static void on(const Written& /*written*/) {}
 
+  void on(InquiryEnded /*ended*/) {
+    listings_.advance();
+    forecasts_.advance();
+  }
+
   void on(const Call& call) {
-    try {
-      if (auto response = answer(call)) call.exchange->respond(std::move(*response));
-    } catch (const BadInput& error) {
-      call.exchange->respond(failure(400, "BadRequest", error.what()));
-    } catch (const std::exception& error) {
-      call.exchange->respond(failure(500, "InternalError", error.what()));
-    }
+    bool comes_later = false;
+    auto response = answered([&] {
+      auto prompt = answer(call);
+      comes_later = !prompt;
+      return std::move(prompt).value_or(HttpResponse{});
+    });
+    if (!comes_later) call.exchange->respond(std::move(response));
   }
 
  private:
@@ -75,25 +86,113 @@ class Observer {
 
   /// Empty if the answer comes later.
   std::optional<HttpResponse> answer(const Call& call) {
-    if (call.request.method != "GET") return failure(405, "MethodNotAllowed", "this can only be read");
-    if (!synced_) return failure(503, "ServiceUnavailable", "oncue has not read the cluster yet");
     const auto target = RequestTarget::parse(call.request.target);
-    if (target.steps.front() == "apis") return answer_visibility(target, view_, ledger_, environment_.now());
+    const auto path = target.steps.front() == "apis" ? own_path_in(target) : std::nullopt;
+    const bool is_about_files = path && path->resource == "explanations" && path->name.empty();
+    if (call.request.method != (is_about_files ? "POST" : "GET"))
+      return failure(405, "MethodNotAllowed",
+                     is_about_files ? "name an object, or post jobs" : "this can only be read");
+    if (!synced_) return failure(503, "ServiceUnavailable", "oncue has not read the cluster yet");
+    if (path) return answer_own_api(*path, {target}, call);
+    if (target.steps.front() == "apis") return answer_visibility(target, view_);
     if (target.steps.front() == "metrics") return metrics();
-    const auto page = target.steps.size() == 2 ? target.steps.back() : "";
-    if (page == "mode") return HttpResponse{.body = to_text({{"shadow", !settings_.replica_role}})};
-    if (page == "tree") return HttpResponse{.body = to_text(as_json(overview_of(view_.catalog)))};
-    if (page == "usage")
-      return HttpResponse{.body = to_text(usage_summary(target, target.parameter("namespace"), view_, ledger_,
-                                                        environment_.now()))};
-    if (page == "budgets") return HttpResponse{.body = to_text(list_budgets(view_))};
-    if (page == "workloads")
-      return HttpResponse{.body = to_text(list_workloads(target, view_, environment_.now()))};
-    if (page == "workload") return explain({target.parameter("namespace"), target.parameter("name")}, call);
     if (target.steps.size() == 1 && !call.request.target.starts_with("/dashboard/"))
       return HttpResponse{.code = 302, .content_type = "text/plain", .headers = {{"Location", "dashboard/"}}};
-    const auto* file = lookup(settings_.files, target.steps.size() == 1 ? "index.html" : page);
-    return file ? *file : failure(404, "NotFound", "the dashboard has no such page");
+    const auto page = target.steps.size() == 1   ? "index.html"
+                      : target.steps.size() == 2 ? target.steps.back()
+                                                 : "";
+    if (const auto* file = lookup(settings_.files, page)) return *file;
+    return answer_dashboard(page, {target, {call.namespaces}, target.parameter("namespace")}, call);
+  }
+
+  std::optional<HttpResponse> answer_own_api(const VisibilityPath& path, Question question, const Call& call) {
+    const auto& api = oncue_visibility();
+    const auto resource =
+        std::ranges::find(api.resources, path.resource, [](const Json& each) { return text_of(each["name"]); });
+    if (resource == api.resources.end()) return no_such_resource();
+    question.envelope = {{"apiVersion", api.group + "/" + question.target.steps[2]},
+                         {"kind", (*resource)["kind"]}};
+    question.namespace_name =
+        path.namespace_name.empty() ? question.target.parameter("namespace") : path.namespace_name;
+    if (!path.namespace_name.empty()) question.viewer.namespaces = {path.namespace_name};
+    if (path.resource == "explanations" && path.name.empty()) {
+      return later(forecasts_, call, std::move(question), [this, body = call.request.body](Question asked) {
+        return explanations_of(std::move(asked), body, settings_.explainer);
+      });
+    }
+    if (path.resource == "explanations") return explain(path.name, std::move(question), call);
+    if (path.name != "summary") return no_such_resource();
+    if (path.resource == "jobsummaries") return list(std::move(question), call);
+    if (path.resource == "queuesummaries") return later(listings_, call, std::move(question), queue_summary);
+    auto summary = usage(question);
+    summary.update(question.envelope);
+    return HttpResponse{.body = to_text(summary)};
+  }
+
+  std::optional<HttpResponse> answer_dashboard(const std::string& page, Question question, const Call& call) {
+    const auto as_response = [](const Json& json) { return HttpResponse{.body = to_text(json)}; };
+    if (page == "status") return as_response(status(question.viewer));
+    if (page == "usage") return as_response(usage(question));
+    if (page == "budgets") return as_response(list_budgets(view_, question.viewer));
+    if (page == "use")
+      return as_response({{"time", format_time(environment_.now())}, {"items", use(question)}});
+    if (page == "tree") return later(listings_, call, std::move(question), queue_summary);
+    if (page == "racks") return later(listings_, call, std::move(question), rack_summary);
+    if (page == "promises") return later(listings_, call, std::move(question), promise_summary);
+    if (page == "workloads") return list(std::move(question), call);
+    if (page != "workload") return failure(404, "NotFound", "the dashboard has no such page");
+    const auto name = question.target.parameter("name");
+    return explain(name, std::move(question), call);
+  }
+
+  std::optional<HttpResponse> explain(const std::string& name, Question question, const Call& call) {
+    return later(forecasts_, call, std::move(question), [this, name](Question asked) {
+      return explanation_of(std::move(asked), name, history_, settings_.explainer);
+    });
+  }
+
+  std::optional<HttpResponse> list(Question question, const Call& call) {
+    auto& queue = question.target.flag("start") ? forecasts_ : listings_;
+    return later(queue, call, std::move(question),
+                 [this](Question asked) { return job_summary(std::move(asked), settings_.explainer); });
+  }
+
+  std::nullopt_t later(InquiryQueue& queue, const Call& call, Question question,
+                       std::function<Inquiry::Work(Question)> work_for) {
+    queue.add({asker_of(call.request), call.exchange,
+               [this, question = std::move(question), work_for = std::move(work_for)]() mutable {
+                 if (!copy_) copy_ = share(view_);
+                 question.view = copy_;
+                 question.now = environment_.now();
+                 return work_for(std::move(question));
+               }});
+    return std::nullopt;
+  }
+
+  Json status(const Viewer& viewer) const {
+    return {{"time", format_time(environment_.now())},
+            {"role", settings_.replica_role ? settings_.replica_role() : "shadow"},
+            {"seesAll", !viewer.namespaces},
+            {"namespaces", viewer.namespaces.value_or(namespaces_with_work(view_))}};
+  }
+
+  Json usage(const Question& question) const {
+    const auto& target = question.target;
+    const auto now = environment_.now();
+    UsageQuery query{.days = UsageQuery::days_between(target.parameter("from"), target.parameter("to"), now),
+                     .namespace_name = question.namespace_name};
+    if (target.query.contains("by")) query.by = parse_dimensions(target.parameter("by"));
+    return as_json(report_usage(ledger_, std::move(query), view_.catalog.flavors, now,
+                                [&](const Consumer& each) { return question.viewer.sees(each.namespace_); }));
+  }
+
+  Json use(const Question& question) const {
+    const Subject subject{question.target.parameter("kind") == Cohort::kind ? Cohort::kind : ClusterQueue::kind,
+                          {.name = question.target.parameter("name")}};
+    auto series = question.viewer.uses(subject, view_.catalog) ? use_.of(subject, view_.catalog) : UseSeries{};
+    const auto flavors = question.viewer.flavors_in(view_.catalog);
+    std::erase_if(series, [&](const auto& entry) { return !flavors.contains(entry.first.flavor); });
+    return as_json(series);
   }
 
   HttpResponse metrics() {
@@ -114,39 +213,22 @@ class Observer {
             .content_type = "text/plain; version=0.0.4; charset=utf-8"};
   }
 
-  std::optional<HttpResponse> explain(const Key& key, const Call& call) {
-    const auto* listed = lookup(view_.workloads, key);
-    if (!listed) return failure(404, "NotFound", fmt::format("Workload {} does not exist", key.text()));
-    std::erase_if(inquiries_,
-                  [](const auto& each) { return each.wait_for(Duration{}) == std::future_status::ready; });
-    if (inquiries_.size() >= most_explanations_at_once)
-      return failure(429, "TooManyRequests", "other explanations are under way");
-    inquiries_.push_back(
-        std::async(std::launch::async, [view = view_, key, exchange = call.exchange, now = environment_.now(),
-                                        history = history_.of(*listed->workload), find = settings_.explain] {
-          try {
-            const auto explanation = find(view, key, now);
-            auto json = as_json(explanation, view, in_words(explanation, view, now));
-            json["history"] = history;
-            exchange->respond({.body = to_text(json)});
-          } catch (const std::exception& error) {
-            exchange->respond(failure(500, "InternalError", error.what()));
-          }
-        }));
-    return std::nullopt;
-  }
-
   Environment environment_;
   ObserverSettings settings_;
   ClusterView view_;
   Counters counters_;
+  /// Of `view_`, for other threads. Null once that has changed.
+  Ref<ClusterView> copy_;
   History history_;
+  UseHistory use_;
   UsageLedger ledger_;
   UsageCounters usage_{ledger_};
   Time tidied_at_;
   bool was_counting_ = false;
-  std::list<std::future<void>> inquiries_;
   bool synced_ = false;
+  // Their threads use `settings_`. Listings have a queue of their own, so that no forecast holds up a page.
+  InquiryQueue listings_;
+  InquiryQueue forecasts_;
 };
 
 }  // namespace

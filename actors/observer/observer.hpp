@@ -1,7 +1,7 @@
 #pragma once
 
+#include "actors/observer/answers.hpp"
 #include "actors/support/environment.hpp"
-#include "core/explain/explanation.hpp"
 #include "messages/calls.hpp"
 #include "messages/store.hpp"
 
@@ -11,13 +11,15 @@ struct ObserverSettings {
   /// Gives Kueue's `replica_role` label: "standalone", "leader" or "follower". A follower updates no counters.
   /// It is empty in shadow mode, which serves none of Kueue's metrics because they would double every sum.
   std::function<std::string()> replica_role;
-  /// It may take seconds, so it runs on another thread, on a copy of the observer's view.
-  std::function<Explanation(const ClusterView&, const Key&, Time)> explain;
+  Explainer explainer;
   /// The dashboard's files, by name.
   std::map<std::string, HttpResponse> files;
 };
 
-using ObserverHandle = Handle<Call, Changes, Written>;
+/// From the observer's own threads.
+struct InquiryEnded {};
+
+using ObserverHandle = Handle<Call, Changes, Written, InquiryEnded>;
 
 /// Whether a call is for the observer: /metrics, /dashboard or a visibility API.
 bool is_for_observer(std::string_view target);
@@ -28,3 +30,5 @@ ObserverHandle start_observer(const Environment& environment, const Handle<Subsc
                               const ObserverSettings& settings);
 
 }  // namespace oncue
+
+ONCUE_MESSAGE(InquiryEnded)

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/accounting/usage_json.hpp"
 #include "core/common/lookup.hpp"
 #include "core/schema/visibility.hpp"
 
@@ -57,10 +56,6 @@ HttpResponse missing(const char* resource, const std::string& name) {
                  fmt::format("{}.{} \"{}\" not found", resource, kueue_visibility().group, name));
 }
 
-HttpResponse no_such_resource() {
-  return failure(404, "NotFound", "the server could not find the requested resource");
-}
-
 HttpResponse pending_workloads(const RequestTarget& target, const ClusterView& view) {
   const auto& steps = target.steps;
   if (steps.size() == 6 && steps[3] == "clusterqueues" && steps[5] == "pendingworkloads") {
@@ -78,30 +73,30 @@ HttpResponse pending_workloads(const RequestTarget& target, const ClusterView& v
 
 }  // namespace
 
-Json usage_summary(const RequestTarget& target, const std::string& namespace_name, const ClusterView& view,
-                   const UsageLedger& ledger, Time now) {
-  UsageQuery query{.days = UsageQuery::days_between(target.parameter("from"), target.parameter("to"), now),
-                   .namespace_name = namespace_name};
-  if (target.query.contains("by")) query.by = parse_dimensions(target.parameter("by"));
-  return as_json(report_usage(ledger, std::move(query), view.catalog.flavors, now));
+HttpResponse no_such_resource() {
+  return failure(404, "NotFound", "the server could not find the requested resource");
 }
 
-HttpResponse answer_visibility(const RequestTarget& target, const ClusterView& view, const UsageLedger& ledger,
-                               Time now) {
+std::optional<VisibilityPath> own_path_in(const RequestTarget& target) {
+  auto steps = target.steps;
+  if (steps.size() < 4 || steps[1] != oncue_visibility().group ||
+      !contains(oncue_visibility().versions, steps[2]))
+    return std::nullopt;
+  const bool is_namespaced = steps[3] == "namespaces";
+  const std::size_t first = is_namespaced ? 5 : 3;
+  if (steps.size() <= first || steps.size() > first + 2) return std::nullopt;
+  steps.resize(first + 2);
+  return {{is_namespaced ? steps[4] : "", steps[first], steps[first + 1]}};
+}
+
+HttpResponse answer_visibility(const RequestTarget& target, const ClusterView& view) {
   const auto& steps = target.steps;
   const bool is_kueues = steps[1] == kueue_visibility().group;
   const auto& api = is_kueues ? kueue_visibility() : oncue_visibility();
   if (steps.size() == 2) return {.body = to_text(api.discovery())};
   if (!contains(api.versions, steps[2])) return no_such_resource();
   if (steps.size() == 3) return {.body = to_text(api.resource_list(steps[2]))};
-  if (is_kueues) return pending_workloads(target, view);
-  // The API server has authorized the caller for the namespace in the path, and for no other.
-  if (steps.size() != 7 || steps[3] != "namespaces" || steps[4].empty() || steps[5] != "usage" ||
-      steps[6] != "summary")
-    return no_such_resource();
-  auto usage = usage_summary(target, steps[4], view, ledger, now);
-  usage.update({{"apiVersion", steps[1] + "/" + steps[2]}, {"kind", "UsageSummary"}});
-  return {.body = to_text(usage)};
+  return is_kueues ? pending_workloads(target, view) : no_such_resource();
 }
 
 }  // namespace oncue

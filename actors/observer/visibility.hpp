@@ -1,20 +1,26 @@
 #pragma once
 
-#include "core/accounting/usage_ledger.hpp"
 #include "core/explain/cluster_view.hpp"
-#include "core/schema/json.hpp"
 #include "core/schema/request_target.hpp"
 #include "messages/http.hpp"
 
+// The paths of the APIs in core/schema/visibility.hpp.
 namespace oncue {
 
-/// Serves the APIs of core/schema/visibility.hpp. Throws BadInput.
-HttpResponse answer_visibility(const RequestTarget& target, const ClusterView& view, const UsageLedger& ledger,
-                               Time now);
+/// A path of oncue's own API. The API server has authorized the caller for the namespace in it or, if it has
+/// none, for all.
+struct VisibilityPath {
+  std::string namespace_name;
+  std::string resource;
+  std::string name;
+};
 
-/// The report that the parameters `from`, `to` and `by` ask for. An empty name stands for all namespaces.
-/// Throws BadInput.
-Json usage_summary(const RequestTarget& target, const std::string& namespace_name, const ClusterView& view,
-                   const UsageLedger& ledger, Time now);
+/// Empty for any other path, including those of discovery.
+std::optional<VisibilityPath> own_path_in(const RequestTarget& target);
+
+/// Serves discovery, and Kueue's API. Throws BadInput.
+HttpResponse answer_visibility(const RequestTarget& target, const ClusterView& view);
+
+HttpResponse no_such_resource();
 
 }  // namespace oncue

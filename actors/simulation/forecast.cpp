@@ -1,49 +1,54 @@
 #include "actors/simulation/forecast.hpp"
 
-#include <fmt/core.h>
-
 #include "actors/simulation/simulator.hpp"
 #include "core/common/lookup.hpp"
 
 namespace oncue {
 namespace {
 
+/// Plays the workloads that bear on these ClusterQueues, until all the `awaited` ones are admitted.
+Playback play_ahead(const ClusterView& view, const std::set<std::string>& cluster_queues, std::set<Key> awaited,
+                    Time now) {
+  Scenario scenario{.view = view, .begin = now, .until_admitted = std::move(awaited)};
+  const auto bears_on_them = neighbours_of(view, cluster_queues);
+  std::erase_if(scenario.view.workloads,
+                [&](const auto& entry) { return !bears_on_them(*entry.second.workload); });
+  scenario.gives_up = [&view, deadline = std::chrono::steady_clock::now() + forecast_limit] {
+    view.checkpoint();
+    return std::chrono::steady_clock::now() > deadline;
+  };
+  return run_simulator(scenario);
+}
+
+std::optional<Time> first_admission(const JobHistory& history) {
+  return history.attempts.empty() ? std::nullopt : std::optional(Time(history.attempts.front().admitted));
+}
+
 Forecast forecast(const ClusterView& view, const Explanation& explanation, Time now) {
-  Scenario scenario{.view = view, .begin = now, .until_admitted = explanation.workload};
-  const auto around = states_around(view, explanation.cluster_queue);
-  std::erase_if(scenario.view.workloads, [&](const auto& entry) { return !around.contains(entry.first); });
-  std::vector<std::string> endless;
-  std::optional<Time> start;
-  std::string reason;
-  for (const auto& history : run_simulator(scenario).histories) {
-    if (history.workload == explanation.workload) {
-      if (!history.attempts.empty()) start = Time(history.attempts.back().admitted);
-      reason = history.reason;
+  const auto playback = play_ahead(view, {explanation.cluster_queue}, {explanation.key()}, now);
+  Forecast result{.was_cut_short = playback.was_cut_short};
+  for (const auto& history : playback.histories) {
+    if (history.workload == explanation.key()) {
+      result.start = first_admission(history);
     } else if (!history.finish && !history.attempts.empty() && !history.attempts.back().end) {
       const auto& workload = *view.workloads.at(history.workload).workload;
-      if (!workload.spec.maximum_execution_time_seconds && !view.run_time_of(workload))
-        endless.push_back(view.title_of(history.workload));
+      if (!time_limit_of(workload).left && !view.run_time_of(workload))
+        result.endless.push_back(history.workload);
     }
   }
-  if (start) {
-    Forecast known{start,
-                   "",
-                   {"nothing new arrives and no queue changes", "each job runs until its time limit",
-                    "pods start and stop, and checks pass, at once"}};
-    if (!explanation.stopping.empty())
-      known.assumptions.emplace_back("pods that are terminating already take their whole grace period");
-    if (!endless.empty())
-      known.assumptions.push_back(fmt::format("the {} without a limit keep running", endless.size()));
-    return known;
+  std::set<Key> holders(explanation.lacks.held_by_user.begin(), explanation.lacks.held_by_user.end());
+  for (const auto& outlook : explanation.lacks.flavors) {
+    for (const auto& room : outlook.rooms) {
+      for (const auto& holder : room.holders) holders.insert(holder.workload);
+    }
   }
-  const bool lacks_quota =
-      std::ranges::any_of(explanation.flavors, [](const FlavorOutlook& each) { return each.mismatch.empty(); });
-  if (endless.empty() || !lacks_quota)
-    return {.why_unknown = "it would still wait when all that has a time limit has ended: " + reason};
-  const auto more = endless.size() > 3 ? fmt::format(" and {} more", endless.size() - 3) : "";
-  endless.resize(std::min<std::size_t>(endless.size(), 3));
-  return {.why_unknown = fmt::format("no time limit is set on {}{}. The label {} sets one",
-                                     joined(endless, ", "), more, names::time_limit_label)};
+  // One that runs now, and holds nothing that it lacks, is not to blame if others are.
+  auto to_blame = result.endless;
+  std::erase_if(to_blame, [&](const Key& key) {
+    return !holders.contains(key) && view.workloads.at(key).workload->status.reserved();
+  });
+  if (!result.start && !to_blame.empty()) result.endless = std::move(to_blame);
+  return result;
 }
 
 }  // namespace
@@ -51,17 +56,26 @@ Forecast forecast(const ClusterView& view, const Explanation& explanation, Time 
 Explanation explain_and_forecast(const ClusterView& view, const Key& workload, Time now,
                                  Visibility visibility) {
   auto explanation = explain(view, workload, now, visibility);
-  if (explanation.phase == Phase::Reserved)
-    explanation.forecast = {.why_unknown = "nothing tells how long that will take"};
-  if (explanation.phase != Phase::Waiting) return explanation;
-  if (visibility != Visibility::Whole) {
-    explanation.forecast = {.why_unknown = "not all that bears on it could be seen"};
-  } else if (!explanation.never_fits.empty()) {
-    explanation.forecast = {.why_unknown = "it can never fit as things are"};
-  } else {
-    explanation.forecast = forecast(view, explanation, now);
-  }
+  if (explanation.may_start_by_itself()) explanation.forecast = forecast(view, explanation, now);
   return explanation;
+}
+
+bool forecast_starts(const ClusterView& view, std::vector<JobRow>& rows, Time now) {
+  std::map<Key, JobRow*> waiting;
+  std::set<Key> awaited;
+  std::set<std::string> queues;
+  for (auto& row : rows) {
+    if (!row.workload || row.phase != Phase::Waiting) continue;
+    waiting[row.key] = &row;
+    awaited.insert(row.key);
+    queues.insert(row.cluster_queue);
+  }
+  if (waiting.empty()) return true;
+  const auto playback = play_ahead(view, queues, std::move(awaited), now);
+  for (const auto& history : playback.histories) {
+    if (auto* row = value_of(waiting, history.workload)) row->expected_start = first_admission(history);
+  }
+  return !playback.was_cut_short;
 }
 
 }  // namespace oncue

@@ -61,11 +61,13 @@ class Simulator {
     for (const auto& [subject, object] : scenario_.view.surroundings) unread.foreign.push_back(subject);
     post(*scheduler_, Reassign{std::move(unread)});
     post(*store_, Changes{driver_.opening()});
-    for (std::optional next = scenario_.begin; next; next = next_instant()) {
+    std::optional next = scenario_.begin;
+    for (; next && !(scenario_.gives_up && scenario_.gives_up()); next = next_instant()) {
       play_instant(std::min(*next, runner_.system.next_timer().value_or(*next)));
       if (scenario_.on_progress) scenario_.on_progress(driver_.finished());
     }
     auto playback = std::move(driver_).playback();
+    playback.was_cut_short = next.has_value();
     if (scenario_.usage_by)
       playback.usage =
           usage_.report(*scenario_.usage_by, scenario_.view.catalog.flavors, scenario_.zero + playback.end);

@@ -58,8 +58,8 @@ class Replica {
   Replica(const Replica&) = delete;
   Replica& operator=(const Replica&) = delete;
   ~Replica() {
-    webhook_server_.stop();
     review_client_->stop();
+    webhook_server_.stop();
     owner_client_->stop();
     client_->stop();
     maintenance_.finish();

@@ -4,6 +4,7 @@
 #include "app/io/manifests.hpp"
 #include "app/io/output.hpp"
 #include "core/common/lookup.hpp"
+#include "core/explain/phrases.hpp"
 #include "core/explain/warnings.hpp"
 #include "core/job_kinds/job_kinds.hpp"
 #include "core/jobs/job_facts.hpp"
@@ -128,10 +129,6 @@ void report_warnings(const ManifestView& cluster, const std::vector<Manifest>& m
   }
 }
 
-std::string counted(std::size_t count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 const char* name_of(Level level) { return level == Level::Error ? "error" : "warning"; }
 
 int check_files(const CheckOptions& options) {
@@ -144,7 +141,7 @@ int check_files(const CheckOptions& options) {
   documents = with_config_maps_opened(std::move(documents), note);
   const auto objects = documents.size();
   const auto configuration = take_configuration(documents, note);
-  const auto manifests = with_kinds(std::move(documents), note, Level::Warning);
+  const auto manifests = with_kinds(without_bystanders(std::move(documents)), note, Level::Warning);
   const auto now = wall_clock();
   const bool has_queues =
       std::ranges::any_of(manifests, [](const Manifest& each) { return each.kind->name == LocalQueue::kind; });

@@ -18,6 +18,7 @@ void add_uninstall_command(CLI::App& program, int& code);
 void add_sync_command(CLI::App& program, int& code);
 void add_check_command(CLI::App& program, int& code);
 void add_explain_command(CLI::App& program, int& code);
+void add_queue_command(CLI::App& program, int& code);
 void add_status_command(CLI::App& program, int& code);
 void add_usage_command(CLI::App& program, int& code);
 void add_simulate_command(CLI::App& program, int& code);

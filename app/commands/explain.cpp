@@ -1,17 +1,13 @@
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "actors/runtime/systems.hpp"
-#include "actors/simulation/forecast.hpp"
 #include "app/commands/commands.hpp"
-#include "app/io/cluster_reader.hpp"
-#include "app/io/manifest_view.hpp"
+#include "app/io/direct_explainer.hpp"
+#include "app/io/discovery.hpp"
 #include "app/io/manifests.hpp"
 #include "app/io/output.hpp"
+#include "app/io/plane_api.hpp"
 #include "core/common/lookup.hpp"
-#include "core/explain/blind_spots.hpp"
-#include "core/explain/json_output.hpp"
 #include "core/schema/paths.hpp"
-#include "core/schema/visibility.hpp"
 
 namespace oncue {
 namespace {
@@ -27,178 +23,138 @@ struct ExplainOptions {
   bool exit_code = false;
 };
 
-constexpr int still_waiting = 3;
-constexpr int never_fits = 4;
-
-class Inquiry {
+/// Asks oncue, and reads the cluster itself if that does not answer.
+class Asker {
  public:
-  explicit Inquiry(const ExplainOptions& options)
-      : reader_(options.cluster),
-        home_(options.namespace_name.empty() ? reader_.home() : options.namespace_name) {
-    view.configuration = reader_.configuration(options.configuration);
-    for (const auto kind : ClusterView::kinds()) {
-      if (!bears_on_decisions(kind, view)) continue;
-      for (const auto& object : reader_.list(kind, home_)) view.observe({object});
-    }
-  }
+  explicit Asker(const ExplainOptions& options)
+      : options_(options),
+        reader_(options.cluster),
+        home_(options.namespace_name.empty() ? reader_.home() : options.namespace_name) {}
 
-  /// The Workload of that name, or of the job of that kind and name.
-  Key find(const std::vector<std::string>& words) {
-    const auto text = joined(words, "/");
+  Json about_object() {
+    const auto text = joined(options_.target, "/");
     const auto slash = text.find('/');
-    const auto kind = slash == std::string::npos
+    const auto word = slash == std::string::npos
                           ? "job"
                           : boost::to_lower_copy(text.substr(0, std::min(slash, text.find('.'))));
-    Key key{home_, text.substr(slash + 1)};
-    const auto is_kind = [&](const std::string& name) {
-      return contains(std::array{kind, kind.substr(0, kind.size() - 1)}, boost::to_lower_copy(name));
-    };
-    if ((is_kind("Workload") || kind == "wl" || kind == "kwl") && view.workloads.contains(key)) return key;
-    const Workload* newest = nullptr;
-    for_each_in(view.workloads, home_, [&](const Key&, const ClusterView::Listed& listed) {
-      const auto& metadata = listed.workload->metadata;
-      const auto owns = [&](const OwnerReference& owner) {
-        return owner.name == key.name && (is_kind(owner.kind) || is_short_for(kind, owner));
-      };
-      if (std::ranges::any_of(metadata.owner_references, owns) &&
-          (!newest || newest->metadata.creation_timestamp < metadata.creation_timestamp))
-        newest = listed.workload.get();
-    });
-    if (newest) return newest->metadata.key();
-    if (const auto job = is_kind("Job") ? value_of(view.jobs, key) : nullptr) return suppose(Object(job));
-    throw BadInput(fmt::format("{} was not found in namespace {}; check the name, or give -n{}", text, home_,
-                               reader_.saw_all(Workload::kind) ? "" : ". " + reader_.notes().front()));
+    const auto name = text.substr(slash + 1);
+    if (name.empty() || contains(name, '/'))
+      throw BadInput(text + ": write KIND/NAME, and give the namespace with -n");
+    if (auto found = find(word == "wl" || word == "kwl" ? "workload" : word, name)) return std::move(*found);
+    const auto resource = discover(reader_, word);
+    if (!resource)
+      throw BadInput(
+          fmt::format("the cluster has no kind \"{}\"; write KIND/NAME, and give the namespace with -n", word));
+    if (auto found = means_kind(word, resource->kind) ? std::nullopt : find(resource->kind, name))
+      return std::move(*found);
+    throw BadInput(why_not_found(text, *resource, name));
   }
 
-  /// Adds the objects to the local view, without creating them in the cluster. Returns the keys of their
-  /// workloads.
-  std::vector<Key> suppose(const std::vector<Manifest>& manifests) {
-    std::vector<Key> keys;
+  Json about_files(const std::vector<Manifest>& manifests) {
+    const auto is_job = [](const Manifest& each) { return is_work(*each.kind) || has_pods(*each.kind); };
+    if (std::ranges::none_of(manifests, is_job)) return Json::array();
+    // oncue takes only jobs. What other queues would do is worked out here, with the user's own rights.
+    if (!options_.configuration.empty() || !std::ranges::all_of(manifests, is_job))
+      return direct().explain(manifests);
+    auto documents = Json::array();
     for (const auto& manifest : manifests) {
-      const auto object = admit_manifest(manifest, view, home_, now, stop_at_error).value();
-      if (is_work(*manifest.kind) && kind_of(object) != Workload::kind) {
-        keys.push_back(suppose(object));
-        continue;
-      }
-      view.observe({object});
-      priorities_.observe({object});
-      if (kind_of(object) == Workload::kind) keys.push_back(metadata_of(object).key());
+      auto& document = documents.emplace_back(manifest.document);
+      if (document["metadata"].is_object()) document["metadata"].emplace("namespace", home_);
     }
-    if (keys.empty()) throw BadInput("the files have no job and no Workload to explain");
-    supposed = true;
-    return keys;
+    const auto answer = ask({"explanations", {}, {{"items", documents}}}, key_in(documents.front()).namespace_);
+    if (answer.code != 200) return direct().explain(manifests);
+    for (const auto& each : member(answer.body, "problems")) {
+      stop_at_error(
+          manifests.at(each.at("index"))
+              .remark({text_of(member(each, "field")), text_of(member(each, "message"))},
+                      member(each, "level") == "warning" ? Remark::Level::Warning : Remark::Level::Error));
+    }
+    return member(answer.body, "items");
   }
-
-  Explanation explain(const Key& key) {
-    load_pending(view.cluster_queue_of(*view.workloads.at(key).workload));
-    const auto visibility =
-        cover_blind_spots(view, [&](std::string_view kind) { return reader_.saw_all(kind); });
-    auto explanation = explain_and_forecast(view, key, now, visibility);
-    explanation.is_supposed = supposed;
-    explanation.notes = reader_.notes();
-    if (visibility != Visibility::Whole) take_position(explanation);
-    if (explanation.eviction && !explanation.eviction->time) take_eviction_time(explanation);
-    return explanation;
-  }
-
-  ClusterView view;
-  const Time now = wall_clock();
-  bool supposed = false;
 
  private:
-  bool is_short_for(const std::string& word, const OwnerReference& owner) {
-    const auto served =
-        reader_.get((contains(owner.api_version, '/') ? "/apis/" : "/api/") + owner.api_version);
-    return std::ranges::any_of(member(served, "resources"), [&](const Json& resource) {
-      return member(resource, "kind") == owner.kind && contains(texts_of(member(resource, "shortNames")), word);
-    });
+  PlaneAnswer ask(PlaneRequest request, const std::string& namespace_name) {
+    auto answer = ask_plane(reader_, std::move(request), namespace_name.empty() ? home_ : namespace_name, true);
+    note_ = answer.problem;
+    if (answer.body.is_null()) answer.code = 0;
+    return answer;
   }
 
-  Key suppose(const Object& job) {
-    if (!std::exchange(has_priorities_, true)) {
-      for (const auto kind : {WorkloadPriorityClass::kind, PriorityClass::kind}) {
-        for (const auto& object : reader_.list(kind)) priorities_.observe({object});
-      }
-    }
-    return add_job(job, priorities_, view);
+  DirectExplainer& direct() {
+    if (!options_.configuration.empty())
+      note_ = "Without --config, oncue itself is asked, which sees everything";
+    if (!direct_) direct_.emplace(reader_, home_, options_.configuration, note_);
+    return *direct_;
   }
 
-  Json pending_in(const std::string& queue_path) {
-    return member(
-        reader_.get(fmt::format("/apis/{}/{}/{}/pendingworkloads?limit=100000", kueue_visibility().group,
-                                kueue_visibility().versions[0], queue_path)),
-        "items");
+  std::optional<Json> find(const std::string& kind, const std::string& name) {
+    if (!options_.configuration.empty() || direct_) return direct().explain(kind, name);
+    auto answer = ask({"explanations/" + percent_encoded(name), {{"kind", kind}}}, home_);
+    if (answer.code == 0) return direct().explain(kind, name);
+    if (answer.code == 404) return std::nullopt;
+    if (answer.code != 200) throw BadInput(text_of(member(answer.body, "message")));
+    return std::move(answer.body);
   }
 
-  /// Takes the order of pending workloads from the visibility API. `creationTimestamp` has whole seconds, so
-  /// the objects alone do not show which came first.
-  void load_pending(const std::string& cluster_queue) {
-    std::map<std::uint64_t, ClusterView::Listed*> newcomers;
-    for (auto& [key, listed] : view.workloads) {
-      if (listed.workload->metadata.resource_version == Version{}) newcomers[listed.arrival] = &listed;
-    }
-    for (const auto& item : pending_in("clusterqueues/" + percent_encoded(cluster_queue))) {
-      if (auto* listed = lookup(view.workloads, key_in(item))) listed->arrival = ++view.last_arrival;
-    }
-    for (const auto& entry : newcomers) entry.second->arrival = ++view.last_arrival;
+  std::string why_not_found(const std::string& text, const ServedResource& resource, const std::string& name) {
+    const auto response =
+        reader_.request({"GET", fmt::format("{}/namespaces/{}/{}/{}", resource.group_version_path,
+                                            percent_encoded(home_), resource.plural, percent_encoded(name))});
+    if (response.code == 404)
+      return fmt::format("{} was not found in namespace {}; check the name, or give -n", text, home_);
+    if (direct_ && !reader_.try_list(Workload::kind, home_, "oncue/none"))
+      return fmt::format(
+          "you are not allowed to read the Workloads of namespace {}; give -n with your own, or ask for "
+          "the role oncue-user in it",
+          home_);
+    if (response.code != 200)
+      return fmt::format(
+          "{} leads to no Workload in namespace {}, and you may not read whether it exists; check the name, "
+          "or give -n",
+          text, home_);
+    if (direct_ && !reader_.try_list(Pod::kind, home_, "oncue/none"))
+      return fmt::format(
+          "{} exists, but you are not allowed to list the Pods that could lead to its Workloads; ask "
+          "about one of those that `kubectl get workloads` lists",
+          text);
+    const bool has_queue = at_path(parse_json(response.body), "metadata.labels").contains(names::queue_label);
+    return fmt::format("{} exists, but has no Workload: {}", text,
+                       has_queue
+                           ? "it has no Pods yet, its kind is not in integrations.frameworks, or its namespace "
+                             "is not managed. `kubectl describe` shows its Events"
+                           : fmt::format("it lacks the label {}, so it waits in no queue", names::queue_label));
   }
 
-  void take_position(Explanation& explanation) {
-    const auto path =
-        fmt::format("namespaces/{}/localqueues/{}", percent_encoded(explanation.workload.namespace_),
-                    percent_encoded(explanation.local_queue));
-    for (const auto& item : pending_in(path)) {
-      if (key_in(item) == explanation.workload)
-        explanation.position = item.value("positionInClusterQueue", std::size_t{0}) + 1;
-    }
-  }
-
-  void take_eviction_time(Explanation& explanation) {
-    const auto& metadata = view.workloads.at(explanation.workload).workload->metadata;
-    const auto events =
-        member(reader_.get(path_of(*find_kind(Event::kind), {metadata.namespace_}) +
-                           "?fieldSelector=involvedObject.uid%3D" + percent_encoded(metadata.uid)),
-               "items");
-    for (const auto& event : events) {
-      const auto time = parse_time(
-          text_of(member(event, member(event, "lastTimestamp").is_null() ? "eventTime" : "lastTimestamp")));
-      if (text_of(member(event, "reason")).starts_with("EvictedDueTo"))
-        explanation.eviction->time = std::max(explanation.eviction->time, time);
-    }
-  }
-
+  const ExplainOptions& options_;
   ClusterReader reader_;
   std::string home_;
-  JobInputs priorities_;
-  bool has_priorities_ = false;
+  std::string note_;
+  std::optional<DirectExplainer> direct_;
 };
 
-void print(const std::vector<Paragraph>& paragraphs) {
-  for (const auto& [heading, lines] : paragraphs) {
-    fmt::print("{}{}\n", &heading == &paragraphs.front().heading ? "" : "\n", printable(heading));
-    for (const auto& line : lines) fmt::print("  {}\n", printable(line));
+void print_explanations(const Json& all) {
+  const char* separator = "";
+  for (const auto& explanation : all) {
+    for (const auto& paragraph : member(explanation, "text")) {
+      fmt::print("{}{}\n", std::exchange(separator, "\n"), printable(text_of(member(paragraph, "heading"))));
+      for (const auto& line : texts_of(member(paragraph, "lines"))) fmt::print("  {}\n", printable(line));
+    }
   }
 }
 
 /// Says why a job waits, and when it will start. It changes nothing. Throws BadInput.
 int show_explanation(const ExplainOptions& options) {
-  const auto manifests = read_manifests(options.files);
-  Inquiry inquiry(options);
-  const auto keys =
-      options.files.empty() ? std::vector{inquiry.find(options.target)} : inquiry.suppose(manifests);
-  auto all = Json::array();
-  std::vector<Paragraph> text;
+  static const std::map<std::string, int> codes{{"waits", 3}, {"neverFits", 4}, {"unknown", 5}};
+  const auto manifests = read_what_bears_on_admission(options.files);
+  Asker asker(options);
+  auto all = options.files.empty() ? Json::array({asker.about_object()}) : asker.about_files(manifests);
+  if (all.empty()) throw BadInput("the files have no job and no Workload to explain");
   int code = 0;
-  for (const auto& key : keys) {
-    const auto explanation = inquiry.explain(key);
-    const auto words = in_words(explanation, inquiry.view, inquiry.now);
-    all.push_back(as_json(explanation, inquiry.view, words));
-    text.insert(text.end(), words.begin(), words.end());
-    const bool starts = explanation.phase == Phase::Running || explanation.phase == Phase::Finished ||
-                        (inquiry.supposed && explanation.fits_now && !explanation.waits_for_pods(inquiry.now));
-    if (!starts) code = std::max(code, explanation.never_fits.empty() ? still_waiting : never_fits);
+  for (auto& each : all) {
+    for (const auto* field : {"apiVersion", "kind", "time"}) each.erase(field);
+    code = std::max(code, value_of(codes, text_of(member(each, "outlook"))));
   }
-  options.output == "json" ? print_json(all.size() == 1 ? all[0] : all) : print(text);
+  options.output == "json" ? print_json(all.size() == 1 ? all[0] : all) : print_explanations(all);
   return options.exit_code ? code : 0;
 }
 
@@ -209,7 +165,7 @@ void add_explain_command(CLI::App& program, int& code) {
       add_command(program, code, "explain", "Say why a job waits, what would let it in, and when it will start",
                   "oncue explain job/train -n research\n  oncue explain -f job.yaml", show_explanation);
   auto* what = command.add_option_group("What to explain")->require_option(1);
-  what->add_option("target", options.target, "Such as job/NAME or workload/NAME")
+  what->add_option("target", options.target, "Such as job/NAME, pod/NAME, deployment/NAME or workload/NAME")
       ->type_name("KIND/NAME")
       ->expected(1, 2);
   what->add_option("-f,--filename", options.files, "A manifest that is not submitted yet; may be repeated")
@@ -219,10 +175,11 @@ void add_explain_command(CLI::App& program, int& code) {
   add_cluster_options(command, options.cluster);
   command
       .add_option("--config", options.configuration,
-                  "The control plane's Configuration, if it cannot be read from the cluster")
+                  "Read the cluster directly, and take this for its Configuration")
       ->type_name("FILE");
-  command.add_flag("--exit-code", options.exit_code,
-                   "Exit with 3 if it has to wait, and with 4 if it can never fit");
+  command.add_flag(
+      "--exit-code", options.exit_code,
+      "Exit with 3 if it has to wait, with 4 if it can never fit, and with 5 if that cannot be told");
   add_output(command, options.output);
 }
 

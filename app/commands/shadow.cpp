@@ -55,8 +55,8 @@ class ShadowProcess {
   ShadowProcess(const ShadowProcess&) = delete;
   ShadowProcess& operator=(const ShadowProcess&) = delete;
   ~ShadowProcess() {
-    server_.stop();
     client_->stop();
+    server_.stop();
     search_.finish();
     shadow_.reset();
     observer_.reset();
@@ -92,8 +92,9 @@ class ShadowProcess {
     shadow_.emplace(start_shadow(environment_, **store_, settings_));
     observer_.emplace(start_observer(environment_, **store_, observer_settings({})));
     const auto pages = [report = posting_to(**shadow_), others = posting_to(**observer_)](Call call) {
-      const auto& taker = is_below(call.request.target, "/dashboard/shadow") ? report : others;
-      taker(std::move(call));
+      if (!is_below(call.request.target, "/dashboard/shadow")) return others(std::move(call));
+      if (!call.namespaces) return report(std::move(call));
+      call.exchange->respond(failure(403, "Forbidden", "the report is about all namespaces"));
     };
     server_.start(delegated_auth(*client_, no_front_proxy_, pages), answer_probe);
   }

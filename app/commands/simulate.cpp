@@ -12,6 +12,7 @@
 #include "app/io/results.hpp"
 #include "core/common/lookup.hpp"
 #include "core/explain/snapshot.hpp"
+#include "core/model/guard_rails.hpp"
 #include "core/simulation/traces/fitting.hpp"
 #include "core/simulation/traces/time_cells.hpp"
 #include "net/files.hpp"
@@ -25,6 +26,7 @@ struct SimulateOptions {
   std::vector<std::string> against;
   std::string against_configuration;
   std::string trace;
+  std::vector<std::string> columns;
   std::string queue;
   std::string start_time = "0";
   std::string stop_time = "0";
@@ -59,6 +61,33 @@ std::optional<Time> time_of(const std::vector<Manifest>& manifests) {
   return std::nullopt;
 }
 
+struct Policy {
+  std::vector<std::string> files;
+  std::string configuration;
+  std::vector<Manifest> manifests = read_what_bears_on_admission(files);
+};
+
+void add_covered_resources(const Json& value, std::set<std::string>& resources) {
+  std::ranges::copy(texts_of(member(value, "coveredResources")), std::inserter(resources, resources.end()));
+  for (const auto& part : value) {
+    if (part.is_structured()) add_covered_resources(part, resources);
+  }
+}
+
+TraceOptions trace_options(const SimulateOptions& options, const std::vector<Policy>& policies) {
+  TraceOptions result{.has_one_queue = !options.queue.empty()};
+  const auto columns = options.columns.empty() ? Labels{} : parse_assignments(joined(options.columns, ","));
+  if (!columns)
+    throw BadInput(
+        fmt::format("--column {}: write oncue's name and then the file's, as in submit=created, and each once",
+                    joined(options.columns, ",")));
+  result.columns = *columns;
+  for (const auto& policy : policies) {
+    for (const auto& manifest : policy.manifests) add_covered_resources(manifest.document, result.resources);
+  }
+  return result;
+}
+
 class ProgressBar {
  public:
   explicit ProgressBar(std::size_t total) : total_(std::max<std::size_t>(total, 1)) {}
@@ -79,14 +108,13 @@ class ProgressBar {
   std::optional<std::size_t> shown_;
 };
 
-Run run(const SimulateOptions& options, const Trace& trace, const std::vector<std::string>& files,
-        const std::string& configuration) {
-  const auto manifests = read_manifests(files);
+Run run(const SimulateOptions& options, const Trace& trace, const Policy& policy) {
+  const auto& [files, configuration, manifests] = policy;
   const auto taken = time_of(manifests);
   Scenario scenario{.zero = trace.has_dates ? Time{} : taken.value_or(VirtualSystem::epoch),
                     .start_time = span_in("--start-time", options.start_time),
                     .stop_time = span_in("--stop-time", options.stop_time)};
-  if (options.output != "csv") scenario.usage_by = parse_dimensions(options.by);
+  if (options.output != "csv" || !options.report.empty()) scenario.usage_by = parse_dimensions(options.by);
   const auto [first, last] = std::ranges::minmax_element(trace.jobs, {}, &TraceJob::submit);
   if (trace.has_dates && taken && !trace.jobs.empty() && scenario.zero + first->submit < *taken) {
     scenario.zero = *taken - first->submit;
@@ -109,7 +137,7 @@ Run run(const SimulateOptions& options, const Trace& trace, const std::vector<st
     throw BadInput(
         fmt::format("--start-time {}: no job would be ready within waitForPodsReady.timeout; raise that",
                     options.start_time));
-  auto ready = naming(options.trace, [&] { return fitted(trace, scenario.view.catalog, options.queue); });
+  auto ready = naming(options.trace, [&] { return fitted(trace, scenario.view, options.queue); });
   for (const auto& note : ready.notes) warn(fmt::format("{}: {}", options.trace, note));
   scenario.jobs = std::move(ready.jobs);
   if (scenario.jobs.empty() && scenario.view.workloads.empty())
@@ -123,19 +151,29 @@ Run run(const SimulateOptions& options, const Trace& trace, const std::vector<st
 /// Simulates a trace under one set of queues and Configuration, or two, and prints the results. Throws
 /// BadInput.
 int run_simulation(const SimulateOptions& options) {
+  std::vector<Policy> policies{{options.manifests, options.configuration}};
+  if (!options.against.empty() || !options.against_configuration.empty())
+    policies.push_back(
+        {options.against.empty() ? options.manifests : options.against,
+         options.against_configuration.empty() ? options.configuration : options.against_configuration});
   const auto bytes =
       options.trace.empty() ? "" : read_file(options.trace == "-" ? "/dev/stdin" : options.trace);
-  const auto trace =
-      options.trace.empty() ? Trace{} : naming(options.trace, [&] { return parse_trace(bytes); });
+  const auto reading = trace_options(options, policies);
+  auto trace =
+      options.trace.empty() ? Trace{} : naming(options.trace, [&] { return parse_trace(bytes, reading); });
+  for (const auto& note : std::exchange(trace.notes, {})) warn(fmt::format("{}: {}", options.trace, note));
   std::vector<Run> runs;
-  runs.push_back(run(options, trace, options.manifests, options.configuration));
-  if (!options.against.empty() || !options.against_configuration.empty()) {
-    runs.push_back(
-        run(options, trace, options.against.empty() ? options.manifests : options.against,
-            options.against_configuration.empty() ? options.configuration : options.against_configuration));
+  runs.reserve(policies.size());
+  for (const auto& policy : policies) runs.push_back(run(options, trace, policy));
+  const PolicyComparison comparison(std::move(runs), options.report.empty() ? 1 : report_periods);
+  // The report comes first, because printing ends the process if nobody reads the output.
+  try {
+    if (!options.report.empty()) write_report(options.report, comparison);
+  } catch (const BadInput&) {
+    print_results(comparison, options.output);
+    throw;
   }
-  print_results(runs, options.output);
-  if (!options.report.empty()) write_report(options.report, runs);
+  print_results(comparison, options.output);
   return 0;
 }
 
@@ -162,7 +200,12 @@ void add_simulate_command(CLI::App& program, int& code) {
   command
       .add_option("--against-config", options.against_configuration, "Another Configuration to compare with")
       ->type_name("FILE");
-  command.add_option("--queue", options.queue, "Send every job to this LocalQueue")->type_name("NAME");
+  command
+      .add_option("--column", options.columns,
+                  "What the trace calls a column, as in submit=created; may be repeated")
+      ->type_name("OURS=THEIRS");
+  command.add_option("--queue", options.queue, "Send every job to this LocalQueue")
+      ->type_name("[NAMESPACE/]NAME");
   command.add_option("--start-time", options.start_time, "How long pods take to start")->type_name("DURATION");
   command.add_option("--stop-time", options.stop_time, "How long evicted pods take to stop")
       ->type_name("DURATION");

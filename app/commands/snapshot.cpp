@@ -20,7 +20,6 @@ int print_snapshot(const SnapshotOptions& options) {
   ClusterView view;
   auto kinds = ClusterView::kinds();
   std::erase(kinds, Pod::kind);
-  kinds.insert(kinds.end(), {WorkloadPriorityClass::kind, PriorityClass::kind});
   for (const auto kind : kinds) {
     for (const auto& object :
          kind == ClusterQueue::kind ? reader.list_whole(kind) : reader.list(kind, reader.home()))

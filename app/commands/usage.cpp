@@ -54,10 +54,10 @@ std::optional<Json> read_from_store(ClusterReader& reader, UsageQuery query) {
 
 Json ask_oncue(ClusterReader& reader, const UsageOptions& options) {
   const auto& name = options.namespace_name.empty() ? reader.home() : options.namespace_name;
-  const auto response =
-      reader.request(fmt::format("/apis/{}/v1/namespaces/{}/usage/summary?from={}&to={}&by={}",
-                                 oncue_visibility().group, percent_encoded(name), percent_encoded(options.from),
-                                 percent_encoded(options.to), percent_encoded(options.by)));
+  const auto response = reader.request(
+      {"GET", fmt::format("/apis/{}/v1/namespaces/{}/usage/summary?from={}&to={}&by={}",
+                          oncue_visibility().group, percent_encoded(name), percent_encoded(options.from),
+                          percent_encoded(options.to), percent_encoded(options.by))});
   if (response.code == 403)
     throw BadInput(
         fmt::format("you are not allowed to read the usage of namespace {}; give -n with your own, or ask for "
@@ -80,6 +80,10 @@ int show_usage(const UsageOptions& options) {
   const auto report = stored ? std::move(*stored) : ask_oncue(reader, options);
   if (const auto first = first_kept_month(wall_clock()); month_of(query.days.start) < first)
     warn(fmt::format("usage from before {} is not kept", format_month(first)));
+  if (const auto& name = options.namespace_name;
+      stored && !name.empty() && member(report, "rows").empty() &&
+      reader.request({"GET", path_of(*find_kind(Namespace::kind), {.name = name})}).code == 404)
+    warn(fmt::format("there is no namespace {}; check its spelling", name));
   for (const auto& warning : texts_of(member(report, "warnings"))) warn(warning);
   if (options.output == "json") {
     print_json(report);

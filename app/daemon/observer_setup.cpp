@@ -3,9 +3,39 @@
 #include <prometheus/registry.h>
 
 #include "actors/simulation/forecast.hpp"
+#include "app/io/manifest_view.hpp"
+#include "app/io/manifests.hpp"
 #include "app/io/pages.hpp"
 
 namespace oncue {
+namespace {
+
+/// Takes only jobs, since a caller could otherwise make up a LocalQueue that leads into another team's queue.
+std::vector<Key> suppose_jobs(const Json& jobs, const std::string& default_namespace, ClusterView& view,
+                              Time now, Json& problems) {
+  std::vector<Key> keys;
+  const auto no_file = std::make_shared<YamlSource>("");
+  for (std::size_t index = 0; index < jobs.size(); ++index) {
+    const auto report = [&](const Remark& remark) {
+      problems.push_back({{"index", index},
+                          {"level", remark.level == Remark::Level::Error ? "error" : "warning"},
+                          {"field", remark.problem.field},
+                          {"message", remark.problem.message}});
+    };
+    if (!member(jobs[index], "kind").is_string()) throw BadInput("each of the items must have a kind");
+    const auto manifests =
+        with_kinds({{.document = jobs[index], .source = no_file, .place = "0"}}, report, Remark::Level::Error);
+    for (const auto& each : manifests) {
+      if (!is_work(*each.kind) && !has_pods(*each.kind)) throw BadInput("the items must all be jobs");
+    }
+    std::ranges::copy(suppose(manifests, default_namespace, view, now,
+                              [&](std::size_t, const Remark& remark) { report(remark); }),
+                      std::back_inserter(keys));
+  }
+  return keys;
+}
+
+}  // namespace
 
 ObserverSettings observer_settings(std::function<std::string()> replica_role) {
   const auto file = [](Page page, const std::string& type) {
@@ -14,16 +44,13 @@ ObserverSettings observer_settings(std::function<std::string()> replica_role) {
         .content_type = type + "; charset=utf-8",
         .headers = {{"Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"}}};
   };
+  const auto explain = [](const ClusterView& view, const Key& workload, Time now) {
+    return explain_and_forecast(view, workload, now);
+  };
   return {std::move(replica_role),
-          [](const ClusterView& view, const Key& workload, Time now) {
-            return explain_and_forecast(view, workload, now);
-          },
+          {explain, forecast_starts, suppose_jobs},
           {{"index.html", file(Page::Dashboard, "text/html")},
            {"dashboard.js", file(Page::DashboardScript, "text/javascript")},
-           {"usage.html", file(Page::Usage, "text/html")},
-           {"usage.js", file(Page::UsageScript, "text/javascript")},
-           {"live.js", file(Page::LiveScript, "text/javascript")},
-           {"common.js", file(Page::CommonScript, "text/javascript")},
            {"chart.js", file(Page::Charts, "text/javascript")},
            {"style.css", file(Page::Style, "text/css")}}};
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/install/access_reviews.hpp"
 #include "core/common/lookup.hpp"
 #include "core/schema/json.hpp"
 
@@ -11,72 +12,69 @@ namespace {
 /// Keeps unauthenticated callers from making unlimited work for the API server.
 constexpr int most_under_review = 32;
 
-/// One call that waits for its TokenReview and SubjectAccessReview.
-class Review : public std::enable_shared_from_this<Review> {
+/// Decides on the calls that come with a token. It runs on the client's thread.
+class TokenGate {
  public:
-  Review(ApiClient& client, Call call, std::function<void(Call)> inside, std::shared_ptr<std::atomic<int>> open)
-      : client_(client), call_(std::move(call)), inside_(std::move(inside)), open_(std::move(open)) {
-    ++*open_;
-  }
-  Review(const Review&) = delete;
-  Review& operator=(const Review&) = delete;
-  ~Review() { --*open_; }
+  TokenGate(ApiClient& client, std::function<void(Call)> inside)
+      : inside_(std::move(inside)), reviews_(client, [this](auto take) { list_namespaces(std::move(take)); }) {}
 
-  void start() {
-    ask("authentication", "TokenReview", "tokenreviews", {{"token", call_.request.token}}, &Review::authorise);
+  void take(Call call) {
+    if (under_review_ >= most_under_review)
+      return call.exchange->respond(failure(429, "TooManyRequests", "try again soon"));
+    ++under_review_;
+    const std::string path = is_below(call.request.target, dashboard_path) ? dashboard_path : "/metrics";
+    reviews_.review(call.request.token, path, [this, call, path](const auto& access) mutable {
+      --under_review_;
+      if (!access) return call.exchange->respond(unreviewed());
+      if (access->user.is_null()) return call.exchange->respond(unauthorized(call.request.target));
+      call.request.remote_user = text_of(member(access->user, "username"));
+      if (access->may_get_path) return inside_(std::move(call));
+      if (path != dashboard_path) return call.exchange->respond(forbidden(call, path, ""));
+      take_as_tenant(std::move(call), access->user);
+    });
   }
 
  private:
-  void ask(const char* group, const char* kind, const char* plural, const Json& spec,
-           void (Review::*then)(const Json&)) {
-    const auto version = fmt::format("{}.k8s.io/v1", group);
-    const auto answer = [self = shared_from_this(), then](const HttpResponse& response) {
-      if (response.code / 100 == 2)
-        return (*self.*then)(member(Json::parse(response.body, nullptr, false), "status"));
-      self->call_.exchange->respond(failure(
-          503, "ServiceUnavailable", "cannot ask the cluster about the caller: " + problem_in(response)));
-    };
-    client_.send({{"POST", fmt::format("/apis/{}/{}", version, plural),
-                   to_text({{"apiVersion", version}, {"kind", kind}, {"spec", spec}})},
-                  answer});
+  static HttpResponse unreviewed() {
+    return failure(503, "ServiceUnavailable", "cannot ask the cluster about the caller");
   }
 
-  const char* path() const {
-    return is_below(call_.request.target, dashboard_path) ? dashboard_path : "/metrics";
+  static HttpResponse forbidden(const Call& call, const std::string& path, const char* more) {
+    return failure(403, "Forbidden",
+                   fmt::format("User \"{}\" cannot get path \"{}\"{}", call.request.remote_user, path, more));
   }
 
-  void authorise(const Json& status) {
-    if (member(status, "authenticated") != true)
-      return call_.exchange->respond(unauthorized(call_.request.target));
-    const auto& user = member(status, "user");
-    name_ = text_of(member(user, "username"));
-    ask("authorization", "SubjectAccessReview", "subjectaccessreviews",
-        {{"user", name_},
-         {"uid", member(user, "uid")},
-         {"groups", member(user, "groups")},
-         {"extra", member(user, "extra")},
-         {"nonResourceAttributes", {{"path", path()}, {"verb", "get"}}}},
-        &Review::decide);
+  void take_as_tenant(Call call, const Json& user) {
+    reviews_.find_namespaces(user, [this, call = std::move(call)](const auto& allowed) mutable {
+      if (!allowed) return call.exchange->respond(unreviewed());
+      if (allowed->empty())
+        return call.exchange->respond(
+            forbidden(call, dashboard_path,
+                      ", nor list Workloads in any namespace with a LocalQueue; ask for the role oncue-user"));
+      call.namespaces = allowed;
+      inside_(std::move(call));
+    });
   }
 
-  void decide(const Json& status) {
-    if (member(status, "allowed") == true) return inside_(std::move(call_));
-    call_.exchange->respond(
-        failure(403, "Forbidden", fmt::format("User \"{}\" cannot get path \"{}\"", name_, path())));
+  void list_namespaces(AccessReviews::Take<AccessReviews::Namespaces> take) const {
+    calling(inside_)({"GET", std::string(dashboard_path) + "/status"},
+                     [take = std::move(take)](const HttpResponse& response) {
+                       if (response.code != 200) return take(std::nullopt);
+                       const auto all = texts_of(member(parse_stored(response.body), "namespaces"));
+                       take(AccessReviews::Namespaces(all.begin(), all.end()));
+                     });
   }
 
-  ApiClient& client_;
-  Call call_;
   std::function<void(Call)> inside_;
-  std::shared_ptr<std::atomic<int>> open_;
-  std::string name_;
+  AccessReviews reviews_;
+  int under_review_ = 0;
 };
 
 }  // namespace
 
 std::function<void(Call)> delegated_auth(ApiClient& client, const FrontProxy& proxy,
-                                         std::function<void(Call)> inside) {
-  return [&client, &proxy, inside = std::move(inside), open = std::make_shared<std::atomic<int>>()](Call call) {
+                                         const std::function<void(Call)>& inside) {
+  return [&client, &proxy, inside, gate = std::make_shared<TokenGate>(client, inside)](Call call) {
     const auto& request = call.request;
     if (is_below(request.target, "/apis")) {
       const auto known = proxy.settings();
@@ -85,9 +83,7 @@ std::function<void(Call)> delegated_auth(ApiClient& client, const FrontProxy& pr
       return from_proxy ? inside(std::move(call)) : call.exchange->respond(unauthorized(request.target));
     }
     if (request.token.empty()) return call.exchange->respond(unauthorized(request.target));
-    if (*open >= most_under_review)
-      return call.exchange->respond(failure(429, "TooManyRequests", "try again soon"));
-    std::make_shared<Review>(client, std::move(call), inside, open)->start();
+    client.after({}, [gate, call = std::move(call)] { gate->take(call); });
   };
 }
 

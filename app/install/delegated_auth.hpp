@@ -30,9 +30,11 @@ class FrontProxy {
 };
 
 /// Delegates authentication and authorisation to the cluster, and passes allowed calls to `inside`. /metrics
-/// and /dashboard need a token whose user may `get` that path. The visibility API answers only kube-apiserver's
-/// aggregator, which has checked the caller's rights. `client` and `proxy` must outlive the result.
+/// and /dashboard need a token whose user may `get` that path. Another user gets the dashboard for the
+/// namespaces in which they may list Workloads. The visibility APIs answer only kube-apiserver's aggregator,
+/// which has checked the caller's rights. `client` and `proxy` must outlive the result, and `client` must be
+/// stopped before that is destroyed.
 std::function<void(Call)> delegated_auth(ApiClient& client, const FrontProxy& proxy,
-                                         std::function<void(Call)> inside);
+                                         const std::function<void(Call)>& inside);
 
 }  // namespace oncue

@@ -4,6 +4,7 @@
 #include "app/io/configuration_files.hpp"
 #include "app/io/logging.hpp"
 #include "core/common/lookup.hpp"
+#include "core/explain/blind_spots.hpp"
 #include "core/sharding/assignments_record.hpp"
 #include "net/kubernetes/listing.hpp"
 
@@ -44,6 +45,13 @@ std::vector<Object> ClusterReader::list_whole(std::string_view kind) {
     throw BadInput(
         fmt::format("you are not allowed to list {}; ask for that right", find_kind(kind)->resource()));
   return std::move(*all);
+}
+
+void ClusterReader::load(ClusterView& view, const std::string& namespace_name) {
+  for (const auto kind : ClusterView::kinds()) {
+    if (!bears_on_decisions(kind, view)) continue;
+    for (const auto& object : list(kind, namespace_name)) view.observe({object});
+  }
 }
 
 Json ClusterReader::get(const std::string& path) {

@@ -23,7 +23,9 @@ class ClusterReader {
   /// Empty if it is forbidden.
   std::optional<std::vector<Object>> try_list(std::string_view kind, const std::string& namespace_name = "",
                                               const std::string& label_selector = "");
-  HttpResponse request(const std::string& path) { return client_.call({"GET", path}, Seconds(30)); }
+  /// Adds every object that can affect admission to `view`, which must have its Configuration.
+  void load(ClusterView& view, const std::string& namespace_name);
+  HttpResponse request(HttpRequest request) { return client_.call(std::move(request)); }
   /// Null unless the answer is 200.
   Json get(const std::string& path);
 
@@ -31,6 +33,7 @@ class ClusterReader {
   /// defaults.
   Configuration configuration(const std::string& file);
 
+  bool has_guessed_configuration() const { return guessed_configuration_; }
   bool saw_all(std::string_view kind) const { return !hidden_.contains(kind); }
   /// What it could not see or find out, a sentence for each.
   std::vector<std::string> notes() const;

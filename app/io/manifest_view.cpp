@@ -4,6 +4,7 @@
 #include "app/io/manifests.hpp"
 #include "core/common/digest.hpp"
 #include "core/common/lookup.hpp"
+#include "core/explain/supposed_jobs.hpp"
 #include "core/job_kinds/job_kinds.hpp"
 #include "core/schema/defined_kinds.hpp"
 #include "core/schema/paths.hpp"
@@ -69,6 +70,32 @@ std::optional<Object> admit_manifest(Manifest manifest, const ClusterView& view,
   return findings.errors.empty() ? std::move(object) : std::nullopt;
 }
 
+std::vector<Key> suppose(const std::vector<Manifest>& manifests, const std::string& default_namespace,
+                         ClusterView& view, Time now,
+                         const std::function<void(std::size_t, const Remark&)>& remarks) {
+  std::vector<Key> keys;
+  for (std::size_t index = 0; index < manifests.size(); ++index) {
+    view.checkpoint();
+    const auto& manifest = manifests[index];
+    const auto object = admit_manifest(manifest, view, default_namespace, now,
+                                       [&](const Remark& remark) { remarks(index, remark); });
+    if (!object) continue;
+    const bool is_queued_by_pods =
+        has_pods(*manifest.kind) && is_queued(metadata_of(*object), view.configuration);
+    if (kind_of(*object) == Workload::kind || !(is_work(*manifest.kind) || is_queued_by_pods)) {
+      view.observe({*object});
+      if (kind_of(*object) == Workload::kind) keys.push_back(metadata_of(*object).key());
+      continue;
+    }
+    try {
+      keys.push_back(add_job(*object, view));
+    } catch (const BadInput& error) {
+      remarks(index, {.problem = {"", error.what()}});
+    }
+  }
+  return keys;
+}
+
 ManifestView view_of(const std::vector<Manifest>& manifests, const Configuration& configuration, Time now,
                      const Remarks& remarks, const Remarks& unqueued) {
   ManifestView result{{configuration}};
@@ -94,15 +121,13 @@ ManifestView view_of(const std::vector<Manifest>& manifests, const Configuration
   }
   complete(view, manifests);
   view = with_declarations(std::move(view));
-  JobInputs priorities;
-  for (const auto& [subject, object] : view.surroundings) priorities.observe({object});
   for (const auto& manifest : manifests) {
     const auto object = comes_later(manifest) ? admit(manifest) : std::nullopt;
     if (object && contains(std::array{Workload::kind, Budget::kind}, kind_of(*object))) {
       view.observe({*object});
     } else if (object) {
       try {
-        result.origins[{Workload::kind, add_job(*object, priorities, view)}] = &manifest;
+        result.origins[{Workload::kind, add_job(*object, view)}] = &manifest;
       } catch (const BadInput& error) {
         auto remark = manifest.remark({"", error.what()});
         remark.object.clear();

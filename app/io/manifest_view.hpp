@@ -10,6 +10,12 @@ namespace oncue {
 std::optional<Object> admit_manifest(Manifest manifest, const ClusterView& view,
                                      const std::string& default_namespace, Time now, const Remarks& remarks);
 
+/// Adds the objects to `view` alone, as if they had been created. Returns the keys of the jobs' Workloads.
+/// `remarks` gets the position of the manifest that a remark is about.
+std::vector<Key> suppose(const std::vector<Manifest>& manifests, const std::string& default_namespace,
+                         ClusterView& view, Time now,
+                         const std::function<void(std::size_t, const Remark&)>& remarks);
+
 struct ManifestView {
   ClusterView view;
   /// Where each object came from. A job's Workload comes from the job.

@@ -7,6 +7,7 @@
 #include "core/common/lookup.hpp"
 #include "core/common/spelling.hpp"
 #include "core/job_kinds/job_kinds.hpp"
+#include "core/jobs/job_key.hpp"
 #include "core/model/job.hpp"
 #include "core/model/workload.hpp"
 #include "core/schema/conform.hpp"
@@ -72,6 +73,29 @@ std::optional<Remark> resolve(Manifest& manifest, const std::map<std::string, Re
   return std::nullopt;
 }
 
+bool is_bystander(const Json& document, const std::map<std::string, Ref<Kind>>& kinds) {
+  const auto& name = text_of(document["kind"]);
+  const auto& version = text_of(member(document, "apiVersion"));
+  if (name == definition_kind) {
+    const auto* own = find_kind(text_of(at_path(document, "spec.names.kind")));
+    return own && at_path(document, "spec.group") == own->group;
+  }
+  const auto group = group_of(version);
+  if (version.empty() || group.ends_with(names::kueue_group) || kinds.contains(qualified_kind(version, name)) ||
+      configuration_key(document))
+    return false;
+  // A job of an unknown kind, and a slip in the name of a known one, are left to be reported.
+  const auto text = to_text(document);
+  if (text.find(names::queue_label) != std::string::npos ||
+      (contains(group, '.') && text.find("\"containers\"") != std::string::npos))
+    return false;
+  std::vector<std::string_view> of_group;
+  for (const auto& [known, kind] : kinds) {
+    if (kind->group == group) of_group.emplace_back(known);
+  }
+  return name != "Configuration" && name != "JobKind" && likely_meant(name, of_group).empty();
+}
+
 bool is_made_once(const Kind& kind) { return is_work(kind) || kind.name == Pod::kind; }
 
 HttpRequest request_for(const Manifest& manifest) {
@@ -106,8 +130,21 @@ bool is_work(const Kind& kind) {
   return kind.name == Job::kind || kind.name == Workload::kind || is_custom;
 }
 
+bool has_pods(const Kind& kind) { return kind.name == Pod::kind || kind.group == "apps"; }
+
 std::vector<Manifest> read_manifests(const std::vector<std::string>& paths) {
   return with_kinds(read_documents(paths, stop_at_error), stop_at_error, Remark::Level::Error);
+}
+
+std::vector<Manifest> read_what_bears_on_admission(const std::vector<std::string>& paths) {
+  return with_kinds(without_bystanders(read_documents(paths, stop_at_error)), stop_at_error,
+                    Remark::Level::Error);
+}
+
+std::vector<Manifest> without_bystanders(std::vector<Manifest> documents) {
+  const auto kinds = kinds_for(documents);
+  std::erase_if(documents, [&](const Manifest& each) { return is_bystander(each.document, kinds); });
+  return documents;
 }
 
 std::vector<Manifest> with_kinds(std::vector<Manifest> documents, const Remarks& remarks,
@@ -121,7 +158,7 @@ std::vector<Manifest> with_kinds(std::vector<Manifest> documents, const Remarks&
   std::ranges::stable_sort(manifests, {}, [](const Manifest& each) {
     const auto& name = each.kind->name;
     return std::pair(name != Namespace::kind && name != definition_kind,
-                     is_work(*each.kind) || name == Pod::kind || each.kind->group == "apps");
+                     is_work(*each.kind) || has_pods(*each.kind));
   });
   return manifests;
 }

@@ -14,7 +14,14 @@ std::vector<Manifest> with_kinds(std::vector<Manifest> documents, const Remarks&
 /// the line.
 std::vector<Manifest> read_manifests(const std::vector<std::string>& paths);
 
+/// Drops the documents that have no bearing on admission, such as a job's Service, or oncue's own definitions.
+std::vector<Manifest> without_bystanders(std::vector<Manifest> documents);
+/// Like `read_manifests`, without those.
+std::vector<Manifest> read_what_bears_on_admission(const std::vector<std::string>& paths);
+
 bool is_work(const Kind& kind);
+/// A Pod, or a kind such as Deployment whose Pods may wait for admission.
+bool has_pods(const Kind& kind);
 
 /// Applies each in turn, without committing. Throws BadInput if any was refused. A job or a Workload that
 /// exists is left as it is, so that a restart does not suspend what runs.

@@ -5,19 +5,8 @@
 
 namespace oncue {
 
-/// The files of app/io/pages/, and Chart.js, in the order in which app/CMakeLists.txt lists them.
-enum class Page {
-  Dashboard,
-  DashboardScript,
-  Usage,
-  UsageScript,
-  LiveScript,
-  Report,
-  ReportScript,
-  CommonScript,
-  Style,
-  Charts
-};
+/// The files that app/CMakeLists.txt embeds, in its order.
+enum class Page { Dashboard, Report, Style, DashboardScript, ReportScript, Charts };
 
 /// The build generates this function.
 std::vector<std::string_view> page_files();

@@ -6,12 +6,10 @@
 #include "app/io/usage_output.hpp"
 #include "core/accounting/usage_json.hpp"
 #include "core/common/lookup.hpp"
-#include "core/explain/wording.hpp"
+#include "core/explain/phrases.hpp"
 
 namespace oncue {
 namespace {
-
-constexpr std::size_t most_unfinished_named = 10;
 
 Json job_json(const JobHistory& history, bool with_attempts) {
   Json job{{"name", history.name},
@@ -34,22 +32,70 @@ Json job_json(const JobHistory& history, bool with_attempts) {
   return job;
 }
 
+Json totals_json(const JobTotals& totals) {
+  const auto wait = [&](double quantile) {
+    const auto found = totals.waits.at(quantile);
+    return found ? in_seconds(found->wait) : Json();
+  };
+  return {{"jobs", totals.jobs},
+          {"unfinished", totals.unfinished},
+          {"neverStarted", totals.never_started},
+          {"timedOut", totals.timed_out},
+          {"wait", {{"median", wait(0.5)}, {"p95", wait(0.95)}, {"longest", wait(1)}}},
+          {"evictions", totals.evictions},
+          {"workLost", in_seconds(totals.lost)}};
+}
+
+Json shares_json(const std::map<std::string, UseCurve>& curves) {
+  auto shares = Json::object();
+  for (const auto& [resource, curve] : curves) {
+    if (!curve.quota.is_zero()) shares[resource] = curve.mean_share();
+  }
+  return shares;
+}
+
+Json outcome_json(const RunOutcome& outcome, const Yardstick& yardstick) {
+  Json json{{"summary", totals_json(outcome.all)},
+            {"sizes", Json::array()},
+            {"queues", Json::array()},
+            {"cohorts", Json::array()}};
+  json["summary"].update({{"period", in_seconds(yardstick.end - yardstick.begin)},
+                          {"resource", yardstick.resource},
+                          {"use", outcome.total_use ? Json(*outcome.total_use) : Json()},
+                          {"fairness", outcome.fairness ? Json(*outcome.fairness) : Json()},
+                          {"lostHours", outcome.all.lost_hours}});
+  for (const auto& [size, totals] : outcome.sizes)
+    json["sizes"].emplace_back(totals_json(totals))["upTo"] = size;
+  for (const auto& [name, totals] : outcome.queues) {
+    const auto use = shares_json(value_of(outcome.use, Subject{ClusterQueue::kind, {.name = name}}));
+    json["queues"].emplace_back(totals_json(totals)).update({{"name", name}, {"use", use}});
+  }
+  for (const auto& [subject, curves] : outcome.use) {
+    if (subject.kind == Cohort::kind)
+      json["cohorts"].push_back({{"name", subject.key.name}, {"use", shares_json(curves)}});
+  }
+  return json;
+}
+
 /// A job at a time, because there may be millions.
-void print_members(const Run& run) {
-  fmt::print(R"("policy": {}, "queues": {}, "usage": {}, "jobs": [)", to_text(run.policy),
-             to_text(queues_json(run.playback)), to_text(as_json(run.playback.usage)));
+void print_members(const PolicyComparison& comparison, std::size_t index) {
+  const auto& run = comparison.runs[index];
+  auto members = outcome_json(comparison.outcomes[index], comparison.yardstick);
+  members.update({{"policy", run.policy}, {"usage", as_json(run.playback.usage)}});
+  for (const auto& [name, value] : members.items()) fmt::print(R"("{}": {}, )", name, to_text(value));
+  fmt::print(R"("jobs": [)");
   const char* separator = "\n";
   for (const auto& history : run.playback.histories)
     fmt::print("{}{}", std::exchange(separator, ",\n"), to_text(job_json(history, true)));
   fmt::print("]");
 }
 
-void print_as_json(const std::vector<Run>& runs) {
+void print_as_json(const PolicyComparison& comparison) {
   fmt::print("{{");
-  print_members(runs.front());
-  if (runs.size() > 1) {
+  print_members(comparison, 0);
+  if (comparison.runs.size() > 1) {
     fmt::print(",\n\"against\": {{");
-    print_members(runs.back());
+    print_members(comparison, 1);
     fmt::print("}}");
   }
   fmt::print("}}\n");
@@ -69,58 +115,32 @@ void print_as_csv(const std::vector<Run>& runs) {
   }
 }
 
-std::vector<std::string> row_for(const std::string& name, const QueueSummary& queue) {
-  const auto wait = [&](double quantile) {
-    return queue.waits.empty() ? "-" : format_span(*queue.wait_at(quantile));
-  };
-  std::vector<std::string> use;
-  use.reserve(queue.use.size());
-  for (const auto& [resource, share] : queue.use)
-    use.push_back(fmt::format("{} {:.0f}%", resource, share * 100));
-  return {name.empty() ? "(none)" : name,  std::to_string(queue.jobs), wait(0.5),        wait(0.95), wait(1),
-          std::to_string(queue.evictions), format_span(queue.lost),    joined(use, ", ")};
-}
-
-void print_unfinished(const Playback& playback) {
-  std::size_t count = 0;
-  for (const auto& history : playback.histories) {
-    if (history.finish || ++count > most_unfinished_named) continue;
-    const auto* ending = history.attempts.empty() ? "never ran" : "was evicted, and never ran again";
-    const bool runs_on = !history.attempts.empty() && !history.attempts.back().end;
-    fmt::print("  {}\n", printable(runs_on ? history.name + " has no run time, and still runs"
-                                           : fmt::format("{} {}: {}", history.name, ending, history.reason)));
+void print_as_tables(const PolicyComparison& comparison) {
+  const auto& runs = comparison.runs;
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const auto& all = comparison.outcomes[index].all;
+    fmt::print(
+        "{}{} of {} jobs finished in {}\n",
+        runs.size() > 1 ? printable(fmt::format("{} is {}: ", comparison.mark(index), runs[index].policy)) : "",
+        all.jobs - all.unfinished, all.jobs,
+        format_span(runs[index].playback.end - runs[index].playback.begin));
+    if (all.timed_out > 0)
+      fmt::print("  {} of them reached their time limits before their work was done\n", all.timed_out);
   }
-  if (count > most_unfinished_named)
-    fmt::print("  and {} more did not finish; -o csv lists them\n", count - most_unfinished_named);
-}
-
-void print_as_table(const std::vector<Run>& runs) {
-  std::map<std::string, Table> by_queue;
-  for (const auto& run : runs) {
-    const auto& playback = run.playback;
-    const std::string mark = &run == &runs.front() ? "A" : "B";
-    fmt::print("{}{} of {} jobs finished in {}\n",
-               runs.size() > 1 ? printable(fmt::format("{} is {}: ", mark, run.policy)) : "",
-               std::ranges::count_if(playback.histories,
-                                     [](const JobHistory& history) { return history.finish.has_value(); }),
-               playback.histories.size(), format_span(playback.end - playback.begin));
-    if (const auto count = std::ranges::count(playback.histories, true, &JobHistory::timed_out))
-      fmt::print("  {} of them reached their time limits before their work was done\n", count);
-    print_unfinished(playback);
-    for (const auto& [name, queue] : summarise(playback)) {
-      auto& row = by_queue[name].emplace_back(row_for(name, queue));
-      if (runs.size() > 1) row.front() += " " + mark;
+  auto overall = comparison.overall();
+  if (runs.size() == 1) overall.erase(overall.begin());
+  for (const auto& table : {overall, comparison.by_size(), comparison.by_queue()}) {
+    fmt::print("\n");
+    print_table(table);
+  }
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const auto under = runs.size() == 1 ? "" : " under " + comparison.mark(index);
+    if (const auto lines = comparison.unfinished(index); !lines.empty()) {
+      fmt::print("\nUnfinished{}:\n", under);
+      for (const auto& line : lines) fmt::print("  {}\n", printable(line));
     }
-  }
-  Table table{
-      {"QUEUE", "JOBS", "MEDIAN WAIT", "95TH PERCENTILE", "LONGEST", "EVICTIONS", "WORK LOST", "USE OF QUOTA"}};
-  for (const auto& [name, rows] : by_queue) table.insert(table.end(), rows.begin(), rows.end());
-  fmt::print("\n");
-  print_table(table);
-  for (const auto& run : runs) {
-    fmt::print("\n{}",
-               runs.size() == 1 ? "" : fmt::format("Usage under {}:\n", &run == &runs.front() ? 'A' : 'B'));
-    print_usage_table(as_json(run.playback.usage));
+    fmt::print("\nUsage{}:\n", under);
+    print_usage_table(as_json(runs[index].playback.usage));
   }
 }
 
@@ -132,27 +152,9 @@ Json in_seconds(std::optional<Duration> span) {
                                    : Json(std::chrono::duration<double>(*span).count());
 }
 
-Json queues_json(const Playback& playback) {
-  auto queues = Json::array();
-  for (const auto& [name, queue] : summarise(playback)) {
-    queues.push_back({{"name", name},
-                      {"jobs", queue.jobs},
-                      {"unfinished", queue.unfinished},
-                      {"timedOut", queue.timed_out},
-                      {"wait",
-                       {{"median", in_seconds(queue.wait_at(0.5))},
-                        {"p95", in_seconds(queue.wait_at(0.95))},
-                        {"longest", in_seconds(queue.wait_at(1))}}},
-                      {"evictions", queue.evictions},
-                      {"workLost", in_seconds(queue.lost)},
-                      {"use", queue.use}});
-  }
-  return queues;
-}
-
-void print_results(const std::vector<Run>& runs, const std::string& format) {
-  if (format == "json") return print_as_json(runs);
-  format == "csv" ? print_as_csv(runs) : print_as_table(runs);
+void print_results(const PolicyComparison& comparison, const std::string& format) {
+  if (format == "json") return print_as_json(comparison);
+  format == "csv" ? print_as_csv(comparison.runs) : print_as_tables(comparison);
 }
 
 }  // namespace oncue

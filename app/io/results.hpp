@@ -1,21 +1,13 @@
 #pragma once
 
-#include "core/schema/json.hpp"
-#include "core/simulation/traces/playback.hpp"
+#include "app/io/comparison.hpp"
 
 namespace oncue {
 
-/// One simulation: the names of the manifests and Configuration that it used, and its results.
-struct Run {
-  std::string policy;
-  Playback playback;
-};
+/// `format` is "json", "csv", or empty for tables.
+void print_results(const PolicyComparison& comparison, const std::string& format);
 
-/// A whole number where it can be.
+/// A whole number where that is exact. Null for an empty span.
 Json in_seconds(std::optional<Duration> span);
-Json queues_json(const Playback& playback);
-
-/// As "json", as "csv" or else as a table. There is one run, or a second to compare with.
-void print_results(const std::vector<Run>& runs, const std::string& format);
 
 }  // namespace oncue

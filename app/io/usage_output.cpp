@@ -5,7 +5,6 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
 
-#include "app/io/output.hpp"
 #include "core/common/lookup.hpp"
 #include "core/quota/budgets.hpp"
 
@@ -26,8 +25,7 @@ std::vector<std::string> key_columns(const Json& report) {
 
 }  // namespace
 
-void print_usage_table(const Json& report) {
-  if (member(report, "rows").empty()) return fmt::print("Nothing was used.\n");
+Table usage_table(const Json& report) {
   const auto keys = key_columns(report);
   Table table(1);
   for (const auto& key : keys) table[0].push_back(boost::to_upper_copy(key));
@@ -40,7 +38,11 @@ void print_usage_table(const Json& report) {
       cells.push_back(format_hours(text_of(member(row, "resource")), row.value(column, 0.0)));
     if (row.contains("cost")) cells.push_back(fmt::format("{:.2f}", row.value("cost", 0.0)));
   }
-  print_table(table);
+  return table;
+}
+
+void print_usage_table(const Json& report) {
+  member(report, "rows").empty() ? fmt::print("Nothing was used.\n") : print_table(usage_table(report));
 }
 
 void print_usage_csv(const Json& report) {

@@ -79,11 +79,12 @@ Period UsageQuery::days_between(const std::string& from, const std::string& to, 
 }
 
 UsageReport report_usage(const UsageLedger& ledger, UsageQuery query, const Objects<ResourceFlavor>& flavors,
-                         Time now) {
+                         Time now, const ConsumerFilter& is_shown) {
   // By keys and resource, and then by flavor.
   std::map<std::pair<std::vector<std::string>, std::string>, std::map<std::string, Usage>> sums;
   const auto wanted = [&](const Consumer& each) {
-    return query.namespace_name.empty() || each.namespace_ == query.namespace_name;
+    return (query.namespace_name.empty() || each.namespace_ == query.namespace_name) &&
+           (!is_shown || is_shown(each));
   };
   ledger.visit(query.days, now, wanted,
                [&](const Consumer& consumer, const FlavorResource& slot, Day day, const Usage& usage) {

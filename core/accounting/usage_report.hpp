@@ -39,7 +39,8 @@ struct UsageReport {
   std::set<FlavorResource> unpriced;
 };
 
+/// `is_shown` may be empty, for all.
 UsageReport report_usage(const UsageLedger& ledger, UsageQuery query, const Objects<ResourceFlavor>& flavors,
-                         Time now);
+                         Time now, const ConsumerFilter& is_shown = {});
 
 }  // namespace oncue

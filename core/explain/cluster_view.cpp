@@ -1,11 +1,6 @@
 #include "core/explain/cluster_view.hpp"
 
-#include <fmt/core.h>
-
-#include "core/common/bad_input.hpp"
 #include "core/common/lookup.hpp"
-#include "core/job_kinds/described_job.hpp"
-#include "core/jobs/job_workload.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/tracker.hpp"
 #include "core/model/maintenance.hpp"
@@ -25,6 +20,8 @@ std::vector<std::string_view> ClusterView::kinds() {
           Topology::kind,
           AdmissionCheck::kind,
           Budget::kind,
+          WorkloadPriorityClass::kind,
+          PriorityClass::kind,
           LimitRange::kind,
           RuntimeClass::kind,
           DeviceClass::kind,
@@ -68,8 +65,19 @@ std::string ClusterView::cluster_queue_of(const Workload& workload) const {
   return local ? local->spec.cluster_queue : "";
 }
 
+Subject ClusterView::root_of(const std::string& cluster_queue) const {
+  const auto cohorts = catalog.lineage(cluster_queue).cohort_names;
+  return cohorts.empty() ? Subject{ClusterQueue::kind, {.name = cluster_queue}}
+                         : Subject{Cohort::kind, {.name = cohorts.back()}};
+}
+
 std::vector<PendingWorkload> ClusterView::pending_in(const std::string& cluster_queue) const {
-  std::vector<PendingWorkload> ordered;
+  return std::move(pending_by_queue([&](const auto& name) { return name == cluster_queue; })[cluster_queue]);
+}
+
+std::map<std::string, std::vector<PendingWorkload>> ClusterView::pending_by_queue(
+    const std::function<bool(const std::string&)>& wanted) const {
+  std::map<std::string, std::vector<PendingWorkload>> lines;
   std::set<std::string> preemptors;
   for (const auto& [key, listed] : workloads) {
     const auto& status = listed.workload->status;
@@ -77,39 +85,39 @@ std::vector<PendingWorkload> ClusterView::pending_in(const std::string& cluster_
       preemptors.insert(preemptor_in(*preempted).uid);
     if (preemption_notice_in(status))
       preemptors.insert(preemptor_in(*if_true(status.conditions, names::preemption_notice)).uid);
-    if (status.reserved() || status.finished() || cluster_queue_of(*listed.workload) != cluster_queue) continue;
-    auto state = state_of(listed);
+    if (status.reserved() || status.finished()) continue;
+    const auto name = cluster_queue_of(*listed.workload);
+    auto state = wanted(name) ? state_of(listed) : WorkloadState{};
     auto* pending = std::get_if<PendingWorkload>(&state);
-    if (pending && !catalog.closed(pending->local_queue)) ordered.push_back(std::move(*pending));
+    if (pending && !catalog.closed(pending->local_queue)) lines[name].push_back(std::move(*pending));
   }
   std::map<Key, double> usage;
-  const auto queue = value_of(catalog.cluster_queues, Key{.name = cluster_queue});
   for (const auto& [key, local] : catalog.local_queues) {
+    const auto queue = value_of(catalog.cluster_queues, Key{.name = local->spec.cluster_queue});
     if (queue && orders_by_usage(queue->spec, configuration)) usage[key] = past_use_of(*local);
   }
-  const auto ageing_step = catalog.time_policy_in(cluster_queue).ageing_step;
-  std::ranges::sort(ordered, std::less{}, [&](const PendingWorkload& each) {
-    return std::tuple(!preemptors.contains(each.ticket.uid), value_of(usage, each.local_queue),
-                      aged(each.rank, ageing_step));
-  });
-  return ordered;
+  for (auto& [name, line] : lines) {
+    const auto ageing_step = catalog.time_policy_in(name).ageing_step;
+    std::ranges::sort(line, std::less{}, [&](const PendingWorkload& each) {
+      return std::tuple(!preemptors.contains(each.ticket.uid), value_of(usage, each.local_queue),
+                        aged(each.rank, ageing_step));
+    });
+  }
+  return lines;
 }
 
 std::map<Key, std::vector<Change>> ClusterView::pod_deletions() const {
   std::map<Key, std::vector<Change>> deletions;
-  for (auto at = surroundings.lower_bound({Pod::kind}); at != surroundings.end() && at->first.kind == Pod::kind;
-       ++at) {
-    if (const auto workload = placing_workload(*std::get<Ref<Pod>>(at->second)))
-      deletions[*workload].push_back({at->second, true});
+  for (const auto& pod : all<Pod>()) {
+    if (const auto workload = placing_workload(*pod)) deletions[*workload].push_back({pod, true});
   }
   return deletions;
 }
 
 Time ClusterView::maintenance_end() const {
   Time end;
-  for (auto at = surroundings.lower_bound({Node::kind});
-       at != surroundings.end() && at->first.kind == Node::kind; ++at) {
-    for (const auto& window : maintenance_of(metadata_of(at->second))) end = std::max(end, window.end);
+  for (const auto& node : all<Node>()) {
+    for (const auto& window : maintenance_of(node->metadata)) end = std::max(end, window.end);
   }
   return end;
 }
@@ -142,47 +150,6 @@ std::string ClusterView::title_of(const Key& workload) const {
     owner = &listed->workload->metadata.owner_references.front();
   return owner ? Subject{owner->kind, {workload.namespace_, owner->name}}.text()
                : Subject{Workload::kind, workload}.text();
-}
-
-Key add_job(const Object& object, const JobInputs& priorities, ClusterView& view) {
-  const auto name = subject_of(object).text();
-  const JobKinds kinds(view.configuration);
-  const auto* kind = kinds.named(kind_of(object));
-  const Change change{object};
-  if (!change.as<Job>() && (!kind || !kind->is_watched()))
-    throw BadInput(name + " is not of a kind that is turned on; see integrations.frameworks");
-  OtherObjects runtimes;
-  for (const auto& [subject, each] : view.surroundings) {
-    if (auto other = Change{each}.as<OtherObject>()) runtimes[subject] = std::move(other);
-  }
-  const auto job = kind ? DescribedJob(*kind, change.as<OtherObject>(), runtimes).outline(view.configuration)
-                        : SetOutline{outline_of(change.as<Job>(), view.configuration)};
-  const auto home = value_of(view.catalog.namespaces, Key{.name = job.metadata().namespace_});
-  if (!job.queued || (home && !manages_namespace(home->metadata.labels, view.configuration)))
-    throw BadInput(fmt::format("{} is in no queue; it needs the label {}, and a namespace that is managed",
-                               name, names::queue_label));
-  if (job.ending) throw BadInput(name + " has finished, and its Workload has gone");
-  if (job.obstacle) throw BadInput(name + ": " + job.obstacle->message);
-  const auto priority = priority_of(job, priorities);
-  if (!priority.value)
-    throw BadInput(fmt::format("{} waits for {} {} to exist; create that", name, priority.source->kind,
-                               priority.source->name));
-  constexpr std::int32_t most_groups = 10'000;
-  const auto groups = kind && kind->is_set() ? job.groups : 1;
-  if (groups < 1 || groups > most_groups)
-    throw BadInput(fmt::format("{} has {} groups; give it from 1 to {}", name, groups, most_groups));
-  auto workload = workload_for(job, priority, view.configuration);
-  workload.metadata.creation_timestamp = job.metadata().creation_timestamp;
-  if (const auto* span = kind ? lookup(job.metadata().annotations, names::run_time_annotation) : nullptr)
-    workload.metadata.annotations[names::run_time_annotation] = *span;
-  change.apply_to(view.jobs);
-  for (std::int32_t group = 0; group < groups; ++group) {
-    const auto suffix = job.group_label.empty() ? "" : fmt::format("-{}", group);
-    workload.metadata.name = workload_name(job, suffix);
-    workload.metadata.uid = "workload-" + job.metadata().uid + suffix;
-    view.observe({share(workload)});
-  }
-  return workload.metadata.key();
 }
 
 }  // namespace oncue

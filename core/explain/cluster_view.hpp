@@ -21,8 +21,13 @@ struct ClusterView {
   /// The ClusterQueue in which the workload holds quota, or else that of its LocalQueue. Empty if the
   /// LocalQueue does not exist.
   std::string cluster_queue_of(const Workload& workload) const;
+  /// The cohort at the top of a ClusterQueue's tree, or the queue itself if it is in none.
+  Subject root_of(const std::string& cluster_queue) const;
   /// The pending workloads of a ClusterQueue, in the order in which the scheduler tries them.
   std::vector<PendingWorkload> pending_in(const std::string& cluster_queue) const;
+  /// The same for each ClusterQueue that is `wanted`, in one pass over the Workloads.
+  std::map<std::string, std::vector<PendingWorkload>> pending_by_queue(
+      const std::function<bool(const std::string&)>& wanted) const;
   /// For each Workload with a topology assignment, the deletions of its Pods. A simulation must apply them when
   /// the workload stops, or the Pods would keep their room on the Nodes.
   std::map<Key, std::vector<Change>> pod_deletions() const;
@@ -37,6 +42,18 @@ struct ClusterView {
   /// placeholder from `cover_blind_spots`.
   std::string title_of(const Key& workload) const;
 
+  /// The `surroundings` of one kind, in all namespaces or in one.
+  template <class T>
+  std::vector<Ref<T>> all(const std::string& namespace_name = "") const {
+    std::vector<Ref<T>> found;
+    for (auto at = surroundings.lower_bound({T::kind, {namespace_name}});
+         at != surroundings.end() && at->first.kind == T::kind &&
+         (namespace_name.empty() || at->first.key.namespace_ == namespace_name);
+         ++at)
+      found.push_back(std::get<Ref<T>>(at->second));
+    return found;
+  }
+
   Configuration configuration;
   /// All objects except Workloads and Jobs.
   std::map<Subject, Object> surroundings;
@@ -45,10 +62,8 @@ struct ClusterView {
   Objects<Job> jobs;
   std::map<Key, Listed> workloads;
   std::uint64_t last_arrival = 0;
+  /// Long computations on the view call this often. It throws to cancel them.
+  std::function<void()> checkpoint = [] {};
 };
-
-/// Adds a job to `view`, with the Workloads that it would get, and returns the last Workload's key. Throws
-/// BadInput if it would get none.
-Key add_job(const Object& object, const JobInputs& priorities, ClusterView& view);
 
 }  // namespace oncue

@@ -1,73 +1,13 @@
 #pragma once
 
-#include "core/explain/budget_shortfalls.hpp"
+#include "core/explain/history.hpp"
+#include "core/explain/idle_cluster.hpp"
 #include "core/explain/remedies.hpp"
+#include "core/explain/target.hpp"
 #include "core/explain/time_facts.hpp"
+#include "core/lifecycle/time_limits.hpp"
 
 namespace oncue {
-
-enum class Phase { Waiting, Reserved, Running, Stopping, Inactive, Finished };
-
-Phase phase_of(const Workload& workload);
-std::string_view name_of(Phase phase);
-
-/// The last time that a workload lost its quota.
-struct Eviction {
-  /// Empty if the Workload no longer shows it.
-  std::optional<Time> time;
-  std::string reason;
-  std::string message;
-  /// The title of the preemptor, if there was one.
-  std::string for_whom;
-  std::int64_t count = 0;
-};
-
-struct Forecast {
-  std::optional<Time> start;
-  std::string why_unknown;
-  std::vector<std::string> assumptions;
-};
-
-/// What `oncue explain` and the dashboard show about one Workload: why it waits, and what would admit it.
-struct Explanation {
-  Key workload;
-  std::string title;
-  Phase phase = Phase::Waiting;
-  std::string local_queue;
-  std::string cluster_queue;
-  /// The scheduler's message, or whatever else the workload waits for.
-  std::vector<std::string> reasons;
-  /// Its position in the ClusterQueue, from 1. Zero if it is not queued.
-  std::size_t position = 0;
-  std::size_t pending_count = 0;
-  /// The first few workloads ahead of it.
-  std::vector<Key> ahead;
-  std::vector<FlavorOutlook> flavors;
-  std::vector<BudgetShortfall> budgets;
-  /// A Budget or its user's limit holds it back, so no room would be kept for it.
-  bool is_restricted = false;
-  /// The scheduler would give it quota now, after preempting `victims`.
-  bool fits_now = false;
-  std::vector<Key> victims;
-  /// Evicted workloads that hold quota until their Pods are gone. The fields above treat that quota as free.
-  std::vector<Key> stopping;
-  /// Why it would not fit even if nothing else ran. Empty if it would.
-  std::string never_fits;
-  std::vector<Remedy> remedies;
-  std::optional<Eviction> eviction;
-  std::optional<reason::StartPromise> promise;
-  RunningTimes times;
-  // The caller fills these in.
-  std::optional<Forecast> forecast;
-  /// The job has not been submitted, and comes from `oncue explain -f`.
-  bool is_supposed = false;
-  /// What could not be read from the cluster.
-  std::vector<std::string> notes;
-
-  bool waits_for_pods(Time now) const {
-    return !stopping.empty() && (!forecast || !forecast->start || *forecast->start > now);
-  }
-};
 
 /// How much of the cluster a view shows.
 enum class Visibility {
@@ -77,6 +17,83 @@ enum class Visibility {
   Quota,
   Whole,
 };
+
+/// When a waiting workload gets its quota in a simulation of the cluster.
+struct Forecast {
+  std::optional<Time> start;
+  /// The workloads without a time limit that still run at the end. If it has no start, those to blame.
+  std::vector<Key> endless;
+  /// The simulation was given up, because it took too long.
+  bool was_cut_short = false;
+};
+
+/// What an admitted workload's Pods have to do with its future.
+struct PodHealth {
+  /// Empty unless `waitForPodsReady` is on, and they are not all ready.
+  std::optional<ReadinessTimeout> timeout;
+  /// The `PodsReady` condition is false.
+  bool are_unready = false;
+  bool were_ready = false;
+  std::vector<FailedNode> failed_nodes;
+  std::optional<OversizedPod> oversized;
+  /// Its Job is still suspended.
+  bool is_suspended = false;
+};
+
+/// What `oncue explain` and the dashboard show about one Workload: why it waits, and what would admit it.
+struct Explanation {
+  Ref<Workload> workload;
+  Visibility visibility = Visibility::Whole;
+  Phase phase = Phase::Waiting;
+  std::string cluster_queue;
+  /// Why it waits. Empty if it fits, and if only the message in its status tells.
+  std::optional<PendingReason> cause;
+  /// Null unless it is queued.
+  Ref<Footprint> footprint;
+  /// Its position in the ClusterQueue, from 1. Zero if it is not queued.
+  std::size_t position = 0;
+  std::size_t pending_count = 0;
+  /// The first few workloads ahead of it.
+  std::vector<Key> ahead;
+  Lacks lacks;
+  /// The scheduler would give it quota now, after preempting `victims`.
+  bool fits_now = false;
+  std::vector<Key> victims;
+  /// The AdmissionChecks that it has to pass once it has quota.
+  std::vector<std::string> checks;
+  /// Evicted workloads that hold quota until their Pods are gone. The fields above treat that quota as free.
+  std::vector<Key> stopping;
+  IdleOutlook idle;
+  /// Why it would not fit even if nothing else ran. Empty if it would.
+  std::string never_fits;
+  std::vector<Remedy> remedies;
+  std::optional<Eviction> eviction;
+  std::optional<reason::StartPromise> promise;
+  RunningTimes times;
+  PodHealth pods;
+  // The caller fills these in.
+  std::optional<Forecast> forecast;
+  /// What was asked about, if it leads to this Workload.
+  std::optional<ExplainTarget> target;
+  /// The job has not been submitted, and comes from `oncue explain -f`.
+  bool is_supposed = false;
+  /// The view has Kueue's default Configuration, in place of one that could not be read.
+  bool is_configuration_guessed = false;
+  /// What could not be read from the cluster.
+  std::vector<std::string> notes;
+
+  Key key() const { return workload->metadata.key(); }
+  bool waits_for_pods(Time now) const {
+    return !stopping.empty() && (!forecast || !forecast->start || *forecast->start > now);
+  }
+  /// Whether it could get quota without anyone changing anything, so that a forecast is worth making.
+  bool may_start_by_itself() const;
+};
+
+/// The answer in one word, for scripts.
+enum class Prognosis { Starts, Waits, NeverFits, Unknown };
+
+Prognosis prognosis_of(const Explanation& explanation, Time now);
 
 /// The workload must be in the view.
 Explanation explain(const ClusterView& view, const Key& workload, Time now,

@@ -1,118 +1,130 @@
 #include "core/explain/json_output.hpp"
 
+#include <array>
+
 namespace oncue {
 namespace {
 
-template <class List, class Convert>
-Json each_of(const List& list, Convert convert) {
-  auto all = Json::array();
-  for (const auto& each : list) all.push_back(convert(each));
-  return all;
-}
-
-Json time_or_null(const std::optional<Time>& time) { return time ? Json(format_time(*time)) : Json(); }
-
-Json room_json(const ResourceFit& room, const ClusterView& view) {
-  const auto holder_json = [&](const Holder& holder) {
-    return Json{{"workload", holder.workload.text()},   {"title", view.title_of(holder.workload)},
-                {"clusterQueue", holder.cluster_queue}, {"amount", holder.amount.text()},
-                {"priority", holder.priority},          {"notPreemptedBecause", holder.why_not_preemptible}};
+Json room_json(const ResourceFit& room, const Naming& naming) {
+  auto holders = Json::array();
+  for (const auto& holder : room.holders) {
+    if (!naming.shows(holder.workload)) continue;
+    holders.push_back({{"workload", holder.workload.text()},
+                       {"title", naming.title_of(holder.workload)},
+                       {"clusterQueue", holder.cluster_queue},
+                       {"amount", holder.amount.text()},
+                       {"priority", holder.priority},
+                       {"notPreemptedBecause", holder.why_not_preemptible}});
+  }
+  const auto team_json = [](const Team& team) {
+    return Json{{"clusterQueue", team.cluster_queue}, {"amount", team.amount.text()}};
   };
   return {{"resource", room.resource},
           {"requested", room.requested.text()},
           {"available", std::max(room.available, Quantity{}).text()},
+          {"overLimit", excess({}, room.available).text()},
           {"shortfall", room.shortfall().text()},
           {"limit",
            {{"field", room.by_borrowing_limit ? "borrowingLimit" : "quota"},
             {"amount", room.limit.text()},
             {"kind", room.bound_by.kind},
             {"name", room.bound_by.key.name}}},
-          {"holders", each_of(room.holders, holder_json)}};
+          {"teams", each_of(room.teams(), team_json)},
+          {"holders", std::move(holders)}};
+}
+
+Json shown_keys(const std::vector<Key>& keys, const Naming& naming) {
+  auto shown = Json::array();
+  for (const auto& key : keys) {
+    if (naming.shows(key)) shown.push_back(key.text());
+  }
+  return shown;
+}
+
+Json start_json(const Explanation& explanation, const Naming& naming) {
+  if (explanation.phase != Phase::Waiting) return nullptr;
+  const auto start = explanation.forecast ? explanation.forecast->start : std::nullopt;
+  return {{"time", time_or_null(start)},
+          {"unknownBecause", start ? "" : why_no_start(explanation, naming)},
+          {"assumptions", assumptions_of(explanation)}};
+}
+
+Json promise_json(const std::optional<reason::StartPromise>& promise, const Naming& naming) {
+  if (!promise) return nullptr;
+  return {{"time", time_or_null(promise->start)},
+          {"assured", promise->start != never && promise->kind == reason::StartPromise::Kind::Assured},
+          {"waitsFor",
+           promise->awaited && naming.shows(*promise->awaited) ? Json(promise->awaited->text()) : Json()}};
+}
+
+Json eviction_json(const std::optional<Eviction>& eviction, const Naming& naming) {
+  if (!eviction) return nullptr;
+  return {{"time", time_or_null(eviction->time)},
+          {"quotaReleased", time_or_null(eviction->released)},
+          {"reason", eviction->reason},
+          {"message", naming.censored(eviction->message)},
+          {"for", preemptor_of(*eviction, naming)},
+          {"count", eviction->count}};
 }
 
 }  // namespace
 
-Json as_json(const Explanation& explanation, const ClusterView& view, const std::vector<Paragraph>& words) {
+Json as_json(const Explanation& explanation, const Naming& naming, Time now) {
+  static constexpr std::array outlooks{"starts", "waits", "neverFits", "unknown"};
   const auto flavor_json = [&](const FlavorOutlook& outlook) {
-    return Json{
-        {"name", outlook.flavor},
-        {"mismatch", outlook.mismatch},
-        {"resources", each_of(outlook.rooms, [&](const ResourceFit& room) { return room_json(room, view); })}};
+    return Json{{"name", outlook.flavor},
+                {"mismatch", outlook.mismatch},
+                {"resources",
+                 each_of(outlook.rooms, [&](const ResourceFit& room) { return room_json(room, naming); })}};
   };
-  Json json{{"workload", explanation.workload.text()},
-            {"title", explanation.title},
-            {"state", name_of(explanation.phase)},
-            {"localQueue", explanation.local_queue},
-            {"clusterQueue", explanation.cluster_queue},
-            {"position", explanation.position > 0 ? Json(explanation.position) : Json()},
-            {"lineLength", explanation.pending_count},
-            {"reasons", explanation.reasons},
-            {"flavors", each_of(explanation.flavors, flavor_json)},
-            {"budgets", each_of(explanation.budgets,
-                                [](const BudgetShortfall& each) {
-                                  return Json{{"name", each.budget->metadata.name},
-                                              {"resource", each.resource},
-                                              {"neededHours", each.needed.approximate() / 3600},
-                                              {"remainingHours", each.remaining.approximate() / 3600}};
-                                })},
-            {"fitsNow", explanation.fits_now},
-            {"wouldPreempt", each_of(explanation.victims, [](const Key& key) { return key.text(); })},
-            {"stopping", each_of(explanation.stopping, [](const Key& key) { return key.text(); })},
-            {"neverFits", !explanation.never_fits.empty()},
-            {"remedies", each_of(explanation.remedies, [](const Remedy& remedy) { return remedy.text; })},
-            {"notSeen", explanation.notes},
-            {"start", nullptr},
-            {"promise", nullptr},
-            {"protectedUntil", time_or_null(explanation.times.protected_until)},
-            {"protectedFromOtherQueuesUntil", time_or_null(explanation.times.protected_from_others_until)},
-            {"preemptionTime", time_or_null(explanation.times.stops_at)},
-            {"eviction", nullptr},
-            {"text", each_of(words, [](const Paragraph& each) {
-               return Json{{"heading", each.heading}, {"lines", each.lines}};
-             })}};
-  if (const auto& forecast = explanation.forecast) {
-    json["start"] = {{"time", time_or_null(forecast->start)},
-                     {"unknownBecause", forecast->why_unknown},
-                     {"assumptions", forecast->assumptions}};
-  }
-  if (const auto& promise = explanation.promise) {
-    json["promise"] = {
-        {"time", promise->start == never ? Json() : Json(format_time(promise->start))},
-        {"assured", promise->start != never && promise->kind == reason::StartPromise::Kind::Assured},
-        {"waitsFor", promise->awaited ? Json(promise->awaited->text()) : Json()}};
-  }
-  if (const auto& eviction = explanation.eviction) {
-    json["eviction"] = {{"time", time_or_null(eviction->time)},
-                        {"reason", eviction->reason},
-                        {"message", eviction->message},
-                        {"for", eviction->for_whom},
-                        {"count", eviction->count}};
-  }
-  return json;
+  const auto budget_json = [](const BudgetShortfall& each) {
+    return Json{{"name", each.budget->metadata.name},
+                {"resource", each.resource},
+                {"neededHours", each.needed.approximate() / 3600},
+                {"remainingHours", each.remaining.approximate() / 3600}};
+  };
+  const auto paragraph_json = [](const Paragraph& each) {
+    return Json{{"heading", each.heading}, {"lines", each.lines}};
+  };
+  const auto summary = summary_of(explanation, naming, now);
+  const bool is_known = explanation.visibility == Visibility::Whole || !explanation.never_fits.empty();
+  const auto& timeout = explanation.pods.timeout;
+  return {
+      {"workload", explanation.key().text()},
+      {"title", naming.view.title_of(explanation.key())},
+      {"state", name_of(explanation.phase)},
+      {"outlook", outlooks.at(static_cast<std::size_t>(prognosis_of(explanation, now)))},
+      {"what", summary.what},
+      {"why", summary.why},
+      {"when", summary.when},
+      {"localQueue", explanation.workload->spec.queue_name},
+      {"clusterQueue", explanation.cluster_queue},
+      {"position", explanation.position > 0 ? Json(explanation.position) : Json()},
+      {"lineLength", explanation.pending_count},
+      {"reasons", reasons_of(explanation, naming)},
+      {"flavors", each_of(explanation.lacks.flavors, flavor_json)},
+      {"budgets", each_of(explanation.lacks.budgets, budget_json)},
+      {"fitsNow", is_known ? Json(explanation.fits_now) : Json()},
+      {"wouldPreempt", shown_keys(explanation.victims, naming)},
+      {"stopping", shown_keys(explanation.stopping, naming)},
+      {"neverFits", is_known ? Json(!explanation.never_fits.empty()) : Json()},
+      {"remedies", each_of(explanation.remedies, [&](const Remedy& each) { return describe(each, naming); })},
+      {"notSeen", explanation.notes},
+      {"start", start_json(explanation, naming)},
+      {"promise", promise_json(explanation.promise, naming)},
+      {"protectedUntil", time_or_null(explanation.times.protected_until)},
+      {"protectedFromOtherQueuesUntil", time_or_null(explanation.times.protected_from_others_until)},
+      {"preemptionTime", time_or_null(explanation.times.stops_at)},
+      {"readyBy", timeout && !explanation.is_configuration_guessed ? time_or_null(timeout->deadline) : Json()},
+      {"eviction", eviction_json(explanation.eviction, naming)},
+      {"text", each_of(in_words(explanation, naming, now), paragraph_json)}};
 }
 
-Json as_json(const std::vector<OverviewRow>& overview) {
-  const auto amounts_json = [](const auto& entry) {
-    const auto& [slot, amounts] = entry;
-    return Json{{"flavor", slot.first},
-                {"resource", slot.second},
-                {"quota", amounts.quota.text()},
-                {"used", amounts.reserved.text()},
-                {"borrowed", amounts.borrowed().text()},
-                {"share", amounts.quota.is_zero()
-                              ? Json()
-                              : Json(amounts.reserved.approximate() / amounts.quota.approximate())}};
-  };
-  return each_of(overview, [&](const OverviewRow& branch) {
-    return Json{{"kind", branch.subject.kind},
-                {"name", branch.subject.key.name},
-                {"parent", branch.parent},
-                {"depth", branch.depth},
-                {"closed", branch.closed},
-                {"waiting", branch.pending},
-                {"reserving", branch.reserving},
-                {"running", branch.admitted},
-                {"resources", each_of(branch.amounts, amounts_json)}};
+Json as_json(const std::vector<HistoryEntry>& history, const Naming& naming) {
+  return each_of(history, [&](const HistoryEntry& entry) {
+    return Json{{"time", format_time(entry.time)},
+                {"what", entry.notice.reason},
+                {"message", naming.censored(entry.notice.message)}};
   });
 }
 

@@ -5,26 +5,13 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/explain/node_facts.hpp"
+#include "core/explain/phrases.hpp"
+#include "core/model/guard_rails.hpp"
 #include "core/quota/budgets.hpp"
 
 namespace oncue {
 namespace {
-
-/// The smallest number up to `most` for which `works` is true. `works(most)` must hold. Tries `guess` first.
-template <class Works>
-std::int64_t least_that(std::int64_t guess, std::int64_t most, Works works) {
-  std::int64_t fails = -1;
-  for (int tries = 0; most - fails > 1; ++tries) {
-    const auto number = tries < 2 ? guess - tries : fails + (most - fails) / 2;
-    if (number <= fails || number >= most) continue;
-    if (works(number)) {
-      most = number;
-    } else {
-      fails = number;
-    }
-  }
-  return most;
-}
 
 /// One quota that could be raised, in steps of `unit`.
 struct QuotaIncrease {
@@ -65,7 +52,8 @@ class Search {
         return works(with_quota(dials, by_borrowing));
       });
     }
-    found.push_back(with_quota(dials, by_borrowing));
+    if (std::ranges::all_of(dials, [&](const QuotaIncrease& dial) { return has_nodes_for(dial); }))
+      found.push_back(with_quota(dials, by_borrowing));
   }
 
   void try_shorter_limit() {
@@ -101,63 +89,76 @@ class Search {
     if (works(remedy)) found.push_back(std::move(remedy));
   }
 
+  /// Only for a Job that shows that its Pods need not all run at once. Any other job may be a gang.
   void try_fewer_pods() {
-    if (workload_.spec.pod_sets.size() != 1 || !workload_.status.reclaimable_pods.empty()) return;
+    const auto job = value_of(view_.jobs, job_of(workload_).value_or(Key{}));
+    if (!job || job->spec.completions <= job->spec.parallelism || !workload_.status.reclaimable_pods.empty())
+      return;
     const auto& pod_set = workload_.spec.pod_sets.front();
-    const auto wanted = pod_set.min_count.value_or(pod_set.count);
+    // Partial admission already takes as many as fit, and its user has named the least that are of use.
+    if (pod_set.min_count || pod_set.count < 2) return;
     const auto with_fewer = [&](std::int64_t cut) {
       auto smaller = workload_;
-      const auto count = wanted - static_cast<std::int32_t>(cut);
+      const auto count = pod_set.count - static_cast<std::int32_t>(cut);
       smaller.spec.pod_sets = {
           {pod_set.name, count, std::nullopt, pod_set.template_, pod_set.topology_request}};
-      return Remedy{fmt::format("ask for {} {}, and not {}", count, count == 1 ? "pod" : "pods", wanted),
+      return Remedy{fmt::format("lower its parallelism from {} to {}", pod_set.count, count),
                     {share(std::move(smaller))}};
     };
-    if (wanted > 1 && works(with_fewer(wanted - 1)))
+    if (const auto most = pod_set.count - 1; works(with_fewer(most)))
       found.push_back(
-          with_fewer(least_that(1, wanted - 1, [&](std::int64_t cut) { return works(with_fewer(cut)); })));
+          with_fewer(least_that(1, most, [&](std::int64_t cut) { return works(with_fewer(cut)); })));
   }
 
   void try_higher_priority() {
-    std::set<std::int64_t> levels;
-    for (const auto& [key, state] : states_) {
-      const std::int64_t other = view_.workloads.at(key).workload->spec.priority.value_or(0);
-      for (const auto level : {other, other + 1}) {
-        if (level > workload_.spec.priority.value_or(0) && level <= INT32_MAX) levels.insert(level);
-      }
-    }
-    const auto at_level = [&](std::int64_t index) {
+    const auto allowed = allowed_priority_classes(view_.catalog.lineage(queue_->metadata.name));
+    auto classes = view_.all<WorkloadPriorityClass>();
+    std::erase_if(classes, [&](const Ref<WorkloadPriorityClass>& each) {
+      return each->value <= workload_.spec.priority.value_or(0) ||
+             (!allowed.empty() && !contains(allowed, each->metadata.name));
+    });
+    std::ranges::stable_sort(classes, {}, [](const auto& each) { return each->value; });
+    const auto in_class = [&](std::int64_t index) {
+      const auto& chosen = *classes[static_cast<std::size_t>(index)];
       auto urgent = workload_;
-      urgent.spec.priority = static_cast<std::int32_t>(*std::next(levels.begin(), index));
-      auto text = fmt::format("raise its priority from {} to {}", workload_.spec.priority.value_or(0),
-                              *urgent.spec.priority);
-      return Remedy{std::move(text), {share(std::move(urgent))}};
+      urgent.spec.priority = chosen.value;
+      urgent.spec.priority_class_ref = {names::kueue_group, std::string(WorkloadPriorityClass::kind),
+                                        chosen.metadata.name};
+      return Remedy{fmt::format("raise its priority from {} to {}, with the label {}={}",
+                                workload_.spec.priority.value_or(0), chosen.value, names::priority_class_label,
+                                chosen.metadata.name),
+                    {share(std::move(urgent))}};
     };
-    const auto top = std::ssize(levels) - 1;
-    if (top >= 0 && works(at_level(top)))
-      found.push_back(at_level(least_that(0, top, [&](std::int64_t index) { return works(at_level(index)); })));
+    if (const auto top = std::ssize(classes) - 1; top >= 0 && works(in_class(top)))
+      found.push_back(in_class(least_that(0, top, [&](std::int64_t index) { return works(in_class(index)); })));
+  }
+
+  void try_restoring_nodes() {
+    const auto* pending = std::get_if<PendingWorkload>(&states_.at(key_));
+    if (!pending) return;
+    const auto restoring = [](const std::vector<Outage>& outages) {
+      Remedy remedy{how_to_end(outages)};
+      for (const auto& outage : outages) remedy.objects.emplace_back(outage.restored());
+      return remedy;
+    };
+    const auto needed = fewest_of(outages_for(view_, queue_->metadata.name, *pending->footprint),
+                                  [&](const std::vector<Outage>& some) { return works(restoring(some)); });
+    if (!needed.empty()) found.push_back(restoring(needed));
   }
 
   /// Tries ending the workloads that hold the most quota, as few of them as possible.
-  void try_ending(const std::vector<FlavorOutlook>& outlooks) {
+  void try_ending(const Lacks& lacks) {
     constexpr std::size_t most_named = 5;
-    std::vector<Key> holders;
-    for (const auto& dial : dials_for(outlooks)) {
+    auto holders = lacks.held_by_user;
+    holders.resize(std::min(holders.size(), most_named));
+    for (const auto& dial : dials_for(lacks.flavors)) {
       for (const auto& holder : dial.room->holders) {
         if (holders.size() < most_named && !contains(holders, holder.workload))
           holders.push_back(holder.workload);
       }
     }
-    if (holders.empty() || !works({.ended = holders})) return;
-    for (auto index = holders.size(); index-- > 0;) {
-      auto fewer = holders;
-      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(index));
-      if (!fewer.empty() && works({.ended = fewer})) holders = std::move(fewer);
-    }
-    std::vector<std::string> titles;
-    titles.reserve(holders.size());
-    for (const auto& key : holders) titles.push_back(view_.title_of(key));
-    found.push_back({"end " + joined(titles, " and "), {}, std::move(holders)});
+    holders = fewest_of(holders, [&](const std::vector<Key>& some) { return works({.ended = some}); });
+    if (!holders.empty()) found.push_back({.ended = std::move(holders)});
   }
 
   std::vector<Remedy> found;
@@ -169,8 +170,27 @@ class Search {
     return trial.holds_quota(key_);
   }
 
-  /// The quotas of the flavor with the smallest shortfall in each resource group. Each starts out raised enough
-  /// for all workloads together.
+  /// Whether the flavor's Nodes could run the workload beside what is admitted. More quota would otherwise only
+  /// leave its Pods pending. True if that cannot be told, as when an autoscaler is asked for Nodes.
+  bool has_nodes_for(const QuotaIncrease& dial) const {
+    const auto flavor = value_of(view_.catalog.flavors, Key{.name = dial.flavor});
+    if (dial.steps == 0 || !flavor || !queue_->spec.admission_checks_strategy.admission_checks.empty())
+      return true;
+    const auto& resource = dial.room->resource;
+    Quantity capacity;
+    for (const auto& node : nodes_of(view_, *flavor)) capacity += value_of(node->status.allocatable, resource);
+    auto needed = dial.room->requested;
+    for (const auto& [key, listed] : view_.workloads) {
+      const auto& status = listed.workload->status;
+      if (status.reserved() && !status.finished() && !status.evicted())
+        needed += value_of(amounts_of(*status.admission), FlavorResource{dial.flavor, resource});
+    }
+    return capacity.is_zero() || needed <= capacity;
+  }
+
+  /// The quotas of the flavor with the smallest shortfall in each resource group. Each starts out raised by the
+  /// shortfall, and by the request once more for a workload ahead. A raise that must first admit a long line is
+  /// no advice.
   std::vector<QuotaIncrease> dials_for(const std::vector<FlavorOutlook>& outlooks) const {
     const auto lack_of = [](const FlavorOutlook& outlook) {
       double lack = 0;
@@ -194,10 +214,9 @@ class Search {
   QuotaIncrease dial_for(const std::string& flavor, const ResourceFit& room) const {
     constexpr Quantity::Billionths most_steps = Quantity::Billionths{1} << 40U;
     Quantity::Billionths unit = 0;
-    Quantity total;
+    const auto total = room.requested + room.shortfall();
     const auto count = [&](Quantity amount) {
       for (auto other = amount.billionths(); other != 0;) other = std::exchange(unit, other) % other;
-      total += amount;
     };
     count(room.requested);
     count(room.shortfall());
@@ -265,20 +284,20 @@ Remedy unblocking(const ClusterView& view, const Key& key) {
 }
 
 std::vector<Remedy> find_remedies(const ClusterView& view, const WorkloadStates& states, const Key& workload,
-                                  const std::vector<FlavorOutlook>& outlooks, Time now,
-                                  const std::vector<BudgetShortfall>& budgets) {
+                                  const Lacks& lacks, Time now) {
   Search search(view, states, workload, now);
   search.try_unblocking();
-  if (search.found.empty() && !outlooks.empty()) {
-    if (!budgets.empty()) {
+  if (search.found.empty() && !lacks.flavors.empty()) {
+    search.try_restoring_nodes();
+    if (!lacks.budgets.empty()) {
       search.try_shorter_limit();
-      search.try_larger_budgets(budgets);
+      search.try_larger_budgets(lacks.budgets);
     }
-    search.try_more_quota(outlooks, true);
-    search.try_more_quota(outlooks, false);
+    search.try_more_quota(lacks.flavors, true);
+    search.try_more_quota(lacks.flavors, false);
     search.try_fewer_pods();
     search.try_higher_priority();
-    search.try_ending(outlooks);
+    search.try_ending(lacks);
   }
   return std::move(search.found);
 }

@@ -99,6 +99,19 @@ std::string mismatch_of(const Footprint& footprint, const ClusterQueueState& que
 
 }  // namespace
 
+std::vector<Team> ResourceFit::teams() const {
+  std::vector<Team> all;
+  std::map<std::string_view, std::size_t> positions;
+  for (const auto& holder : holders) {
+    const auto [position, is_new] = positions.try_emplace(holder.cluster_queue, all.size());
+    if (is_new) all.push_back({holder.cluster_queue});
+    all[position->second].amount += holder.amount;
+    all[position->second].holders.push_back(&holder);
+  }
+  std::ranges::stable_sort(all, std::greater{}, &Team::amount);
+  return all;
+}
+
 Resources least_request(const Footprint& footprint) {
   Resources total;
   for (const auto& pods : footprint.pod_sets()) {

@@ -14,6 +14,13 @@ struct Holder {
   std::string why_not_preemptible;
 };
 
+/// The holders in one ClusterQueue.
+struct Team {
+  std::string cluster_queue;
+  Quantity amount;
+  std::vector<const Holder*> holders;
+};
+
 /// A workload's request for one resource in one flavor, compared with the available quota.
 struct ResourceFit {
   std::string resource;
@@ -30,7 +37,10 @@ struct ResourceFit {
   /// The largest first. Empty unless there is a shortfall.
   std::vector<Holder> holders;
 
+  /// More than `requested` if the limit is exceeded already, as after a quota was lowered.
   Quantity shortfall() const { return excess(requested, available); }
+  /// The largest first.
+  std::vector<Team> teams() const;
 };
 
 /// How well a pending workload fits one flavor of its ClusterQueue.

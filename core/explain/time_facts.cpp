@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
-#include "core/explain/wording.hpp"
+#include "core/explain/phrases.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/time_limits.hpp"
 

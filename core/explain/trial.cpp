@@ -6,27 +6,36 @@
 
 namespace oncue {
 
-WorkloadStates states_around(const ClusterView& view, const std::string& cluster_queue) {
-  std::set<std::string> queues{cluster_queue};
-  bool on_nodes = false;
-  const auto plan = plan_tree(view.catalog, {ClusterQueue::kind, {.name = cluster_queue}}).value_or(TreePlan{});
-  for (const auto& member : plan.members) {
-    if (member.queue) queues.insert(member.name);
-    on_nodes = on_nodes || !member.placed_flavors.empty();
+std::function<bool(const Workload&)> neighbours_of(const ClusterView& view,
+                                                   std::set<std::string> cluster_queues) {
+  bool everything = admits_one_at_a_time(view.configuration);
+  for (const auto& name : std::exchange(cluster_queues, {})) {
+    everything = everything || is_budgeted(view.catalog, name);
+    if (!cluster_queues.insert(name).second) continue;
+    const auto plan = plan_tree(view.catalog, {ClusterQueue::kind, {.name = name}}).value_or(TreePlan{});
+    for (const auto& member : plan.members) {
+      if (member.queue) cluster_queues.insert(member.name);
+      everything = everything || !member.placed_flavors.empty();
+    }
   }
-  const bool everything =
-      on_nodes || is_budgeted(view.catalog, cluster_queue) || admits_one_at_a_time(view.configuration);
+  return [&view, everything, queues = std::move(cluster_queues)](const Workload& workload) {
+    return !workload.status.finished() && (everything || queues.contains(view.cluster_queue_of(workload)));
+  };
+}
+
+WorkloadStates states_around(const ClusterView& view, const std::string& cluster_queue) {
+  const auto is_neighbour = neighbours_of(view, {cluster_queue});
   WorkloadStates states;
   for (const auto& [key, listed] : view.workloads) {
-    if (!listed.workload->status.finished() &&
-        (everything || queues.contains(view.cluster_queue_of(*listed.workload))))
-      states.emplace_hint(states.end(), key, view.state_of(listed));
+    view.checkpoint();
+    if (is_neighbour(*listed.workload)) states.emplace_hint(states.end(), key, view.state_of(listed));
   }
   return states;
 }
 
 Trial::Trial(const ClusterView& view, WorkloadStates states, Time now)
     : view_(view), now_(now), states_(std::move(states)), scheduler_(view.configuration) {
+  view.checkpoint();
   for (const auto& [subject, object] : view.surroundings) scheduler_.observe({object}, now);
   for (const auto& [key, state] : states_) scheduler_.update(key, state);
   for (const auto& [key, deletions] : pod_deletions_) {
@@ -66,7 +75,9 @@ void Trial::requeue(const Key& key, const std::string& preemptor) {
 }
 
 void Trial::settle() {
+  view_.checkpoint();
   for (auto output = scheduler_.decide(now_); !output.decisions.empty(); output = scheduler_.decide(now_)) {
+    view_.checkpoint();
     for (const auto& decision : output.decisions) carry_out(decision);
     if (only_move_pods(output.decisions)) break;
   }
@@ -104,29 +115,24 @@ bool Trial::holds_quota(const Key& workload) const {
   return state && std::holds_alternative<ReservingWorkload>(*state);
 }
 
-std::string Trial::why_waiting(const Key& workload) const {
-  const auto why = scheduler_.why_pending(workload, now_);
-  return why ? describe(*why) : "";
+std::optional<PendingReason> Trial::why_waiting(const Key& workload) const {
+  return scheduler_.why_pending(workload, now_);
 }
 
 std::vector<Key> Trial::victims_of(const std::string& uid) const { return value_of(victims_, uid); }
 
-std::string why_it_never_fits(const ClusterView& view, const PendingWorkload& pending, Time now) {
-  const auto& catalog = view.catalog;
-  if (catalog.closed(pending.local_queue)) return {};
-  const auto queue = value_of(catalog.cluster_queues,
-                              Key{.name = catalog.local_queues.at(pending.local_queue)->spec.cluster_queue});
-  if (!queue || catalog.inactivity(*queue)) return {};
-  const auto why_waiting_in = [&](const ClusterView& idle) {
-    return Trial(idle, {{pending.ticket.key, pending}}, std::max(now, view.maintenance_end()))
-        .why_waiting(pending.ticket.key);
-  };
-  if (catalog.budgets.empty()) return why_waiting_in(view);
-  auto unspent = view;
-  // A budget with fixed dates ends, and any other renews.
-  for (const auto& [key, budget] : catalog.budgets)
-    unspent.observe({share(Budget{budget->metadata, budget->spec}), !budget->spec.period});
-  return why_waiting_in(unspent);
+std::int64_t least_that(std::int64_t guess, std::int64_t most, const std::function<bool(std::int64_t)>& works) {
+  std::int64_t fails = -1;
+  for (int tries = 0; most - fails > 1; ++tries) {
+    const auto number = tries < 2 ? guess - tries : fails + (most - fails) / 2;
+    if (number <= fails || number >= most) continue;
+    if (works(number)) {
+      most = number;
+    } else {
+      fails = number;
+    }
+  }
+  return most;
 }
 
 }  // namespace oncue

@@ -5,7 +5,8 @@
 #include "core/common/lookup.hpp"
 #include "core/common/spelling.hpp"
 #include "core/explain/blind_spots.hpp"
-#include "core/explain/trial.hpp"
+#include "core/explain/overview.hpp"
+#include "core/explain/plain_reason.hpp"
 
 namespace oncue {
 namespace {
@@ -62,11 +63,83 @@ void warn_about_queues(const ClusterView& view, std::vector<Warning>& warnings) 
   }
 }
 
+/// A cohort needs no object, so a slip in its name silently makes another.
+void warn_about_cohort_names(const ClusterView& view, std::vector<Warning>& warnings) {
+  std::map<std::string, std::vector<Subject>> members;
+  for (const auto& [key, cohort] : view.catalog.cohorts) members[key.name];
+  for (const auto& [named, referrers] : view.catalog.referrers) {
+    if (named.kind == Cohort::kind) members[named.key.name].assign(referrers.begin(), referrers.end());
+  }
+  const auto without_digits = [](std::string name) {
+    std::erase_if(name, [](unsigned char symbol) { return std::isdigit(symbol) != 0; });
+    return name;
+  };
+  const auto stem_of = [](const std::string& name) {
+    return name.size() > 2 && name[name.size() - 2] == '-' ? name.substr(0, name.size() - 1) : name;
+  };
+  for (const auto& [name, own] : members) {
+    if (view.catalog.cohorts.contains({.name = name})) continue;
+    std::vector<std::string_view> others;
+    for (const auto& [other, theirs] : members) {
+      // Names such as rack-1 and rack-2, or team-a and team-b, are meant to differ.
+      const bool is_sibling = without_digits(other) == without_digits(name) || stem_of(other) == stem_of(name);
+      const bool is_likelier = view.catalog.cohorts.contains({.name = other}) ||
+                               std::pair(theirs.size(), name) > std::pair(own.size(), other);
+      if (!is_sibling && is_likelier && std::max(name.size(), other.size()) > 2) others.push_back(other);
+    }
+    const auto meant = likely_meant(name, others);
+    for (const auto& member : meant.empty() ? std::vector<Subject>{} : own)
+      warnings.push_back(
+          {member, member.kind == Cohort::kind ? "spec.parentName" : "spec.cohortName",
+           fmt::format("cohort \"{}\" shares no quota with cohort \"{}\"; did you mean that one?", name,
+                       meant)});
+  }
+}
+
+/// The ClusterQueue or Cohort with the largest nominal quota.
+Subject largest_holder_of(const FlavorCapacity& capacity, const Catalog& catalog) {
+  std::pair<Quantity, Subject> largest;
+  const auto consider = [&]<class T>(const Objects<T>& objects) {
+    for (const auto& [key, object] : objects) {
+      for (const auto& group : object->spec.resource_groups) {
+        const auto* flavor = named(group.flavors, capacity.flavor);
+        const auto* quota = flavor ? named(flavor->resources, capacity.resource) : nullptr;
+        if (quota && quota->nominal_quota > largest.first) largest = {quota->nominal_quota, {T::kind, key}};
+      }
+    }
+  };
+  consider(catalog.cluster_queues);
+  consider(catalog.cohorts);
+  return largest.second;
+}
+
+/// Only if the files have Nodes.
+void warn_about_nodes(const ClusterView& view, std::vector<Warning>& warnings) {
+  constexpr std::int64_t far_above = 2;
+  Resources on_any_node;
+  for (const auto& node : view.all<Node>()) add(on_any_node, node->status.allocatable);
+  for (const auto& [key, flavor] : view.catalog.flavors) {
+    if (nodes_of(view, *flavor).empty())
+      warnings.push_back({{ResourceFlavor::kind, key},
+                          "spec.nodeLabels",
+                          "no Node in these files has these labels; check them, unless its Nodes come later"});
+  }
+  for (const auto& each : capacity_of(overview_of(view.catalog), view)) {
+    // A resource that no Node has at all, such as credits or a mapped device, does not come from Nodes.
+    if (each.nodes == 0 || !on_any_node.contains(each.resource) || each.quota.is_zero() ||
+        each.quota < each.allocatable * far_above)
+      continue;
+    warnings.push_back(
+        {largest_holder_of(each, view.catalog), "spec.resourceGroups",
+         fmt::format("the quotas for {} in flavor {} add up to {}, but its Nodes in these files have "
+                     "only {}; lower the quota, or admitted jobs will find no Node",
+                     each.resource, each.flavor, each.quota.text(), each.allocatable.text())});
+  }
+}
+
 void warn_about_work(const ClusterView& view, Time now, std::vector<Warning>& warnings) {
   // If a flavor has a Topology but the files have no Nodes, its workloads would be reported as never fitting.
-  const bool lacks_nodes =
-      bears_on_decisions(Node::kind, view) &&
-      std::ranges::none_of(view.surroundings, [](const auto& each) { return each.first.kind == Node::kind; });
+  const bool lacks_nodes = bears_on_decisions(Node::kind, view) && view.all<Node>().empty();
   std::map<std::tuple<Key, Ref<Footprint>, std::optional<std::int32_t>>, std::string> verdicts;
   for (const auto& [key, listed] : view.workloads) {
     const Subject queue{LocalQueue::kind, {key.namespace_, listed.workload->spec.queue_name}};
@@ -77,7 +150,8 @@ void warn_about_work(const ClusterView& view, Time now, std::vector<Warning>& wa
     } else if (pending && !lacks_nodes) {
       const auto [verdict, is_new] =
           verdicts.try_emplace({queue.key, pending->footprint, pending->limit.named});
-      if (is_new) verdict->second = why_it_never_fits(view, *pending, now);
+      if (is_new)
+        verdict->second = why_it_never_fits(idle_outlook_of(view, *pending, now), view, *pending->footprint);
       if (!verdict->second.empty())
         warnings.push_back({{Workload::kind, key}, "", "it can never fit: " + verdict->second});
     }
@@ -89,6 +163,8 @@ void warn_about_work(const ClusterView& view, Time now, std::vector<Warning>& wa
 std::vector<Warning> warnings_about(const ClusterView& view, Time now) {
   std::vector<Warning> warnings;
   warn_about_queues(view, warnings);
+  warn_about_cohort_names(view, warnings);
+  if (!view.all<Node>().empty()) warn_about_nodes(view, warnings);
   if (!view.catalog.local_queues.empty()) warn_about_work(view, now, warnings);
   return warnings;
 }

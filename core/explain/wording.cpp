@@ -1,200 +1,217 @@
 #include "core/explain/wording.hpp"
 
-#include <array>
-
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/explain/phrases.hpp"
 
 namespace oncue {
 namespace {
 
-constexpr std::size_t most_holders_named = 5;
+constexpr std::size_t most_teams_named = 5;
+constexpr std::size_t most_holders_named = 3;
 
-std::string titles_of(const std::vector<Key>& workloads, const ClusterView& view) {
-  std::vector<std::string> titles;
-  titles.reserve(workloads.size());
-  for (const auto& key : workloads) titles.push_back(view.title_of(key));
-  return joined(titles, ", ");
-}
-
-void describe_stopping(const Explanation& explanation, const ClusterView& view, Time now,
+void describe_stopping(const Explanation& explanation, const Naming& naming, Time now,
                        std::vector<std::string>& lines) {
   std::vector<Key> terminating;
   for (const auto& key : explanation.stopping) {
-    if (const auto stop = running_times_of(view, *view.workloads.at(key).workload, now).stops_at) {
-      lines.push_back(fmt::format("{} has had notice, and runs until {}{}", view.title_of(key),
+    const auto stop = running_times_of(naming.view, *naming.view.workloads.at(key).workload, now).stops_at;
+    if (!stop) {
+      terminating.push_back(key);
+    } else if (lines.size() < 2 * most_teams_named) {
+      lines.push_back(fmt::format("Notice was given to {}, which runs until {}{}", naming.title_of(key),
                                   format_time(*stop),
                                   explanation.fits_now ? "" : ". What follows counts it as gone"));
-    } else {
-      terminating.push_back(key);
     }
   }
-  if (terminating.empty()) return;
-  lines.push_back((explanation.fits_now ? "It waits for terminating pods to go, of "
-                                        : "What follows counts as gone the terminating pods of ") +
-                  titles_of(terminating, view));
+  if (!terminating.empty() && !explanation.fits_now)
+    lines.push_back("What follows counts as gone the terminating pods of " + naming.titles_of(terminating));
 }
 
-Paragraph summary_of(const Explanation& explanation, const ClusterView& view, Time now) {
-  static constexpr std::array states{"is waiting",     "has its quota, but may not start yet",
-                                     "is running",     "is stopping",
-                                     "is deactivated", "has finished"};
-  Paragraph summary{
-      fmt::format("{} {}", explanation.title, states.at(static_cast<std::size_t>(explanation.phase)))};
-  const bool waits_for_pods = explanation.waits_for_pods(now);
-  if (explanation.is_supposed && explanation.phase == Phase::Waiting)
-    summary.heading = explanation.title +
-                      (explanation.fits_now && !waits_for_pods ? " would be admitted now" : " would wait");
-  auto& lines = summary.lines;
+Paragraph opening_of(const Explanation& explanation, const Naming& naming, Time now) {
+  const auto summary = summary_of(explanation, naming, now);
+  Paragraph opening{summary.what, {"Why: " + summary.why, "When: " + summary.when}};
+  auto& lines = opening.lines;
+  const auto& local_queue = explanation.workload->spec.queue_name;
   if (explanation.position > 0) {
-    lines.push_back(fmt::format(
-        "It is number {}{} in line in ClusterQueue {}, by way of LocalQueue {}", explanation.position,
-        explanation.pending_count > 0 ? fmt::format(" of {}", explanation.pending_count) : "",
-        explanation.cluster_queue, explanation.local_queue));
+    lines.push_back(
+        fmt::format("It {} number {}{} in line in ClusterQueue {}, by way of LocalQueue {}",
+                    explanation.is_supposed ? "would be" : "is", explanation.position,
+                    explanation.pending_count > 0 ? fmt::format(" of {}", explanation.pending_count) : "",
+                    explanation.cluster_queue, local_queue));
   } else if (!explanation.cluster_queue.empty()) {
-    lines.push_back(fmt::format("Its ClusterQueue is {}, by way of LocalQueue {}", explanation.cluster_queue,
-                                explanation.local_queue));
+    lines.push_back(
+        fmt::format("Its ClusterQueue is {}, by way of LocalQueue {}", explanation.cluster_queue, local_queue));
   }
   if (const auto& ahead = explanation.ahead; !ahead.empty()) {
     const auto more = explanation.position - 1 - ahead.size();
-    lines.push_back("Ahead of it: " + titles_of(ahead, view) +
-                    (more > 0 ? fmt::format(", and {} more", more) : ""));
+    lines.push_back("Ahead of it: " + naming.titles_of(ahead) +
+                    (more > 0 ? fmt::format(", then {} more", more) : ""));
   }
-  if (waits_for_pods) describe_stopping(explanation, view, now, lines);
-  if (explanation.fits_now && !explanation.victims.empty()) {
-    lines.push_back("It gets in by preempting " + titles_of(explanation.victims, view));
-  } else if (explanation.fits_now && !waits_for_pods) {
-    lines.emplace_back("It fits now");
-  }
-  std::ranges::copy_if(explanation.reasons, std::back_inserter(lines),
-                       [](const auto& each) { return !each.empty(); });
-  return summary;
+  if (explanation.waits_for_pods(now)) describe_stopping(explanation, naming, now, lines);
+  auto times = explanation.times;
+  times.stops_at.reset();
+  if (!explanation.pods.are_unready && explanation.pods.failed_nodes.empty()) times.ends_by.reset();
+  std::ranges::move(in_words(times, now), std::back_inserter(lines));
+  if (const auto* over = if_true(explanation.workload->status.conditions, names::over_budget))
+    lines.push_back(over->message);
+  return opening;
 }
 
-void describe(const ResourceFit& room, const ClusterView& view, std::vector<std::string>& lines) {
-  const auto free = std::max(room.available, Quantity{}).text();
-  if (room.shortfall().is_zero())
-    return lines.push_back(
-        fmt::format("{}: needs {}, and {} is free", room.resource, room.requested.text(), free));
-  lines.push_back(fmt::format(
-      "{}: needs {}, and {} is free, so it is {} short. The limit is the {} of {} in {}", room.resource,
-      room.requested.text(), free, room.shortfall().text(),
-      room.by_borrowing_limit ? "borrowingLimit" : "quota", room.limit.text(), room.bound_by.text()));
-  if (!room.withheld.is_zero())
-    lines.push_back(fmt::format("  {} more is unused, but kept back by lendingLimit", room.withheld.text()));
-  if (room.requested > room.ceiling)
-    return lines.push_back(
-        fmt::format("  even if nothing else ran, the queue could have only {}", room.ceiling.text()));
+std::string describe(const Team& team, const Naming& naming) {
+  const auto opening = fmt::format("  {} is held in {} by ", team.amount.text(), team.cluster_queue);
+  const auto& first = *team.holders.front();
+  if (team.holders.size() == 1 && naming.shows(first.workload))
+    return fmt::format("{}{}, of priority {}", opening, naming.title_of(first.workload), first.priority);
+  std::vector<std::string> named;
+  bool has_placeholder = false;
+  for (const auto* holder : team.holders) {
+    has_placeholder = has_placeholder || holder->workload.namespace_.empty();
+    if (naming.shows(holder->workload) && named.size() < most_holders_named)
+      named.push_back(fmt::format("{} ({})", naming.title_of(holder->workload), holder->amount.text()));
+  }
+  const auto jobs = has_placeholder ? "jobs that you may not all see" : counted(team.holders.size(), "job");
+  if (named.empty()) return opening + jobs;
+  return fmt::format("{}{}{} {}", opening, jobs, named.size() == team.holders.size() ? ":" : ", among them",
+                     listed_with_and(named));
+}
+
+void describe_holders(const ResourceFit& room, const Naming& naming, std::vector<std::string>& lines) {
+  const auto teams = room.teams();
   Quantity rest;
   std::set<std::string> shields;
-  for (std::size_t index = 0; index < room.holders.size(); ++index) {
-    const auto& holder = room.holders[index];
-    const bool is_seen = !holder.workload.namespace_.empty();
-    if (is_seen && shields.size() < most_holders_named) shields.insert(holder.why_not_preemptible);
-    if (index >= most_holders_named) {
-      rest += holder.amount;
-      continue;
+  for (std::size_t index = 0; index < teams.size(); ++index) {
+    if (index < most_teams_named) {
+      lines.push_back(describe(teams[index], naming));
+    } else {
+      rest += teams[index].amount;
     }
-    lines.push_back(fmt::format("  {} is held in {} by {}{}", holder.amount.text(), holder.cluster_queue,
-                                view.title_of(holder.workload),
-                                is_seen ? fmt::format(", of priority {}", holder.priority) : ""));
   }
   if (!rest.is_zero())
-    lines.push_back(
-        fmt::format("  {} is held by {} others", rest.text(), room.holders.size() - most_holders_named));
+    lines.push_back(fmt::format("  {} is held in {}", rest.text(),
+                                counted(teams.size() - most_teams_named, "other ClusterQueue")));
+  for (const auto& holder : room.holders) {
+    if (!holder.workload.namespace_.empty() && shields.size() < most_teams_named)
+      shields.insert(holder.why_not_preemptible);
+  }
   if (!shields.empty()) lines.push_back("  it may not preempt them: " + joined(shields, "; "));
 }
 
-Paragraph remedies_of(const Explanation& explanation) {
+void describe(const ResourceFit& room, const Naming& naming, std::vector<std::string>& lines) {
+  const auto need = fmt::format("{}: needs {}", room.resource, room.requested.text());
+  if (room.shortfall().is_zero())
+    return lines.push_back(fmt::format("{}, and {} is free", need, room.available.text()));
+  const auto limit =
+      fmt::format("The limit is the {} of {} in {}", room.by_borrowing_limit ? "borrowingLimit" : "quota",
+                  room.limit.text(), room.bound_by.text());
+  if (room.requested > room.ceiling) {
+    lines.push_back(fmt::format("{}, but even if nothing else ran, the queue could have only {}. {}", need,
+                                room.ceiling.text(), limit));
+  } else if (room.available < Quantity{}) {
+    lines.push_back(fmt::format(
+        "{}, and none is free. {}, and running work exceeds that by {}. So {} must be given back first", need,
+        limit, (-room.available).text(), room.shortfall().text()));
+  } else {
+    lines.push_back(fmt::format("{}, and {} is free, so it is {} short. {}", need, room.available.text(),
+                                room.shortfall().text(), limit));
+  }
+  if (!room.withheld.is_zero())
+    lines.push_back(fmt::format("  {} more is unused, but kept back by lendingLimit", room.withheld.text()));
+  if (room.requested <= room.ceiling) describe_holders(room, naming, lines);
+}
+
+Paragraph remedies_of(const Explanation& explanation, const Naming& naming) {
   Paragraph remedies{explanation.never_fits.empty() ? "What would let it in"
                                                     : "It can never fit as things are"};
   if (!explanation.never_fits.empty())
     remedies.lines.push_back("Even with no other work: " + explanation.never_fits);
   for (const auto& remedy : explanation.remedies) {
     const bool first = &remedy == &explanation.remedies.front();
-    remedies.lines.push_back(fmt::format("{} {}", first ? "The least change:" : "Or:", remedy.text));
+    remedies.lines.push_back(
+        fmt::format("{} {}", first ? "The least change:" : "Or:", describe(remedy, naming)));
   }
   return remedies;
 }
 
-std::string assurance_of(const Explanation& explanation, const ClusterView& view, Time now) {
+std::string assurance_of(const Explanation& explanation, const Naming& naming, Time now) {
   const auto& promise = explanation.promise;
-  if (explanation.is_restricted)
+  const auto& cause = explanation.cause;
+  if (!promise && cause &&
+      (std::holds_alternative<reason::OverBudget>(*cause) ||
+       std::holds_alternative<reason::OverUserLimit>(*cause)))
     return "not assured: no room is kept for it, and workloads that come later may pass it";
   if (!promise)
     return "not assured: workloads that come later may pass it. " +
-           how_to_get_a_promise(view, explanation.cluster_queue);
-  const auto awaited = promise->awaited ? ". It waits for " + view.title_of(*promise->awaited) : "";
+           how_to_get_a_promise(naming.view, explanation.cluster_queue);
+  const auto awaited = promise->awaited ? ". It waits for " + naming.title_of(*promise->awaited) : "";
   if (promise->start == never)
     return "not assured, though room is kept for it" + awaited + ", which has no known end";
+  if (promise->start < now)
+    return "overdue: room is kept for it, and was due at " + format_past(promise->start, now) + awaited;
   const auto start = format_upcoming(promise->start, now);
   if (promise->kind == reason::StartPromise::Kind::Assured)
     return "promised by " + start + ", at the latest" + awaited;
   return "not assured, but room is kept for it, which the time limits free by " + start + awaited;
 }
 
-Paragraph start_of(const Explanation& explanation, const ClusterView& view, Time now) {
-  const auto& forecast = *explanation.forecast;
+Paragraph start_of(const Explanation& explanation, const Naming& naming, Time now) {
   Paragraph start{"Start time"};
-  if (forecast.start) {
-    start.lines = {*forecast.start <= now ? "now" : format_upcoming(*forecast.start, now),
-                   "assuming that " + joined(forecast.assumptions, "; ")};
-  } else {
-    start.lines = {"unknown: " + forecast.why_unknown};
-  }
-  if (!explanation.fits_now && (explanation.promise || forecast.start > now))
-    start.lines.push_back(assurance_of(explanation, view, now));
+  const auto time = explanation.forecast ? explanation.forecast->start : std::nullopt;
+  if (time > now)
+    start.lines = {format_upcoming(*time, now), "assuming that " + joined(assumptions_of(explanation), "; ")};
+  if (!explanation.fits_now && (explanation.promise || time > now))
+    start.lines.push_back(assurance_of(explanation, naming, now));
   return start;
 }
 
-Paragraph eviction_of(const Eviction& eviction, Time now) {
+Paragraph eviction_of(const Eviction& eviction, const Naming& naming, Time now) {
   Paragraph last{eviction.count == 1 ? "It was evicted"
                                      : fmt::format("It was evicted {} times. The last", eviction.count)};
-  if (eviction.time)
-    last.lines.push_back(
-        fmt::format("When: {}, {} ago", format_time(*eviction.time), format_span(now - *eviction.time)));
-  last.lines.push_back(
-      fmt::format("Why: {}{}{}", eviction.reason, eviction.reason.empty() ? "" : ". ", eviction.message));
-  if (!eviction.for_whom.empty()) last.lines.push_back("For: " + eviction.for_whom);
+  if (eviction.time) {
+    last.lines.push_back("At: " + format_past(*eviction.time, now));
+  } else if (eviction.released) {
+    last.lines.push_back("It gave its quota back at " + format_past(*eviction.released, now));
+  }
+  last.lines.push_back(fmt::format("Reason: {}{}{}", eviction.reason, eviction.reason.empty() ? "" : ". ",
+                                   naming.censored(eviction.message)));
+  if (const auto preemptor = preemptor_of(eviction, naming); !preemptor.empty())
+    last.lines.push_back("For: " + preemptor);
   return last;
 }
 
 }  // namespace
 
-std::string format_span(Duration span) {
-  static constexpr std::array<std::pair<std::int64_t, char>, 4> units{
-      {{86'400, 'd'}, {3600, 'h'}, {60, 'm'}, {1, 's'}}};
-  const auto seconds = std::max<std::int64_t>(std::chrono::round<Seconds>(span).count(), 0);
-  for (std::size_t index = 0; index + 1 < units.size(); ++index) {
-    const auto [large, symbol] = units.at(index);
-    const auto [small, next_symbol] = units.at(index + 1);
-    if (seconds < large) continue;
-    const auto rest = seconds % large / small;
-    return fmt::format("{}{}{}", seconds / large, symbol,
-                       rest == 0 ? "" : fmt::format("{}{}", rest, next_symbol));
-  }
-  return fmt::format("{}s", seconds);
+std::string preemptor_of(const Eviction& eviction, const Naming& naming) {
+  if (eviction.preemptor) return naming.title_of(*eviction.preemptor);
+  return eviction.preemptor_queue.empty() ? "" : "a job in ClusterQueue " + eviction.preemptor_queue;
 }
 
-std::string format_upcoming(Time time, Time now) {
-  return fmt::format("{}, in {}", format_time(time), format_span(time - now));
+std::vector<std::string> assumptions_of(const Explanation& explanation) {
+  if (!explanation.forecast || !explanation.forecast->start) return {};
+  std::vector<std::string> assumptions{"nothing new arrives and no queue changes",
+                                       "each job runs until its time limit",
+                                       "pods start and stop, and checks pass, at once"};
+  if (!explanation.stopping.empty())
+    assumptions.emplace_back("pods that are terminating already take their whole grace period");
+  if (const auto endless = explanation.forecast->endless.size(); endless > 0)
+    assumptions.push_back(fmt::format("the {} without a limit keep running", endless));
+  return assumptions;
 }
 
-std::vector<Paragraph> in_words(const Explanation& explanation, const ClusterView& view, Time now) {
-  std::vector<Paragraph> paragraphs{summary_of(explanation, view, now)};
-  for (const auto& each : explanation.budgets)
+std::vector<Paragraph> in_words(const Explanation& explanation, const Naming& naming, Time now) {
+  std::vector<Paragraph> paragraphs{opening_of(explanation, naming, now)};
+  for (const auto& each : explanation.lacks.budgets)
     paragraphs.push_back({"Budget " + each.budget->metadata.name, {describe(each)}});
-  for (const auto& outlook : explanation.flavors) {
+  for (const auto& outlook : explanation.lacks.flavors) {
     auto& lines = paragraphs.emplace_back(Paragraph{"Flavor " + outlook.flavor}).lines;
     if (!outlook.mismatch.empty()) lines.push_back(outlook.mismatch);
-    for (const auto& room : outlook.rooms) describe(room, view, lines);
+    for (const auto& room : outlook.rooms) describe(room, naming, lines);
   }
-  if (auto remedies = remedies_of(explanation); !remedies.lines.empty())
-    paragraphs.push_back(std::move(remedies));
-  if (explanation.forecast) paragraphs.push_back(start_of(explanation, view, now));
-  if (explanation.eviction) paragraphs.push_back(eviction_of(*explanation.eviction, now));
-  if (!explanation.notes.empty()) paragraphs.push_back({"Not seen", explanation.notes});
+  paragraphs.push_back(remedies_of(explanation, naming));
+  paragraphs.push_back(start_of(explanation, naming, now));
+  if (explanation.eviction) paragraphs.push_back(eviction_of(*explanation.eviction, naming, now));
+  paragraphs.push_back({"Not seen", explanation.notes});
+  std::erase_if(paragraphs, [](const Paragraph& each) { return each.lines.empty(); });
   return paragraphs;
 }
 

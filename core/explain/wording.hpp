@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/explain/explanation.hpp"
+#include "core/explain/summary.hpp"
 
 namespace oncue {
 
@@ -9,12 +9,13 @@ struct Paragraph {
   std::vector<std::string> lines;
 };
 
-/// An explanation in plain words, for the terminal and the dashboard alike.
-std::vector<Paragraph> in_words(const Explanation& explanation, const ClusterView& view, Time now);
+/// An explanation in plain words, for the terminal and the dashboard alike. It begins with its `Summary`.
+std::vector<Paragraph> in_words(const Explanation& explanation, const Naming& naming, Time now);
 
-/// Such as "1h30m" or "2d4h": the two largest units.
-std::string format_span(Duration span);
-/// The time, and how far off it is.
-std::string format_upcoming(Time time, Time now);
+/// Empty if it was not preempted.
+std::string preemptor_of(const Eviction& eviction, const Naming& naming);
+
+/// What `Forecast::start` rests on.
+std::vector<std::string> assumptions_of(const Explanation& explanation);
 
 }  // namespace oncue

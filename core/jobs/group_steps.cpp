@@ -29,17 +29,6 @@ std::set<std::string> owners_of(const Workload& workload) {
   return uids;
 }
 
-PodSet pod_set_of(const Pod& pod, std::string name) {
-  PodSet pod_set{std::move(name),
-                 0,
-                 std::nullopt,
-                 {.spec = pod.spec, .verbatim = pod.verbatim},
-                 topology_request(pod.metadata.annotations, {.pod_index_label = names::group_index_label})};
-  for (const auto* gate : {names::admission_gate, names::topology_gate})
-    std::erase(pod_set.template_.spec.scheduling_gates, Gate{gate});
-  return pod_set;
-}
-
 class GroupRules {
  public:
   GroupRules(std::string group, const Pods& pods, const JobContext& context, PodPlan& plan)
@@ -342,6 +331,17 @@ const Workload* without_spares(const std::vector<const Workload*>& owned, const 
 }
 
 }  // namespace
+
+PodSet pod_set_of(const Pod& pod, std::string name) {
+  PodSet pod_set{std::move(name),
+                 0,
+                 std::nullopt,
+                 {.spec = pod.spec, .verbatim = pod.verbatim},
+                 topology_request(pod.metadata.annotations, {.pod_index_label = names::group_index_label})};
+  for (const auto* gate : {names::admission_gate, names::topology_gate})
+    std::erase(pod_set.template_.spec.scheduling_gates, Gate{gate});
+  return pod_set;
+}
 
 std::vector<JobStep> next_group_steps(const std::string& group, const Pods& pods, const Workloads& workloads,
                                       const JobContext& context) {

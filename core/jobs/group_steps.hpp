@@ -4,6 +4,9 @@
 
 namespace oncue {
 
+/// The pod set that a Workload has for Pods like this one, with a count of 0.
+PodSet pod_set_of(const Pod& pod, std::string name);
+
 /// Reconciles a Pod group or, if `group` is empty, a single Pod. `workloads` has its own Workloads, and the one
 /// with the group's name or the Pod's prebuilt Workload name, whoever owns that.
 ///

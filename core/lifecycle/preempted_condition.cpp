@@ -29,11 +29,12 @@ ConditionState preempted_condition(const Preempt& preempt) {
   }};
   const auto& [code, words] = wording.at(static_cast<std::size_t>(preempt.reason));
   const auto& [key, uid, job_uid, queue_path] = preempt.preemptor;
+  // Whoever may read the victim may not be allowed to know the jobs of other namespaces.
+  const auto name = key.namespace_ == preempt.ticket.key.namespace_ ? "workload " + key.text() : "a workload";
   return {true, code,
-          fmt::format("Preempted to accommodate workload {} (UID: {}, JobUID: {}) due to {}; preemptor path: "
+          fmt::format("Preempted to accommodate {} (UID: {}, JobUID: {}) due to {}; preemptor path: "
                       "{}; preemptee path: {}",
-                      key.text(), uid, job_uid.empty() ? "UNKNOWN" : job_uid, words, queue_path,
-                      preempt.queue_path)};
+                      name, uid, job_uid.empty() ? "UNKNOWN" : job_uid, words, queue_path, preempt.queue_path)};
 }
 
 ConditionState as_condition(const PreemptionNotice& notice) {

@@ -23,6 +23,18 @@ std::optional<Time> deadline_of(const Workload& workload, const WorkloadStatus& 
   return if_true(status.conditions, names::admitted)->last_transition_time + *left;
 }
 
+std::optional<ReadinessTimeout> readiness_timeout_of(const WorkloadStatus& status,
+                                                     const Configuration& configuration) {
+  const auto& settings = configuration.wait_for_pods_ready;
+  if (!settings || !status.admitted() || holds(status.conditions, names::pods_ready)) return std::nullopt;
+  const auto* ready = find_condition(status.conditions, names::pods_ready);
+  if (!ready || ready->reason != "WaitForRecovery")
+    return {{if_true(status.conditions, names::admitted)->last_transition_time + settings->timeout}};
+  const auto allowed = settings->recovery_timeout.value_or(settings->timeout);
+  if (allowed == Duration::zero()) return std::nullopt;
+  return {{ready->last_transition_time + allowed, true}};
+}
+
 TimeLimit time_limit_of(const Workload& workload) {
   auto left = execution_time_left(workload, workload.status);
   const auto& annotations = workload.metadata.annotations;

@@ -176,15 +176,9 @@ class StateMachine {
 
   /// When the `waitForPodsReady` timeout expires, and the underlying cause to evict with.
   std::optional<std::pair<Time, const char*>> readiness_timeout() const {
-    const auto& settings = configuration_.wait_for_pods_ready;
-    if (!settings || !status_.admitted() || holds(status_.conditions, names::pods_ready)) return std::nullopt;
-    const auto* ready = find_condition(status_.conditions, names::pods_ready);
-    if (!ready || ready->reason != "WaitForRecovery") {
-      return {{*draft_.since(names::admitted) + settings->timeout, "WaitForStart"}};
-    }
-    const auto allowed = settings->recovery_timeout.value_or(settings->timeout);
-    if (allowed == Duration::zero()) return std::nullopt;
-    return {{ready->last_transition_time + allowed, "WaitForRecovery"}};
+    const auto timeout = readiness_timeout_of(status_, configuration_);
+    if (!timeout) return std::nullopt;
+    return {{timeout->deadline, timeout->is_recovery ? "WaitForRecovery" : "WaitForStart"}};
   }
 
   void plan_timeouts() {

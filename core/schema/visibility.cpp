@@ -48,8 +48,15 @@ const VisibilityApi& kueue_visibility() {
 }
 
 const VisibilityApi& oncue_visibility() {
-  static const VisibilityApi api{
-      "visibility.oncue", {"v1"}, Json::array({readable_resource("usage", "UsageSummary", true)})};
+  static const VisibilityApi api = [] {
+    auto explanations = readable_resource("explanations", "Explanation", true);
+    explanations["verbs"].push_back("create");
+    return VisibilityApi{"visibility.oncue",
+                         {"v1"},
+                         Json::array({explanations, readable_resource("jobsummaries", "JobSummary", true),
+                                      readable_resource("queuesummaries", "QueueSummary", true),
+                                      readable_resource("usage", "UsageSummary", true)})};
+  }();
   return api;
 }
 

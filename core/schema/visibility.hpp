@@ -22,7 +22,8 @@ struct VisibilityApi {
 
 /// It lists pending workloads.
 const VisibilityApi& kueue_visibility();
-/// It gives a namespace's usage.
+/// It answers `oncue explain`, `oncue queue`, `oncue status` and `oncue usage` for those who may not read the
+/// cluster.
 const VisibilityApi& oncue_visibility();
 
 inline std::array<const VisibilityApi*, 2> visibility_apis() {

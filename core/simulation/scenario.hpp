@@ -19,8 +19,10 @@ struct Scenario {
   /// How long pods take to become ready, and to stop once evicted.
   Duration start_time{};
   Duration stop_time{};
-  /// The simulation ends once this workload is admitted.
-  std::optional<Key> until_admitted;
+  /// If there are any, the simulation ends once each of these workloads has been admitted.
+  std::set<Key> until_admitted;
+  /// Asked at each instant. The simulation ends if it returns true.
+  std::function<bool()> gives_up;
   /// If set, the `Playback` gets a usage report with these keys.
   std::optional<std::vector<Dimension>> usage_by;
   /// Called with the number of jobs that have finished.

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/explain/overview.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/time_limits.hpp"
 #include "core/lifecycle/transition.hpp"
@@ -32,6 +33,7 @@ Workload workload_of(const Scenario& scenario, std::size_t number, const Key& ke
           limit ? std::nullopt : scenario.view.catalog.time_policy(job.queue).limit_by_default())
     limit = static_cast<std::int32_t>(by_default->count());
   PodSet pods{.name = "main", .count = job.pods};
+  if (job.topology) pods.topology_request = *job.topology;
   pods.template_.spec.termination_grace_period_seconds = std::chrono::ceil<Seconds>(scenario.stop_time).count();
   pods.template_.spec.containers.push_back({.name = "main", .resources = {.requests = *job.per_pod}});
   return {{.name = key.name,
@@ -65,9 +67,11 @@ TraceDriver::TraceDriver(const Scenario& scenario)
   std::iota(arrivals_.begin(), arrivals_.end(), 0);
   std::ranges::stable_sort(arrivals_, {}, [&](std::size_t job) { return scenario.jobs[job].submit; });
   playback_.histories.reserve(scenario.jobs.size() + view.workloads.size());
-  for (const auto& job : scenario.jobs)
+  for (const auto& job : scenario.jobs) {
     playback_.histories.push_back(
         {job.name, job.queue, view.catalog.local_queues.at(job.queue)->spec.cluster_queue, job.submit});
+    playback_.histories.back().request = usages_.intern(*job.per_pod * job.pods);
+  }
   for (const auto& workload : unfinished_in(view)) {
     const auto& metadata = workload->metadata;
     parts_[metadata.key()] = {playback_.histories.size(), view.run_time_of(*workload)};
@@ -76,15 +80,15 @@ TraceDriver::TraceDriver(const Scenario& scenario)
                                    view.cluster_queue_of(*workload),
                                    on_clock(metadata.creation_timestamp)});
     playback_.histories.back().workload = metadata.key();
+    Resources request;
+    for (const auto& pods : workload->spec.pod_sets)
+      add(request, pod_requests(pods.template_.spec) * pods.count);
+    playback_.histories.back().request = usages_.intern(request);
   }
   playback_.begin = playback_.end = on_clock(scenario.begin);
-  for (const auto& [key, queue] : view.catalog.cluster_queues) {
-    for (const auto& group : queue->spec.resource_groups) {
-      for (const auto& flavor : group.flavors) {
-        for (const auto& quota : flavor.resources)
-          playback_.quotas[key.name][quota.name] += quota.nominal_quota;
-      }
-    }
+  for (const auto& row : overview_of(view.catalog)) {
+    auto& branch = playback_.branches.emplace_back(QuotaBranch{row.subject, row.parent});
+    for (const auto& [slot, amounts] : row.amounts) branch.quota[slot.second] += amounts.quota;
   }
 }
 
@@ -161,7 +165,7 @@ void TraceDriver::arrive(std::size_t job, DriverOutput& moves) {
   const auto& entry = scenario_.jobs[job];
   Key key{entry.queue.namespace_, entry.name};
   while (parts_.contains(key)) key.name += fmt::format("#{}", entry.line);
-  parts_[key] = {job, entry.run_time};
+  parts_[key] = {job, entry.runs_on ? std::nullopt : std::optional(entry.run_time)};
   last_progress_ = now_;
   moves.edits.push_back({share(workload_of(scenario_, job, key, now_))});
 }
@@ -179,7 +183,7 @@ void TraceDriver::play(const Key& key, SimulatedWorkload& part, DriverOutput& mo
     part.due = play_evicted(part, moves);
   } else if (status.admitted()) {
     part.due = play_admitted(part, moves);
-    over_ = over_ || key == scenario_.until_admitted;
+    over_ = over_ || (awaited_.erase(key) > 0 && awaited_.empty());
   } else if (status.reserved()) {
     for (auto check : status.admission_checks) {
       if (std::exchange(check.state, CheckState::Ready) == CheckState::Pending)

@@ -66,6 +66,7 @@ class TraceDriver {
   std::deque<std::size_t> arrivals_;
   std::map<Key, SimulatedWorkload> parts_;
   std::map<Key, std::vector<Change>> pod_deletions_ = scenario_.view.pod_deletions();
+  std::set<Key> awaited_ = scenario_.until_admitted;
   std::set<Key> changed_;
   std::set<std::pair<Time, Key>> events_;
   RequestPool usages_;

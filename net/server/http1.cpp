@@ -4,6 +4,7 @@
 #include <boost/beast/core.hpp>
 #include <boost/beast/http.hpp>
 #include <fmt/core.h>
+#include <poll.h>
 
 #include "net/server/connection.hpp"
 
@@ -59,6 +60,15 @@ class Http1Session : public Exchange, public std::enable_shared_from_this<Http1S
     on_server_thread([this] { finish_stream(); });
   }
 
+  /// Nothing reads from the socket while an answer is owed, so only a poll notices its end.
+  bool is_abandoned() override {
+    on_server_thread([this] {
+      pollfd socket{connection_->stream.next_layer().native_handle(), POLLRDHUP};
+      if (socket.fd < 0 || poll(&socket, 1, 0) > 0) closed_ = true;
+    });
+    return closed_;
+  }
+
  private:
   struct Piece {
     std::string bytes;
@@ -86,17 +96,18 @@ class Http1Session : public Exchange, public std::enable_shared_from_this<Http1S
     if (const auto& request = parser_->get();
         !server_.admits(request.method_string(), request.target(), token()))
       return write_response(unauthorized(request.target()));
-    http::async_read(
-        connection_->stream, buffer_, *parser_, [self = shared_from_this()](Error error, std::size_t) {
-          if (error) return self->refuse(error);
-          auto& request = self->parser_->get();
-          self->connection_->become_busy();
-          self->server_.handle({{request.method_string(), request.target(), std::move(request.body()),
-                                 request[http::field::content_type], request[http::field::accept],
-                                 request[http::field::user_agent], self->token(),
-                                 self->connection_->client_name(), request["Impersonate-User"]},
-                                self});
-        });
+    http::async_read(connection_->stream, buffer_, *parser_,
+                     [self = shared_from_this()](Error error, std::size_t) {
+                       if (error) return self->refuse(error);
+                       auto& request = self->parser_->get();
+                       self->connection_->become_busy();
+                       self->server_.handle(
+                           {{request.method_string(), request.target(), std::move(request.body()),
+                             request[http::field::content_type], request[http::field::accept],
+                             request[http::field::user_agent], self->token(), self->connection_->client_name(),
+                             request["Impersonate-User"], request["X-Remote-User"]},
+                            self});
+                     });
   }
 
   void refuse(Error error) {

@@ -30,6 +30,7 @@ class Http2Stream : public Exchange, public std::enable_shared_from_this<Http2St
   void begin_stream(std::optional<Duration> limit) override;
   bool send(std::string text) override;
   void end_stream() override;
+  bool is_abandoned() override { return closed; }
 
   /// It replaces the earlier timer.
   void after(Duration span, void (Http2Session::*action)(Http2Stream&));
@@ -166,6 +167,7 @@ class Http2Session : public std::enable_shared_from_this<Http2Session> {
                                         {"accept", &request.accept},
                                         {"user-agent", &request.user_agent},
                                         {"impersonate-user", &request.impersonated},
+                                        {"x-remote-user", &request.remote_user},
                                         {"authorization", &stream->authorization}}) {
       if (header == wanted && field->empty()) field->assign(value, value + value_size);
     }

@@ -27,7 +27,12 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ $role }}
+  {{- if eq $role "oncue-viewer" }}
+  labels: { {{ include "oncue.labels" $ }}, rbac.authorization.k8s.io/aggregate-to-view: "true",
+            rbac.kueue.x-k8s.io/batch-admin: "true", rbac.kueue.x-k8s.io/batch-user: "true" }
+  {{- else }}
   labels: { {{ include "oncue.labels" $ }} }
+  {{- end }}
 rules:
   {{- range $rule := uniq $rules }}
     {{- /* A TokenReview or SubjectAccessReview is created, but not stored. */}}

@@ -1,21 +1,29 @@
-#include <array>
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "core/common/bad_input.hpp"
 #include "core/common/lookup.hpp"
+#include "core/simulation/traces/csv_columns.hpp"
 #include "core/simulation/traces/formats.hpp"
 
 namespace oncue {
 namespace {
 
-constexpr std::array needed{"name", "queue", "submit", "runtime"};
-constexpr std::array optional{"namespace", "pods", "priority", "limit", "user"};
+/// Spreadsheets write 1 as "1.0" or "1E+00".
+std::optional<std::int32_t> parse_whole(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  const bool is_whole = error == std::errc{} && end == text.end() && number == std::trunc(number);
+  return is_whole && number >= INT32_MIN && number <= INT32_MAX
+             ? std::optional(static_cast<std::int32_t>(number))
+             : std::nullopt;
+}
 
 class CsvTrace {
  public:
-  explicit CsvTrace(char separator) : separator_(separator) {}
+  CsvTrace(char separator, const TraceOptions& options) : separator_(separator), options_(options) {}
 
   void take(const Row& row, std::size_t line) try {
     if (header_.empty()) return read_header(row);
@@ -59,26 +67,14 @@ class CsvTrace {
  private:
   void read_header(const Row& row) {
     header_ = row;
-    for (std::size_t index = 0; index < row.size(); ++index) {
-      auto name = column_name(row[index]);
-      if (name.empty()) continue;
-      if (name == "timelimit") name = "limit";
-      const bool is_resource = !contains(needed, name) && !contains(optional, name);
-      // The names of extended resources and huge pages keep their case.
-      if (is_resource && (name.find('/') != std::string::npos || name.starts_with("hugepages-")))
-        name = row[index];
-      if (!columns_.emplace(name, index).second)
-        throw BadInput(fmt::format("there are two columns {}; remove one", name));
-      if (is_resource) resources_.push_back(name);
-    }
-    for (const auto* name : needed) {
-      if (!columns_.contains(name))
-        throw BadInput(fmt::format("the header has no column {}; it needs {}", name, joined(needed, ",")));
-    }
+    columns_ = CsvColumns::of(row, options_);
+    if (!columns_.unused.empty())
+      trace_.notes.push_back(fmt::format("these columns are not used: {:.300}; --column can give one a meaning",
+                                         joined(columns_.unused, ", ")));
   }
 
   std::string cell(const std::string& column) const {
-    const auto* index = lookup(columns_, column);
+    const auto* index = lookup(columns_.positions, column);
     return index && *index < row_->size() ? (*row_)[*index] : "";
   }
 
@@ -103,9 +99,8 @@ class CsvTrace {
 
   std::int32_t integer_in(const std::string& column, std::int32_t otherwise, std::int32_t least,
                           const char* wanted) const {
-    auto text = number_in(column);
-    if (text.ends_with(".0")) text.resize(text.size() - 2);
-    const auto number = text.empty() ? std::optional(otherwise) : parse_integer<std::int32_t>(text);
+    const auto text = number_in(column);
+    const auto number = text.empty() ? std::optional(otherwise) : parse_whole(text);
     if (!number || *number < least) refuse(column, wanted);
     return *number;
   }
@@ -131,13 +126,12 @@ class CsvTrace {
   }
 
   void read_job(std::size_t line) {
-    for (const auto* column : {"name", "queue"}) {
-      if (cell(column).empty()) refuse(column, "a name");
-    }
+    if (cell("name").empty()) refuse("name", "a name");
+    if (cell("queue").empty() && !options_.has_one_queue) refuse("queue", "a name");
     const auto run_time = parse_span(number_in("runtime"));
     if (!run_time) refuse("runtime", "seconds, or a duration such as 1h30m or 01:30:00");
     Resources requests;
-    for (const auto& resource : resources_) {
+    for (const auto& resource : columns_.resources) {
       if (cell(resource).empty()) continue;
       const auto amount = Quantity::parse(number_in(resource));
       if (!amount || *amount < Quantity{})
@@ -145,33 +139,38 @@ class CsvTrace {
       if (!amount->is_zero()) requests[resource] = *amount;
     }
     const auto submit = submit_time();
-    trace_.jobs.push_back({cell("name"),
-                           {cell("namespace").empty() ? "default" : cell("namespace"), cell("queue")},
-                           submit,
-                           *run_time,
-                           integer_in("pods", 1, 1, "a whole number above 0"),
-                           integer_in("priority", 0, INT32_MIN, "a whole number"),
-                           pool_.intern(requests),
-                           line,
-                           time_limit(),
-                           cell("user")});
+    const bool names_class = std::isalpha(static_cast<unsigned char>(cell("priority")[0])) != 0;
+    trace_.jobs.push_back(
+        {cell("name"),
+         {cell("namespace").empty() ? "default" : cell("namespace"), cell("queue")},
+         submit,
+         *run_time,
+         integer_in("pods", 1, 1, "a whole number above 0"),
+         names_class ? 0 : integer_in("priority", 0, INT32_MIN, "a whole number, or a priority class"),
+         pool_.intern(requests),
+         line,
+         time_limit(),
+         cell("user"),
+         cell(names_class && cell("priorityclass").empty() ? "priority" : "priorityclass"),
+         topologies_.read(cell("topology"))});
   }
 
   Trace trace_;
   char separator_;
+  const TraceOptions& options_;
   /// Each job's submit date, if the trace has dates.
   std::vector<DateReadings> dates_;
   Row header_;
   const Row* row_ = nullptr;
-  std::map<std::string, std::size_t> columns_;
-  std::vector<std::string> resources_;
+  CsvColumns columns_;
+  TopologyCells topologies_;
   RequestPool pool_;
 };
 
 }  // namespace
 
-Trace parse_csv_trace(std::string_view text, char separator, std::size_t line) {
-  CsvTrace reader(separator);
+Trace parse_csv_trace(std::string_view text, char separator, std::size_t line, const TraceOptions& options) {
+  CsvTrace reader(separator, options);
   for_each_row(text, separator, true, line,
                [&](const Row& row, std::size_t number) { reader.take(row, number); });
   return std::move(reader).finish();

@@ -1,6 +1,6 @@
 #include "core/simulation/traces/fitting.hpp"
 
-#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string.hpp>
 #include <fmt/core.h>
 
 #include "core/common/bad_input.hpp"
@@ -11,8 +11,39 @@ namespace {
 
 class Fitter {
  public:
-  Fitter(const Catalog& catalog, bool foreign, bool lenient)
-      : catalog_(catalog), foreign_(foreign), lenient_(lenient) {}
+  Fitter(const ClusterView& view, bool foreign, bool lenient)
+      : catalog_(view.catalog), foreign_(foreign), lenient_(lenient) {
+    for (const auto& each : view.all<PriorityClass>()) priorities_[each->metadata.name] = each->value;
+    for (const auto& each : view.all<WorkloadPriorityClass>()) priorities_[each->metadata.name] = each->value;
+  }
+
+  std::int32_t priority_of(const std::string& name) const {
+    if (const auto* value = lookup(priorities_, boost::to_lower_copy(name))) return *value;
+    throw BadInput(fmt::format(
+        "there is no priority class {:.100}; add its WorkloadPriorityClass to the manifests", name));
+  }
+
+  /// A level may be given by the last part of its label, as "rack" for "example.com/rack".
+  Ref<TopologyRequest> topology_for(const Ref<TopologyRequest>& request) {
+    auto& known = topologies_[request];
+    if (known || request->unconstrained) return known ? known : request;
+    auto own = *request;
+    auto& level = own.required.empty() ? own.preferred : own.required;
+    std::set<std::string> all;
+    for (const auto& [key, topology] : catalog_.topologies) {
+      for (const auto& each : topology->spec.levels) all.insert(each.node_label);
+    }
+    auto alike = all;
+    std::erase_if(alike, [&](const auto& each) {
+      return all.contains(level) ? each != level : !boost::iends_with("/" + each, "/" + level);
+    });
+    if (alike.size() != 1)
+      throw BadInput(
+          fmt::format("topology {:.100} is not one level of a Topology in the manifests. They have: {:.300}",
+                      level, all.empty() ? "none" : joined(all, ", ")));
+    level = *alike.begin();
+    return known = share(std::move(own));
+  }
 
   Key queue_for(const Key& wanted, bool in_any_namespace) {
     const auto& queues = catalog_.local_queues;
@@ -29,7 +60,8 @@ class Fitter {
       return queues.begin()->first;
     }
     throw BadInput(
-        fmt::format("there is no LocalQueue {} in namespace {}; add it to the manifests, or give --queue. They "
+        fmt::format("there is no LocalQueue {} in namespace {}; add it to the manifests, or give --queue "
+                    "NAMESPACE/NAME. They "
                     "have: {:.300}",
                     wanted.name, wanted.namespace_, all.empty() ? "none" : joined(all, ", ")));
   }
@@ -72,17 +104,24 @@ class Fitter {
   const Catalog& catalog_;
   bool foreign_;
   bool lenient_;
+  std::map<std::string, std::int32_t> priorities_;
+  std::map<Ref<TopologyRequest>, Ref<TopologyRequest>> topologies_;
   std::map<std::pair<Key, Ref<Resources>>, Ref<Resources>> fitted_;
 };
 
 }  // namespace
 
-Trace fitted(Trace trace, const Catalog& catalog, const std::string& only_queue) {
-  Fitter fitter(catalog, trace.is_foreign, trace.is_foreign && only_queue.empty());
+Trace fitted(Trace trace, const ClusterView& view, const std::string& only_queue) {
+  Fitter fitter(view, trace.is_foreign, trace.is_foreign && only_queue.empty());
+  const auto slash = only_queue.find('/');
+  const bool names_namespace = slash != std::string::npos;
   for (auto& job : trace.jobs) {
-    if (!only_queue.empty()) job.queue.name = only_queue;
+    if (!only_queue.empty()) job.queue.name = only_queue.substr(slash + 1);
+    if (names_namespace) job.queue.namespace_ = only_queue.substr(0, slash);
     try {
-      job.queue = fitter.queue_for(job.queue, trace.is_foreign || !only_queue.empty());
+      job.queue = fitter.queue_for(job.queue, !names_namespace && (trace.is_foreign || !only_queue.empty()));
+      if (!job.priority_class.empty()) job.priority = fitter.priority_of(job.priority_class);
+      if (job.topology) job.topology = fitter.topology_for(job.topology);
     } catch (const BadInput& error) {
       throw BadInput(fmt::format("line {}: {}", job.line, error.what()));
     }

@@ -10,11 +10,21 @@
 namespace oncue {
 
 /// The text starts with the header, which is on `line`.
-Trace parse_csv_trace(std::string_view text, char separator, std::size_t line);
-Trace parse_sacct_listing(std::string_view text, std::size_t line);
+Trace parse_csv_trace(std::string_view text, char separator, std::size_t line, const TraceOptions& options);
+Trace parse_sacct_listing(std::string_view text, std::size_t line, const TraceOptions& options);
 Trace parse_standard_workload(std::string_view text);
 
-/// A header cell in lower case, without spaces, underscores and quotes.
+/// A header cell in lower case, without spaces, underscores, hyphens and quotes.
 std::string column_name(std::string_view cell);
+
+/// Reads cells such as "rack", "preferred:rack" or "unconstrained". Equal cells share one request.
+class TopologyCells {
+ public:
+  /// Null for an empty cell. Throws BadInput.
+  Ref<TopologyRequest> read(const std::string& cell);
+
+ private:
+  std::map<std::string, Ref<TopologyRequest>> known_;
+};
 
 }  // namespace oncue

@@ -29,6 +29,8 @@ struct JobHistory {
   Key workload;
   /// Its time limit ended it, at `finish`.
   bool timed_out = false;
+  /// Of all its Pods.
+  Ref<Resources> request;
 
   std::optional<Duration> last_start() const;
   std::int64_t evictions() const;
@@ -36,36 +38,24 @@ struct JobHistory {
   std::optional<Duration> wait() const;
 };
 
+/// A ClusterQueue, or a cohort with all that is below it.
+struct QuotaBranch {
+  Subject subject;
+  /// Empty at the root.
+  std::string parent;
+  /// Nominal, and summed over the flavors.
+  Resources quota;
+};
+
 struct Playback {
   std::vector<JobHistory> histories;
   Duration begin{};
   Duration end{};
-  /// The nominal quota of each ClusterQueue, summed over its flavors.
-  std::map<std::string, Resources> quotas;
+  /// Each cohort comes before what is below it.
+  std::vector<QuotaBranch> branches;
   UsageReport usage;
+  /// `Scenario::gives_up` ended it.
+  bool was_cut_short = false;
 };
-
-struct QueueSummary {
-  std::int64_t jobs = 0;
-  std::int64_t unfinished = 0;
-  /// Sorted.
-  std::vector<Duration> waits;
-  std::int64_t evictions = 0;
-  std::int64_t timed_out = 0;
-  /// The run time that evictions threw away.
-  Duration lost{};
-  /// For each resource, the mean usage over the whole run as a share of the quota. Borrowing takes it above 1.
-  std::map<std::string, double> use;
-
-  /// A quantile of `waits`, by the nearest-rank method. Empty if no job was admitted.
-  std::optional<Duration> wait_at(double quantile) const;
-};
-
-/// By ClusterQueue.
-std::map<std::string, QueueSummary> summarise(const Playback& playback);
-
-/// The mean usage in each of several equal periods, by ClusterQueue and resource.
-using UsageCurves = std::map<std::string, std::map<std::string, std::vector<double>>>;
-UsageCurves usage_over_time(const Playback& playback, std::size_t periods);
 
 }  // namespace oncue

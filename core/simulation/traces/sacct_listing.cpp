@@ -1,4 +1,6 @@
 #include <array>
+#include <cmath>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -10,7 +12,7 @@ namespace oncue {
 namespace {
 
 constexpr auto advice =
-    "run sacct with --format=JobID,Partition,Submit,Start,Elapsed,Timelimit,NNodes,AllocTRES";
+    "run sacct with --format=JobID,User,Partition,Submit,Eligible,Start,End,Elapsed,Timelimit,NNodes,AllocTRES";
 
 /// Slurm counts in powers of two, and in mebibytes where it names no unit.
 std::optional<Quantity> parse_amount(std::string text, bool is_memory) {
@@ -19,34 +21,128 @@ std::optional<Quantity> parse_amount(std::string text, bool is_memory) {
   return Quantity::parse(is_memory ? text + "Mi" : text);
 }
 
+/// The ways to read a row that has `extra` cells too many, because sacct does not quote a | in these columns.
+void for_each_reading(const Row& row, std::span<const std::size_t> text_columns, std::size_t extra,
+                      const std::function<void(const Row&)>& take) {
+  if (extra == 0) return take(row);
+  if (text_columns.empty()) return;
+  auto merged = row;
+  const auto column = text_columns.front();
+  for (std::size_t taken = 0;; ++taken) {
+    for_each_reading(merged, text_columns.subspan(1), extra - taken, take);
+    if (taken == extra) return;
+    merged[column] += "|" + merged[column + 1];
+    merged.erase(merged.begin() + static_cast<std::ptrdiff_t>(column) + 1);
+  }
+}
+
 class SacctListing {
  public:
+  explicit SacctListing(const TraceOptions& options) : options_(options) {}
+
   void take(const Row& row, std::size_t line) try {
     if (columns_.empty()) return read_header(row);
-    if (row.size() != width_)
-      throw BadInput(fmt::format(
-          "it has other cells than the header, as when a name or a constraint holds a |; {}", advice));
-    row_ = &row;
-    const auto id = cell({"jobid", "jobidraw"});
-    // Skip job steps, which are part of their job, and the repeated headers of concatenated listings.
-    if (id.find('.') == std::string::npos && !column_name(id).starts_with("jobid")) read_job(id, line);
+    if (row.size() < width_ || (row.size() > width_ && text_columns_.empty()))
+      throw BadInput(fmt::format("it has {} cells, and the header {}; {}", row.size(), width_, advice));
+    auto reading = row.size() == width_ ? std::optional(read_row(row, line)) : read_with_bars(row, line);
+    if (!reading) return left_out_["a | in a cell leaves it unclear which column is which"].push_back(line);
+    if (reading->lacks_run_time) left_out_["Elapsed is INVALID, and no End tells the run time"].push_back(line);
+    never_ran_ += reading->never_ran ? 1 : 0;
+    still_running_ += reading->is_running ? 1 : 0;
+    if (reading->job) trace_.jobs.push_back(std::move(*reading->job));
   } catch (const BadInput& error) {
     throw BadInput(fmt::format("line {}: {}", line, error.what()));
   }
 
   Trace finish() && {
-    if (never_ran_ > 0) trace_.notes.push_back(fmt::format("{} jobs that never ran are left out", never_ran_));
+    auto& notes = trace_.notes;
+    if (never_ran_ > 0) notes.push_back(fmt::format("{} jobs that never ran are left out", never_ran_));
+    if (still_running_ > 0)
+      notes.push_back(fmt::format(
+          "{} jobs had not ended; each runs until its time limit, or without one for ever", still_running_));
+    for (const auto& [why, lines] : left_out_)
+      notes.push_back(fmt::format("line {}{} left out: {}", lines.front(),
+                                  lines.size() == 1 ? " is" : fmt::format(" and {} more are", lines.size() - 1),
+                                  why));
     return std::move(trace_);
   }
 
  private:
+  struct Reading {
+    std::optional<TraceJob> job;
+    bool never_ran = false;
+    bool lacks_run_time = false;
+    bool is_running = false;
+  };
+
   void read_header(const Row& row) {
+    constexpr std::array free_text{"jobname", "constraints", "comment",   "admincomment", "systemcomment",
+                                   "workdir", "submitline",  "container", "extra",        "licenses",
+                                   "stdin",   "stdout",      "stderr",    "wckey",        "reservation"};
     width_ = row.size();
-    for (std::size_t index = 0; index < row.size(); ++index) columns_[column_name(row[index])] = index;
+    for (std::size_t index = 0; index < row.size(); ++index) {
+      columns_[column_name(row[index])] = index;
+      if (contains(free_text, column_name(row[index]))) text_columns_.push_back(index);
+    }
+    for (const auto& [ours, theirs] : options_.columns) {
+      const auto* index = lookup(columns_, column_name(theirs));
+      if (!index || !contains(std::array{"name", "queue", "namespace", "user", "priorityclass", "topology"},
+                              column_name(ours)))
+        throw BadInput(fmt::format(
+            "--column {}={}: in a sacct listing, map name, queue, namespace, user, priorityClass or "
+            "topology to one of its columns",
+            ours, theirs));
+      columns_["=" + column_name(ours)] = *index;
+    }
     const auto has = [&](const char* name) { return columns_.contains(name); };
-    if (!has("submit") || !(has("elapsed") || has("elapsedraw") || (has("start") && has("end"))) ||
+    if (!(has("submit") || has("eligible")) ||
+        !(has("elapsed") || has("elapsedraw") || (has("start") && has("end"))) ||
         !(has("alloctres") || has("reqtres") || has("ncpus") || has("alloccpus") || has("reqcpus")))
       throw BadInput(fmt::format("a column is missing; {}", advice));
+  }
+
+  Reading read_row(const Row& row, std::size_t line) {
+    row_ = &row;
+    const auto id = cell({"jobid", "jobidraw"});
+    // Skip job steps, which are part of their job, and the repeated headers of concatenated listings.
+    if (contains(id, '.') || column_name(id).starts_with("jobid")) return {};
+    if (!has_started()) return {.never_ran = true};
+    const auto span = run_time();
+    const bool is_running = contains(std::array{"RUNNING", "SUSPENDED"}, cell({"state"})) ||
+                            (cell({"state"}).empty() && is_unset("end"));
+    if (!span && !is_running) return {.lacks_run_time = true};
+    // A job that was cancelled while it waited has a start time, but was given nothing.
+    const bool cancelled = cell({"state"}).starts_with("CANCELLED") ||
+                           (columns_.contains("alloctres") && cell({"alloctres"}).empty());
+    if (span == Duration{} && cancelled) return {.never_ran = true};
+    auto job = read_job(id, span.value_or(Duration{}), line);
+    if (is_running && job.limit_seconds) job.run_time = Seconds(*job.limit_seconds);
+    job.runs_on = is_running && !job.limit_seconds;
+    return {.job = std::move(job), .is_running = is_running};
+  }
+
+  /// Empty unless all the readings that make sense agree.
+  std::optional<Reading> read_with_bars(const Row& row, std::size_t line) {
+    constexpr std::size_t most_readings = 2000;
+    const auto extra = row.size() - width_;
+    if (std::pow(extra + 1, text_columns_.size() - 1) > most_readings) return std::nullopt;
+    const auto facts_of = [](const TraceJob& job) {
+      return std::tie(job.name, job.queue, job.submit, job.run_time, job.pods, job.per_pod, job.limit_seconds,
+                      job.user);
+    };
+    std::optional<Reading> found;
+    bool agree = true;
+    for_each_reading(row, text_columns_, extra, [&](const Row& merged) {
+      try {
+        auto reading = read_row(merged, line);
+        if (found && found->job && reading.job)
+          agree = agree && facts_of(*found->job) == facts_of(*reading.job);
+        if (!found || !found->job) found = std::move(reading);
+      } catch (const BadInput&) {
+        return;
+      }
+    });
+    return agree ? found : std::nullopt;
   }
 
   /// The current row's first non-empty cell among the columns `names`.
@@ -70,21 +166,25 @@ class SacctListing {
     return seconds ? Time(Seconds(*seconds)) : must(parse_date(text), column, text);
   }
 
+  bool is_unset(const char* column) const { return contains(std::array{"None", "Unknown"}, cell({column})); }
+  bool has_time(const char* column) const { return !cell({column}).empty() && !is_unset(column); }
+  bool has_started() const { return !is_unset("start") && cell({"state"}) != "PENDING"; }
+
+  /// Empty if the listing does not tell.
   std::optional<Duration> run_time() const {
-    const auto unset = [&](const char* column) {
-      return contains(std::array{"None", "Unknown"}, cell({column}));
-    };
-    if (unset("start") || cell({"state"}) == "PENDING") return std::nullopt;
     auto text = cell({"elapsedraw", "elapsed"});
-    if (text.empty())
-      return unset("end") ? std::nullopt
-                          : std::optional(std::max(time_in("end") - time_in("start"), Duration{}));
+    if (text.empty() || text == "INVALID")
+      return has_time("start") && has_time("end")
+                 ? std::optional(std::max(time_in("end") - time_in("start"), Duration{}))
+                 : std::nullopt;
     if (std::ranges::count(text, ':') == 1) text.insert(0, "00:");
-    const auto span = must(parse_span(text), "Elapsed", text);
-    // A job that was cancelled while it waited has a start time, but was given nothing.
-    const bool cancelled = cell({"state"}).starts_with("CANCELLED") ||
-                           (columns_.contains("alloctres") && cell({"alloctres"}).empty());
-    return span == Duration{} && cancelled ? std::nullopt : std::optional(span);
+    return must(parse_span(text), "Elapsed", text);
+  }
+
+  /// A job that is held, or waits for another, asks for resources only once it is eligible.
+  Time submit_time() const {
+    if (!has_time("eligible")) return time_in("submit");
+    return has_time("submit") ? std::max(time_in("submit"), time_in("eligible")) : time_in("eligible");
   }
 
   /// `TimelimitRaw` is in minutes. A job that named no limit has a word, such as "Partition_Limit".
@@ -137,10 +237,7 @@ class SacctListing {
     totals["memory"] = must(parse_amount(text, true), "ReqMem", text) * times;
   }
 
-  void read_job(const std::string& id, std::size_t line) {
-    const auto span = run_time();
-    never_ran_ += span ? 0 : 1;
-    if (!span) return;
+  TraceJob read_job(const std::string& id, Duration span, std::size_t line) {
     auto requests = totals();
     const auto nodes = static_cast<std::int32_t>(requests.extract("node").mapped().approximate());
     // Kubernetes has no fractional GPUs, and rounding up would overcharge. So a job whose GPUs do not divide
@@ -152,32 +249,44 @@ class SacctListing {
       amount = Quantity::of_billionths((amount / pods).billionths() / step.billionths() * step.billionths());
     }
     std::erase_if(requests, [](const auto& entry) { return entry.second.is_zero(); });
-    const auto partition = cell({"partition"});
-    trace_.jobs.push_back(
-        {id,
-         {"default", partition.empty() ? "default" : partition.substr(0, partition.find(','))},
-         time_in("submit").time_since_epoch(),
-         *span,
-         pods,
-         0,
-         pool_.intern(requests),
-         line,
-         time_limit(),
-         cell({"user"})});
+    const auto partition = cell({"=queue", "partition"});
+    const auto or_else = [](std::string text, const std::string& otherwise) {
+      return text.empty() ? otherwise : text;
+    };
+    return {or_else(cell({"=name"}), id),
+            {or_else(cell({"=namespace"}), "default"),
+             or_else(partition.substr(0, partition.find(',')), "default")},
+            submit_time().time_since_epoch(),
+            span,
+            pods,
+            0,
+            pool_.intern(requests),
+            line,
+            time_limit(),
+            cell({"=user", "user"}),
+            cell({"=priorityclass"}),
+            topologies_.read(cell({"=topology"}))};
   }
 
+  const TraceOptions& options_;
   Trace trace_{.has_dates = true, .is_foreign = true};
+  /// Those from --column have oncue's name after a "=".
   std::map<std::string, std::size_t> columns_;
+  std::vector<std::size_t> text_columns_;
   std::size_t width_ = 0;
   const Row* row_ = nullptr;
   std::int64_t never_ran_ = 0;
+  std::int64_t still_running_ = 0;
+  /// Line numbers, by the reason.
+  std::map<std::string, std::vector<std::size_t>> left_out_;
   RequestPool pool_;
+  TopologyCells topologies_;
 };
 
 }  // namespace
 
-Trace parse_sacct_listing(std::string_view text, std::size_t line) {
-  SacctListing reader;
+Trace parse_sacct_listing(std::string_view text, std::size_t line, const TraceOptions& options) {
+  SacctListing reader(options);
   for_each_row(text, '|', false, line, [&](const Row& row, std::size_t number) { reader.take(row, number); });
   return std::move(reader).finish();
 }

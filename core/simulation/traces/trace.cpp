@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include <boost/algorithm/string/trim.hpp>
+#include <fmt/core.h>
+
 #include "core/common/bad_input.hpp"
 #include "core/common/lookup.hpp"
 #include "core/common/text_encoding.hpp"
@@ -17,7 +20,7 @@ bool is_standard_workload_row(std::string_view line) {
   std::size_t fields = 0;
   for (auto at = line.find_first_not_of(" \t"); at != std::string_view::npos; ++fields)
     at = line.find_first_not_of(" \t", line.find_first_of(" \t", at));
-  return fields >= 18 && line.find_first_not_of("0123456789.- \t") == std::string_view::npos;
+  return fields >= 18 && line.find_first_not_of("0123456789.-+eE \t") == std::string_view::npos;
 }
 
 std::set<std::string> columns_in(std::string_view line, char separator) {
@@ -33,7 +36,7 @@ std::set<std::string> columns_in(std::string_view line, char separator) {
 std::string column_name(std::string_view cell) {
   std::string name;
   for (const char symbol : cell) {
-    if (!contains(std::string_view(" _\""), symbol))
+    if (!contains(std::string_view(" _-\""), symbol))
       name += static_cast<char>(std::tolower(static_cast<unsigned char>(symbol)));
   }
   return name;
@@ -50,25 +53,50 @@ Ref<Resources> RequestPool::intern(const Resources& requests) {
   return known;
 }
 
-Trace parse_trace(const std::string& bytes) {
+Ref<TopologyRequest> TopologyCells::read(const std::string& cell) {
+  if (cell.empty()) return nullptr;
+  auto& known = known_[cell];
+  if (known) return known;
+  const auto mark = cell.find_first_of(":=");
+  const auto how = mark == std::string::npos ? "required" : column_name(cell.substr(0, mark));
+  const auto level = boost::trim_copy(cell.substr(mark + 1));
+  if (column_name(cell) == "unconstrained") return known = share(TopologyRequest{.unconstrained = true});
+  if (level.empty() || (how != "required" && how != "preferred"))
+    throw BadInput(fmt::format(
+        "topology is \"{:.60}\"; write a level such as rack, preferred:rack, or unconstrained", cell));
+  return known = share(how == "required" ? TopologyRequest{.required = level}
+                                         : TopologyRequest{.preferred = level});
+}
+
+Trace parse_trace(const std::string& bytes, const TraceOptions& options) {
+  std::map<std::string, std::string> needed;
+  bool maps_times = false;
+  for (const auto* name : {"name", "queue", "submit", "runtime"}) needed[name] = name;
+  for (const auto& [ours, theirs] : options.columns) {
+    needed[column_name(ours)] = column_name(theirs);
+    maps_times = maps_times || column_name(ours) == "runtime";
+  }
   const auto whole = as_utf8(bytes);
   std::string_view text = whole;
   for (std::size_t number = 1; number <= most_lines_above && !text.empty(); ++number) {
     const auto line = text.substr(0, text.find('\n'));
+    if (is_standard_workload_row(line) && !options.columns.empty())
+      throw BadInput("the Standard Workload Format has no column names; leave out --column");
     if (is_standard_workload_row(line)) return parse_standard_workload(whole);
     for (const char separator : {',', ';', '\t', '|'}) {
       const auto columns = line.starts_with(';') || line.starts_with('#') ? std::set<std::string>{}
                                                                           : columns_in(line, separator);
-      if (separator == '|' && (columns.contains("jobid") || columns.contains("jobidraw")))
-        return parse_sacct_listing(text, number);
-      if (std::ranges::count_if(std::array{"name", "queue", "submit", "runtime"},
-                                [&](const char* name) { return columns.contains(name); }) > 1)
-        return parse_csv_trace(text, separator, number);
+      const bool has_job_ids = columns.contains("jobid") || columns.contains("jobidraw");
+      if (separator == '|' && has_job_ids && !maps_times && !columns.contains("runtime"))
+        return parse_sacct_listing(text, number, options);
+      if (std::ranges::count_if(needed, [&](const auto& each) { return columns.contains(each.second); }) > 1)
+        return parse_csv_trace(text, separator, number, options);
     }
     text.remove_prefix(std::min(line.size() + 1, text.size()));
   }
   throw BadInput(
-      "it has no header that oncue knows; give a CSV file with name,queue,submit,runtime, the output of "
+      "it has no header that oncue knows; give a CSV file with name,queue,submit,runtime (--column maps other "
+      "names), the output of "
       "`sacct --parsable2` with its header, or the Standard Workload Format");
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <vector>
+#include <set>
 
-#include "core/model/metadata.hpp"
-#include "core/model/quantity.hpp"
+#include "core/model/workload.hpp"
 
 namespace oncue {
 
@@ -21,6 +20,11 @@ struct TraceJob {
   std::optional<std::int32_t> limit_seconds;
   /// Empty if the trace names none.
   std::string user;
+  /// If it is set, `fitted` takes `priority` from it.
+  std::string priority_class;
+  Ref<TopologyRequest> topology;
+  /// It had not ended when the trace was written, and has no limit, so `run_time` says nothing.
+  bool runs_on = false;
 };
 
 /// A time limit in whole seconds, rounded up. Empty for one so long that it is no limit.
@@ -47,8 +51,17 @@ struct Trace {
   std::vector<std::string> notes;
 };
 
+struct TraceOptions {
+  /// For a column that oncue reads, or a resource: what the file calls it.
+  Labels columns;
+  /// What the queues have quota for. A CSV column of such a name is a resource, whatever it looks like.
+  std::set<std::string> resources;
+  /// Every job goes to one queue, so the trace need name none.
+  bool has_one_queue = false;
+};
+
 /// Reads a CSV file, the Standard Workload Format or the output of `sacct --parsable2`, and tells which by its
 /// content. Throws BadInput, which names the line.
-Trace parse_trace(const std::string& bytes);
+Trace parse_trace(const std::string& bytes, const TraceOptions& options = {});
 
 }  // namespace oncue

@@ -1,0 +1,202 @@
+#include <thread>
+
+#include <unistd.h>
+
+#include "actors/runtime/systems.hpp"
+#include "actors/simulation/forecast.hpp"
+#include "app/commands/commands.hpp"
+#include "app/io/output.hpp"
+#include "app/io/plane_api.hpp"
+#include "core/common/lookup.hpp"
+#include "core/explain/blind_spots.hpp"
+#include "core/explain/brief_reason.hpp"
+#include "core/explain/listings_json.hpp"
+#include "core/explain/phrases.hpp"
+
+namespace oncue {
+namespace {
+
+struct QueueOptions {
+  ClusterOptions cluster;
+  std::vector<std::string> search;
+  std::string namespace_name;
+  bool all_namespaces = false;
+  std::string queue;
+  std::string user;
+  std::string states = "waiting,running,stopping";
+  std::string sort = "place";
+  bool watch = false;
+  std::string output;
+};
+
+/// For a cluster in which oncue does not answer. Places and starts are left out unless all could be read.
+Json list_directly(const QueueOptions& options, const std::string& home, std::vector<std::string>& notes) {
+  ClusterReader reader(options.cluster);
+  ClusterView view{reader.configuration("")};
+  reader.load(view, home);
+  if (!reader.saw_all(Workload::kind) && !reader.try_list(Workload::kind, home, "oncue/none"))
+    throw BadInput(
+        fmt::format("you are not allowed to list the Workloads of namespace {}; give -n with your own", home));
+  const auto now = wall_clock();
+  auto rows = list_jobs(view, {},
+                        {.namespace_name = options.namespace_name,
+                         .queue = options.queue,
+                         .user = options.user,
+                         .search = joined(options.search, " "),
+                         .phases = parse_phases(options.states),
+                         .order = parse_order(options.sort)});
+  auto whole = view;
+  const auto visibility = cover_blind_spots(whole, [&](std::string_view kind) { return reader.saw_all(kind); });
+  const bool is_complete = visibility != Visibility::Whole || forecast_starts(whole, rows, now);
+  for (auto& row : rows) row.position = visibility == Visibility::Whole ? row.position : 0;
+  auto items = as_json(rows, Naming(view));
+  for (auto& item : items) {
+    if (visibility == Visibility::Status && item["state"] == "waiting")
+      item["reason"] = brief_reason_in(text_of(item["message"]));
+  }
+  std::ranges::copy(reader.notes(), std::back_inserter(notes));
+  return {{"time", format_time(now)}, {"forecastCutShort", !is_complete}, {"items", std::move(items)}};
+}
+
+Json list(ClusterReader& reader, const QueueOptions& options, std::vector<std::string>& notes) {
+  const auto& home = options.namespace_name.empty() ? reader.home() : options.namespace_name;
+  auto answer = ask_plane(reader,
+                          {"jobsummaries/summary",
+                           {{"queue", options.queue},
+                            {"user", options.user},
+                            {"search", joined(options.search, " ")},
+                            {"state", options.states},
+                            {"sort", options.sort},
+                            {"start", "true"}}},
+                          home, !options.namespace_name.empty());
+  if (!answer.problem.empty() && answer.code != 403) notes.push_back(answer.problem);
+  const bool has_answered = answer.code == 200 && !answer.body.is_null();
+  if (has_answered && !answer.only_namespace.empty() && options.namespace_name.empty())
+    notes.push_back(
+        fmt::format("You may not list all namespaces, so this is namespace {}; -n chooses another", home));
+  auto jobs = has_answered ? std::move(answer.body) : list_directly(options, home, notes);
+  if (member(jobs, "forecastCutShort") == true)
+    notes.emplace_back("The forecast took too long, so later starts are missing");
+  return {{"time", jobs["time"]}, {"items", std::move(jobs["items"])}};
+}
+
+std::string start_of(const Json& job, Time now) {
+  const auto time_in = [&](const char* field) { return parse_time(text_of(member(job, field))); };
+  if (const auto started = time_in("started")) return format_past(*started, now);
+  const auto expected = time_in("expectedStart");
+  if (const auto promised = time_in("promisedStart"); promised && *promised >= now)
+    return "by " + format_upcoming(*promised, now);
+  if (expected) return *expected <= now ? "now" : format_upcoming(*expected, now);
+  return job["state"] == "waiting" || job["state"] == "reserved" ? "unknown" : "-";
+}
+
+std::vector<std::string> cells_of(const Json& job, Time now) {
+  const auto text = [&](const char* field) {
+    const auto& value = text_of(member(job, field));
+    return value.empty() ? "-" : value;
+  };
+  const auto pods = job.value("pods", std::size_t{0});
+  const auto size = text("resource") == "-" ? counted(pods, "pod")
+                                            : fmt::format("{} {}{}", text("amount"), text("resource"),
+                                                          pods == 1 ? "" : " in " + counted(pods, "pod"));
+  return {text("clusterQueue"),
+          job["position"].is_null() ? "-" : to_text(job["position"]),
+          text("title"),
+          text("user"),
+          size,
+          text("state"),
+          format_age(now - parse_time(text("created")).value_or(now)),
+          text("reason"),
+          start_of(job, now)};
+}
+
+void print_jobs(const Json& jobs, const std::string& format) {
+  if (format == "json") return print_json(jobs);
+  const auto& items = member(jobs, "items");
+  if (format == "csv") {
+    const std::vector<std::string> columns{"clusterQueue", "position",      "title",        "namespace",
+                                           "workload",     "user",          "amount",       "resource",
+                                           "pods",         "state",         "created",      "reason",
+                                           "started",      "expectedStart", "promisedStart"};
+    fmt::print("{}\n", joined(columns, ","));
+    for (const auto& job : items) print_csv_row(job, columns);
+    return;
+  }
+  const auto now = parse_time(text_of(member(jobs, "time"))).value_or(wall_clock());
+  Table table{{"QUEUE", "PLACE", "JOB", "USER", "SIZE", "STATE", "AGE", "REASON", "START"}};
+  for (const auto& job : items) table.push_back(cells_of(job, now));
+  items.empty() ? fmt::print("No jobs were found.\n") : print_table(table);
+}
+
+/// Shows the list again whenever it has changed, or on a terminal at every refresh, until the process is ended.
+[[noreturn]] void watch(ClusterReader& reader, const QueueOptions& options) {
+  const bool redraws = options.output.empty() && isatty(STDOUT_FILENO) != 0;
+  std::optional<Json> shown;
+  for (std::vector<std::string> told;;) {
+    const auto began = std::chrono::steady_clock::now();
+    std::vector<std::string> notes;
+    try {
+      const auto jobs = list(reader, options, notes);
+      if (redraws) fmt::print("\033[H\033[2J");
+      if (!redraws && shown && options.output.empty() && *shown != jobs["items"]) fmt::print("\n");
+      if (std::exchange(shown, jobs["items"]) != jobs["items"] || redraws) print_jobs(jobs, options.output);
+    } catch (const BadInput& error) {
+      if (!shown) throw;
+      notes = {fmt::format("the list above is out of date: {}", error.what())};
+      if (redraws && told == notes) notes.clear();
+    }
+    if (std::fflush(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    if (redraws || notes != told) std::ranges::for_each(notes, warn);
+    if (!notes.empty() || !redraws) told = notes;
+    // A list that is costly is asked for less often.
+    std::this_thread::sleep_for(
+        std::max<std::chrono::nanoseconds>(Seconds(2), 4 * (std::chrono::steady_clock::now() - began)));
+  }
+}
+
+/// Throws BadInput.
+int show_queue(const QueueOptions& options) {
+  parse_phases(options.states);
+  ClusterReader reader(options.cluster);
+  if (options.watch) watch(reader, options);
+  std::vector<std::string> notes;
+  print_jobs(list(reader, options, notes), options.output);
+  std::ranges::for_each(notes, warn);
+  return 0;
+}
+
+}  // namespace
+
+void add_queue_command(CLI::App& program, int& code) {
+  auto [command, options] = add_command(
+      program, code, "queue", "List the waiting and running jobs, with their places and expected starts",
+      "oncue queue\n  oncue queue -n research --state waiting --watch", show_queue);
+  command
+      .add_option("words", options.search, "Only jobs with these words in their kind, namespace, name or user")
+      ->type_name("WORD");
+  auto* one = command
+                  .add_option("-n,--namespace", options.namespace_name,
+                              "Only this one; by default all, or that of the context if you may not list all")
+                  ->type_name("NAME");
+  command.add_flag("-A,--all-namespaces", options.all_namespaces, "As kubectl takes it; this is the default")
+      ->excludes(one);
+  command.add_option("-q,--queue", options.queue, "Only this ClusterQueue or cohort, or else LocalQueue")
+      ->type_name("NAME");
+  command.add_option("-u,--user", options.user, "Only this user's jobs")->type_name("NAME");
+  command
+      .add_option("--state", options.states,
+                  "Any of waiting, reserved, running, stopping, inactive and finished, or all")
+      ->type_name("STATE,...")
+      ->capture_default_str()
+      ->multi_option_policy(CLI::MultiOptionPolicy::Join)
+      ->delimiter(',');
+  command.add_option("--sort", options.sort, "The column to sort by")
+      ->check(CLI::IsMember({"place", "job", "queue", "user", "size", "age", "priority"}))
+      ->capture_default_str();
+  command.add_flag("-w,--watch", options.watch, "Keep the list up to date");
+  add_cluster_options(command, options.cluster);
+  add_output(command, options.output, {"json", "csv"});
+}
+
+}  // namespace oncue

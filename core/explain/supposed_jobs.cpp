@@ -1,0 +1,81 @@
+#include "core/explain/supposed_jobs.hpp"
+
+#include <fmt/core.h>
+
+#include "core/common/bad_input.hpp"
+#include "core/common/lookup.hpp"
+#include "core/job_kinds/described_job.hpp"
+#include "core/jobs/group_steps.hpp"
+#include "core/jobs/pod_facts.hpp"
+
+namespace oncue {
+namespace {
+
+/// `groups` is the number of Workloads that it gets.
+SetOutline outline_in(const ClusterView& view, const JobKind* kind, const Change& change) {
+  const auto name = subject_of(change.object).text();
+  if (const auto job = change.as<Job>()) return {outline_of(job, view.configuration), 1};
+  if (const auto pod = change.as<Pod>(); pod && is_enabled(pod_framework, view.configuration)) {
+    if (!group_name(pod->metadata).empty())
+      throw BadInput(name + " is in a Pod group, which can be explained only once all its Pods are created");
+    SetOutline single{{.api_version = "v1",
+                       .object = pod,
+                       .pod_sets = {pod_set_of(*pod, main_pod_set)},
+                       .queued = is_queued(pod->metadata, view.configuration)},
+                      1};
+    single.pod_sets.front().count = 1;
+    return single;
+  }
+  if (!kind) throw BadInput(name + " is not of a kind that is turned on; see integrations.frameworks");
+  OtherObjects runtimes;
+  for (const auto& [subject, each] : view.surroundings) {
+    if (auto other = Change{each}.as<OtherObject>()) runtimes[subject] = std::move(other);
+  }
+  auto job = DescribedJob(*kind, change.as<OtherObject>(), runtimes).outline(view.configuration);
+  if (!kind->gate) job.groups = 1;
+  if (!kind->is_watched() && !job.pod_sets.empty()) job.groups = std::exchange(job.pod_sets.front().count, 1);
+  return job;
+}
+
+Priority priority_in(const ClusterView& view, const JobOutline& job) {
+  JobInputs classes;
+  for (const auto& each : view.all<WorkloadPriorityClass>()) classes.observe({each});
+  for (const auto& each : view.all<PriorityClass>()) classes.observe({each});
+  return priority_of(job, classes);
+}
+
+}  // namespace
+
+Key add_job(const Object& object, ClusterView& view) {
+  const auto name = subject_of(object).text();
+  const JobKinds kinds(view.configuration);
+  const auto* kind = kinds.named(kind_of(object));
+  const auto job = outline_in(view, kind, {object});
+  const auto home = value_of(view.catalog.namespaces, Key{.name = job.metadata().namespace_});
+  if (!job.queued || (home && !manages_namespace(home->metadata.labels, view.configuration)))
+    throw BadInput(fmt::format("{} is in no queue; it needs the label {}, and a namespace that is managed",
+                               name, names::queue_label));
+  if (job.ending) throw BadInput(name + " has finished, and its Workload has gone");
+  if (job.obstacle) throw BadInput(name + ": " + job.obstacle->message);
+  const auto priority = priority_in(view, job);
+  if (!priority.value)
+    throw BadInput(fmt::format("{} waits for {} {} to exist; create that", name, priority.source->kind,
+                               priority.source->name));
+  constexpr std::int32_t most_groups = 10'000;
+  if (job.groups < 1 || job.groups > most_groups)
+    throw BadInput(fmt::format("{} has {} groups; give it from 1 to {}", name, job.groups, most_groups));
+  auto workload = workload_for(job, priority, view.configuration);
+  workload.metadata.creation_timestamp = job.metadata().creation_timestamp;
+  if (const auto* span = lookup(job.metadata().annotations, names::run_time_annotation))
+    workload.metadata.annotations[names::run_time_annotation] = *span;
+  Change{object}.apply_to(view.jobs);
+  for (std::int32_t group = 0; group < job.groups; ++group) {
+    const auto suffix = job.group_label.empty() && job.groups == 1 ? "" : fmt::format("-{}", group);
+    workload.metadata.name = workload_name(job, suffix);
+    workload.metadata.uid = "workload-" + job.metadata().uid + suffix;
+    view.observe({share(workload)});
+  }
+  return workload.metadata.key();
+}
+
+}  // namespace oncue
