@@ -34,7 +34,7 @@ function(oncue_test_folder folder support)
                        PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=500")
 endfunction()
 
-foreach(folder accounting common devices flavors jobs lifecycle model quota scheduling schema sharding simulation
+foreach(folder accounting common devices explain flavors jobs lifecycle model quota scheduling schema sharding simulation
                topology validation)
   oncue_test_folder(core/${folder} oncue_core_test_support oncue_core_${folder})
 endforeach()

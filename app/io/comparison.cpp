@@ -26,6 +26,11 @@ std::string use_cell(const std::map<std::string, UseCurve>& curves) {
   return joined(parts, ", ");
 }
 
+std::string size_class_name(std::int64_t largest) {
+  if (largest <= 1) return largest == 0 ? "none" : "up to 1";
+  return fmt::format("over {}, up to {}", largest / 4, largest);
+}
+
 std::vector<std::string> wait_cells(std::string name, const JobTotals& totals) {
   return {std::move(name),        std::to_string(totals.jobs), std::to_string(totals.jobs - totals.unfinished),
           wait_cell(totals, 0.5), wait_cell(totals, 0.95),     wait_cell(totals, 1)};
@@ -77,17 +82,11 @@ Table PolicyComparison::overall() const {
   return table;
 }
 
-std::string size_class_name(std::int64_t largest) {
-  if (largest <= 1) return largest == 0 ? "none" : "up to 1";
-  return fmt::format("over {}, up to {}", largest / 4, largest);
-}
-
 Table PolicyComparison::by_size() const {
   std::map<std::pair<std::int64_t, std::size_t>, std::vector<std::string>> rows;
   for (std::size_t run = 0; run < runs.size(); ++run) {
     for (const auto& [size, totals] : outcomes[run].sizes)
-      rows[{size, run}] = wait_cells(
-          fmt::format("{}{}{}", size_class_name(size), runs.size() > 1 ? " " : "", mark(run)), totals);
+      rows[{size, run}] = wait_cells(size_class_name(size) + (runs.size() > 1 ? ": " + mark(run) : ""), totals);
   }
   Table table{{"SIZE IN " + (yardstick.resource.empty() ? "ANYTHING" : yardstick.resource), "JOBS", "FINISHED",
                "MEDIAN WAIT", "95TH PERCENTILE", "LONGEST"}};

@@ -32,7 +32,4 @@ struct PolicyComparison {
   std::vector<RunOutcome> outcomes;
 };
 
-/// Such as "5 to 16".
-std::string size_class_name(std::int64_t largest);
-
 }  // namespace oncue

@@ -46,17 +46,25 @@ always:
     - {"apiGroups": ["batch"], "resources": ["jobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     - {"apiGroups": ["kueue.x-k8s.io"], "resources": ["localqueues", "workloads"], "verbs": ["get", "list", "watch"]}
     - {"apiGroups": ["visibility.kueue.x-k8s.io"], "resources": ["localqueues/pendingworkloads"], "verbs": ["get"]}
-    - {"apiGroups": ["visibility.oncue"], "resources": ["usage"], "verbs": ["get"]}
+    - {"apiGroups": ["visibility.oncue"], "resources": ["explanations", "jobsummaries", "queuesummaries", "usage"], "verbs": ["get"]}
+    - {"apiGroups": ["visibility.oncue"], "resources": ["explanations"], "verbs": ["create"]}
     - {"apiGroups": [""], "resources": ["events"], "verbs": ["get", "list", "watch"]}
   oncue-admin:
     - {"apiGroups": ["kueue.x-k8s.io", "kaiwo.silogen.ai", "config.kaiwo.silogen.ai"], "resources": ["*"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"]}
     - {"apiGroups": ["batch"], "resources": ["jobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"]}
     - {"apiGroups": ["accounting.oncue"], "resources": ["budgets"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"]}
     - {"apiGroups": ["accounting.oncue"], "resources": ["usagerecords"], "verbs": ["get", "list", "watch"]}
-    - {"apiGroups": [""], "resources": ["events", "namespaces", "limitranges", "nodes"], "verbs": ["get", "list", "watch"]}
+    - {"apiGroups": [""], "resources": ["events", "namespaces", "limitranges", "nodes", "pods"], "verbs": ["get", "list", "watch"]}
+    - {"apiGroups": ["scheduling.k8s.io"], "resources": ["priorityclasses"], "verbs": ["get", "list", "watch"]}
+    - {"apiGroups": ["node.k8s.io"], "resources": ["runtimeclasses"], "verbs": ["get", "list", "watch"]}
+    - {"apiGroups": ["resource.k8s.io"], "resources": ["deviceclasses", "resourceclaimtemplates", "resourceslices"], "verbs": ["get", "list", "watch"]}
     - {"apiGroups": ["visibility.kueue.x-k8s.io", "visibility.oncue"], "resources": ["*"], "verbs": ["get"]}
+    - {"apiGroups": ["visibility.oncue"], "resources": ["explanations"], "verbs": ["create"]}
     - {"apiGroups": ["coordination.k8s.io"], "resourceNames": ["oncue-roles"], "resources": ["leases"], "verbs": ["get", "list"]}
     - {"nonResourceURLs": ["/dashboard", "/metrics"], "verbs": ["get"]}
+  oncue-viewer:
+    - {"apiGroups": ["visibility.oncue"], "resources": ["explanations", "jobsummaries", "queuesummaries"], "verbs": ["get"]}
+    - {"apiGroups": ["visibility.oncue"], "resources": ["explanations"], "verbs": ["create"]}
   oncue-metrics-reader:
     - {"nonResourceURLs": ["/metrics"], "verbs": ["get"]}
 frameworks:

@@ -261,8 +261,11 @@ rules:
     resources: ["localqueues/pendingworkloads"]
     verbs: ["get"]
   - apiGroups: ["visibility.oncue"]
-    resources: ["usage"]
+    resources: ["explanations", "jobsummaries", "queuesummaries", "usage"]
     verbs: ["get"]
+  - apiGroups: ["visibility.oncue"]
+    resources: ["explanations"]
+    verbs: ["create"]
   - apiGroups: [""]
     resources: ["events"]
     verbs: ["get", "list", "watch"]
@@ -287,17 +290,46 @@ rules:
     resources: ["usagerecords"]
     verbs: ["get", "list", "watch"]
   - apiGroups: [""]
-    resources: ["events", "namespaces", "limitranges", "nodes"]
+    resources: ["events", "namespaces", "limitranges", "nodes", "pods"]
+    verbs: ["get", "list", "watch"]
+  - apiGroups: ["scheduling.k8s.io"]
+    resources: ["priorityclasses"]
+    verbs: ["get", "list", "watch"]
+  - apiGroups: ["node.k8s.io"]
+    resources: ["runtimeclasses"]
+    verbs: ["get", "list", "watch"]
+  - apiGroups: ["resource.k8s.io"]
+    resources: ["deviceclasses", "resourceclaimtemplates", "resourceslices"]
     verbs: ["get", "list", "watch"]
   - apiGroups: ["visibility.kueue.x-k8s.io", "visibility.oncue"]
     resources: ["*"]
     verbs: ["get"]
+  - apiGroups: ["visibility.oncue"]
+    resources: ["explanations"]
+    verbs: ["create"]
   - apiGroups: ["coordination.k8s.io"]
     resourceNames: ["oncue-roles"]
     resources: ["leases"]
     verbs: ["get", "list"]
   - nonResourceURLs: ["/dashboard", "/metrics"]
     verbs: ["get"]
+---
+apiVersion: "rbac.authorization.k8s.io/v1"
+kind: "ClusterRole"
+metadata:
+  labels:
+    app.kubernetes.io/name: "oncue"
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+    rbac.kueue.x-k8s.io/batch-admin: "true"
+    rbac.kueue.x-k8s.io/batch-user: "true"
+  name: "oncue-viewer"
+rules:
+  - apiGroups: ["visibility.oncue"]
+    resources: ["explanations", "jobsummaries", "queuesummaries"]
+    verbs: ["get"]
+  - apiGroups: ["visibility.oncue"]
+    resources: ["explanations"]
+    verbs: ["create"]
 ---
 apiVersion: "rbac.authorization.k8s.io/v1"
 kind: "ClusterRole"

@@ -19,6 +19,10 @@ struct QuotaIncrease {
   const ResourceFit* room = nullptr;
   Quantity unit;
   std::int64_t steps = 0;
+
+  std::int64_t steps_short() const {
+    return static_cast<std::int64_t>(room->shortfall().rounded_up_to(unit).billionths() / unit.billionths());
+  }
 };
 
 class Search {
@@ -43,11 +47,17 @@ class Search {
              !dial.room->shortfall().is_zero();
     };
     if (by_borrowing) std::erase_if(dials, std::not_fn(binds));
-    if (dials.empty() || !works(with_quota(dials, by_borrowing))) return;
+    if (dials.empty()) return;
+    // More can work less well, since it may let in a larger workload that is ahead.
+    auto exact = dials;
+    for (auto& dial : exact) dial.steps = dial.steps_short();
+    if (works(with_quota(exact, by_borrowing))) {
+      dials = std::move(exact);
+    } else if (!works(with_quota(dials, by_borrowing))) {
+      return;
+    }
     for (auto& dial : dials) {
-      const auto short_by =
-          dial.room->shortfall().rounded_up_to(dial.unit).billionths() / dial.unit.billionths();
-      dial.steps = least_that(static_cast<std::int64_t>(short_by), dial.steps, [&](std::int64_t steps) {
+      dial.steps = least_that(dial.steps_short(), dial.steps, [&](std::int64_t steps) {
         dial.steps = steps;
         return works(with_quota(dials, by_borrowing));
       });

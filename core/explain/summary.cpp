@@ -59,6 +59,9 @@ class WaitingSummary {
     if (!it_.idle.outages.empty()) return "it cannot fit while " + describe(it_.idle.outages);
     if (it_.idle.is_crowded_out)
       return "Pods that oncue did not place take the room that it needs on the Nodes";
+    if (cause_if<reason::NoFlavorFits>(it_) && it_.position > 1)
+      return fmt::format("{}; {} {} ahead of it", why_held_back(*it_.cause), counted(it_.position - 1, "job"),
+                         it_.position == 2 ? "is" : "are");
     if (it_.cause) return why_held_back(*it_.cause);
     if (it_.is_supposed) return "not all that bears on it could be read";
     const auto stored = stored_reason(it_, naming_);

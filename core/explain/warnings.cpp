@@ -81,8 +81,10 @@ void warn_about_cohort_names(const ClusterView& view, std::vector<Warning>& warn
     if (view.catalog.cohorts.contains({.name = name})) continue;
     std::vector<std::string_view> others;
     for (const auto& [other, theirs] : members) {
-      // Names such as rack-1 and rack-2, or team-a and team-b, are meant to differ.
-      const bool is_sibling = without_digits(other) == without_digits(name) || stem_of(other) == stem_of(name);
+      // Names such as rack-1 and rack-2, team-a and team-b, or cpu-pool and gpu-pool, are meant to differ.
+      const bool is_sibling =
+          without_digits(other) == without_digits(name) || stem_of(other) == stem_of(name) ||
+          (other.size() == name.size() && other.front() != name.front() && other.substr(1) == name.substr(1));
       const bool is_likelier = view.catalog.cohorts.contains({.name = other}) ||
                                std::pair(theirs.size(), name) > std::pair(own.size(), other);
       if (!is_sibling && is_likelier && std::max(name.size(), other.size()) > 2) others.push_back(other);

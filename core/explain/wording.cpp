@@ -97,7 +97,7 @@ void describe_holders(const ResourceFit& room, const Naming& naming, std::vector
   if (!shields.empty()) lines.push_back("  it may not preempt them: " + joined(shields, "; "));
 }
 
-void describe(const ResourceFit& room, const Naming& naming, std::vector<std::string>& lines) {
+void describe(const ResourceFit& room, std::vector<std::string>& lines) {
   const auto need = fmt::format("{}: needs {}", room.resource, room.requested.text());
   if (room.shortfall().is_zero())
     return lines.push_back(fmt::format("{}, and {} is free", need, room.available.text()));
@@ -117,7 +117,6 @@ void describe(const ResourceFit& room, const Naming& naming, std::vector<std::st
   }
   if (!room.withheld.is_zero())
     lines.push_back(fmt::format("  {} more is unused, but kept back by lendingLimit", room.withheld.text()));
-  if (room.requested <= room.ceiling) describe_holders(room, naming, lines);
 }
 
 Paragraph remedies_of(const Explanation& explanation, const Naming& naming) {
@@ -205,7 +204,11 @@ std::vector<Paragraph> in_words(const Explanation& explanation, const Naming& na
   for (const auto& outlook : explanation.lacks.flavors) {
     auto& lines = paragraphs.emplace_back(Paragraph{"Flavor " + outlook.flavor}).lines;
     if (!outlook.mismatch.empty()) lines.push_back(outlook.mismatch);
-    for (const auto& room : outlook.rooms) describe(room, naming, lines);
+    for (const auto& room : outlook.rooms) {
+      describe(room, lines);
+      if (room.requested <= room.ceiling && explanation.never_fits.empty())
+        describe_holders(room, naming, lines);
+    }
   }
   paragraphs.push_back(remedies_of(explanation, naming));
   paragraphs.push_back(start_of(explanation, naming, now));

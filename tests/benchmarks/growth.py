@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cluster import kueue_object, queues
-from plane import Client, counts, path, until
+from plane import ROOT, Client, counts, path, until
 from simulation import play, usage_of
 from through_the_api import load, serving, until_quiet
 
@@ -34,13 +34,14 @@ def written(folder: Path, objects: list[Any]) -> Path:
 
 
 def explain(folder: Path, sizes: int) -> float:
-    """For the last of so many workloads of different sizes."""
+    """For the last of so many workloads of different sizes. With --config the command does the work itself."""
     objects = [*queues(100), workload(0, {"cpu": 99}),
                *(workload(number, {"cpu": f"{2000 + number}m"}) for number in range(1, sizes + 1))]
     with serving(folder, "-f", written(folder, objects)) as (kubeconfig, _):
         until(Client(kubeconfig), "ClusterQueue", counts(pending=sizes))
         until_quiet(Client(kubeconfig))
-        return float(usage_of("explain", f"workload/w{sizes:06}", "--kubeconfig", kubeconfig)[0])
+        return float(usage_of("explain", f"workload/w{sizes:06}", "--kubeconfig", kubeconfig,
+                              "--config", ROOT / "config" / "configuration.yaml")[0])
 
 
 def writes_of_a_finish(folder: Path, depth: int) -> float:

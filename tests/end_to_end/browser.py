@@ -43,16 +43,50 @@ class Browser:
     def value_of(self, expression):
         return self.command("/execute/sync", {"script": f"return {expression}", "args": []})
 
-    def until_it_shows(self, words):
-        self.command("/execute/async", {"args": [words], "script": """
-            const [words, done] = arguments;
-            const look = () => document.body.innerText.includes(words) && done();
-            new MutationObserver(look).observe(document.body, {childList: true, subtree: true});
-            look();"""})
+    def until(self, expression):
+        """Waits until it is true in the page."""
+        try:
+            self.command("/execute/async", {"args": [], "script": f"""
+                const look = () => ({expression}) ? arguments[0]() : requestAnimationFrame(look);
+                look();"""})
+        except AssertionError as error:
+            raise AssertionError(f"never {expression}, on this page:\n{self.text()}\n{self.errors()}") from error
 
-    def click(self, words):
-        self.value_of("[...document.querySelectorAll('a, button')]"
-                      f".find(each => each.textContent === {json.dumps(words)}).click()")
+    def until_it_shows(self, words, within="body"):
+        self.until(f"document.querySelector({json.dumps(within)})?.innerText.includes({json.dumps(words)})")
+
+    def text(self, within="body"):
+        return self.value_of(f"document.querySelector({json.dumps(within)}).innerText")
+
+    def texts(self, selector):
+        return self.value_of(f"[...document.querySelectorAll({json.dumps(selector)})].map(each => each.innerText)")
+
+    def act_on(self, expression, action, body):
+        self.until(expression)
+        element, = self.value_of(expression).values()
+        self.command(f"/element/{element}/{action}", body)
+
+    def click(self, words, within="body"):
+        self.act_on(f"[...document.querySelectorAll('{within} :is(a, button, label)')]"
+                    f".find(each => [each.firstChild?.textContent, each.ariaLabel].includes({json.dumps(words)}))",
+                    "click", {})
+
+    def type_in(self, selector, text):
+        self.act_on(f"document.querySelector({json.dumps(selector)})", "value", {"text": text})
+
+    def press(self, key):
+        self.command("/actions", {"actions": [{"type": "key", "id": "keys", "actions": [
+            {"type": "keyDown", "value": key}, {"type": "keyUp", "value": key}]}]})
+
+    def emulate(self, width, scheme="light"):
+        for command, parameters in [
+                ("setDeviceMetricsOverride", {"width": width, "height": 850, "deviceScaleFactor": 1, "mobile": False}),
+                ("setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": scheme}]})]:
+            self.command("/goog/cdp/execute", {"cmd": "Emulation." + command, "params": parameters})
+
+    def open_dashboard(self, url, token, choice=""):
+        self.open("about:blank")
+        self.open(url.replace("//", f"//anyone:{token}@") + "/dashboard/" + choice)
 
     def errors(self):
         return [each["message"] for each in self.command("/se/log", {"type": "browser"}) if each["level"] == "SEVERE"]

@@ -45,12 +45,14 @@ class Insight(ClusterTest):
         line = self.cluster.until_accepted("GET", VISIBILITY + "/clusterqueues/main/pendingworkloads")
         self.assertEqual([each["metadata"]["ownerReferences"][0]["name"] for each in line["items"]], ["second"])
 
-        told = oncue("explain", "job/second", "--kubeconfig", self.cluster.kubeconfig_for("member", member))
+        # With --config the command reads the cluster itself, as it does under Kueue.
+        direct = "explain", "job/second", "--config", self.configuration({}), "--kubeconfig"
+        told = oncue(*direct, self.cluster.kubeconfig_for("member", member))
         for words in "number 1 in line", "insufficient unused quota", "allowed to list budgets, cluster", "unknown":
             self.assertIn(words, told)
-        told = oncue("explain", "job/second", "--kubeconfig", self.cluster.kubeconfig_for("operator", admin))
+        told = oncue(*direct, self.cluster.kubeconfig_for("operator", admin))
         self.assertIn("from 4 to 5", told)
-        self.assertNotIn("configuration could not be read", told)
+        self.assertNotIn("not allowed", told)
 
 
 main(needs=TOOLS)

@@ -6,7 +6,7 @@ import os
 import pty
 import subprocess
 
-from cluster import job, queues
+from cluster import job, kueue_object, queues
 from plane import ONCUE, ROOT, PlaneTest, is_true, main, oncue, path, states
 
 # Four cores. At 20 `urgent` evicts `long`, which starts again at 50, with `tiny` beside it. `huge` never fits.
@@ -37,10 +37,12 @@ class Simulate(PlaneTest):
         self.assertEqual(result, json.loads(self.simulate("-o", "json")))
         used = 3 * 20 + 4 * 30 + 3 * 100 + 1 * 20 + 2 * 10
         self.assertEqual(result["queues"], [{
-            "name": "main", "jobs": 5, "unfinished": 1, "timedOut": 0, "evictions": 1, "workLost": 20,
-            "use": {"cpu": used / 4 / 160}, "wait": {"median": 10, "p95": 140, "longest": 140}}])
+            "name": "main", "jobs": 5, "unfinished": 1, "neverStarted": 1, "timedOut": 0, "evictions": 1,
+            "workLost": 20, "use": {"cpu": used / 4 / 160}, "wait": {"median": 30, "p95": 140, "longest": 140}}])
         self.assertRegex(self.simulate(),
-                         r"huge never ran: .*maximum capacity[\s\S]*main +5 +10s +2m20s +2m20s +1 +20s")
+                         r"main +5 +4 +30s +over 2m20s +over 2m20s +1 +20s[\s\S]*huge never ran: .*maximum capacity")
+        self.assertAlmostEqual(result["summary"]["lostHours"], 3 * 20 / 3600)
+        self.assertEqual([(each["upTo"], each["jobs"]) for each in result["sizes"]], [(1, 1), (4, 3), (16, 1)])
 
     def test_starting_and_stopping_can_take_time(self):
         fates = self.fates("--start-time", "2s", "--stop-time", "5")
@@ -82,6 +84,59 @@ class Simulate(PlaneTest):
     def test_two_policies_side_by_side(self):
         result = json.loads(self.simulate("--against", self.manifests("calm", *queues(4)), "-o", "json"))
         self.assertEqual([run["queues"][0]["evictions"] for run in (result, result["against"])], [1, 0])
+
+    def test_a_policy_that_never_starts_the_large_jobs_does_not_look_the_better(self):
+        self.trace.write_text("name,queue,submit,runtime,cpu\n" + "".join(
+            f"j{index},main,0,100,{1 if index < 40 else 50}\n" for index in range(100)))
+        self.queues = self.manifests("small", *queues(40))
+        against = "--against", self.manifests("large", *queues(100))
+        result = json.loads(self.simulate(*against, "-o", "json"))
+        small, large = result["summary"], result["against"]["summary"]
+        self.assertEqual((small["neverStarted"], large["neverStarted"], small["period"]), (60, 0, large["period"]))
+        self.assertGreater(small["wait"]["median"], large["wait"]["median"])
+        self.assertAlmostEqual(small["use"], 40 * 100 / 40 / 3100)
+        self.assertRegex(self.simulate(*against),
+                         r"Finished +40 of 100 +100 of 100\nNever started +60 +0\nMedian wait +over 51m40s +8m20s")
+
+    def test_quota_that_a_cohort_holds_counts_and_fairness_tells_queues_apart(self):
+        flavor, queue, local = queues(0, cohortName="lab")
+        cohort = kueue_object("Cohort", "lab", {"resourceGroups": queues(4)[1]["spec"]["resourceGroups"]})
+        self.queues = self.manifests("queues", flavor, cohort, queue, local, queue | {"metadata": {"name": "late"}},
+                                     kueue_object("LocalQueue", "late", {"clusterQueue": "late"}))
+        self.trace.write_text("name,queue,submit,runtime,cpu\na,main,0,100,4\nb,late,0,100,2\n")
+        result = json.loads(self.simulate("-o", "json"))
+        self.assertEqual([each["use"]["cpu"] for each in result["queues"] + result["cohorts"]], [0.25, 0.5, 0.75])
+        self.assertAlmostEqual(result["summary"]["fairness"], 1.5 ** 2 / (2 * 1.25))
+
+    def test_the_report_is_written_though_nobody_reads_the_output(self):
+        report = self.folder / "report.html"
+        command = [ONCUE, "simulate", "-f", self.queues, "--trace", self.trace, "--report", report]
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        for how in {"stdout": writer}, {"preexec_fn": lambda: os.close(1)}:
+            report.unlink(missing_ok=True)
+            subprocess.run(command, stderr=subprocess.DEVNULL, **how)
+            self.assertTrue(report.read_text().endswith("</html>\n"))
+
+    def test_a_job_is_played_beside_its_service_but_a_slip_in_a_kind_is_not_passed_over(self):
+        timed = job("timed")
+        timed["spec"]["activeDeadlineSeconds"] = 60
+        others = [{"apiVersion": version, "kind": kind, "metadata": {"name": "x"}} for version, kind in [
+            ("v1", "Service"), ("v1", "ConfigMap"), ("monitoring.coreos.com/v1", "PodMonitor")]]
+        result = oncue("simulate", "-f", self.queues, "-f", self.manifests("job", *others, timed), "-o", "json")
+        self.assertEqual(json.loads(result)["jobs"][0]["finish"], 60)
+        slip = self.manifests("slip", {"apiVersion": "v1", "kind": "Nodes", "metadata": {"name": "x"}})
+        self.assertIn('did you mean "Node"', oncue("simulate", "-f", self.queues, "-f", slip, code=1))
+
+    def test_a_trace_with_its_own_column_names_a_class_and_a_topology(self):
+        example = ROOT / "config" / "gpu-cluster"
+        self.trace.write_text("id,at,secs,gpus,pods,qos,where\nrack,0,60,8,4,high,rack\nfree,0,60,8,4,low,\n")
+        result = oncue("simulate", "-f", example / "queues", "-f", example / "nodes.yaml", "--trace", self.trace,
+                       "--queue", "vision/gpus", "--column", "name=id,submit=at,runtime=secs",
+                       "--column", "priorityClass=qos", "--column", "topology=where", "-o", "json")
+        self.assertEqual([(each["namespace"], each["start"]) for each in json.loads(result)["jobs"]],
+                         [("vision", None), ("vision", 0)], "no rack has four Nodes")
 
     def test_serve_starts_the_jobs_in_the_same_order(self):
         server = self.serve("--play", "-f", self.queues, "-f", self.manifests("classes", *(

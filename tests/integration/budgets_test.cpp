@@ -77,7 +77,7 @@ TEST_F(Budgets, ExplainGivesTheFiguresAndWhatWouldHelp) {
   submit("over", "main", 8, 2 * hour);
   wait(Seconds(1));
   const auto explanation = explanation_of("over");
-  EXPECT_EQ(describe(explanation.budgets.at(0)),
+  EXPECT_EQ(describe(explanation.lacks.budgets.at(0)),
             "cpu: needs 16 hours for its time limit, and 2 of its 10 hours are neither spent nor committed");
   EXPECT_THAT(explanation.remedies,
               testing::ElementsAre(

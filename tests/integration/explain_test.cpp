@@ -1,43 +1,13 @@
-#include "actors/simulation/forecast.hpp"
 #include "core/common/lookup.hpp"
 #include "core/explain/blind_spots.hpp"
-#include "core/explain/wording.hpp"
 #include "core/schema/codec.hpp"
-#include "tests/core/support/nodes.hpp"
 #include "tests/simulation/world.hpp"
-#include "tests/support/plane_test.hpp"
+#include "tests/support/explaining.hpp"
 
 namespace oncue::test {
 namespace {
 
 using testing::HasSubstr;
-
-class Explaining : public PlaneTest {
- public:
-  ClusterView view() const {
-    ClusterView seen{environment.configuration};
-    for (const auto kind : ClusterView::kinds()) {
-      for (const auto& [key, stored] : database->table(kind)) seen.observe({stored->object});
-    }
-    return seen;
-  }
-
-  Explanation explanation_of(const std::string& job) const {
-    return explain_and_forecast(view(), workload_of(job)->metadata.key(), system.now());
-  }
-
-  std::string words_on(const std::string& job) const {
-    std::string text;
-    for (const auto& [heading, lines] : in_words(explanation_of(job), view(), system.now()))
-      text += fmt::format("{}\n{}\n", heading, fmt::join(lines, "\n"));
-    return text;
-  }
-
-  void submit(const std::string& name, const std::string& queue, int cores, const std::string& more = "{}") {
-    create("Job", name, cpu_job(queue, cores, more));
-    wait(Seconds(1));
-  }
-};
 
 TEST_F(Explaining, AJobThatWaitsForTerminatingPodsIsToldWhoseAndUntilWhen) {
   start_plane();
@@ -47,7 +17,7 @@ TEST_F(Explaining, AJobThatWaitsForTerminatingPodsIsToldWhoseAndUntilWhen) {
                                   spec: {template: {spec: {terminationGracePeriodSeconds: 300}}}})");
   const auto evicted = system.now();
   submit("urgent", "main", 4, "metadata: {labels: {kueue.x-k8s.io/priority-class: high}}");
-  EXPECT_THAT(words_on("urgent"), HasSubstr("It waits for terminating pods to go, of Job default/victim"));
+  EXPECT_THAT(words_on("urgent"), HasSubstr("Why: it waits for the pods to go of Job default/victim"));
   EXPECT_EQ(explanation_of("urgent").forecast->start, evicted + Seconds(300));
   wait(Seconds(299));
   EXPECT_EQ(running(), "urgent");
@@ -67,7 +37,7 @@ TEST_F(Explaining, AStartIsNotAssuredUntilItIsPromised) {
   submit("long", "main", 1, an_hour);
   EXPECT_THAT(words_on("head"),
               HasSubstr("promised by " + end + ", in 1h, at the latest. It waits for Job default/first"));
-  EXPECT_THAT(words_on("long"), HasSubstr("It could start now, but might delay workload default/job-head-"));
+  EXPECT_THAT(words_on("long"), HasSubstr("it could start now, but might delay Job default/head"));
   EXPECT_THAT(words_on("long"), HasSubstr("a time limit that ends by " + end));
 }
 
@@ -85,14 +55,12 @@ TEST_F(Explaining, ItTellsBothSidesHowLongAVictimIsProtected) {
   EXPECT_EQ(explanation_of("urgent").forecast->start, safe_until + Seconds(60));
   wait(Seconds(600));
   EXPECT_THAT(words_on("victim"), HasSubstr("will be stopped at " + format_time(safe_until + Seconds(60))));
-  EXPECT_THAT(words_on("urgent"), HasSubstr("Job default/victim has had notice"));
+  EXPECT_THAT(words_on("urgent"), HasSubstr("Notice was given to Job default/victim"));
 }
 
 TEST_F(Explaining, PlacedPodsGoWithTheirWorkload) {
   start_plane();
-  create("Topology", "racks", racks_and_hosts());
-  must(client->patch("ResourceFlavor", "standard", placed_flavor()));
-  create("Node", "a1", node_in("a", "a1", 4));
+  create_rack({"a1"}, 4);
   create_queue("main", cpu_queue(100));
   submit("running", "main", 4, "spec: {activeDeadlineSeconds: 600}");
   submit("next", "main", 4);
@@ -108,9 +76,10 @@ TEST_F(Explaining, ItNamesTheLimitTheHoldersAndTheStart) {
   submit("next", "main", 3, "spec: {activeDeadlineSeconds: 60}");
   submit("last", "main", 2);
   EXPECT_EQ(words_on("last"), R"(Job default/last is waiting
+Why: it needs 2 cpu in flavor standard, and only 1 is free; 1 job is ahead of it
+When: expected at 2026-01-01T00:11:00Z, in 10m57s; not assured
 It is number 2 of 2 in line in ClusterQueue main, by way of LocalQueue main
 Ahead of it: Job default/next
-couldn't assign flavors to pod set main: insufficient unused quota for cpu in flavor standard, 1 more needed
 Flavor standard
 cpu: needs 2, and 1 is free, so it is 1 short. The limit is the quota of 4 in ClusterQueue main
   3 is held in main by Job default/long, of priority 0
@@ -139,7 +108,12 @@ TEST_F(Explaining, ItTellsABorrowingLimitFromACohortsQuotaAndFromNeverFitting) {
   EXPECT_THAT(words_on("second"), HasSubstr("unknown: no time limit is set on Job default/first"));
   submit("owner", "other", 6);
   EXPECT_THAT(words_on("owner"), HasSubstr("The limit is the quota of 8 in Cohort lab"));
-  EXPECT_THAT(words_on("owner"), HasSubstr("raise its priority from 0 to 1"));
+  EXPECT_THAT(words_on("owner"), testing::Not(HasSubstr("raise its priority")));
+  create("WorkloadPriorityClass", "top", yaml("value: 900"));
+  create("WorkloadPriorityClass", "high", yaml("value: 50"));
+  EXPECT_THAT(words_on("owner"), HasSubstr("from 0 to 50, with the label kueue.x-k8s.io/priority-class=high"));
+  patch("ClusterQueue", "other", "metadata: {annotations: {oncue/priority-classes: top}}");
+  EXPECT_THAT(words_on("owner"), HasSubstr("priority-class=top"));
   submit("huge", "other", 9);
   EXPECT_THAT(words_on("huge"), HasSubstr("It can never fit"));
 }
@@ -151,6 +125,9 @@ TEST_F(Explaining, BehindAStoppedQueueItNamesBothChanges) {
   submit("second", "main", 2);
   submit("huge", "main", 9);
   patch("LocalQueue", "main", "spec: {stopPolicy: Hold}");
+  EXPECT_EQ(summary_on("second").why, "LocalQueue main is stopped");
+  EXPECT_EQ(summary_on("second").when,
+            "not before this is done: set stopPolicy to None in LocalQueue default/main");
   EXPECT_THAT(words_on("second"),
               HasSubstr("set stopPolicy to None in LocalQueue default/main, and end Job default/first"));
   EXPECT_THAT(words_on("huge"), HasSubstr("It can never fit"));
@@ -166,9 +143,11 @@ TEST_F(Explaining, ItSaysWhenAndForWhomAJobWasEvicted) {
   for (const auto phase : {Phase::Waiting, Phase::Running}) {
     const auto explanation = explanation_of("victim");
     EXPECT_EQ(explanation.phase, phase);
-    EXPECT_EQ(explanation.eviction.value().time, VirtualSystem::epoch + Seconds(1));
+    EXPECT_EQ(explanation.eviction.value().time.has_value(), phase == Phase::Waiting);
+    EXPECT_EQ(explanation.eviction->time.value_or(explanation.eviction->released.value()),
+              VirtualSystem::epoch + Seconds(1));
     EXPECT_EQ(explanation.eviction->reason, "Preempted");
-    EXPECT_EQ(explanation.eviction->for_whom, "Job default/urgent");
+    EXPECT_EQ(explanation.eviction->preemptor, workload_of("urgent")->metadata.key());
     wait(Seconds(10));
   }
 }
@@ -184,8 +163,8 @@ TEST_F(Explaining, WorkThatCannotBeSeenStillCounts) {
       cover_blind_spots(partial, [](std::string_view kind) { return kind != Workload::kind; });
   const auto explanation =
       explain_and_forecast(partial, workload_of("mine")->metadata.key(), system.now(), visibility);
-  EXPECT_EQ(explanation.flavors.at(0).rooms.at(0).shortfall(), Quantity::of(1));
-  EXPECT_FALSE(explanation.fits_now || explanation.forecast.value().start || !explanation.remedies.empty());
+  EXPECT_EQ(explanation.lacks.flavors.at(0).rooms.at(0).shortfall(), Quantity::of(1));
+  EXPECT_FALSE(explanation.fits_now || explanation.forecast || !explanation.remedies.empty());
 }
 
 TEST_F(Explaining, AJobIsNotLeftWaitingForAPreemptionThatItMayNotMakeWhileAnotherFlavorHasRoom) {
@@ -240,7 +219,7 @@ class RandomCluster : public Explaining {
              fmt::format(
                  "{{metadata: {{labels: {{{}: {}, {}: '{}'}}}}, spec: {{parallelism: {}, completions: {}}}}}",
                  names::priority_class_label, priority_class_name(dice.below(priority_class_count)),
-                 names::time_limit_label, 100 + dice.below(100'000), pods, pods));
+                 names::time_limit_label, 100 + dice.below(100'000), pods, pods + index % 2));
     }
   }
 
@@ -256,8 +235,9 @@ class RandomCluster : public Explaining {
         client->patch(kind_of(object), metadata_of(object).name,
                       {{"spec", encode(object, Part::AllButStatus)["spec"]}});
       } else if (wanted->spec.priority != workload_of(job)->spec.priority) {
-        create("WorkloadPriorityClass", "raised", {{"value", *wanted->spec.priority}});
-        patch("Job", job, fmt::format("metadata: {{labels: {{{}: raised}}}}", names::priority_class_label));
+        patch("Job", job,
+              fmt::format("metadata: {{labels: {{{}: {}}}}}", names::priority_class_label,
+                          wanted->spec.priority_class_ref->name));
       } else if (const auto limit = wanted->spec.maximum_execution_time_seconds;
                  limit != workload_of(job)->spec.maximum_execution_time_seconds) {
         patch("Job", job, fmt::format("metadata: {{labels: {{{}: '{}'}}}}", names::time_limit_label, *limit));
@@ -288,17 +268,18 @@ TEST(SlowExplainProperty, EachChangeThatItNamesAdmitsTheJobAndItsStartIsTheRealO
     const auto explanation = cluster.explanation_of(job);
     if (explanation.phase != Phase::Waiting) continue;
     SCOPED_TRACE(fmt::format("seed {}\n{}", seed, cluster.words_on(job)));
-    EXPECT_EQ(explanation.forecast->start, cluster.run_until_admitted(job));
-    ++seen[explanation.forecast->start ? "start" : "no start"];
+    const auto start = explanation.forecast.value_or(Forecast{}).start;
+    EXPECT_EQ(start, cluster.run_until_admitted(job));
+    ++seen[start ? "start" : "no start"];
     for (const auto& remedy : explanation.remedies) {
       RandomCluster again(seed);
       again.carry_out(remedy, job);
       EXPECT_TRUE(again.workload_of(job)->status.admitted()) << remedy.text;
-      ++seen[remedy.text.substr(0, remedy.text.starts_with("raise") ? 11 : 3)];
+      ++seen[remedy.ended.empty() ? remedy.text.substr(0, remedy.text.starts_with("raise") ? 11 : 3) : "end"];
     }
   }
   for (const auto* sort :
-       {"start", "no start", "raise the n", "raise the b", "raise its p", "raise the h", "sho", "ask", "end"})
+       {"start", "no start", "raise the n", "raise the b", "raise its p", "raise the h", "sho", "low", "end"})
     EXPECT_GT(seen[sort], 0) << sort;
 }
 

@@ -15,6 +15,7 @@
 #include "core/sharding/partitioning.hpp"
 #include "testing/objects.hpp"
 #include "tests/simulation/auditor.hpp"
+#include "tests/simulation/explain_auditor.hpp"
 #include "tests/simulation/network.hpp"
 #include "tests/simulation/services.hpp"
 #include "tests/simulation/shadow_auditor.hpp"
@@ -339,6 +340,7 @@ class Simulation {
       note(fmt::format("  stored {} {} v{}{}", revision.after->kind->name, revision.after->metadata().name,
                        version_text(revision.version()), revision.deleted ? ", deleted" : ""));
       shadow_.observe({revision.after->object, revision.deleted}, system_.now());
+      explanations_.check({revision.after->object, revision.deleted}, system_.now());
       usage_.check({revision.after->object, revision.deleted}, system_.now());
       if (revision.after->kind->group != accounting_group) last_change_ = system_.now();
       if (services_.check(revision)) continue;
@@ -418,6 +420,7 @@ class Simulation {
     services_.check_at_rest();
     times_.check_at_rest();
     usage_.check_at_rest(system_.now());
+    explanations_.check_at_rest(system_.now());
   }
 
   SimulationResult& result_;
@@ -441,6 +444,7 @@ class Simulation {
   UsageAuditor usage_;
   Time last_change_;
   ShadowAuditor shadow_{world_.configuration};
+  ExplainAuditor explanations_{world_.configuration};
   Version audited_{};
   std::multimap<Time, std::function<void()>> plans_;
   std::vector<Answer> awaited_;

@@ -43,16 +43,17 @@ function Dashboard() {
   const address = useAddress();
   const connection = useStatus();
   const view = Object.hasOwn(views, address.view) ? address.view : "";
-  const explanation = address.name && <Explanation />;
+  const explanation = address.name && view !== "usage" && <Explanation />;
   return (
     <>
       <Header view={view} {...connection} />
-      <main class={`${view || "queues"} ${connection.isStale ? "stale" : ""} ${explanation ? "explains" : ""}`}>
+      <main class={`${view || "queues"} ${connection.isStale ? "stale" : ""} ${explanation ? "explains" : ""} ${address.queue || explanation ? "narrowed" : ""}`}>
         {connection.status?.role === "shadow" && connection.status.seesAll && <Shadow />}
         {view === "" && <><div class="side"><Queues />{address.queue ? <UseOverTime /> : <Capacity />}</div><Jobs /></>}
         {view === "racks" && <Racks />}
         {view === "promises" && <Promises />}
-        {view === "usage" ? <Usage /> : explanation}
+        {view === "usage" && <Usage />}
+        {explanation}
       </main>
     </>
   );

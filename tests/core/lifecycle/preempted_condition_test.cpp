@@ -16,6 +16,14 @@ TEST(PreemptedCondition, ThePreemptorIsReadBackFromWhatWasStored) {
   EXPECT_EQ(cluster_queue, "owner");
 }
 
+TEST(PreemptedCondition, ItNamesThePreemptorOnlyInTheVictimsOwnNamespace) {
+  const auto message_in = [](const char* name) {
+    return preempted_condition({.ticket = {{name, "small"}}, .preemptor = {{"team", "big"}, "1"}}).message;
+  };
+  EXPECT_THAT(message_in("team"), testing::StartsWith("Preempted to accommodate workload team/big (UID: 1,"));
+  EXPECT_THAT(message_in("other"), testing::StartsWith("Preempted to accommodate a workload (UID: 1,"));
+}
+
 TEST(PreemptedCondition, AnotherEvictionNamesNobody) {
   const auto [uid, cluster_queue] = preemptor_in({.message = "The ClusterQueue is stopped"});
   EXPECT_EQ(uid + cluster_queue, "");

@@ -12,9 +12,9 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string read(const std::string& bytes) try {
+std::string read(const std::string& bytes, const TraceOptions& options = {}) try {
   std::string text;
-  for (const auto& job : parse_trace(bytes).jobs) {
+  for (const auto& job : parse_trace(bytes, options).jobs) {
     text += fmt::format("{} {} at {} for {}: {} of priority {}", job.name, job.queue.text(), job.submit.count(),
                         job.run_time.count(), job.pods, job.priority);
     for (const auto& [name, amount] : *job.per_pod) text += fmt::format(" {}={}", name, amount.text());
@@ -80,13 +80,11 @@ TEST(Traces, WhatCouldBeMisreadIsRefusedWithItsLine) {
 }
 
 TEST(Traces, AResourceIsFoundInAnyLetterCase) {
-  Catalog catalog;
-  catalog.observe({share(make<LocalQueue>("q", leading_to("q")))});
-  catalog.observe(
-      {share(make<ClusterQueue>("q", cpu_queue(1, R"({resourceGroups: [{coveredResources: [a.io/Gpu],
+  ClusterView view;
+  view.observe({share(make<LocalQueue>("q", leading_to("q")))});
+  view.observe({share(make<ClusterQueue>("q", cpu_queue(1, R"({resourceGroups: [{coveredResources: [a.io/Gpu],
     flavors: [{name: standard, resources: [{name: a.io/Gpu, nominalQuota: 1}]}]}]})")))});
-  const auto trace =
-      fitted(parse_trace("NAME,QUEUE,SUBMIT,RUNTIME,A.IO/GPU,a.io/disk\na,q,0,1,2,3"), catalog, "");
+  const auto trace = fitted(parse_trace("NAME,QUEUE,SUBMIT,RUNTIME,A.IO/GPU,a.io/disk\na,q,0,1,2,3"), view, "");
   EXPECT_EQ(*trace.jobs.at(0).per_pod,
             (Resources{{"a.io/Gpu", Quantity::of(2)}, {"a.io/disk", Quantity::of(3)}}));
 }
@@ -105,6 +103,86 @@ TEST(Traces, TheStandardWorkloadFormatGivesAPodForEachProcessor) {
   EXPECT_EQ(read("; Version: 2.2\n  1  10 5 60 4 -1 -1 8 100 2048 1 1 1 1 3 -1 -1 -1\n  2  11 5 -1 -1 -1 -1 8 "
                  "100 -1 5 1 1 1 3 -1 -1 -1\n"),
             "1 default/3 at 10000 for 60000: 4 of priority 0 cpu=1 memory=2Mi;");
+}
+
+TEST(Traces, OtherColumnsArePassedOverWithANoteEvenIfTheyHoldNumbers) {
+  const std::string text =
+      "name,queue,submit,runtime,exit_code,CPUs,jobs/"
+      "day,state,credits,gpus,pods\na,q,0,6E+01,137,2,5,FAILED,3,1,2E+00\n";
+  const TraceOptions options{.resources = {"credits", "a.io/gpu"}};
+  EXPECT_EQ(read(text, options), "a default/q at 0 for 60000: 2 of priority 0 a.io/gpu=1 cpu=2 credits=3;");
+  EXPECT_THAT(parse_trace(text, options).notes, testing::ElementsAre(HasSubstr("exit_code, jobs/day, state;")));
+  EXPECT_THAT(read(text, {.resources = {"a.io/gpu", "b.io/gpu"}}),
+              HasSubstr("gpus could be a.io/gpu or b.io/gpu"));
+}
+
+TEST(Traces, ColumnsCanBeMapped) {
+  const std::string text = "Job ID|name|Created At|duration|cards\n7|ignored|5|60|2\n";
+  TraceOptions options{
+      {{"name", "job_id"}, {"submit", "Created At"}, {"runtime", "duration"}, {"a.io/gpu", "cards"}}};
+  EXPECT_THAT(read(text, options), HasSubstr("no column queue"));
+  options.has_one_queue = true;
+  EXPECT_EQ(read(text, options), "7 default/ at 5000 for 60000: 1 of priority 0 a.io/gpu=2;");
+  options.columns["user"] = "owner";
+  EXPECT_THAT(read(text, options), HasSubstr("--column user=owner: the header has no such column"));
+  EXPECT_THAT(read("JobID|Account|Submit|Elapsed|NCPUS\n1|lab|0|00:01:00|1\n", {{{"queue", "Account"}}}),
+              HasSubstr("1 default/lab "));
+}
+
+TEST(Traces, PriorityClassesTopologiesAndTheQueueAreFoundInTheManifests) {
+  ClusterView view;
+  view.observe({share(LocalQueue{{.name = "q", .namespace_ = "one"}})});
+  view.observe({share(LocalQueue{{.name = "q", .namespace_ = "two"}})});
+  view.observe({share(WorkloadPriorityClass{{.name = "high"}, 50})});
+  view.observe({share(Topology{{.name = "hall"}, {{{"a.io/rack"}}}})});
+  const auto jobs_of = [&](const std::string& rows) {
+    return fitted(parse_trace("name,queue,submit,runtime,priority-class,priority,topology\n" + rows), view,
+                  "two/q")
+        .jobs;
+  };
+  const auto jobs = jobs_of("a,x,0,1,high,,rack\nb,x,0,1,,High,preferred: a.io/rack\n");
+  EXPECT_EQ(std::tuple(jobs[0].queue.text(), jobs[0].priority, jobs[0].topology->required),
+            std::tuple("two/q", 50, "a.io/rack"));
+  EXPECT_EQ(std::tuple(jobs[1].priority, jobs[1].topology->preferred), std::tuple(50, "a.io/rack"));
+  for (const auto* wrong : {"a,x,0,1,hihg,,\n", "a,x,0,1,,,row\n", "a,x,0,1,,,near:rack\n"})
+    EXPECT_THAT([&] { jobs_of(wrong); }, testing::ThrowsMessage<BadInput>(HasSubstr("line 2: ")));
+}
+
+TEST(Traces, ABarInASacctCellIsPutBackWhereOnlyOneReadingMakesSense) {
+  const auto* job = "1 default/q at 5000 for 60000: 1 of priority 0 cpu=2;";
+  const std::string header = "JobID|JobName|Partition|Submit|Elapsed|NCPUS|Constraints\n";
+  EXPECT_EQ(read(header + "1|a|b|q|5|00:01:00|2|old|new\n"), job);
+  EXPECT_EQ(read(header + "1|a|q|5|00:01:00|2|x|y|z\n"), job);
+  const auto unclear =
+      parse_trace("JobID|JobName|Partition|Constraints|Submit|Elapsed|NCPUS\n1|a|b|c|d|5|00:01:00|2\n");
+  EXPECT_THAT(unclear.jobs, testing::IsEmpty());
+  EXPECT_THAT(unclear.notes, testing::ElementsAre(HasSubstr("line 2 is left out")));
+}
+
+TEST(Traces, ASacctJobWaitsFromWhenItIsEligibleAndOneThatRunsHasNotEnded) {
+  const auto trace = parse_trace(
+      "JobID|Submit|Eligible|Start|End|Elapsed|Timelimit|NCPUS|State\n"
+      "1|10|50|60|90|INVALID||1|COMPLETED\n"
+      "2|10|Unknown|60|Unknown|00:01:00|02:00:00|1|RUNNING\n"
+      "3|10|10|60|Unknown|00:01:00|UNLIMITED|1|RUNNING\n"
+      "4|10|10|60|Unknown|INVALID||1|NODE_FAIL\n");
+  ASSERT_EQ(trace.jobs.size(), 3);
+  EXPECT_EQ(std::pair(trace.jobs[0].submit, trace.jobs[0].run_time),
+            std::pair(Duration(50'000), Duration(30'000)));
+  EXPECT_EQ(std::pair(trace.jobs[1].submit, trace.jobs[1].run_time),
+            std::pair(Duration(10'000), Duration(7'200'000)));
+  EXPECT_TRUE(trace.jobs[2].runs_on);
+  EXPECT_THAT(trace.notes,
+              testing::ElementsAre(HasSubstr("2 jobs had not ended"), HasSubstr("line 5 is left out")));
+}
+
+TEST(Traces, ThePartsOfASwappedJobAreNotFurtherJobs) {
+  const auto row = [](int job, const char* run_time, int status) {
+    return fmt::format("{} 0 0 {} 1 -1 -1 1 -1 -1 {} 1 1 1 1 -1 -1 -1\n", job, run_time, status);
+  };
+  EXPECT_EQ(
+      read(row(1, "6E+01", 1) + row(1, "20", 2) + row(1, "40", 3) + row(2, "5", 2) + row(2, "7", 4)),
+      "1 default/1 at 0 for 60000: 1 of priority 0 cpu=1;2 default/1 at 0 for 12000: 1 of priority 0 cpu=1;");
 }
 
 }  // namespace

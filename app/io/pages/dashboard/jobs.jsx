@@ -58,8 +58,8 @@ export function Jobs() {
     {placeholderData: (data, earlier) => (earlier?.queryKey[1].queue === scope.queue ? data : undefined)});
   const section = useRef();
   useEffect(() => {
-    if (scope.queue && section.current.getBoundingClientRect().top > innerHeight / 2) section.current.scrollIntoView();
-  }, [scope.queue]);
+    if (address.queue && section.current.getBoundingClientRect().top < 0) section.current.scrollIntoView();
+  }, [address.queue]);
   const where = search ? `that match “${search}”` : `in ${scope.strays ? "no queue" : (scope.queue ?? "all queues")}`;
   return (
     <section id="jobs" ref={section}>

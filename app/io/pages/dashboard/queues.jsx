@@ -26,9 +26,11 @@ function Fold({name}) {
 
 function Name({branch, depth}) {
   return (
-    <div style={{paddingLeft: `${depth * 0.9}em`}}>
-      {branch.children.length > 0 && <Fold name={branch.name} />}
-      <Link to={choosing(branch)} class={branch.kind === "Cohort" ? "cohort" : ""}>{branch.name}</Link>
+    <div style={{paddingLeft: `${depth * 1.1}em`}}>
+      <div class="branch">
+        {branch.children.length > 0 && <Fold name={branch.name} />}
+        <Link to={choosing(branch)} class={branch.kind === "Cohort" ? "cohort" : ""} title={branch.name}>{branch.name}</Link>
+      </div>
       {branch.closed && <div class="warm small">{branch.closed}</div>}
     </div>
   );
@@ -57,7 +59,8 @@ function Use({slot}) {
 
 // The devices if it has any, or else its first resources; and whatever else it borrows.
 function mainSlots(branch) {
-  const slots = branch.resources.toSorted(byScarcity);
+  const inUse = branch.resources.filter((slot) => slot.quota !== "0" || slot.used !== "0");
+  const slots = (inUse.length ? inUse : branch.resources).toSorted(byScarcity);
   const devices = slots.filter((slot) => slot.resource.includes("/"));
   return (devices.length ? devices : slots).slice(0, 3).concat(slots.filter((slot) => slot.borrowedShare > 0))
     .filter((slot, index, all) => all.indexOf(slot) === index).slice(0, 5);
