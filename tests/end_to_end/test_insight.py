@@ -181,8 +181,8 @@ class Checks(PlaneTest):
     def test_it_compares_quotas_and_flavors_with_the_nodes(self):
         node = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "one"}, "status": {"allocatable": {"cpu": 8}}}
         self.assertEqual(self.warnings(*queues(80)) + self.warnings(*queues(10), node), [])
-        quota, flavor = self.warnings(*queues(80), node,
-                                      kueue_object("ResourceFlavor", "spot", {"nodeLabels": {"pool": "spot"}}))
+        quota, flavor = sorted(self.warnings(
+            *queues(80), node, kueue_object("ResourceFlavor", "spot", {"nodeLabels": {"pool": "spot"}})))
         self.assertRegex(quota, '^ClusterQueue "main" .* add up to 80, but its Nodes in these files have only 8')
         self.assertRegex(flavor, '^ResourceFlavor "spot" no Node')
 
