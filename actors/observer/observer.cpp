@@ -15,6 +15,8 @@
 namespace oncue {
 namespace {
 
+constexpr std::size_t largest_posted_jobs = std::size_t{3} << 20U;
+
 /// `serve` has one token for all, so there the program that asks stands for the caller.
 std::string asker_of(const HttpRequest& request) {
   return request.remote_user.empty() ? request.impersonated + " " + request.user_agent : request.remote_user;
@@ -98,9 +100,8 @@ class Observer {
     if (target.steps.front() == "metrics") return metrics();
     if (target.steps.size() == 1 && !call.request.target.starts_with("/dashboard/"))
       return HttpResponse{.code = 302, .content_type = "text/plain", .headers = {{"Location", "dashboard/"}}};
-    const auto page = target.steps.size() == 1   ? "index.html"
-                      : target.steps.size() == 2 ? target.steps.back()
-                                                 : "";
+    if (target.steps.size() > 2) return no_such_resource();
+    const auto page = target.steps.size() == 1 ? "index.html" : target.steps.back();
     if (const auto* file = lookup(settings_.files, page)) return *file;
     return answer_dashboard(page, {target, {call.namespaces}, target.parameter("namespace")}, call);
   }
@@ -116,6 +117,8 @@ class Observer {
         path.namespace_name.empty() ? question.target.parameter("namespace") : path.namespace_name;
     if (!path.namespace_name.empty()) question.viewer.namespaces = {path.namespace_name};
     if (path.resource == "explanations" && path.name.empty()) {
+      if (call.request.body.size() > largest_posted_jobs)
+        return failure(413, "RequestEntityTooLarge", "the jobs are larger than 3 MiB; ask about fewer at once");
       return later(forecasts_, call, std::move(question), [this, body = call.request.body](Question asked) {
         return explanations_of(std::move(asked), body, settings_.explainer);
       });

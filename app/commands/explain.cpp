@@ -102,7 +102,7 @@ class Asker {
                                             percent_encoded(home_), resource.plural, percent_encoded(name))});
     if (response.code == 404)
       return fmt::format("{} was not found in namespace {}; check the name, or give -n", text, home_);
-    if (direct_ && !reader_.try_list(Workload::kind, home_, "oncue/none"))
+    if (direct_ && !reader_.may_list(Workload::kind, home_))
       return fmt::format(
           "you are not allowed to read the Workloads of namespace {}; give -n with your own, or ask for "
           "the role oncue-user in it",
@@ -112,7 +112,7 @@ class Asker {
           "{} leads to no Workload in namespace {}, and you may not read whether it exists; check the name, "
           "or give -n",
           text, home_);
-    if (direct_ && !reader_.try_list(Pod::kind, home_, "oncue/none"))
+    if (direct_ && !reader_.may_list(Pod::kind, home_))
       return fmt::format(
           "{} exists, but you are not allowed to list the Pods that could lead to its Workloads; ask "
           "about one of those that `kubectl get workloads` lists",

@@ -34,7 +34,7 @@ Json list_directly(const QueueOptions& options, const std::string& home, std::ve
   ClusterReader reader(options.cluster);
   ClusterView view{reader.configuration("")};
   reader.load(view, home);
-  if (!reader.saw_all(Workload::kind) && !reader.try_list(Workload::kind, home, "oncue/none"))
+  if (!reader.may_list(Workload::kind, home))
     throw BadInput(
         fmt::format("you are not allowed to list the Workloads of namespace {}; give -n with your own", home));
   const auto now = wall_clock();
@@ -128,27 +128,50 @@ void print_jobs(const Json& jobs, const std::string& format) {
   items.empty() ? fmt::print("No jobs were found.\n") : print_table(table);
 }
 
-/// Shows the list again whenever it has changed, or on a terminal at every refresh, until the process is ended.
-[[noreturn]] void watch(ClusterReader& reader, const QueueOptions& options) {
-  const bool redraws = options.output.empty() && isatty(STDOUT_FILENO) != 0;
-  std::optional<Json> shown;
-  for (std::vector<std::string> told;;) {
-    const auto began = std::chrono::steady_clock::now();
+/// Shows the list again whenever it has changed or, on a terminal, at every refresh.
+class QueueWatch {
+ public:
+  QueueWatch(ClusterReader& reader, const QueueOptions& options) : reader_(reader), options_(options) {}
+
+  /// Throws BadInput only if there has never been a list.
+  void refresh() {
     std::vector<std::string> notes;
     try {
-      const auto jobs = list(reader, options, notes);
-      if (redraws) fmt::print("\033[H\033[2J");
-      if (!redraws && shown && options.output.empty() && *shown != jobs["items"]) fmt::print("\n");
-      if (std::exchange(shown, jobs["items"]) != jobs["items"] || redraws) print_jobs(jobs, options.output);
+      show(list(reader_, options_, notes));
     } catch (const BadInput& error) {
-      if (!shown) throw;
+      if (!shown_) throw;
       notes = {fmt::format("the list above is out of date: {}", error.what())};
-      if (redraws && told == notes) notes.clear();
     }
     if (std::fflush(stdout) != 0)
       throw std::system_error(errno, std::generic_category(), "cannot write the output");
-    if (redraws || notes != told) std::ranges::for_each(notes, warn);
-    if (!notes.empty() || !redraws) told = notes;
+    if (std::exchange(notes_, notes) != notes) std::ranges::for_each(notes, warn);
+  }
+
+ private:
+  void show(const Json& jobs) {
+    const bool is_table = options_.output.empty();
+    if (is_table && isatty(STDOUT_FILENO) != 0) {
+      fmt::print("\033[H\033[2J");
+      notes_.clear();
+    } else if (shown_ && *shown_ == jobs["items"]) {
+      return;
+    } else if (shown_ && is_table) {
+      fmt::print("\n");
+    }
+    shown_ = jobs["items"];
+    print_jobs(jobs, options_.output);
+  }
+
+  ClusterReader& reader_;
+  const QueueOptions& options_;
+  std::optional<Json> shown_;
+  std::vector<std::string> notes_;
+};
+
+[[noreturn]] void watch(ClusterReader& reader, const QueueOptions& options) {
+  for (QueueWatch list(reader, options);;) {
+    const auto began = std::chrono::steady_clock::now();
+    list.refresh();
     // A list that is costly is asked for less often.
     std::this_thread::sleep_for(
         std::max<std::chrono::nanoseconds>(Seconds(2), 4 * (std::chrono::steady_clock::now() - began)));

@@ -65,7 +65,20 @@ struct Policy {
   std::vector<std::string> files;
   std::string configuration;
   std::vector<Manifest> manifests = read_what_bears_on_admission(files);
+  ConfigurationFile settings = parse_configuration_file(configuration);
 };
+
+/// Each file is read once, since it may be a pipe.
+std::vector<Policy> read_policies(const SimulateOptions& options) {
+  std::vector<Policy> policies{{options.manifests, options.configuration}};
+  if (options.against.empty() && options.against_configuration.empty()) return policies;
+  auto other = policies.front();
+  if (!options.against.empty()) other.manifests = read_what_bears_on_admission(other.files = options.against);
+  if (!options.against_configuration.empty())
+    other.settings = parse_configuration_file(other.configuration = options.against_configuration);
+  policies.push_back(std::move(other));
+  return policies;
+}
 
 void add_covered_resources(const Json& value, std::set<std::string>& resources) {
   std::ranges::copy(texts_of(member(value, "coveredResources")), std::inserter(resources, resources.end()));
@@ -76,16 +89,31 @@ void add_covered_resources(const Json& value, std::set<std::string>& resources) 
 
 TraceOptions trace_options(const SimulateOptions& options, const std::vector<Policy>& policies) {
   TraceOptions result{.has_one_queue = !options.queue.empty()};
-  const auto columns = options.columns.empty() ? Labels{} : parse_assignments(joined(options.columns, ","));
-  if (!columns)
-    throw BadInput(
-        fmt::format("--column {}: write oncue's name and then the file's, as in submit=created, and each once",
-                    joined(options.columns, ",")));
-  result.columns = *columns;
+  for (const auto& item : comma_separated(joined(options.columns, ","))) {
+    const auto mark = item.find('=');
+    if (mark == std::string::npos ||
+        !result.columns.emplace(item.substr(0, mark), item.substr(mark + 1)).second)
+      throw BadInput(fmt::format(
+          "--column {}: write oncue's name and then the file's, as in submit=created, and each once", item));
+  }
   for (const auto& policy : policies) {
     for (const auto& manifest : policy.manifests) add_covered_resources(manifest.document, result.resources);
+    for (const auto& each : policy.settings.configuration.resources.transformations)
+      result.resources.insert(each.input);
   }
   return result;
+}
+
+void protect_inputs(const SimulateOptions& options, const std::vector<Policy>& policies) {
+  std::set<std::string> inputs{options.trace};
+  for (const auto& policy : policies) {
+    inputs.insert(policy.configuration);
+    for (const auto& manifest : policy.manifests) inputs.insert(manifest.file);
+  }
+  for (const auto& input : inputs) {
+    if (std::error_code ignored; std::filesystem::equivalent(input, options.report, ignored))
+      throw BadInput(fmt::format("--report {}: that is one of the inputs; name another file", options.report));
+  }
 }
 
 class ProgressBar {
@@ -109,7 +137,7 @@ class ProgressBar {
 };
 
 Run run(const SimulateOptions& options, const Trace& trace, const Policy& policy) {
-  const auto& [files, configuration, manifests] = policy;
+  const auto& [files, configuration, manifests, file] = policy;
   const auto taken = time_of(manifests);
   Scenario scenario{.zero = trace.has_dates ? Time{} : taken.value_or(VirtualSystem::epoch),
                     .start_time = span_in("--start-time", options.start_time),
@@ -129,7 +157,6 @@ Run run(const SimulateOptions& options, const Trace& trace, const Policy& policy
           fmt::format("{}: line {}: it ends more than 100 years after the start; check the units of its times",
                       options.trace, job.line));
   }
-  const auto file = parse_configuration_file(configuration);
   for (const auto& warning : file.warnings) warn(fmt::format("{}: {}", configuration, warning));
   scenario.view = view_of(manifests, file.configuration, scenario.begin, stop_at_error, stop_at_error).view;
   if (const auto& readiness = scenario.view.configuration.wait_for_pods_ready;
@@ -137,34 +164,38 @@ Run run(const SimulateOptions& options, const Trace& trace, const Policy& policy
     throw BadInput(
         fmt::format("--start-time {}: no job would be ready within waitForPodsReady.timeout; raise that",
                     options.start_time));
-  auto ready = naming(options.trace, [&] { return fitted(trace, scenario.view, options.queue); });
-  for (const auto& note : ready.notes) warn(fmt::format("{}: {}", options.trace, note));
+  const auto name = joined(files, ", ") + (configuration.empty() ? "" : " with " + configuration);
+  const bool compares = !options.against.empty() || !options.against_configuration.empty();
+  const auto source = options.trace + (compares ? ", under " + name : "");
+  auto ready = naming(source, [&] { return fitted(trace, scenario.view, options.queue); });
+  std::vector<std::string> warnings;
+  for (const auto& note : ready.notes) warn(warnings.emplace_back(fmt::format("{}: {}", source, note)));
   scenario.jobs = std::move(ready.jobs);
   if (scenario.jobs.empty() && scenario.view.workloads.empty())
     throw BadInput("there are no jobs to play; give --trace with some");
   ProgressBar bar(scenario.jobs.size() + scenario.view.workloads.size());
   if (isatty(STDERR_FILENO)) scenario.on_progress = [&](std::size_t done) { bar.show(done); };
-  return {joined(files, ", ") + (configuration.empty() ? "" : " with " + configuration),
-          run_simulator(scenario)};
+  return {name, run_simulator(scenario), std::move(warnings)};
 }
 
 /// Simulates a trace under one set of queues and Configuration, or two, and prints the results. Throws
 /// BadInput.
 int run_simulation(const SimulateOptions& options) {
-  std::vector<Policy> policies{{options.manifests, options.configuration}};
-  if (!options.against.empty() || !options.against_configuration.empty())
-    policies.push_back(
-        {options.against.empty() ? options.manifests : options.against,
-         options.against_configuration.empty() ? options.configuration : options.against_configuration});
+  const auto policies = read_policies(options);
+  protect_inputs(options, policies);
   const auto bytes =
       options.trace.empty() ? "" : read_file(options.trace == "-" ? "/dev/stdin" : options.trace);
   const auto reading = trace_options(options, policies);
   auto trace =
       options.trace.empty() ? Trace{} : naming(options.trace, [&] { return parse_trace(bytes, reading); });
-  for (const auto& note : std::exchange(trace.notes, {})) warn(fmt::format("{}: {}", options.trace, note));
+  auto notes = std::exchange(trace.notes, {});
+  for (auto& note : notes) warn(note.insert(0, options.trace + ": "));
   std::vector<Run> runs;
   runs.reserve(policies.size());
-  for (const auto& policy : policies) runs.push_back(run(options, trace, policy));
+  for (const auto& policy : policies) {
+    auto& warnings = runs.emplace_back(run(options, trace, policy)).warnings;
+    warnings.insert(warnings.begin(), notes.begin(), notes.end());
+  }
   const PolicyComparison comparison(std::move(runs), options.report.empty() ? 1 : report_periods);
   // The report comes first, because printing ends the process if nobody reads the output.
   try {

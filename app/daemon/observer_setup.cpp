@@ -13,6 +13,8 @@ namespace {
 /// Takes only jobs, since a caller could otherwise make up a LocalQueue that leads into another team's queue.
 std::vector<Key> suppose_jobs(const Json& jobs, const std::string& default_namespace, ClusterView& view,
                               Time now, Json& problems) {
+  constexpr std::size_t most_workloads_added = 20'000;
+  const auto most_workloads = view.workloads.size() + most_workloads_added;
   std::vector<Key> keys;
   const auto no_file = std::make_shared<YamlSource>("");
   for (std::size_t index = 0; index < jobs.size(); ++index) {
@@ -23,8 +25,13 @@ std::vector<Key> suppose_jobs(const Json& jobs, const std::string& default_names
                           {"message", remark.problem.message}});
     };
     if (!member(jobs[index], "kind").is_string()) throw BadInput("each of the items must have a kind");
-    const auto manifests =
-        with_kinds({{.document = jobs[index], .source = no_file, .place = "0"}}, report, Remark::Level::Error);
+    if (view.workloads.size() > most_workloads)
+      throw BadInput("the jobs have too many replicas; ask about fewer at once");
+    // A creation drops it too.
+    auto document = jobs[index];
+    document.erase("status");
+    const auto manifests = with_kinds({{.document = std::move(document), .source = no_file, .place = "0"}},
+                                      report, Remark::Level::Error);
     for (const auto& each : manifests) {
       if (!is_work(*each.kind) && !has_pods(*each.kind)) throw BadInput("the items must all be jobs");
     }

@@ -47,6 +47,10 @@ std::vector<Object> ClusterReader::list_whole(std::string_view kind) {
   return std::move(*all);
 }
 
+bool ClusterReader::may_list(std::string_view kind, const std::string& namespace_name) {
+  return request({"GET", path_of(*find_kind(kind), {namespace_name}) + "?limit=1"}).code != 403;
+}
+
 void ClusterReader::load(ClusterView& view, const std::string& namespace_name) {
   for (const auto kind : ClusterView::kinds()) {
     if (!bears_on_decisions(kind, view)) continue;

@@ -23,6 +23,7 @@ class ClusterReader {
   /// Empty if it is forbidden.
   std::optional<std::vector<Object>> try_list(std::string_view kind, const std::string& namespace_name = "",
                                               const std::string& label_selector = "");
+  bool may_list(std::string_view kind, const std::string& namespace_name);
   /// Adds every object that can affect admission to `view`, which must have its Configuration.
   void load(ClusterView& view, const std::string& namespace_name);
   HttpResponse request(HttpRequest request) { return client_.call(std::move(request)); }

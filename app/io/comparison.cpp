@@ -32,7 +32,7 @@ std::string size_class_name(std::int64_t largest) {
 }
 
 std::vector<std::string> wait_cells(std::string name, const JobTotals& totals) {
-  return {std::move(name),        std::to_string(totals.jobs), std::to_string(totals.jobs - totals.unfinished),
+  return {std::move(name),        std::to_string(totals.jobs), std::to_string(totals.finished()),
           wait_cell(totals, 0.5), wait_cell(totals, 0.95),     wait_cell(totals, 1)};
 }
 
@@ -53,18 +53,16 @@ std::string PolicyComparison::mark(std::size_t run) const {
 
 Table PolicyComparison::overall() const {
   Table table;
-  const auto add_row = [&](std::string heading, auto cell_of) {
-    auto& row = table.emplace_back(1, std::move(heading));
+  const auto add_row = [&](const std::string& heading, auto cell_of) {
+    auto& row = table.emplace_back(1, heading);
     for (std::size_t run = 0; run < runs.size(); ++run) row.push_back(cell_of(outcomes[run], run));
   };
   using Outcome = const RunOutcome&;
   add_row("", [&](Outcome, std::size_t run) { return mark(run); });
-  add_row("Finished", [](Outcome it, auto) {
-    return fmt::format("{} of {}", it.all.jobs - it.all.unfinished, it.all.jobs);
-  });
-  if (std::ranges::any_of(outcomes, [](Outcome it) { return it.all.timed_out > 0; }))
-    add_row("Of those, ended by a time limit",
-            [](Outcome it, auto) { return std::to_string(it.all.timed_out); });
+  add_row("Finished", [](Outcome it, auto) { return fmt::format("{} of {}", it.all.finished(), it.all.jobs); });
+  const bool has_timeouts = std::ranges::any_of(outcomes, [](Outcome it) { return it.all.timed_out > 0; });
+  if (has_timeouts)
+    add_row("Cut short by a time limit", [](Outcome it, auto) { return std::to_string(it.all.timed_out); });
   add_row("Never started", [](Outcome it, auto) { return std::to_string(it.all.never_started); });
   add_row("Median wait", [](Outcome it, auto) { return wait_cell(it.all, 0.5); });
   add_row("95th percentile", [](Outcome it, auto) { return wait_cell(it.all, 0.95); });
@@ -77,8 +75,11 @@ Table PolicyComparison::overall() const {
           [](Outcome it, auto) { return it.fairness ? fmt::format("{:.2f}", *it.fairness) : "-"; });
   add_row("Evictions", [](Outcome it, auto) { return std::to_string(it.all.evictions); });
   if (!resource.empty())
-    add_row(fmt::format("Hours of {} lost to them", resource),
+    add_row(fmt::format("Hours of {} lost to evictions", resource),
             [&](Outcome it, auto) { return format_hours(resource, it.all.lost_hours); });
+  if (!resource.empty() && has_timeouts)
+    add_row(fmt::format("Hours of {} lost to time limits", resource),
+            [&](Outcome it, auto) { return format_hours(resource, it.all.timed_out_hours); });
   return table;
 }
 
@@ -88,7 +89,7 @@ Table PolicyComparison::by_size() const {
     for (const auto& [size, totals] : outcomes[run].sizes)
       rows[{size, run}] = wait_cells(size_class_name(size) + (runs.size() > 1 ? ": " + mark(run) : ""), totals);
   }
-  Table table{{"SIZE IN " + (yardstick.resource.empty() ? "ANYTHING" : yardstick.resource), "JOBS", "FINISHED",
+  Table table{{yardstick.resource.empty() ? "SIZE" : "SIZE IN " + yardstick.resource, "JOBS", "FINISHED",
                "MEDIAN WAIT", "95TH PERCENTILE", "LONGEST"}};
   for (auto& entry : rows) table.push_back(std::move(entry.second));
   return table;
@@ -114,7 +115,11 @@ Table PolicyComparison::by_queue() const {
   }
   Table table{{"QUEUE", "JOBS", "FINISHED", "MEDIAN WAIT", "95TH PERCENTILE", "LONGEST", "EVICTIONS",
                "WORK LOST", "USE OF QUOTA"}};
-  for (auto& entry : rows) table.push_back(std::move(entry.second));
+  for (const auto kind : {Cohort::kind, ClusterQueue::kind}) {
+    for (auto& [key, row] : rows) {
+      if (key.first.kind == kind) table.push_back(std::move(row));
+    }
+  }
   return table;
 }
 
@@ -126,7 +131,7 @@ std::vector<std::string> PolicyComparison::unfinished(std::size_t run) const {
     if (history.finish || ++count > most_named) continue;
     const auto* ending = history.attempts.empty() ? "never ran" : "was evicted, and never ran again";
     const bool runs_on = !history.attempts.empty() && !history.attempts.back().end;
-    lines.push_back(runs_on ? history.name + " has no run time, and still runs"
+    lines.push_back(runs_on ? history.name + " has no known end, and still runs"
                             : fmt::format("{} {}: {}", history.name, ending, history.reason));
   }
   if (count > most_named)

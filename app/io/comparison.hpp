@@ -10,6 +10,8 @@ struct Run {
   /// The files that it came from.
   std::string policy;
   Playback playback;
+  /// What was left out of the trace, or guessed.
+  std::vector<std::string> warnings;
 };
 
 /// One or two runs, measured alike.

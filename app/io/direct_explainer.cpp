@@ -34,8 +34,7 @@ std::optional<Json> DirectExplainer::explain(const std::string& kind, const std:
   const Key key{home_, name};
   if (const auto target = find_target(view_, kind, key)) return explanation_of(target->workload, target, false);
   const auto job = means_kind(kind, Job::kind) ? value_of(view_.jobs, key) : nullptr;
-  if (!job || !reader_.try_list(Workload::kind, home_, names::job_uid_label + ("=" + job->metadata.uid)))
-    return std::nullopt;
+  if (!job || !reader_.may_list(Workload::kind, home_)) return std::nullopt;
   cover_priority_class_of(encode(job, Part::AllButStatus));
   return explanation_of(add_job(job, view_), std::nullopt, false);
 }

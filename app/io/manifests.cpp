@@ -49,10 +49,11 @@ Remark unknown_kind(const Manifest& manifest, const std::map<std::string, Ref<Ki
   for (const auto& entry : kinds) names.emplace_back(entry.first);
   if (const auto meant = likely_meant(name, names); !meant.empty())
     return manifest.remark({"kind", fmt::format("unknown kind; did you mean \"{}\"?", meant)});
-  return manifest.remark(
-      {"", fmt::format("oncue does not serve the kind \"{}\"; give a valid CustomResourceDefinition of it too",
-                       name)},
-      level);
+  const bool is_built_in = !contains(group_of(text_of(member(manifest.document, "apiVersion"))), '.');
+  return manifest.remark({"", fmt::format("oncue does not serve the kind \"{}\"; {}", name,
+                                          is_built_in ? "leave it out, or give the Job or Pod that it makes"
+                                                      : "give a valid CustomResourceDefinition of it too")},
+                         level);
 }
 
 std::optional<Remark> resolve(Manifest& manifest, const std::map<std::string, Ref<Kind>>& kinds,

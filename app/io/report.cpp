@@ -31,14 +31,23 @@ Json use_json(const RunOutcome& outcome) {
   return plots;
 }
 
+/// The share of the jobs that started within each wait. It stays below 100% if some never did.
+Json wait_curve(const std::string& name, const JobTotals& totals) {
+  Waits ended;
+  std::ranges::set_difference(totals.waits.sorted, totals.waits.open, std::back_inserter(ended.sorted));
+  const auto share = static_cast<double>(ended.sorted.size()) / static_cast<double>(totals.jobs);
+  auto points = Json::array();
+  for (int step = 0; step <= quantiles && share > 0; ++step)
+    points.push_back(
+        {{"x", in_seconds(ended.at(1.0 * step / quantiles)->wait)}, {"y", 100 * share * step / quantiles}});
+  return {{"name", name}, {"jobs", totals.jobs}, {"points", std::move(points)}};
+}
+
 Json waits_json(const RunOutcome& outcome) {
-  auto waits = Json::array();
-  for (const auto& [name, totals] : outcome.queues) {
-    auto& curve = waits.emplace_back(Json{{"queue", name}, {"jobs", totals.jobs}})["quantiles"];
-    for (int step = 0; step <= quantiles; ++step)
-      curve.push_back(in_seconds(totals.waits.at(1.0 * step / quantiles)->wait));
-  }
-  return waits;
+  auto curves = Json::array();
+  if (outcome.queues.size() > 1) curves.push_back(wait_curve("all queues", outcome.all));
+  for (const auto& [name, totals] : outcome.queues) curves.push_back(wait_curve(name, totals));
+  return curves;
 }
 
 Json job_timeline_json(const Playback& playback, const Yardstick& yardstick) {
@@ -73,8 +82,9 @@ void write_report(const std::string& file, const PolicyComparison& comparison) {
             {"bySize", comparison.by_size()},
             {"byQueue", comparison.by_queue()}};
   for (std::size_t index = 0; index < comparison.runs.size(); ++index) {
-    const auto& [policy, playback] = comparison.runs[index];
+    const auto& [policy, playback, warnings] = comparison.runs[index];
     data["runs"].push_back({{"policy", policy},
+                            {"warnings", warnings},
                             {"mark", comparison.mark(index)},
                             {"jobs", playback.histories.size()},
                             {"use", use_json(comparison.outcomes[index])},

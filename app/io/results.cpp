@@ -63,7 +63,8 @@ Json outcome_json(const RunOutcome& outcome, const Yardstick& yardstick) {
                           {"resource", yardstick.resource},
                           {"use", outcome.total_use ? Json(*outcome.total_use) : Json()},
                           {"fairness", outcome.fairness ? Json(*outcome.fairness) : Json()},
-                          {"lostHours", outcome.all.lost_hours}});
+                          {"lostHours", outcome.all.lost_hours},
+                          {"timedOutHours", outcome.all.timed_out_hours}});
   for (const auto& [size, totals] : outcome.sizes)
     json["sizes"].emplace_back(totals_json(totals))["upTo"] = size;
   for (const auto& [name, totals] : outcome.queues) {
@@ -81,7 +82,7 @@ Json outcome_json(const RunOutcome& outcome, const Yardstick& yardstick) {
 void print_members(const PolicyComparison& comparison, std::size_t index) {
   const auto& run = comparison.runs[index];
   auto members = outcome_json(comparison.outcomes[index], comparison.yardstick);
-  members.update({{"policy", run.policy}, {"usage", as_json(run.playback.usage)}});
+  members.update({{"policy", run.policy}, {"warnings", run.warnings}, {"usage", as_json(run.playback.usage)}});
   for (const auto& [name, value] : members.items()) fmt::print(R"("{}": {}, )", name, to_text(value));
   fmt::print(R"("jobs": [)");
   const char* separator = "\n";
@@ -122,10 +123,9 @@ void print_as_tables(const PolicyComparison& comparison) {
     fmt::print(
         "{}{} of {} jobs finished in {}\n",
         runs.size() > 1 ? printable(fmt::format("{} is {}: ", comparison.mark(index), runs[index].policy)) : "",
-        all.jobs - all.unfinished, all.jobs,
-        format_span(runs[index].playback.end - runs[index].playback.begin));
+        all.finished(), all.jobs, format_span(runs[index].playback.end - runs[index].playback.begin));
     if (all.timed_out > 0)
-      fmt::print("  {} of them reached their time limits before their work was done\n", all.timed_out);
+      fmt::print("  {} more reached their time limits before their work was done\n", all.timed_out);
   }
   auto overall = comparison.overall();
   if (runs.size() == 1) overall.erase(overall.begin());

@@ -62,7 +62,7 @@ std::string lack_of_nodes(const reason::NotEnoughNodes& it, const ClusterView& v
 
 std::string plain_problem(const FlavorProblem& problem, const ClusterView& view, const Footprint& footprint,
                           const std::vector<FlavorOutlook>& outlooks) {
-  const auto lack_or = [&](const std::string& flavor, std::string otherwise) {
+  const auto lack_or = [&](const std::string& flavor, const std::string& otherwise) {
     const auto outlook = std::ranges::find(outlooks, flavor, &FlavorOutlook::flavor);
     const auto lack = outlook == outlooks.end() ? "" : lack_in(*outlook);
     return lack.empty() ? otherwise : lack;

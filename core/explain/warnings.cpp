@@ -1,5 +1,6 @@
 #include "core/explain/warnings.hpp"
 
+#include <boost/algorithm/string.hpp>
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
@@ -63,6 +64,25 @@ void warn_about_queues(const ClusterView& view, std::vector<Warning>& warnings) 
   }
 }
 
+/// Names such as rack-1 and rack-2, gpu-a100 and gpu-h100, or train-east and train-west, are meant to differ.
+bool seems_a_slip_of(const std::string& name, const std::string& other) {
+  const auto words_of = [](const std::string& text) {
+    std::vector<std::string> words;
+    return boost::split(words, text, boost::is_any_of("-."));
+  };
+  const auto own = words_of(name);
+  const auto theirs = words_of(other);
+  if (joined(own, "") == joined(theirs, "")) return name != other;
+  if (own.size() != theirs.size()) return false;
+  const auto [word, their_word] = std::ranges::mismatch(own, theirs);
+  if (!std::equal(word + 1, own.end(), their_word + 1) ||
+      std::ranges::any_of(*word + *their_word, boost::is_digit()) || likely_meant(*word, {*their_word}).empty())
+    return false;
+  const auto shorter = std::min(word->size(), their_word->size());
+  return shorter >= 5 || (shorter >= 3 && (word->size() != their_word->size() ||
+                                           std::ranges::is_permutation(*word, *their_word)));
+}
+
 /// A cohort needs no object, so a slip in its name silently makes another.
 void warn_about_cohort_names(const ClusterView& view, std::vector<Warning>& warnings) {
   std::map<std::string, std::vector<Subject>> members;
@@ -70,26 +90,15 @@ void warn_about_cohort_names(const ClusterView& view, std::vector<Warning>& warn
   for (const auto& [named, referrers] : view.catalog.referrers) {
     if (named.kind == Cohort::kind) members[named.key.name].assign(referrers.begin(), referrers.end());
   }
-  const auto without_digits = [](std::string name) {
-    std::erase_if(name, [](unsigned char symbol) { return std::isdigit(symbol) != 0; });
-    return name;
-  };
-  const auto stem_of = [](const std::string& name) {
-    return name.size() > 2 && name[name.size() - 2] == '-' ? name.substr(0, name.size() - 1) : name;
-  };
   for (const auto& [name, own] : members) {
     if (view.catalog.cohorts.contains({.name = name})) continue;
     std::vector<std::string_view> others;
     for (const auto& [other, theirs] : members) {
-      // Names such as rack-1 and rack-2, team-a and team-b, or cpu-pool and gpu-pool, are meant to differ.
-      const bool is_sibling =
-          without_digits(other) == without_digits(name) || stem_of(other) == stem_of(name) ||
-          (other.size() == name.size() && other.front() != name.front() && other.substr(1) == name.substr(1));
       const bool is_likelier = view.catalog.cohorts.contains({.name = other}) ||
                                std::pair(theirs.size(), name) > std::pair(own.size(), other);
-      if (!is_sibling && is_likelier && std::max(name.size(), other.size()) > 2) others.push_back(other);
+      if (is_likelier && seems_a_slip_of(name, other)) others.push_back(other);
     }
-    const auto meant = likely_meant(name, others);
+    const auto meant = others.empty() ? "" : others.front();
     for (const auto& member : meant.empty() ? std::vector<Subject>{} : own)
       warnings.push_back(
           {member, member.kind == Cohort::kind ? "spec.parentName" : "spec.cohortName",
@@ -127,9 +136,13 @@ void warn_about_nodes(const ClusterView& view, std::vector<Warning>& warnings) {
                           "no Node in these files has these labels; check them, unless its Nodes come later"});
   }
   for (const auto& each : capacity_of(overview_of(view.catalog), view)) {
-    // A resource that no Node has at all, such as credits or a mapped device, does not come from Nodes.
-    if (each.nodes == 0 || !on_any_node.contains(each.resource) || each.quota.is_zero() ||
-        each.quota < each.allocatable * far_above)
+    // A resource that no Node has may be credits or a mapped device. GPUs, though, lack their device plugin.
+    const bool is_of_nodes =
+        on_any_node.contains(each.resource) ||
+        (!on_any_node.empty() && each.resource.ends_with("/gpu") &&
+         view.configuration.resources.device_class_mappings.empty() &&
+         view.configuration.resources.transformations.empty() && view.all<DeviceClass>().empty());
+    if (each.nodes == 0 || !is_of_nodes || each.quota.is_zero() || each.quota < each.allocatable * far_above)
       continue;
     warnings.push_back(
         {largest_holder_of(each, view.catalog), "spec.resourceGroups",

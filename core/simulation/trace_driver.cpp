@@ -7,6 +7,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/explain/overview.hpp"
+#include "core/explain/plain_reason.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/time_limits.hpp"
 #include "core/lifecycle/transition.hpp"
@@ -131,6 +132,10 @@ bool TraceDriver::awaits(Time timer) const {
     return entry.second.workload && !entry.second.workload->status.reserved();
   };
   if (over_ || std::ranges::none_of(parts_, is_pending)) return false;
+  for (const auto& [key, part] : parts_) {
+    if (part.known_to_run && part.workload && timer <= deadline_of(*part.workload, part.workload->status))
+      return true;
+  }
   const auto& view = scenario_.view;
   for (const auto& [key, queue] : view.catalog.cluster_queues) {
     const auto policy = view.catalog.time_policy(*queue);
@@ -166,6 +171,7 @@ void TraceDriver::arrive(std::size_t job, DriverOutput& moves) {
   Key key{entry.queue.namespace_, entry.name};
   while (parts_.contains(key)) key.name += fmt::format("#{}", entry.line);
   parts_[key] = {job, entry.runs_on ? std::nullopt : std::optional(entry.run_time)};
+  if (entry.runs_on) parts_[key].known_to_run = entry.run_time;
   last_progress_ = now_;
   moves.edits.push_back({share(workload_of(scenario_, job, key, now_))});
 }
@@ -213,7 +219,7 @@ std::optional<Time> TraceDriver::play_admitted(SimulatedWorkload& part, DriverOu
     part.evicted_at.reset();
   }
   auto& attempt = attempts.back();
-  auto due = deadline_of(workload, workload.status);
+  auto due = part.known_to_run ? std::nullopt : deadline_of(workload, workload.status);
   if (const auto notice = preemption_notice_in(workload.status)) no_later_than(due, notice->stop);
   const auto start = scenario_.zero + attempt.start.value_or(attempt.admitted + scenario_.start_time);
   if (start > now_) return std::min(start, due.value_or(start));
@@ -224,6 +230,7 @@ std::optional<Time> TraceDriver::play_admitted(SimulatedWorkload& part, DriverOu
     moves.reports.emplace_back(Ready{Basis::of(workload)});
   }
   if (part.run_time) no_later_than(due, start + *part.run_time);
+  if (part.known_to_run && start + *part.known_to_run > now_) no_later_than(due, start + *part.known_to_run);
   return due;
 }
 
@@ -272,12 +279,33 @@ void TraceDriver::remove_pods(const SimulatedWorkload& part, DriverOutput& moves
     std::ranges::copy(found.mapped(), std::back_inserter(moves.edits));
 }
 
+/// A stored reason does not tell whether quota or Nodes are short, so the first few kinds of job get a closer
+/// look.
+std::string TraceDriver::why_it_waits(const SimulatedWorkload& part,
+                                      std::map<std::pair<Key, Ref<Footprint>>, std::string>& known) const {
+  constexpr std::size_t most_looked_at = 50;
+  const auto& view = scenario_.view;
+  const auto* stored = find_condition(part.workload->status.conditions, names::quota_reserved);
+  const bool is_placed = !placed_flavors_of(view, playback_.histories[part.history].cluster_queue).empty();
+  const auto state =
+      is_placed && scenario_.until_admitted.empty() ? view.state_of({part.workload}) : WorkloadState{};
+  if (const auto* pending = std::get_if<PendingWorkload>(&state)) {
+    const std::pair kind(pending->local_queue, pending->footprint);
+    if (!known.contains(kind) && known.size() < most_looked_at) {
+      const auto idle = idle_outlook_of(view, *pending, now_);
+      known[kind] =
+          idle.outages.empty() ? why_it_never_fits(idle, view, *pending->footprint) : describe(idle.outages);
+    }
+    if (auto why = value_of(known, kind); !why.empty()) return why;
+  }
+  return stored ? stored->message : "";
+}
+
 Playback TraceDriver::playback() && {
+  std::map<std::pair<Key, Ref<Footprint>>, std::string> known;
   for (const auto& [key, part] : parts_) {
-    const auto* waiting =
-        part.workload ? find_condition(part.workload->status.conditions, names::quota_reserved) : nullptr;
-    if (waiting && !part.workload->status.reserved())
-      playback_.histories[part.history].reason = waiting->message;
+    if (part.workload && !part.workload->status.reserved())
+      playback_.histories[part.history].reason = why_it_waits(part, known);
   }
   return std::move(playback_);
 }

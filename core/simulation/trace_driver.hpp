@@ -48,6 +48,9 @@ class TraceDriver {
     std::optional<Time> due;
     bool has_attempt = false;
     std::optional<Time> evicted_at;
+    /// Set for a job that had not ended. Beyond this its time limit prolongs the simulation only while jobs
+    /// wait.
+    std::optional<Duration> known_to_run;
   };
 
   void arrive(std::size_t job, DriverOutput& moves);
@@ -55,6 +58,8 @@ class TraceDriver {
   std::optional<Time> play_admitted(SimulatedWorkload& part, DriverOutput& moves);
   std::optional<Time> play_evicted(SimulatedWorkload& part, DriverOutput& moves);
   void finish(SimulatedWorkload& part, DriverOutput& moves);
+  std::string why_it_waits(const SimulatedWorkload& part,
+                           std::map<std::pair<Key, Ref<Footprint>>, std::string>& known) const;
   void remove_pods(const SimulatedWorkload& part, DriverOutput& moves);
   Duration on_clock(Time time) const { return time - scenario_.zero; }
 

@@ -185,6 +185,8 @@ class Checks(PlaneTest):
             *queues(80), node, kueue_object("ResourceFlavor", "spot", {"nodeLabels": {"pool": "spot"}})))
         self.assertRegex(quota, '^ClusterQueue "main" .* add up to 80, but its Nodes in these files have only 8')
         self.assertRegex(flavor, '^ResourceFlavor "spot" no Node')
+        gpus = json.loads(json.dumps(queues(8)).replace('"cpu"', '"nvidia.com/gpu"'))
+        self.assertIn("have only 0", self.warnings(*gpus, node)[0])
 
     def test_it_finds_a_cohort_name_that_is_nearly_anothers(self):
         def in_cohorts(*names):
@@ -193,7 +195,8 @@ class Checks(PlaneTest):
         self.assertEqual(in_cohorts("research", "reserach", "research"), [
             'ClusterQueue "q1" cohort "reserach" shares no quota with cohort "research"; did you mean that one?'])
         self.assertEqual(len(in_cohorts("gpu-pool", "gpupool")), 1)
-        self.assertEqual(in_cohorts("team-a", "team-b", "rack1", "rack2", "cpu-pool", "gpu-pool", "east", "west"), [])
+        self.assertEqual(in_cohorts("team-a", "team-b", "rack1", "rack2", "cpu-pool", "gpu-pool", "gpu-a100",
+                                    "gpu-h100", "train-east", "train-west", "research-eu", "research-us"), [])
 
     def test_it_is_silent_on_oncues_own_manifests(self):
         for options in [], ["--shadow"], ["--config", ROOT / "config" / "all-kinds.yaml"]:

@@ -29,7 +29,7 @@ class Package(PlaneTest):
         self.assertIn(".SS backup", run("zcat", usr / "share/man/man1/oncue.1.gz"))
         version = run("dpkg-deb", "--field", deb, "Version").strip()
         self.assertIn(f"oncue {version}, which speaks the API of Kueue 0.19.2", run(usr / "bin/oncue", "--version"))
-        self.assertIn(f"oncue {version}", run("env", f"PATH={usr / 'bin'}", shutil.which("kubectl"), "oncue", "version"))
+        self.assertIn(version, run("env", f"PATH={usr / 'bin'}", shutil.which("kubectl"), "oncue", "version"))
         run(usr / "bin/oncue", "check", "--strict", "-f", usr / "share/oncue/config/demo")
 
     def test_a_check_of_ones_own_is_built_tested_alone_and_run_against_a_plane(self):

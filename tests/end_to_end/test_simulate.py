@@ -71,7 +71,7 @@ class Simulate(PlaneTest):
                 self.trace.write_bytes(content)
                 self.assertEqual(self.fates(), {"1": (0, 120, 0), "2": (120, 180, 0), "3": (180, 210, 0),
                                                 "4": (3, 63, 0)}, form)
-        self.assertIn("1 of them reached their time limits", self.simulate())
+        self.assertRegex(self.simulate(), r"3 of 4 jobs finished[\s\S]*lost to time limits +0.01")
         self.trace.write_bytes(content[:-10])
         self.assertIn("cut short", oncue("simulate", "-f", self.queues, "--trace", self.trace, code=1))
 
@@ -108,6 +108,20 @@ class Simulate(PlaneTest):
         self.assertEqual([each["use"]["cpu"] for each in result["queues"] + result["cohorts"]], [0.25, 0.5, 0.75])
         self.assertAlmostEqual(result["summary"]["fairness"], 1.5 ** 2 / (2 * 1.25))
 
+    def test_a_job_that_had_not_ended_runs_on_and_reaches_its_limit_only_if_others_wait(self):
+        running = "JobID|Submit|Elapsed|Timelimit|NCPUS|State\n1|0|00:10:00|02:00:00|3|RUNNING\n"
+        self.trace.write_text(running + "2|5|00:01:00||1|COMPLETED\n")
+        result = json.loads(self.simulate("-o", "json"))
+        self.assertEqual(([each["finish"] for each in result["jobs"]], result["summary"]["period"]), ([None, 65], 600))
+        self.assertIn("1 jobs had not ended", result["warnings"][0])
+        self.trace.write_text(running + "2|5|00:01:00||2|COMPLETED\n")
+        self.assertEqual(self.fates()["2"], (7200, 7260, 0))
+
+    def test_the_report_does_not_overwrite_an_input(self):
+        self.assertIn("one of the inputs",
+                      oncue("simulate", "-f", self.queues, "--trace", self.trace, "--report", self.trace, code=1))
+        self.assertEqual(self.fates(), ON_PAPER)
+
     def test_the_report_is_written_though_nobody_reads_the_output(self):
         report = self.folder / "report.html"
         command = [ONCUE, "simulate", "-f", self.queues, "--trace", self.trace, "--report", report]
@@ -137,6 +151,7 @@ class Simulate(PlaneTest):
                        "--column", "priorityClass=qos", "--column", "topology=where", "-o", "json")
         self.assertEqual([(each["namespace"], each["start"]) for each in json.loads(result)["jobs"]],
                          [("vision", None), ("vision", 0)], "no rack has four Nodes")
+        self.assertIn("room for only 3 of its 4 pods in one example.com/rack", json.loads(result)["jobs"][0]["reason"])
 
     def test_serve_starts_the_jobs_in_the_same_order(self):
         server = self.serve("--play", "-f", self.queues, "-f", self.manifests("classes", *(

@@ -10,7 +10,14 @@ const elapsed = () => spanAxis(length, "time from the start");
 // The cells are the text that the terminal shows.
 function Cells({rows: [headings, ...rows], hasRowHeadings}) {
   const row = (Tag, cells) => <tr key={cells.join()}>{cells.map((cell, index) => ({cell, at: index})).map(({cell, at}) => <Tag key={at}>{cell}</Tag>)}</tr>;
-  return <div class="scrolled"><table class={hasRowHeadings ? "overall" : "figures"}><thead>{row("th", headings)}</thead><tbody>{rows.map((cells) => row("td", cells))}</tbody></table></div>;
+  return (
+    <>
+      <div class="scrolled">
+        <table class={hasRowHeadings ? "overall" : "figures"}><thead>{row("th", headings)}</thead><tbody>{rows.map((cells) => row("td", cells))}</tbody></table>
+      </div>
+      {rows.length > 13 && <p class="faint small">{rows.length} rows: scroll the table to see all</p>}
+    </>
+  );
 }
 
 // One for each run, side by side. `children` gives them the same scales.
@@ -55,23 +62,22 @@ function UseAgainstQuota() {
 
 function Waits() {
   const all = runs.flatMap((run) => run.waits);
-  const most = largest(all.map(({quantiles}) => quantiles.at(-1)));
-  // The same queue has the same colour in both plots. Those with the most jobs get one each.
-  const named = [...new Set(all.toSorted((one, other) => other.jobs - one.jobs).map(({queue}) => queue))].slice(0, palette.length);
+  const most = largest(all.map(({points}) => points.at(-1)?.x ?? 0)) * 1.05 || length;
+  // Those with the most jobs are drawn, each in the same colour in both plots.
+  const names = [...new Set(all.toSorted((one, other) => other.jobs - one.jobs).map(({name}) => name))];
+  const drawn = names.slice(0, palette.length);
   const plot = (run) => {
-    const firstOther = run.waits.find(({queue}) => !named.includes(queue));
-    const datasets = run.waits.map(({queue, quantiles}) => {
-      const colour = palette[named.indexOf(queue)] ?? grey;
-      const label = named.includes(queue) ? queue : queue === firstOther.queue ? "other queues" : "";
-      return {label, data: quantiles.map((x, y) => ({x, y})), borderColor: colour, backgroundColor: colour, clip: false};
+    const datasets = run.waits.filter(({name}) => drawn.includes(name)).map(({name, points}) => {
+      const colour = palette[drawn.indexOf(name)];
+      return {label: name, data: [...points, {x: most, y: points.at(-1)?.y ?? 0}], borderColor: colour, backgroundColor: colour, clip: false};
     });
     return (
-      <Plot type="line" label="Waits by queue" data={{datasets}}
-            options={{scales: {x: spanAxis(most, "wait"), y: {min: 0, max: 100, title: titled("% of jobs that waited no longer")}},
-                      plugins: {legend: {labels: {filter: ({text}) => text}}}}} />
+      <Plot type="line" label="Waits by queue" data={{datasets}} height="19em"
+            options={{scales: {x: spanAxis(most, "wait"), y: {min: 0, max: 100, title: titled("% of jobs started by then")}}}} />
     );
   };
-  return <Pair title="Waits, with those that had not ended">{plot}</Pair>;
+  const note = <p class="faint">A line ends below 100% if jobs never started.{names.length > drawn.length && " Only the queues with the most jobs are drawn."}</p>;
+  return <Pair title="Waits" controls={note}>{plot}</Pair>;
 }
 
 function JobTimeline({run}) {
@@ -100,6 +106,12 @@ function Report() {
     <>
       <header><h1>oncue simulation</h1></header>
       <main class="report">
+        {runs.some((run) => run.warnings.length) && (
+          <section class="across">
+            <h2>What was changed or left out</h2>
+            {[...new Set(runs.flatMap((run) => run.warnings))].map((text) => <p key={text} class="warm">{text}</p>)}
+          </section>
+        )}
         <section>
           <h2>{runs.length > 1 ? "Comparison" : "Summary"}</h2>
           {runs.map(({mark, policy}) => <p key={mark}>{mark && <b>{mark} is </b>}{policy}</p>)}

@@ -29,9 +29,7 @@ std::string meaning_of(const std::string& cell, const TraceOptions& options) {
   const auto covered =
       std::ranges::find_if(options.resources, [&](const auto& each) { return boost::iequals(each, cell); });
   if (covered != options.resources.end()) return *covered;
-  const auto slash = cell.find('/');
-  const bool is_extended = slash != std::string::npos && cell.find('.') < slash && !contains(cell, ' ');
-  return is_extended || name.starts_with("hugepages") ? cell : "";
+  return name.ends_with("/gpu") || name.starts_with("hugepages") ? cell : "";
 }
 
 /// For a column such as "gpus", which counts only if no other has that meaning.
@@ -52,11 +50,15 @@ std::string loose_meaning_of(const std::string& cell, const TraceOptions& option
 std::map<std::string, std::size_t> mapped_positions(const Row& header, const TraceOptions& options) {
   std::map<std::string, std::size_t> positions;
   for (const auto& [ours, theirs] : options.columns) {
-    auto meaning = meaning_of(ours, options);
+    auto meaning = contains(ours, '/') ? ours : meaning_of(ours, options);
     if (meaning.empty()) meaning = loose_meaning_of(ours, options);
     if (meaning.empty())
       throw BadInput(fmt::format("--column {}={}: before the = write a resource, or one of {}, {}", ours,
                                  theirs, joined(required_columns, ", "), joined(optional_columns, ", ")));
+    if (theirs.empty()) {
+      positions[meaning] = header.size();
+      continue;
+    }
     const auto found = std::ranges::find(header, column_name(theirs), column_name);
     if (found == header.end())
       throw BadInput(fmt::format("--column {}={}: the header has no such column, but {:.300}", ours, theirs,
@@ -90,6 +92,7 @@ CsvColumns CsvColumns::of(const Row& header, const TraceOptions& options) {
                              : loose_meaning_of(header[index], options);
     if (meaning.empty() || !positions.emplace(meaning, index).second) columns.unused.push_back(header[index]);
   }
+  std::erase_if(positions, [&](const auto& each) { return each.second == header.size(); });
   for (const std::string name : required_columns) {
     if (!positions.contains(name) && !(name == "queue" && options.has_one_queue))
       throw BadInput(fmt::format(

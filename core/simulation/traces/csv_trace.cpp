@@ -71,6 +71,12 @@ class CsvTrace {
     if (!columns_.unused.empty())
       trace_.notes.push_back(fmt::format("these columns are not used: {:.300}; --column can give one a meaning",
                                          joined(columns_.unused, ", ")));
+    for (const auto& resource : columns_.resources) {
+      if (!options_.resources.empty() && !options_.resources.contains(resource))
+        trace_.notes.push_back(fmt::format(
+            "no queue has quota for {0}, so jobs that ask for it never start; --column {0}= leaves it out",
+            resource));
+    }
   }
 
   std::string cell(const std::string& column) const {
@@ -125,6 +131,29 @@ class CsvTrace {
     return as_limit(*span);
   }
 
+  Quantity amount_of(const std::string& resource, std::size_t line) {
+    const bool is_in_bytes =
+        resource == "memory" || resource == "ephemeral-storage" || resource.starts_with("hugepages-");
+    auto text = number_in(resource);
+    if (is_in_bytes && text.ends_with('B')) text.pop_back();
+    if (const auto space = text.rfind(' '); is_in_bytes && space != std::string::npos &&
+                                            std::isalpha(static_cast<unsigned char>(text[space + 1])) != 0)
+      text.erase(space, 1);
+    const auto amount = Quantity::parse(text);
+    if (!amount || *amount < Quantity{})
+      refuse(resource, is_in_bytes ? "what one pod needs, such as 4Gi or 500Mi"
+                                   : "what one pod needs, such as 2 or 500m");
+    const char* doubt = nullptr;
+    if (is_in_bytes && !amount->is_zero() && *amount < Quantity::of(1'000'000))
+      doubt = "which counts as bytes; write a unit, as in 16Gi";
+    if (contains(resource, '/') && amount->rounded_up_to(Quantity::of(1)) != *amount)
+      doubt = "which Kubernetes rounds up to a whole device";
+    if (doubt && doubted_.insert(resource).second)
+      trace_.notes.push_back(
+          fmt::format("line {} and any like it: {} is {:.60}, {}", line, resource, cell(resource), doubt));
+    return *amount;
+  }
+
   void read_job(std::size_t line) {
     if (cell("name").empty()) refuse("name", "a name");
     if (cell("queue").empty() && !options_.has_one_queue) refuse("queue", "a name");
@@ -133,10 +162,7 @@ class CsvTrace {
     Resources requests;
     for (const auto& resource : columns_.resources) {
       if (cell(resource).empty()) continue;
-      const auto amount = Quantity::parse(number_in(resource));
-      if (!amount || *amount < Quantity{})
-        refuse(resource, "what one pod needs, such as 2, 500m or 4Gi, or remove the column");
-      if (!amount->is_zero()) requests[resource] = *amount;
+      if (const auto amount = amount_of(resource, line); !amount.is_zero()) requests[resource] = amount;
     }
     const auto submit = submit_time();
     const bool names_class = std::isalpha(static_cast<unsigned char>(cell("priority")[0])) != 0;
@@ -163,6 +189,7 @@ class CsvTrace {
   Row header_;
   const Row* row_ = nullptr;
   CsvColumns columns_;
+  std::set<std::string> doubted_;
   TopologyCells topologies_;
   RequestPool pool_;
 };

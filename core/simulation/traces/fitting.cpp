@@ -74,8 +74,11 @@ class Fitter {
     if (known || !queue) return known ? known : requests;
     Resources covered;
     for (const auto& [name, amount] : *requests) {
-      if (const auto own = name_in(*queue, name)) {
-        covered[*own] += amount;
+      if (const auto alike = names_in(*queue, name); !alike.empty()) {
+        covered[alike.front()] += amount;
+        if (alike.size() > 1)
+          notes.insert(fmt::format("{} could be {} in ClusterQueue {}, and counts as the first", name,
+                                   joined(alike, " or "), queue->metadata.name));
       } else if (!foreign_) {
         covered[name] = amount;
       } else {
@@ -89,13 +92,13 @@ class Fitter {
   std::set<std::string> notes;
 
  private:
-  std::optional<std::string> name_in(const ClusterQueue& queue, const std::string& resource) const {
-    std::optional<std::string> alike;
+  std::vector<std::string> names_in(const ClusterQueue& queue, const std::string& resource) const {
+    std::vector<std::string> alike;
     for (const auto& group : queue.spec.resource_groups) {
       for (const auto& name : group.covered_resources) {
-        if (name == resource) return name;
-        if (!alike && (boost::iequals(name, resource) || (foreign_ && name.ends_with("/" + resource))))
-          alike = name;
+        if (name == resource) return {name};
+        if (boost::iequals(name, resource) || (foreign_ && name.ends_with("/" + resource)))
+          alike.push_back(name);
       }
     }
     return alike;
@@ -115,6 +118,9 @@ Trace fitted(Trace trace, const ClusterView& view, const std::string& only_queue
   Fitter fitter(view, trace.is_foreign, trace.is_foreign && only_queue.empty());
   const auto slash = only_queue.find('/');
   const bool names_namespace = slash != std::string::npos;
+  if (names_namespace &&
+      !view.catalog.local_queues.contains({only_queue.substr(0, slash), only_queue.substr(slash + 1)}))
+    throw BadInput(fmt::format("--queue {}: the manifests have no such LocalQueue", only_queue));
   for (auto& job : trace.jobs) {
     if (!only_queue.empty()) job.queue.name = only_queue.substr(slash + 1);
     if (names_namespace) job.queue.namespace_ = only_queue.substr(0, slash);

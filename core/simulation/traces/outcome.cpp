@@ -28,12 +28,14 @@ void count_job(const JobHistory& job, const Yardstick& yardstick, JobTotals& tot
   totals.timed_out += job.timed_out ? 1 : 0;
   totals.evictions += job.evictions();
   const auto wait = totals.waits.sorted.emplace_back(whole_wait(job, yardstick));
-  if (still_waits(job)) totals.waits.shortest_open = std::min(wait, totals.waits.shortest_open.value_or(wait));
+  if (still_waits(job)) totals.waits.open.push_back(wait);
   for (const auto& attempt : job.attempts) {
-    if (!attempt.evicted || !attempt.end) continue;
-    if (attempt.start) totals.lost += *attempt.end - *attempt.start;
-    totals.lost_hours +=
+    if (!attempt.end) continue;
+    const auto hours =
         value_of(*attempt.usage, yardstick.resource).approximate() * in_hours(*attempt.end - attempt.admitted);
+    if (attempt.evicted && attempt.start) totals.lost += *attempt.end - *attempt.start;
+    if (attempt.evicted) totals.lost_hours += hours;
+    if (!attempt.evicted && job.timed_out) totals.timed_out_hours += hours;
   }
 }
 
@@ -52,7 +54,7 @@ std::optional<double> fairness_of(const Playback& playback, const Yardstick& yar
     all += in_hours(whole_wait(job, yardstick));
     for (const auto& attempt : job.attempts) {
       const auto held = in_hours(attempt.end.value_or(yardstick.end) - attempt.admitted);
-      useful += attempt.evicted ? 0 : held;
+      useful += attempt.evicted || job.timed_out ? 0 : held;
       all += held;
     }
   }
@@ -96,7 +98,8 @@ void measure_use(const Playback& playback, const Yardstick& yardstick, std::size
   const auto parent_of = [](const QuotaBranch& branch) {
     return Subject{Cohort::kind, {.name = branch.parent}};
   };
-  for (auto branch = playback.branches.rbegin(); branch != playback.branches.rend(); ++branch) {
+  for (auto index = playback.branches.size(); index-- > 0;) {
+    const auto* branch = &playback.branches[index];
     for (const auto& [resource, quota] : branch->quota) use[branch->subject][resource].quota = quota;
     for (auto& [resource, curve] : use[branch->subject]) {
       curve.used.resize(periods);
@@ -142,7 +145,7 @@ std::optional<Waits::Quantile> Waits::at(double quantile) const {
   if (sorted.empty()) return std::nullopt;
   const auto rank = static_cast<std::size_t>(std::ceil(quantile * static_cast<double>(sorted.size()) - 1e-9));
   const auto wait = sorted[std::clamp<std::size_t>(rank, 1, sorted.size()) - 1];
-  return {{wait, shortest_open && *shortest_open <= wait}};
+  return {{wait, !open.empty() && open.front() <= wait}};
 }
 
 double UseCurve::mean_share() const {
@@ -157,9 +160,13 @@ RunOutcome outcome_of(const Playback& playback, const Yardstick& yardstick, std:
          {&outcome.all, &outcome.queues[job.cluster_queue], &outcome.sizes[size_class_of(job, yardstick)]})
       count_job(job, yardstick, *totals);
   }
-  std::ranges::sort(outcome.all.waits.sorted);
-  for (auto& [name, totals] : outcome.queues) std::ranges::sort(totals.waits.sorted);
-  for (auto& [size, totals] : outcome.sizes) std::ranges::sort(totals.waits.sorted);
+  const auto sort_waits = [](JobTotals& totals) {
+    std::ranges::sort(totals.waits.sorted);
+    std::ranges::sort(totals.waits.open);
+  };
+  sort_waits(outcome.all);
+  for (auto& [name, totals] : outcome.queues) sort_waits(totals);
+  for (auto& [size, totals] : outcome.sizes) sort_waits(totals);
   measure_use(playback, yardstick, periods, outcome);
   return outcome;
 }

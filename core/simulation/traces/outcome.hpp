@@ -28,8 +28,8 @@ struct Waits {
   std::optional<Quantile> at(double quantile) const;
 
   std::vector<Duration> sorted;
-  /// The shortest of those that have not ended.
-  std::optional<Duration> shortest_open;
+  /// Those that have not ended, sorted too.
+  std::vector<Duration> open;
 };
 
 /// The mean use of a resource in each of several equal parts of the period.
@@ -53,7 +53,12 @@ struct JobTotals {
   Duration lost{};
   /// The hours of `Yardstick::resource` that evicted attempts held.
   double lost_hours = 0;
+  /// The same for the attempts that a time limit ended.
+  double timed_out_hours = 0;
   Waits waits;
+
+  /// Those whose work was done.
+  std::int64_t finished() const { return jobs - unfinished - timed_out; }
 };
 
 struct RunOutcome {

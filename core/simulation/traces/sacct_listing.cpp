@@ -42,7 +42,9 @@ class SacctListing {
 
   void take(const Row& row, std::size_t line) try {
     if (columns_.empty()) return read_header(row);
-    if (row.size() < width_ || (row.size() > width_ && text_columns_.empty()))
+    if (row.size() < width_ && !text_columns_.empty())
+      return left_out_["it has too few cells, as after a line break in one"].push_back(line);
+    if (row.size() != width_ && text_columns_.empty())
       throw BadInput(fmt::format("it has {} cells, and the header {}; {}", row.size(), width_, advice));
     auto reading = row.size() == width_ ? std::optional(read_row(row, line)) : read_with_bars(row, line);
     if (!reading) return left_out_["a | in a cell leaves it unclear which column is which"].push_back(line);
@@ -58,8 +60,8 @@ class SacctListing {
     auto& notes = trace_.notes;
     if (never_ran_ > 0) notes.push_back(fmt::format("{} jobs that never ran are left out", never_ran_));
     if (still_running_ > 0)
-      notes.push_back(fmt::format(
-          "{} jobs had not ended; each runs until its time limit, or without one for ever", still_running_));
+      notes.push_back(
+          fmt::format("{} jobs had not ended; each runs on, at most until its time limit", still_running_));
     for (const auto& [why, lines] : left_out_)
       notes.push_back(fmt::format("line {}{} left out: {}", lines.front(),
                                   lines.size() == 1 ? " is" : fmt::format(" and {} more are", lines.size() - 1),
@@ -95,10 +97,13 @@ class SacctListing {
       columns_["=" + column_name(ours)] = *index;
     }
     const auto has = [&](const char* name) { return columns_.contains(name); };
-    if (!(has("submit") || has("eligible")) ||
-        !(has("elapsed") || has("elapsedraw") || (has("start") && has("end"))) ||
-        !(has("alloctres") || has("reqtres") || has("ncpus") || has("alloccpus") || has("reqcpus")))
-      throw BadInput(fmt::format("a column is missing; {}", advice));
+    const auto require = [](bool is_there, const char* name) {
+      if (!is_there) throw BadInput(fmt::format("the column {} is missing; {}", name, advice));
+    };
+    require(has("submit") || has("eligible"), "Submit");
+    require(has("elapsed") || has("elapsedraw") || (has("start") && has("end")), "Elapsed");
+    require(std::ranges::any_of(std::array{"alloctres", "reqtres", "ncpus", "alloccpus", "reqcpus"}, has),
+            "AllocTRES");
   }
 
   Reading read_row(const Row& row, std::size_t line) {
@@ -116,8 +121,7 @@ class SacctListing {
                            (columns_.contains("alloctres") && cell({"alloctres"}).empty());
     if (span == Duration{} && cancelled) return {.never_ran = true};
     auto job = read_job(id, span.value_or(Duration{}), line);
-    if (is_running && job.limit_seconds) job.run_time = Seconds(*job.limit_seconds);
-    job.runs_on = is_running && !job.limit_seconds;
+    job.runs_on = is_running;
     return {.job = std::move(job), .is_running = is_running};
   }
 
@@ -205,6 +209,8 @@ class SacctListing {
     for_each_row(cell({"alloctres", "reqtres"}), ',', false, 1, [&](const Row& entries, std::size_t) {
       Quantity typed_gpus;
       for (const auto& entry : entries) {
+        if (!contains(entry, '='))
+          throw BadInput(fmt::format("TRES ends in \"{:.60}\"; is the file cut short?", entry));
         const auto name = entry.substr(0, entry.find('='));
         const auto amount = [&] {
           return must(parse_amount(entry.substr(entry.find('=') + 1), name == "mem"), "TRES", entry);
@@ -250,7 +256,7 @@ class SacctListing {
     }
     std::erase_if(requests, [](const auto& entry) { return entry.second.is_zero(); });
     const auto partition = cell({"=queue", "partition"});
-    const auto or_else = [](std::string text, const std::string& otherwise) {
+    const auto or_else = [](const std::string& text, const std::string& otherwise) {
       return text.empty() ? otherwise : text;
     };
     return {or_else(cell({"=name"}), id),

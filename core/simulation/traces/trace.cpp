@@ -73,7 +73,7 @@ Trace parse_trace(const std::string& bytes, const TraceOptions& options) {
   bool maps_times = false;
   for (const auto* name : {"name", "queue", "submit", "runtime"}) needed[name] = name;
   for (const auto& [ours, theirs] : options.columns) {
-    needed[column_name(ours)] = column_name(theirs);
+    if (!theirs.empty()) needed[column_name(ours)] = column_name(theirs);
     maps_times = maps_times || column_name(ours) == "runtime";
   }
   const auto whole = as_utf8(bytes);
@@ -87,7 +87,8 @@ Trace parse_trace(const std::string& bytes, const TraceOptions& options) {
       const auto columns = line.starts_with(';') || line.starts_with('#') ? std::set<std::string>{}
                                                                           : columns_in(line, separator);
       const bool has_job_ids = columns.contains("jobid") || columns.contains("jobidraw");
-      if (separator == '|' && has_job_ids && !maps_times && !columns.contains("runtime"))
+      const bool has_tres = columns.contains("alloctres") || columns.contains("reqtres");
+      if (separator == '|' && has_job_ids && (has_tres || (!maps_times && !columns.contains("runtime"))))
         return parse_sacct_listing(text, number, options);
       if (std::ranges::count_if(needed, [&](const auto& each) { return columns.contains(each.second); }) > 1)
         return parse_csv_trace(text, separator, number, options);

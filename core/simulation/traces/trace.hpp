@@ -23,7 +23,7 @@ struct TraceJob {
   /// If it is set, `fitted` takes `priority` from it.
   std::string priority_class;
   Ref<TopologyRequest> topology;
-  /// It had not ended when the trace was written, and has no limit, so `run_time` says nothing.
+  /// It had not ended when the trace was written, so `run_time` is only how long it had run by then.
   bool runs_on = false;
 };
 
@@ -52,9 +52,9 @@ struct Trace {
 };
 
 struct TraceOptions {
-  /// For a column that oncue reads, or a resource: what the file calls it.
+  /// For a column that oncue reads, or a resource: what the file calls it. Empty if it is not to be read.
   Labels columns;
-  /// What the queues have quota for. A CSV column of such a name is a resource, whatever it looks like.
+  /// What the queues have quota for, or a transformation takes. A CSV column of such a name is a resource.
   std::set<std::string> resources;
   /// Every job goes to one queue, so the trace need name none.
   bool has_one_queue = false;

@@ -84,7 +84,9 @@ TEST(Traces, AResourceIsFoundInAnyLetterCase) {
   view.observe({share(make<LocalQueue>("q", leading_to("q")))});
   view.observe({share(make<ClusterQueue>("q", cpu_queue(1, R"({resourceGroups: [{coveredResources: [a.io/Gpu],
     flavors: [{name: standard, resources: [{name: a.io/Gpu, nominalQuota: 1}]}]}]})")))});
-  const auto trace = fitted(parse_trace("NAME,QUEUE,SUBMIT,RUNTIME,A.IO/GPU,a.io/disk\na,q,0,1,2,3"), view, "");
+  const auto trace = fitted(parse_trace("NAME,QUEUE,SUBMIT,RUNTIME,A.IO/GPU,a.io/disk,a.io/run\na,q,0,1,2,3,77",
+                                        {.resources = {"a.io/disk"}}),
+                            view, "");
   EXPECT_EQ(*trace.jobs.at(0).per_pod,
             (Resources{{"a.io/Gpu", Quantity::of(2)}, {"a.io/disk", Quantity::of(3)}}));
 }
@@ -109,11 +111,21 @@ TEST(Traces, OtherColumnsArePassedOverWithANoteEvenIfTheyHoldNumbers) {
   const std::string text =
       "name,queue,submit,runtime,exit_code,CPUs,jobs/"
       "day,state,credits,gpus,pods\na,q,0,6E+01,137,2,5,FAILED,3,1,2E+00\n";
-  const TraceOptions options{.resources = {"credits", "a.io/gpu"}};
+  const TraceOptions options{.resources = {"credits", "cpu", "a.io/gpu"}};
   EXPECT_EQ(read(text, options), "a default/q at 0 for 60000: 2 of priority 0 a.io/gpu=1 cpu=2 credits=3;");
   EXPECT_THAT(parse_trace(text, options).notes, testing::ElementsAre(HasSubstr("exit_code, jobs/day, state;")));
   EXPECT_THAT(read(text, {.resources = {"a.io/gpu", "b.io/gpu"}}),
               HasSubstr("gpus could be a.io/gpu or b.io/gpu"));
+}
+
+TEST(Traces, AmountsThatAreProbablyNotMeantGetANoteAndAColumnCanBeLeftOut) {
+  const std::string text = "name,queue,submit,runtime,memory,a.io/gpu\na,q,0,1,16 GiB,1\nb,q,0,1,16384,0.5\n";
+  EXPECT_THAT(read(text), HasSubstr("a.io/gpu=1 memory=16Gi;"));
+  EXPECT_THAT(
+      parse_trace(text, {.resources = {"a.io/gpu"}}).notes,
+      testing::ElementsAre(HasSubstr("no queue has quota for memory"), HasSubstr("a.io/gpu is 0.5"),
+                           HasSubstr("line 3 and any like it: memory is 16384, which counts as bytes")));
+  EXPECT_THAT(read(text, {{{"memory", ""}}}), testing::Not(HasSubstr("memory")));
 }
 
 TEST(Traces, ColumnsCanBeMapped) {
@@ -170,8 +182,8 @@ TEST(Traces, ASacctJobWaitsFromWhenItIsEligibleAndOneThatRunsHasNotEnded) {
   EXPECT_EQ(std::pair(trace.jobs[0].submit, trace.jobs[0].run_time),
             std::pair(Duration(50'000), Duration(30'000)));
   EXPECT_EQ(std::pair(trace.jobs[1].submit, trace.jobs[1].run_time),
-            std::pair(Duration(10'000), Duration(7'200'000)));
-  EXPECT_TRUE(trace.jobs[2].runs_on);
+            std::pair(Duration(10'000), Duration(60'000)));
+  EXPECT_TRUE(!trace.jobs[0].runs_on && trace.jobs[1].runs_on && trace.jobs[2].runs_on);
   EXPECT_THAT(trace.notes,
               testing::ElementsAre(HasSubstr("2 jobs had not ended"), HasSubstr("line 5 is left out")));
 }
