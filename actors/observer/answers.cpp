@@ -6,6 +6,7 @@
 #include "core/explain/json_output.hpp"
 #include "core/explain/listings_json.hpp"
 #include "core/explain/supposed_jobs.hpp"
+#include "core/explain/unqueued.hpp"
 #include "core/schema/paths.hpp"
 #include "core/schema/visibility.hpp"
 
@@ -36,6 +37,17 @@ ClusterView cancellable(const Question& question, const Inquiry::Checkpoint& che
   return view;
 }
 
+bool is_queue_name(const ClusterView& view, const Viewer& viewer, const std::string& name) {
+  const auto is_local = [&](const auto& entry) {
+    return entry.first.name == name && viewer.sees(entry.first.namespace_);
+  };
+  const auto is_in_tree = [&](const OverviewRow& row) {
+    return row.subject.key.name == name && viewer.uses(row.subject, view.catalog);
+  };
+  return std::ranges::any_of(view.catalog.local_queues, is_local) ||
+         std::ranges::any_of(overview_of(view.catalog), is_in_tree);
+}
+
 void require_namespace(const Question& question) {
   if (question.namespace_name.empty()) throw BadInput("name a namespace");
 }
@@ -53,6 +65,8 @@ Inquiry::Work explanation_of(Question question, const std::string& name, const H
   auto past = target ? history.of(*question.view->workloads.at(target->workload).workload)
                      : std::vector<HistoryEntry>{};
   return [=, &explainer, question = std::move(question)](const Inquiry::Checkpoint& checkpoint) {
+    if (const auto unqueued = is_shown && !target ? why_unqueued(*question.view, kind, key) : std::nullopt)
+      return enveloped(question, as_json(*unqueued));
     if (!target && !job)
       return refusal(404, "NotFound", fmt::format("{:.100} {:.400} leads to no Workload", kind, key.text()));
     auto view = cancellable(question, checkpoint);
@@ -123,6 +137,8 @@ Inquiry::Work job_summary(Question question, const Explainer& explainer) {
         !forecasts || explainer.forecast_starts(cancellable(question, checkpoint), rows, question.now);
     return enveloped(question, {{"total", total},
                                 {"offset", offset},
+                                {"knowsQueue", total > 0 || query.queue.empty() ||
+                                                   is_queue_name(*question.view, question.viewer, query.queue)},
                                 {"forecastCutShort", !is_whole},
                                 {"items", as_json(rows, Naming(*question.view, question.viewer))}});
   };

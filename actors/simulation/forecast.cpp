@@ -75,6 +75,13 @@ bool forecast_starts(const ClusterView& view, std::vector<JobRow>& rows, Time no
   for (const auto& history : playback.histories) {
     if (auto* row = value_of(waiting, history.workload)) row->expected_start = first_admission(history);
   }
+  IdleOutlooks outlooks(view, now);
+  for (const auto& [key, row] : waiting) {
+    const auto state = row->expected_start ? WorkloadState{} : view.state_of(view.workloads.at(key));
+    const auto* idle = outlooks.of(std::get_if<PendingWorkload>(&state));
+    row->waits_when_idle = idle && !idle->fits;
+    row->never_fits = idle && idle->never_fits;
+  }
   return !playback.was_cut_short;
 }
 

@@ -102,10 +102,9 @@ class Simulator {
 
   bool play_moves(Time time) {
     if (!driver_.has_moves(time)) return false;
-    auto [edits, reports, verdicts] = driver_.take_moves(time);
+    auto [edits, reports] = driver_.take_moves(time);
     if (!edits.empty()) post(*store_, Changes{std::move(edits)});
     for (auto& report : reports) std::visit([&](auto& each) { post(*workloads_, std::move(each)); }, report);
-    for (auto& verdict : verdicts) post(*workloads_, std::move(verdict));
     return true;
   }
 

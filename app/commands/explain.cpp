@@ -45,6 +45,9 @@ class Asker {
     if (!resource)
       throw BadInput(
           fmt::format("the cluster has no kind \"{}\"; write KIND/NAME, and give the namespace with -n", word));
+    if (!resource->is_namespaced)
+      throw BadInput(fmt::format(
+          "a {} leads to no Workload; name a job, or see `oncue status` and `oncue queue`", resource->kind));
     if (auto found = means_kind(word, resource->kind) ? std::nullopt : find(resource->kind, name))
       return std::move(*found);
     throw BadInput(why_not_found(text, *resource, name));
@@ -53,6 +56,12 @@ class Asker {
   Json about_files(const std::vector<Manifest>& manifests) {
     const auto is_job = [](const Manifest& each) { return is_work(*each.kind) || has_pods(*each.kind); };
     if (std::ranges::none_of(manifests, is_job)) return Json::array();
+    for (const auto& manifest : manifests) {
+      const auto own = is_job(manifest) ? key_in(manifest.document).namespace_ : "";
+      if (!own.empty() && !options_.namespace_name.empty() && own != home_)
+        stop_at_error(manifest.remark(
+            {"metadata.namespace", fmt::format("it is {}, but -n is {}; leave out one", own, home_)}));
+    }
     // oncue takes only jobs. What other queues would do is worked out here, with the user's own rights.
     if (!options_.configuration.empty() || !std::ranges::all_of(manifests, is_job))
       return direct().explain(manifests);

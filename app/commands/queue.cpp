@@ -71,6 +71,9 @@ Json list(ClusterReader& reader, const QueueOptions& options, std::vector<std::s
                           home, !options.namespace_name.empty());
   if (!answer.problem.empty() && answer.code != 403) notes.push_back(answer.problem);
   const bool has_answered = answer.code == 200 && !answer.body.is_null();
+  if (has_answered && member(answer.body, "knowsQueue") == false)
+    throw BadInput(fmt::format(
+        "no ClusterQueue, cohort or LocalQueue {} was found; `oncue status` lists the queues", options.queue));
   if (has_answered && !answer.only_namespace.empty() && options.namespace_name.empty())
     notes.push_back(
         fmt::format("You may not list all namespaces, so this is namespace {}; -n chooses another", home));
@@ -87,7 +90,8 @@ std::string start_of(const Json& job, Time now) {
   if (const auto promised = time_in("promisedStart"); promised && *promised >= now)
     return "by " + format_upcoming(*promised, now);
   if (expected) return *expected <= now ? "now" : format_upcoming(*expected, now);
-  return job["state"] == "waiting" || job["state"] == "reserved" ? "unknown" : "-";
+  if (job["neverFits"] == true) return "never";
+  return contains(std::array{"waiting", "reserved", "unqueued"}, text_of(job["state"])) ? "unknown" : "-";
 }
 
 std::vector<std::string> cells_of(const Json& job, Time now) {

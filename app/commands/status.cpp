@@ -99,7 +99,7 @@ void apply_filters(Json& status, const StatusOptions& options) {
   });
 }
 
-void print_tree(const Json& tree) {
+void print_tree(const Json& tree, bool had_any) {
   Table table{{"NAME", "WAITING", "RUNNING", "FLAVOR", "RESOURCE", "QUOTA", "USED", "BORROWED"}};
   for (const auto& branch : tree) {
     std::vector<std::string> row{std::string(2 * branch["depth"].get<std::size_t>(), ' ') +
@@ -112,7 +112,8 @@ void print_tree(const Json& tree) {
       table.push_back(std::exchange(row, {"", "", ""}));
     }
   }
-  tree.empty() ? fmt::print("No ClusterQueues were found.\n") : print_table(table);
+  tree.empty() ? fmt::print("{}\n", had_any ? "No queue passes the filters." : "There are no ClusterQueues.")
+               : print_table(table);
   for (const auto& branch : tree) {
     if (const auto& closed = text_of(branch["closed"]); !closed.empty())
       fmt::print("{}: {}\n", printable(text_of(branch["name"])), printable(closed));
@@ -136,11 +137,12 @@ void print_capacity(const Json& flavors) {
 /// Prints the cohort trees. Throws BadInput.
 int show_status(const StatusOptions& options) {
   auto status = read_status(options);
+  const bool had_any = !status["tree"].empty() || !options.namespace_name.empty();
   apply_filters(status, options);
   if (options.output == "json") {
     print_json(status);
   } else {
-    print_tree(status["tree"]);
+    print_tree(status["tree"], had_any);
     print_capacity(status["flavors"]);
   }
   return 0;

@@ -7,6 +7,7 @@
 #include "core/explain/blind_spots.hpp"
 #include "core/explain/json_output.hpp"
 #include "core/explain/supposed_jobs.hpp"
+#include "core/explain/unqueued.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/paths.hpp"
 #include "core/schema/visibility.hpp"
@@ -33,9 +34,11 @@ DirectExplainer::DirectExplainer(ClusterReader& reader, std::string home, const 
 std::optional<Json> DirectExplainer::explain(const std::string& kind, const std::string& name) {
   const Key key{home_, name};
   if (const auto target = find_target(view_, kind, key)) return explanation_of(target->workload, target, false);
+  if (!reader_.may_list(Workload::kind, home_)) return std::nullopt;
   const auto job = means_kind(kind, Job::kind) ? value_of(view_.jobs, key) : nullptr;
-  if (!job || !reader_.may_list(Workload::kind, home_)) return std::nullopt;
-  cover_priority_class_of(encode(job, Part::AllButStatus));
+  if (job) cover_priority_class_of(encode(job, Part::AllButStatus));
+  if (const auto unqueued = why_unqueued(view_, kind, key)) return as_json(*unqueued);
+  if (!job) return std::nullopt;
   return explanation_of(add_job(job, view_), std::nullopt, false);
 }
 

@@ -12,9 +12,9 @@ std::optional<ServedResource> discover(ClusterReader& reader, const std::string&
     for (const auto resources = member(reader.get(path), "resources"); const auto& each : resources) {
       const auto& plural = text_of(member(each, "name"));
       const auto& kind = text_of(member(each, "kind"));
-      if (member(each, "namespaced") == true && !contains(plural, '/') &&
+      if (!contains(plural, '/') &&
           (plural == word || means_kind(word, kind) || contains(texts_of(member(each, "shortNames")), word)))
-        return {{kind, path, plural}};
+        return {{kind, path, plural, member(each, "namespaced") == true}};
     }
   }
   return std::nullopt;

@@ -9,9 +9,10 @@ struct ServedResource {
   /// Such as "/apis/apps/v1".
   std::string group_version_path;
   std::string plural;
+  bool is_namespaced = true;
 };
 
-/// The namespaced resource that kubectl would take a word for: a kind, a plural or a short name. Empty if the
+/// The resource that kubectl would take a word for: a kind, a plural or a short name. Empty if the
 /// cluster serves none.
 std::optional<ServedResource> discover(ClusterReader& reader, const std::string& word);
 

@@ -1,7 +1,10 @@
 #include "app/io/plane_api.hpp"
 
+#include <future>
+
 #include <fmt/core.h>
 
+#include "app/io/output.hpp"
 #include "core/schema/paths.hpp"
 #include "core/schema/visibility.hpp"
 
@@ -18,10 +21,15 @@ PlaneAnswer ask_plane(ClusterReader& reader, PlaneRequest request, const std::st
   }
   const auto ask = [&](const std::string& scope) {
     const bool posts = !request.body.is_null();
-    return reader.request(
-        {posts ? "POST" : "GET",
-         fmt::format("/apis/{}/{}/{}{}{}", api.group, api.versions.front(), scope, request.path, query),
-         posts ? to_text(request.body) : ""});
+    auto pending = std::async(std::launch::async, [&] {
+      return reader.request(
+          {posts ? "POST" : "GET",
+           fmt::format("/apis/{}/{}/{}{}{}", api.group, api.versions.front(), scope, request.path, query),
+           posts ? to_text(request.body) : ""});
+    });
+    if (pending.wait_for(Seconds(5)) != std::future_status::ready)
+      warn("still waiting for oncue's answer, for up to a minute");
+    return pending.get();
   };
   PlaneAnswer answer;
   auto response = ask("");

@@ -65,6 +65,13 @@ std::string ClusterView::cluster_queue_of(const Workload& workload) const {
   return local ? local->spec.cluster_queue : "";
 }
 
+std::optional<Key> ClusterView::workload_with(const std::string& uid) const {
+  for (const auto& [key, listed] : workloads) {
+    if (!uid.empty() && listed.workload->metadata.uid == uid) return key;
+  }
+  return std::nullopt;
+}
+
 Subject ClusterView::root_of(const std::string& cluster_queue) const {
   const auto cohorts = catalog.lineage(cluster_queue).cohort_names;
   return cohorts.empty() ? Subject{ClusterQueue::kind, {.name = cluster_queue}}

@@ -21,6 +21,7 @@ struct ClusterView {
   /// The ClusterQueue in which the workload holds quota, or else that of its LocalQueue. Empty if the
   /// LocalQueue does not exist.
   std::string cluster_queue_of(const Workload& workload) const;
+  std::optional<Key> workload_with(const std::string& uid) const;
   /// The cohort at the top of a ClusterQueue's tree, or the queue itself if it is in none.
   Subject root_of(const std::string& cluster_queue) const;
   /// The pending workloads of a ClusterQueue, in the order in which the scheduler tries them.

@@ -59,20 +59,22 @@ void find_position(const ClusterView& view, Explanation& explanation) {
     explanation.ahead.push_back(at->ticket.key);
 }
 
-/// Those whose quota or Nodes the workload could use.
+/// Those whose quota or Nodes the workload could use, in one of `flavors`.
 std::vector<Key> stopping_around(const ClusterView& view, const WorkloadStates& states,
-                                 const std::string& cluster_queue) {
+                                 const std::string& cluster_queue, const std::set<std::string>& flavors) {
   const auto root = view.root_of(cluster_queue);
   const auto placed = placed_flavors_of(view, cluster_queue);
   std::vector<Key> stopping;
   for (const auto& [key, state] : states) {
     const auto* reserving = std::get_if<ReservingWorkload>(&state);
     if (!reserving || !reserving->evicting) continue;
-    const auto shares_nodes = [&](const Ref<ResourceFlavor>& flavor) {
-      return flavor_names(reserving->admission).contains(flavor->metadata.name);
+    const bool shares_quota = view.root_of(reserving->admission.cluster_queue) == root;
+    const auto is_shared = [&](const std::string& flavor) {
+      return flavors.contains(flavor) && (shares_quota || std::ranges::any_of(placed, [&](const auto& each) {
+                                            return each->metadata.name == flavor;
+                                          }));
     };
-    if (view.root_of(reserving->admission.cluster_queue) == root || std::ranges::any_of(placed, shares_nodes))
-      stopping.push_back(key);
+    if (std::ranges::any_of(flavor_names(reserving->admission), is_shared)) stopping.push_back(key);
   }
   return stopping;
 }
@@ -108,6 +110,18 @@ void explain_unqueued(const ClusterView& view, const WorkloadStates& states, Exp
     look_at_idle_cluster(view, *pending, explanation, now);
 }
 
+void count_siblings(const ClusterView& view, const Trial& trial, Explanation& explanation) {
+  const auto* owner = explanation.workload->metadata.controller();
+  if (!owner) return;
+  for_each_in(view.workloads, explanation.key().namespace_,
+              [&](const Key& key, const ClusterView::Listed& listed) {
+                const auto* other = listed.workload->metadata.controller();
+                if (!other || other->uid != owner->uid) return;
+                ++explanation.siblings;
+                explanation.siblings_that_fit += trial.holds_quota(key) ? 1 : 0;
+              });
+}
+
 void explain_waiting(const ClusterView& view, Explanation& explanation, Time now) {
   const auto key = explanation.key();
   const auto& queue = explanation.cluster_queue;
@@ -124,16 +138,22 @@ void explain_waiting(const ClusterView& view, Explanation& explanation, Time now
                  : view.catalog.requirements_while_pending(pending->local_queue))
           .checks;
   explanation.victims = as_it_stands.victims_of(explanation.workload->metadata.uid);
-  explanation.stopping = stopping_around(view, states, queue);
+  auto& lacks = explanation.lacks;
+  if (!reserving)
+    lacks.flavors = outlook_of(*pending, queue, as_it_stands.scheduler(), view.configuration, now);
+  auto usable = reserving ? flavor_names(reserving->admission) : std::set<std::string>{};
+  for (const auto& outlook : lacks.flavors) {
+    if (outlook.mismatch.empty()) usable.insert(outlook.flavor);
+  }
+  explanation.stopping = stopping_around(view, states, queue, usable);
   std::erase_if(explanation.victims, [&](const Key& each) { return contains(explanation.stopping, each); });
+  count_siblings(view, as_it_stands, explanation);
   if (explanation.fits_now) return;
   explanation.cause = as_it_stands.why_waiting(key);
   const auto* cause = explanation.cause ? &*explanation.cause : nullptr;
   // The stored promise counts for more, because the scheduler that runs knows who had one first.
   if (const auto* promise = std::get_if<reason::StartPromise>(cause); promise && !explanation.promise)
     explanation.promise = *promise;
-  auto& lacks = explanation.lacks;
-  lacks.flavors = outlook_of(*pending, queue, as_it_stands.scheduler(), view.configuration, now);
   lacks.budgets = budget_shortfalls(view, *pending, queue, now);
   if (const auto* limit = std::get_if<reason::OverUserLimit>(cause))
     lacks.held_by_user = held_by(*limit, states, queue);

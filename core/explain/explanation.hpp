@@ -63,6 +63,9 @@ struct Explanation {
   std::vector<std::string> checks;
   /// Evicted workloads that hold quota until their Pods are gone. The fields above treat that quota as free.
   std::vector<Key> stopping;
+  /// The Workloads of its job, with itself, and how many of them would have quota now.
+  std::size_t siblings = 0;
+  std::size_t siblings_that_fit = 0;
   IdleOutlook idle;
   /// Why it would not fit even if nothing else ran. Empty if it would.
   std::string never_fits;

@@ -104,9 +104,7 @@ std::optional<Eviction> last_eviction_of(const ClusterView& view, const Workload
                     .message = without_previously(evicted->message),
                     .preemptor_queue = queue,
                     .count = std::max<std::int64_t>(status.eviction_count(), 1)};
-  for (const auto& [key, listed] : view.workloads) {
-    if (!uid.empty() && listed.workload->metadata.uid == uid) eviction.preemptor = key;
-  }
+  eviction.preemptor = view.workload_with(uid);
   auto attempts = attempts_of(workload);
   if (const auto* timely = timely_eviction(status, attempts)) eviction.time = timely->last_transition_time;
   if (status.evicted() && (status.reserved() || !eviction.time)) return eviction;

@@ -55,9 +55,20 @@ IdleOutlook idle_outlook_of(const ClusterView& view, const PendingWorkload& pend
     if (!fits_without_pods) outlook.outages = needed_in(empty);
     outlook.is_crowded_out = fits_without_pods || !outlook.outages.empty();
   }
+  // No Node of those is more to blame than another.
+  if (std::ranges::any_of(outlook.outages, &Outage::is_lasting)) outlook.outages = outages;
   std::erase_if(outages, [](const Outage& each) { return each.is_lasting; });
   outlook.never_fits = why_waiting(empty, outages);
   return outlook;
+}
+
+const IdleOutlook* IdleOutlooks::of(const PendingWorkload* pending) {
+  constexpr std::size_t most_kinds = 50;
+  if (!pending) return nullptr;
+  const std::tuple kind(pending->local_queue, pending->footprint, pending->limit.named, pending->user);
+  if (!known_.contains(kind) && known_.size() < most_kinds)
+    known_[kind] = idle_outlook_of(view_, *pending, now_);
+  return lookup(known_, kind);
 }
 
 }  // namespace oncue

@@ -19,4 +19,18 @@ struct IdleOutlook {
 /// It tells nothing if the workload's LocalQueue or ClusterQueue is missing or inactive.
 IdleOutlook idle_outlook_of(const ClusterView& view, const PendingWorkload& pending, Time now);
 
+/// For a long list of workloads: works out the outlook once for each kind, and only for the first few kinds.
+class IdleOutlooks {
+ public:
+  IdleOutlooks(const ClusterView& view, Time now) : view_(view), now_(now) {}
+
+  /// Null for null, or if there have been too many kinds.
+  const IdleOutlook* of(const PendingWorkload* pending);
+
+ private:
+  const ClusterView& view_;
+  Time now_;
+  std::map<std::tuple<Key, Ref<Footprint>, std::optional<std::int32_t>, std::string>, IdleOutlook> known_;
+};
+
 }  // namespace oncue

@@ -7,6 +7,7 @@
 
 #include "core/common/bad_input.hpp"
 #include "core/common/lookup.hpp"
+#include "core/explain/unqueued.hpp"
 #include "core/model/guard_rails.hpp"
 #include "core/quota/budgets.hpp"
 #include "core/scheduling/queues/queue_totals.hpp"
@@ -62,7 +63,7 @@ class Filter {
     const bool is_in_queue = query_.queue.empty() || cluster_queues_.contains(row.cluster_queue) ||
                              (cluster_queues_.empty() && local_queue == query_.queue);
     if (!is_in_queue || (!query_.user.empty() && row.user != query_.user) ||
-        (row.workload && !query_.phases.empty() && !query_.phases.contains(row.phase)) ||
+        (!query_.phases.empty() && (row.workload || !is_search()) && !query_.phases.contains(row.phase)) ||
         (query_.is_for_strays && view_.catalog.cluster_queues.contains({.name = row.cluster_queue})))
       return false;
     const auto text =
@@ -85,16 +86,35 @@ void add_jobs_without_workloads(const ClusterView& view, const Filter& filter, s
   }
   for (const auto& [key, job] : view.jobs) {
     const auto& metadata = job->metadata;
-    if (!filter.takes_namespace(key.namespace_) || owners.contains(metadata.uid) ||
+    const bool waits = job->spec.suspend && needs_admission(*job, view.configuration);
+    if (!(waits || filter.is_search()) || !filter.takes_namespace(key.namespace_) ||
+        owners.contains(metadata.uid) ||
         job->spec.template_.metadata.annotations.contains(names::workload_annotation))
       continue;
-    JobRow row{.key = key,
+    JobRow row{.kind = Job::kind,
+               .key = key,
                .title = Subject{Job::kind, key}.text(),
+               .phase = waits ? Phase::Waiting : Phase::Finished,
                .user = user_of(metadata),
                .created = metadata.creation_timestamp,
                .pods = job->spec.pod_count()};
     set_size(row, pod_requests(job->spec.template_.spec) * row.pods);
     if (filter.takes(row, queue_name(metadata))) rows.push_back(std::move(row));
+  }
+}
+
+void add_incomplete_groups(const ClusterView& view, const Filter& filter, std::vector<JobRow>& rows) {
+  for (const auto& [key, group] : incomplete_groups(view)) {
+    const auto& metadata = group.first->metadata;
+    JobRow row{.kind = Pod::kind,
+               .key = metadata.key(),
+               .title = "Pod group " + key.text(),
+               .phase = Phase::Waiting,
+               .user = user_of(metadata),
+               .created = metadata.creation_timestamp,
+               .pods = group.wanted};
+    if (filter.takes_namespace(key.namespace_) && filter.takes(row, queue_name(metadata)))
+      rows.push_back(std::move(row));
   }
 }
 
@@ -186,7 +206,8 @@ std::vector<JobRow> list_jobs(const ClusterView& view, const Viewer& viewer, con
     measure(row);
     rows.push_back(std::move(row));
   }
-  if (filter.is_search()) add_jobs_without_workloads(view, filter, rows);
+  add_jobs_without_workloads(view, filter, rows);
+  add_incomplete_groups(view, filter, rows);
   set_positions(view, rows);
   sort_rows(rows, query);
   return rows;

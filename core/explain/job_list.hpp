@@ -15,7 +15,7 @@ struct JobQuery {
   std::string queue;
   std::string user;
   /// Words that must all be in the job's kind, namespace, name or user, in any letter case. A search also finds
-  /// the Jobs that have no Workload.
+  /// Jobs that are in no queue.
   std::string search;
   std::set<Phase> phases;
   /// Only those whose LocalQueue or ClusterQueue does not exist.
@@ -31,8 +31,9 @@ std::set<Phase> parse_phases(std::string_view text);
 JobQuery::Order parse_order(std::string_view text);
 
 struct JobRow {
-  /// Null for a Job that has none. `key` is then the Job's.
+  /// Null for a Job that has none, and for an incomplete Pod group. `key` is then of the Job or the first Pod.
   Ref<Workload> workload;
+  std::string_view kind = Workload::kind;
   Key key;
   std::string title;
   Phase phase = Phase::Finished;
@@ -47,6 +48,9 @@ struct JobRow {
   std::string resource;
   Quantity amount;
   std::optional<Time> expected_start;
+  /// Known only after a forecast: it would wait even in an idle cluster, and whether for good.
+  bool waits_when_idle = false;
+  bool never_fits = false;
 };
 
 /// Only the viewer's own jobs.

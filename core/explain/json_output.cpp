@@ -120,6 +120,13 @@ Json as_json(const Explanation& explanation, const Naming& naming, Time now) {
       {"text", each_of(in_words(explanation, naming, now), paragraph_json)}};
 }
 
+Json as_json(const Summary& summary) {
+  const Json opening{{"heading", summary.what},
+                     {"lines", Json::array({"Why: " + summary.why, "When: " + summary.when})}};
+  return {{"state", "unqueued"}, {"outlook", "waits"},   {"what", summary.what},
+          {"why", summary.why},  {"when", summary.when}, {"text", Json::array({opening})}};
+}
+
 Json as_json(const std::vector<HistoryEntry>& history, const Naming& naming) {
   return each_of(history, [&](const HistoryEntry& entry) {
     return Json{{"time", format_time(entry.time)},

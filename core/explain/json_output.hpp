@@ -7,6 +7,8 @@
 namespace oncue {
 
 Json as_json(const Explanation& explanation, const Naming& naming, Time now);
+/// For a job that has no Workload yet.
+Json as_json(const Summary& summary);
 Json as_json(const std::vector<HistoryEntry>& history, const Naming& naming);
 
 template <class List, class Convert>

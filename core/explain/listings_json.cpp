@@ -29,9 +29,12 @@ Json job_json(const JobRow& row, const Naming& naming) {
             {"pods", row.pods},
             {"resource", row.resource},
             {"amount", row.amount.text()},
-            {"expectedStart", time_or_null(row.expected_start)}};
+            {"expectedStart", time_or_null(row.expected_start)},
+            {"neverFits", row.never_fits}};
   if (!row.workload) {
-    json.update({{"job", row.key.name}, {"reason", "NoWorkload"}});
+    json.update({{"kind", row.kind},
+                 {"job", row.key.name},
+                 {"reason", row.kind == Pod::kind ? "PodsMissing" : "NoWorkload"}});
     return json;
   }
   const auto& status = row.workload->status;
@@ -39,8 +42,9 @@ Json job_json(const JobRow& row, const Naming& naming) {
   const auto* waiting =
       row.phase == Phase::Waiting ? find_condition(status.conditions, names::quota_reserved) : nullptr;
   const auto promise = promise_of(*row.workload);
+  const auto reason = brief_reason(naming.view, *row.workload);
   json.update({{"localQueue", row.workload->spec.queue_name},
-               {"reason", brief_reason(naming.view, *row.workload)},
+               {"reason", row.waits_when_idle && reason == "QuotaOrNodes" ? "Nodes" : reason},
                {"message", waiting ? naming.censored(waiting->message) : ""},
                {"started", admitted ? time_or_null(admitted->last_transition_time) : Json()},
                {"promisedStart", promise && promise->kind == reason::StartPromise::Kind::Assured

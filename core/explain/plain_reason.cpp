@@ -79,6 +79,15 @@ std::string plain_problem(const FlavorProblem& problem, const ClusterView& view,
               [](const reason::ResourceNotCovered& it) {
                 return fmt::format("it asks for {}, of which its ClusterQueue has no quota", it.resource);
               },
+              [&](const reason::AffinityMismatch& it) {
+                const auto flavor = value_of(view.catalog.flavors, Key{.name = it.flavor});
+                if (!flavor || !it.together_with.empty()) return describe(problem);
+                std::vector<std::string> labels;
+                for (const auto& [key, value] : flavor->spec.node_labels)
+                  labels.push_back(fmt::format("{}={}", key, value));
+                return fmt::format("its nodeSelector or affinity rules out flavor {}, whose Nodes have {}",
+                                   it.flavor, listed_with_and(labels));
+              },
               [&](const auto&) { return describe(problem); }},
       problem);
 }

@@ -143,6 +143,28 @@ class Search {
       found.push_back(in_class(least_that(0, top, [&](std::int64_t index) { return works(in_class(index)); })));
   }
 
+  /// A taint on Nodes that are in service is for the job to tolerate, and not for an operator to remove.
+  void try_tolerating(const std::vector<Outage>& outages) {
+    std::vector<std::string> keys;
+    for (const auto& outage : outages) {
+      for (const auto& taint : outage.taints) {
+        if (outage.node->takes_pods() && !contains(keys, taint.key)) keys.push_back(taint.key);
+      }
+    }
+    const auto tolerating = [&](const std::vector<std::string>& some) {
+      auto tolerant = workload_;
+      auto pod_sets = tolerant.spec.pod_sets.list();
+      for (auto& pod_set : pod_sets) {
+        for (const auto& key : some) pod_set.template_.spec.tolerations.push_back({key, "Exists"});
+      }
+      tolerant.spec.pod_sets = std::move(pod_sets);
+      return Remedy{"give its pods a toleration for the taint " + listed_with_and(some),
+                    {share(std::move(tolerant))}};
+    };
+    keys = fewest_of(keys, [&](const std::vector<std::string>& some) { return works(tolerating(some)); });
+    if (!keys.empty()) found.push_back(tolerating(keys));
+  }
+
   void try_restoring_nodes() {
     const auto* pending = std::get_if<PendingWorkload>(&states_.at(key_));
     if (!pending) return;
@@ -151,14 +173,20 @@ class Search {
       for (const auto& outage : outages) remedy.objects.emplace_back(outage.restored());
       return remedy;
     };
-    const auto needed = fewest_of(outages_for(view_, queue_->metadata.name, *pending->footprint),
-                                  [&](const std::vector<Outage>& some) { return works(restoring(some)); });
+    auto outages = outages_for(view_, queue_->metadata.name, *pending->footprint);
+    try_tolerating(outages);
+    std::erase_if(outages, [](const Outage& each) { return each.is_lasting; });
+    const auto needed =
+        fewest_of(outages, [&](const std::vector<Outage>& some) { return works(restoring(some)); });
     if (!needed.empty()) found.push_back(restoring(needed));
   }
 
-  /// Tries ending the workloads that hold the most quota, as few of them as possible.
+  /// Tries ending the smallest workload that would be enough alone, and else as few of the largest as possible.
   void try_ending(const Lacks& lacks) {
     constexpr std::size_t most_named = 5;
+    for (const auto& key : enough_alone(lacks.flavors, most_named)) {
+      if (works({.ended = {key}})) return found.push_back({.ended = {key}});
+    }
     auto holders = lacks.held_by_user;
     holders.resize(std::min(holders.size(), most_named));
     for (const auto& dial : dials_for(lacks.flavors)) {
@@ -178,6 +206,19 @@ class Search {
     Trial trial(view_, states_, now_);
     trial.change(remedy.objects, remedy.ended);
     return trial.holds_quota(key_);
+  }
+
+  /// The holders of at least the shortfall of some resource, the smallest first.
+  std::vector<Key> enough_alone(const std::vector<FlavorOutlook>& outlooks, std::size_t most) const {
+    std::vector<Key> keys;
+    for (const auto& dial : dials_for(outlooks)) {
+      const auto& holders = dial.room->holders;
+      for (auto index = holders.size(); index-- > 0 && keys.size() < most;) {
+        if (holders[index].amount >= dial.room->shortfall() && !contains(keys, holders[index].workload))
+          keys.push_back(holders[index].workload);
+      }
+    }
+    return keys;
   }
 
   /// Whether the flavor's Nodes could run the workload beside what is admitted. More quota would otherwise only

@@ -23,13 +23,12 @@ class Survey {
   ResourceFit room_for(const std::string& flavor, const std::string& resource, Quantity amount) const {
     const auto slot = *tree_.slot(flavor, resource);
     const auto [account, borrowing_limit] = ledger_.binding_limit(queue_.account, slot);
-    ResourceFit room{resource,
-                     amount,
-                     ledger_.available(queue_.account, slot),
-                     ledger_.ceiling(queue_.account, slot),
-                     tree_.plan().members[account].subject(),
+    ResourceFit room{resource, amount, ledger_.available(queue_.account, slot),
+                     ledger_.ceiling(queue_.account, slot), tree_.plan().members[account].subject(),
                      borrowing_limit.has_value(),
-                     borrowing_limit.value_or(ledger_.quota(account, slot))};
+                     // What its own lendingLimit keeps back is not in the cohort's quota, but counts for it.
+                     borrowing_limit.value_or(
+                         std::max(ledger_.quota(account, slot), ledger_.ceiling(queue_.account, slot)))};
     if (room.shortfall().is_zero()) return room;
     for (Account other = 0; other < tree_.plan().members.size() && !borrowing_limit; ++other) {
       if (!tree_.is_within(queue_.account, other)) room.withheld += ledger_.withheld(other, slot);
@@ -61,7 +60,7 @@ class Survey {
       return fmt::format("ClusterQueue {} is within its own quota", reservation.queue->name);
     if (!may_evict(policy, pending_.rank, reservation.workload.rank)) {
       return fmt::format(
-          "preemption.{} needs a priority lower than its own, {}{}", field, pending_.rank.priority,
+          "preemption.{} lets it preempt only a priority below {}{}", field, pending_.rank.priority,
           policy == PreemptionPolicy::LowerPriority ? "" : ", or the same and a later start in line");
     }
     if (const auto until = protected_until(reservation, queue_); until > now_)

@@ -72,7 +72,7 @@ class WaitingSummary {
     auto text = when_it_gets_quota();
     const bool has_time = it_.fits_now || (it_.forecast && it_.forecast->start);
     if (has_time && !it_.checks.empty())
-      text += fmt::format(". That is for its quota: it then waits for admission check {}",
+      text += fmt::format(". It gets its quota then, and starts once admission check {} has passed",
                           listed_with_and(it_.checks));
     if (it_.is_configuration_guessed && (has_time || !it_.never_fits.empty()))
       text += ". That assumes Kueue's default Configuration";
@@ -82,7 +82,8 @@ class WaitingSummary {
  private:
   std::string why_it_fits() const {
     if (!it_.victims.empty()) return "it gets in by preempting " + naming_.titles_of(it_.victims);
-    if (it_.waits_for_pods(now_)) return "it waits for the pods to go of " + naming_.titles_of(it_.stopping);
+    if (it_.waits_for_pods(now_))
+      return fmt::format("the pods of {} have yet to stop", naming_.titles_of(it_.stopping));
     return "it fits now";
   }
 
@@ -102,6 +103,8 @@ class WaitingSummary {
       return lack.empty() ? "the room that is kept for it is still in use" : lack;
     if (const auto* limit = cause_if<reason::OverUserLimit>(it_); limit && !it_.lacks.held_by_user.empty())
       return why_over(*limit);
+    if (cause_if<reason::LocalQueueMissing>(it_) || cause_if<reason::NoQueueName>(it_))
+      return describe(cause) + other_queues();
     if (cause_if<reason::BackingOff>(it_) && it_.eviction)
       return "it backs off after its eviction: " + naming_.censored(it_.eviction->message);
     if (cause_if<reason::Deactivated>(it_)) {
@@ -113,6 +116,15 @@ class WaitingSummary {
     return naming_.censored(it_.footprint
                                 ? in_plain_words(cause, naming_.view, *it_.footprint, it_.lacks.flavors)
                                 : describe(cause));
+  }
+
+  std::string other_queues() const {
+    constexpr std::size_t most_named = 5;
+    std::vector<std::string> others;
+    for (const auto& local : naming_.view.all<LocalQueue>(it_.key().namespace_))
+      others.push_back(local->metadata.name);
+    if (others.size() > most_named) return {};
+    return others.empty() ? ", and its namespace has none" : "; its namespace has " + listed_with_and(others);
   }
 
   std::string why_over(const reason::OverUserLimit& limit) const {
@@ -146,6 +158,18 @@ class WaitingSummary {
   const Naming& naming_;
   Time now_;
 };
+
+std::string why_preempted(const std::string& reason, const std::string& message, const Naming& naming) {
+  static const Labels grounds{{"InClusterQueue", ", which goes first in its ClusterQueue"},
+                              {"InCohortReclamation", ", whose ClusterQueue takes back quota that it had lent"},
+                              {"InCohortFairSharing", ", whose ClusterQueue has less than its fair share"},
+                              {"ForPromisedStart", ", which it had passed without a known end"}};
+  const auto [uid, queue] = preemptor_in({.message = message});
+  const auto preemptor =
+      preemptor_of({.preemptor = naming.view.workload_with(uid), .preemptor_queue = queue}, naming);
+  return preemptor.empty() ? naming.censored(message)
+                           : "it must make room for " + preemptor + value_of(grounds, reason);
+}
 
 std::string trouble_with(const PodHealth& pods, Time now) {
   std::vector<std::string> troubles;
@@ -185,7 +209,8 @@ Summary running_summary(const Explanation& explanation, const Naming& naming, Ti
     summary.when = fmt::format("it will be evicted at {}, unless all its pods are ready by then",
                                format_upcoming(pods.timeout->deadline, now));
   if (const auto notice = preemption_notice_in(status))
-    summary = {"is running, but is being preempted", naming.censored(notice->preempted.message),
+    summary = {"is running, but is being preempted",
+               why_preempted(notice->preempted.reason, notice->preempted.message, naming),
                "it will be stopped at " + format_upcoming(notice->stop, now)};
   return summary;
 }
@@ -194,7 +219,10 @@ Summary stopping_summary(const Explanation& explanation, const Naming& naming, T
   const auto& workload = *explanation.workload;
   const auto* evicted = if_true(workload.status.conditions, names::evicted);
   const auto grace_end = stopping_since(workload).value_or(now) + longest_grace(workload.spec.pod_sets.list());
-  return {"is stopping", evicted ? naming.censored(evicted->message) : "it is being deleted",
+  const auto* preempted = if_true(workload.status.conditions, names::preempted);
+  auto why = evicted ? naming.censored(evicted->message) : "it is being deleted";
+  if (preempted) why = why_preempted(preempted->reason, preempted->message, naming);
+  return {"is stopping", std::move(why),
           "it keeps its quota until its pods have stopped. Their grace period " +
               (grace_end > now ? "ends at " + format_upcoming(grace_end, now)
                                : "ended at " + format_past(grace_end, now))};
@@ -244,6 +272,9 @@ Summary summary_of(const Explanation& explanation, const Naming& naming, Time no
   const auto title = naming.view.title_of(explanation.key());
   summary.what = fmt::format("{} {}{}", title, summary.what,
                              explanation.target ? relation_to(*explanation.target, title) : "");
+  if (explanation.is_supposed && explanation.siblings > 1)
+    summary.what += fmt::format(" ({} of its {} replicas would get quota now; this is about the last)",
+                                explanation.siblings_that_fit, explanation.siblings);
   return summary;
 }
 
@@ -251,6 +282,11 @@ std::string describe(const Remedy& remedy, const Naming& naming) {
   if (remedy.ended.empty()) return remedy.text;
   return fmt::format("{}{}end {}", remedy.text, remedy.text.empty() ? "" : ", and ",
                      naming.titles_of(remedy.ended));
+}
+
+std::string preemptor_of(const Eviction& eviction, const Naming& naming) {
+  if (eviction.preemptor) return naming.title_of(*eviction.preemptor);
+  return eviction.preemptor_queue.empty() ? "" : "a job in ClusterQueue " + eviction.preemptor_queue;
 }
 
 std::string why_no_start(const Explanation& explanation, const Naming& naming) {
@@ -266,8 +302,7 @@ std::string why_no_start(const Explanation& explanation, const Naming& naming) {
   const auto change = explanation.idle.outages.empty() ? unblocking(naming.view, explanation.key()).text
                                                        : how_to_end(explanation.idle.outages);
   if (!change.empty()) return "not before this is done: " + change;
-  return cause_if<reason::BackingOff>(explanation) ? "unknown"
-                                                   : "not while that is so, and nothing tells when it will end";
+  return cause_if<reason::BackingOff>(explanation) ? "unknown" : "not until that changes";
 }
 
 std::vector<std::string> reasons_of(const Explanation& explanation, const Naming& naming) {

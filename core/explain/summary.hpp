@@ -17,6 +17,8 @@ Summary summary_of(const Explanation& explanation, const Naming& naming, Time no
 
 /// Such as "uncordon Node a, and end Job team/train".
 std::string describe(const Remedy& remedy, const Naming& naming);
+/// Empty if it was not preempted.
+std::string preemptor_of(const Eviction& eviction, const Naming& naming);
 /// Why a workload that waits has no `Forecast::start`.
 std::string why_no_start(const Explanation& explanation, const Naming& naming);
 /// What it waits for, in the words of the scheduler and of the AdmissionChecks.

@@ -57,17 +57,24 @@ std::optional<reason::StartPromise> promise_of(const Workload& workload) {
   return waiting && !workload.status.finished() ? promise_in(*waiting) : std::nullopt;
 }
 
-std::string how_to_get_a_promise(const ClusterView& view, const std::string& cluster_queue) {
+std::string how_to_get_a_promise(const ClusterView& view, const std::string& cluster_queue,
+                                 bool is_first_in_line) {
   const auto policy = view.catalog.time_policy_in(cluster_queue);
   if (!policy.backfills)
     return fmt::format(
         "An operator can have the first in line promised a start: kubectl annotate clusterqueue {} "
         "oncue/backfill=Easy",
         cluster_queue);
+  const auto wait =
+      policy.promise_after > Duration{} ? "has waited for " + format_span(policy.promise_after) : "";
+  if (is_first_in_line)
+    return fmt::format(
+        "It gets a promise {}when its turn comes among the jobs of its cohort that must borrow, if it is one",
+        wait.empty() ? "" : "once it " + wait + ", and ");
   return fmt::format(
       "It gets a promise once it is first in line{}. If it must borrow, it also waits its turn among the "
       "borrowers",
-      policy.promise_after > Duration{} ? " and has waited for " + format_span(policy.promise_after) : "");
+      wait.empty() ? "" : " and " + wait);
 }
 
 }  // namespace oncue

@@ -29,6 +29,7 @@ std::vector<std::string> in_words(const RunningTimes& times, Time now);
 std::optional<reason::StartPromise> promise_of(const Workload& workload);
 
 /// What it takes for a pending workload of this ClusterQueue to get a promise.
-std::string how_to_get_a_promise(const ClusterView& view, const std::string& cluster_queue);
+std::string how_to_get_a_promise(const ClusterView& view, const std::string& cluster_queue,
+                                 bool is_first_in_line);
 
 }  // namespace oncue

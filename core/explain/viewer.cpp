@@ -32,16 +32,20 @@ std::set<std::string> Viewer::flavors_in(const Catalog& catalog) const {
 std::string Naming::titles_of(const std::vector<Key>& workloads, std::size_t most) const {
   std::vector<std::string> titles;
   std::map<std::string, std::size_t> hidden;
+  std::map<std::string, std::size_t> repeats;
   std::size_t more = 0;
   for (const auto& key : workloads) {
     if (!key.namespace_.empty() && !shows(key)) {
       const auto* listed = lookup(view.workloads, key);
       ++hidden[listed ? view.cluster_queue_of(*listed->workload) : ""];
-    } else if (titles.size() < most) {
-      titles.push_back(view.title_of(key));
+    } else if (auto title = view.title_of(key); titles.size() < most || repeats.contains(title)) {
+      if (++repeats[title] == 1) titles.push_back(std::move(title));
     } else {
       ++more;
     }
+  }
+  for (auto& title : titles) {
+    if (const auto count = repeats.at(title); count > 1) title = fmt::format("{} replicas of {}", count, title);
   }
   for (const auto& [queue, count] : hidden)
     titles.push_back(fmt::format("{} in {}", count == 1 ? "a job" : counted(count, "job"),

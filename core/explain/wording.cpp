@@ -25,7 +25,8 @@ void describe_stopping(const Explanation& explanation, const Naming& naming, Tim
     }
   }
   if (!terminating.empty() && !explanation.fits_now)
-    lines.push_back("What follows counts as gone the terminating pods of " + naming.titles_of(terminating));
+    lines.push_back(fmt::format("The pods of {} are stopping. What follows counts their quota as free",
+                                naming.titles_of(terminating)));
 }
 
 Paragraph opening_of(const Explanation& explanation, const Naming& naming, Time now) {
@@ -67,8 +68,9 @@ std::string describe(const Team& team, const Naming& naming) {
   bool has_placeholder = false;
   for (const auto* holder : team.holders) {
     has_placeholder = has_placeholder || holder->workload.namespace_.empty();
-    if (naming.shows(holder->workload) && named.size() < most_holders_named)
-      named.push_back(fmt::format("{} ({})", naming.title_of(holder->workload), holder->amount.text()));
+    if (!naming.shows(holder->workload) || named.size() == most_holders_named) continue;
+    auto entry = fmt::format("{} ({})", naming.title_of(holder->workload), holder->amount.text());
+    if (!contains(named, entry)) named.push_back(std::move(entry));
   }
   const auto jobs = has_placeholder ? "jobs that you may not all see" : counted(team.holders.size(), "job");
   if (named.empty()) return opening + jobs;
@@ -139,9 +141,11 @@ std::string assurance_of(const Explanation& explanation, const Naming& naming, T
       (std::holds_alternative<reason::OverBudget>(*cause) ||
        std::holds_alternative<reason::OverUserLimit>(*cause)))
     return "not assured: no room is kept for it, and workloads that come later may pass it";
-  if (!promise)
-    return "not assured: workloads that come later may pass it. " +
-           how_to_get_a_promise(naming.view, explanation.cluster_queue);
+  if (!promise) {
+    const auto advice = how_to_get_a_promise(naming.view, explanation.cluster_queue, explanation.position == 1);
+    return "not assured: workloads that come later may pass it" +
+           (explanation.position > 0 ? ". " + advice : "");
+  }
   const auto awaited = promise->awaited ? ". It waits for " + naming.title_of(*promise->awaited) : "";
   if (promise->start == never)
     return "not assured, though room is kept for it" + awaited + ", which has no known end";
@@ -171,19 +175,15 @@ Paragraph eviction_of(const Eviction& eviction, const Naming& naming, Time now) 
   } else if (eviction.released) {
     last.lines.push_back("It gave its quota back at " + format_past(*eviction.released, now));
   }
-  last.lines.push_back(fmt::format("Reason: {}{}{}", eviction.reason, eviction.reason.empty() ? "" : ". ",
-                                   naming.censored(eviction.message)));
-  if (const auto preemptor = preemptor_of(eviction, naming); !preemptor.empty())
-    last.lines.push_back("For: " + preemptor);
+  const auto preemptor = preemptor_of(eviction, naming);
+  last.lines.push_back(preemptor.empty()
+                           ? fmt::format("Reason: {}{}{}", eviction.reason, eviction.reason.empty() ? "" : ". ",
+                                         naming.censored(eviction.message))
+                           : fmt::format("Reason: {}, for {}", eviction.reason, preemptor));
   return last;
 }
 
 }  // namespace
-
-std::string preemptor_of(const Eviction& eviction, const Naming& naming) {
-  if (eviction.preemptor) return naming.title_of(*eviction.preemptor);
-  return eviction.preemptor_queue.empty() ? "" : "a job in ClusterQueue " + eviction.preemptor_queue;
-}
 
 std::vector<std::string> assumptions_of(const Explanation& explanation) {
   if (!explanation.forecast || !explanation.forecast->start) return {};

@@ -49,6 +49,16 @@ Workload workload_of(const Scenario& scenario, std::size_t number, const Key& ke
            .maximum_execution_time_seconds = limit}};
 }
 
+/// Writes the Workload's status, as the controller of any check may.
+void pass_checks(const Workload& workload, TraceDriver::DriverOutput& moves) {
+  auto passed = workload;
+  for (auto& check : passed.status.admission_checks) {
+    if (check.state == CheckState::Pending) check.state = CheckState::Ready;
+  }
+  if (passed.status.admission_checks != workload.status.admission_checks)
+    moves.edits.push_back({share(std::move(passed))});
+}
+
 std::vector<Ref<Workload>> unfinished_in(const ClusterView& view) {
   std::map<std::uint64_t, Ref<Workload>> by_arrival;
   for (const auto& [key, listed] : view.workloads) {
@@ -191,10 +201,7 @@ void TraceDriver::play(const Key& key, SimulatedWorkload& part, DriverOutput& mo
     part.due = play_admitted(part, moves);
     over_ = over_ || (awaited_.erase(key) > 0 && awaited_.empty());
   } else if (status.reserved()) {
-    for (auto check : status.admission_checks) {
-      if (std::exchange(check.state, CheckState::Ready) == CheckState::Pending)
-        moves.verdicts.push_back({Basis::of(*part.workload), std::move(check)});
-    }
+    pass_checks(*part.workload, moves);
   }
   if (history.finish) {
     parts_.erase(key);
@@ -279,33 +286,25 @@ void TraceDriver::remove_pods(const SimulatedWorkload& part, DriverOutput& moves
     std::ranges::copy(found.mapped(), std::back_inserter(moves.edits));
 }
 
-/// A stored reason does not tell whether quota or Nodes are short, so the first few kinds of job get a closer
-/// look.
-std::string TraceDriver::why_it_waits(const SimulatedWorkload& part,
-                                      std::map<std::pair<Key, Ref<Footprint>>, std::string>& known) const {
-  constexpr std::size_t most_looked_at = 50;
+/// With a Topology, a stored reason does not tell whether quota or Nodes are short.
+std::string TraceDriver::why_it_waits(const SimulatedWorkload& part, IdleOutlooks& outlooks) const {
   const auto& view = scenario_.view;
-  const auto* stored = find_condition(part.workload->status.conditions, names::quota_reserved);
   const bool is_placed = !placed_flavors_of(view, playback_.histories[part.history].cluster_queue).empty();
   const auto state =
       is_placed && scenario_.until_admitted.empty() ? view.state_of({part.workload}) : WorkloadState{};
-  if (const auto* pending = std::get_if<PendingWorkload>(&state)) {
-    const std::pair kind(pending->local_queue, pending->footprint);
-    if (!known.contains(kind) && known.size() < most_looked_at) {
-      const auto idle = idle_outlook_of(view, *pending, now_);
-      known[kind] =
-          idle.outages.empty() ? why_it_never_fits(idle, view, *pending->footprint) : describe(idle.outages);
-    }
-    if (auto why = value_of(known, kind); !why.empty()) return why;
-  }
+  const auto* pending = std::get_if<PendingWorkload>(&state);
+  const auto* idle = outlooks.of(pending);
+  if (idle && idle->never_fits) return why_it_never_fits(*idle, view, *pending->footprint);
+  if (idle && !idle->outages.empty()) return describe(idle->outages);
+  const auto* stored = find_condition(part.workload->status.conditions, names::quota_reserved);
   return stored ? stored->message : "";
 }
 
 Playback TraceDriver::playback() && {
-  std::map<std::pair<Key, Ref<Footprint>>, std::string> known;
+  IdleOutlooks outlooks(scenario_.view, now_);
   for (const auto& [key, part] : parts_) {
     if (part.workload && !part.workload->status.reserved())
-      playback_.histories[part.history].reason = why_it_waits(part, known);
+      playback_.histories[part.history].reason = why_it_waits(part, outlooks);
   }
   return std::move(playback_);
 }

@@ -3,6 +3,7 @@
 #include <deque>
 #include <set>
 
+#include "core/explain/idle_cluster.hpp"
 #include "core/lifecycle/reports.hpp"
 #include "core/simulation/scenario.hpp"
 #include "core/simulation/traces/playback.hpp"
@@ -16,7 +17,6 @@ class TraceDriver {
   struct DriverOutput {
     std::vector<Change> edits;
     std::vector<JobReport> reports;
-    std::vector<Verdict> verdicts;
   };
 
   explicit TraceDriver(const Scenario& scenario);
@@ -58,8 +58,7 @@ class TraceDriver {
   std::optional<Time> play_admitted(SimulatedWorkload& part, DriverOutput& moves);
   std::optional<Time> play_evicted(SimulatedWorkload& part, DriverOutput& moves);
   void finish(SimulatedWorkload& part, DriverOutput& moves);
-  std::string why_it_waits(const SimulatedWorkload& part,
-                           std::map<std::pair<Key, Ref<Footprint>>, std::string>& known) const;
+  std::string why_it_waits(const SimulatedWorkload& part, IdleOutlooks& outlooks) const;
   void remove_pods(const SimulatedWorkload& part, DriverOutput& moves);
   Duration on_clock(Time time) const { return time - scenario_.zero; }
 

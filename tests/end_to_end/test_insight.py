@@ -98,6 +98,7 @@ main +- +Job default/first +admin +3 cpu +running +\d+s +- +\S+Z, \d+s ago
         self.assertEqual(titles("--state", "running"), ["first"])
         self.assertEqual(titles("-q", "lab", "--sort", "job"), ["a-third", "first", "z-second"])
         self.assertEqual((titles("THIRD"), titles("-u", "nobody"), titles("-n", "other")), (["a-third"], [], []))
+        self.assertIn("LocalQueue mian was found", self.ask("queue", "--queue", "mian", code=1))
         self.assertIn('no state "pending"', self.ask("queue", "--state", "pending", code=1))
         self.assertIn("main,1,Job default/z-second,", self.ask("queue", "-o", "csv"))
         with subprocess.Popen([ONCUE, "queue", "--watch", "--kubeconfig", self.server.kubeconfig],
@@ -169,7 +170,7 @@ class Deployments(PlaneTest):
             self.assertIn("exists, but has no Workload: it lacks the label",
                           oncue("explain", "deployment", "free", *cluster, *direct, code=1))
         service = {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "next"}}
-        self.assertIn("Deployment default/next would wait",
+        self.assertIn("Deployment default/next would wait (0 of its 2 replicas would get quota now",
                       oncue("explain", "-f", self.manifests("next", service, deployment("next", queued)), *cluster))
 
 

@@ -17,7 +17,9 @@ TEST_F(Explaining, AJobThatWaitsForTerminatingPodsIsToldWhoseAndUntilWhen) {
                                   spec: {template: {spec: {terminationGracePeriodSeconds: 300}}}})");
   const auto evicted = system.now();
   submit("urgent", "main", 4, "metadata: {labels: {kueue.x-k8s.io/priority-class: high}}");
-  EXPECT_THAT(words_on("urgent"), HasSubstr("Why: it waits for the pods to go of Job default/victim"));
+  EXPECT_THAT(words_on("urgent"), HasSubstr("Why: the pods of Job default/victim have yet to stop"));
+  EXPECT_EQ(summary_on("victim").why,
+            "it must make room for Job default/urgent, which goes first in its ClusterQueue");
   EXPECT_EQ(explanation_of("urgent").forecast->start, evicted + Seconds(300));
   wait(Seconds(299));
   EXPECT_EQ(running(), "urgent");

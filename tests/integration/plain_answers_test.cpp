@@ -1,4 +1,5 @@
 #include "core/explain/listings_json.hpp"
+#include "core/explain/unqueued.hpp"
 #include "tests/support/explaining.hpp"
 
 namespace oncue::test {
@@ -93,6 +94,61 @@ TEST_F(PlainAnswers, NodesThatAreOutOfServiceAreTheCauseAndTheRemedy) {
   must(client->remove("Node", "a2"));
   wait(Seconds(1));
   EXPECT_EQ(summary_on("pair").why, "it cannot fit while Node a3 is not Ready");
+}
+
+TEST_F(PlainAnswers, ATaintOnNodesThatAreInServiceIsForTheJobToTolerate) {
+  start_plane();
+  create_rack({"a1", "a2"}, 4);
+  create_queue("main", cpu_queue(100));
+  for (const auto* name : {"a1", "a2"})
+    patch("Node", name, "spec: {taints: [{key: a.io/gpu, effect: NoSchedule}]}");
+  submit("one", "main", 1);
+  EXPECT_THAT(words_on("one"),
+              AllOf(HasSubstr("Why: Nodes a1 and a2 are tainted a.io/gpu"), Not(HasSubstr("remove")),
+                    HasSubstr("give its pods a toleration for the taint a.io/gpu")));
+  auto rows = list_jobs(view(), {}, {});
+  forecast_starts(view(), rows, system.now());
+  const auto row = as_json(rows, Naming(view())).at(0);
+  EXPECT_EQ(std::pair(row["reason"], row["neverFits"]), std::pair(Json("Nodes"), Json(true)));
+}
+
+TEST_F(PlainAnswers, TheSmallestJobThatIsEnoughIsTheOneToEnd) {
+  start_plane();
+  create_queue("main", cpu_queue(7));
+  for (const int cores : {4, 2, 1}) submit(fmt::format("holds-{}", cores), "main", cores);
+  submit("next", "main", 2);
+  EXPECT_THAT(words_on("next"), HasSubstr("end Job default/holds-2\n"));
+}
+
+TEST_F(PlainAnswers, AForecastPassesTheChecksOfAnyController) {
+  start_plane();
+  create("AdmissionCheck", "approve", yaml("spec: {controllerName: example.com/approve}"));
+  patch("AdmissionCheck", "approve",
+        "status: {conditions: [{type: Active, status: 'True', reason: Up, message: up, lastTransitionTime: "
+        "'2026-01-01T00:00:00Z'}]}",
+        "/status");
+  create_queue("main", cpu_queue(1, "admissionChecksStrategy: {admissionChecks: [{name: approve}]}"));
+  for (const auto* name : {"first", "second"}) submit(name, "main", 1, an_hour);
+  EXPECT_EQ(explanation_of("second").forecast.value().start, system.now() + Seconds(3600));
+  EXPECT_THAT(summary_on("second").when, HasSubstr("starts once admission check approve has passed"));
+}
+
+TEST_F(PlainAnswers, AJobThatCannotGetAWorkloadYetIsListedAndToldWhy) {
+  environment.configuration.integrations.frameworks = {"batch/job", "pod"};
+  start_plane();
+  create_queue("main", cpu_queue(1));
+  create("WorkloadPriorityClass", "high", yaml("value: 9"));
+  submit("typo", "main", 1, "metadata: {labels: {kueue.x-k8s.io/priority-class: hihg}}");
+  create(
+      "Pod", "lone",
+      merged(pod_template("{cpu: 1}"), R"(metadata: {annotations: {kueue.x-k8s.io/pod-group-total-count: '3'},
+      labels: {kueue.x-k8s.io/queue-name: main, kueue.x-k8s.io/pod-group-name: trio}})"));
+  wait(Seconds(1));
+  EXPECT_THAT(why_unqueued(view(), "job", {"default", "typo"}).value().why, HasSubstr("did you mean high?"));
+  EXPECT_EQ(why_unqueued(view(), "pod", {"default", "lone"}).value().why,
+            "its Pod group trio has only 1 of its 3 Pods");
+  EXPECT_EQ(list_jobs(view(), {}, {.phases = parse_phases("waiting")}).size(), 2);
+  EXPECT_THAT(list_jobs(view(), {}, {.phases = parse_phases("running")}), testing::IsEmpty());
 }
 
 TEST_F(PlainAnswers, PodsThatOncueDidNotPlaceAreNotTakenForNever) {

@@ -14,7 +14,7 @@ function Paragraph({heading, lines, isFirst}) {
   );
 }
 
-function Details({text, history, time}) {
+function Details({text, history = [], time}) {
   return (
     <>
       {text.map((paragraph, index) => <Paragraph key={paragraph.heading} {...paragraph} isFirst={index === 0} />)}

@@ -10,7 +10,7 @@ const pageSize = 25;
 // Another team's job has no `workload`, and so no link.
 export function JobLink({job}) {
   const name = job.workload ?? job.job;
-  return name ? <Link to={{namespace: job.namespace, name, of: !job.workload && "Job"}}>{job.title}</Link> : job.title;
+  return name ? <Link to={{namespace: job.namespace, name, of: !job.workload && job.kind}}>{job.title}</Link> : job.title;
 }
 
 function State({job}) {
@@ -27,14 +27,14 @@ const size = (job) => (job.resource ? `${job.amount} ${job.resource.split("/").a
 const columns = [
   column("place", "Place", (job) => job.position, {sortDescFirst: false}),
   column("job", "Job", (job) => job.title, {cell: (job) => <JobLink job={job} />, class: "name"}),
-  column("queue", "Queue", (job) => job.clusterQueue, {cell: (job) => job.clusterQueue || "none", class: "wide"}),
-  column("user", "User", (job) => job.user, {class: "wide name"}),
+  column("queue", "Queue", (job) => job.clusterQueue, {cell: (job) => job.clusterQueue || "none", class: "wide tight"}),
+  column("user", "User", (job) => job.user, {cell: (job) => <span class="clipped" title={job.user}>{job.user}</span>, class: "wide"}),
   column("size", "Size", size, {sortDescFirst: true, class: "wide tight"}),
   column("age", "Age", (job) => job.age, {cell: (job) => span(job.age)}),
   column("state", "State", null, {cell: (job) => <State job={job} />}),
 ];
 
-const idOf = (job) => `${job.namespace}/${job.workload ?? `Job/${job.job}`}`;
+const idOf = (job) => `${job.namespace}/${job.workload ?? `${job.kind}/${job.job}`}`;
 
 function JobTable({summary}) {
   const {namespace, name} = useAddress();

@@ -1,5 +1,5 @@
 import {useMemo} from "preact/hooks";
-import {largest, secondsOf, span, timeText} from "../format.js";
+import {largest, secondsOf, span} from "../format.js";
 import {JobLink} from "./jobs.jsx";
 import {Answer, useAnswer} from "./server.jsx";
 import {column, Table} from "./table.jsx";
@@ -23,9 +23,9 @@ function Span({row}) {
   );
 }
 
-const columns = [
+const columnsOver = (length) => [
   column("job", "Job", null, {cell: (row) => <><JobLink job={row} /><div class="faint small">{row.clusterQueue}</div></>, class: "name third"}),
-  column("time", "Time", null, {cell: (row) => <Span row={row} />}),
+  column("time", <div class="ticks"><span>now</span><span>in {span(length / 2)}</span><span>in {span(length)}</span></div>, null, {cell: (row) => <Span row={row} />}),
 ];
 
 const idOf = (row, index) => (row.workload ? `${row.namespace}/${row.workload}` : String(index));
@@ -34,16 +34,16 @@ function Timeline({items, time}) {
   const now = secondsOf(time);
   const length = Math.max(1.1 * largest(items.flatMap(({from, until}) => [from, until]).filter(Boolean).map((each) => secondsOf(each) - now)), 60);
   const data = useMemo(() => items.map((row) => ({...row, now, length})), [items, now, length]);
+  const columns = useMemo(() => columnsOver(length), [length]);
   return (
     <>
       {items.length > 0 && (
         <div class="controls">
           <span><span class="swatch running" />running</span><span><span class="swatch promised" />promised</span>
           <span><span class="swatch expected" />room kept, not assured</span>
-          <span class="faint">The bars span {span(length)}, from {time} to {timeText(now + length)}</span>
         </div>
       )}
-      <Table name="p" label="Promises" {...{data, columns}} getRowId={idOf}
+      <Table name="p" label="Promises" data={data} columns={columns} getRowId={idOf}
              empty="No job has a promise. A ClusterQueue gives them with the annotation oncue/backfill: Easy." />
     </>
   );

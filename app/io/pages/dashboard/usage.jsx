@@ -38,7 +38,7 @@ const totalColumns = [column("key", "Name", (row) => row.key, {class: "name"}), 
 const pricedColumns = [...totalColumns, column("cost", "Cost", (row) => row.cost ?? 0, {cell: (row) => row.cost?.toFixed(2)})];
 
 const budgetColumns = [
-  column("name", "Name", (each) => each.name, {cell: (each) => <>{each.name}<div class="faint small">{each.resource}</div></>}),
+  column("name", "Name", (each) => each.name, {cell: (each) => <>{each.name}<div class="faint small">{each.resource}</div></>, class: "name"}),
   column("spent", "Hours spent", (each) => each.spent / each.hours, {
     cell: ({resource, hours: limit, spent}) => (
       <div class="use">
@@ -48,7 +48,7 @@ const budgetColumns = [
     ),
   }),
   hoursColumn("committed", "Committed"),
-  column("until", "Until", (each) => each.until),
+  column("until", "Until", (each) => each.until, {class: "name"}),
 ];
 
 export function Usage() {

@@ -7,6 +7,8 @@ import {column, Table} from "./table.jsx";
 
 const nameOf = (series) => `${series.resource} in ${series.flavor}`;
 
+const isUsed = (series) => Number(series.samples.some(({used}) => used > 0));
+
 function UsePlot({series, now}) {
   const chart = useMemo(() => {
     const unit = unitFor(series.resource, largest(series.samples.flatMap(({used, quota}) => [used, quota])));
@@ -27,7 +29,7 @@ function UsePlot({series, now}) {
 
 function UsePlots({items, time}) {
   const {plot} = useAddress();
-  const all = items.toSorted(byScarcity);
+  const all = items.toSorted((one, other) => byScarcity(one, other) || isUsed(other) - isUsed(one));
   const series = all.find((each) => nameOf(each) === plot) ?? all[0];
   if (!series) return <p class="faint">It has no quota.</p>;
   return (
