@@ -1,12 +1,18 @@
 """How the cost of whole commands grows: `simulate` under overload and under fair sharing, `explain`, and a finish."""
 import json
+import os
 import random
+import signal
+import statistics
+import subprocess
+import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from cluster import kueue_object, queues
-from plane import ROOT, Client, counts, path, until
+from plane import ONCUE, ROOT, Client, counts, is_true, path, until
 from simulation import play, usage_of
 from through_the_api import load, serving, until_quiet
 
@@ -44,6 +50,54 @@ def explain(folder: Path, sizes: int) -> float:
                               "--config", ROOT / "config" / "configuration.yaml")[0])
 
 
+def beside_explanations(folder: Path, waiting: int) -> Found:
+    """Admissions in an idle queue, alone and while four users ask about the last job in a long line. Then a stop."""
+    flavor, queue, local = queues(8)
+    idle = [queues(1000)[1] | {"metadata": {"name": "idle"}},
+            kueue_object("LocalQueue", "idle", {"clusterQueue": "idle"})]
+    line = [workload(number, {"cpu": 1 + number % 8}) for number in range(waiting)]
+    for each in line:
+        each["spec"]["maximumExecutionTimeSeconds"] = 3600
+    with serving(folder, "-f", written(folder, [flavor, queue, local, *idle, *line])) as (kubeconfig, pid):
+        client, done = Client(kubeconfig), threading.Event()
+        until_quiet(client)
+
+        def admission(number: int) -> float:
+            probe = workload(number, {"cpu": 1})
+            probe["spec"]["queueName"] = "idle"
+            began = time.monotonic()
+            made = client.call("POST", path("Workload", "default"), probe)[1]["metadata"]
+            next(event for event in client.watch("Workload", made["resourceVersion"])
+                 if is_true(event["object"], "Admitted"))
+            return 1000 * (time.monotonic() - began)
+
+        def explanation(*user: str) -> float:
+            began = time.monotonic()
+            subprocess.run([ONCUE, "explain", f"workload/w{waiting - 1:06}", "--kubeconfig", *(user or [kubeconfig])],
+                           capture_output=True)
+            return time.monotonic() - began
+
+        def keep_asking(user: str) -> None:
+            settings = json.loads(kubeconfig.read_text())
+            settings["users"][0]["user"]["as"] = user
+            (own := kubeconfig.with_name(user)).write_text(json.dumps(settings))
+            while not done.is_set():
+                explanation(str(own))
+        answer = explanation()
+        alone = statistics.median(map(admission, range(waiting, waiting + 200)))
+        for user in "abcd":
+            threading.Thread(target=keep_asking, args=[user]).start()
+        explanation()
+        beside = statistics.median(map(admission, range(waiting + 200, waiting + 400)))
+        done.set()
+        began = time.monotonic()
+        os.kill(pid, signal.SIGTERM)
+        os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+        return {"explain by the plane, s": answer, "an admission, ms: alone": alone,
+                "an admission, ms: beside explanations": beside, "an admission, ms: ratio": beside / alone,
+                "a stop beside explanations, s": time.monotonic() - began}
+
+
 def writes_of_a_finish(folder: Path, depth: int) -> float:
     """The mean of ten finishes, without the deletions themselves, the admissions that follow, and their Events."""
     flavor, queue, local = queues(0)
@@ -79,6 +133,7 @@ def fair_sharing(folder: Path, manifests: Path, trace: Path) -> Found:
 def growth(folder: Path, trace: list[Path] | None) -> Found:
     return (tenfold("simulate at 120% load, CPU s, by jobs", 10_000, lambda jobs: float(play(folder, jobs, 1.2)[0]))
             | tenfold("explain, CPU s, by sizes", 300, lambda sizes: explain(folder / f"explain{sizes}", sizes))
+            | beside_explanations(folder / "beside", 10_000)
             | tenfold("further writes of a finish, by depth", 150,
                       lambda depth: writes_of_a_finish(folder / f"writes{depth}", depth))
             | (fair_sharing(folder, *trace) if trace else {}))

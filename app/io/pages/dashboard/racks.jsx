@@ -54,7 +54,7 @@ const passes = ({original: rack}, _, words) => [idOf(rack), ...rack.placed.map((
 function RackTable({items}) {
   const {rfilter = ""} = useAddress();
   const teams = useMemo(() => [...new Set(items.flatMap((rack) => rack.placed.map((each) => each.clusterQueue)))].sort(), [items]);
-  const data = useMemo(() => items.map((rack) => ({
+  const data = useMemo(() => items.toSorted((one, other) => idOf(one).localeCompare(idOf(other), "en", {numeric: true})).map((rack) => ({
     ...rack,
     placed: rack.placed.toSorted((one, other) => other.amount - one.amount).map((each) => ({...each, colour: palette[teams.indexOf(each.clusterQueue)] ?? grey})),
   })), [items, teams]);
@@ -64,7 +64,7 @@ function RackTable({items}) {
         {teams.slice(0, palette.length).map((team, index) => <span key={team}><span class="swatch" style={{background: palette[index]}} />{team}</span>)}
         {teams.length > palette.length && <span><span class="swatch" style={{background: grey}} />other queues</span>}
       </div>
-      <Table name="r" label="Racks" {...{data, columns}} getRowId={idOf} state={{globalFilter: rfilter.trim().toLowerCase()}} globalFilterFn={passes}
+      <Table name="r" label="Racks" pageSize={10} {...{data, columns}} getRowId={idOf} state={{globalFilter: rfilter.trim().toLowerCase()}} globalFilterFn={passes}
              empty={items.length ? "No rack passes the filter." : "No flavor has both a Topology and Nodes."} />
     </>
   );
