@@ -44,7 +44,9 @@ class Asker {
     const auto resource = discover(reader_, word);
     if (!resource)
       throw BadInput(
-          fmt::format("the cluster has no kind \"{}\"; write KIND/NAME, and give the namespace with -n", word));
+          fmt::format("{} was not found in namespace {}, and the cluster lists no kind \"{}\"; write "
+                      "KIND/NAME, and give the namespace with -n",
+                      text, home_, word));
     if (!resource->is_namespaced)
       throw BadInput(fmt::format(
           "a {} leads to no Workload; name a job, or see `oncue status` and `oncue queue`", resource->kind));

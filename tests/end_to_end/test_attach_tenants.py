@@ -4,9 +4,10 @@ import subprocess
 
 import browser
 from cluster import TOOLS, ClusterTest, free_port, job, queues
-from plane import ONCUE, counts, is_true, main, oncue
+from plane import ONCUE, counts, is_true, main, oncue, path
 
 API = "/apis/visibility.oncue/v1"
+KINDS = {"integrations": {"frameworks": ["batch/job", "pod", "deployment"]}}
 
 
 def job_of(namespace, name, cores, **labels):
@@ -19,7 +20,7 @@ def job_of(namespace, name, cores, **labels):
 class Tenants(ClusterTest):
     def setUp(self):
         super().setUp()
-        self.rights = self.cluster.apply_manifests()
+        self.rights = self.cluster.apply_manifests("--config", self.configuration(KINDS))
         # Only outside a pod does it need a Service of its own.
         self.cluster.kubectl("create", "role", "outside", "-n", "kueue-system", "--resource=services", "--verb=*")
         self.cluster.kubectl("create", "rolebinding", "outside", "-n", "kueue-system", "--role=outside",
@@ -40,7 +41,7 @@ class Tenants(ClusterTest):
 
     def listening(self):
         address = f"127.0.0.1:{free_port()}"
-        return f"https://{address}", ["--config", self.configuration({"metrics": {"bindAddress": address}})]
+        return f"https://{address}", ["--config", self.configuration(KINDS | {"metrics": {"bindAddress": address}})]
 
     def user(self, name, role=None):
         self.cluster.kubectl("create", "serviceaccount", name)
@@ -75,9 +76,6 @@ class Tenants(ClusterTest):
         for item in job_of("rival", "spy", 1), queues(1)[2]:
             self.assertRegex(raw("create", "explanations", "-f", self.manifests("one", item)).stderr,
                              "Forbidden|must all be jobs")
-        # kube-controller-manager would copy the rules of oncue-viewer into the role view.
-        viewer = self.cluster.kubeconfig_for("viewer", self.user("viewer", "oncue-viewer"))
-        self.assertIn("When: expected at", oncue("explain", "job/mine", "--kubeconfig", viewer))
 
         self.leader.stop()
         told = oncue("explain", "--exit-code", "-f", small, *member, code=5)
@@ -88,6 +86,37 @@ class Tenants(ClusterTest):
         self.assertRegex(oncue("queue", "--kubeconfig", self.cluster.kubeconfig), r"1 +Job default/mine .* \d{4}-")
         snapshot = subprocess.run([ONCUE, "snapshot", "--kubeconfig", self.admin()], capture_output=True, text=True)
         self.assertEqual(snapshot.stderr, "")
+
+    def test_a_viewer_is_told_of_a_deployments_pods_and_of_a_dead_node(self):
+        self.cluster.start("kube-controller-manager", f"--kubeconfig={self.cluster.kubeconfig}", "--leader-elect=false",
+                           "--secure-port=0", "--controllers=job,deployment,replicaset,clusterrole-aggregation")
+        viewer = "--kubeconfig", self.cluster.kubeconfig_for("viewer", self.user("viewer", "view"))
+        self.cluster.kubectl("wait", "clusterrole/view", "--for=jsonpath={.rules[*].resources[?(@=='jobsummaries')]}")
+        self.cluster.until_accepted("GET", API + "/jobsummaries/summary")
+        self.cluster.apply(job_of("default", "small", 1))
+        pods = self.cluster.until("Pod", lambda found: any("small" in name for name in found))
+        pod = next(name for name in pods if "small" in name)
+        template = {"metadata": {"labels": {"app": "model"}},
+                    "spec": {"containers": job("model")["spec"]["template"]["spec"]["containers"]}}
+        self.cluster.apply({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": job("model")["metadata"],
+                            "spec": {"replicas": 2, "selector": {"matchLabels": {"app": "model"}},
+                                     "template": template}})
+        self.cluster.until("ClusterQueue", counts(pending=3))
+        self.assertIn("(Deployment default/model has 2 Workloads: 2 waiting)",
+                      oncue("explain", "deploy/model", *viewer))
+
+        def set_ready(status, reason):
+            self.cluster.client.call("PATCH", path("Pod", "default", pod, "status"), {"status": {
+                "phase": "Running", "conditions": [{"type": "Ready", "status": status}]}})
+            self.cluster.until("Workload", lambda found: f'"reason": "{reason}"' in json.dumps(found))
+        self.cluster.apply({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "dead"}})
+        self.cluster.client.call("POST", path("Pod", "default", pod, "binding"),
+                                 {"metadata": {"name": pod}, "target": {"kind": "Node", "name": "dead"}})
+        set_ready("True", "Started")
+        set_ready("False", "WaitForRecovery")
+        self.assertRegex(oncue("explain", "pod", pod, *viewer),
+                         r"^Job default/small is admitted, but not all its pods are ready any more \(for Pod .*\n"
+                         r"  Why: its Node dead is not Ready\n  When: it will be evicted at \S+, in (30m|29m)")
 
     def admin(self):
         token = self.user("operator")
@@ -129,4 +158,4 @@ class Tenants(ClusterTest):
         page.until_it_shows("ask for the role oncue-user", "#stale")
 
 
-main(needs=TOOLS + browser.TOOLS)
+main(needs=TOOLS + browser.TOOLS + ["kube-controller-manager"])

@@ -141,9 +141,8 @@ class Files(PlaneTest):
                   r"error: a.yaml:15: .*nominalQuota: Required", r"error: a.yaml:16: .*must be a quantity",
                   r'error: b.yaml:11: Job "train": .*did you mean "resources.requests"',
                   r'error: c.yaml:3: .*did you mean "timeout"', r"error: d.yaml:3: .*not tabs",
-                  r"warning: e.yaml:1: Service: oncue does not serve",
                   r'error: e.yaml:4: .*did you mean "ClusterQueue"',
-                  r"error: f.yaml: it is not text", r"error: missing.yaml: No such file", r"9 errors, 1 warning$"]
+                  r"error: f.yaml: it is not text", r"error: missing.yaml: No such file", r"9 errors, 0 warnings$"]
         lines = self.check(self.folder, self.folder / "missing.yaml", code=1)
         self.assertEqual(len(lines), len(wanted), lines)
         for line, pattern in zip(lines, wanted):
@@ -153,7 +152,7 @@ class Files(PlaneTest):
         for slip, meant, pattern in (
                 ("- name: standart", "- name: standard",
                  r':10: .*standart is not in these files; did you mean "standard"'),
-                ("cpu: 3,", "cpu: 1,", r':23: Job "train": it can never fit: .*maximum capacity \(2500m\)'),
+                ("cpu: 3,", "cpu: 1,", r':23: Job "train": it can never fit: .*can have at most 2500m'),
                 ("memory: 500m", "memory: 1Gi", r":33: .*500m is 0.5 bytes; did you mean 500Mi"),
                 ("queue-name: mian", "queue-name: main",
                  r'LocalQueue default/mian is not in these files; did you mean "main"'),

@@ -31,6 +31,26 @@ std::set<std::string> columns_in(std::string_view line, char separator) {
   return columns;
 }
 
+/// What the file calls one of oncue's columns, as `column_name` gives it.
+std::string name_in_file(const std::string& column, const TraceOptions& options) {
+  for (const auto& [ours, theirs] : options.columns) {
+    if (column_name(ours) == column) return column_name(theirs);
+  }
+  return column;
+}
+
+bool is_sacct_header(const std::set<std::string>& columns, const TraceOptions& options) {
+  return (columns.contains("jobid") || columns.contains("jobidraw")) &&
+         (columns.contains("alloctres") || columns.contains("reqtres") ||
+          !columns.contains(name_in_file("runtime", options)));
+}
+
+bool is_csv_header(const std::set<std::string>& columns, const TraceOptions& options) {
+  return std::ranges::count_if(std::array{"name", "queue", "submit", "runtime"}, [&](const char* name) {
+           return columns.contains(name_in_file(name, options));
+         }) > 1;
+}
+
 }  // namespace
 
 std::string column_name(std::string_view cell) {
@@ -69,13 +89,6 @@ Ref<TopologyRequest> TopologyCells::read(const std::string& cell) {
 }
 
 Trace parse_trace(const std::string& bytes, const TraceOptions& options) {
-  std::map<std::string, std::string> needed;
-  bool maps_times = false;
-  for (const auto* name : {"name", "queue", "submit", "runtime"}) needed[name] = name;
-  for (const auto& [ours, theirs] : options.columns) {
-    if (!theirs.empty()) needed[column_name(ours)] = column_name(theirs);
-    maps_times = maps_times || column_name(ours) == "runtime";
-  }
   const auto whole = as_utf8(bytes);
   std::string_view text = whole;
   for (std::size_t number = 1; number <= most_lines_above && !text.empty(); ++number) {
@@ -86,19 +99,15 @@ Trace parse_trace(const std::string& bytes, const TraceOptions& options) {
     for (const char separator : {',', ';', '\t', '|'}) {
       const auto columns = line.starts_with(';') || line.starts_with('#') ? std::set<std::string>{}
                                                                           : columns_in(line, separator);
-      const bool has_job_ids = columns.contains("jobid") || columns.contains("jobidraw");
-      const bool has_tres = columns.contains("alloctres") || columns.contains("reqtres");
-      if (separator == '|' && has_job_ids && (has_tres || (!maps_times && !columns.contains("runtime"))))
+      if (separator == '|' && is_sacct_header(columns, options))
         return parse_sacct_listing(text, number, options);
-      if (std::ranges::count_if(needed, [&](const auto& each) { return columns.contains(each.second); }) > 1)
-        return parse_csv_trace(text, separator, number, options);
+      if (is_csv_header(columns, options)) return parse_csv_trace(text, separator, number, options);
     }
     text.remove_prefix(std::min(line.size() + 1, text.size()));
   }
   throw BadInput(
       "it has no header that oncue knows; give a CSV file with name,queue,submit,runtime (--column maps other "
-      "names), the output of "
-      "`sacct --parsable2` with its header, or the Standard Workload Format");
+      "names), the output of `sacct --parsable2` with its header, or the Standard Workload Format");
 }
 
 }  // namespace oncue
