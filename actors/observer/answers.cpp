@@ -22,11 +22,10 @@ HttpResponse enveloped(const Question& question, Json answer) {
 }
 
 /// `details.group` tells a client that this comes from oncue, and not from an API server that lacks the API.
-HttpResponse refusal(int code, const char* reason, const std::string& message, Json details = Json::object()) {
+HttpResponse refusal(int code, const char* reason, const std::string& message) {
   auto response = failure(code, reason, message);
   auto status = parse_stored(response.body);
-  details["group"] = oncue_visibility().group;
-  status["details"] = std::move(details);
+  status["details"] = {{"group", oncue_visibility().group}};
   response.body = to_text(status);
   return response;
 }

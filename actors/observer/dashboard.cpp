@@ -7,8 +7,7 @@ namespace {
 
 bool concerns(const Viewer& viewer, const BudgetSpec& budget, const Catalog& catalog) {
   // A budget for some users alone is shown only where it also names the queues, or every team would see it.
-  const bool is_personal = budget.cluster_queues.empty() && budget.cohorts.empty() &&
-                           budget.local_queues.empty() && !budget.users.empty();
+  const bool is_personal = names_no_queue(budget) && !budget.users.empty();
   const auto covers_queue = [&](const auto& entry) {
     const auto& [key, local] = entry;
     const Consumer consumer{key.namespace_, key.name, local->spec.cluster_queue,

@@ -176,7 +176,7 @@ class Observer {
     return {{"time", format_time(environment_.now())},
             {"role", settings_.replica_role ? settings_.replica_role() : "shadow"},
             {"seesAll", !viewer.namespaces},
-            {"namespaces", viewer.namespaces.value_or(namespaces_with_work(view_))}};
+            {"namespaces", viewer.namespaces ? *viewer.namespaces : namespaces_with_work(view_)}};
   }
 
   Json usage(const Question& question) const {

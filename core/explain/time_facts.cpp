@@ -32,7 +32,6 @@ RunningTimes running_times_of(const ClusterView& view, const Workload& workload,
 std::vector<std::string> in_words(const RunningTimes& times, Time now) {
   const auto when = [&](Time time) { return format_upcoming(time, now); };
   std::vector<std::string> lines;
-  if (times.stops_at) lines.push_back("It is being preempted, and will be stopped at " + when(*times.stops_at));
   if (times.protected_until && times.protected_until == times.protected_from_others_until) {
     lines.push_back("It cannot be preempted before " + when(*times.protected_until));
   } else {

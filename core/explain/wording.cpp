@@ -51,7 +51,6 @@ Paragraph opening_of(const Explanation& explanation, const Naming& naming, Time 
   }
   if (explanation.waits_for_pods(now)) describe_stopping(explanation, naming, now, lines);
   auto times = explanation.times;
-  times.stops_at.reset();
   if (!explanation.pods.are_unready && explanation.pods.failed_nodes.empty()) times.ends_by.reset();
   std::ranges::move(in_words(times, now), std::back_inserter(lines));
   if (const auto* over = if_true(explanation.workload->status.conditions, names::over_budget))

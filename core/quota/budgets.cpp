@@ -7,10 +7,6 @@
 namespace oncue {
 namespace {
 
-bool names_no_queue(const BudgetSpec& budget) {
-  return budget.cluster_queues.empty() && budget.cohorts.empty() && budget.local_queues.empty();
-}
-
 bool names_queue(const BudgetSpec& budget, const std::string& cluster_queue,
                  const std::vector<std::string>& cohorts) {
   return contains(budget.cluster_queues, cluster_queue) ||
@@ -75,6 +71,10 @@ Period period_at(const BudgetSpec& budget, Time now) {
   const auto from = parse_day(budget.from);
   const auto to = parse_day(budget.to);
   return from && to ? Period{*from, period_of(*to).end} : Period{};
+}
+
+bool names_no_queue(const BudgetSpec& budget) {
+  return budget.cluster_queues.empty() && budget.cohorts.empty() && budget.local_queues.empty();
 }
 
 bool may_cover(const BudgetSpec& budget, const std::string& cluster_queue,

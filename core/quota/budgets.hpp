@@ -23,6 +23,8 @@ Resources full_request(const Footprint& footprint);
 /// read.
 Period period_at(const BudgetSpec& budget, Time now);
 
+/// Such a budget applies in every queue.
+bool names_no_queue(const BudgetSpec& budget);
 /// `cohorts` are those above the ClusterQueue. This is true if some consumer in it may be covered.
 bool may_cover(const BudgetSpec& budget, const std::string& cluster_queue,
                const std::vector<std::string>& cohorts);
