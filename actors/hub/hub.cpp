@@ -4,7 +4,7 @@
 #include "actors/support/forwarder.hpp"
 #include "actors/support/spawn.hpp"
 #include "core/common/lookup.hpp"
-#include "core/sharding/dispatcher.hpp"
+#include "core/sharding/workload_router.hpp"
 
 namespace oncue {
 namespace {
@@ -21,7 +21,7 @@ class Hub {
         split_(split),
         on_vacancies_(std::move(on_vacancies)),
         assignments_(split),
-        dispatcher_(split, admits_one_at_a_time(environment_.configuration), to_schedulers()) {
+        router_(split, admits_one_at_a_time(environment_.configuration), to_schedulers()) {
     post(keeper_, Recall{self});
   }
 
@@ -76,7 +76,7 @@ class Hub {
     auto& [epoch, payload, counts] = message.envelope;
     auto* controller = lookup(controllers_, epoch);
     if (auto* news = std::get_if<Changes>(&payload)) {
-      if (epoch == 0) dispatcher_.observe(news->changes);
+      if (epoch == 0) router_.observe(news->changes);
       if (controller) send_changes(*controller, std::move(news->changes));
     } else if (controller) {
       tell_outcome(*controller, std::get<Written>(std::move(payload)));
@@ -122,8 +122,8 @@ class Hub {
     if (!controller) return;
     epochs_.erase(term.shard);
     if (const auto* outlet = lookup(outlets_, term.process)) (*outlet)({term.epoch, Dismiss{}});
-    if (term.shard.role == Role::Scheduler) dispatcher_.remove_scheduler(term.shard.part);
-    if (term.shard.role == Role::Workloads) dispatcher_.remove_workload_controller(term.shard.part);
+    if (term.shard.role == Role::Scheduler) router_.remove_scheduler(term.shard.part);
+    if (term.shard.role == Role::Workloads) router_.remove_workload_controller(term.shard.part);
   }
 
   void begin_recorded() {
@@ -155,7 +155,7 @@ class Hub {
     return controllers_.at(epochs_.at({Role::Scheduler, part, split_.schedulers}));
   }
 
-  Dispatcher::Outlets to_schedulers() {
+  WorkloadRouter::Outlets to_schedulers() {
     return {[this](auto part, auto changes) { send(scheduler(part), Changes{std::move(changes)}); },
             [this](auto part, const Key& key, const WorkloadState& state) {
               as_message(key, state, [&](auto message) { send(scheduler(part), std::move(message)); });
@@ -188,7 +188,7 @@ class Hub {
   void send_changes(Controller& controller, std::vector<Change> changes) {
     const auto& shard = controller.term.shard;
     if (shard.parts > 1) {
-      if (shard.role == Role::Workloads) dispatcher_.note_arrivals(changes);
+      if (shard.role == Role::Workloads) router_.note_arrivals(changes);
       for (const auto& change : std::exchange(changes, {})) {
         if (auto heard = change_for_shard(shard, change)) changes.push_back(std::move(*heard));
       }
@@ -200,9 +200,9 @@ class Hub {
   void tell_outcome(const Controller& controller, Written written) {
     const auto& shard = controller.term.shard;
     if (written.current && shard.role == Role::Scheduler) {
-      dispatcher_.observe({*written.current});
+      router_.observe({*written.current});
     } else if (written.current && shard.parts > 1) {
-      if (shard.role == Role::Workloads) dispatcher_.note_arrivals({*written.current});
+      if (shard.role == Role::Workloads) router_.note_arrivals({*written.current});
       written.current = change_for_shard(shard, *written.current).value_or(*written.current);
     }
     send(controller, std::move(written));
@@ -216,7 +216,7 @@ class Hub {
                                                                                        : controller.watcher;
   }
 
-  /// All schedulers share the hub's one subscription, so that they and the dispatcher see queues change in the
+  /// All schedulers share the hub's one subscription, so that they and the router see queues change in the
   /// same order.
   void take(const Controller& controller, Subscribe& subscription) {
     const auto& shard = controller.term.shard;
@@ -229,7 +229,7 @@ class Hub {
   template <class Owned>
   void take(const Controller& controller, Write<Owned>& write) {
     const auto& shard = controller.term.shard;
-    if (shard.role == Role::Scheduler && !dispatcher_.owns(shard.part, subject_of(write.edit.edit().object)))
+    if (shard.role == Role::Scheduler && !router_.owns(shard.part, subject_of(write.edit.edit().object)))
       write.edit = write.edit.as_read();
     write.writer = reply_address(controller, write.writer);
     post(store_, std::move(write));
@@ -237,15 +237,15 @@ class Hub {
 
   void take(const Controller& /*controller*/, Record& record) { post(store_, std::move(record)); }
   void take(const Controller& controller, Introduce& /*message*/) {
-    dispatcher_.add_scheduler(controller.term.shard.part);
+    router_.add_scheduler(controller.term.shard.part);
   }
   void take(const Controller& controller, CaughtUp& /*message*/) {
-    dispatcher_.workload_controller_caught_up(controller.term.shard.part);
+    router_.workload_controller_caught_up(controller.term.shard.part);
   }
   void take(const Controller& /*controller*/, Enqueue& message) { update(std::move(message.pending)); }
   void take(const Controller& /*controller*/, Stall& message) { update(std::move(message.blocked)); }
   void take(const Controller& /*controller*/, Charge& message) { update(std::move(message.occupant)); }
-  void take(const Controller& /*controller*/, Release& message) { dispatcher_.update(message.workload, {}); }
+  void take(const Controller& /*controller*/, Release& message) { router_.update(message.workload, {}); }
 
   void take(const Controller& /*controller*/, StoreUsage& request) {
     send_if_held({Role::Accounting}, request);
@@ -260,17 +260,17 @@ class Hub {
   template <class Known>
   void update(Known state) {
     const auto key = state.ticket.key;
-    dispatcher_.update(key, std::move(state));
+    router_.update(key, std::move(state));
   }
 
   void take(const Controller& controller, Failure& failure) {
     const auto term = controller.term;
     const auto& culprit = failure.culprit;
-    if (culprit && term.shard.role == Role::Scheduler && dispatcher_.blame(*culprit)) {
+    if (culprit && term.shard.role == Role::Scheduler && router_.blame(*culprit)) {
       environment_.log->error(
           "the scheduler leaves out {}, with its tree if it is a queue or a cohort, until that changes",
           culprit->text());
-      to_workload_controller(dispatcher_.notice_for(*culprit, failure.what));
+      to_workload_controller(router_.notice_for(*culprit, failure.what));
     }
     const auto rest = assignments_.fail(term.epoch, environment_.now());
     environment_.log->warn("{} failed in process {}, and starts again in {} ms: {}", term.shard.text(),
@@ -282,7 +282,7 @@ class Hub {
   template <class Message>
   void take(const Controller& controller, Message& message) {
     if constexpr (requires { message.ticket; }) {
-      to_workload_controller(dispatcher_.forward_decision(controller.term.shard.part, std::move(message)));
+      to_workload_controller(router_.forward_decision(controller.term.shard.part, std::move(message)));
     } else if constexpr (requires { message.basis; }) {
       to_workload_controller(message.basis.key, message);
     }
@@ -296,7 +296,7 @@ class Hub {
   Split split_;
   std::function<void(const std::string&)> on_vacancies_;
   ShardAssignments assignments_;
-  Dispatcher dispatcher_;
+  WorkloadRouter router_;
   std::map<LinkNumber, Outlet> outlets_;
   std::map<Epoch, Controller> controllers_;
   std::map<Shard, Epoch> epochs_;

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/common/lookup.hpp"
-#include "core/sharding/dispatcher.hpp"
+#include "core/sharding/workload_router.hpp"
 #include "core/sharding/shard_assignments.hpp"
 #include "testing/objects.hpp"
 #include "tests/core/support/workload_states.hpp"
@@ -60,19 +60,19 @@ PendingWorkload waiting(int cores) { return pending_workload("job", "main", cpu_
 class Dispatching : public testing::Test {
  protected:
   Dispatching() {
-    dispatcher.observe(
+    router.observe(
         {{share(make<LocalQueue>("main", leading_to("main")))}, {share(make<ResourceFlavor>("standard"))}});
     give_main_to("1");
-    dispatcher.update(key, waiting(2));
-    dispatcher.workload_controller_caught_up(0);
-    for (const auto scheduler : {0U, 1U}) dispatcher.add_scheduler(scheduler);
+    router.update(key, waiting(2));
+    router.workload_controller_caught_up(0);
+    for (const auto scheduler : {0U, 1U}) router.add_scheduler(scheduler);
   }
 
   void give_main_to(const std::string& scheduler) {
     auto queue = make<ClusterQueue>("main", cpu_queue(4));
     queue.metadata.labels[scheduler_label] = scheduler;
     queue.metadata.resource_version = Version{++version};
-    dispatcher.observe({{share(queue)}});
+    router.observe({{share(queue)}});
   }
 
   Reserve reservation_by(std::uint32_t scheduler) {
@@ -83,7 +83,7 @@ class Dispatching : public testing::Test {
   std::uint64_t version = 0;
   std::map<std::uint32_t, WorkloadState> heard;
   std::map<std::uint32_t, bool> deciding;
-  Dispatcher dispatcher{
+  WorkloadRouter router{
       {.schedulers = 2},
       false,
       {[](auto, const auto&) {},
@@ -97,33 +97,33 @@ TEST_F(Dispatching, ADecisionOfTheOldOwnerIsRefusedEvenIfTheTreeHasComeBack) {
   const auto late = reservation_by(1);
   give_main_to("0");
   EXPECT_EQ(heard[1].index(), 0U);
-  EXPECT_FALSE(dispatcher.forward_decision(1, late));
-  EXPECT_FALSE(dispatcher.forward_decision(1, reservation_by(0)));
+  EXPECT_FALSE(router.forward_decision(1, late));
+  EXPECT_FALSE(router.forward_decision(1, reservation_by(0)));
   give_main_to("1");
-  EXPECT_FALSE(dispatcher.forward_decision(1, late));
+  EXPECT_FALSE(router.forward_decision(1, late));
   EXPECT_TRUE(deciding[0] && deciding[1]);
-  EXPECT_EQ(std::get<Reserve>(dispatcher.forward_decision(1, reservation_by(1)).value()).ticket,
+  EXPECT_EQ(std::get<Reserve>(router.forward_decision(1, reservation_by(1)).value()).ticket,
             waiting(2).ticket);
 }
 
 TEST_F(Dispatching, ALateReservationIsRefusedThoughItsLocalQueueHasGone) {
   give_main_to("0");
   const auto late = reservation_by(0);
-  dispatcher.observe({{share(make<LocalQueue>("main", leading_to("main"))), true}});
+  router.observe({{share(make<LocalQueue>("main", leading_to("main"))), true}});
   give_main_to("1");
-  EXPECT_FALSE(dispatcher.forward_decision(0, late));
+  EXPECT_FALSE(router.forward_decision(0, late));
   EXPECT_NE(reservation_by(0).ticket, late.ticket) << "its sender is made to undo the charge";
 }
 
 TEST_F(Dispatching, ANewSchedulerStartsFromTheDecisionsThatAreNotYetStored) {
   const auto reservation = reservation_by(1);
-  dispatcher.forward_decision(1, reservation);
-  dispatcher.forward_decision(
+  router.forward_decision(1, reservation);
+  router.forward_decision(
       1, Preempt{reservation.ticket, PreemptionReason::InClusterQueue, {{"default", "big"}, "big"}});
-  dispatcher.update(key, ReservingWorkload{waiting(2), reservation.admission});
-  dispatcher.remove_scheduler(1);
+  router.update(key, ReservingWorkload{waiting(2), reservation.admission});
+  router.remove_scheduler(1);
   heard.clear();
-  dispatcher.add_scheduler(1);
+  router.add_scheduler(1);
   const auto& reserving = std::get<ReservingWorkload>(heard[1]);
   EXPECT_EQ(reserving.admission, reservation.admission);
   EXPECT_TRUE(reserving.evicting);
@@ -134,22 +134,22 @@ TEST_F(Dispatching, ATreeThatComesToShareNodesGoesToTheFirstScheduler) {
   auto flavor = make<ResourceFlavor>("standard");
   flavor.spec.topology_name = "racks";
   flavor.metadata.resource_version = Version{9};
-  dispatcher.observe({{share(flavor)}});
-  EXPECT_TRUE(dispatcher.owns(0, {ClusterQueue::kind, {.name = "main"}}));
+  router.observe({{share(flavor)}});
+  EXPECT_TRUE(router.owns(0, {ClusterQueue::kind, {.name = "main"}}));
   EXPECT_TRUE(std::holds_alternative<PendingWorkload>(heard[0]));
 }
 
 TEST_F(Dispatching, AWorkloadThatBringsTheSchedulerDownTwiceIsLeftOutUntilItChanges) {
-  EXPECT_FALSE(dispatcher.blame({Workload::kind, key}));
-  EXPECT_TRUE(dispatcher.blame({Workload::kind, key}));
-  dispatcher.remove_scheduler(1);
-  dispatcher.add_scheduler(1);
+  EXPECT_FALSE(router.blame({Workload::kind, key}));
+  EXPECT_TRUE(router.blame({Workload::kind, key}));
+  router.remove_scheduler(1);
+  router.add_scheduler(1);
   EXPECT_TRUE(std::holds_alternative<BlockedWorkload>(heard[1]));
-  EXPECT_THAT(describe(*std::get<Unfit>(dispatcher.notice_for({Workload::kind, key}, "oops").value()).reason),
+  EXPECT_THAT(describe(*std::get<Unfit>(router.notice_for({Workload::kind, key}, "oops").value()).reason),
               testing::EndsWith("oops"));
   auto changed = waiting(1);
   ++changed.ticket.revision;
-  dispatcher.update(key, changed);
+  router.update(key, changed);
   EXPECT_TRUE(std::holds_alternative<PendingWorkload>(heard[1]));
 }
 

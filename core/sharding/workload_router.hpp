@@ -14,7 +14,7 @@ namespace oncue {
 /// It tracks each workload's state, including decisions that were forwarded but are not stored yet. A new owner
 /// starts from this state. Otherwise it could hand out quota that its predecessor has just reserved. A workload
 /// gets a new revision when its owner changes, so the old owner's later decisions are dropped.
-class Dispatcher {
+class WorkloadRouter {
  public:
   /// Callbacks that send to a scheduler. Each takes the scheduler's number.
   struct Outlets {
@@ -26,7 +26,7 @@ class Dispatcher {
   };
 
   /// With `unpartitioned`, scheduler 0 owns everything.
-  Dispatcher(const Split& split, bool unpartitioned, Outlets outlets);
+  WorkloadRouter(const Split& split, bool unpartitioned, Outlets outlets);
 
   /// Takes changes of the kinds that schedulers read. The first call must have every object.
   void observe(const std::vector<Change>& changes);

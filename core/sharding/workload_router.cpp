@@ -1,4 +1,4 @@
-#include "core/sharding/dispatcher.hpp"
+#include "core/sharding/workload_router.hpp"
 
 #include <utility>
 
@@ -14,11 +14,11 @@ bool is_about_nodes(const Decision& decision) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(const Split& split, bool unpartitioned, Outlets outlets)
+WorkloadRouter::WorkloadRouter(const Split& split, bool unpartitioned, Outlets outlets)
     : split_(split), partitions_(unpartitioned ? 1 : split.schedulers), outlets_(std::move(outlets)) {}
 
 /// Returns false if the change is already known.
-bool Dispatcher::take_in(const Change& change, bool& repartition) {
+bool WorkloadRouter::take_in(const Change& change, bool& repartition) {
   const auto subject = subject_of(change.object);
   const auto& metadata = metadata_of(change.object);
   const auto* known = lookup(objects_, subject);
@@ -39,7 +39,7 @@ bool Dispatcher::take_in(const Change& change, bool& repartition) {
   return true;
 }
 
-void Dispatcher::observe(const std::vector<Change>& changes) {
+void WorkloadRouter::observe(const std::vector<Change>& changes) {
   std::vector<Change> news;
   bool repartition = false;
   for (const auto& change : changes) {
@@ -65,14 +65,14 @@ void Dispatcher::observe(const std::vector<Change>& changes) {
   initialise_new_schedulers();
 }
 
-void Dispatcher::route_anew() {
+void WorkloadRouter::route_anew() {
   for (auto& [key, entry] : entries_) route(key, entry, entry.audience);
   for (std::uint32_t scheduler = 0; scheduler < split_.schedulers; ++scheduler) {
     if (initialised_[scheduler]) outlets_.caught_up(scheduler);
   }
 }
 
-std::vector<Change> Dispatcher::changes_for(std::uint32_t scheduler, const std::vector<Change>& changes) const {
+std::vector<Change> WorkloadRouter::changes_for(std::uint32_t scheduler, const std::vector<Change>& changes) const {
   std::vector<Change> heard;
   for (const auto& change : changes) {
     if (scheduler > 0 && (change.as<Node>() || change.as<Pod>())) continue;
@@ -81,7 +81,7 @@ std::vector<Change> Dispatcher::changes_for(std::uint32_t scheduler, const std::
   return heard;
 }
 
-void Dispatcher::note_arrivals(const std::vector<Change>& changes) {
+void WorkloadRouter::note_arrivals(const std::vector<Change>& changes) {
   if (split_.workloads == 1) return;
   for (const auto& change : changes) {
     const auto workload = change.as<Workload>();
@@ -90,28 +90,28 @@ void Dispatcher::note_arrivals(const std::vector<Change>& changes) {
   }
 }
 
-void Dispatcher::add_scheduler(std::uint32_t scheduler) {
+void WorkloadRouter::add_scheduler(std::uint32_t scheduler) {
   present_.set(scheduler);
   initialise_new_schedulers();
 }
 
-void Dispatcher::remove_scheduler(std::uint32_t scheduler) {
+void WorkloadRouter::remove_scheduler(std::uint32_t scheduler) {
   present_.reset(scheduler);
   initialised_.reset(scheduler);
 }
 
-void Dispatcher::remove_workload_controller(std::uint32_t writer) {
+void WorkloadRouter::remove_workload_controller(std::uint32_t writer) {
   writers_caught_up_.erase(writer);
   std::erase_if(entries_,
                 [&](const auto& entry) { return writer_of(entry.first, split_.workloads) == writer; });
 }
 
-void Dispatcher::workload_controller_caught_up(std::uint32_t writer) {
+void WorkloadRouter::workload_controller_caught_up(std::uint32_t writer) {
   writers_caught_up_.insert(writer);
   initialise_new_schedulers();
 }
 
-void Dispatcher::initialise_new_schedulers() {
+void WorkloadRouter::initialise_new_schedulers() {
   if (present_ == initialised_ || !synced_ || writers_caught_up_.size() < split_.workloads) return;
   std::vector<Change> everything;
   everything.reserve(objects_.size());
@@ -128,7 +128,7 @@ void Dispatcher::initialise_new_schedulers() {
   }
 }
 
-void Dispatcher::update(const Key& workload, WorkloadState state) {
+void WorkloadRouter::update(const Key& workload, WorkloadState state) {
   auto& entry = entries_[workload];
   if (std::holds_alternative<std::monostate>(state)) {
     entry.state = {};
@@ -159,7 +159,7 @@ void Dispatcher::update(const Key& workload, WorkloadState state) {
 /// Sends a workload's state to its owner. A reservation also goes to scheduler 0, which tracks the use of
 /// flavors and nodes, and to the owner of its LocalQueue, which counts it in that queue's status. `told` are
 /// the schedulers that have this state already.
-void Dispatcher::route(const Key& key, Entry& entry, Audience told) {
+void WorkloadRouter::route(const Key& key, Entry& entry, Audience told) {
   const auto before = std::exchange(entry.audience, {});
   if (!std::holds_alternative<std::monostate>(entry.state)) {
     auto& identity = identity_of(entry.state);
@@ -184,7 +184,7 @@ void Dispatcher::route(const Key& key, Entry& entry, Audience told) {
   }
 }
 
-void Dispatcher::tell(std::uint32_t scheduler, const Key& key, const Entry& entry) const {
+void WorkloadRouter::tell(std::uint32_t scheduler, const Key& key, const Entry& entry) const {
   const auto* reserving = std::get_if<ReservingWorkload>(&entry.state);
   if (reserving && scheduler > 0 && !reserving->needs.empty()) {
     auto off_the_nodes = *reserving;
@@ -197,7 +197,7 @@ void Dispatcher::tell(std::uint32_t scheduler, const Key& key, const Entry& entr
   outlets_.state(scheduler, key, entry.state);
 }
 
-std::optional<Decision> Dispatcher::forward_decision(std::uint32_t scheduler, Decision decision) {
+std::optional<Decision> WorkloadRouter::forward_decision(std::uint32_t scheduler, Decision decision) {
   auto& ticket = *std::visit([](auto& each) { return &each.ticket; }, decision);
   auto* entry = lookup(entries_, ticket.key);
   if (!entry || identity_of(entry->state).ticket != ticket ||
@@ -217,21 +217,21 @@ std::optional<Decision> Dispatcher::forward_decision(std::uint32_t scheduler, De
   return decision;
 }
 
-bool Dispatcher::owns(std::uint32_t scheduler, const Subject& subject) const {
+bool WorkloadRouter::owns(std::uint32_t scheduler, const Subject& subject) const {
   return value_of(partitioning_, subject) == scheduler;
 }
 
 /// A whole cohort tree is left out, and never one member. Otherwise the quota that this member has borrowed
 /// would look free to the rest.
-Subject Dispatcher::blamed_for(const Subject& subject) const {
+Subject WorkloadRouter::blamed_for(const Subject& subject) const {
   return root_of(catalog_, subject).value_or(subject);
 }
 
-bool Dispatcher::is_left_out(const Subject& subject) const {
+bool WorkloadRouter::is_left_out(const Subject& subject) const {
   return value_of(blames_, blamed_for(subject)) > 1;
 }
 
-bool Dispatcher::blame(const Subject& culprit) {
+bool WorkloadRouter::blame(const Subject& culprit) {
   const auto* entry = culprit.kind == Workload::kind ? lookup(entries_, culprit.key) : nullptr;
   if (entry ? !std::holds_alternative<PendingWorkload>(entry->state) : !root_of(catalog_, culprit))
     return false;
@@ -239,7 +239,7 @@ bool Dispatcher::blame(const Subject& culprit) {
   return is_left_out(culprit);
 }
 
-std::optional<Decision> Dispatcher::notice_for(const Subject& culprit, const std::string& failure) const {
+std::optional<Decision> WorkloadRouter::notice_for(const Subject& culprit, const std::string& failure) const {
   if (culprit.kind != Workload::kind) return std::nullopt;
   const auto& entry = entries_.at(culprit.key);
   return Unfit{{culprit.key, std::get<PendingWorkload>(entry.state).ticket.uid, entry.writer_revision},
