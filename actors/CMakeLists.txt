@@ -2,8 +2,8 @@
 oncue_library(oncue_actor_support actors/support oncue_messages prometheus-cpp::core)
 oncue_precompiled(oncue_actor_support)
 
-foreach(actor accountant api_server cluster_store flavor_syncer hub job_controller observer pod_releaser
-              provisioning_controller scheduler webhooks workload_controller)
+foreach(actor accountant api_server cluster_store dispatcher flavor_syncer hub job_controller observer
+              pod_releaser provisioning_controller scheduler webhooks workload_controller)
   oncue_library(oncue_${actor} actors/${actor} oncue_actor_support)
   oncue_precompiled(oncue_${actor})
   list(APPEND actors oncue_${actor})

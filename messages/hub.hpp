@@ -6,6 +6,7 @@
 #include "messages/reports.hpp"
 #include "messages/scheduling.hpp"
 #include "messages/store.hpp"
+#include "messages/workers.hpp"
 
 // Between the hub and the processes that run controllers, the hub's own included.
 //
@@ -42,7 +43,8 @@ using AnyMessage =
                  Write<ProvisioningEdit>, Write<PodReleaserEdit>, Write<SyncerEdit>, Introduce, Enqueue, Stall,
                  Charge, Release, Reassign, CaughtUp, Reserve, Unfit, Preempt, Restate, Place, Unplaced,
                  Displace, Reprieve, Ready, Stopped, End, Reclaim, PodsMissing, StartRefused, Verdict,
-                 Write<AccountantEdit>, StoreUsage, UsageStored, CountBudgets>;
+                 Write<AccountantEdit>, StoreUsage, UsageStored, CountBudgets, Write<DispatcherEdit>, Dispatch,
+                 ReadKubeconfig, Kubeconfig, ConfirmTerm>;
 
 struct Envelope {
   Epoch epoch = 0;

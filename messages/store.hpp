@@ -78,9 +78,9 @@ template <class Owned>
 using Store = Handle<Subscribe, Write<Owned>, Record>;
 
 /// The messages that every implementation of the store accepts.
-using StoreHandle =
-    Handle<Subscribe, Record, Write<WorkloadControllerEdit>, Write<JobControllerEdit>, Write<SchedulerEdit>,
-           Write<ProvisioningEdit>, Write<PodReleaserEdit>, Write<SyncerEdit>, Write<AccountantEdit>>;
+using StoreHandle = Handle<Subscribe, Record, Write<WorkloadControllerEdit>, Write<JobControllerEdit>,
+                           Write<SchedulerEdit>, Write<ProvisioningEdit>, Write<PodReleaserEdit>,
+                           Write<SyncerEdit>, Write<AccountantEdit>, Write<DispatcherEdit>>;
 
 /// From an actor to itself: do the work that is due. It queues behind the messages already in the mailbox, so a
 /// burst of changes leads to one reconcile.
@@ -109,4 +109,6 @@ ONCUE_MESSAGE(Write<oncue::ProvisioningEdit>)
 ONCUE_MESSAGE(Write<oncue::PodReleaserEdit>)
 ONCUE_MESSAGE(Write<oncue::SyncerEdit>)
 ONCUE_MESSAGE(Write<oncue::AccountantEdit>)
+ONCUE_MESSAGE(Write<oncue::DispatcherEdit>)
+ONCUE_MESSAGE(Write<oncue::WorkerEdit>)
 ONCUE_MESSAGE(Write<oncue::StandInEdit>)

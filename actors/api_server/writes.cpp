@@ -239,7 +239,7 @@ void write_edit(const Edit& edit, const Database& database, Registry& registry) 
   const auto& kind = *served;
   const auto& metadata = metadata_of(edit.object);
   if (edit.verb == Verb::Create) {
-    registry.create(kind, new_document(edit.object), {});
+    registry.create(kind, new_document(kind, edit.object), {});
     return;
   }
   const auto stored = database.find({kind.name, metadata.key()});

@@ -28,23 +28,29 @@ bool has_vanished(const Object& object) {
   return metadata.deletion_timestamp && metadata.finalizers.empty() && kind_of(object) != Pod::kind;
 }
 
+/// What a store reads of its cluster.
+struct StoreScope {
+  std::vector<Kind> kinds;
+  /// These are set only for a worker.
+  std::string origin;
+  LinkLoss on_loss;
+};
+
 class ClusterStore {
  public:
-  ClusterStore(const ClusterStoreHandle& self, Environment environment, ApiClient* client)
+  ClusterStore(const ClusterStoreHandle& self, Environment environment, std::shared_ptr<ApiTransport> client,
+               const StoreScope& scope)
       : self_(self),
         environment_(std::move(environment)),
-        client_(*client),
+        shared_client_(std::move(client)),
+        is_worker_(scope.on_loss != nullptr),
         events_(self, environment_, client_) {
     const Reflector::Listener listener{[self](Listed news) { post(self, std::move(news)); },
-                                       [self](Watched news) { post(self, std::move(news)); }};
-    const JobKinds described(environment_.configuration);
-    auto watched = described.watched();
-    for (const auto& kind : all_kinds()) {
-      if (is_read_by_controllers(kind.name)) watched.push_back(&kind);
-    }
-    for (const auto* kind : watched)
-      kinds_[lasting_name(kind->name)].reflector =
-          std::make_shared<Reflector>(client_, *kind, environment_.log, listener);
+                                       [self](Watched news) { post(self, std::move(news)); }, scope.on_loss};
+    for (const auto& kind : scope.kinds)
+      kinds_[lasting_name(kind.name)].reflector =
+          std::make_shared<Reflector>(client_, kind, environment_.log, listener, scope.origin);
+    if (is_worker_) still_leading_ = [] { return true; };
     read_afresh();
   }
 
@@ -224,6 +230,9 @@ class ClusterStore {
       task.result.outcome = Outcome::Conflict;
       return finish(subject);
     }
+    if (is_worker_)
+      return client_.send(
+          call_about(subject, copy_request(kind_in(subject), edit, stored), urgency_of_copy(edit)));
     // The webhook lets oncue's own writes of a Workload's status pass, so they are checked here.
     if (auto problem = edit.verb == Verb::SetStatus ? why_status_refused(edit.object, *stored) : std::nullopt) {
       task.result = {.outcome = Outcome::Refused, .message = std::move(*problem)};
@@ -242,7 +251,7 @@ class ClusterStore {
   }
 
   std::optional<Object> take_in(const Subject& subject, const HttpResponse& response) {
-    auto object = read_object(kind_in(subject), response.body, *environment_.log);
+    auto object = kinds_.at(subject.kind).reflector->read(response.body);
     if (!object || metadata_of(*object).key() != subject.key) return std::nullopt;
     auto& cache = cache_of(subject);
     publish(subject.kind, has_vanished(*object) ? cache.gone(subject.key, metadata_of(*object).uid)
@@ -255,7 +264,8 @@ class ClusterStore {
     if (code >= 200 && code < 300) {
       const auto result = task.edit.verb == Verb::Delete ? std::nullopt : take_in(subject, response);
       if (!result) return read(subject, task);
-      auto mending = task.progress == Progress::Writing ? leftover_patch(task.edit, *result) : std::nullopt;
+      auto mending =
+          task.progress == Progress::Writing && !is_worker_ ? leftover_patch(task.edit, *result) : std::nullopt;
       task.progress = Progress::PlacementEdit;
       if (!mending) return finish(subject);
       return client_.send(call_about(subject, std::move(*mending), Urgency::High, task.may_send));
@@ -313,7 +323,9 @@ class ClusterStore {
 
   Handle<Answered> self_;
   Environment environment_;
-  ApiClient& client_;
+  std::shared_ptr<ApiTransport> shared_client_;
+  ApiTransport& client_ = *shared_client_;
+  bool is_worker_;
   EventSender events_;
   std::function<void(std::size_t)> report_events_;
   bool stopping_ = false;
@@ -330,7 +342,21 @@ class ClusterStore {
 }  // namespace
 
 ClusterStoreHandle start_cluster_store(const Environment& environment, ApiClient* client) {
-  return spawn<ClusterStore, ClusterStoreHandle>(environment, client);
+  StoreScope scope;
+  const JobKinds described(environment.configuration);
+  for (const auto* kind : described.watched()) scope.kinds.push_back(*kind);
+  for (const auto& kind : all_kinds()) {
+    if (is_read_by_controllers(kind.name)) scope.kinds.push_back(kind);
+  }
+  const std::shared_ptr<ApiTransport> borrowed(client, [](ApiTransport*) {});
+  return spawn<ClusterStore, ClusterStoreHandle>(environment, borrowed, scope);
+}
+
+ClusterStoreHandle start_worker_store(const Environment& environment,
+                                      const std::shared_ptr<ApiTransport>& client,
+                                      const std::vector<Kind>& kinds, const LinkLoss& on_loss) {
+  return spawn<ClusterStore, ClusterStoreHandle>(
+      environment, client, StoreScope{kinds, environment.configuration.multi_kueue.origin, on_loss});
 }
 
 }  // namespace oncue

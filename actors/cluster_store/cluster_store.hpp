@@ -3,7 +3,7 @@
 #include "actors/cluster_store/event_sender.hpp"
 #include "actors/cluster_store/reflector.hpp"
 #include "actors/support/store_shutdown.hpp"
-#include "messages/store.hpp"
+#include "messages/workers.hpp"
 
 namespace oncue {
 
@@ -29,12 +29,17 @@ ONCUE_MESSAGE(Watched)
 
 namespace oncue {
 
-using ClusterStoreHandle =
-    StoreHandle::extend_with<Handle<Lead, StopWrites, WriteEvents, Answered, EventAnswered, Listed, Watched>>;
+using ClusterStoreHandle = StoreHandle::extend_with<
+    Handle<Write<WorkerEdit>, Lead, StopWrites, WriteEvents, Answered, EventAnswered, Listed, Watched>>;
 
 /// Starts the store of `oncue attach`: an informer cache and a writer for a real cluster. It writes nothing
 /// before `Lead`. `client` must outlive the actor, but be destroyed before the actor system, because it holds
 /// handles.
 ClusterStoreHandle start_cluster_store(const Environment& environment, ApiClient* client);
+
+/// Starts a store of the copies that this manager has on a worker. It owns `client`.
+ClusterStoreHandle start_worker_store(const Environment& environment,
+                                      const std::shared_ptr<ApiTransport>& client,
+                                      const std::vector<Kind>& kinds, const LinkLoss& on_loss);
 
 }  // namespace oncue

@@ -21,7 +21,7 @@ namespace oncue {
 /// Event tells of what has happened, so it is written even if this replica no longer leads.
 class EventSender {
  public:
-  EventSender(Handle<EventAnswered> self, const Environment& environment, ApiClient& client)
+  EventSender(Handle<EventAnswered> self, const Environment& environment, ApiTransport& client)
       : self_(std::move(self)), client_(client), waiting_(environment) {}
 
   void add(Record record);
@@ -39,7 +39,7 @@ class EventSender {
   };
 
   Handle<EventAnswered> self_;
-  ApiClient& client_;
+  ApiTransport& client_;
   EventQueue waiting_;
   std::map<std::uint64_t, Flight> in_flight_;
   std::uint64_t serial_ = 0;

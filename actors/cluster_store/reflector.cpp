@@ -7,7 +7,7 @@
 #include "core/common/lookup.hpp"
 #include "core/jobs/pod_facts.hpp"
 #include "core/model/accounting.hpp"
-#include "core/model/names.hpp"
+#include "core/model/multikueue.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/json_text.hpp"
 #include "core/validation/validation.hpp"
@@ -20,6 +20,8 @@ namespace {
 constexpr Seconds watch_length{30};
 constexpr Seconds watch_grace{10};
 constexpr Seconds absence_poll{5};
+/// With the backoff between them, about five seconds.
+constexpr int failures_before_report = 8;
 
 Version version_in(const std::string& text) { return Version{parse_integer<std::uint64_t>(text).value_or(0)}; }
 
@@ -41,6 +43,32 @@ std::optional<Object> read_object(const Kind& kind, std::string_view text, spdlo
   return std::nullopt;
 }
 
+std::optional<Object> read_copy(const Kind& kind, std::string_view text, const std::string& origin) try {
+  const auto is_ours = [&](const Metadata& each) {
+    return value_of(each.labels, names::origin_label) == origin;
+  };
+  if (kind.name != Workload::kind) {
+    auto job = decode_other(kind.name, text);
+    return is_ours(job.metadata) ? std::optional<Object>(share(std::move(job))) : std::nullopt;
+  }
+  auto copy = *std::get<Ref<Workload>>(decode_text(kind.name, text));
+  if (!is_ours(copy.metadata)) return std::nullopt;
+  // Each waiting workload has a copy on every worker, so keep only what the dispatcher reads.
+  copy.metadata.labels.clear();
+  copy.metadata.annotations.erase(names::user_annotation);
+  copy.status.resource_requests = {};
+  if (copy.status.admission) copy.status.admission->pod_set_assignments = {};
+  return share(std::move(copy));
+} catch (const std::exception&) {
+  return std::nullopt;
+}
+
+std::string Reflector::collection() const {
+  if (origin_.empty()) return path_of(kind_, {});
+  return fmt::format("{}?labelSelector={}", path_of(kind_, {}),
+                     percent_encoded(fmt::format("{}={}", names::origin_label, origin_)));
+}
+
 template <class Work>
 auto Reflector::in_this_round(Work work) {
   return [self = shared_from_this(), round = round_, work](const auto&... arguments) {
@@ -59,7 +87,7 @@ void Reflector::restart(std::uint64_t round) {
 void Reflector::list(const std::string& token) {
   if (token.empty()) pages_.clear();
   version_.clear();
-  client_.send({.request = page_request(path_of(kind_, {}), token),
+  client_.send({.request = page_request(collection(), token),
                 .on_answer = in_this_round([this](const HttpResponse& response) { take_page(response); }),
                 .urgency = Urgency::High,
                 .patience = Seconds(90)});
@@ -68,11 +96,13 @@ void Reflector::list(const std::string& token) {
 void Reflector::take_page(const HttpResponse& response) {
   // A kind that is not served counts as empty, except Kueue's own. A server that is starting may not serve
   // those yet, and treating them as empty would stop every job.
-  // So do the kinds of accounting under the RBAC rules of an older release, or nothing would be admitted.
-  const bool lacks_right = response.code == 403 && kind_.group == accounting_group && !was_listed_;
+  // So do the kinds that the RBAC rules or definitions of an older release lack, or nothing would be admitted.
+  const bool is_recent = kind_.group == accounting_group || kind_.name == MultiKueueCluster::kind ||
+                         kind_.name == MultiKueueConfig::kind;
+  const bool lacks_right = response.code == 403 && is_recent && !was_listed_;
   if (lacks_right && std::exchange(last_problem_, "forbidden").empty())
     log_->error("oncue may not list {}; apply what `oncue manifests` prints", kind_.resource());
-  if (lacks_right || (response.code == 404 && kind_.group != names::kueue_group)) {
+  if (lacks_right || (response.code == 404 && (kind_.group != names::kueue_group || is_recent))) {
     listener_.on_list({.kind = name_, .round = round_});
     return resume_after(absence_poll);
   }
@@ -85,7 +115,7 @@ void Reflector::take_page(const HttpResponse& response) {
   if (!items || version.empty())
     return retry(fmt::format("cannot list {}: the answer is not a list", kind_.resource()));
   for (const auto item : *items) {
-    if (auto object = read_object(kind_, item, *log_)) pages_.push_back(std::move(*object));
+    if (auto object = read(item)) pages_.push_back(std::move(*object));
   }
   if (!token.empty()) return list(token);
   version_ = version;
@@ -95,11 +125,12 @@ void Reflector::take_page(const HttpResponse& response) {
 }
 
 void Reflector::watch() {
-  const auto target = fmt::format("{}?watch=true&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}",
-                                  path_of(kind_, {}), watch_length.count(), percent_encoded(version_));
-  const auto began = std::chrono::steady_clock::now();
+  const auto target =
+      fmt::format("{}{}watch=true&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}", collection(),
+                  origin_.empty() ? '?' : '&', watch_length.count(), percent_encoded(version_));
+  const auto began = client_.now();
   const auto ended = [this, began](const HttpResponse& response) {
-    if (response.code == 200 && std::chrono::steady_clock::now() - began > Seconds(1)) {
+    if (response.code == 200 && client_.now() - began > Seconds(1)) {
       failures_ = 0;
       last_problem_.clear();
     }
@@ -121,7 +152,7 @@ void Reflector::take_events(const std::vector<std::string>& lines) {
     // An ERROR, such as 410, has no version, and so leads to a new list.
     version_ = string_at(document, "/metadata/resourceVersion");
     if (version_.empty() || type == "BOOKMARK") continue;
-    if (auto object = type == "DELETED" ? std::nullopt : read_object(kind_, document, *log_)) {
+    if (auto object = type == "DELETED" ? std::nullopt : read(document)) {
       news.changes.push_back({std::move(*object)});
     } else if (type == "DELETED") {
       news.changes.push_back(
@@ -140,8 +171,11 @@ void Reflector::end_watch(const HttpResponse& response) {
 }
 
 void Reflector::retry(const std::string& problem) {
-  if (!problem.empty() && std::exchange(last_problem_, problem) != problem)
+  if (!problem.empty() && listener_.on_problem) {
+    if (!was_listed_ || failures_ >= failures_before_report) listener_.on_problem(problem);
+  } else if (!problem.empty() && std::exchange(last_problem_, problem) != problem) {
     log_->warn("{}; trying again", problem);
+  }
   resume_after(backoff(Duration(20), Seconds(3), ++failures_));
 }
 

@@ -26,6 +26,9 @@ struct Watched {
 /// is possible only if it bypassed the webhooks. A Pod in no queue is reduced to what it uses of its Node.
 std::optional<Object> read_object(const Kind& kind, std::string_view text, spdlog::logger& log);
 
+/// Decodes an object from a worker: a Workload, or else an `OtherObject`. Empty unless it has that origin.
+std::optional<Object> read_copy(const Kind& kind, std::string_view text, const std::string& origin);
+
 /// Like client-go's Reflector: lists one kind and then watches it, for as long as its client runs. It survives
 /// broken connections, server restarts, expired resourceVersions, missing RBAC rights and a CRD that is not
 /// installed yet.
@@ -35,16 +38,29 @@ class Reflector : public std::enable_shared_from_this<Reflector> {
   struct Listener {
     std::function<void(Listed)> on_list;
     std::function<void(Watched)> on_watch;
+    /// If set, it takes the problems that do not pass at once, and none is logged.
+    std::function<void(std::string)> on_problem;
   };
 
-  Reflector(ApiClient& client, Kind kind, std::shared_ptr<spdlog::logger> log, Listener listener)
-      : client_(client), kind_(std::move(kind)), log_(std::move(log)), listener_(std::move(listener)) {}
+  /// With an `origin` it reads only the copies that this manager has made on a worker.
+  Reflector(ApiTransport& client, Kind kind, std::shared_ptr<spdlog::logger> log, Listener listener,
+            std::string origin)
+      : client_(client),
+        kind_(std::move(kind)),
+        log_(std::move(log)),
+        listener_(std::move(listener)),
+        origin_(std::move(origin)) {}
 
   const Kind& kind() const { return kind_; }
+  /// It may be called from any thread.
+  std::optional<Object> read(std::string_view text) const {
+    return origin_.empty() ? read_object(kind_, text, *log_) : read_copy(kind_, text, origin_);
+  }
   /// Lists again. It may be called from any thread. `round` must be greater than the previous one.
   void restart(std::uint64_t round);
 
  private:
+  std::string collection() const;
   void list(const std::string& token);
   void take_page(const HttpResponse& response);
   void watch();
@@ -56,11 +72,12 @@ class Reflector : public std::enable_shared_from_this<Reflector> {
   template <class Work>
   auto in_this_round(Work work);
 
-  ApiClient& client_;
+  ApiTransport& client_;
   Kind kind_;
   std::string_view name_ = lasting_name(kind_.name);
   std::shared_ptr<spdlog::logger> log_;
   Listener listener_;
+  std::string origin_;
   std::uint64_t round_ = 0;
   std::vector<Object> pages_;
   /// The resourceVersion to watch from. Empty if a list must come first.

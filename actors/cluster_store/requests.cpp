@@ -47,7 +47,7 @@ HttpRequest read_request(const Kind& kind, const Object& object) {
 HttpRequest write_request(const Kind& kind, const Edit& edit, const Object* stored) {
   if (!stored)
     return {"POST", target_for(kind, edit.object, false, "", names::field_manager),
-            to_text(new_document(edit.object))};
+            to_text(new_document(kind, edit.object))};
   if (edit.verb == Verb::Delete) {
     return {"DELETE", fmt::format("{}?timeout={}s", read_request(kind, *stored).target, write_limit.count()),
             to_text({{"propagationPolicy", "Background"}, {"preconditions", preconditions_of(*stored)}})};
@@ -65,6 +65,10 @@ HttpRequest write_request(const Kind& kind, const Edit& edit, const Object* stor
   applied["metadata"]["resourceVersion"] = preconditions_of(*stored)["resourceVersion"];
   return {"PATCH", target_for(kind, *stored, true, "/status", status_manager) + "&force=true", to_text(applied),
           "application/apply-patch+yaml"};
+}
+
+HttpRequest copy_request(const Kind& kind, const Edit& edit, const Object* stored) {
+  return edit.verb == Verb::SetStatus ? patch_request(kind, edit, *stored) : write_request(kind, edit, stored);
 }
 
 std::optional<HttpRequest> leftover_patch(const Edit& edit, const Object& result) {
@@ -87,6 +91,11 @@ std::optional<HttpRequest> leftover_patch(const Edit& edit, const Object& result
 HttpRequest event_request(const Record& record, Time now, std::uint64_t serial) {
   const auto unique = static_cast<std::uint64_t>(now.time_since_epoch().count()) << 16U | (serial & 0xffffU);
   return write_request(*find_kind(Event::kind), {Verb::Create, share(event_for(record, now, unique))}, nullptr);
+}
+
+Urgency urgency_of_copy(const Edit& edit) {
+  const auto copy = Change{edit.object}.as<Workload>();
+  return copy && !copy->status.reserved() ? Urgency::Normal : Urgency::High;
 }
 
 Urgency urgency_of(const Edit& edit, const Object* stored) {

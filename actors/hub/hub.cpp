@@ -12,14 +12,14 @@ namespace {
 class Hub {
  public:
   Hub(const HubHandle& self, Environment environment, StoreHandle store, KeeperInbox keeper, const Split& split,
-      std::function<void(const std::string&)> on_vacancies)
+      HubHooks hooks)
       : self_(self),
         environment_(std::move(environment)),
         alarm_(self, environment_),
         store_(std::move(store)),
         keeper_(std::move(keeper)),
         split_(split),
-        on_vacancies_(std::move(on_vacancies)),
+        hooks_(std::move(hooks)),
         assignments_(split),
         router_(split, admits_one_at_a_time(environment_.configuration), to_schedulers()) {
     post(keeper_, Recall{self});
@@ -78,6 +78,8 @@ class Hub {
     if (auto* news = std::get_if<Changes>(&payload)) {
       if (epoch == 0) router_.observe(news->changes);
       if (controller) send_changes(*controller, std::move(news->changes));
+    } else if (controller && std::holds_alternative<Kubeconfig>(payload)) {
+      send(*controller, std::move(payload));
     } else if (controller) {
       tell_outcome(*controller, std::get<Written>(std::move(payload)));
     }
@@ -111,7 +113,7 @@ class Hub {
       if (!epochs_.contains(shard)) shards.push_back(shard.text());
     }
     const auto vacant = joined(shards, ", ");
-    if (on_vacancies_) on_vacancies_(vacant);
+    if (hooks_.on_vacancies) hooks_.on_vacancies(vacant);
     if (std::exchange(vacant_, vacant) == vacant) return;
     vacant.empty() ? environment_.log->info("every role is held")
                    : environment_.log->warn("work waits, because no process holds: {}", vacant);
@@ -257,6 +259,16 @@ class Hub {
     send_if_held({Role::Jobs, part_of(answer.job, split_.jobs), split_.jobs}, answer);
   }
 
+  void take(const Controller& controller, ReadKubeconfig& request) {
+    if (controller.term.shard.role != Role::Dispatcher) return;
+    hooks_.read_kubeconfig(request.source, [self = self_, epoch = controller.term.epoch](Kubeconfig read) {
+      post(self, FromStore{{epoch, std::move(read)}});
+    });
+  }
+  void take(const Controller& controller, ConfirmTerm& request) {
+    if (!hooks_.still_leading || hooks_.still_leading()) send(controller, request);
+  }
+
   template <class Known>
   void update(Known state) {
     const auto key = state.ticket.key;
@@ -294,7 +306,7 @@ class Hub {
   StoreHandle store_;
   KeeperInbox keeper_;
   Split split_;
-  std::function<void(const std::string&)> on_vacancies_;
+  HubHooks hooks_;
   ShardAssignments assignments_;
   WorkloadRouter router_;
   std::map<LinkNumber, Outlet> outlets_;
@@ -310,8 +322,8 @@ class Hub {
 }  // namespace
 
 HubHandle start_hub(const Environment& environment, const StoreHandle& store, const KeeperInbox& keeper,
-                    const Split& split, const std::function<void(const std::string&)>& on_vacancies) {
-  return spawn<Hub, HubHandle>(environment, store, keeper, split, on_vacancies);
+                    const Split& split, const HubHooks& hooks) {
+  return spawn<Hub, HubHandle>(environment, store, keeper, split, hooks);
 }
 
 }  // namespace oncue

@@ -1,11 +1,13 @@
 #include "actors/runtime/controller_host.hpp"
 
 #include "actors/accountant/accountant.hpp"
+#include "actors/dispatcher/dispatcher.hpp"
 #include "actors/flavor_syncer/flavor_syncer.hpp"
 #include "actors/job_controller/job_controller.hpp"
 #include "actors/pod_releaser/pod_releaser.hpp"
 #include "actors/provisioning_controller/provisioning_controller.hpp"
 #include "actors/runtime/owned.hpp"
+#include "actors/runtime/worker_links.hpp"
 #include "actors/scheduler/scheduler_actor.hpp"
 #include "actors/support/forwarder.hpp"
 #include "actors/workload_controller/workload_controller.hpp"
@@ -18,7 +20,7 @@ namespace {
 /// A controller's one handle to all other actors. Each controller gets it narrowed to the messages that it may
 /// send.
 using OtherActors = StoreHandle::extend_with<SchedulerInbox, DecisionInbox, JobReportInbox, VerdictInbox,
-                                             AccountantInbox, Handle<UsageStored>>;
+                                             AccountantInbox, Handle<UsageStored>, DispatchInbox, HubServices>;
 
 template <class Interface>
 std::function<void(AnyMessage)> owning(Interface actor) {
@@ -40,6 +42,8 @@ std::function<void(AnyMessage)> start(const Shard& shard, const Environment& env
     case Role::Pods: return owning(start_pod_releaser(environment, others));
     case Role::Provisioning: return owning(start_provisioning_controller(environment, others, others));
     case Role::Accounting: return owning(start_accountant(environment, others, others));
+    case Role::Dispatcher:
+      return owning(start_dispatcher(environment, others, others, others, worker_connector(environment)));
     case Role::Flavors: break;
   }
   return owning(start_flavor_syncer(environment, others));

@@ -13,6 +13,8 @@ struct PlaneSettings {
   Split split;
   /// Called on any thread with the shards that no controller runs, or with an empty text.
   std::function<void(const std::string&)> on_vacancies;
+  /// Empty if there is no election.
+  std::function<bool()> still_leading;
 };
 
 /// oncue's control plane, the counterpart of Kueue's controller manager: the hub, wired to a store, and the

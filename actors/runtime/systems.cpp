@@ -3,6 +3,7 @@
 #include <caf/scheduler/test_coordinator.hpp>
 
 #include "actors/runtime/network.hpp"
+#include "net/kubernetes/api_client.hpp"
 
 namespace oncue {
 namespace {
@@ -36,7 +37,10 @@ Environment ThreadedSystem::environment(Configuration configuration, std::shared
           .now = wall_clock,
           .log = std::move(log),
           .configuration = std::move(configuration),
-          .skipped = wall_clock_skipped};
+          .skipped = wall_clock_skipped,
+          .dial_worker = [](const std::string& kubeconfig) {
+            return std::make_shared<ApiClient>(worker_access(kubeconfig), ClientLimits{});
+          }};
 }
 
 Time VirtualSystem::as_time(caf::actor_clock::time_point point) const {

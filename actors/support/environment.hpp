@@ -14,6 +14,7 @@ class Registry;
 
 namespace oncue {
 
+class ApiTransport;
 class Watchdog;
 
 /// What every actor is given. An actor cannot tell whether `now` is real or virtual time.
@@ -30,6 +31,9 @@ struct Environment {
   std::shared_ptr<Watchdog> watchdog;
   /// The total by which `now` has stepped ahead to follow a system clock that was set. Empty if it never steps.
   std::function<Duration()> skipped;
+  /// Makes a client of the worker cluster in a kubeconfig, or throws BadInput. Empty where there is no other
+  /// cluster, as in a forecast.
+  std::function<std::shared_ptr<ApiTransport>(const std::string&)> dial_worker;
 };
 
 }  // namespace oncue

@@ -81,6 +81,12 @@ class WorkloadController {
       hand_over(verdict.basis.key, verdict);
   }
 
+  void on(Dispatch dispatch) {
+    const auto check = dispatch.check ? value_of(checks_, Key{.name = dispatch.check->name}) : nullptr;
+    if (!check || !is_multikueue_check(*check)) dispatch.check.reset();
+    hand_over(dispatch.basis.key, dispatch);
+  }
+
   void on(const Wake& wake) {
     const auto now = read_clock();
     const auto look = [&](const Key& key) { reconcile(key, now); };

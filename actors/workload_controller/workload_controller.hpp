@@ -9,7 +9,7 @@ namespace oncue {
 
 using WorkloadControllerHandle =
     Handle<Changes, Written, Wake, Introduce, Reserve, Unfit, Preempt, Restate, Place, Unplaced, Displace,
-           Reprieve, Ready, Stopped, End, Reclaim, PodsMissing, StartRefused, Verdict>;
+           Reprieve, Ready, Stopped, End, Reclaim, PodsMissing, StartRefused, Verdict, Dispatch>;
 
 /// Starts the workload controller, the only writer of Workload status in oncue. It runs the state machine of
 /// core/lifecycle for each workload.

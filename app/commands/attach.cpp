@@ -183,11 +183,12 @@ class Replica {
                                                           std::function<void(HttpResponse)> take) {
       client.send({std::move(request), std::move(take), Urgency::High, still_leading});
     };
+    auto settings = role_settings_.settings();
+    settings.still_leading = still_leading;
     // The installed RBAC rules may not cover the Lease of the shard assignments. Without `--peers` it is
     // dispensable.
     plane_.emplace(environment_, **store_,
-                   AssignmentsLease{call, election().resource_namespace, file_.text, !peers_},
-                   role_settings_.settings());
+                   AssignmentsLease{call, election().resource_namespace, file_.text, !peers_}, settings);
     if (peers_) peers_->route_to(plane_->hub());
     maintenance_.make_due();
   }

@@ -94,7 +94,8 @@ inline CLI::Option* add_hub_options(CLI::App& command, HubOptions& options) {
   command
       .add_option(
           "--remote", options.remote,
-          "Roles to leave to joined processes: scheduler, workloads, jobs, provisioning, flavors, accounting")
+          "Roles to leave to joined processes: scheduler, workloads, jobs, provisioning, flavors, accounting, "
+          "dispatcher")
       ->type_name("ROLE,...")
       ->delimiter(',')
       ->needs(peers);

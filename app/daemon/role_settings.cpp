@@ -33,7 +33,7 @@ Roles parse_roles(const char* option, const std::vector<std::string>& names) {
     if (named.empty()) {
       throw BadInput(
           fmt::format("{} {}: there is no such role; choose from scheduler, workloads, jobs, provisioning, "
-                      "flavors and accounting",
+                      "flavors, accounting and dispatcher",
                       option, name));
     }
     roles.merge(named);

@@ -11,6 +11,7 @@ makes:
   - {apiVersion: ray.io/v1, kind: RayCluster, plural: rayclusters}
   - {apiVersion: kubeflow.org/v2beta1, kind: MPIJob, plural: mpijobs}
 suspend: spec.suspend
+managedBy: {field: spec.managedBy, controller: workload.codeflare.dev/appwrapper-controller}
 wraps:
   - {kind: Pod, podSets: [{template: ""}]}
   - {kind: Deployment, podSets: &replicas [{template: spec.template, count: "spec.replicas ?? 1"}]}

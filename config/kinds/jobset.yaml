@@ -5,6 +5,7 @@ framework: jobset.x-k8s.io/jobset
 resource: {apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet, plural: jobsets}
 reader: JobSet
 suspend: spec.suspend
+managedBy: {field: spec.managedBy, controller: jobset.sigs.k8s.io/jobset-controller}
 podSets:
   - in: spec.replicatedJobs
     nameFrom: name

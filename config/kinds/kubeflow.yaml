@@ -3,6 +3,7 @@ kind: JobKind
 framework: kubeflow.org/pytorchjob
 resource: {apiVersion: kubeflow.org/v1, kind: PyTorchJob, plural: pytorchjobs}
 suspend: spec.runPolicy.suspend
+managedBy: {field: spec.runPolicy.managedBy, controller: kubeflow.org/training-operator}
 podSets:
   - &replicas
     name: master
@@ -73,6 +74,7 @@ apiVersion: oncue/v1
 kind: JobKind
 framework: kubeflow.org/mpijob
 like: kubeflow.org/pytorchjob
+managedBy: {controller: kubeflow.org/mpi-operator}
 resource: {apiVersion: kubeflow.org/v2beta1, kind: MPIJob, plural: mpijobs}
 podSets:
   - &replicas {name: launcher, in: spec.mpiReplicaSpecs.Launcher, template: template, count: "replicas ?? 1",

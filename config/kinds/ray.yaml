@@ -3,6 +3,7 @@ kind: JobKind
 framework: ray.io/raycluster
 resource: {apiVersion: ray.io/v1, kind: RayCluster, plural: rayclusters}
 suspend: spec.suspend
+managedBy: {field: spec.managedBy, controller: ray.io/kuberay-operator}
 elastic: true
 podSets:
   - name: head
@@ -41,6 +42,7 @@ resource: {apiVersion: ray.io/v1, kind: RayJob, plural: rayjobs}
 makes:
   - {apiVersion: ray.io/v1, kind: RayCluster, plural: rayclusters}
 suspend: spec.suspend
+managedBy: {field: spec.managedBy, controller: ray.io/kuberay-operator}
 skip: spec.clusterSelector
 elastic: true
 scaledCopy:
@@ -105,6 +107,7 @@ reader: RayService
 makes:
   - {apiVersion: ray.io/v1, kind: RayCluster, plural: rayclusters}
 suspend: spec.rayClusterConfig.suspend
+managedBy: {field: spec.managedBy, controller: ray.io/kuberay-operator}
 skip: spec.suspend
 elastic: true
 scaledCopy:

@@ -10,6 +10,7 @@ reads:
 makes:
   - {apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet, plural: jobsets}
 suspend: spec.suspend
+managedBy: {field: spec.managedBy, controller: trainer.kubeflow.org/trainjob-controller}
 editWhenIdle: true
 podSets:
   - in: spec.replicatedJobs

@@ -116,6 +116,8 @@ void check_whole(const Fields& fields, const JobKind& kind) {
       kind.reader == JobKind::Reader::Plain || kind.reader == JobKind::Reader::RayService;
   if (kind.elastic && (kind.gate || !has_own_templates))
     fields.refuse("elastic", "needs a kind that has suspend, and whose pod sets are read from podSets alone");
+  if (kind.managed_by && kind.gate)
+    fields.refuse("managedBy", "needs a kind that has suspend; one with a gate is dispatched without it");
   if (kind.scaled_copy && !kind.elastic) fields.refuse("scaledCopy", "needs elastic: true");
   if (kind.scaled_copy && !named(kind.makes, kind.scaled_copy->kind))
     fields.refuse("scaledCopy.kind", "must be listed under makes");
@@ -161,6 +163,8 @@ JobKind read_kind(const Fields& fields) {
   if (const auto copy = fields.inner("scaledCopy"); fields.has("scaledCopy"))
     kind.scaled_copy = {copy.expression("when"), copy.text("kind"), copy.expression("name"),
                         copy.pointer("of")};
+  if (const auto managed = fields.inner("managedBy"); fields.has("managedBy"))
+    kind.managed_by = {managed.pointer("field"), managed.text("controller")};
   check_whole(fields, kind);
   return kind;
 }

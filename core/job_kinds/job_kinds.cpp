@@ -1,5 +1,7 @@
 #include "core/job_kinds/job_kinds.hpp"
 
+#include <boost/algorithm/string/case_conv.hpp>
+
 #include "core/common/lookup.hpp"
 #include "core/jobs/job_facts.hpp"
 #include "core/jobs/job_key.hpp"
@@ -11,6 +13,21 @@ template <class Test>
 const JobKind* first_of(const std::vector<Ref<JobKind>>& kinds, Test test) {
   const auto at = std::ranges::find_if(kinds, [&](const Ref<JobKind>& kind) { return test(*kind); });
   return at == kinds.end() ? nullptr : at->get();
+}
+
+/// From Kind.version.group. The plural is guessed as client-go guesses it.
+Kind kind_named_by(const std::string& framework) {
+  const auto version = framework.find('.') + 1;
+  const auto group = framework.find('.', version) + 1;
+  Kind kind{.name = framework.substr(0, version - 1),
+            .group = framework.substr(group),
+            .version = framework.substr(version, group - version - 1),
+            .namespaced = true};
+  kind.api_version = kind.group + "/" + kind.version;
+  kind.plural = boost::to_lower_copy(kind.name);
+  if (kind.plural.ends_with('y')) kind.plural.back() = 'i';
+  kind.plural += kind.name.ends_with('y') || kind.name.ends_with('s') ? "es" : "s";
+  return kind;
 }
 
 }  // namespace
@@ -57,6 +74,8 @@ JobKinds::JobKinds(const Configuration& configuration) : gates_pods_(is_enabled(
     if (version != std::string::npos)
       external_types_.push_back(name.erase(version, name.find('.', version + 1) - version));
   }
+  for (const auto& [name] : configuration.multi_kueue.external_frameworks)
+    only_dispatched_.push_back(kind_named_by(name));
   makes_anything_ =
       !external_types_.empty() ||
       first_of(kinds_, [](const JobKind& each) {
@@ -111,6 +130,7 @@ std::vector<const Kind*> JobKinds::watched() const {
     std::ranges::for_each(kind->reads, watch);
     std::ranges::for_each(kind->makes, watch);
   }
+  std::ranges::for_each(only_dispatched_, watch);
   return resources;
 }
 

@@ -70,6 +70,13 @@ struct ScaledCopy {
   Pointer of;
 };
 
+/// The field by which a job tells its kind's controller to leave it alone, so that it can be dispatched.
+struct ManagedBy {
+  Pointer field;
+  /// The value that names the kind's own controller, and so means the same as none.
+  std::string controller;
+};
+
 /// For a kind that cannot be suspended, and whose Pods get a scheduling gate instead.
 struct Gating {
   bool each_pod = false;
@@ -107,6 +114,7 @@ struct JobKind {
   Json play;
   bool elastic = false;
   std::optional<ScaledCopy> scaled_copy;
+  std::optional<ManagedBy> managed_by;
 
   std::string type() const;
   bool is_set() const { return gate && !gate->each_pod; }
@@ -138,12 +146,15 @@ class JobKinds {
 
   /// Whether any enabled framework queues Pods through a scheduling gate.
   bool gates_pods() const { return gates_pods_; }
-  /// The resources that the job controller must watch for these kinds.
+  /// Those of `multiKueue.externalFrameworks`, which are dispatched but have no description.
+  const std::vector<Kind>& only_dispatched() const { return only_dispatched_; }
+  /// The resources that the controllers must watch for these kinds.
   std::vector<const Kind*> watched() const;
 
  private:
   std::vector<Ref<JobKind>> kinds_;
   std::vector<std::string> external_types_;
+  std::vector<Kind> only_dispatched_;
   bool gates_pods_;
   /// Some enabled kind, such as AppWrapper or an external framework, may create objects of any kind.
   bool makes_anything_ = false;

@@ -58,5 +58,6 @@ Subject runtime_of(const Json& train_job);
 Json replicated_jobs(const Json& train_job, const Json& runtime, Reading reading);
 /// oncue's patch of the JobSet's spec, in `spec.runtimePatches`. It is added if the TrainJob lacks it.
 Json& own_patches(Json& train_job);
+void remove_own_patches(Json& train_job);
 
 }  // namespace oncue

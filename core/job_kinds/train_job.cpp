@@ -170,6 +170,15 @@ Json replicated_jobs(const Json& train_job, const Json& runtime, Reading reading
   return jobs;
 }
 
+void remove_own_patches(Json& train_job) {
+  auto& spec = train_job["spec"];
+  auto others = Json::array();
+  for (const auto& entry : member(spec, "runtimePatches")) {
+    if (member(entry, "manager") != patch_manager) others.push_back(entry);
+  }
+  spec["runtimePatches"] = std::move(others);
+}
+
 Json& own_patches(Json& train_job) {
   auto& entries = train_job["spec"]["runtimePatches"];
   const auto is_own = [](const Json& entry) { return member(entry, "manager") == patch_manager; };

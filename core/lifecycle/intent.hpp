@@ -35,6 +35,7 @@ struct Intent {
   Ref<std::string> start_refusal;
   std::optional<std::vector<ReclaimablePod>> reclaimable;
   std::map<std::string, AdmissionCheckState> verdicts;
+  Ref<Dispatch> dispatch;
 
   // These are kept when the workload gains or loses quota.
   Ref<End> ending;

@@ -4,8 +4,8 @@
 
 #include "core/model/workload.hpp"
 
-// What the job controller and the provisioning controller tell the workload controller. Each report states a
-// fact, so a repeat does no harm. The sender repeats it until the Workload shows it.
+// What the job controller, the provisioning controller and the dispatcher tell the workload controller. Each
+// report states a fact, so a repeat does no harm. The sender repeats it until the Workload shows it.
 namespace oncue {
 
 /// The version of the Workload that a report was made from. A report is dropped if the workload has gained or
@@ -66,6 +66,21 @@ struct Verdict {
   Basis basis;
   /// With Retry, `retry_count` is the new total, so a repeated verdict is not counted twice.
   AdmissionCheckState check;
+};
+
+/// All that the dispatcher wants changed in a Workload's status. It replaces the previous one.
+struct Dispatch {
+  Basis basis;
+  std::optional<std::vector<std::string>> nominated;
+  /// A nominated worker, or an empty name once nothing of the job is left on the one that was chosen.
+  std::optional<std::string> cluster;
+  /// As in `Verdict`.
+  std::optional<AdmissionCheckState> check;
+  std::optional<ConditionState> fenced;
+  /// Only for a set, whose status is not copied back.
+  std::optional<bool> pods_ready;
+  /// The job has finished on its worker.
+  std::optional<ConditionState> ending;
 };
 
 }  // namespace oncue

@@ -38,6 +38,8 @@ void StatusDraft::set_pods_missing(bool missing) {
 
 void StatusDraft::reserve(const Admission& admission, const std::string& over_budget) {
   status.admission = admission;
+  // Another controller may have ended the last attempt, and left this behind.
+  status.cluster_name.clear();
   status.resource_requests.clear();
   unblock("QuotaReserved");
   if (!over_budget.empty())
@@ -109,6 +111,7 @@ void StatusDraft::evict(const std::string& reason, const std::string& underlying
                         const std::string& message) {
   remove_condition(status.conditions, names::preemption_notice);
   unblock(reason);
+  status.nominated_cluster_names.clear();
   for (auto& gate : status.preemption_gates) set_position(gate, GatePosition::Closed, now_);
   const bool names_cause = reason == "Deactivated" && !underlying_cause.empty();
   set(names::evicted,
@@ -141,6 +144,7 @@ void StatusDraft::release() {
 
 void StatusDraft::withdraw_reservation(const ConditionState& why) {
   status.admission.reset();
+  status.nominated_cluster_names.clear();
   set(names::quota_reserved, why);
   for (auto& check : status.admission_checks) {
     if (check.state == CheckState::Ready) reset(check);
@@ -178,6 +182,29 @@ void StatusDraft::deactivate() {
     if (check.state >= CheckState::Retry) reset(check);
     check.retry_count.reset();
   }
+}
+
+void StatusDraft::apply(const Dispatch& dispatch) {
+  auto& cluster = status.cluster_name;
+  auto& nominated = status.nominated_cluster_names;
+  if (!status.reserved()) return;
+  if (dispatch.cluster == "" && !cluster.empty()) {
+    if (!status.evicted() && !workload_.metadata.deletion_timestamp)
+      evict("AdmissionCheck", "", fmt::format("Its job no longer runs on the worker {}", cluster));
+    cluster.clear();
+    remove_condition(status.conditions, names::fenced);
+  }
+  if (status.evicted()) return;
+  if (dispatch.fenced && !cluster.empty()) set(names::fenced, *dispatch.fenced);
+  if (cluster.empty() && dispatch.cluster && contains(nominated, *dispatch.cluster)) {
+    cluster = *dispatch.cluster;
+    nominated.clear();
+    // The worker has placed the Pods, on Nodes that this cluster does not have.
+    for (auto& assignment : status.admission->pod_set_assignments) {
+      if (assignment.awaits_placement()) assignment.delayed_topology_request = DelayedTopology::Ready;
+    }
+  }
+  if (cluster.empty() && dispatch.nominated) nominated = *dispatch.nominated;
 }
 
 void StatusDraft::apply(const AdmissionCheckState& verdict) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lifecycle/reports.hpp"
 #include "core/quota/workload_state.hpp"
 
 namespace oncue {
@@ -38,6 +39,8 @@ class StatusDraft {
   void mark_for_deactivation(const std::string& reason, const std::string& message);
   void deactivate();
 
+  /// Sets the fields that say where the job runs, as far as the status still allows.
+  void apply(const Dispatch& dispatch);
   void apply(const AdmissionCheckState& verdict);
   /// The checks in a state with their messages, as one phrase. Empty if there are none.
   std::string checks_in(CheckState state) const;

@@ -200,6 +200,14 @@ void Tracker::take(const Verdict& verdict) {
   if (is_current(verdict.basis)) intent_.verdicts[verdict.check.name] = verdict.check;
 }
 
+void Tracker::take(const Dispatch& dispatch) {
+  if (const auto& ending = dispatch.ending) take(End{dispatch.basis, ending->reason, ending->message});
+  if (!is_current(dispatch.basis)) return;
+  if (dispatch.check) take(Verdict{dispatch.basis, *dispatch.check});
+  if (dispatch.pods_ready) intent_.pods_ready = dispatch.pods_ready;
+  intent_.dispatch = share(dispatch);
+}
+
 void Tracker::take_priority(std::optional<std::int32_t> priority) { intent_.priority = priority; }
 
 void Tracker::take_refusal(const WriteRefusal* refusal, Time now) {

@@ -26,6 +26,7 @@ class Tracker {
   bool take(const Decision& decision);
   void take(const JobReport& report);
   void take(const Verdict& verdict);
+  void take(const Dispatch& dispatch);
   /// The value of the workload's priority class. Empty if it has no class, or the class is unknown.
   void take_priority(std::optional<std::int32_t> priority);
   /// `refusal` is null unless the API server is refusing the workload's writes.

@@ -12,6 +12,7 @@
 #include "core/lifecycle/time_limits.hpp"
 #include "core/lifecycle/variant_steps.hpp"
 #include "core/model/extra_usage.hpp"
+#include "core/model/multikueue.hpp"
 #include "core/model/variants.hpp"
 #include "core/quota/partial_charges.hpp"
 
@@ -43,12 +44,14 @@ class StateMachine {
     take_job_reports();
     take_verdicts();
     take_placement();
+    if (intent_.dispatch) draft_.apply(*intent_.dispatch);
     if (workload_.spec.active) {
       reconcile_attempt();
     } else {
       draft_.deactivate();
     }
-    if (status_.reserved() && status_.evicted() && variants_.may_release(intent_.stopped)) draft_.release();
+    const bool has_stopped = status_.cluster_name.empty() && variants_.may_release(intent_.stopped);
+    if (status_.reserved() && status_.evicted() && has_stopped) draft_.release();
     if (!status_.reserved()) wait(workload_.status.reserved() ? std::nullopt : measurement);
     draft_.follow_requirements(lacks_queue() ? nullptr : variants_.requirements(intent_.requirements));
     if (variants_.may_be_admitted() && !is_held_by_predecessor(relatives_))
@@ -173,6 +176,11 @@ class StateMachine {
       draft_.mark_for_deactivation("AdmissionCheck", "the rejection of " + rejected);
       return;
     }
+    if (const auto expiry = lease_expiry(workload_)) {
+      draft_.set(names::fenced, {true, "LeaseEnforced", "It is stopped unless its manager renews its lease"});
+      if (is_due(*expiry))
+        return draft_.mark_for_deactivation("LeaseExpired", "the end of its manager's lease");
+    }
     variants_.follow_family();
     if (!status_.reserved() || status_.evicted()) {
       draft_.absorb_late_retries();
@@ -213,7 +221,7 @@ class StateMachine {
           fmt::format("No node can take the place of {:.500}", joined(intent_.displacement->lost, ", ")));
     } else if (stop == StopPolicy::HoldAndDrain && status_.admitted()) {
       draft_.evict(intent_.requirements->stop_reason, "", intent_.requirements->stop_message);
-    } else if (stop != StopPolicy::None && !status_.admitted()) {
+    } else if (stop != StopPolicy::None && !status_.admitted() && status_.cluster_name.empty()) {
       draft_.withdraw_reservation({false, "Inadmissible", intent_.requirements->stop_message});
     }
   }

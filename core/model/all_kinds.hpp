@@ -7,6 +7,7 @@
 #include "core/model/declaration.hpp"
 #include "core/model/devices.hpp"
 #include "core/model/job.hpp"
+#include "core/model/multikueue.hpp"
 #include "core/model/nodes.hpp"
 #include "core/model/object.hpp"
 #include "core/model/queues.hpp"

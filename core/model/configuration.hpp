@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/devices.hpp"
+#include "core/model/names.hpp"
 #include "core/model/quantity.hpp"
 #include "core/model/selector.hpp"
 
@@ -110,6 +111,26 @@ struct MetricsContent {
   std::optional<LocalQueueMetrics> local_queue_metrics;
 };
 
+struct IncrementalDispatcherConfig {
+  std::int32_t step_size = 3;
+};
+
+struct ExternalFramework {
+  /// Kind.version.group.
+  std::string name;
+};
+
+struct MultiKueueSettings {
+  /// The feature gate MultiKueue.
+  bool enabled = true;
+  std::string origin = "multikueue";
+  /// Unlike in Kueue it has no default: a lost worker keeps its jobs.
+  std::optional<Duration> worker_lost_timeout;
+  std::string dispatcher_name = names::all_at_once_dispatcher;
+  IncrementalDispatcherConfig incremental_dispatcher_config;
+  std::vector<ExternalFramework> external_frameworks;
+};
+
 /// What Kueue keeps behind feature gates that are off by default. Each is read from its gate's entry.
 struct OptionalFeatures {
   bool balanced_placement = false;
@@ -122,6 +143,7 @@ struct OptionalFeatures {
   bool spark = false;
   bool custom_metric_labels = false;
   bool unadmitted_metrics = false;
+  bool orchestrated_preemption = false;
 };
 
 struct Configuration {
@@ -137,6 +159,7 @@ struct Configuration {
   ResourceSettings resources;
   RetentionPolicies object_retention_policies;
   MetricsContent metrics;
+  MultiKueueSettings multi_kueue;
   /// The feature gates of these names. Kueue stops a job whose Workload was made under other settings.
   bool partial_admission = true;
   bool short_workload_names = false;

@@ -111,6 +111,14 @@ using SyncerEdit =
 using AccountantEdit =
     OwnedEdit<Create<UsageRecord>, Update<UsageRecord>, Delete<UsageRecord>, SetStatus<Budget>>;
 
+/// On the manager. A job of any kind is written as an `OtherObject`, so that its status arrives whole.
+using DispatcherEdit = OwnedEdit<SetStatus<MultiKueueCluster>, SetStatus<AdmissionCheck>,
+                                 SetStatus<OtherObject>, Delete<OtherObject>>;
+
+/// What the dispatcher may do to its copies on a worker.
+using WorkerEdit = OwnedEdit<Create<Workload>, Update<Workload>, SetStatus<Workload>, Delete<Workload>,
+                             Create<OtherObject>, Update<OtherObject>, Delete<OtherObject>, Read<OtherObject>>;
+
 /// For the simulated controllers that stand in for Kubernetes' own.
 using StandInEdit = OwnedEdit<SetStatus<Job>, SetStatus<OtherObject>, SetStatus<ProvisioningRequest>,
                               Create<Pod>, Update<Pod>, SetStatus<Pod>, Delete<Pod>>;

@@ -11,6 +11,7 @@ struct JobSpec {
   std::string completion_mode;
   std::optional<std::int64_t> active_deadline_seconds;
   PodTemplateSpec template_;
+  std::string managed_by;
 
   /// How many pods run at once.
   std::int32_t pod_count() const { return std::min(parallelism, completions.value_or(parallelism)); }
@@ -48,6 +49,8 @@ struct Job {
   Metadata metadata;
   JobSpec spec;
   JobStatus status;
+  /// As in `OtherObject`. It is kept only for a Job that MultiKueue manages, which is copied whole.
+  std::string content;
 };
 
 }  // namespace oncue

@@ -55,6 +55,23 @@ inline constexpr auto variant_parent_label = "kueue.x-k8s.io/concurrent-admissio
 inline constexpr auto allowed_flavors_annotation = "kueue.x-k8s.io/workload-allowed-resource-flavors";
 inline constexpr auto variant_preemption_gate = "kueue.x-k8s.io/concurrent-admission";
 
+/// Of MultiKueue. The first is the check's controller, a dispatched job's `managedBy`, and a preemption gate.
+inline constexpr auto multikueue_controller = "kueue.x-k8s.io/multikueue";
+inline constexpr auto origin_label = "kueue.x-k8s.io/multikueue-origin";
+inline constexpr auto origin_uid_annotation = "kueue.x-k8s.io/multikueue-origin-uid";
+inline constexpr auto worker_pod_label = "kueue.x-k8s.io/multikueue-worker-workload-pod";
+inline constexpr auto all_at_once_dispatcher = "kueue.x-k8s.io/multikueue-dispatcher-all-at-once";
+inline constexpr auto incremental_dispatcher = "kueue.x-k8s.io/multikueue-dispatcher-incremental";
+inline constexpr auto earliest_start_dispatcher = "oncue/earliest-start";
+/// On a MultiKueueCluster, by an operator: its jobs may be dispatched again, even if it cannot be reached.
+inline constexpr auto gone_annotation = "oncue/gone";
+/// On a Workload's copy: see `lease_expiry`.
+inline constexpr auto lease_annotation = "oncue/lease-expires";
+/// On a Workload's copy: the UID of the original, and how often that had been evicted.
+inline constexpr auto attempt_annotation = "oncue/attempt";
+/// On a job's copy: a digest of the part of the original's spec that was last passed on.
+inline constexpr auto synced_spec_annotation = "oncue/synced-spec";
+
 /// Both a label and a finalizer, on Pods that are queued directly and not through a suspended job.
 inline constexpr auto managed = "kueue.x-k8s.io/managed";
 inline constexpr auto admission_gate = "kueue.x-k8s.io/admission";
@@ -126,6 +143,8 @@ inline constexpr auto requeued = "Requeued";
 inline constexpr auto pods_ready = "PodsReady";
 inline constexpr auto finished = "Finished";
 inline constexpr auto waiting_for_replacement_pods = "WaitingForReplacementPods";
+/// On a copy, True if its worker enforces its lease. The manager repeats that on the original.
+inline constexpr auto fenced = "Fenced";
 inline constexpr auto deactivation_target = "DeactivationTarget";
 
 }  // namespace oncue::names

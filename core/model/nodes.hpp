@@ -49,6 +49,8 @@ struct Pod {
   PodStatus status;
   /// As in `PodTemplateSpec`. It is kept only while the Pod has the admission gate.
   std::string verbatim;
+  /// The same for `status`, which a worker's copy of the Pod may have to be compared with.
+  std::string verbatim_status;
 
   bool ended() const { return status.phase == "Succeeded" || status.phase == "Failed"; }
 };

@@ -17,6 +17,8 @@ struct KaiwoConfig;
 struct KaiwoQueueConfig;
 struct LimitRange;
 struct LocalQueue;
+struct MultiKueueCluster;
+struct MultiKueueConfig;
 struct Namespace;
 struct Node;
 struct OtherObject;
@@ -41,7 +43,8 @@ using Object =
                  Ref<LocalQueue>, Ref<Namespace>, Ref<Node>, Ref<Pod>, Ref<PodTemplate>, Ref<PriorityClass>,
                  Ref<ProvisioningRequest>, Ref<ProvisioningRequestConfig>, Ref<ResourceClaimTemplate>,
                  Ref<ResourceFlavor>, Ref<ResourceSlice>, Ref<RuntimeClass>, Ref<Topology>, Ref<Workload>,
-                 Ref<WorkloadPriorityClass>, Ref<Budget>, Ref<UsageRecord>>;
+                 Ref<WorkloadPriorityClass>, Ref<Budget>, Ref<UsageRecord>, Ref<MultiKueueCluster>,
+                 Ref<MultiKueueConfig>>;
 
 const Metadata& metadata_of(const Object& object);
 std::string_view kind_of(const Object& object);

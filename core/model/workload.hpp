@@ -195,6 +195,9 @@ struct WorkloadStatus {
   std::optional<std::int32_t> accumulated_past_execution_time_seconds;
   SchedulingStats scheduling_stats;
   std::vector<PreemptionGateState> preemption_gates;
+  std::vector<std::string> nominated_cluster_names;
+  /// The worker on which its job may run. After an eviction it stays until the job has stopped there.
+  std::string cluster_name;
 
   bool reserved() const { return admission && holds(conditions, names::quota_reserved); }
   bool admitted() const { return reserved() && holds(conditions, names::admitted); }

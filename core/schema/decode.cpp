@@ -73,6 +73,8 @@ std::string text_without(simdjson::dom::object json, std::initializer_list<std::
   return to_text(rest);
 }
 
+std::string content_of(Element document) { return text_without(document, {"apiVersion", "kind", "metadata"}); }
+
 std::string verbatim_of(Element pod) {
   simdjson::dom::object spec;
   if (pod["spec"].get(spec) != simdjson::SUCCESS) return {};
@@ -96,7 +98,12 @@ T read_new(Element json) {
   T value;
   read(json, value);
   if constexpr (std::same_as<T, Pod>) {
-    if (named(value.spec.scheduling_gates, names::admission_gate)) value.verbatim = verbatim_of(json);
+    if (!named(value.spec.scheduling_gates, names::admission_gate)) return value;
+    value.verbatim = verbatim_of(json);
+    if (simdjson::dom::object status; json["status"].get(status) == simdjson::SUCCESS)
+      value.verbatim_status = text_without(status, {});
+  } else if constexpr (std::same_as<T, Job>) {
+    if (value.spec.managed_by == names::multikueue_controller) value.content = content_of(json);
   }
   return value;
 }
@@ -107,7 +114,7 @@ T decode_as(std::string_view text) {
 }
 
 OtherObject read_other(std::string_view kind, Element document) {
-  OtherObject object{{}, lasting_name(kind), text_without(document, {"apiVersion", "kind", "metadata"})};
+  OtherObject object{{}, lasting_name(kind), content_of(document)};
   read_member(document, "metadata", object.metadata);
   return object;
 }
@@ -121,6 +128,10 @@ Object decode_text(std::string_view kind, std::string_view text) {
     if (T::kind == kind) object = share(read_new<T>(document));
   });
   return object ? *object : share(read_other(kind, document));
+}
+
+OtherObject decode_other(std::string_view kind, std::string_view text) {
+  return read_other(kind, parse_fast(text).value());
 }
 
 WorkloadStatus decode_workload_status(std::string_view text) { return decode_as<WorkloadStatus>(text); }

@@ -113,6 +113,17 @@ Json encode(const Object& object, Part part) {
   return document.is_null() ? Json::object() : document;
 }
 
+Ref<OtherObject> as_other(const Object& job) {
+  const Change change{job};
+  if (const auto batch = change.as<Job>(); batch && !batch->content.empty())
+    return share(OtherObject{batch->metadata, Job::kind, batch->content});
+  const auto pod = change.as<Pod>();
+  if (!pod || pod->verbatim.empty()) return change.as<OtherObject>();
+  auto content = write(PodTemplateSpec{.spec = pod->spec, .verbatim = pod->verbatim});
+  if (!pod->verbatim_status.empty()) content["status"] = parse_stored(pod->verbatim_status);
+  return share(OtherObject{pod->metadata, Pod::kind, to_text(content)});
+}
+
 Json encode(const TopologyAssignment& assignment) { return write(assignment); }
 Json encode(const PodTemplateSpec& pods) { return write(pods); }
 

@@ -18,17 +18,19 @@ Json status_with_defaults(const Object& object) {
   return document;
 }
 
-Json with_header(Json document, std::string_view kind) {
-  document["apiVersion"] = find_kind(kind)->api_version;
-  document["kind"] = kind;
+Json with_header(Json document, const Kind& kind) {
+  document["apiVersion"] = kind.api_version;
+  document["kind"] = kind.name;
   return document;
 }
 
 }  // namespace
 
-Json new_document(const Object& object) {
-  return with_header(encode(object, Part::AllButStatus), kind_of(object));
+Json new_document(const Kind& kind, const Object& object) {
+  return with_header(encode(object, Part::AllButStatus), kind);
 }
+
+Json new_document(const Object& object) { return new_document(*find_kind(kind_of(object)), object); }
 
 Json patch_for(const Object& before, const Edit& edit) {
   if (edit.verb != Verb::SetStatus) {
@@ -36,8 +38,9 @@ Json patch_for(const Object& before, const Edit& edit) {
     return merge_difference(encode(before, part), encode(edit.applied_to(before), part));
   }
   const auto after = encode(edit.object, Part::Status);
-  auto patch = merge_difference(encode(before, Part::Status), after);
   const Change change{edit.object};
+  const auto whole = change.as<OtherObject>() ? as_other(before) : nullptr;
+  auto patch = merge_difference(encode(whole ? Object(whole) : before, Part::Status), after);
   if (!change.as<ClusterQueue>() && !change.as<LocalQueue>() && !change.as<Cohort>()) return patch;
   // The typed object cannot tell a count of zero from a missing one, so a queue's status is written whole.
   patch.update(status_with_defaults(edit.object), true);
@@ -57,12 +60,13 @@ Json applied_status(const Workload& workload) {
                            names::waiting_for_replacement_pods,
                            names::quota_history,
                            names::over_budget,
+                           names::fenced,
                            names::blocked_on_preemption_gates};
   auto status = workload.status;
   std::erase_if(status.conditions, [&](const Condition& each) { return !contains(own, each.type); });
   status.reclaimable_pods.clear();
-  auto document =
-      with_header(status_with_defaults(share(Workload{.status = std::move(status)})), Workload::kind);
+  auto document = with_header(status_with_defaults(share(Workload{.status = std::move(status)})),
+                              *find_kind(Workload::kind));
   document["metadata"] = {{"name", workload.metadata.name}, {"namespace", workload.metadata.namespace_}};
   return document;
 }

@@ -7,8 +7,8 @@
 namespace oncue {
 namespace {
 
-constexpr std::array<std::string_view, 7> role_names{"workloads",    "scheduler", "jobs",      "pods",
-                                                     "provisioning", "flavors",   "accounting"};
+constexpr std::array<std::string_view, 8> role_names{"workloads",    "scheduler", "jobs",       "pods",
+                                                     "provisioning", "flavors",   "accounting", "dispatcher"};
 
 }  // namespace
 

@@ -9,7 +9,16 @@
 namespace oncue {
 
 /// Each role is one controller. `Pods`, the pod releaser, is offered by the processes that offer `Jobs`.
-enum class Role : std::uint8_t { Workloads, Scheduler, Jobs, Pods, Provisioning, Flavors, Accounting };
+enum class Role : std::uint8_t {
+  Workloads,
+  Scheduler,
+  Jobs,
+  Pods,
+  Provisioning,
+  Flavors,
+  Accounting,
+  Dispatcher
+};
 using Roles = std::set<Role>;
 
 Roles all_roles();

@@ -50,7 +50,8 @@ OptionalFeatures optional_features(const Json& gates) {
           .priority_boost = on("PriorityBoost"),
           .spark = on("SparkApplicationIntegration"),
           .custom_metric_labels = on("CustomMetricLabels"),
-          .unadmitted_metrics = on("UnadmittedWorkloadsObservability")};
+          .unadmitted_metrics = on("UnadmittedWorkloadsObservability"),
+          .orchestrated_preemption = on("MultiKueueOrchestratedPreemption")};
 }
 
 /// Leaves out what the document's feature gates turn off.
@@ -61,6 +62,7 @@ Configuration effective_configuration(const Json& document) {
   if (member(gates, "DisableWaitForPodsReady") == true) configuration.wait_for_pods_ready.reset();
   configuration.partial_admission = member(gates, "PartialAdmission") != false;
   configuration.short_workload_names = member(gates, "ShortWorkloadNames") == true;
+  configuration.multi_kueue.enabled = member(gates, "MultiKueue") != false;
   configuration.features = optional_features(gates);
   if (member(gates, "AdmissionFairSharing") == false) configuration.admission_fair_sharing.reset();
   if (member(gates, "QuotaCheckStrategy") == false)

@@ -45,22 +45,34 @@ struct ApiCall {
   bool is_withdrawn() const { return may_send && !may_send(); }
 };
 
+/// What a cluster store needs of its client. Callbacks run one at a time, and not once it is destroyed.
+class ApiTransport {
+ public:
+  virtual ~ApiTransport() = default;
+
+  virtual void send(ApiCall call) = 0;
+  virtual void after(Duration delay, std::function<void()> work) = 0;
+  /// The clock of `after`.
+  virtual std::chrono::steady_clock::time_point now() const = 0;
+};
+
 /// A client of a Kubernetes API server, with a pool of open connections. It renews credentials, and retries a
 /// request after a 429. It never resends a write whose outcome is unknown. Every callback runs on the client's
 /// one thread.
-class ApiClient {
+class ApiClient final : public ApiTransport {
  public:
   /// Throws BadInput if the credentials are of no use.
   ApiClient(ClusterAccess access, ClientLimits limits);
   ApiClient(const ApiClient&) = delete;
   ApiClient& operator=(const ApiClient&) = delete;
-  ~ApiClient();
+  ~ApiClient() override;
 
-  void send(ApiCall call);
+  void send(ApiCall call) override;
   /// Blocks until the response comes. Calling it from a callback would deadlock. Like kubectl, it also retries
   /// after a 503 with Retry-After, and repeats a read whose connection broke.
   HttpResponse call(HttpRequest request, Duration patience = Seconds(90));
-  void after(Duration delay, std::function<void()> work);
+  void after(Duration delay, std::function<void()> work) override;
+  std::chrono::steady_clock::time_point now() const override { return std::chrono::steady_clock::now(); }
   /// No callback runs once this has returned.
   void stop();
 

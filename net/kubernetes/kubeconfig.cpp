@@ -8,6 +8,7 @@
 
 #include "core/common/base64.hpp"
 #include "core/common/lookup.hpp"
+#include "core/common/text_encoding.hpp"
 #include "core/schema/yaml.hpp"
 #include "net/files.hpp"
 #include "net/kubernetes/client_credentials.hpp"
@@ -270,7 +271,48 @@ ClusterAccess from_service_account() {
   return access;
 }
 
+void require_self_contained(const Entry& entry) {
+  constexpr auto own_credentials = "give a token, or client-certificate-data and client-key-data";
+  const std::map<std::string, const char*> refused{
+      {"exec", own_credentials},
+      {"auth-provider", own_credentials},
+      {"username", own_credentials},
+      {"password", own_credentials},
+      {"tokenFile", "put the token itself in token"},
+      {"client-certificate", "use client-certificate-data"},
+      {"client-key", "use client-key-data"},
+      {"certificate-authority", "use certificate-authority-data"},
+      {"insecure-skip-tls-verify", "give certificate-authority-data"}};
+  for (const auto& [field, advice] : refused) {
+    const auto& value = member(entry.fields, field);
+    if (!value.is_null() && value != false && value != Json(""))
+      throw BadInput(fmt::format("{} is not allowed in a worker's kubeconfig; {}", field, advice));
+  }
+}
+
 }  // namespace
+
+ClusterAccess worker_access(const std::string& text) {
+  Merged merged;
+  // The usual errors quote values and names, and any of those may be a credential in the wrong place.
+  try {
+    for (const auto& document : parse_yaml(as_utf8(text))) merged.add({}, document);
+  } catch (const std::exception&) {
+    throw BadInput("it is not YAML or JSON");
+  }
+  for (const auto& [name, entry] : merged.entries) require_self_contained(entry);
+  if (merged.current_context.empty())
+    throw BadInput("it has no current-context; write it with kubectl config view --minify --flatten");
+  try {
+    auto access = from_files(merged, "");
+    add_environment(access);
+    return access;
+  } catch (const std::exception&) {
+    throw BadInput(
+        "its current context does not lead to an https:// server with well-formed credentials; "
+        "`oncue status --kubeconfig FILE` says why");
+  }
+}
 
 ClusterAccess find_cluster(const std::string& file, const std::string& context) {
   Merged merged;

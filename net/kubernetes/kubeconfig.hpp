@@ -72,4 +72,8 @@ struct ClusterAccess {
 /// folder, and else for the service account of a pod. `context` may be empty. Throws BadInput.
 ClusterAccess find_cluster(const std::string& file, const std::string& context);
 
+/// Reads a worker's kubeconfig. Whoever wrote that must not gain oncue's own files or run a program as oncue,
+/// so it has to hold all its credentials itself. Throws BadInput, which quotes nothing of the text.
+ClusterAccess worker_access(const std::string& text);
+
 }  // namespace oncue

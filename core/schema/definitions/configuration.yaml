@@ -11,6 +11,7 @@ types:
     admissionFairSharing: {type: AdmissionFairSharing}
     resources: {type: ResourceSettings}
     objectRetentionPolicies: {type: RetentionPolicies}
+    multiKueue: {type: MultiKueueSettings}
     featureGates: {map: boolean}
     clientConnection: {type: ClientConnection}
     leaderElection: {type: LeaderElection}
@@ -21,9 +22,20 @@ types:
     # core/validation/ignored_settings.cpp decides which values of these get a warning.
     controller: &ignored {type: any}
     health: *ignored
-    multiKueue: *ignored
     pprofBindAddress: *ignored
     visibilityServer: *ignored
+  MultiKueueSettings:
+    origin: {type: string, format: labelValue}
+    gcInterval: {type: duration}
+    workerLostTimeout: {type: duration, keepZero: true}
+    dispatcherName: {type: string}
+    incrementalDispatcherConfig: {type: IncrementalDispatcherConfig}
+    externalFrameworks: {list: ExternalFramework, keys: [name]}
+    clusterProfile: *ignored
+  IncrementalDispatcherConfig:
+    stepSize: {type: int32, min: 1, keepZero: true}
+  ExternalFramework:
+    name: {type: string, required: true}
   TlsSettings:
     minVersion: {type: string, enum: [VersionTLS12, VersionTLS13]}
     cipherSuites: {list: string}

@@ -26,6 +26,10 @@ types:
     play: {type: PlayedStatuses}
     elastic: *flag
     scaledCopy: {type: ScaledCopy}
+    managedBy: {type: ManagedBy}
+  ManagedBy:
+    field: *needed
+    controller: *text
   ScaledCopy:
     when: *needed
     kind: *needed

@@ -172,6 +172,7 @@ kinds:
       - {name: Admitted, path: "status.conditions[Admitted].status"}
       - {name: Finished, path: "status.conditions[Finished].status"}
       - *age
+      - {name: Cluster, path: status.clusterName, wide: true}
   - kind: WorkloadPriorityClass
     apiVersion: *kueue
     plural: workloadpriorityclasses
@@ -189,6 +190,21 @@ kinds:
     plural: provisioningrequestconfigs
     shortNames: [prc]
     about: How a provisioning check asks the autoscaler for room.
+    columns: [*age]
+  - kind: MultiKueueCluster
+    apiVersion: *kueue
+    plural: multikueueclusters
+    shortNames: [mkc]
+    about: A worker cluster that jobs can be dispatched to.
+    columns:
+      - {name: Connected, path: "status.conditions[Active].status"}
+      - *age
+      - {name: Message, path: "status.conditions[Active].message", wide: true}
+  - kind: MultiKueueConfig
+    apiVersion: *kueue
+    plural: multikueueconfigs
+    shortNames: [mkconf]
+    about: The workers that a MultiKueue admission check dispatches to.
     columns: [*age]
   - kind: KaiwoQueueConfig
     apiVersion: kaiwo.silogen.ai/v1alpha1

@@ -53,8 +53,8 @@ types:
     schedulingStats: {type: SchedulingStats, about: "Its history."}
     unhealthyNodes: {list: UnhealthyNode, keys: [name], most: 8, ignored: true, about: "Lost nodes that await a replacement."}
     preemptionGates: {list: PreemptionGateState, keys: [name], most: 8, about: "The state of each preemption gate."}
-    clusterName: {type: string, ignored: true, about: "For MultiKueue."}
-    nominatedClusterNames: {list: string, ignored: true, about: "For MultiKueue."}
+    clusterName: {type: string, longest: 256, about: "The worker cluster that runs its job."}
+    nominatedClusterNames: {list: string, most: 20, longest: 256, about: "The worker clusters that it is offered to, until one admits it."}
   Admission:
     clusterQueue: {type: string, required: true, format: subdomain, about: "The ClusterQueue that is charged."}
     podSetAssignments: {list: PodSetAssignment, required: true, keys: [name], most: 18, about: "One for each pod set."}

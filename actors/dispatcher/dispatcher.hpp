@@ -1,0 +1,36 @@
+#pragma once
+
+#include "actors/support/environment.hpp"
+#include "core/multicluster/estimates.hpp"
+#include "messages/hub.hpp"
+
+namespace oncue {
+
+/// `Changes`, `Written` or a `Failure`, from the link that has the envelope's epoch as its number.
+struct FromWorker {
+  Envelope envelope;
+};
+
+/// A worker's answer to the question when a workload would start there.
+struct Estimated {
+  Key workload;
+  std::string cluster;
+  StartEstimate estimate;
+};
+
+}  // namespace oncue
+
+ONCUE_MESSAGE(FromWorker)
+ONCUE_MESSAGE(Estimated)
+
+namespace oncue {
+
+using DispatcherHandle = Handle<Changes, Written, Wake, Kubeconfig, ConfirmTerm, FromWorker, Estimated>;
+
+/// Starts the controller of MultiKueue's admission check, which sends jobs to worker clusters. It does nothing
+/// if `connect` is empty.
+DispatcherHandle start_dispatcher(const Environment& environment, const Store<DispatcherEdit>& store,
+                                  const DispatchInbox& workloads, const HubServices& hub,
+                                  const ConnectWorker& connect);
+
+}  // namespace oncue

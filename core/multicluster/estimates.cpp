@@ -1,0 +1,1 @@
+#include "core/multicluster/estimates.hpp"
