@@ -33,7 +33,7 @@ class Webhooks {
       : self_(self.address()), environment_(std::move(environment)), cluster_(std::move(cluster)) {
     post(store, Subscribe{"webhooks", self,
                           kinds<Namespace, LocalQueue, ClusterQueue, Cohort, ResourceFlavor, Workload,
-                                PriorityClass, Budget>()});
+                                PriorityClass, Budget, AdmissionCheck>()});
   }
 
   void on(const Changes& news) {

@@ -154,6 +154,8 @@ SetOutline DescribedJob::outline(const Configuration& configuration) const {
                       .ready = kind_.ready.holds(scope),
                       .edit_when_idle = kind_.edit_when_idle,
                       .elastic = kind_.elastic && is_elastic(object_->metadata),
+                      .dispatched = kind_.managed_by && at_pointer(document_, kind_.managed_by->field) ==
+                                                            names::multikueue_controller,
                       .scaled_copy_generation = scaled_copy_generation_}};
   for (const auto& site : sites_) {
     if (site.fixed_size) outline.fixed_size.push_back(site.name);

@@ -10,6 +10,7 @@
 #include "core/jobs/missing_owner.hpp"
 #include "core/jobs/pod_facts.hpp"
 #include "core/jobs/workload_endings.hpp"
+#include "core/model/multikueue.hpp"
 
 namespace oncue {
 namespace {
@@ -115,7 +116,7 @@ void JobIndex::observe(const Change& change, const Ref<Workload>& workload, std:
   // Workload.
   if (JobKey group{pod_group_type, key}; change.deleted && waiting_.contains(group))
     touched.push_back(std::move(group));
-  if (change.deleted || before || job_key) return;
+  if (change.deleted || before || (job_key && !is_copy(workload->metadata))) return;
   for (const auto& entry : waiting_) {
     if (entry.first.key.namespace_ == key.namespace_) touched.push_back(entry.first);
   }
@@ -208,9 +209,36 @@ JobIndex::Parent JobIndex::parent_of(const Metadata& child) const {
   return Parent::None;
 }
 
+/// On a worker, the manager's next slice takes over the job's quota before the job is edited to name it.
+std::vector<Key> JobIndex::admitted_copies_after(const Workload& slice) const {
+  std::vector<Key> found;
+  if (!is_elastic(slice.metadata) || !is_copy(slice.metadata)) return found;
+  for (const auto& key : value_of(chains_, Key{slice.metadata.namespace_, chain_name(slice)})) {
+    const auto& next = *workloads_.at(key);
+    if (is_copy(next.metadata) && next.metadata.owner_references.empty() && next.status.admitted() &&
+        predecessor_of(next) == slice.metadata.key())
+      found.push_back(key);
+  }
+  return found;
+}
+
+std::vector<JobStep> JobIndex::adopt_copies(const SetOutline& set) const {
+  std::vector<JobStep> steps;
+  if (!is_copy(set.metadata()) || set.metadata().deletion_timestamp) return steps;
+  constexpr std::int64_t most_waiting_groups = 1000;
+  for (const auto& name : copied_workload_names(set, std::ssize(workloads_) + most_waiting_groups)) {
+    const auto workload = value_of(workloads_, Key{set.metadata().namespace_, name});
+    if (auto step = workload && is_copy(workload->metadata) ? adopt_for_set(*workload, set) : std::nullopt)
+      steps.push_back(std::move(*step));
+  }
+  return steps;
+}
+
 Workloads JobIndex::workloads_of(const JobKey& job, const std::string& claimed) const {
   auto keys = value_of(owned_, job);
   if (!claimed.empty()) keys.insert({job.key.namespace_, claimed});
+  for (const auto& each : value_of(owned_, job))
+    std::ranges::move(admitted_copies_after(*workloads_.at(each)), std::inserter(keys, keys.end()));
   Workloads found;
   for (const auto& each : keys) {
     if (auto workload = value_of(workloads_, each)) found.push_back(std::move(workload));
@@ -303,6 +331,7 @@ JobIndex::Reconciliation JobIndex::reconcile_job(const JobKey& key, const JobCon
   } else if (is_set) {
     const auto older = present ? older_workload_name(*present, configuration_) : "";
     reconcile.steps = next_set_steps(present, pods_of(key), workloads_of(key, older), context);
+    if (present) std::ranges::move(adopt_copies(*present), std::back_inserter(reconcile.steps));
   } else {
     reconcile.steps = steps_for(key, present, workloads, context);
   }

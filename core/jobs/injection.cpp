@@ -7,6 +7,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/model/elastic.hpp"
+#include "core/model/multikueue.hpp"
 #include "core/topology/node_needs.hpp"
 
 namespace oncue {
@@ -75,6 +76,7 @@ std::optional<std::string> inject(PodTemplateSpec& pods, const Workload& workloa
   pods.metadata.annotations[names::workload_annotation] = workload.metadata.name;
   if (is_elastic(workload.metadata))
     pods.metadata.annotations[names::slice_name_annotation] = chain_name(workload);
+  if (is_copy(workload.metadata)) pods.metadata.labels[names::worker_pod_label] = "true";
   for (const auto& [label, value] :
        Labels{{names::pod_set_label, pod_set},
               {names::local_queue_label, workload.spec.queue_name},
@@ -111,6 +113,7 @@ void omit_optional_marks(PodTemplateSpec& injected, const PodTemplateSpec& prese
   auto& [labels, annotations] = injected.metadata;
   omit(labels, present.metadata.labels, names::local_queue_label);
   omit(labels, present.metadata.labels, names::cluster_queue_label);
+  omit(labels, present.metadata.labels, names::worker_pod_label);
   omit(annotations, present.metadata.annotations, names::index_offset_annotation);
   // The pod releaser finds a gated Pod's Workload by this annotation.
   if (!named(injected.spec.scheduling_gates, names::topology_gate))
@@ -152,7 +155,8 @@ void subtract_injection(PodTemplateSpec& pods, const PodTemplateSpec& recorded,
 
 PodTemplateSpec as_recorded(PodTemplateSpec pods) {
   for (const auto* label : job_labels) pods.metadata.labels.erase(label);
-  for (const auto* label : {names::pod_set_label, names::local_queue_label, names::cluster_queue_label}) {
+  for (const auto* label :
+       {names::pod_set_label, names::local_queue_label, names::cluster_queue_label, names::worker_pod_label}) {
     pods.metadata.labels.erase(label);
   }
   pods.metadata.annotations.erase(names::slice_name_annotation);

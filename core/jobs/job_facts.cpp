@@ -24,11 +24,11 @@ std::int64_t count_indexes(std::string_view list, std::int64_t completions) {
   return count;
 }
 
+}  // namespace
+
 bool has_outcome(const JobStatus& status) {
   return holds(status.conditions, "FailureTarget") || holds(status.conditions, "SuccessCriteriaMet");
 }
-
-}  // namespace
 
 bool is_system_namespace(const Labels& namespace_labels, const Configuration& configuration) {
   const auto name = value_of(namespace_labels, names::namespace_name_label);

@@ -31,6 +31,8 @@ bool completions_follow_parallelism(const Job& job);
 /// The Job's `parallelism`, or what it was before oncue lowered it for a preemptor.
 std::int32_t wanted_parallelism(const Job& job);
 
+/// Whether the Job controller has decided how the Job ends. Its Pods may still be running.
+bool has_outcome(const JobStatus& status);
 /// Whether the status shows active or terminating Pods, or that the Job controller may still create some.
 bool may_have_pods(const Job& job);
 /// For `waitForPodsReady`. Pods that have ended and will not be replaced count as ready.

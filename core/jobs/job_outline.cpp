@@ -47,6 +47,7 @@ JobOutline outline_of(const Ref<Job>& job, const Configuration& configuration) {
                      .reclaimable = {{main_pod_set, reclaimable_pods(whole)}},
                      .fixed_while_running = true,
                      .elastic = is_elastic(job->metadata),
+                     .dispatched = job->spec.managed_by == names::multikueue_controller,
                      .revised = [job](bool suspend, const std::vector<PodSet>& wanted) {
                        return revised(*job, suspend, wanted.front());
                      }};

@@ -44,6 +44,8 @@ struct JobOutline {
   std::vector<std::string> fixed_size;
   /// Those that its user can resize, but that cannot gain or lose any one Pod, as for a preemptor.
   std::vector<std::string> indivisible;
+  /// Its `managedBy` is MultiKueue, so it runs on a worker and its status is a copy.
+  bool dispatched = false;
   /// Set if the counts were read from a child object that an autoscaler edits.
   std::optional<std::int64_t> scaled_copy_generation;
 

@@ -6,6 +6,7 @@
 #include "core/jobs/pod_costs.hpp"
 #include "core/jobs/recorded_containers.hpp"
 #include "core/jobs/resizing.hpp"
+#include "core/model/multikueue.hpp"
 #include "core/topology/host_ports.hpp"
 
 namespace oncue {
@@ -133,6 +134,8 @@ class JobRules {
     const auto original = restored_pod_sets(job_, original_of(job_, workload, first_), context_);
     const bool restored = original == job_.pod_sets;
     if ((workload.status.reserved() || !restored) && !has_stopped()) then = {};
+    // Only this Workload says on which worker the job may still run.
+    if (workload.metadata.deletion_timestamp && is_on_worker(workload)) then = {};
     if (restored || !may_write_templates()) return then;
     std::ranges::move(then.reports, std::back_inserter(then.if_refused));
     return {.edit = job_.revised(true, original), .if_refused = std::move(then.if_refused)};
@@ -357,7 +360,7 @@ std::vector<JobStep> next_job_steps(const JobOutline* job, const Workloads& work
     const auto* owner = workload->metadata.controller();
     if (job && owner && owner->uid == uid) {
       owned.push_back(workload);
-    } else if (workload->metadata.name != prebuilt) {
+    } else if (workload->metadata.name != prebuilt && (owner || !job || !is_copy(workload->metadata))) {
       orphans.push_back(workload);
     } else if (!owner) {
       return {adopt(*workload, *job)};

@@ -8,6 +8,7 @@
 #include "core/common/lookup.hpp"
 #include "core/jobs/injection.hpp"
 #include "core/jobs/keyed_lists.hpp"
+#include "core/model/multikueue.hpp"
 
 namespace oncue {
 namespace {
@@ -54,8 +55,11 @@ Priority priority_of(const JobOutline& job, const JobInputs& inputs) {
 
 std::string workload_name(const JobOutline& job, const std::string& suffix, const std::string& revision) {
   const auto name = job.metadata().name + suffix;
-  auto identity =
-      fmt::format("{}\n{}\n{}\n{}", job.kind(), group_of(job.api_version), name, job.metadata().uid);
+  // The Workloads of a set's copy are named after the set on the manager.
+  const auto* original =
+      is_copy(job.metadata()) ? lookup(job.metadata().annotations, names::origin_uid_annotation) : nullptr;
+  auto identity = fmt::format("{}\n{}\n{}\n{}", job.kind(), group_of(job.api_version), name,
+                              original ? *original : job.metadata().uid);
   if (!revision.empty()) identity += "\n" + revision;
   return fmt::format("{:.247}-{}", boost::to_lower_copy(std::string(job.kind())) + "-" + name,
                      short_digest(identity));

@@ -82,6 +82,8 @@ void PodPlan::pass_on_notice(const Workload& workload, const Pods& pods) {
 
 void PodPlan::start(const Workload& workload, const PodSet& pod_set, const Pods& pods, std::int32_t done,
                     std::int32_t index_offset) {
+  // Their copies run on the worker.
+  if (is_on_worker(workload)) return;
   const auto& admission = *workload.status.admission;
   const auto& assignment = *named(admission.pod_set_assignments, pod_set.name);
   auto room = std::min({workload.pods_needed(pod_set), pod_set.count - done,

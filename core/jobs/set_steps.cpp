@@ -4,6 +4,7 @@
 #include "core/jobs/pod_costs.hpp"
 #include "core/jobs/pod_facts.hpp"
 #include "core/jobs/set_marks.hpp"
+#include "core/model/multikueue.hpp"
 
 namespace oncue {
 namespace {
@@ -92,6 +93,8 @@ class SetRules {
   void create(const std::string& name, const Pods& pods) {
     if (!plan_.stop(pods, "NoMatchingWorkload", "It has no Workload") || ++created_ > most_new_workloads)
       return;
+    // Its manager creates them.
+    if (is_copy(set_.metadata())) return plan_.add({.lacks_input = true});
     plan_.add(create_workload(set_, context_, [&](Workload& workload) {
       workload.metadata.name = name;
       workload.metadata.annotations[names::group_workload_annotation] = "true";
@@ -146,6 +149,8 @@ class SetRules {
       plan_.start(workload, recorded, members, recorded.count - wanted,
                   value_of(set_.index_offsets, recorded.name));
     }
+    // The dispatcher reports whether the Pods on a worker are ready.
+    if (is_on_worker(workload)) progress.ready = holds(workload.status.conditions, names::pods_ready);
     if (!workload.status.evicted()) plan_.add(report_progress(workload, progress, context_));
   }
 
@@ -181,7 +186,8 @@ void reconcile_group(const std::string& name, const Group& group, SetRules* rule
   if (!workload) {
     if (group.wanted && rules) rules->create(name, group.pods);
   } else if (workload->metadata.deletion_timestamp) {
-    if (plan.stop(group.pods, "WorkloadDeleted", "Its Workload is deleted"))
+    if (plan.stop(group.pods, "WorkloadDeleted", "Its Workload is deleted") &&
+        !(rules && is_on_worker(*workload)))
       plan.add(remove_finalizer(*workload));
   } else if (!group.wanted) {
     plan.may_run(*workload, group.pods);
@@ -206,6 +212,21 @@ std::string older_workload_name(const SetOutline& set, const Configuration& conf
   return configuration.short_workload_names ? shortened(name) : name;
 }
 
+std::vector<std::string> copied_workload_names(const SetOutline& set, std::int64_t most_groups) {
+  std::vector<std::string> found{prebuilt_workload_name(set.metadata())};
+  for (std::int32_t index = 0; index < std::min<std::int64_t>(set.groups, most_groups); ++index) {
+    const auto name = workload_name(set, set.group_label.empty() ? "" : "-" + std::to_string(index));
+    found.insert(found.end(), {name, shortened(name)});
+  }
+  return found;
+}
+
+std::optional<JobStep> adopt_for_set(const Workload& workload, const SetOutline& set) {
+  if (!can_be_adopted(workload)) return std::nullopt;
+  const OwnerReference owner{set.api_version, std::string(set.kind()), set.metadata().name, set.metadata().uid};
+  return JobStep{Patch{workload, SetOwners{{owner}}}};
+}
+
 std::vector<JobStep> next_set_steps(const SetOutline* set, const Pods& pods, Workloads workloads,
                                     const JobContext& context) {
   PodPlan plan(context);
@@ -214,10 +235,9 @@ std::vector<JobStep> next_set_steps(const SetOutline* set, const Pods& pods, Wor
   if (set && (set->metadata().deletion_timestamp || !set->queued)) set = nullptr;
   if (set && workloads.empty() && !context.inputs.manages(set->metadata().namespace_, context.configuration))
     return {{.lacks_input = true}};
-  if (set && older && workloads.empty() && set->groups > 0 && can_be_adopted(*older)) {
-    const OwnerReference owner{set->api_version, std::string(set->kind()), set->metadata().name,
-                               set->metadata().uid};
-    plan.add({Patch{*older, SetOwners{{owner}}}});
+  if (auto adoption =
+          set && older && workloads.empty() && set->groups > 0 ? adopt_for_set(*older, *set) : std::nullopt) {
+    plan.add(std::move(*adoption));
     return std::move(plan).steps();
   }
   if (set && set->obstacle) plan.add({.notice = set->obstacle});

@@ -16,6 +16,11 @@ struct SetOutline : JobOutline {
 /// the set's UID. Empty for a set of several groups.
 std::string older_workload_name(const SetOutline& set, const Configuration& configuration);
 
+/// The names under which a manager may have copied the Workloads of a set's copy.
+std::vector<std::string> copied_workload_names(const SetOutline& set, std::int64_t most_groups);
+/// Empty unless the Workload is free to be adopted.
+std::optional<JobStep> adopt_for_set(const Workload& workload, const SetOutline& set);
+
 /// Reconciles a set, with the Pods and Workloads that name it. `workloads` also has the one with its
 /// `older_workload_name`, whoever owns that. `set` is null if it is gone.
 ///

@@ -17,7 +17,10 @@ std::optional<Reclaim> reclaim_for(const Workload& workload, const JobOutline& j
     // A prebuilt Workload may name its pod sets differently.
     const auto* told = named(job.reclaimable, index < job.pod_sets.size() ? job.pod_sets[index].name : "");
     const auto shown = pod_set.count - workload.pods_needed(pod_set);
-    auto done = told ? told->count : 0;
+    // A dispatched job starts anew in each attempt, but its status still counts what the earlier ones did.
+    const bool is_stale =
+        job.dispatched && (workload.status.eviction_count() > 0 || !workload.status.reserved());
+    auto done = told && !is_stale ? told->count : 0;
     // A partially admitted job counts from its reduced size, so add the Pods that it never got.
     if (done > 0 && pod_set.min_count && job.pod_sets[index].min_count)
       done += std::max(pod_set.count - job.pod_sets[index].count, 0);
@@ -54,6 +57,10 @@ JobStep adopt(const Workload& workload, const JobOutline& job) {
 
 bool has_in_use_finalizer(const Workload& workload) {
   return contains(workload.metadata.finalizers, names::in_use_finalizer);
+}
+
+bool is_on_worker(const Workload& workload) {
+  return workload.status.reserved() && !workload.status.finished() && !workload.status.cluster_name.empty();
 }
 
 JobStep remove_finalizer(Workload workload) {

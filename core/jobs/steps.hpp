@@ -43,6 +43,8 @@ JobStep create_workload(const JobOutline& job, const JobContext& context,
 /// Whether the Workload has the `resource-in-use` finalizer, which keeps it and its quota until its Pods are
 /// gone.
 bool has_in_use_finalizer(const Workload& workload);
+/// Whether its job may be running on a worker cluster.
+bool is_on_worker(const Workload& workload);
 /// Makes the job the controller of a prebuilt Workload.
 JobStep adopt(const Workload& workload, const JobOutline& job);
 /// Removes the Workload's finalizer. Call it only once the Pods are gone, or their quota could be reused early.

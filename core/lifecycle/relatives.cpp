@@ -3,6 +3,7 @@
 #include "core/common/lookup.hpp"
 #include "core/lifecycle/variant_family.hpp"
 #include "core/model/elastic.hpp"
+#include "core/model/multikueue.hpp"
 #include "core/model/variants.hpp"
 
 namespace oncue {
@@ -16,8 +17,11 @@ std::optional<Key> named_relative(const Workload& workload) {
 bool have_one_job(const Workload& one, const Workload& other) {
   const auto* job = one.metadata.controller();
   const auto* other_job = other.metadata.controller();
-  return job && other_job ? job->uid == other_job->uid
-                          : job == other_job && one.spec.queue_name == other.spec.queue_name;
+  if (job && other_job) return job->uid == other_job->uid;
+  // On a worker, a job takes its manager's next slice only once that is admitted.
+  const bool are_copies =
+      is_copy(one.metadata) && is_copy(other.metadata) && chain_name(one) == chain_name(other);
+  return (job == other_job || are_copies) && one.spec.queue_name == other.spec.queue_name;
 }
 
 bool is_owned_by(const Workload& variant, const Workload& parent) {

@@ -7,6 +7,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/lifecycle/preemption_gates.hpp"
+#include "core/model/elastic.hpp"
 
 namespace oncue {
 
@@ -140,6 +141,10 @@ void StatusDraft::release() {
                                   eviction.reason);
   set(names::requeued, {blameless, eviction.reason, eviction.message});
   withdraw_reservation({false, "Pending", eviction.message});
+  if (std::exchange(status.cluster_name, {}).empty()) return;
+  remove_condition(status.conditions, names::fenced);
+  // On the next worker the job starts from the beginning.
+  status.reclaimable_pods.clear();
 }
 
 void StatusDraft::withdraw_reservation(const ConditionState& why) {
@@ -189,15 +194,16 @@ void StatusDraft::apply(const Dispatch& dispatch) {
   auto& nominated = status.nominated_cluster_names;
   if (!status.reserved()) return;
   if (dispatch.cluster == "" && !cluster.empty()) {
-    if (!status.evicted() && !workload_.metadata.deletion_timestamp)
+    // An evicted Workload keeps the name until `release`.
+    if (workload_.metadata.deletion_timestamp) return cluster.clear();
+    if (!status.evicted())
       evict("AdmissionCheck", "", fmt::format("Its job no longer runs on the worker {}", cluster));
-    cluster.clear();
-    remove_condition(status.conditions, names::fenced);
   }
   if (status.evicted()) return;
   if (dispatch.fenced && !cluster.empty()) set(names::fenced, *dispatch.fenced);
-  if (cluster.empty() && dispatch.cluster && contains(nominated, *dispatch.cluster)) {
-    cluster = *dispatch.cluster;
+  const auto chosen = dispatch.cluster.value_or("");
+  if (cluster.empty() && !chosen.empty() && (contains(nominated, chosen) || predecessor_of(workload_))) {
+    cluster = chosen;
     nominated.clear();
     // The worker has placed the Pods, on Nodes that this cluster does not have.
     for (auto& assignment : status.admission->pod_set_assignments) {

@@ -101,7 +101,8 @@ ReservingWorkload as_holding(const Workload& workload, Identity identity, const 
   if (!is_elastic(workload.metadata)) return holding;
   // Growing must not make a job newer than those that came while it ran, or they could preempt it.
   holding.rank.timestamp = std::min(holding.rank.timestamp, holding.admitted_at.value_or(never));
-  holding.min_pods = min_pods_of(workload);
+  // The manager cannot see a dispatched job's Pods go, and so does not shrink it.
+  if (status.cluster_name.empty()) holding.min_pods = min_pods_of(workload);
   holding.shrink_to = unmet_targets(holding.admission, shrink_target_of(workload), {});
   return holding;
 }

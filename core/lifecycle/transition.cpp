@@ -50,8 +50,10 @@ class StateMachine {
     } else {
       draft_.deactivate();
     }
-    const bool has_stopped = status_.cluster_name.empty() && variants_.may_release(intent_.stopped);
-    if (status_.reserved() && status_.evicted() && has_stopped) draft_.release();
+    const bool is_off_worker =
+        status_.cluster_name.empty() || (intent_.dispatch && intent_.dispatch->cluster == "");
+    if (status_.reserved() && status_.evicted() && is_off_worker && variants_.may_release(intent_.stopped))
+      draft_.release();
     if (!status_.reserved()) wait(workload_.status.reserved() ? std::nullopt : measurement);
     draft_.follow_requirements(lacks_queue() ? nullptr : variants_.requirements(intent_.requirements));
     if (variants_.may_be_admitted() && !is_held_by_predecessor(relatives_))

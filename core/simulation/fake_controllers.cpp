@@ -30,7 +30,8 @@ Pod model_of(const JobOutline& job, const PodSet& pod_set) {
 /// Of the jobs that can be suspended, only elastic ones get Pods, since their size shows in nothing else.
 std::vector<Pod> pods_of_elastic_job(const JobOutline& job) {
   std::vector<Pod> pods;
-  if (!job.elastic || job.suspended || job.ending || job.metadata().deletion_timestamp) return pods;
+  if (!job.elastic || job.dispatched || job.suspended || job.ending || job.metadata().deletion_timestamp)
+    return pods;
   const auto prefix = fmt::format("{}-{}", job.metadata().name, short_digest(job.metadata().uid));
   for (const auto& pod_set : job.pod_sets) {
     auto model = model_of(job, pod_set);
@@ -173,7 +174,7 @@ SimulatedStep FakeControllers::next_step(const Subject& subject, Time now) const
   if (kind->gate) return play_set(*kind, object);
   const DescribedJob job(*kind, object, others_);
   const auto outline = job.outline(configuration_);
-  if (outline.ending) return {};
+  if (outline.ending || outline.dispatched) return {};
   Stopwatch watch(object->metadata, started_.at(subject).since, now);
   std::string stage;
   if (outline.suspended) {

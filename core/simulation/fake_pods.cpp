@@ -11,7 +11,8 @@ namespace oncue {
 namespace {
 
 std::int32_t pods_to_run(const Job& job) {
-  const bool stopped = job.spec.suspend || job.status.ending() || job.metadata.deletion_timestamp;
+  const bool stopped = job.spec.suspend || job.status.ending() || job.metadata.deletion_timestamp ||
+                       job.spec.managed_by == names::multikueue_controller;
   return stopped ? 0 : std::min(job.spec.pod_count(), most_played_pods);
 }
 

@@ -27,7 +27,7 @@ bool Stopwatch::has_run() {
 }
 
 SimulatedStep play_job(const Job& job, Time since, Time now, std::int32_t gated) {
-  if (job.status.ending()) return {};
+  if (job.status.ending() || job.spec.managed_by == names::multikueue_controller) return {};
   Stopwatch watch(job.metadata, since, now);
   auto status = job.status;
   if (job.spec.suspend) {

@@ -43,7 +43,7 @@ struct ValidationContext {
   bool by_oncue = false;
   Apply apply = Apply::None;
   Time now;
-  /// It is asked for queues, Cohorts, flavors, PriorityClasses and Workloads.
+  /// It is asked for queues, Cohorts, flavors, checks, PriorityClasses and Workloads.
   std::function<std::optional<Object>(const Subject&)> find = [](const Subject&) { return std::nullopt; };
   /// All ClusterQueues, Cohorts or Budgets.
   std::function<std::vector<Object>(std::string_view kind)> list = [](std::string_view) {

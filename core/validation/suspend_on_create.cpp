@@ -6,6 +6,7 @@
 #include "core/job_kinds/ray_service.hpp"
 #include "core/jobs/job_facts.hpp"
 #include "core/jobs/job_key.hpp"
+#include "core/model/multikueue.hpp"
 #include "core/schema/codec.hpp"
 #include "core/validation/time_limit_rules.hpp"
 
@@ -116,6 +117,20 @@ void spell_fractions(Json& pods) {
   }
 }
 
+/// In a queue with a MultiKueue check, tells the kind's own controller to leave the job alone.
+void hand_to_dispatcher(Json& job, const ManagedBy& rule, const ValidationContext& context) {
+  const auto& present = text_of(at_pointer(job, rule.field));
+  if (!context.configuration.multi_kueue.enabled || (!present.empty() && present != rule.controller)) return;
+  const auto metadata = decode_metadata(job);
+  const auto local = context.get<LocalQueue>({metadata.namespace_, queue_name(metadata)});
+  const auto queue = local ? context.get<ClusterQueue>({.name = local->spec.cluster_queue}) : nullptr;
+  if (!queue) return;
+  for (const auto& each : queue->spec.admission_checks_strategy.admission_checks) {
+    const auto check = context.get<AdmissionCheck>({.name = each.name});
+    if (check && is_multikueue_check(*check)) job[rule.field] = names::multikueue_controller;
+  }
+}
+
 /// A service gets no default time limit.
 bool runs_to_an_end(const JobKind& kind) { return !kind.gate && kind.reader != JobKind::Reader::RayService; }
 
@@ -131,6 +146,7 @@ void hold_described(Json& document, const Json& before, const JobKind& kind, con
   if (kind.skip.holds({document}) || !enqueue(document, templates, context)) return;
   if (kind.reader == JobKind::Reader::TrainJob) own_patches(document);
   if (!kind.gate) document[kind.suspend] = true;
+  if (kind.managed_by) hand_to_dispatcher(document, *kind.managed_by, context);
   if (runs_to_an_end(kind)) give_default_time_limit(document, before, context);
   for (const auto& site : sites) {
     if (kind.gate && site.pods.is_object()) mark_pods(document, site, kind, before);
@@ -146,6 +162,7 @@ void hold_job(Json& job, const Json& before, const ValidationContext& context) {
   if (before.is_null()) {
     if (!enqueue(job, {&at_path(job, "spec.template")}, context)) return;
     job["spec"]["suspend"] = true;
+    hand_to_dispatcher(job, {pointer_to("spec.managedBy"), "kubernetes.io/job-controller"}, context);
   } else if (at_path(before, "spec.suspend") != true || at_path(job, "spec.suspend") != true ||
              !is_in_a_queue(job, context)) {
     return;
