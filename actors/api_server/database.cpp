@@ -7,8 +7,10 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/model/multikueue.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/defined_kinds.hpp"
+#include "core/schema/versions.hpp"
 
 namespace oncue {
 namespace {
@@ -16,6 +18,27 @@ namespace {
 constexpr std::size_t history_bytes_for_each_kind = 32U << 20U;
 /// Without this limit, the history of a kind that seldom changes would go on growing for hours.
 constexpr std::uint64_t history_versions = 100'000;
+
+/// Earlier releases served these kinds only from a stored CustomResourceDefinition, which chose their version.
+bool was_user_defined(const StoredRow& row) {
+  return row.kind == MultiKueueCluster::kind || row.kind == MultiKueueConfig::kind;
+}
+
+/// Converts such a row to the version that is built in. Its definition may have allowed anything. If the
+/// controllers cannot read it they see only its metadata, and clients still get all of it.
+Object adopt(StoredRow& row) {
+  auto document = parse_stored(row.text);
+  if (document["apiVersion"] != names::kueue_api_version) {
+    document["apiVersion"] = older_api_version;  // v1alpha1 has the same fields.
+    document = converted(std::move(document), names::kueue_api_version);
+    row.text = to_text(document);
+  }
+  try {
+    return decode(row.kind, document);
+  } catch (const std::exception&) {
+    return decode(row.kind, {{"metadata", document["metadata"]}});
+  }
+}
 
 }  // namespace
 
@@ -40,7 +63,7 @@ Database::Database(std::shared_ptr<Storage> storage) : storage_(std::move(storag
       throw BadInput(
           fmt::format("the store holds a {}, which this release does not know; use a newer oncue", row.kind));
     try {
-      auto object = decode_text(row.kind, row.text);
+      auto object = was_user_defined(row) ? adopt(row) : decode_text(row.kind, row.text);
       if (metadata_of(object).key() != row.key) throw BadInput("it has another's name");
       replace(nullptr, share(Stored{kind, std::move(object), std::move(row.text)}));
     } catch (const std::exception& error) {

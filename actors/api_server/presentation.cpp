@@ -27,6 +27,7 @@ std::string job_cell(const std::string& column, const Job& job, Time now) {
 
 Json cell(const Column& column, const Stored& stored, const Json& document, Time now) {
   if (column.path.starts_with("@job")) return job_cell(column.path, *std::get<Ref<Job>>(stored.object), now);
+  if (column.path == "@dataCount") return member(document, "data").size();
   if (column.path == "@involvedObject") {
     auto kind = text_of(at_path(document, "involvedObject.kind"));
     std::ranges::transform(kind, kind.begin(), [](unsigned char symbol) { return std::tolower(symbol); });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <google/protobuf/unknown_field_set.h>
 
+#include "core/common/base64.hpp"
 #include "core/common/lookup.hpp"
 #include "core/common/time.hpp"
 
@@ -71,6 +72,7 @@ Json scalar_of(Scalar scalar, const Wire* wire) {
 
 Json object_of(const std::string& bytes, const Type& type, std::vector<std::string>& warnings) {
   const auto value_of = [&](const Field& field, const Wire* wire) {
+    if (field.format == "byte") return Json(to_base64(bytes_of(wire)));
     return field.type ? object_of(bytes_of(wire), *field.type, warnings) : scalar_of(field.scalar, wire);
   };
   auto object = Json::object();

@@ -74,12 +74,21 @@ class ClientWrite {
         fmt::format("a {} of {} cannot be sent as \"{}\"", request_.method, kind_.resource(), media_));
   }
 
+  /// A parser's error quotes the text near the mistake, which in a Secret may be a value.
+  template <class Parse>
+  Json parsed_body(Parse parse) const try {
+    return parse(request_.body);
+  } catch (const BadInput&) {
+    if (kind_.name != secret_kind) throw;
+    throw BadInput("the body is not valid JSON or YAML; it is not quoted here, because it is for a Secret");
+  }
+
   Json body_as(const Type& type) {
     if (media_ == protobuf_media && type.built_in)
       return parse_protobuf(request_.body, type, response_.warnings);
-    if (media_ == "application/yaml") return parse_yaml_document(request_.body);
+    if (media_ == "application/yaml") return parsed_body(parse_yaml_document);
     if (!media_.empty() && media_ != "application/json") refuse_media();
-    return parse_json(request_.body);
+    return parsed_body(parse_json);
   }
 
   /// Makes sure that the document is about the object that the path names.
@@ -150,17 +159,17 @@ class ClientWrite {
     if (route_.parameter("fieldManager").empty())
       throw ApiError::bad_request("an apply needs the fieldManager parameter");
     options_.applied = true;
-    return apply(kind_, live, addressed(parse_yaml_document(request_.body)), options_.writer,
+    return apply(kind_, live, addressed(parsed_body(parse_yaml_document)), options_.writer,
                  route_.flag("force"), now_);
   }
 
   Json patched(Json document) const {
     if (media_ == "application/merge-patch+json") {
-      document.merge_patch(parse_json(request_.body));
+      document.merge_patch(parsed_body(parse_json));
     } else if (media_ == "application/strategic-merge-patch+json" && kind_.type->built_in) {
-      strategic_merge(document, parse_json(request_.body), *kind_.type);
+      strategic_merge(document, parsed_body(parse_json), *kind_.type);
     } else if (media_ == "application/json-patch+json") {
-      run_json_patch(document, parse_json(request_.body));
+      run_json_patch(document, parsed_body(parse_json));
     } else {
       refuse_media();
     }
@@ -178,6 +187,8 @@ class ClientWrite {
     try {
       apply_json_patch(document, operations);
     } catch (const Json::exception& error) {
+      if (kind_.name == secret_kind)
+        throw ApiError::invalid(kind_, route_.key.name, {{"patch", "a test fails, or a path does not exist"}});
       const std::string message = error.what();
       throw ApiError::invalid(kind_, route_.key.name, {{"patch", message.substr(message.find("] ") + 2)}});
     }

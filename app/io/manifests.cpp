@@ -81,6 +81,7 @@ bool is_bystander(const Json& document, const std::map<std::string, Ref<Kind>>& 
     const auto* own = find_kind(text_of(at_path(document, "spec.names.kind")));
     return own && at_path(document, "spec.group") == own->group;
   }
+  if (qualified_kind(version, name) == secret_kind) return true;
   const auto group = group_of(version);
   if (version.empty() || group.ends_with(names::kueue_group) || kinds.contains(qualified_kind(version, name)) ||
       configuration_key(document))

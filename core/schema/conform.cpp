@@ -148,7 +148,7 @@ class Conformer {
 
   void entry(const std::string& key, Json& value, const Field& field, bool built_in) {
     single(value, field, nullptr, built_in);
-    if (field.format.empty()) return;
+    if (field.format != "labels" && field.format != "annotations") return;
     if (const auto problem = format_problem("qualifiedName", key)) invalid(key, *problem);
     if (const auto problem = format_problem(field.format == "labels" ? "labelValue" : "", text_of(value)))
       invalid(value, *problem);

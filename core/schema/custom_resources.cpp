@@ -2,7 +2,7 @@
 
 #include <boost/algorithm/string.hpp>
 
-#include "core/model/checks.hpp"
+#include "core/model/multikueue.hpp"
 #include "core/schema/value_schemas.hpp"
 
 namespace oncue {
@@ -82,8 +82,9 @@ std::vector<const Kind*> custom_kinds() {
 }
 
 bool needs_conversion(const Kind& kind) {
-  // An AdmissionCheck's versions differ only in a dropped field, which the API server prunes by itself.
-  return kind.older && kind.older->type != kind.type && kind.name != AdmissionCheck::kind;
+  // The versions of these two differ only in a dropped field, which the API server prunes by itself.
+  return kind.older && kind.older->type != kind.type && kind.name != AdmissionCheck::kind &&
+         kind.name != MultiKueueConfig::kind;
 }
 
 Json definition_of(const Kind& kind) {

@@ -1,11 +1,13 @@
 #include "core/schema/defined_kinds.hpp"
 
+#include <array>
 #include <list>
 
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
 #include "core/model/accounting.hpp"
+#include "core/model/multikueue.hpp"
 
 namespace oncue {
 namespace {
@@ -100,10 +102,11 @@ std::vector<Column> columns_of(const Json& version) {
 }  // namespace
 
 std::string qualified_kind(std::string_view api_version, const std::string& kind) {
-  const auto* own = find_kind(kind);
-  const auto group = api_version.substr(0, api_version.find('/'));
-  return own && own->group == accounting_group && group != own->group ? fmt::format("{}.{}", kind, group)
-                                                                      : kind;
+  static constexpr std::array added_later{Budget::kind, UsageRecord::kind, secret_kind, MultiKueueCluster::kind,
+                                          MultiKueueConfig::kind};
+  const auto group = api_version == "v1" ? "" : api_version.substr(0, api_version.find('/'));
+  return contains(added_later, kind) && group != find_kind(kind)->group ? fmt::format("{}.{}", kind, group)
+                                                                        : kind;
 }
 
 Kind kind_defined_by(const Json& definition) {

@@ -7,9 +7,11 @@
 namespace oncue {
 
 inline constexpr std::string_view definition_kind = "CustomResourceDefinition";
+/// It has no type in core/model, so that no controller can read one.
+inline constexpr std::string_view secret_kind = "Secret";
 
 /// The `Kind::name` for a kind in `api_version`. oncue tells kinds apart by name, but a store may hold another
-/// group's Budget or UsageRecord from before oncue had its own. Such a kind is known as, say,
+/// group's Budget, Secret or the like from before oncue had its own. Such a kind is known as, say,
 /// "Budget.example.com".
 std::string qualified_kind(std::string_view api_version, const std::string& kind);
 /// The name that clients know the kind by.

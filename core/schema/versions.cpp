@@ -99,12 +99,24 @@ void upgrade_queue(Json& spec) {
   }
 }
 
+void upgrade_worker(Json& spec) {
+  auto source = Json::object();
+  for (const auto* name : {"kubeConfig", "clusterProfileRef"}) {
+    if (auto value = take(&spec, name); !value.is_null()) source[name] = std::move(value);
+  }
+  // Kueue's v1beta1 requires a kubeConfig, so a cluster with a ClusterProfile has an empty one there.
+  if (source.contains("clusterProfileRef") && text_of(at_path(source, "kubeConfig.location")).empty())
+    source.erase("kubeConfig");
+  spec["clusterSource"] = std::move(source);
+}
+
 void upgrade(Json& document, const std::string& kind) {
   auto* spec = part_of(document, "spec");
   if (kind == "ClusterQueue") take(part_of(document, "status"), "pendingWorkloadsStatus");
   if (kind == "ClusterQueue" && spec) upgrade_queue(*spec);
   if (kind == "LocalQueue") take(part_of(document, "status"), "flavors");
   if (kind == "AdmissionCheck") take(spec, "retryDelayMinutes");
+  if (kind == "MultiKueueCluster" && spec) upgrade_worker(*spec);
   if (kind != Workload::kind) return;
   const auto name = take(spec, "priorityClassName");
   const auto source = take(spec, "priorityClassSource");
@@ -125,6 +137,14 @@ void downgrade_workload(Json& document) {
   for_each_placement(document, expand_domains);
 }
 
+void downgrade(Json& document, const std::string& kind) {
+  auto* spec = part_of(document, "spec");
+  if (kind == Workload::kind) downgrade_workload(document);
+  if (kind == "MultiKueueConfig") take(spec, "quotaManagement");
+  if (kind != "MultiKueueCluster") return;
+  if (const auto source = take(spec, "clusterSource"); source.is_object()) spec->update(source);
+}
+
 }  // namespace
 
 Json converted(Json document, const std::string& api_version) {
@@ -139,8 +159,7 @@ Json converted(Json document, const std::string& api_version) {
     auto value = kind == each.kind ? take(part_of(document, each.part), up ? each.older : each.newer) : Json();
     if (!value.is_null()) document[each.part][up ? each.newer : each.older] = std::move(value);
   }
-  if (up) upgrade(document, kind);
-  if (!up && kind == Workload::kind) downgrade_workload(document);
+  up ? upgrade(document, kind) : downgrade(document, kind);
   document["apiVersion"] = api_version;
   return document;
 }

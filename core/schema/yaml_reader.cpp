@@ -56,6 +56,10 @@ class Builder : public YAML::EventHandler {
     } catch (const YAML::Exception& error) {
       if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR || error.msg == YAML::ErrorMsg::EOF_IN_SCALAR)
         throw BadInput(fmt::format("line {}: a quote is never closed, here or a little below", line_));
+      // The parser would repeat the text, which may be a Secret's value.
+      if (error.msg.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR))
+        throw BadInput(
+            fmt::format("line {}: an alias has no anchor; quote text that starts with *", error.mark.line + 1));
       throw BadInput(fmt::format("line {}: {}{}", error.mark.line + 1, error.msg, advice(text, error)));
     } catch (const BadInput& error) {
       throw BadInput(fmt::format("line {}: {}", line_, error.what()));

@@ -12,6 +12,7 @@
 #include "core/validation/optional_feature_rules.hpp"
 #include "core/validation/priority_class_rules.hpp"
 #include "core/validation/rules.hpp"
+#include "core/validation/secret_rules.hpp"
 #include "core/validation/suspend_on_create.hpp"
 #include "core/validation/suspend_on_edit.hpp"
 #include "core/validation/time_limit_rules.hpp"
@@ -102,6 +103,8 @@ std::optional<Object> admit_document(const Kind& kind, Json& document, const Pre
                                      const ValidationContext& context, Findings& findings) {
   static const Json nothing;
   const auto& earlier = previous ? previous->document : nothing;
+  if (kind.name == secret_kind) settle_secret(document, earlier, findings);
+  if (kind.name == secret_kind && !findings.errors.empty()) return std::nullopt;
   fill_kind_defaults(document, context);
   conform(document, *kind.type, earlier, findings);
   if (!previous) check_name(kind, text_of(at_path(document, "metadata.name")), findings);

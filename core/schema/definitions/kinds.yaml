@@ -44,6 +44,13 @@ kinds:
     namespaced: true
     about: Defaults and bounds for the resources of a namespace's pods.
     columns: [*age]
+  - kind: Secret
+    apiVersion: v1
+    plural: secrets
+    namespaced: true
+    about: Confidential data, such as the kubeconfig of a worker cluster.
+    selectable: [type]
+    columns: [{name: Type, path: type}, {name: Data, path: "@dataCount", type: integer}, *age]
   - kind: Lease
     apiVersion: coordination.k8s.io/v1
     plural: leases

@@ -1,4 +1,4 @@
-# Namespaces, nodes, classes and Events. README.md in this folder explains the notation.
+# Namespaces, nodes, classes, Secrets and Events. README.md in this folder explains the notation.
 builtIn: true
 types:
   Namespace:
@@ -97,6 +97,12 @@ types:
     default: {map: quantity, number: 4}
     defaultRequest: {map: quantity, number: 5}
     maxLimitRequestRatio: {map: quantity, number: 6}
+  Secret:
+    metadata: {type: ObjectMeta, number: 1}
+    data: {map: string, number: 2, format: byte, about: "The values, in base64."}
+    type: {type: string, number: 3, default: Opaque, immutable: true}
+    stringData: {map: string, number: 4, about: "Values as text. They are stored in data."}
+    immutable: {type: boolean, number: 5, keepZero: true, about: "Whether data can no longer be changed."}
   PriorityClass:
     metadata: {type: ObjectMeta, number: 1}
     value: {type: int32, number: 2, keepZero: true, default: 0, immutable: true, about: "Higher goes first."}

@@ -52,3 +52,16 @@ types:
   v1beta1.AdmissionCheckSpec:
     $like: AdmissionCheckSpec
     retryDelayMinutes: {type: int64, about: "It has no effect, in Kueue either, and is not stored."}
+
+  v1beta1.MultiKueueCluster:
+    $like: MultiKueueCluster
+    spec: {type: v1beta1.MultiKueueClusterSpec, required: true, about: "How to reach the worker."}
+  v1beta1.MultiKueueClusterSpec:
+    $like: ClusterSource
+
+  v1beta1.MultiKueueConfig:
+    $like: MultiKueueConfig
+    spec: {type: v1beta1.MultiKueueConfigSpec, required: true, about: "The workers."}
+  v1beta1.MultiKueueConfigSpec:
+    $like: MultiKueueConfigSpec
+    quotaManagement: null
