@@ -73,6 +73,12 @@ FieldOwner owner_of(const AccountantEdit& /*edit*/) {
   return {"accountant", {"UsageRecord/spec", "Budget/status"}};
 }
 
+FieldOwner owner_of(const DispatcherEdit& /*edit*/) {
+  return {"dispatcher",
+          {"MultiKueueCluster/status", "AdmissionCheck/status/conditions", "Job/status", "Pod/status",
+           "JobSet/status"}};
+}
+
 class WriteAuditor {
  public:
   WriteAuditor(const StoreHandle& /*self*/, const Environment& /*environment*/, StoreHandle store,

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "actors/api_server/route.hpp"
+#include "testing/objects.hpp"
 
 namespace oncue::test {
 
@@ -43,6 +44,15 @@ Answer Client::apply(const Json& document, const std::string& suffix) const {
 
 Answer Client::remove(std::string_view kind, const std::string& name, const std::string& policy) const {
   return call({"DELETE", path(kind, name) + "?propagationPolicy=" + policy});
+}
+
+Json definition_for(const Kind& kind) {
+  return yaml(fmt::format(
+      "{{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {{name: {}}}, "
+      "spec: {{group: {}, names: {{kind: {}, plural: {}}}, scope: {}, versions: [{{name: {}, storage: true, "
+      "subresources: {{status: {{}}, scale: {{specReplicasPath: .spec.replicas}}}}}}]}}}}",
+      kind.resource(), kind.group, kind.name, kind.plural, kind.namespaced ? "Namespaced" : "Cluster",
+      kind.version));
 }
 
 std::shared_ptr<spdlog::logger> silent_log() { return std::make_shared<spdlog::logger>("silent"); }

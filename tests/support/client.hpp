@@ -47,6 +47,9 @@ class Client {
   ApiServerHandle server_;
 };
 
+/// A CustomResourceDefinition that makes the embedded API server serve the kind.
+Json definition_for(const Kind& kind);
+
 std::shared_ptr<spdlog::logger> silent_log();
 
 }  // namespace oncue::test

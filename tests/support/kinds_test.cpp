@@ -8,25 +8,14 @@
 #include "net/files.hpp"
 
 namespace oncue::test {
-namespace {
 
-Json definition_for(const Kind& kind) {
-  return yaml(
-      fmt::format("{{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {{name: "
-                  "{}}}, spec: {{group: "
-                  "{}, names: {{kind: {}, plural: {}}}, scope: {}, versions: [{{name: {}, storage: true, "
-                  "subresources: {{status: "
-                  "{{}}, scale: {{specReplicasPath: .spec.replicas}}}}}}]}}}}",
-                  kind.resource(), kind.group, kind.name, kind.plural,
-                  kind.namespaced ? "Namespaced" : "Cluster", kind.version));
+Configuration with_all_kinds(const std::string& more) {
+  return parse_configuration(to_text(merged(yaml(read_file(SOURCE_FOLDER "/config/all-kinds.yaml")), more)))
+      .configuration;
 }
 
-}  // namespace
-
 void KindsTest::start_kinds(const std::string& more) {
-  environment.configuration =
-      parse_configuration(to_text(merged(yaml(read_file(SOURCE_FOLDER "/config/all-kinds.yaml")), more)))
-          .configuration;
+  environment.configuration = with_all_kinds(more);
   start_plane();
   for (const JobKinds kinds(environment.configuration); const auto* kind : kinds.watched()) {
     if (!find_kind(kind->name)) must(submit(definition_for(*kind)));

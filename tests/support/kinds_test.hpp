@@ -4,6 +4,9 @@
 
 namespace oncue::test {
 
+/// A Configuration with every built-in kind of job enabled. `more` is merged in.
+Configuration with_all_kinds(const std::string& more = "{}");
+
 /// A control plane with every built-in kind of job enabled and its CRD installed, and the queue "main" of 4
 /// cores, whose flavor selects pool=spot.
 class KindsTest : public PlaneTest {
