@@ -3,6 +3,7 @@
 #include "core/common/digest.hpp"
 #include "core/common/lookup.hpp"
 #include "core/job_kinds/pod_set_sites.hpp"
+#include "core/jobs/injection.hpp"
 #include "core/jobs/job_facts.hpp"
 #include "core/multicluster/workload_copies.hpp"
 
