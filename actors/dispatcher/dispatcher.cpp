@@ -43,7 +43,8 @@ class Dispatcher {
     const auto* found = agenda_.subject_of(written);
     if (!found) return;
     const auto item = *found;
-    if (written.current) observe(*written.current);
+    // After a refusal nothing has changed, and the job must wait for the backoff.
+    if (written.outcome == Outcome::Done || written.outcome == Outcome::Conflict) observe(*written.current);
     if (written.current && !item.job.type.empty()) index_.take_read(item.job, *written.current);
     agenda_.settle(written);
     if (item.object.kind != MultiKueueCluster::kind) return;

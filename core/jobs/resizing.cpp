@@ -4,6 +4,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/jobs/job_templates.hpp"
+#include "core/model/multikueue.hpp"
 
 namespace oncue {
 namespace {
@@ -98,6 +99,9 @@ bool Resizing::is_ready() const {
 
 std::vector<PodSet> Resizing::lowered_pod_sets() const {
   auto pod_sets = current_.spec.pod_sets.list();
+  // A manager gives the job its new size only after this slice is admitted, when it makes the job name it.
+  if (is_copy(current_.metadata) && prebuilt_workload_name(job_.metadata()) != current_.metadata.name)
+    return pod_sets;
   for (std::size_t index = 0; index < pod_sets.size(); ++index) {
     const auto& size = sizes_[index];
     // `reclaimablePods` cannot fall while quota is held, so the count goes on including them.

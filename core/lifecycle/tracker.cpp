@@ -128,6 +128,8 @@ Ref<Workload> Tracker::observe(Ref<Workload> workload) {
     if (is_elastic(workload->metadata)) next.ending.reset();
     // The scheduler may have sent later decisions, such as `Preempt`, before its reservation was stored.
     if (reserved) copy_later_decisions(intent_, next);
+    // The dispatcher may have seen the reservation first.
+    if (intent_.dispatch && is_current(intent_.dispatch->basis)) next.dispatch = intent_.dispatch;
     intent_ = std::move(next);
   }
   const bool resized = workload->spec.pod_sets != workload_->spec.pod_sets;

@@ -83,6 +83,10 @@ DispatchIndex::Jobs DispatchIndex::observe(const Change& change) {
     change.deleted ? (void)runtimes_.erase(subject) : (void)runtimes_.insert_or_assign(subject, other);
     return {};
   }
+  const auto job = job_of(*kind, metadata_of(change.object));
+  const auto* filed = lookup(jobs_, job);
+  const auto* known = filed && !change.deleted ? lookup(*filed, subject.key) : nullptr;
+  if (known && metadata_of(*known).resource_version == metadata_of(change.object).resource_version) return {};
   Jobs touched;
   if (auto before = kind->is_pod() ? pod_jobs_.extract(subject.key) : decltype(pod_jobs_)::node_type{}) {
     erase_in(jobs_, before.mapped(), subject.key);
@@ -93,7 +97,6 @@ DispatchIndex::Jobs DispatchIndex::observe(const Change& change) {
   const bool is_ours = pod ? awaits_admission(*pod)
                            : kind->is_set() || (batch ? batch->spec.managed_by : kind->manager_of(*other)) ==
                                                    names::multikueue_controller;
-  const auto job = job_of(*kind, metadata_of(change.object));
   if (is_ours && !change.deleted) {
     jobs_[job].insert_or_assign(subject.key, change.object);
     if (pod) pod_jobs_.emplace(subject.key, job);

@@ -161,13 +161,17 @@ bool can_follow_size(const DispatchedKind& kind, const OtherObject& job, const W
 std::optional<OtherObject> revised_job_copy(const DispatchedKind& kind, const OtherObject& copy,
                                             const OtherObject& job, const Workload& workload) {
   const bool resizes = is_elastic(workload.metadata);
-  if (!resizes && !passes_on_spec(kind, job)) return std::nullopt;
   auto metadata = copy.metadata;
+  // The worker keeps its Workload's class like this label.
+  if (const auto* wanted = lookup(job.metadata.labels, names::priority_class_label))
+    metadata.labels[names::priority_class_label] = *wanted;
+  const bool is_relabelled = metadata.labels != copy.metadata.labels;
+  if (!resizes && !is_relabelled && !passes_on_spec(kind, job)) return std::nullopt;
   const auto stored = parse_stored(copy.content);
   auto content = stored;
   if (resizes && prebuilt_workload_name(metadata) != workload.metadata.name)
     name_workload(metadata, workload.metadata.name);
-  if (kind.is_job()) {
+  if (kind.is_job() && resizes) {
     auto wanted = parse_stored(job.content)["spec"];
     if (!limit_parallelism(wanted, workload) && wanted.contains("completions"))
       content["spec"]["completions"] = wanted["completions"];
@@ -175,7 +179,8 @@ std::optional<OtherObject> revised_job_copy(const DispatchedKind& kind, const Ot
   } else if (passes_on_spec(kind, job) && can_follow_size(kind, job, workload)) {
     pass_on_spec(kind, job, metadata, content);
   }
-  if (content == stored && metadata.annotations == copy.metadata.annotations) return std::nullopt;
+  if (content == stored && !is_relabelled && metadata.annotations == copy.metadata.annotations)
+    return std::nullopt;
   return OtherObject{std::move(metadata), copy.own_kind, to_text(content)};
 }
 

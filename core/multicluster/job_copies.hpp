@@ -15,8 +15,8 @@ bool is_copy_of(const OtherObject& copy, const OtherObject& job);
 /// Whether the job has the size that `workload` has quota for, or its copy can be given that size.
 bool can_follow_size(const DispatchedKind& kind, const OtherObject& job, const Workload& workload);
 
-/// The copy with the edits that a running job may get: the size of an elastic job and the slice that covers it,
-/// a RayService's applications, and all the spec of a set. Empty if it has them.
+/// The copy with the edits that a running job may get: its priority class, the size of an elastic job and the
+/// slice that covers it, a RayService's applications, and all the spec of a set. Empty if it has them.
 std::optional<OtherObject> revised_job_copy(const DispatchedKind& kind, const OtherObject& copy,
                                             const OtherObject& job, const Workload& workload);
 

@@ -88,9 +88,17 @@ Workload following(Workload copy, const Workload& original) {
   };
   const auto& wanted = original.spec;
   const bool class_differs = wanted.priority_class_ref != copy.spec.priority_class_ref;
-  if (!class_differs || !copy.status.reserved() || (is_changeable(wanted) && is_changeable(copy.spec))) {
+  const bool may_change =
+      !class_differs || !copy.status.reserved() || (is_changeable(wanted) && is_changeable(copy.spec));
+  // Each edit is passed on once. The worker may have its own value for the class, and would put that back.
+  const auto edit = fmt::format("{}={}", wanted.priority_class_ref.value_or(PriorityClassRef{}).name,
+                                wanted.priority.value_or(0));
+  const auto* passed = lookup(copy.metadata.annotations, names::synced_spec_annotation);
+  if (may_change && (passed ? *passed != edit
+                            : class_differs || wanted.priority.value_or(0) != copy.spec.priority.value_or(0))) {
     copy.spec.priority_class_ref = wanted.priority_class_ref;
-    if (wanted.priority) copy.spec.priority = wanted.priority;
+    copy.spec.priority = wanted.priority;
+    copy.metadata.annotations[names::synced_spec_annotation] = edit;
   }
   for (const auto* name : passed_annotations) {
     if (const auto* value = lookup(original.metadata.annotations, name))

@@ -6,6 +6,7 @@
 #include "core/common/lookup.hpp"
 #include "core/job_kinds/described_job.hpp"
 #include "core/jobs/pod_facts.hpp"
+#include "core/model/multikueue.hpp"
 #include "core/schema/codec.hpp"
 #include "core/simulation/fake_pods.hpp"
 
@@ -67,7 +68,10 @@ std::vector<Pod> pods_of(const JobKind& kind, const SetOutline& set) {
   return pods;
 }
 
-bool is_played(const Pod& pod) { return pod.metadata.annotations.contains(revision_annotation); }
+/// A manager's copy of a simulated Pod has the annotation too, but no owner on this cluster.
+bool is_played(const Pod& pod) {
+  return pod.metadata.annotations.contains(revision_annotation) && !is_copy(pod.metadata);
+}
 
 }  // namespace
 

@@ -8,6 +8,15 @@ namespace {
 
 class DispatchedKindsTest : public DispatchTest {
  public:
+  /// Some kinds add containers that request memory.
+  void cover_memory() {
+    auto queue = cpu_queue(100);
+    auto& group = queue["spec"]["resourceGroups"][0];
+    group["coveredResources"].push_back("memory");
+    group["flavors"][0]["resources"].push_back(yaml("{name: memory, nominalQuota: 1Ti}"));
+    for (auto* cluster : {&manager(), &worker(1), &worker(2)})
+      must(cluster->patch("ClusterQueue", "main", queue));
+  }
   static std::ptrdiff_t count_admitted(const VirtualCluster& cluster) {
     return std::ranges::count_if(cluster.all<Workload>(), [](const Ref<Workload>& each) {
       return each->status.admitted() && !each->status.evicted() && !each->status.finished();
@@ -23,7 +32,8 @@ class DispatchedKindsTest : public DispatchTest {
 class EveryDispatchedKind : public DispatchedKindsTest, public testing::WithParamInterface<const char*> {};
 
 TEST_P(EveryDispatchedKind, RunsOnAWorkerMovesWhenThatDrainsAndLeavesNothingBehind) {
-  start_clusters({100, 100});
+  start_clusters();
+  cover_memory();
   for (auto* cluster : {&worker(1), &worker(2)}) {
     if (GetParam() != std::string("trainjob")) continue;
     create_example(*cluster, GetParam());
@@ -34,7 +44,7 @@ TEST_P(EveryDispatchedKind, RunsOnAWorkerMovesWhenThatDrainsAndLeavesNothingBehi
   const auto workloads = manager().all<Workload>();
   ASSERT_THAT(workloads, testing::Not(IsEmpty()));
   for (const auto& each : workloads) {
-    EXPECT_EQ(each->status.cluster_name, "worker1");
+    ASSERT_EQ(each->status.cluster_name, "worker1");
     EXPECT_EQ(each->status.eviction_count(), 0);
     EXPECT_TRUE(holds(each->status.conditions, names::pods_ready));
     EXPECT_TRUE(holds(worker(1).get<Workload>(each->metadata.name)->status.conditions, names::pods_ready));
@@ -167,7 +177,8 @@ TEST_F(DispatchedKindsTest, ARayServicesApplicationsArePassedOn) {
 }
 
 TEST_F(DispatchedKindsTest, ASparkApplicationIsRejected) {
-  start_clusters({100});
+  start_clusters();
+  cover_memory();
   create_example(manager(), "sparkapplication");
   EXPECT_THAT(message_of(workload_of("sample", "SparkApplication")->status.conditions, names::evicted),
               HasSubstr("No multikueue adapter found for owner kind SparkApplication"));

@@ -106,8 +106,8 @@ TEST_F(Dispatching, AJobThatIsDeletedOnItsWorkerIsDispatchedAgain) {
 
 TEST_F(Dispatching, ACopyThatEndsOutOfSyncIsRetriedOnAnotherWorker) {
   start_clusters();
-  submit("a");
-  patch(worker(1), "Job", "a", "spec: {parallelism: 2, completions: 2}");
+  submit("a", 1, "spec: {parallelism: 1, completions: 2}");
+  patch(worker(1), "Job", "a", "spec: {parallelism: 2}");
   wait(Seconds(20));
   EXPECT_EQ(running(), "worker2: a");
   EXPECT_FALSE(status_of("a").finished());
