@@ -9,6 +9,8 @@ std::vector<Notice> milestones(const WorkloadStatus& before, const WorkloadStatu
   };
   if (const auto* reserved = reached(names::quota_reserved))
     notices.push_back({"QuotaReserved", reserved->message});
+  if (before.cluster_name != after.cluster_name && !after.cluster_name.empty())
+    notices.push_back({"MultiKueue", "Dispatched to the worker " + after.cluster_name});
   if (reached(names::admitted) && after.admission) {
     notices.push_back({"Admitted", "Admitted by ClusterQueue " + after.admission->cluster_queue});
   }
