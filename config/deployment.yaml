@@ -20,6 +20,7 @@ rules:
   - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: *watch}
   - {apiGroups: [resource.k8s.io], resources: [deviceclasses, resourceclaimtemplates, resourceslices], verbs: *watch}
   - {apiGroups: [kueue.x-k8s.io], resources: [cohorts, provisioningrequestconfigs], verbs: *watch}
+  - {apiGroups: [kueue.x-k8s.io], resources: [multikueueclusters, multikueueconfigs], verbs: *watch}
   - {apiGroups: [config.kaiwo.silogen.ai], resources: [kaiwoconfigs], verbs: *watch}
   - {apiGroups: [accounting.oncue], resources: [budgets], verbs: *watch}
   # To find the user of a new object's owner.
@@ -43,6 +44,7 @@ rules:
   - apiGroups: [kueue.x-k8s.io]
     resources: [workloads/status, clusterqueues/status, localqueues/status, cohorts/status, admissionchecks/status]
     verbs: [patch]
+  - {apiGroups: [kueue.x-k8s.io], resources: [multikueueclusters/status], verbs: [patch]}
   - {apiGroups: [kaiwo.silogen.ai], resources: [kaiwoqueueconfigs], verbs: [get, list, watch, create]}
   - {apiGroups: [kaiwo.silogen.ai], resources: [kaiwoqueueconfigs/status], verbs: [patch]}
   # Some clusters ask for this of whoever names an owner.
@@ -127,6 +129,22 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: {name: oncue-takeover, namespace: NAMESPACE}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: oncue-takeover}
+subjects: [{kind: ServiceAccount, name: oncue, namespace: NAMESPACE}]
+---
+# Shadow mode gets it too, and so can tell whether a take-over would reach every worker.
+if: READS_KUBECONFIGS
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: oncue-kubeconfigs, namespace: NAMESPACE}
+rules:
+  # No names means all.
+  - {apiGroups: [""], resources: [secrets], resourceNames: KUBECONFIG_SECRETS, verbs: [get]}
+---
+if: READS_KUBECONFIGS
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: oncue-kubeconfigs, namespace: NAMESPACE}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: oncue-kubeconfigs}
 subjects: [{kind: ServiceAccount, name: oncue, namespace: NAMESPACE}]
 ---
 # Bind it in a team's namespace.

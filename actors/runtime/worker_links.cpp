@@ -46,7 +46,10 @@ Kubeconfig from_secret(const KubeconfigSource& source, const std::string& namesp
                        const HttpResponse& response) {
   const auto title = fmt::format("Secret {}/{}", namespace_name, source.location);
   if (response.code == 403)
-    return {source, "", fmt::format("oncue may not read {}; set multiKueue.enabled in its Helm values", title)};
+    return {source, "",
+            fmt::format("oncue may not read {}; set multiKueue.enabled in its Helm values, or apply what "
+                        "`oncue manifests --multikueue` prints",
+                        title)};
   if (response.code != 200) return {source, "", "there is no " + title};
   const auto text =
       from_base64(text_of(at_path(Json::parse(response.body, nullptr, false), "data.kubeconfig")));

@@ -5,6 +5,7 @@
 #include "app/commands/commands.hpp"
 #include "app/daemon/startup.hpp"
 #include "app/install/deployment.hpp"
+#include "app/install/worker_access.hpp"
 #include "app/io/configuration_files.hpp"
 #include "app/io/logging.hpp"
 #include "app/io/output.hpp"
@@ -28,6 +29,9 @@ struct ManifestOptions {
   bool without_definitions = false;
   bool ignore_unsupported = false;
   bool allow_disruption = false;
+  bool multikueue = false;
+  std::vector<std::string> multikueue_secrets;
+  bool worker_access = false;
 
   bool beside_kueue() const { return shadow || take_over; }
   /// If not, the replicas use Kueue's Configuration.
@@ -58,6 +62,12 @@ void grant_job_kinds(Json& role, const JobKinds& kinds) {
     if (kind->gate) continue;
     grant(kind->resource, "", {"get", "list", "watch", "patch", "delete"});
     grant(kind->resource, "/finalizers", {"update"});
+    if (kind->managed_by) grant(kind->resource, "/status", {"patch"});
+  }
+  if (name != deployment_name) return;
+  for (const auto& kind : kinds.only_dispatched()) {
+    grant(kind, "", {"get", "list", "watch"});
+    grant(kind, "/status", {"patch"});
   }
 }
 
@@ -133,6 +143,7 @@ std::map<std::string, Json> template_words(const ManifestOptions& options, const
       {"CONFIGURED", options.is_configured()},
       {"DEFINITIONS", definition_names},
       {"IMAGE", options.image},
+      {"KUBECONFIG_SECRETS", options.multikueue_secrets},
       {"KUEUE_CONFIG_MAP", kueue + "-manager-config"},
       {"KUEUE_DEPLOYMENT", kueue + "-controller-manager"},
       {"KUEUE_WEBHOOKS",
@@ -145,6 +156,7 @@ std::map<std::string, Json> template_words(const ManifestOptions& options, const
       {"PORT", file.cluster.webhook.port},
       // With a port name of its own, a shadow replica gets no webhook calls during an upgrade to another mode.
       {"PORT_NAME", options.shadow ? "shadow" : "https"},
+      {"READS_KUBECONFIGS", options.multikueue || !options.multikueue_secrets.empty()},
       {"REPLICAS", options.shadow ? 1 : 2},
       {"SHADOWS", options.shadow},
       {"TAKES_OVER", options.take_over},
@@ -171,6 +183,10 @@ void clear_urls(Json& value) {
 /// Prints everything. Throws BadInput.
 int print_manifests(const ManifestOptions& options) {
   const auto file = planned_configuration(options);
+  if (options.worker_access) {
+    print_documents(account_for_manager(file.configuration), options.output);
+    return 0;
+  }
   const JobKinds kinds(file.configuration);
   const WebhookRoute route{file.configuration.namespace_};
   auto documents = options.shadow ? std::vector<Json>{} : definitions(route);
@@ -225,6 +241,19 @@ void add_manifests_command(CLI::App& program, int& code) {
                    "Leave out Kueue's and Kaiwo's CustomResourceDefinitions, for a cluster that has them");
   command.add_flag("--ignore-unsupported", options.ignore_unsupported, "Give the replicas that option");
   command.add_flag("--allow-disruption", options.allow_disruption, "Give the replicas that option");
+  command.add_flag("--multikueue", options.multikueue,
+                   "Let oncue read the Secrets in its namespace, for the kubeconfigs of worker clusters");
+  command
+      .add_option("--multikueue-secret", options.multikueue_secrets,
+                  "The same, for only the Secrets that are named")
+      ->type_name("NAME")
+      ->check(
+          [](const std::string& text) { return std::string(format_problem("subdomain", text).value_or("")); });
+  command
+      .add_flag("--worker-access", options.worker_access,
+                "Print instead a worker cluster's ServiceAccount for a manager that has this Configuration")
+      ->excludes("--image", "--shadow", "--take-over", "--kueue-name", "--no-definitions",
+                 "--ignore-unsupported", "--allow-disruption", "--multikueue", "--multikueue-secret");
   add_output(command, options.output, {"yaml", "json"});
 }
 

@@ -6,6 +6,8 @@
 #include "app/install/oncue_installation.hpp"
 #include "app/io/logging.hpp"
 #include "core/common/lookup.hpp"
+#include "core/explain/phrases.hpp"
+#include "core/model/names.hpp"
 
 namespace oncue {
 namespace {
@@ -73,14 +75,25 @@ int roll_back(const RollbackOptions& options) {
                              {"create", "apiregistration.k8s.io", "apiservices"},
                              {"patch", "apps", "deployments"}});
   installation.check_stoppable();
+  if (const auto leased = find_queued_jobs(client).leased; !leased.empty()) {
+    log->warn(
+        "Kueue does not renew the leases that multiKueue.workerLostTimeout put on {}, such as {}. Their "
+        "workers "
+        "will stop them, unless you remove the annotation {} from their Workloads there",
+        counted(leased.size(), "job"), leased.front(), names::lease_annotation);
+  }
   // Until Kueue is ready, one side's webhooks always refuse new jobs. Otherwise those would start without
   // quota.
   installation.delete_deployment();
   installation.await_stop();
   installation.detach_apis();
-  if (kueue.webhooks().empty()) {
+  const bool kueue_validates = !kueue.webhooks().empty();
+  if (!kueue_validates) {
     editor.remove(webhook_paths.back(), deployment_name);
-    once_webhooks_have_gone([&] { clear_own_reclaimable_pods(editor); });
+    once_webhooks_have_gone([&] {
+      clear_own_reclaimable_pods(editor);
+      clear_workers_of_evicted(editor);
+    });
   }
   restore(editor, record);
   installation.delete_webhooks();
@@ -94,6 +107,7 @@ int roll_back(const RollbackOptions& options) {
   poll_until(std::chrono::minutes(5),
              fmt::format("Kueue is not ready yet; look at its Pods in namespace {}", kueue.namespace_name()),
              [&] { return at_path(kueue.deployment(), "status.readyReplicas") > 0; });
+  if (kueue_validates) once_webhooks_have_gone([&] { clear_workers_of_evicted(editor); });
   fmt::print("Kueue manages the cluster again. `oncue uninstall` removes what is left of oncue.\n");
   return 0;
 }

@@ -71,8 +71,10 @@ class ShadowProcess {
                server_.port());
     do {
       search_.start_if_due([this] {
-        post(**shadow_,
-             UnsupportedObjects{find_unsupported(own_client_, JobKinds(environment_.configuration))});
+        auto found = find_unsupported(own_client_, environment_.configuration);
+        std::ranges::move(find_unreachable_workers(own_client_, environment_.configuration),
+                          std::back_inserter(found));
+        post(**shadow_, UnsupportedObjects{std::move(found)});
       });
     } while (!signals.wait(Seconds(1), "shadow mode failed"));
     const auto logged = std::make_shared<std::promise<void>>();

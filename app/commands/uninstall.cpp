@@ -40,6 +40,11 @@ void print_consequences(const QueuedJobs& jobs, bool delete_queues) {
       "These jobs have a scheduling gate in their pod templates, which cannot be edited without a "
       "restart. Any new Pod of theirs stays gated until you run this command again",
       jobs.with_gated_template);
+  print_group(
+      "These jobs run on worker clusters. Their status is no longer copied here, and you must delete them "
+      "there",
+      jobs.dispatched);
+  print_group("Their workers will stop these, because nobody renews their leases", jobs.leased);
   fmt::print("{}", delete_queues
                        ? "All queues, flavors, Workloads, Budgets and totals of usage will be deleted, with "
                          "their definitions.\n"

@@ -165,11 +165,14 @@ void KueueInstallation::record(const std::string& configuration) const {
       next.objects[api_services_path][name] = as_manifest(service);
   }
   for (const auto* kind : custom_kinds()) {
-    // A URL does not tell whose webhook it is, so only the one from before the take-over counts.
-    if (kind->group != names::kueue_group || (stored && hooks.empty())) continue;
+    // After the take-over, only a kind that an earlier release left to Kueue can still be added.
+    const bool is_late = stored && hooks.empty();
+    if (kind->group != names::kueue_group || (is_late && next.conversions.contains(kind->resource()))) continue;
     const auto definition = editor_.get(definitions_path, kind->resource());
     const auto& conversion = at_path(definition, "spec.conversion");
     const auto& target = at_path(conversion, "webhook.clientConfig");
+    // A URL does not tell whose webhook it is, so only the one from before the take-over counts.
+    if (is_late && !target.contains("service")) continue;
     if (conversion.is_null() || is_own_definition(definition) || is_oncues(member(target, "service")) ||
         (target.contains("url") && next.conversions.contains(kind->resource())))
       continue;

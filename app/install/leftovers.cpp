@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <fmt/core.h>
+
 #include "core/common/lookup.hpp"
 #include "core/jobs/job_key.hpp"
 #include "core/model/all_kinds.hpp"
@@ -35,6 +37,8 @@ QueuedJobs find_queued_jobs(ApiClient& client) {
   std::set<std::string> suspended;
   std::set<std::string> gated_pods;
   std::set<std::string> with_gated_template;
+  std::set<std::string> dispatched;
+  std::set<std::string> leased;
   for_each_item(client, path_of(*find_kind(Workload::kind), {}), [&](const Json& item) {
     const auto workload = Change{decode_text(Workload::kind, to_text(item))}.as<Workload>();
     const auto& [metadata, spec, status] = *workload;
@@ -44,7 +48,10 @@ QueuedJobs find_queued_jobs(ApiClient& client) {
     const auto title = Subject{owner.kind, {metadata.namespace_, owner.name}}.text();
     const bool runs = status.admitted() && !status.evicted();
     if (runs || !gates_pods) (runs ? running : suspended).insert(title);
-    if (is_elastic(metadata) || (runs && !gates_pods && status.admission->has_topology()))
+    if (!status.cluster_name.empty()) {
+      dispatched.insert(title);
+      if (holds(status.conditions, names::fenced)) leased.insert(title);
+    } else if (is_elastic(metadata) || (runs && !gates_pods && status.admission->has_topology()))
       with_gated_template.insert(title);
   });
   // An elastic job runs while its larger slice waits.
@@ -56,7 +63,8 @@ QueuedJobs find_queued_jobs(ApiClient& client) {
       gated_pods.insert(Subject{Pod::kind, key_in(pod)}.text());
   });
   const auto listed = [](const std::set<std::string>& all) { return std::vector(all.begin(), all.end()); };
-  return {listed(running), listed(suspended), listed(gated_pods), listed(with_gated_template)};
+  return {listed(running),    listed(suspended), listed(gated_pods), listed(with_gated_template),
+          listed(dispatched), listed(leased)};
 }
 
 std::size_t remove_finalizers_and_gates(ClusterEditor& editor) {
@@ -92,6 +100,18 @@ void clear_own_reclaimable_pods(ClusterEditor& editor) {
     };
     if (of_a_set || std::ranges::any_of(spec.pod_sets, is_partial))
       editor.patch_status(path_of(kind, {metadata.namespace_}), metadata.name, {{"reclaimablePods", nullptr}});
+  });
+}
+
+void clear_workers_of_evicted(ClusterEditor& editor) {
+  const auto& kind = *find_kind(Workload::kind);
+  for_each_item(editor.client(), path_of(kind, {}), [&](const Json& item) {
+    const auto is = [&](const char* type) {
+      return at_path(item, fmt::format("status.conditions[{}].status", type)) == "True";
+    };
+    if (at_path(item, "status.clusterName").is_null() || !is(names::evicted) || is(names::finished)) return;
+    const auto key = key_in(item);
+    editor.patch_status(path_of(kind, {key.namespace_}), key.name, {{"clusterName", nullptr}});
   });
 }
 

@@ -10,7 +10,10 @@
 namespace oncue {
 
 /// The objects that need a feature of Kueue's that oncue lacks.
-std::vector<Unsupported> find_unsupported(ApiClient& client, const JobKinds& kinds);
+std::vector<Unsupported> find_unsupported(ApiClient& client, const Configuration& configuration);
+
+/// The MultiKueueClusters whose kubeconfigs oncue cannot read.
+std::vector<Unsupported> find_unreachable_workers(ApiClient& client, const Configuration& configuration);
 
 /// The running jobs that oncue would stop if it took over now.
 std::vector<Disruption> find_disruptions(ApiClient& client, const Configuration& configuration,

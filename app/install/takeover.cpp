@@ -53,7 +53,7 @@ Takeover::State Takeover::next_state() {
   // Nothing may keep the replicas of a running oncue from starting, as in a rolling upgrade.
   if (leader == Election::Leader::Oncue) {
     try {
-      list(as_lines(find_unsupported(editor_.client(), JobKinds(configuration_))));
+      list(as_lines(find_unsupported(editor_.client(), configuration_)));
     } catch (const BadInput& error) {
       editor_.log().warn("{}", error.what());
     }
@@ -78,7 +78,11 @@ Takeover::State Takeover::next_state() {
 }
 
 Takeover::State Takeover::check(bool kueue_runs) {
-  const auto unsupported = find_unsupported(editor_.client(), JobKinds(configuration_));
+  auto unsupported = find_unsupported(editor_.client(), configuration_);
+  // A worker that is out of reach must not keep oncue from restarting.
+  if (kueue_runs || !follows_oncue())
+    std::ranges::move(find_unreachable_workers(editor_.client(), configuration_),
+                      std::back_inserter(unsupported));
   const auto disruptions = lasting_disruptions(kueue_runs);
   if (!disruptions) return State::Undecided;
   auto findings = as_lines(unsupported);

@@ -13,6 +13,7 @@ always:
     - {"apiGroups": ["node.k8s.io"], "resources": ["runtimeclasses"], "verbs": ["get", "list", "watch"]}
     - {"apiGroups": ["resource.k8s.io"], "resources": ["deviceclasses", "resourceclaimtemplates", "resourceslices"], "verbs": ["get", "list", "watch"]}
     - {"apiGroups": ["kueue.x-k8s.io"], "resources": ["cohorts", "provisioningrequestconfigs"], "verbs": ["get", "list", "watch"]}
+    - {"apiGroups": ["kueue.x-k8s.io"], "resources": ["multikueueclusters", "multikueueconfigs"], "verbs": ["get", "list", "watch"]}
     - {"apiGroups": ["config.kaiwo.silogen.ai"], "resources": ["kaiwoconfigs"], "verbs": ["get", "list", "watch"]}
     - {"apiGroups": ["accounting.oncue"], "resources": ["budgets"], "verbs": ["get", "list", "watch"]}
     - {"apiGroups": ["batch"], "resources": ["cronjobs"], "verbs": ["get"]}
@@ -30,10 +31,11 @@ always:
     - {"apiGroups": ["kueue.x-k8s.io"], "resources": ["localqueues"], "verbs": ["get", "list", "watch", "create", "delete"]}
     - {"apiGroups": ["kueue.x-k8s.io"], "resources": ["workloads", "clusterqueues", "resourceflavors", "topologies", "workloadpriorityclasses"], "verbs": ["get", "list", "watch", "create", "patch", "delete"]}
     - {"apiGroups": ["kueue.x-k8s.io"], "resources": ["workloads/status", "clusterqueues/status", "localqueues/status", "cohorts/status", "admissionchecks/status"], "verbs": ["patch"]}
+    - {"apiGroups": ["kueue.x-k8s.io"], "resources": ["multikueueclusters/status"], "verbs": ["patch"]}
     - {"apiGroups": ["kaiwo.silogen.ai"], "resources": ["kaiwoqueueconfigs"], "verbs": ["get", "list", "watch", "create"]}
     - {"apiGroups": ["kaiwo.silogen.ai"], "resources": ["kaiwoqueueconfigs/status"], "verbs": ["patch"]}
     - {"apiGroups": ["batch", "kueue.x-k8s.io", "kaiwo.silogen.ai"], "resources": ["jobs/finalizers", "workloads/finalizers", "clusterqueues/finalizers", "kaiwoqueueconfigs/finalizers"], "verbs": ["update"]}
-    - {"apiGroups": ["apiextensions.k8s.io"], "resourceNames": ["resourceflavors.kueue.x-k8s.io", "topologies.kueue.x-k8s.io", "clusterqueues.kueue.x-k8s.io", "localqueues.kueue.x-k8s.io", "cohorts.kueue.x-k8s.io", "workloads.kueue.x-k8s.io", "workloadpriorityclasses.kueue.x-k8s.io", "admissionchecks.kueue.x-k8s.io", "provisioningrequestconfigs.kueue.x-k8s.io", "kaiwoqueueconfigs.kaiwo.silogen.ai", "kaiwoconfigs.config.kaiwo.silogen.ai", "budgets.accounting.oncue", "usagerecords.accounting.oncue"], "resources": ["customresourcedefinitions"], "verbs": ["get", "update"]}
+    - {"apiGroups": ["apiextensions.k8s.io"], "resourceNames": ["resourceflavors.kueue.x-k8s.io", "topologies.kueue.x-k8s.io", "clusterqueues.kueue.x-k8s.io", "localqueues.kueue.x-k8s.io", "cohorts.kueue.x-k8s.io", "workloads.kueue.x-k8s.io", "workloadpriorityclasses.kueue.x-k8s.io", "admissionchecks.kueue.x-k8s.io", "provisioningrequestconfigs.kueue.x-k8s.io", "multikueueclusters.kueue.x-k8s.io", "multikueueconfigs.kueue.x-k8s.io", "kaiwoqueueconfigs.kaiwo.silogen.ai", "kaiwoconfigs.config.kaiwo.silogen.ai", "budgets.accounting.oncue", "usagerecords.accounting.oncue"], "resources": ["customresourcedefinitions"], "verbs": ["get", "update"]}
     - {"apiGroups": ["admissionregistration.k8s.io"], "resourceNames": ["oncue"], "resources": ["mutatingwebhookconfigurations", "validatingwebhookconfigurations"], "verbs": ["get", "update"]}
     - {"apiGroups": ["admissionregistration.k8s.io"], "resources": ["mutatingwebhookconfigurations", "validatingwebhookconfigurations"], "verbs": ["list"]}
     - {"apiGroups": ["apiregistration.k8s.io"], "resourceNames": ["v1beta1.visibility.kueue.x-k8s.io", "v1beta2.visibility.kueue.x-k8s.io", "v1.visibility.oncue"], "resources": ["apiservices"], "verbs": ["get", "create", "patch", "delete"]}
@@ -72,6 +74,7 @@ frameworks:
     oncue:
       - {"apiGroups": ["jobset.x-k8s.io"], "resources": ["jobsets"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["jobset.x-k8s.io"], "resources": ["jobsets/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["jobset.x-k8s.io"], "resources": ["jobsets/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["jobset.x-k8s.io"], "resources": ["jobsets"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:
@@ -81,6 +84,7 @@ frameworks:
       - {"apiGroups": ["ray.io"], "resources": ["rayclusters"], "verbs": ["get", "list", "watch"]}
       - {"apiGroups": ["ray.io"], "resources": ["rayjobs"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["ray.io"], "resources": ["rayjobs/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["ray.io"], "resources": ["rayjobs/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["ray.io"], "resources": ["rayjobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:
@@ -89,6 +93,7 @@ frameworks:
     oncue:
       - {"apiGroups": ["ray.io"], "resources": ["rayclusters"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["ray.io"], "resources": ["rayclusters/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["ray.io"], "resources": ["rayclusters/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["ray.io"], "resources": ["rayclusters"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:
@@ -99,6 +104,7 @@ frameworks:
       - {"apiGroups": ["ray.io"], "resources": ["rayclusters"], "verbs": ["delete"]}
       - {"apiGroups": ["ray.io"], "resources": ["rayservices"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["ray.io"], "resources": ["rayservices/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["ray.io"], "resources": ["rayservices/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["ray.io"], "resources": ["rayservices"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:
@@ -107,6 +113,7 @@ frameworks:
     oncue:
       - {"apiGroups": ["kubeflow.org"], "resources": ["pytorchjobs"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["kubeflow.org"], "resources": ["pytorchjobs/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["kubeflow.org"], "resources": ["pytorchjobs/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["kubeflow.org"], "resources": ["pytorchjobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:
@@ -115,6 +122,7 @@ frameworks:
     oncue:
       - {"apiGroups": ["kubeflow.org"], "resources": ["tfjobs"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["kubeflow.org"], "resources": ["tfjobs/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["kubeflow.org"], "resources": ["tfjobs/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["kubeflow.org"], "resources": ["tfjobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:
@@ -123,6 +131,7 @@ frameworks:
     oncue:
       - {"apiGroups": ["kubeflow.org"], "resources": ["xgboostjobs"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["kubeflow.org"], "resources": ["xgboostjobs/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["kubeflow.org"], "resources": ["xgboostjobs/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["kubeflow.org"], "resources": ["xgboostjobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:
@@ -131,6 +140,7 @@ frameworks:
     oncue:
       - {"apiGroups": ["kubeflow.org"], "resources": ["paddlejobs"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["kubeflow.org"], "resources": ["paddlejobs/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["kubeflow.org"], "resources": ["paddlejobs/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["kubeflow.org"], "resources": ["paddlejobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:
@@ -139,6 +149,7 @@ frameworks:
     oncue:
       - {"apiGroups": ["kubeflow.org"], "resources": ["jaxjobs"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["kubeflow.org"], "resources": ["jaxjobs/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["kubeflow.org"], "resources": ["jaxjobs/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["kubeflow.org"], "resources": ["jaxjobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:
@@ -147,6 +158,7 @@ frameworks:
     oncue:
       - {"apiGroups": ["kubeflow.org"], "resources": ["mpijobs"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["kubeflow.org"], "resources": ["mpijobs/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["kubeflow.org"], "resources": ["mpijobs/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["kubeflow.org"], "resources": ["mpijobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:
@@ -158,6 +170,7 @@ frameworks:
       - {"apiGroups": ["jobset.x-k8s.io"], "resources": ["jobsets"], "verbs": ["get", "list", "watch"]}
       - {"apiGroups": ["trainer.kubeflow.org"], "resources": ["trainjobs"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["trainer.kubeflow.org"], "resources": ["trainjobs/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["trainer.kubeflow.org"], "resources": ["trainjobs/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["trainer.kubeflow.org"], "resources": ["trainjobs"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:
@@ -170,6 +183,7 @@ frameworks:
       - {"apiGroups": ["kubeflow.org"], "resources": ["mpijobs"], "verbs": ["get", "list", "watch"]}
       - {"apiGroups": ["workload.codeflare.dev"], "resources": ["appwrappers"], "verbs": ["get", "list", "watch", "patch", "delete"]}
       - {"apiGroups": ["workload.codeflare.dev"], "resources": ["appwrappers/finalizers"], "verbs": ["update"]}
+      - {"apiGroups": ["workload.codeflare.dev"], "resources": ["appwrappers/status"], "verbs": ["patch"]}
     oncue-user:
       - {"apiGroups": ["workload.codeflare.dev"], "resources": ["appwrappers"], "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"]}
     oncue-admin:

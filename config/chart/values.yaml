@@ -11,6 +11,11 @@ kueue:
 ignoreUnsupported: false
 # Start even if that stops running jobs.
 allowDisruption: false
+multiKueue:
+  # Let oncue read the Secrets in its namespace, for the kubeconfigs of worker clusters. Only a manager needs this.
+  enabled: false
+  # If not empty, only the Secrets with these names.
+  secrets: []
 
 managerConfig:
   # Kueue's Configuration, as text, with any JobKind documents after it. If it is empty, the mode install uses the

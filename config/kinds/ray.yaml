@@ -31,6 +31,9 @@ refuse:
   - when: spec.enableInTreeAutoscaling && metadata.annotations['kueue.x-k8s.io/elastic-job'] != 'true'
     field: spec.enableInTreeAutoscaling
     why: 'autoscaling needs an elastic job; add the annotation kueue.x-k8s.io/elastic-job: "true"'
+  - when: spec.enableInTreeAutoscaling && spec.managedBy == 'kueue.x-k8s.io/multikueue'
+    field: spec.enableInTreeAutoscaling
+    why: a job that MultiKueue dispatches cannot be scaled on its worker; remove this, and resize the job yourself
 play:
   stopped: {state: suspended}
   running: {state: ready}
@@ -94,6 +97,9 @@ refuse:
   - when: spec.rayClusterSpec.enableInTreeAutoscaling && metadata.annotations['kueue.x-k8s.io/elastic-job'] != 'true'
     field: spec.rayClusterSpec.enableInTreeAutoscaling
     why: 'autoscaling needs an elastic job; add the annotation kueue.x-k8s.io/elastic-job: "true"'
+  - when: spec.rayClusterSpec.enableInTreeAutoscaling && spec.managedBy == 'kueue.x-k8s.io/multikueue'
+    field: spec.rayClusterSpec.enableInTreeAutoscaling
+    why: a job that MultiKueue dispatches cannot be scaled on its worker; remove this, and resize the job yourself
 play:
   stopped: {jobDeploymentStatus: Suspended}
   running: {jobDeploymentStatus: Running, jobStatus: RUNNING, rayClusterStatus: {state: ready}}
@@ -139,6 +145,9 @@ refuse:
   - when: spec.rayClusterConfig.enableInTreeAutoscaling && metadata.annotations['kueue.x-k8s.io/elastic-job'] != 'true'
     field: spec.rayClusterConfig.enableInTreeAutoscaling
     why: 'autoscaling needs an elastic job; add the annotation kueue.x-k8s.io/elastic-job: "true"'
+  - when: spec.rayClusterConfig.enableInTreeAutoscaling && spec.managedBy == 'kueue.x-k8s.io/multikueue'
+    field: spec.rayClusterConfig.enableInTreeAutoscaling
+    why: a job that MultiKueue dispatches cannot be scaled on its worker; remove this, and resize the job yourself
 play:
   stopped: {conditions: [{type: Ready, status: "False"}]}
   running: {conditions: [{type: Ready, status: "True"}]}

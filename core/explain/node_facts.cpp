@@ -62,7 +62,8 @@ std::vector<Ref<Node>> nodes_of(const ClusterView& view, const ResourceFlavor& f
 std::vector<Ref<ResourceFlavor>> placed_flavors_of(const ClusterView& view, const std::string& cluster_queue) {
   std::vector<Ref<ResourceFlavor>> placed;
   const auto queue = value_of(view.catalog.cluster_queues, Key{.name = cluster_queue});
-  for (const auto& name : queue ? flavor_names(queue->spec) : std::vector<std::string>{}) {
+  if (!queue || view.catalog.dispatches(*queue)) return placed;
+  for (const auto& name : flavor_names(queue->spec)) {
     auto flavor = value_of(view.catalog.flavors, Key{.name = name});
     if (flavor && view.catalog.topologies.contains({.name = flavor->spec.topology_name}))
       placed.push_back(std::move(flavor));

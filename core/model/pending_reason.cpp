@@ -313,6 +313,17 @@ ConditionState as_active_condition(const reason::ClusterQueueInactive& inactive)
       return because("AdmissionCheckNotFound", "missing AdmissionCheck " + inactive.object);
     case AdmissionCheckInactive:
       return because("AdmissionCheckInactive", "inactive AdmissionCheck " + inactive.object);
+    case SeveralMultiKueueChecks:
+      return because("MultipleMultiKueueAdmissionChecks",
+                     "it may have only one MultiKueue check; remove " + inactive.object);
+    case MultiKueueCheckPerFlavor:
+      return because(
+          "MultiKueueAdmissionCheckAppliedPerFlavor",
+          fmt::format("MultiKueue check {} must apply to every flavor; remove its onFlavors", inactive.object));
+    case MultiKueueWithProvisioning:
+      return because("MultiKueueWithProvisioningRequest",
+                     fmt::format("it has a MultiKueue check, so provisioning check {} belongs on the workers",
+                                 inactive.object));
     case TopologyNotFound: break;
   }
   return because("TopologyNotFound",

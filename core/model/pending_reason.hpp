@@ -160,6 +160,9 @@ struct ClusterQueueInactive {
     FlavorNotFound,
     AdmissionCheckNotFound,
     AdmissionCheckInactive,
+    SeveralMultiKueueChecks,
+    MultiKueueCheckPerFlavor,
+    MultiKueueWithProvisioning,
     TopologyNotFound
   };
   std::string name;

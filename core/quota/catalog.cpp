@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/model/multikueue.hpp"
 
 namespace oncue {
 namespace {
@@ -76,6 +77,32 @@ QueueRequirements requirements_of(const Ref<LocalQueue>& local, const Ref<Cluste
   return requirements;
 }
 
+bool names_every_flavor(const std::vector<std::string>& on_flavors, const ClusterQueue& queue) {
+  return std::ranges::all_of(flavor_names(queue.spec),
+                             [&](const auto& name) { return contains(on_flavors, name); });
+}
+
+/// All the queue's checks must exist.
+std::optional<reason::ClusterQueueInactive> misused_multikueue(const ClusterQueue& queue,
+                                                               const Objects<AdmissionCheck>& checks) {
+  using enum reason::ClusterQueueInactive::Why;
+  const auto& name = queue.metadata.name;
+  const CheckRule* own = nullptr;
+  const CheckRule* provisioning = nullptr;
+  for (const auto& rule : queue.spec.admission_checks_strategy.admission_checks) {
+    const auto& check = *checks.at({.name = rule.name});
+    if (check.spec.controller_name == names::provisioning_controller) provisioning = &rule;
+    if (!is_multikueue_check(check)) continue;
+    if (own) return {{name, SeveralMultiKueueChecks, rule.name}};
+    own = &rule;
+  }
+  if (!own) return std::nullopt;
+  if (!own->on_flavors.empty() && !names_every_flavor(own->on_flavors, queue))
+    return {{name, MultiKueueCheckPerFlavor, own->name}};
+  if (provisioning) return {{name, MultiKueueWithProvisioning, provisioning->name}};
+  return std::nullopt;
+}
+
 }  // namespace
 
 StopPolicy hold_of(const Metadata& metadata) {
@@ -140,12 +167,21 @@ std::optional<reason::ClusterQueueInactive> Catalog::inactivity(const ClusterQue
     if (!holds(checks.at({.name = rule.name})->status.conditions, names::active))
       return {{name, AdmissionCheckInactive, rule.name}};
   }
+  // Only its workers place Pods, so a missing Topology is no obstacle here.
+  if (dispatches(queue)) return misused_multikueue(queue, checks);
   for (const auto& flavor : declared) {
     const auto& topology = flavors.at({.name = flavor})->spec.topology_name;
     if (!topology.empty() && !topologies.contains({.name = topology}))
       return {{name, TopologyNotFound, topology, flavor}};
   }
   return std::nullopt;
+}
+
+bool Catalog::dispatches(const ClusterQueue& queue) const {
+  return std::ranges::any_of(queue.spec.admission_checks_strategy.admission_checks, [&](const CheckRule& rule) {
+    const auto check = value_of(checks, Key{.name = rule.name});
+    return check && is_multikueue_check(*check);
+  });
 }
 
 ConditionState Catalog::activity(const ClusterQueue& queue) const {
@@ -182,8 +218,7 @@ QueueRequirements Catalog::requirements_while_pending(const Key& local_queue) co
   const auto local = value_of(local_queues, local_queue);
   const auto cluster = local ? value_of(cluster_queues, Key{.name = local->spec.cluster_queue}) : nullptr;
   return requirements_of(local, cluster, [&](const std::vector<std::string>& on_flavors) {
-    return std::ranges::all_of(flavor_names(cluster->spec),
-                               [&](const auto& name) { return contains(on_flavors, name); });
+    return names_every_flavor(on_flavors, *cluster);
   });
 }
 

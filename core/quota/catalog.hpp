@@ -34,6 +34,8 @@ struct Catalog {
 
   /// Why a ClusterQueue is inactive. Empty if it is active.
   std::optional<reason::ClusterQueueInactive> inactivity(const ClusterQueue& queue) const;
+  /// Whether it has a MultiKueue check, so that its jobs run on the Nodes of other clusters.
+  bool dispatches(const ClusterQueue& queue) const;
   /// The `Active` condition.
   ConditionState activity(const ClusterQueue& queue) const;
   ConditionState activity(const LocalQueue& queue) const;

@@ -24,7 +24,7 @@ std::optional<Rejection> await_predecessor(const CycleState& cycle, const Admiss
   if (pending.replaces.empty() || std::ranges::none_of(pending.footprint->pod_sets(), is_growth))
     return std::nullopt;
   // Placing all its Pods anew after provisioning would move those that run.
-  if (admission.awaits_placement())
+  if (admission.awaits_placement() && !cycle.queue.dispatches)
     return Rejection{
         .reason = reason::InvalidRequests{
             "An elastic job cannot grow in a flavor that has both a Topology and a ProvisioningRequest check"}};

@@ -138,6 +138,8 @@ std::optional<Decision> PlacementRepair::place_provisioned(WorkloadCache::Entry&
   for (auto& assignment : admission.pod_set_assignments) {
     if (assignment.awaits_placement()) assignment.delayed_topology_request = DelayedTopology::Ready;
   }
+  // The worker has placed the Pods. Whoever passed its check has not said so, as Kueue does only later.
+  if (entry.reservation().queue->dispatches) return Place{workload.ticket, std::move(admission)};
   const auto shortage = place(node_cache_, admission, workload.needs, View::Now, Existing::Keep);
   if (!shortage) return Place{workload.ticket, std::move(admission)};
   unplaced_.insert(workload.ticket.key);

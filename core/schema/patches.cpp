@@ -67,6 +67,8 @@ Json applied_status(const Workload& workload) {
   status.reclaimable_pods.clear();
   auto document = with_header(status_with_defaults(share(Workload{.status = std::move(status)})),
                               *find_kind(Workload::kind));
+  // An outside dispatcher may own the nomination. Leaving it out would keep it, and the write would be refused.
+  if (!workload.status.cluster_name.empty()) document["status"]["nominatedClusterNames"] = Json::array();
   document["metadata"] = {{"name", workload.metadata.name}, {"namespace", workload.metadata.namespace_}};
   return document;
 }

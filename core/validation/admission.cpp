@@ -9,6 +9,7 @@
 #include "core/validation/annotation_rules.hpp"
 #include "core/validation/budget_rules.hpp"
 #include "core/validation/elastic_rules.hpp"
+#include "core/validation/multikueue_rules.hpp"
 #include "core/validation/optional_feature_rules.hpp"
 #include "core/validation/priority_class_rules.hpp"
 #include "core/validation/rules.hpp"
@@ -113,6 +114,7 @@ std::optional<Object> admit_document(const Kind& kind, Json& document, const Pre
   if (previous) hold_edited_job(document, previous->document, context);
   record_user(document, earlier, context, findings);
   if (kind.name == definition_kind) check_definition(document, earlier, findings);
+  check_multikueue_object(kind.name, document, earlier, context.configuration.multi_kueue, findings);
   check_time_limit(document, earlier, context, findings);
   check_priority_classes(document, earlier, context, findings);
   auto object = decode(kind.name, document);

@@ -17,27 +17,30 @@ namespace {
 const std::vector<std::string_view>& operator_annotations() {
   static const auto keys = [] {
     auto all = time_policy_keys();
-    all.insert(all.end(),
-               {names::extension_annotation, names::unavailable_annotation, names::priority_classes_annotation,
-                names::max_per_user_annotation, names::prices_annotation, names::min_pods_annotation});
+    all.insert(all.end(), {names::extension_annotation, names::unavailable_annotation,
+                           names::priority_classes_annotation, names::max_per_user_annotation,
+                           names::prices_annotation, names::min_pods_annotation, names::gone_annotation});
     return all;
   }();
   return keys;
 }
 
 /// Empty unless `key` is one of them, or looks like one. That includes a prefix such as "oncue.io".
-std::string_view annotation_meant(const std::string& key) {
+std::string_view annotation_meant(std::string_view kind, const std::string& key) {
   const auto slash = key.find('/');
   if (slash == std::string::npos ||
       (!key.starts_with("oncue") && likely_meant(key.substr(0, slash), {"oncue"}).empty()))
     return {};
-  return likely_meant("oncue" + key.substr(slash), operator_annotations());
+  const auto meant = likely_meant("oncue" + key.substr(slash), operator_annotations());
+  // Many short words, such as "note" and "zone", are close to this one.
+  return meant == names::gone_annotation && key != meant && kind != MultiKueueCluster::kind ? "" : meant;
 }
 
 /// Empty if the annotation is read on this kind.
 std::string_view proper_place_of(std::string_view key, std::string_view kind) {
   if (key == names::unavailable_annotation) return kind == Node::kind ? "" : "a Node";
   if (key == names::prices_annotation) return kind == ResourceFlavor::kind ? "" : "a ResourceFlavor";
+  if (key == names::gone_annotation) return kind == MultiKueueCluster::kind ? "" : "a MultiKueueCluster";
   if (key == names::min_pods_annotation)
     return kind == ClusterQueue::kind || kind == Cohort::kind || kind == LocalQueue::kind ? "an elastic job"
                                                                                           : "";
@@ -68,6 +71,8 @@ std::optional<std::string> value_problem(std::string_view key, const std::string
     return unless(parse_prices(value).has_value(),
                   "must be resources with the price of an hour, without a currency and with a decimal point, "
                   "such as example.com/gpu=2.50,memory=0.004/Gi");
+  if (key == names::gone_annotation)
+    return unless(value == "true" || value == "false", R"(must be "true" or "false")");
   // It is checked with the job's pod sets.
   if (key == names::min_pods_annotation) return std::nullopt;
   if (key != names::extension_annotation) return time_policy_problem(key, value);
@@ -77,7 +82,7 @@ std::optional<std::string> value_problem(std::string_view key, const std::string
 void check_own_annotation(std::string_view kind, const std::string& key, const std::string& value,
                           Findings& findings) {
   const auto path = entry_path("metadata.annotations", key);
-  const auto meant = annotation_meant(key);
+  const auto meant = annotation_meant(kind, key);
   if (meant.empty()) {
     const bool is_queue = kind == ClusterQueue::kind || kind == Cohort::kind;
     if (!is_queue) return;

@@ -15,6 +15,7 @@
 #include "core/validation/configuration_versions.hpp"
 #include "core/validation/ignored_settings.hpp"
 #include "core/validation/metrics_rules.hpp"
+#include "core/validation/multikueue_rules.hpp"
 #include "core/validation/tls_rules.hpp"
 
 namespace oncue {
@@ -139,6 +140,7 @@ ConfigurationFile read_configuration_document(Json document, std::vector<std::st
                          .cluster_sections = cluster_sections_of(document)};
   file.configuration.integrations.descriptions = descriptions;
   settle(file.configuration, findings);
+  check_multikueue_settings(document, file.configuration, findings);
   settle_metrics(file.configuration, findings);
   settle(file.cluster, file.configuration.namespace_, findings);
   if (at_path(document, "featureGates.TLSOptions") != false)

@@ -22,11 +22,11 @@ struct FeatureGate {
 const std::vector<FeatureGate>& feature_gates() {
   using enum FeatureGate::Value;
   using enum Affects;
-  constexpr auto no_multikueue = "no job is sent to another cluster";
   static const std::vector<FeatureGate> gates{
       // Acted on, where the Configuration is read.
       {"AdmissionFairSharing", Either},
       {"DisableWaitForPodsReady", Either},
+      {"MultiKueue", Either},
       {"PartialAdmission", Either},
       {"QuotaCheckStrategy", Either},
       {"ShortWorkloadNames", Either},
@@ -141,17 +141,21 @@ const std::vector<FeatureGate>& feature_gates() {
        "its metrics are served, but conditions keep Kueue's older reasons, such as Pending"},
       {"VisibilityOnDemand", On, Other, "the visibility API is served"},
       // MultiKueue.
-      {"MultiKueue", Off, Admission, no_multikueue},
-      {"MultiKueueAdaptersForCustomJobs", Off, Admission, no_multikueue},
-      {"MultiKueueAllowInsecureKubeconfigs", Off, Admission, no_multikueue},
-      {"MultiKueueClusterProfile", Off, Admission, no_multikueue},
-      {"MultiKueueIncrementalDispatcherConfig", Off, Admission, no_multikueue},
-      {"MultiKueueIncrementalDispatcherRespectConfigOrder", Off, Admission, no_multikueue},
-      {"MultiKueueKubeConfigPathValidation", Off, Admission, no_multikueue},
-      {"MultiKueueManagerQuotaAutomation", Off, Admission, no_multikueue},
-      {"MultiKueueRedoAdmissionOnEvictionInWorker", Off, Admission, no_multikueue},
-      {"MultiKueueRemoteSpecSync", Off, Admission, no_multikueue},
-      {"MultiKueueWaitForWorkloadAdmitted", Off, Admission, no_multikueue},
+      {"MultiKueueAdaptersForCustomJobs", On, Admission,
+       "the kinds in multiKueue.externalFrameworks are dispatched"},
+      {"MultiKueueAllowInsecureKubeconfigs", Off, Other,
+       "a kubeconfig that runs a program, names a file or skips TLS checks is refused"},
+      {"MultiKueueClusterProfile", Off, Other, "a worker is reached only by a kubeConfig"},
+      {"MultiKueueIncrementalDispatcherConfig", On, Admission, "incrementalDispatcherConfig applies"},
+      {"MultiKueueIncrementalDispatcherRespectConfigOrder", On, Admission,
+       "workers are nominated in the order of their MultiKueueConfig"},
+      {"MultiKueueKubeConfigPathValidation", Off, Admission, "a kubeconfig may be at any path"},
+      {"MultiKueueManagerQuotaAutomation", Off, Other, "the manager's quotas are left as you set them"},
+      {"MultiKueueRedoAdmissionOnEvictionInWorker", On, Admission,
+       "a job that its worker evicts is dispatched again"},
+      {"MultiKueueRemoteSpecSync", On, Admission,
+       "a change of priority or of an elastic job's size reaches its worker"},
+      {"MultiKueueWaitForWorkloadAdmitted", On, Admission, "a job goes to the first worker that admits it"},
   };
   return gates;
 }

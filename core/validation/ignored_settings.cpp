@@ -21,9 +21,7 @@ leaderElection:
   {leaderElect: true, resourceName: c1f6bfd2.kueue.x-k8s.io, resourceLock: leases,
    leaseDuration: 15s, renewDeadline: 10s, retryPeriod: 2s}
 metrics: {bindAddress: ":8443", localQueueMetrics: {enable: true}}
-multiKueue:
-  {gcInterval: 1m, origin: multikueue, workerLostTimeout: 15m,
-   dispatcherName: kueue.x-k8s.io/multikueue-dispatcher-all-at-once}
+multiKueue: {gcInterval: 1m}
 pprofBindAddress: "0"
 visibilityServer: {bindPort: 8082}
 webhook: {port: 9443, certDir: /tmp/k8s-webhook-server/serving-certs}
@@ -49,7 +47,8 @@ const std::vector<IgnoredSetting>& ignored_fields() {
       {"health", "the probes are /healthz and /readyz on the webhooks' port"},
       {"internalCertManagement.webhookSecretName", "the Secret is oncue-authority"},
       {"internalCertManagement.webhookServiceName", "oncue has a Service of its own"},
-      {"multiKueue", "no job is sent to another cluster", Affects::Admission},
+      {"multiKueue.clusterProfile", "a worker is reached only by a kubeConfig"},
+      {"multiKueue.gcInterval", "what is left over on a worker is deleted as soon as it is seen"},
       {"pprofBindAddress", "there is no profiler"},
       {"visibilityServer", "the visibility API is on the webhooks' port"}};
   return fields;

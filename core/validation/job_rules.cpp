@@ -57,6 +57,8 @@ void check_edit(const Job& job, const Job& before, Findings& findings) {
     findings.refuse("spec.completions",
                     "Invalid value: field is immutable, unless the Job is Indexed and it equals parallelism");
   }
+  if (job.spec.managed_by != before.spec.managed_by)
+    findings.refuse("spec.managedBy", "Invalid value: field is immutable; delete the Job and create it anew");
   if (before.status.start_time && job.status.start_time != before.status.start_time && !job.spec.suspend) {
     findings.refuse("status.startTime", "Invalid value: field is immutable while the Job is not suspended");
   }

@@ -178,10 +178,8 @@ void check_rules(const Cohort& cohort, const Cohort* /*before*/, Findings& findi
                findings);
 }
 
-void check_rules(const AdmissionCheck& check, const AdmissionCheck* before, Findings& findings) {
+void check_rules(const AdmissionCheck& check, const AdmissionCheck* /*before*/, Findings& findings) {
   if (check.spec.controller_name.empty()) findings.refuse("spec.controllerName", "Required value");
-  if (!before && check.spec.controller_name == "kueue.x-k8s.io/multikueue")
-    findings.not_acted_on("a MultiKueue check");
 }
 
 }  // namespace oncue

@@ -39,12 +39,18 @@ std::string of_workload(const Json& document, const JobKinds& kinds) {
 
 }  // namespace
 
-std::vector<std::string_view> kinds_with_unsupported_uses() { return {AdmissionCheck::kind, Workload::kind}; }
+std::vector<std::string_view> kinds_with_unsupported_uses(const Configuration& configuration) {
+  if (!configuration.multi_kueue.enabled) return {Workload::kind};
+  return {MultiKueueCluster::kind, MultiKueueConfig::kind, Workload::kind};
+}
 
 std::string unsupported_use(std::string_view kind, const Json& document, const JobKinds& kinds) {
   if (kind == Workload::kind) return of_workload(document, kinds);
-  return at_path(document, "spec.controllerName") == "kueue.x-k8s.io/multikueue" ? "it is a MultiKueue check"
-                                                                                 : "";
+  if (!at_path(document, "spec.clusterSource.clusterProfileRef").is_null())
+    return "it names a ClusterProfile; give it a kubeConfig";
+  if (at_path(document, "spec.quotaManagement") == "Automated")
+    return "its quotaManagement is Automated; make that Manual, and keep the manager's quotas current yourself";
+  return {};
 }
 
 }  // namespace oncue

@@ -4,6 +4,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/model/elastic.hpp"
+#include "core/validation/multikueue_rules.hpp"
 #include "core/validation/rules.hpp"
 
 namespace oncue {
@@ -157,6 +158,7 @@ void check_rules(const Workload& workload, const Workload* before, Findings& fin
   if (!before || before->spec.pod_sets != workload.spec.pod_sets)
     check_topology_requests(workload.spec.pod_sets.list(), findings);
   check_status(workload, findings);
+  check_worker_names(workload, before, findings);
   const auto& admission = workload.status.admission;
   if (admission && (!before || admission != before->status.admission)) check_admission(*admission, findings);
   if (before) check_pod_set_updates(workload, *before, findings);

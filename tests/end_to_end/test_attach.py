@@ -83,7 +83,7 @@ class WithInstall(ClusterTest):
 
     def test_what_is_already_there_is_kept_or_reported(self):
         definition = json.loads(json.dumps(REQUEST_DEFINITION).replace("autoscaling", "kueue").replace(
-            "provisioningrequests", "admissionchecks").replace("ProvisioningRequest", "AdmissionCheck"))
+            "provisioningrequests", "multikueueconfigs").replace("ProvisioningRequest", "MultiKueueConfig"))
         definition["metadata"]["annotations"] = {"api-approved.kubernetes.io": "unapproved"}
         definition["spec"]["scope"] = "Cluster"
         definition["spec"]["versions"][0]["name"] = "v1beta2"
@@ -93,19 +93,19 @@ class WithInstall(ClusterTest):
                     "webhooks": [{"name": "mworkload.kb.io", "admissionReviewVersions": ["v1"], "sideEffects": "None",
                                   "clientConfig": {"service": {"namespace": "kueue-system", "name": "gone"}}}]}
         self.cluster.apply(definition, leftover)
-        self.cluster.until_accepted("POST", "/apis/kueue.x-k8s.io/v1beta2/admissionchecks", kueue_object(
-            "AdmissionCheck", "far", {"controllerName": "kueue.x-k8s.io/multikueue", "future": "kept"}))
+        self.cluster.until_accepted("POST", "/apis/kueue.x-k8s.io/v1beta2/multikueueconfigs", kueue_object(
+            "MultiKueueConfig", "far", {"quotaManagement": "Automated", "future": "kept"}))
         refused = subprocess.run([ONCUE, "attach", "--kubeconfig", self.cluster.kubeconfig, "--install"],
                                  capture_output=True, text=True)
         self.assertEqual(refused.returncode, 1)
-        self.assertRegex(refused.stderr, "(?s)AdmissionCheck far: it is a MultiKueue check.*--ignore-unsupported")
+        self.assertRegex(refused.stderr, "(?s)MultiKueueConfig far: its quotaManagement.*--ignore-unsupported")
         self.assertEqual(len(self.cluster.kubectl("get", "crd", "-o", "name").split()), 1)
 
         replica = self.attach(self.cluster.kubeconfig, "--install", "--ignore-unsupported")
         replica.until_it_says("deleted mutatingwebhookconfigurations kueue-mutating")
-        self.assertEqual(self.cluster.kubectl("get", "crd/admissionchecks.kueue.x-k8s.io", "-o",
+        self.assertEqual(self.cluster.kubectl("get", "crd/multikueueconfigs.kueue.x-k8s.io", "-o",
                                               "jsonpath={.spec.versions[*].name}"), "v1beta2 v9 v1beta1")
-        self.assertEqual(self.cluster.kubectl("get", "admissionchecks.v1beta2.kueue.x-k8s.io/far", "-o",
+        self.assertEqual(self.cluster.kubectl("get", "multikueueconfigs.v1beta2.kueue.x-k8s.io/far", "-o",
                                               "jsonpath={.spec.future}"), "kept")
 
     def test_the_stores_protocol_holds_on_the_real_server_and_on_the_mock(self):

@@ -17,6 +17,7 @@ metrics: {bindAddress: ":9090"}
 leaderElection: {resourceName: ours, resourceNamespace: leases}
 integrations: {frameworks: [ray.io/rayservice, statefulset]}
 managedJobsNamespaceSelector: {matchLabels: {queued: "true"}}
+multiKueue: {externalFrameworks: [{name: Query.v1.example.com}, {name: Pass.v1.example.com}, {name: Run.v1.a.io}]}
 ---
 apiVersion: oncue/v1
 kind: JobKind
@@ -26,6 +27,7 @@ makes: [{apiVersion: example.com/v1, kind: Frame, plural: frames}]
 active: status.active
 ready: status.ready
 suspend: spec.paused
+managedBy: {field: spec.managedBy, controller: example.com/renderer}
 podSets: [{template: spec.template}]
 """
 MONITORED = {"enablePrometheus": True, "metrics": {"alerts": {"enabled": True}, "dashboard": {"enabled": True}}}
@@ -44,8 +46,8 @@ def run(*command, text=None, fails=False):
 def grants(role):
     """Each (group, resource, name, verb) that a role allows."""
     return {grant for rule in role["rules"] for grant in itertools.product(
-        rule.get("apiGroups", [""]), rule.get("resources") or rule["nonResourceURLs"], rule.get("resourceNames", [""]),
-        rule["verbs"])}
+        rule.get("apiGroups", [""]), rule.get("resources") or rule["nonResourceURLs"],
+        rule.get("resourceNames") or [""], rule["verbs"])}
 
 
 def objects_in(text):
@@ -121,6 +123,12 @@ class Agreement(Rendering):
                     manifests("-n", "batch", "--kueue-name", "old", "--ignore-unsupported", *MODES[mode], *options),
                     SCOPE)
 
+    def test_the_chart_agrees_about_kubeconfigs(self):
+        for mode, secrets in itertools.product(MODES, [[], ["east", "west"]]):
+            options = [f"--multikueue-secret={name}" for name in secrets] or ["--multikueue"]
+            self.assert_same(chart(mode=mode, multiKueue={"enabled": True, "secrets": secrets}),
+                             manifests("-n", "batch", *MODES[mode], *options), SCOPE)
+
     def test_the_kustomize_base_agrees_in_another_namespace(self):
         (self.folder / "config").symlink_to(ROOT / "config")
         self.write("kustomization.yaml", "namespace: batch\nresources: [config/kustomize]")
@@ -145,6 +153,32 @@ class Manifests(Rendering):
         self.assertLessEqual({("ray.io", "rayjobs", "", "watch"), ("", "configmaps", "kueue-manager-config", "get")},
                              allowed)
         self.assertEqual(pod_of(objects)["containers"][0]["args"], ["attach", "--log-format", "json", "--shadow"])
+
+    def test_only_a_manager_may_read_other_secrets_and_only_in_its_namespace(self):
+        def secret_rights(*options):
+            return {(role["metadata"].get("namespace"), name, verb) for role in manifests(*options).values()
+                    if "rules" in role for group, resource, name, verb in grants(role)
+                    if group in ("", "*") and resource in ("secrets", "*") and name != "oncue-authority"}
+
+        for options in MODES.values():
+            self.assertEqual(secret_rights(*options), set())
+        self.assertEqual(secret_rights("--multikueue"), {("kueue-system", "", "get")})
+        self.assertEqual(secret_rights("--multikueue-secret", "east"), {("kueue-system", "east", "get")})
+
+    def test_a_worker_grants_only_what_the_managers_configuration_needs(self):
+        def resources(text):
+            objects = manifests("--worker-access", "--config", self.write("configuration.yaml", text))
+            self.assertEqual({kind for kind, _ in objects},
+                             {"ServiceAccount", "Secret", "ClusterRole", "ClusterRoleBinding"})
+            return {resource for _, resource, _, _ in grants(objects["ClusterRole", "oncue-manager"])}
+
+        self.assertEqual(resources(HEAD), {"workloads", "jobs"})
+        self.assertEqual(resources(HEAD + "multiKueue: {dispatcherName: oncue/earliest-start}\n"
+                                          "featureGates: {MultiKueueOrchestratedPreemption: true}"),
+                         {"workloads", "workloads/status", "jobs", "explanations"})
+        self.assertEqual(resources(UNUSUAL),
+                         {"workloads", "pods", "statefulsets", "rayservices", "renders", "queries", "passes", "runs"})
+        self.assertIn("excludes", run(ONCUE, "manifests", "--worker-access", "--shadow", fails=True))
 
     def test_only_a_take_over_may_stop_kueue(self):
         stop = "apps", "deployments", "old-controller-manager", "patch"
@@ -198,6 +232,7 @@ class Values(Rendering):
             return re.findall(r"^WARNING: (\S+)", helm(values, "install", "--dry-run=client"), re.M)
 
         self.assertEqual(warnings(enableKueueViz=False), [])
+        self.assertEqual(warnings(multiKueue={"secrets": ["east"]}), ["multiKueue.secrets"])
         self.assertEqual(
             warnings(mode="shadow", enableKueueViz=True, fullnameOverride="kueue", controllerManager={
                 "featureGates": [{"name": "PartialAdmission", "enabled": True}], "manager": {"logLevel": 3}}),

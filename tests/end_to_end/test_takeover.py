@@ -4,11 +4,12 @@ import http.client
 import json
 import re
 import ssl
+import subprocess
 
 import browser
 import kueue
 from cluster import SHORT_LEASE, TOOLS, ClusterTest, free_port, job, kueue_object, queues
-from plane import main, oncue
+from plane import ONCUE, main, oncue
 
 VISIBILITY = "apiservice/v1beta2.visibility.kueue.x-k8s.io"
 
@@ -21,6 +22,10 @@ def config_map(namespace, settings):
 
 def namespace(name):
     return {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
+
+
+def condition(name):
+    return {"type": name, "status": "True", "reason": name, "message": "", "lastTransitionTime": "2026-01-01T00:00:00Z"}
 
 
 class BesideKueue(ClusterTest):
@@ -42,6 +47,10 @@ class BesideKueue(ClusterTest):
 
     def get(self, name, field, *options):
         return self.cluster.kubectl("get", name, "-o", f"jsonpath={{{field}}}", *options)
+
+    def set_status(self, name, **status):
+        self.cluster.kubectl("patch", name, "--subresource=status", "--type=merge",
+                             "-p", json.dumps({"status": status}))
 
     def outgrow_workload(self):
         self.cluster.kubectl("patch", "job/first", "-p", '{"spec": {"parallelism": 2}}')
@@ -92,10 +101,51 @@ class BesideKueue(ClusterTest):
         again.until_it_says("using Kueue's Configuration, from ConfigMap ours/oncue-takeover")
         again.until_it_says("leading")
 
+    def test_a_manager_is_taken_over_only_if_oncue_can_read_its_kubeconfigs(self):
+        source = {"clusterSource": {"kubeConfig": {"location": "far"}}}
+        self.cluster.apply(*kueue.idle_objects(), kueue_object("MultiKueueCluster", "far", source), kueue_object(
+            "AdmissionCheck", "workers", {"controllerName": "kueue.x-k8s.io/multikueue"}))
+        self.set_status("multikueuecluster/far", conditions=[condition("Active")])
+
+        def refusal(*options):
+            rights = self.cluster.apply_manifests("--take-over", *options)
+            return oncue("attach", "--take-over", "--kubeconfig", rights, code=1)
+
+        self.assertRegex(refusal(), "MultiKueueCluster far: oncue may not read Secret kueue-system/far.*--multikueue")
+        self.assertIn("MultiKueueCluster far: there is no Secret kueue-system/far", refusal("--multikueue"))
+        self.assertEqual(self.get(kueue.DEPLOYMENT, ".spec.replicas", "-n", kueue.NAMESPACE), "2")
+        self.cluster.kubectl("create", "secret", "generic", "far", "-n", kueue.NAMESPACE, "--from-literal=kubeconfig=x")
+        rights = self.cluster.apply_manifests("--take-over", "--multikueue-secret", "far")
+        self.attach(rights, "--take-over").until_it_says("taking over from Kueue")
+
+    def test_a_rollback_hands_dispatched_workloads_back(self):
+        """Kueue runs outside the cluster here, so that the rollback does not wait for it."""
+        theirs = {"clientConfig": {"url": "https://127.0.0.1:1/"}}
+        self.cluster.apply(*(each | {"webhooks": [each["webhooks"][0] | theirs]} for each in kueue.idle_objects()[2:]))
+        definition = "crd/multikueueclusters.kueue.x-k8s.io"
+        conversion = {"strategy": "Webhook", "webhook": theirs | {"conversionReviewVersions": ["v1"]}}
+        self.cluster.kubectl("patch", definition, "--type=merge", "-p",
+                             json.dumps({"metadata": {"labels": None}, "spec": {"conversion": conversion}}))
+        replica = self.attach(self.cluster.kubeconfig, "--install")
+        replica.until_it_says("deleted validatingwebhookconfigurations kueue-validating")
+        replica.stop()
+        self.cluster.kubectl("delete", "validatingwebhookconfiguration/oncue")
+        running, evicted = self.cluster.kubectl("get", "workloads", "-o", "name").split()
+        self.set_status(running, clusterName="far", conditions=[condition("Fenced")])
+        self.set_status(evicted, clusterName="far", conditions=[condition("Evicted")])
+        self.assertRegex(self.run_oncue("uninstall", "--dry-run"),
+                         r"(?s)on worker clusters.*\(2\):.*renews their leases \(1\):\n  Job default/first")
+
+        result = subprocess.run([ONCUE, "rollback", "--kubeconfig", self.cluster.kubeconfig],
+                                capture_output=True, text=True, check=True)
+        self.assertRegex(result.stderr, "does not renew the leases.* 1 job, such as Job default/first")
+        self.assertEqual([self.get(each, ".status.clusterName") for each in (running, evicted)], ["far", ""])
+        self.assertEqual(self.get(definition, ".spec.conversion.webhook.clientConfig.url"), "https://127.0.0.1:1/")
+
     def test_shadow_mode_reports_with_only_its_own_rights(self):
         self.outgrow_workload()
         self.cluster.apply(*kueue.idle_objects(), kueue_object(
-            "AdmissionCheck", "far", {"controllerName": "kueue.x-k8s.io/multikueue"}))
+            "MultiKueueCluster", "far", {"clusterSource": {"clusterProfileRef": {"name": "far"}}}))
         rights = self.cluster.apply_manifests("--shadow")
         everything = "get", "jobs,workloads,clusterqueues,leases,events", "-o", "json"
         before = self.cluster.kubectl(*everything)
@@ -117,7 +167,7 @@ class BesideKueue(ClusterTest):
         self.assertNotIn("kueue_", metrics)
 
         self.assertEqual(shadow.stop(), 0)
-        self.assertRegex("".join(shadow.log[-3:]), r"(?s)Job default/first.*AdmissionCheck far.*not safe: [^\n]*\n$")
+        self.assertRegex("".join(shadow.log[-3:]), r"(?s)Job default/first.*Cluster far.*not safe: [^\n]*\n$")
         self.assertEqual([line for line in shadow.log if "forbidden" in line], [])
         self.assertEqual(before, self.cluster.kubectl(*everything))
 

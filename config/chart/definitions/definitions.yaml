@@ -1856,6 +1856,10 @@ spec:
         - jsonPath: ".metadata.creationTimestamp"
           name: "Age"
           type: "date"
+        - jsonPath: ".status.clusterName"
+          name: "Cluster"
+          priority: 1
+          type: "string"
       deprecated: true
       name: "v1beta1"
       schema:
@@ -2161,7 +2165,8 @@ spec:
                   x-kubernetes-list-map-keys: ["name"]
                   x-kubernetes-list-type: "map"
                 clusterName:
-                  description: "For MultiKueue. oncue does not act on it."
+                  description: "The worker cluster that runs its job."
+                  maxLength: 256
                   type: "string"
                 conditions:
                   description: "QuotaReserved says why it waits. Also Admitted, Evicted, Preempted, Requeued, PodsReady and Finished."
@@ -2197,9 +2202,11 @@ spec:
                   x-kubernetes-list-map-keys: ["type"]
                   x-kubernetes-list-type: "map"
                 nominatedClusterNames:
-                  description: "For MultiKueue. oncue does not act on it."
+                  description: "The worker clusters that it is offered to, until one admits it."
                   items:
+                    maxLength: 256
                     type: "string"
+                  maxItems: 20
                   type: "array"
                   x-kubernetes-list-type: "atomic"
                 preemptionGates:
@@ -2338,6 +2345,10 @@ spec:
         - jsonPath: ".metadata.creationTimestamp"
           name: "Age"
           type: "date"
+        - jsonPath: ".status.clusterName"
+          name: "Cluster"
+          priority: 1
+          type: "string"
       name: "v1beta2"
       schema:
         openAPIV3Schema:
@@ -2694,7 +2705,8 @@ spec:
                   x-kubernetes-list-map-keys: ["name"]
                   x-kubernetes-list-type: "map"
                 clusterName:
-                  description: "For MultiKueue. oncue does not act on it."
+                  description: "The worker cluster that runs its job."
+                  maxLength: 256
                   type: "string"
                 conditions:
                   description: "QuotaReserved says why it waits. Also Admitted, Evicted, Preempted, Requeued, PodsReady and Finished."
@@ -2730,9 +2742,11 @@ spec:
                   x-kubernetes-list-map-keys: ["type"]
                   x-kubernetes-list-type: "map"
                 nominatedClusterNames:
-                  description: "For MultiKueue. oncue does not act on it."
+                  description: "The worker clusters that it is offered to, until one admits it."
                   items:
+                    maxLength: 256
                     type: "string"
+                  maxItems: 20
                   type: "array"
                   x-kubernetes-list-type: "atomic"
                 preemptionGates:
@@ -3304,6 +3318,320 @@ spec:
                       type: "integer"
                   type: "object"
               required: ["provisioningClassName"]
+              type: "object"
+          required: ["spec"]
+          type: "object"
+      served: true
+      storage: true
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: "oncue"
+  name: "multikueueclusters.kueue.x-k8s.io"
+spec:
+  conversion:
+    strategy: "Webhook"
+    webhook:
+      clientConfig:
+        service:
+          name: "oncue"
+          namespace: "kueue-system"
+          path: "/convert"
+          port: 443
+        url: ~
+      conversionReviewVersions: ["v1"]
+  group: "kueue.x-k8s.io"
+  names:
+    kind: "MultiKueueCluster"
+    listKind: "MultiKueueClusterList"
+    plural: "multikueueclusters"
+    shortNames: ["mkc"]
+    singular: "multikueuecluster"
+  scope: "Cluster"
+  versions:
+    - additionalPrinterColumns:
+        - jsonPath: ".status.conditions[?(@.type=='Active')].status"
+          name: "Connected"
+          type: "string"
+        - jsonPath: ".metadata.creationTimestamp"
+          name: "Age"
+          type: "date"
+        - jsonPath: ".status.conditions[?(@.type=='Active')].message"
+          name: "Message"
+          priority: 1
+          type: "string"
+      deprecated: true
+      name: "v1beta1"
+      schema:
+        openAPIV3Schema:
+          description: "A worker cluster that jobs can be dispatched to."
+          properties:
+            apiVersion:
+              description: "The group and version of the API."
+              type: "string"
+            kind:
+              description: "The kind of object."
+              type: "string"
+            metadata:
+              type: "object"
+            spec:
+              description: "How to reach the worker."
+              properties:
+                clusterProfileRef:
+                  description: "A ClusterProfile. oncue does not act on it."
+                  properties:
+                    name:
+                      description: "Its name."
+                      maxLength: 256
+                      type: "string"
+                  required: ["name"]
+                  type: "object"
+                kubeConfig:
+                  description: "A kubeconfig. It may have no exec plugin, and name no file."
+                  properties:
+                    location:
+                      description: "A Secret in oncue's namespace, with the key kubeconfig, or a path on oncue's disk."
+                      maxLength: 256
+                      type: "string"
+                    locationType:
+                      default: "Secret"
+                      description: "Which of the two it is."
+                      enum: ["Secret", "Path"]
+                      type: "string"
+                  required: ["location"]
+                  type: "object"
+              type: "object"
+            status:
+              description: "Whether the manager is connected to it."
+              properties:
+                conditions:
+                  description: "Active says whether jobs are dispatched to it, or why not."
+                  items:
+                    properties:
+                      lastTransitionTime:
+                        description: "When the status last changed."
+                        format: "date-time"
+                        type: "string"
+                      message:
+                        default: ""
+                        description: "Why, in words."
+                        type: "string"
+                      observedGeneration:
+                        description: "The generation that it was set for."
+                        format: "int64"
+                        minimum: 0
+                        type: "integer"
+                      reason:
+                        description: "Why, in one word that programs can match."
+                        type: "string"
+                      status:
+                        description: "Whether it holds."
+                        enum: ["True", "False", "Unknown"]
+                        type: "string"
+                      type:
+                        description: "What the condition is about."
+                        type: "string"
+                    required: ["lastTransitionTime", "reason", "status", "type"]
+                    type: "object"
+                  maxItems: 16
+                  type: "array"
+                  x-kubernetes-list-map-keys: ["type"]
+                  x-kubernetes-list-type: "map"
+              type: "object"
+          required: ["spec"]
+          type: "object"
+      served: true
+      storage: false
+      subresources:
+        status: {}
+    - additionalPrinterColumns:
+        - jsonPath: ".status.conditions[?(@.type=='Active')].status"
+          name: "Connected"
+          type: "string"
+        - jsonPath: ".metadata.creationTimestamp"
+          name: "Age"
+          type: "date"
+        - jsonPath: ".status.conditions[?(@.type=='Active')].message"
+          name: "Message"
+          priority: 1
+          type: "string"
+      name: "v1beta2"
+      schema:
+        openAPIV3Schema:
+          description: "A worker cluster that jobs can be dispatched to."
+          properties:
+            apiVersion:
+              description: "The group and version of the API."
+              type: "string"
+            kind:
+              description: "The kind of object."
+              type: "string"
+            metadata:
+              type: "object"
+            spec:
+              description: "How to reach the worker."
+              properties:
+                clusterSource:
+                  description: "Where its address and credentials are."
+                  properties:
+                    clusterProfileRef:
+                      description: "A ClusterProfile. oncue does not act on it."
+                      properties:
+                        name:
+                          description: "Its name."
+                          maxLength: 256
+                          type: "string"
+                      required: ["name"]
+                      type: "object"
+                    kubeConfig:
+                      description: "A kubeconfig. It may have no exec plugin, and name no file."
+                      properties:
+                        location:
+                          description: "A Secret in oncue's namespace, with the key kubeconfig, or a path on oncue's disk."
+                          maxLength: 256
+                          type: "string"
+                        locationType:
+                          default: "Secret"
+                          description: "Which of the two it is."
+                          enum: ["Secret", "Path"]
+                          type: "string"
+                      required: ["location"]
+                      type: "object"
+                  type: "object"
+              required: ["clusterSource"]
+              type: "object"
+            status:
+              description: "Whether the manager is connected to it."
+              properties:
+                conditions:
+                  description: "Active says whether jobs are dispatched to it, or why not."
+                  items:
+                    properties:
+                      lastTransitionTime:
+                        description: "When the status last changed."
+                        format: "date-time"
+                        type: "string"
+                      message:
+                        default: ""
+                        description: "Why, in words."
+                        type: "string"
+                      observedGeneration:
+                        description: "The generation that it was set for."
+                        format: "int64"
+                        minimum: 0
+                        type: "integer"
+                      reason:
+                        description: "Why, in one word that programs can match."
+                        type: "string"
+                      status:
+                        description: "Whether it holds."
+                        enum: ["True", "False", "Unknown"]
+                        type: "string"
+                      type:
+                        description: "What the condition is about."
+                        type: "string"
+                    required: ["lastTransitionTime", "reason", "status", "type"]
+                    type: "object"
+                  maxItems: 16
+                  type: "array"
+                  x-kubernetes-list-map-keys: ["type"]
+                  x-kubernetes-list-type: "map"
+              type: "object"
+          required: ["spec"]
+          type: "object"
+      served: true
+      storage: true
+      subresources:
+        status: {}
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: "oncue"
+  name: "multikueueconfigs.kueue.x-k8s.io"
+spec:
+  group: "kueue.x-k8s.io"
+  names:
+    kind: "MultiKueueConfig"
+    listKind: "MultiKueueConfigList"
+    plural: "multikueueconfigs"
+    shortNames: ["mkconf"]
+    singular: "multikueueconfig"
+  scope: "Cluster"
+  versions:
+    - additionalPrinterColumns:
+        - jsonPath: ".metadata.creationTimestamp"
+          name: "Age"
+          type: "date"
+      deprecated: true
+      name: "v1beta1"
+      schema:
+        openAPIV3Schema:
+          description: "The workers that a MultiKueue admission check dispatches to."
+          properties:
+            apiVersion:
+              description: "The group and version of the API."
+              type: "string"
+            kind:
+              description: "The kind of object."
+              type: "string"
+            metadata:
+              type: "object"
+            spec:
+              description: "The workers."
+              properties:
+                clusters:
+                  description: "MultiKueueClusters, in order of preference."
+                  items:
+                    maxLength: 256
+                    type: "string"
+                  maxItems: 20
+                  minItems: 1
+                  type: "array"
+                  x-kubernetes-list-type: "atomic"
+              required: ["clusters"]
+              type: "object"
+          required: ["spec"]
+          type: "object"
+      served: true
+      storage: false
+    - additionalPrinterColumns:
+        - jsonPath: ".metadata.creationTimestamp"
+          name: "Age"
+          type: "date"
+      name: "v1beta2"
+      schema:
+        openAPIV3Schema:
+          description: "The workers that a MultiKueue admission check dispatches to."
+          properties:
+            apiVersion:
+              description: "The group and version of the API."
+              type: "string"
+            kind:
+              description: "The kind of object."
+              type: "string"
+            metadata:
+              type: "object"
+            spec:
+              description: "The workers."
+              properties:
+                clusters:
+                  description: "MultiKueueClusters, in order of preference."
+                  items:
+                    maxLength: 256
+                    type: "string"
+                  maxItems: 20
+                  minItems: 1
+                  type: "array"
+                  x-kubernetes-list-type: "atomic"
+                quotaManagement:
+                  description: "oncue always leaves the manager's quotas to you."
+                  enum: ["Manual", "Automated"]
+                  type: "string"
+              required: ["clusters"]
               type: "object"
           required: ["spec"]
           type: "object"

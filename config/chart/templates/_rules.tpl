@@ -22,10 +22,26 @@
   {{- if not $kind.gate }}
 {{ include "oncue.rule" (dict "resource" $kind.resource "verbs" "get, list, watch, patch, delete") }}
 {{ include "oncue.rule" (dict "resource" $kind.resource "suffix" "/finalizers" "verbs" "update") }}
+    {{- if $kind.managedBy }}
+{{ include "oncue.rule" (dict "resource" $kind.resource "suffix" "/status" "verbs" "patch") }}
+    {{- end }}
   {{- else if not $kind.gate.eachPod }}
 {{ include "oncue.rule" (dict "resource" $kind.resource "verbs" "get, list, watch") }}
   {{- end }}
 {{- end }}
+{{- end }}
+
+{{/* The replicas' rules for a name in multiKueue.externalFrameworks, whose plural is guessed as oncue guesses it. */}}
+{{- define "oncue.dispatchedKindRules" -}}
+{{- $parts := splitn "." 3 . }}
+{{- if not $parts._2 }}
+  {{- fail (printf "managerConfig.controllerManagerConfigYaml: write %s in multiKueue.externalFrameworks like Kind.v1.example.com" .) }}
+{{- end }}
+{{- $stem := lower $parts._0 }}
+{{- if hasSuffix "y" $stem }}{{ $stem = print (trimSuffix "y" $stem) "ie" }}{{ else if hasSuffix "s" $stem }}{{ $stem = print $stem "e" }}{{ end }}
+{{- $resource := dict "apiVersion" (printf "%s/%s" $parts._2 $parts._1) "plural" (print $stem "s") }}
+{{ include "oncue.rule" (dict "resource" $resource "verbs" "get, list, watch") }}
+{{ include "oncue.rule" (dict "resource" $resource "suffix" "/status" "verbs" "patch") }}
 {{- end }}
 
 {{/* The replicas' rules for finding Kueue, stopping it, and holding its Lease. */}}

@@ -24,6 +24,9 @@ metadata:
   {{- end }}
   {{- if eq $role "oncue" }}
     {{- $rules = concat $rules (include "oncue.kueueRules" $ | fromYamlArray) }}
+    {{- range ($configuration.settings.multiKueue).externalFrameworks }}
+      {{- $rules = concat $rules (include "oncue.dispatchedKindRules" (toString .name) | fromYamlArray) }}
+    {{- end }}
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -57,8 +60,12 @@ metadata:
   labels: { {{ include "oncue.labels" . }} }
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: oncue}
 subjects: [{kind: ServiceAccount, name: oncue, namespace: {{ quote .Release.Namespace }}}]
-{{- if ne .Values.mode "shadow" }}
-{{- range $role, $rules := $table.namespaced }}
+{{- $roles := eq .Values.mode "shadow" | ternary dict $table.namespaced }}
+{{- if .Values.multiKueue.enabled }}
+  {{- $rule := dict "apiGroups" (list "") "resources" (list "secrets") "resourceNames" .Values.multiKueue.secrets "verbs" (list "get") }}
+  {{- $_ := set $roles "oncue-kubeconfigs" (list $rule) }}
+{{- end }}
+{{- range $role, $rules := $roles }}
 {{- $namespace := eq $role "oncue-lease" | ternary $configuration.leaseNamespace $.Release.Namespace }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -77,5 +84,4 @@ metadata:
   labels: { {{ include "oncue.labels" $ }} }
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $role }}}
 subjects: [{kind: ServiceAccount, name: oncue, namespace: {{ quote $.Release.Namespace }}}]
-{{- end }}
 {{- end }}

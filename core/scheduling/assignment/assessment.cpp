@@ -43,7 +43,7 @@ FlavorProblem standing_problem(const CycleState& cycle, const ResourceGroup& gro
     if (!amount.is_zero()) full.resources.push_back(resource);
   }
   const auto& member = tree.plan().members[cycle.queue.account];
-  if (member.placed_flavors.contains(flavor) && !member.provisioned_flavors.contains(flavor)) {
+  if (member.placed_flavors.contains(flavor) && !member.delayed_flavors.contains(flavor)) {
     full.pods_to_place = cycle.pending.footprint->pod_sets()[request.pod_set].min_count;
     if (needs.topology) full.required_level = needs.topology->required;
   }

@@ -8,11 +8,11 @@ namespace {
 
 using Mode = Nomination::Mode;
 
-/// Sets `delayedTopologyRequest` in flavors with a ProvisioningRequest check, whose nodes may not exist yet.
-void delay_provisioned(const CycleState& cycle, Admission& admission) {
-  const auto& provisioned = cycle.tree().plan().members[cycle.queue.account].provisioned_flavors;
+/// Sets `delayedTopologyRequest` in flavors whose nodes may not exist yet, or are in a worker cluster.
+void delay_placement(const CycleState& cycle, Admission& admission) {
+  const auto& delayed = cycle.tree().plan().members[cycle.queue.account].delayed_flavors;
   for (const auto& gang : gangs_of(cycle.node_cache, admission, cycle.pending.footprint->needs())) {
-    if (!provisioned.contains(gang.tree->flavor().metadata.name)) continue;
+    if (!delayed.contains(gang.tree->flavor().metadata.name)) continue;
     for (const auto member : gang.members()) {
       auto& assignment = admission.pod_set_assignments[member];
       if (assignment.count > 0) assignment.delayed_topology_request = DelayedTopology::Pending;
@@ -52,7 +52,7 @@ bool is_placeable(const CycleState& cycle, const std::vector<GangRoom>& gangs, A
 std::optional<Shortage> assign_topology(const CycleState& cycle, Nomination& nomination, Horizon horizon) {
   auto& admission = nomination.admission;
   const auto& needs = cycle.pending.footprint->needs();
-  delay_provisioned(cycle, admission);
+  delay_placement(cycle, admission);
   const auto place_in = [&](View view) { return place(cycle.node_cache, admission, needs, view); };
   const auto survey_in = [&](View view) { return survey_gangs(cycle.node_cache, admission, needs, view); };
   const bool has_quota = nomination.mode == Mode::Fit;

@@ -86,6 +86,8 @@ struct ClusterQueueState {
   /// Whether some of its flavors have a topology, and whether all do.
   bool has_topology = false;
   bool only_topology = false;
+  /// It has a MultiKueue check.
+  bool dispatches = false;
 
   const ClusterQueueSpec& spec() const { return object->spec; }
   /// With backfill, a promise takes the place of StrictFIFO's blocking.

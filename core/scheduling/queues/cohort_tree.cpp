@@ -32,6 +32,7 @@ CohortTree::CohortTree(TreePlan plan, std::map<std::string, ClusterQueueState>& 
     protects_ = protects_ || member.time_policy.protects();
     queue.layout = layout_of(member.queue->spec);
     if (queue.preempts()) held_by_rank_.resize(plan_.members.size());
+    queue.dispatches = member.dispatches;
     queue.has_topology = !member.placed_flavors.empty();
     queue.only_topology = member.placed_flavors.size() == flavor_names(member.queue->spec).size();
     queues_.push_back(queue_at_[account] = &queue);

@@ -21,13 +21,14 @@ void add_queue(TreePlan& plan, const Catalog& catalog, const Ref<ClusterQueue>& 
   auto& member = plan.members.emplace_back(
       TreePlan::Member{.name = queue->metadata.name, .parent = parent, .queue = queue});
   member.time_policy = catalog.time_policy(*queue);
+  member.dispatches = catalog.dispatches(*queue);
   if (auto inactive = catalog.inactivity(*queue)) member.closed = share(PendingReason{std::move(*inactive)});
   for (const auto& name : flavor_names(queue->spec)) {
     const auto flavor = plan.flavors[name] = value_of(catalog.flavors, Key{.name = name});
     if (catalog.hold_on(name) != StopPolicy::None) plan.held_flavors.insert(name);
     if (!flavor || flavor->spec.topology_name.empty()) continue;
     member.placed_flavors.insert(name);
-    if (is_provisioned(catalog, *queue, name)) member.provisioned_flavors.insert(name);
+    if (member.dispatches || is_provisioned(catalog, *queue, name)) member.delayed_flavors.insert(name);
   }
 }
 

@@ -17,9 +17,11 @@ struct TreePlan {
     Ref<Cohort> cohort;
     /// Why this ClusterQueue admits nothing. Null if it is active.
     Ref<PendingReason> closed;
-    /// The queue's flavors that have a topology, and those among them that have a ProvisioningRequest check.
+    /// The queue's flavors that have a topology, and those among them whose Nodes are not known when quota is
+    /// reserved, because they are provisioned later or are in a worker cluster.
     std::set<std::string> placed_flavors;
-    std::set<std::string> provisioned_flavors;
+    std::set<std::string> delayed_flavors;
+    bool dispatches = false;
     TimePolicy time_policy;
 
     Subject subject() const { return {queue ? ClusterQueue::kind : Cohort::kind, {.name = name}}; }

@@ -26,7 +26,7 @@ types:
     visibilityServer: *ignored
   MultiKueueSettings:
     origin: {type: string, format: labelValue}
-    gcInterval: {type: duration}
+    gcInterval: {type: duration, keepZero: true}
     workerLostTimeout: {type: duration, keepZero: true}
     dispatcherName: {type: string}
     incrementalDispatcherConfig: {type: IncrementalDispatcherConfig}

@@ -1,5 +1,7 @@
 #include <functional>
 
+#include <boost/algorithm/string/case_conv.hpp>
+
 #include "tests/support/plane_test.hpp"
 
 namespace oncue::test {
@@ -112,37 +114,80 @@ TEST(History, OfAKindThatSeldomChangesIsForgottenWithAge) {
   EXPECT_EQ(database.history(cohorts, Version{1}).value().size(), 1);
 }
 
-class OlderStore : public ServerTest {};
+/// A store from a release that served some kind only from a stored definition.
+class OlderStore : public ServerTest {
+ public:
+  void open_with(const std::string& kind, const std::string& group, const std::string& version,
+                 const std::string& spec) {
+    const auto plural = boost::to_lower_copy(kind) + "s";
+    const auto name = plural + "." + group;
+    const auto definition = yaml(fmt::format(R"(
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {{name: {}, uid: definition, resourceVersion: '1'}}
+      spec:
+        group: {}
+        scope: Cluster
+        names: {{kind: {}, plural: {}}}
+        versions: [{{name: {}, served: true, storage: true,
+                    schema: {{openAPIV3Schema: {{type: object, x-kubernetes-preserve-unknown-fields: true}}}}}}])",
+                                             name, group, kind, plural, version));
+    const auto object =
+        yaml(fmt::format("{{apiVersion: {}/{}, kind: {}, metadata: {{name: team, uid: theirs, resourceVersion: "
+                         "'2'}}, spec: {}}}",
+                         group, version, kind, spec));
+    storage = std::make_shared<MemoryStorage>();
+    storage->commit({Version{2},
+                     {{"CustomResourceDefinition", {.name = name}, to_text(definition)},
+                      {kind, {.name = "team"}, to_text(object)}}});
+    start_server(storage);
+    collection = fmt::format("/apis/{}/{}/{}", group, version, plural);
+  }
 
-TEST_F(OlderStore, KeepsAnotherGroupsKindThatIsNamedBudget) {
-  const auto storage = std::make_shared<MemoryStorage>();
-  const auto definition = yaml(R"(
-    apiVersion: apiextensions.k8s.io/v1
-    kind: CustomResourceDefinition
-    metadata: {name: budgets.example.com, uid: definition, resourceVersion: '1'}
-    spec:
-      group: example.com
-      scope: Cluster
-      names: {kind: Budget, plural: budgets}
-      versions: [{name: v1, served: true, storage: true,
-                  schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}])");
-  const auto theirs = yaml(
-      "{apiVersion: example.com/v1, kind: Budget, metadata: {name: team, uid: theirs, resourceVersion: '2'}, "
-      "spec: {euros: 5}}");
-  storage->commit({Version{2},
-                   {{"CustomResourceDefinition", {.name = "budgets.example.com"}, to_text(definition)},
-                    {"Budget", {.name = "team"}, to_text(theirs)}}});
-  start_server(storage);
-  EXPECT_TRUE(all<Budget>().empty());
-  create("Budget", "team", yaml("spec: {users: [ann], period: Day, hours: {cpu: 1}}"));
-  must(client->call({"PATCH", "/apis/example.com/v1/budgets/team", R"({"spec": {"cents": 50}})",
-                     "application/merge-patch+json"}));
-  start_server(storage);
-  const auto list = must(client->call({"GET", "/apis/example.com/v1/budgets"}));
-  EXPECT_EQ(list["kind"], "BudgetList");
-  EXPECT_EQ(list["items"].at(0)["kind"], "Budget");
-  EXPECT_EQ(list["items"].at(0)["spec"], yaml("{euros: 5, cents: 50}"));
-  EXPECT_EQ(get<Budget>("team")->spec.users.at(0), "ann");
+  std::shared_ptr<MemoryStorage> storage;
+  std::string collection;
+};
+
+TEST_F(OlderStore, KeepsAnotherGroupsKindThatIsNamedLikeOneBuiltInSince) {
+  for (const auto& [kind, own] : std::map<std::string, std::string>{
+           {"Budget", "spec: {users: [ann], period: Day, hours: {cpu: 1}}"},
+           {"Secret", "stringData: {a: b}"},
+           {"MultiKueueCluster", "spec: {clusterSource: {kubeConfig: {location: far}}}"},
+           {"MultiKueueConfig", "spec: {clusters: [far]}"}}) {
+    SCOPED_TRACE(kind);
+    open_with(kind, "example.com", "v1", "{euros: 5}");
+    EXPECT_TRUE(database->table(kind).empty());
+    create(kind, "team", yaml(own));
+    must(client->call(
+        {"PATCH", collection + "/team", R"({"spec": {"cents": 50}})", "application/merge-patch+json"}));
+    start_server(storage);
+    const auto list = must(client->call({"GET", collection}));
+    EXPECT_EQ(list["kind"], kind + "List");
+    EXPECT_EQ(list["items"].at(0)["kind"], kind);
+    EXPECT_EQ(list["items"].at(0)["spec"], yaml("{euros: 5, cents: 50}"));
+    EXPECT_EQ(must(client->call({"GET", Client::path(kind, "team")}))["apiVersion"],
+              find_kind(kind)->api_version);
+  }
+}
+
+TEST_F(OlderStore, ItsMultiKueueClustersBecomeBuiltIn) {
+  const std::string source = "{kubeConfig: {location: far, locationType: Path}}";
+  for (const auto& [version, spec] : std::map<std::string, std::string>{
+           {"v1beta1", source}, {"v1beta2", "{clusterSource: " + source + "}"}}) {
+    open_with("MultiKueueCluster", names::kueue_group, version, spec);
+    EXPECT_EQ(get<MultiKueueCluster>("team")->spec.cluster_source.kube_config,
+              (KubeconfigSource{"far", LocationType::Path}));
+    must(client->remove("CustomResourceDefinition", "multikueueclusters.kueue.x-k8s.io"));
+    start_server(storage);
+    EXPECT_EQ(must(client->call({"GET", collection + "/team"}))["spec"], yaml(spec));
+  }
+}
+
+TEST_F(OlderStore, OpensWithAMultiKueueConfigThatIsNoLongerValid) {
+  open_with("MultiKueueConfig", names::kueue_group, "v1beta2", "{clusters: far}");
+  EXPECT_EQ(must(client->call({"GET", collection + "/team"}))["spec"], yaml("{clusters: far}"));
+  patch("MultiKueueConfig", "team", "spec: {clusters: [far]}");
+  EXPECT_EQ(get<MultiKueueConfig>("team")->spec.clusters.at(0), "far");
 }
 
 }  // namespace

@@ -216,13 +216,14 @@ TEST_F(Shadowing, APreemptionThatKueueDoesNotMakeKeepsATakeOverFromBeingSafe) {
 
 TEST_F(Shadowing, AnUnsupportedObjectIsUnsafeAndASettingIsOnlyReported) {
   start_server();
-  start_shadow_mode({{"multiKueue", "jobs are not sent to other clusters"}});
+  start_shadow_mode({{"featureGates[ReclaimablePods]", "Pods that have succeeded give their quota back"}});
   wait(lasting_after);
-  EXPECT_THAT(differences(), ElementsAre(HasSubstr("lasting unsupported_setting: multiKueue")));
+  EXPECT_THAT(differences(),
+              ElementsAre(HasSubstr("lasting unsupported_setting: featureGates[ReclaimablePods]")));
   EXPECT_THAT(verdict(), HasSubstr("A take-over is safe"));
-  tell(shadow, UnsupportedObjects{{{"AdmissionCheck far", "it is a MultiKueue check"}}});
+  tell(shadow, UnsupportedObjects{{{"MultiKueueCluster far", "it names a ClusterProfile"}}});
   EXPECT_THAT(differences().back(),
-              HasSubstr("AdmissionCheck far: oncue cannot serve it: it is a MultiKueue check"));
+              HasSubstr("MultiKueueCluster far: oncue cannot serve it: it names a ClusterProfile"));
   EXPECT_THAT(verdict(), EndsWith("not safe: oncue cannot serve 1 object."));
 }
 

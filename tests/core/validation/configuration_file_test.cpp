@@ -170,13 +170,12 @@ TEST(ConfigurationFile, TellsSettingsThatChangeAdmissionFromHarmlessOnes) {
   const auto file = configured(R"(
 pprofBindAddress: ":8083"
 metrics: {enableClusterQueueResources: false}
-multiKueue: {origin: hub}
+multiKueue: {origin: hub, gcInterval: 5m}
 integrations: {frameworks: [batch/job, example.com/other]}
 resources: {deviceClassMappings: [{name: memory, deviceClassNames: [gpu], sources: [
   {capacity: {name: memory, driver: gpu.example.com, deviceSelector: {cel: {expression: "true"}}}}]}]})");
-  EXPECT_THAT(file.unserved,
-              ElementsAre(unserved("integrations.frameworks[example.com/other]"),
-                          unserved("resources.deviceClassMappings[memory]"), unserved("multiKueue")));
+  EXPECT_THAT(file.unserved, ElementsAre(unserved("integrations.frameworks[example.com/other]"),
+                                         unserved("resources.deviceClassMappings[memory]")));
   EXPECT_EQ(file.warnings.size(), 5);
   EXPECT_THAT(file.configuration.resources.device_class_mappings, IsEmpty());
 }
@@ -207,11 +206,12 @@ TEST(FeatureGates, OtherwiseTheWarningSaysWhatOncueDoes) {
 
 TEST(FeatureGates, FromTheCommandLineOverrideTheFile) {
   const auto text = to_text(
-      config_map("kueue", "a", default_configuration + std::string("featureGates: {MultiKueue: true}")));
+      config_map("kueue", "a", default_configuration + std::string("featureGates: {ReclaimablePods: false}")));
   EXPECT_THAT(parse_configuration(with_feature_gates(text, "")).unserved,
-              ElementsAre(unserved("featureGates[MultiKueue]")));
+              ElementsAre(unserved("featureGates[ReclaimablePods]")));
   EXPECT_THAT(
-      parse_configuration(with_feature_gates(text, "MultiKueue=false, FailureRecoveryPolicy = True,")).unserved,
+      parse_configuration(with_feature_gates(text, "ReclaimablePods=true, FailureRecoveryPolicy = True,"))
+          .unserved,
       ElementsAre(unserved("featureGates[FailureRecoveryPolicy]")));
   for (const auto* gates : {"MultiKueue", "MultiKueue=maybe", "true"})
     EXPECT_THAT([&] { with_feature_gates(text, gates); }, ThrowsMessage<BadInput>(HasSubstr("like Name=true")));
@@ -279,6 +279,64 @@ TEST(TlsSettings, NeverOfferMoreThanTheyList) {
            {"tls: {curvePreferences: [23, 30]}", "tls.curvePreferences[1]: unknown"},
            {"tls: {curvePreferences: [4588]}", "oncue has none of these"}})
     expect_refused(default_configuration + text, complaint);
+}
+
+TEST(MultiKueueSettings, AreReadInBothVersions) {
+  const std::string text = R"(
+multiKueue:
+  origin: hub
+  workerLostTimeout: 15m
+  dispatcherName: kueue.x-k8s.io/multikueue-dispatcher-incremental
+  incrementalDispatcherConfig: {stepSize: 2}
+  externalFrameworks: [{name: PipelineRun.v1.tekton.dev}, {name: JobSet.v1alpha2.jobset.x-k8s.io}]
+featureGates: {MultiKueue: true, MultiKueueRemoteSpecSync: true, MultiKueueClusterProfile: false})";
+  for (const auto& file : {configured(text), parse_configuration(in_v1beta1(text))}) {
+    EXPECT_THAT(file.warnings, IsEmpty());
+    const auto& settings = file.configuration.multi_kueue;
+    EXPECT_EQ(settings.origin, "hub");
+    EXPECT_EQ(settings.worker_lost_timeout, minutes(15));
+    EXPECT_EQ(settings.incremental_dispatcher_config.step_size, 2);
+    EXPECT_EQ(settings.external_frameworks.size(), 2);
+  }
+}
+
+TEST(MultiKueueSettings, AreRefusedByName) {
+  for (const auto& [section, complaint] : std::map<std::string, std::string>{
+           {"workerLostTimeout: -1m", "multiKueue.workerLostTimeout"},
+           {"gcInterval: -1m", "multiKueue.gcInterval"},
+           {"origin: a b", "multiKueue.origin"},
+           {"incrementalDispatcherConfig: {stepSize: 2}", "remove it, or set dispatcherName"},
+           {"externalFrameworks: [{name: PipelineRun}]", "[0].name: write it like"},
+           {"externalFrameworks: [{name: PipelineRun..tekton.dev}]", "[0].name: write it like"},
+           {"externalFrameworks: [{name: RayJob.v1.ray.io}]", "is enabled as ray.io/rayjob"},
+           {"externalFrameworks: [{name: Job.v1.batch}]", "has a Job already"},
+           {"externalFrameworks: [{name: Run.v1.a.io}, {name: Run.v1.b.io}]",
+            "[1].name: oncue tells kinds apart"}}) {
+    const auto text = "integrations: {frameworks: [ray.io/rayjob]}\nmultiKueue: {" + section + "}";
+    expect_refused(default_configuration + text, complaint);
+    expect_refused(in_v1beta1(text), complaint);
+  }
+}
+
+TEST(MultiKueueSettings, ThatAreNotActedOnGetAWarning) {
+  const auto file = configured(R"(
+multiKueue: {gcInterval: 0s, clusterProfile: {accessProviders: [{name: cloud}]}}
+featureGates: {MultiKueueManagerQuotaAutomation: true, MultiKueueKubeConfigPathValidation: true})");
+  EXPECT_THAT(file.warnings,
+              ElementsAre(HasSubstr("at any path"), HasSubstr("quotas are left"),
+                          HasSubstr("multiKueue.clusterProfile"), HasSubstr("multiKueue.gcInterval")));
+  EXPECT_THAT(file.unserved, ElementsAre(unserved("featureGates[MultiKueueKubeConfigPathValidation]")));
+}
+
+TEST(MultiKueueSettings, ADispatcherThatIsNearlyBuiltInGetsAWarning) {
+  const auto warnings = [](const std::string& name) {
+    return configured("multiKueue: {dispatcherName: " + name + "}").warnings;
+  };
+  for (const auto* name : {"oncue/earliest-strat", "earliest-start", "oncue.io/earliest-start"})
+    EXPECT_THAT(warnings(name), ElementsAre(HasSubstr("did you mean \"oncue/earliest-start\""))) << name;
+  EXPECT_THAT(warnings("kueue.x-k8s.io/incremental"), ElementsAre(HasSubstr("dispatcher-incremental")));
+  for (const auto* name : {"oncue/earliest-start", "example.com/incremental"})
+    EXPECT_THAT(warnings(name), IsEmpty()) << name;
 }
 
 }  // namespace
