@@ -21,7 +21,7 @@ void UsageCounters::observe(const std::vector<AttemptChange>& changes, Time now,
 void UsageCounters::advance(const Catalog& catalog, Time now, bool counts) {
   auto charges =
       ledger_.charger([&](const Consumer& consumer, const FlavorResource& slot, Day, const Usage& usage) {
-        totals_[{consumer.cluster_queue, consumer.namespace_, slot}].usage += usage;
+        totals_[{consumer.cluster_queue, consumer.namespace_, consumer.cluster, slot}].usage += usage;
       });
   const auto charge_until = [&](Running& each, Time until, bool is_charged) {
     const auto& attempt = *each.attempt;
@@ -32,7 +32,7 @@ void UsageCounters::advance(const Catalog& catalog, Time now, bool counts) {
   for (auto& each : std::exchange(ended_, {})) charge_until(each, never, true);
   for (auto& [uid, each] : running_) charge_until(each, as_stored(now), counts);
   std::erase_if(totals_, [&](const auto& entry) {
-    const auto& [queue, namespace_name, slot] = entry.first;
+    const auto& [queue, namespace_name, cluster, slot] = entry.first;
     return !catalog.cluster_queues.contains({.name = queue}) ||
            !catalog.namespaces.contains({.name = namespace_name}) ||
            !catalog.flavors.contains({.name = slot.flavor});
@@ -43,14 +43,14 @@ void UsageCounters::print_to(prometheus::Registry& registry) {
   const auto print = [&](const char* name, const char* help, Quantity Usage::*measure) {
     auto& family = prometheus::BuildCounter().Name(name).Help(help).Register(registry);
     for (auto& [key, total] : totals_) {
-      const auto& [queue, namespace_name, slot] = key;
+      const auto& [queue, namespace_name, cluster, slot] = key;
       total.shown.*measure = std::max(total.shown.*measure, total.usage.*measure);
-      family
-          .Add({{"cluster_queue", queue},
-                {"namespace", namespace_name},
-                {"flavor", slot.flavor},
-                {"resource", slot.resource}})
-          .Increment((total.shown.*measure).approximate());
+      Labels labels{{"cluster_queue", queue},
+                    {"namespace", namespace_name},
+                    {"flavor", slot.flavor},
+                    {"resource", slot.resource}};
+      if (!cluster.empty()) labels.emplace("cluster", cluster);
+      family.Add(labels).Increment((total.shown.*measure).approximate());
     }
   };
   print("oncue_usage_seconds_total", "The quota that workloads held, times the seconds for which they held it.",

@@ -34,8 +34,8 @@ class UsageCounters {
   /// By the Workload's UID.
   std::map<std::string, Running> running_;
   std::vector<Running> ended_;
-  /// By ClusterQueue and namespace.
-  std::map<std::tuple<std::string, std::string, FlavorResource>, Total> totals_;
+  /// By ClusterQueue, namespace and worker cluster.
+  std::map<std::tuple<std::string, std::string, std::string, FlavorResource>, Total> totals_;
 };
 
 void set_budget_gauges(const Objects<Budget>& budgets, prometheus::Registry& registry);

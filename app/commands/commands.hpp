@@ -70,7 +70,7 @@ inline void add_output(CLI::App& command, std::string& format,
 inline void add_usage_keys(CLI::App& command, std::string& keys) {
   command
       .add_option("--by", keys,
-                  "Split usage by any of queue, namespace, localQueue, user, flavor, day and month")
+                  "Split usage by any of queue, namespace, localQueue, user, flavor, cluster, day and month")
       ->type_name("KEY,...")
       ->capture_default_str()
       ->multi_option_policy(CLI::MultiOptionPolicy::Join)

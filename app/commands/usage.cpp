@@ -17,7 +17,8 @@ struct UsageOptions {
   ClusterOptions cluster;
   std::string from;
   std::string to;
-  std::string by = "queue";
+  /// Empty for the default, which depends on whether there are worker clusters.
+  std::string by;
   std::string namespace_name;
   std::string output;
 };
@@ -55,9 +56,9 @@ std::optional<Json> read_from_store(ClusterReader& reader, UsageQuery query) {
 Json ask_oncue(ClusterReader& reader, const UsageOptions& options) {
   const auto& name = options.namespace_name.empty() ? reader.home() : options.namespace_name;
   const auto response = reader.request(
-      {"GET", fmt::format("/apis/{}/v1/namespaces/{}/usage/summary?from={}&to={}&by={}",
-                          oncue_visibility().group, percent_encoded(name), percent_encoded(options.from),
-                          percent_encoded(options.to), percent_encoded(options.by))});
+      {"GET", fmt::format("/apis/{}/v1/namespaces/{}/usage/summary?from={}&to={}{}", oncue_visibility().group,
+                          percent_encoded(name), percent_encoded(options.from), percent_encoded(options.to),
+                          options.by.empty() ? "" : "&by=" + percent_encoded(options.by))});
   if (response.code == 403)
     throw BadInput(
         fmt::format("you are not allowed to read the usage of namespace {}; give -n with your own, or ask for "
@@ -74,7 +75,8 @@ Json ask_oncue(ClusterReader& reader, const UsageOptions& options) {
 /// Throws BadInput.
 int show_usage(const UsageOptions& options) {
   const UsageQuery query{UsageQuery::days_between(options.from, options.to, wall_clock()),
-                         parse_dimensions(options.by), options.namespace_name};
+                         parse_dimensions(options.by.empty() ? "queue" : options.by), options.namespace_name,
+                         options.by.empty()};
   ClusterReader reader(options.cluster);
   auto stored = read_from_store(reader, query);
   const auto report = stored ? std::move(*stored) : ask_oncue(reader, options);

@@ -11,10 +11,12 @@ namespace {
 void continue_from(const RecordedAttempt& known, RecordedAttempt& next) {
   auto steps = known.steps;
   for (auto& step : next.steps) {
-    if (step.from == steps.back().from)
+    if (step.from == steps.back().from) {
       steps.back().amounts = std::move(step.amounts);
-    else if (step.from > steps.back().from)
+      steps.back().cluster = std::move(step.cluster);
+    } else if (step.from > steps.back().from) {
       steps.push_back(std::move(step));
+    }
   }
   next.steps = std::move(steps);
 }
@@ -28,7 +30,8 @@ bool is_unchanged(const TrackedAttempt& before, const TrackedAttempt& after) {
   const auto& steps = after.recorded.steps;
   return !after.recorded.ending && before.limit == after.limit && before.admitted_at == after.admitted_at &&
          before.recorded.steps.size() == steps.size() &&
-         before.recorded.steps.back().amounts == steps.back().amounts;
+         before.recorded.steps.back().amounts == steps.back().amounts &&
+         before.recorded.steps.back().cluster == steps.back().cluster;
 }
 
 TrackedAttempt tracked(const Workload& workload, RecordedAttempt recorded, Time earliest_note) {

@@ -3,7 +3,7 @@
 namespace oncue {
 namespace {
 
-/// Calls `visit` with each amount that was held, and each part of a day for which it was.
+/// Calls `visit` with each step, each amount that it held, and each part of a day for which it was.
 template <class Visit>
 void for_each_holding(const RecordedAttempt& attempt, const AttemptProgress& progress, const Period& bounds,
                       Visit visit) {
@@ -12,7 +12,7 @@ void for_each_holding(const RecordedAttempt& attempt, const AttemptProgress& pro
     const auto until = index + 1 < progress.steps ? attempt.steps[index + 1].from : never;
     for (auto rest = Period{step.from, std::min(until, progress.until)}.within(bounds); !rest.empty();) {
       const auto part = rest.within(period_of(day_of(rest.start)));
-      for (const auto& [slot, amount] : step.amounts) visit(slot, amount, part);
+      for (const auto& [slot, amount] : step.amounts) visit(step, slot, amount, part);
       rest.start = part.end;
     }
   }
@@ -40,18 +40,26 @@ void Charger::charge(const Consumer& consumer, const RecordedAttempt& attempt, c
                      const AttemptProgress& next, const Period& days) {
   const auto changed =
       difference(attempt, {counted.steps, counted.until}, {next.steps, next.until}).within(days);
+  Consumer on_worker;
+  const auto payer_of = [&](const RecordedAttempt::Step& step) -> const Consumer& {
+    if (step.cluster.empty()) return consumer;
+    on_worker = consumer;
+    on_worker.cluster = step.cluster;
+    return on_worker;
+  };
   for (const int sign : {-1, 1}) {
     for_each_holding(
         attempt, sign < 0 ? counted : next, changed,
-        [&](const auto& slot, Quantity amount, const Period& part) {
+        [&](const auto& step, const auto& slot, Quantity amount, const Period& part) {
           const auto borrowed = curve(attempt.cluster_queue, slot).borrowed(amount, part);
-          visit_(consumer, slot, day_of(part.start), {amount * part.seconds() * sign, borrowed * sign});
+          visit_(payer_of(step), slot, day_of(part.start), {amount * part.seconds() * sign, borrowed * sign});
         });
   }
   if (counted.lost || !next.lost) return;
-  for_each_holding(attempt, next, days, [&](const auto& slot, Quantity amount, const Period& part) {
-    visit_(consumer, slot, day_of(part.start), {.lost = amount * part.seconds()});
-  });
+  for_each_holding(attempt, next, days,
+                   [&](const auto& step, const auto& slot, Quantity amount, const Period& part) {
+                     visit_(payer_of(step), slot, day_of(part.start), {.lost = amount * part.seconds()});
+                   });
 }
 
 const BorrowingHistory::Curve& Charger::curve(const std::string& queue, const FlavorResource& slot) {
@@ -62,9 +70,10 @@ const BorrowingHistory::Curve& Charger::curve(const std::string& queue, const Fl
 
 FlavorAmounts total_of(const RecordedAttempt& attempt) {
   FlavorAmounts total;
-  for_each_holding(
-      attempt, AttemptProgress::at(attempt, never), {attempt.start, never},
-      [&](const auto& slot, Quantity amount, const Period& part) { total[slot] += amount * part.seconds(); });
+  for_each_holding(attempt, AttemptProgress::at(attempt, never), {attempt.start, never},
+                   [&](const auto& /*step*/, const auto& slot, Quantity amount, const Period& part) {
+                     total[slot] += amount * part.seconds();
+                   });
   return total;
 }
 

@@ -12,7 +12,7 @@ double in_hours(Quantity seconds) { return seconds.approximate() / 3600; }
 }  // namespace
 
 Json as_json(const UsageReport& report) {
-  const auto& [days, by, namespace_name] = report.query;
+  const auto& [days, by, namespace_name, shows_workers] = report.query;
   Json json{{"from", format_day(day_of(days.start))},
             {"to", format_day(day_of(days.end - Seconds(1)))},
             {"by", Json::array()},
@@ -45,6 +45,9 @@ Json as_json(const TrackedAttempt& attempt) {
             {"end", format_time(recorded.ending->at)},
             {"evicted", recorded.ending->evicted},
             {"seconds", Json::object()}};
+  for (const auto& step : recorded.steps) {
+    if (!step.cluster.empty()) json["cluster"] = step.cluster;
+  }
   for (const auto& [slot, seconds] : total_of(recorded))
     json["seconds"][slot.flavor][slot.resource] = seconds.approximate();
   return json;

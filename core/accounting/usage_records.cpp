@@ -54,7 +54,8 @@ void add_days(DailyTotals& totals, Day first, const std::map<Day, Usage>& charge
 }  // namespace
 
 std::uint32_t usage_part_of(const Consumer& consumer) {
-  const auto& [namespace_name, local_queue, cluster_queue, user] = consumer;
+  // An attempt's totals must all be in one record, whichever worker they are for.
+  const auto& [namespace_name, local_queue, cluster_queue, user, cluster] = consumer;
   return spread(fmt::format("{}/{}/{}/{}", namespace_name, local_queue, cluster_queue, user), usage_parts);
 }
 

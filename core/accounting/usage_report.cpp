@@ -11,8 +11,8 @@
 namespace oncue {
 namespace {
 
-constexpr std::array<std::string_view, 7> dimension_names{"queue",  "namespace", "localQueue", "user",
-                                                          "flavor", "day",       "month"};
+constexpr std::array<std::string_view, 8> dimension_names{"queue",  "namespace", "localQueue", "user",
+                                                          "flavor", "cluster",   "day",        "month"};
 
 std::string key_of(Dimension dimension, const Consumer& consumer, const FlavorResource& slot, Day day) {
   switch (dimension) {
@@ -21,6 +21,7 @@ std::string key_of(Dimension dimension, const Consumer& consumer, const FlavorRe
     case Dimension::LocalQueue: return Key{consumer.namespace_, consumer.local_queue}.text();
     case Dimension::User: return consumer.user;
     case Dimension::Flavor: return slot.flavor;
+    case Dimension::Cluster: return consumer.cluster;
     case Dimension::Day: return format_day(day);
     case Dimension::Month: break;
   }
@@ -86,13 +87,19 @@ UsageReport report_usage(const UsageLedger& ledger, UsageQuery query, const Obje
     return (query.namespace_name.empty() || each.namespace_ == query.namespace_name) &&
            (!is_shown || is_shown(each));
   };
+  bool saw_worker = false;
   ledger.visit(query.days, now, wanted,
                [&](const Consumer& consumer, const FlavorResource& slot, Day day, const Usage& usage) {
                  std::vector<std::string> keys;
                  keys.reserve(query.by.size());
                  for (const auto dimension : query.by) keys.push_back(key_of(dimension, consumer, slot, day));
+                 saw_worker = saw_worker || !consumer.cluster.empty();
                  sums[{std::move(keys), slot.resource}][slot.flavor] += usage;
                });
+  if (saw_worker && std::exchange(query.shows_workers, false)) {
+    query.by.push_back(Dimension::Cluster);
+    return report_usage(ledger, std::move(query), flavors, now, is_shown);
+  }
   const auto prices = prices_in(flavors);
   UsageReport report{std::move(query)};
   for (const auto& [heading, by_flavor] : sums) {

@@ -5,7 +5,7 @@
 // The rows that `oncue usage`, the dashboard and `oncue simulate` show.
 namespace oncue {
 
-enum class Dimension { Queue, Namespace, LocalQueue, User, Flavor, Day, Month };
+enum class Dimension { Queue, Namespace, LocalQueue, User, Flavor, Cluster, Day, Month };
 
 /// Such as "queue" or "localQueue".
 std::string_view name_of(Dimension dimension);
@@ -17,6 +17,8 @@ struct UsageQuery {
   std::vector<Dimension> by{Dimension::Queue};
   /// Empty for all.
   std::string namespace_name;
+  /// Adds `Dimension::Cluster` to `by`, if any of the usage was on a worker cluster.
+  bool shows_workers = false;
 
   /// `from` and `to` are each a day, a month or empty, and both are included. By default it is the month of
   /// `now` or of `to`. Throws BadInput.

@@ -26,7 +26,8 @@ Json history_entry(const RecordedAttempt& attempt) {
   for (const auto& step : attempt.steps) {
     auto amounts = Json::object();
     for (const auto& [slot, amount] : step.amounts) amounts[slot.flavor][slot.resource] = amount.text();
-    entry["held"].push_back(Json::array({unix_seconds(step.from), std::move(amounts)}));
+    auto& held = entry["held"].emplace_back(Json::array({unix_seconds(step.from), std::move(amounts)}));
+    if (!step.cluster.empty()) held.push_back(step.cluster);
   }
   if (const auto& ending = attempt.ending)
     entry.update({{"end", unix_seconds(ending->at)},
@@ -40,7 +41,8 @@ RecordedAttempt read_history_entry(const Json& entry) {
                           from_unix_seconds(entry.at("start"))};
   for (const auto& held : entry.at("held")) {
     const auto from = from_unix_seconds(held.at(0));
-    auto& amounts = attempt.steps.emplace_back(RecordedAttempt::Step{from, {}, from}).amounts;
+    const auto cluster = held.size() > 2 ? text_of(held[2]) : "";
+    auto& amounts = attempt.steps.emplace_back(RecordedAttempt::Step{from, {}, from, cluster}).amounts;
     for (const auto& [flavor, resources] : held.at(1).items()) {
       for (const auto& [resource, amount] : resources.items())
         amounts[{flavor, resource}] = Quantity::parse_total(text_of(amount)).value_or(Quantity{});
@@ -105,7 +107,7 @@ std::vector<RecordedAttempt> attempts_of(const Workload& workload) {
     attempts.push_back({status.admission->cluster_queue,
                         workload.spec.queue_name,
                         since,
-                        {{since, amounts_of(*status.admission), since}}});
+                        {{since, amounts_of(*status.admission), since, status.cluster_name}}});
   if (const auto* finish = if_true(status.conditions, names::finished); finish && !attempts.back().ending) {
     const auto time = std::max(as_stored(finish->last_transition_time), since);
     attempts.back().ending = {time, time};
@@ -119,11 +121,11 @@ void record_quota_history(const Workload& stored, WorkloadStatus& next, Time now
       predecessor && predecessor->status.reserved() && next.reserved() && !next.admitted();
   if (!(stored.status.reserved() || adds_to_another) || stored.status.finished() || is_variant(stored)) return;
   const auto second = as_stored(now);
-  const bool may_be_resized = adds_to_another || is_elastic(stored.metadata) ||
-                              !next.reclaimable_pods.empty() ||
-                              stored.metadata.annotations.contains(names::extra_usage_annotation) ||
-                              find_condition(next.conditions, names::quota_history);
-  if (next.finished() ? as_stored(ended.value_or(now)) >= second : next.reserved() && !may_be_resized) return;
+  const bool may_need_step =
+      adds_to_another || is_elastic(stored.metadata) || next.cluster_name != stored.status.cluster_name ||
+      !next.reclaimable_pods.empty() || stored.metadata.annotations.contains(names::extra_usage_annotation) ||
+      find_condition(next.conditions, names::quota_history);
+  if (next.finished() ? as_stored(ended.value_or(now)) >= second : next.reserved() && !may_need_step) return;
   auto attempts =
       stored.status.reserved() ? attempts_of(stored) : attempts_of({stored.metadata, stored.spec, next});
   auto& current = attempts.back();
@@ -134,10 +136,10 @@ void record_quota_history(const Workload& stored, WorkloadStatus& next, Time now
   } else {
     const auto charge = current_charge({stored.metadata, stored.spec, next});
     auto amounts = amounts_of(adds_to_another ? charge_beyond(charge, current_charge(*predecessor)) : charge);
-    if (amounts == current.steps.back().amounts) return;
+    if (amounts == current.steps.back().amounts && next.cluster_name == current.steps.back().cluster) return;
     const auto from = std::max(second, current.steps.back().from);
     if (current.steps.back().from == from) current.steps.pop_back();
-    current.steps.push_back({from, std::move(amounts), from});
+    current.steps.push_back({from, std::move(amounts), from, next.cluster_name});
   }
   store_history(attempts, stored, next, now);
 }

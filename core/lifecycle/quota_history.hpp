@@ -15,6 +15,8 @@ struct RecordedAttempt {
     Time from;
     FlavorAmounts amounts;
     Time noted;
+    /// The worker that had the job.
+    std::string cluster;
   };
 
   struct Ending {
@@ -28,7 +30,7 @@ struct RecordedAttempt {
   std::string local_queue;
   /// No two attempts of a Workload have the same, unless the earlier lasted no time.
   Time start;
-  /// Never empty. There is a new one each time that its charge changed, as when Pods were reclaimed.
+  /// Never empty. There is a new one each time that its worker or its charge changed.
   std::vector<Step> steps;
   std::optional<Ending> ending;
 

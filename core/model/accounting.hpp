@@ -17,6 +17,8 @@ struct Consumer {
   std::string local_queue;
   std::string cluster_queue;
   std::string user;
+  /// The worker cluster that had the job. It is set only on totals, since it changes during an attempt.
+  std::string cluster;
 
   auto operator<=>(const Consumer&) const = default;
 };

@@ -233,7 +233,7 @@ ONCUE_FIELDS(NodeSettings, exclude_master_nodes_from_node_pools, add_taints_to_g
 ONCUE_FIELDS(DiscoverySettings, dynamically_update_default_cluster_queue, default_cluster_queue_name,
              default_cluster_queue_cohort_name, default_topology_name, nodes)
 ONCUE_FIELDS(KaiwoConfig, metadata, spec)
-ONCUE_FIELDS(Consumer, namespace_, local_queue, cluster_queue, user)
+ONCUE_FIELDS(Consumer, namespace_, local_queue, cluster_queue, user, cluster)
 ONCUE_FIELDS(DailyTotals, flavor, resource, used, borrowed, lost)
 ONCUE_FIELDS(ConsumerTotals, consumer, totals)
 ONCUE_FIELDS(UsageRecordSpec, counted_until, also_counted, consumers)

@@ -46,6 +46,7 @@ types:
     localQueue: {type: string, about: "Their LocalQueue."}
     clusterQueue: {type: string, about: "The ClusterQueue in which they held quota."}
     user: {type: string, about: "Who created them."}
+    cluster: {type: string, about: "The worker cluster that had them, if they were dispatched to one."}
   DailyTotals:
     flavor: {type: string, about: "The ResourceFlavor."}
     resource: {type: string, about: "The resource."}

@@ -5,6 +5,7 @@
 #include "core/common/bad_input.hpp"
 #include "core/model/prices.hpp"
 #include "core/quota/budgets.hpp"
+#include "core/schema/codec.hpp"
 #include "core/schema/patches.hpp"
 #include "testing/objects.hpp"
 
@@ -76,6 +77,62 @@ TEST(StoredUsage, ARecordAndAWorkloadsHistoryAddUpWithoutOverlap) {
 }
 
 /// docs/limits.md states these sizes.
+/// The versions of a Workload of 1 CPU, by the second at which each was written. It waits 400 s for a worker,
+/// runs on east until it is evicted, and then finishes on west.
+std::map<int, Workload> dispatched_versions(Time zero) {
+  std::map<int, Workload> versions;
+  auto workload = make<Workload>("train", cpu_workload("main", 1));
+  const auto write = [&](int second, const std::string& cluster,
+                         const std::map<const char*, bool>& conditions) {
+    const auto now = zero + Seconds(second);
+    auto next = workload.status;
+    next.admission = {"team", {{"main", {{"cpu", "standard"}}, {{"cpu", Quantity::of(1)}}}}};
+    next.cluster_name = cluster;
+    for (const auto& [type, holds] : conditions) set_condition(next.conditions, type, {holds, "Test"}, now, 1);
+    record_quota_history(workload, next, now);
+    workload.status = next;
+    versions[second] = workload;
+  };
+  write(0, "", {{names::quota_reserved, true}});
+  write(400, "east", {});
+  write(900, "east", {{names::evicted, true}});
+  write(1000, "", {{names::quota_reserved, false}});
+  write(1100, "", {{names::quota_reserved, true}, {names::evicted, false}});
+  write(1100, "west", {});
+  write(1900, "west", {{names::finished, true}});
+  return versions;
+}
+
+TEST(StoredUsage, EachWorkerIsChargedItsOwnSecondsWheneverTheAccountantRestarts) {
+  const auto zero = time_of("2026-01-05T00:00:00Z");
+  const auto versions = dispatched_versions(zero);
+  const RecordId id{month_of(zero), usage_part_of({"default", "main", "team", unknown_user})};
+  for (const int lifetime : {1, 70, 450, 1050, 2100}) {
+    std::vector<Change> stored;
+    UsageLedger ledger;
+    for (int second = 0; second <= 2100; ++second) {
+      const auto now = zero + Seconds(second);
+      if (second % lifetime == 0) {
+        ledger = {};
+        stored.push_back({share(std::prev(versions.upper_bound(second))->second)});
+        ledger.observe(stored, now);
+        stored.pop_back();
+      } else if (versions.contains(second)) {
+        ledger.observe({{share(versions.at(second))}}, now);
+      }
+      const auto record = second % 150 == 0 ? ledger.next_record(id, now - counting_lag) : std::nullopt;
+      if (record) ledger.observe(stored = {{decode(UsageRecord::kind, new_document(share(*record)))}}, now);
+    }
+    UsageLedger reader;
+    reader.observe(stored, zero);
+    std::string rows;
+    for (const auto& row : report_usage(reader, {.days = {zero, never}, .shows_workers = true}, {}, zero).rows)
+      rows += fmt::format("{}/{} {} {}, ", row.keys.at(0), row.keys.at(1), row.usage.used.approximate(),
+                          row.usage.lost.approximate());
+    EXPECT_EQ(rows, "team/ 400 400, team/east 600 600, team/west 800 0, ") << lifetime;
+  }
+}
+
 TEST(StoredUsage, AMonthOfFiveThousandUsersWhoAllRunEveryDayStaysSmall) {
   const auto month = parse_month("2026-01").value();
   std::array<UsageRecordSpec, usage_parts> parts;
