@@ -29,7 +29,7 @@ oncue_core_folder(multicluster  job_kinds)
 oncue_core_folder(validation    job_kinds)
 oncue_core_folder(flavors       validation)
 oncue_core_folder(sharding      jobs)
-oncue_core_folder(explain       job_kinds scheduling)
+oncue_core_folder(explain       multicluster scheduling)
 oncue_core_folder(simulation    accounting explain)
 
 # No controller needs this one.

@@ -2,6 +2,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/explain/metric_labels.hpp"
+#include "core/explain/workers.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/model/elastic.hpp"
 #include "core/model/variants.hpp"
@@ -97,7 +98,28 @@ struct Counters::Step {
     }
   }
 
+  void for_worker(const char* name, const std::string& cluster) const {
+    if (view.catalog.cluster_queues.contains({.name = queue}))
+      record({ClusterQueue::kind, {.name = queue}}, name, {{"cluster", cluster}}, {{"cluster_queue", queue}},
+             {});
+  }
+
+  void count_dispatch() const {
+    const auto& chosen = after.status.cluster_name;
+    // The watch may skip the version in which the chosen worker was only nominated.
+    for (const auto& cluster : chosen.empty() ? after.status.nominated_cluster_names : std::vector{chosen}) {
+      if (cluster != before.status.cluster_name && !contains(before.status.nominated_cluster_names, cluster))
+        for_worker("multikueue_workloads_dispatched_total", cluster);
+    }
+    const auto* check = chosen.empty() ? nullptr : dispatch_check_of(view, after);
+    if (!check || check->state != CheckState::Ready) return;
+    const auto* earlier = named(before.status.admission_checks, check->name);
+    if (!earlier || earlier->state != CheckState::Ready)
+      for_worker("multikueue_workloads_admitted_total", chosen);
+  }
+
   void count_quota() const {
+    count_dispatch();
     if (reached(names::quota_reserved)) {
       for_both("quota_reserved_workloads_total", of_class);
       for_both("quota_reserved_wait_time_seconds", of_class, since(after, names::requeued));
@@ -137,7 +159,7 @@ void Counters::record(const Subject& owner, const ClusterView& view, const std::
   const auto [at, is_new] = by_owner_.try_emplace(owner);
   auto& [custom_labels, registry] = at->second;
   if (is_new) custom_labels = custom_labels_of(view, owner);
-  labels.insert(custom_labels.begin(), custom_labels.end());
+  if (!is_multikueue_metric(name)) labels.insert(custom_labels.begin(), custom_labels.end());
   span ? observe_span(registry, name, labels, *span) : count_one(registry, name, labels);
 }
 

@@ -60,7 +60,7 @@ void KueueMetrics::add_to(MetricFamilies& families, const ClusterView& view, con
   counters_.prune(view);
   for (const auto* registry : counters_.registries()) collect(*registry, families);
   for (auto& [name, family] : families) {
-    if (!name.starts_with("kueue_") || name == build_info_metric) continue;
+    if (!(name.starts_with("kueue_") || is_multikueue_metric(name)) || name == build_info_metric) continue;
     for (auto& series : family.metric) series.label.push_back({"replica_role", replica_role});
   }
 }

@@ -5,10 +5,12 @@
 #include "actors/observer/time_gauges.hpp"
 #include "actors/observer/usage_metrics.hpp"
 #include "actors/observer/visibility.hpp"
+#include "actors/observer/worker_gauges.hpp"
 #include "actors/support/spawn.hpp"
 #include "core/accounting/usage_json.hpp"
 #include "core/common/lookup.hpp"
 #include "core/explain/listings_json.hpp"
+#include "core/explain/workers.hpp"
 #include "core/schema/visibility.hpp"
 
 namespace oncue {
@@ -176,6 +178,7 @@ class Observer {
   Json status(const Viewer& viewer) const {
     return {{"time", format_time(environment_.now())},
             {"role", settings_.replica_role ? settings_.replica_role() : "shadow"},
+            {"hasWorkers", is_manager(view_)},
             {"seesAll", !viewer.namespaces},
             {"namespaces", viewer.namespaces ? *viewer.namespaces : namespaces_with_work(view_)}};
   }
@@ -184,8 +187,9 @@ class Observer {
     const auto& target = question.target;
     const auto now = environment_.now();
     UsageQuery query{.days = UsageQuery::days_between(target.parameter("from"), target.parameter("to"), now),
-                     .namespace_name = question.namespace_name};
-    if (target.query.contains("by")) query.by = parse_dimensions(target.parameter("by"));
+                     .namespace_name = question.namespace_name,
+                     .shows_workers = !target.query.contains("by")};
+    if (!query.shows_workers) query.by = parse_dimensions(target.parameter("by"));
     return as_json(report_usage(ledger_, std::move(query), view_.catalog.flavors, now,
                                 [&](const Consumer& each) { return question.viewer.sees(each.namespace_); }));
   }
@@ -206,6 +210,7 @@ class Observer {
       kueue_metrics_.add_to(families, view_, settings_.replica_role());
       prometheus::Registry present;
       set_time_gauges(view_, environment_.now(), present);
+      set_worker_gauges(view_, present);
       set_budget_gauges(view_.catalog.budgets, present);
       usage_.advance(view_.catalog, environment_.now(), std::exchange(was_counting_, is_counting()));
       usage_.print_to(present);

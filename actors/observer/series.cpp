@@ -26,6 +26,8 @@ const std::string& help_for(std::string name) {
       {"finished_workloads_total", "Workloads that finished."},
       {"info", "Always 1. The labels give the place in the tree."},
       {"lending_limit", "What the queue lends at most."},
+      {"multikueue_workloads_admitted_total", "Jobs that a worker cluster was chosen for, and was given."},
+      {"multikueue_workloads_dispatched_total", "Offers of a workload to a worker cluster."},
       {"nominal_quota", "The queue's own quota."},
       {"pending_workloads", "The workloads that wait. Those that were found not to fit are inadmissible."},
       {"pod_scheduling_gate_removal_seconds", "The time from admission until a Pod loses a scheduling gate."},
@@ -54,7 +56,9 @@ const std::string& help_for(std::string name) {
 
 template <class Builder>
 auto& family(Builder builder, prometheus::Registry& registry, const std::string& name) {
-  return builder.Name("kueue_" + name).Help(help_for(name)).Register(registry);
+  return builder.Name(is_multikueue_metric(name) ? name : "kueue_" + name)
+      .Help(help_for(name))
+      .Register(registry);
 }
 
 prometheus::Histogram::BucketBoundaries buckets_for(const std::string& name) {

@@ -8,6 +8,9 @@
 // Metrics under Kueue's names. `name` is given without the prefix "kueue_".
 namespace oncue {
 
+/// These have no such prefix, and no custom labels.
+inline bool is_multikueue_metric(std::string_view name) { return name.starts_with("multikueue_"); }
+
 void set_gauge(prometheus::Registry& registry, const std::string& name, const Labels& labels, double value);
 void count_one(prometheus::Registry& registry, const std::string& name, const Labels& labels);
 /// Adds to a histogram that has Kueue's buckets.

@@ -80,6 +80,11 @@ Json list(ClusterReader& reader, const QueueOptions& options, std::vector<std::s
   auto jobs = has_answered ? std::move(answer.body) : list_directly(options, home, notes);
   if (member(jobs, "forecastCutShort") == true)
     notes.emplace_back("The forecast took too long, so later starts are missing");
+  const auto is_expected_on_worker = [](const Json& job) {
+    return job.contains("cluster") && !member(job, "expectedStart").is_null();
+  };
+  if (std::ranges::any_of(jobs["items"], is_expected_on_worker))
+    notes.emplace_back("Worker clusters are not seen, so a job that needs one may start later than is shown");
   return {{"time", jobs["time"]}, {"items", std::move(jobs["items"])}};
 }
 
@@ -109,6 +114,7 @@ std::vector<std::string> cells_of(const Json& job, Time now) {
           text("user"),
           size,
           text("state"),
+          text("cluster"),
           format_age(now - parse_time(text("created")).value_or(now)),
           text("reason"),
           start_of(job, now)};
@@ -117,18 +123,23 @@ std::vector<std::string> cells_of(const Json& job, Time now) {
 void print_jobs(const Json& jobs, const std::string& format) {
   if (format == "json") return print_json(jobs);
   const auto& items = member(jobs, "items");
+  const bool has_workers = std::ranges::any_of(items, [](const Json& job) { return job.contains("cluster"); });
   if (format == "csv") {
-    const std::vector<std::string> columns{"clusterQueue", "position",      "title",        "namespace",
-                                           "workload",     "user",          "amount",       "resource",
-                                           "pods",         "state",         "created",      "reason",
-                                           "started",      "expectedStart", "promisedStart"};
+    std::vector<std::string> columns{"clusterQueue", "position", "title",    "namespace",     "workload",
+                                     "user",         "amount",   "resource", "pods",          "state",
+                                     "created",      "reason",   "started",  "expectedStart", "promisedStart"};
+    if (has_workers) columns.emplace_back("cluster");
     fmt::print("{}\n", joined(columns, ","));
     for (const auto& job : items) print_csv_row(job, columns);
     return;
   }
   const auto now = parse_time(text_of(member(jobs, "time"))).value_or(wall_clock());
-  Table table{{"QUEUE", "PLACE", "JOB", "USER", "SIZE", "STATE", "AGE", "REASON", "START"}};
+  constexpr int cluster_column = 6;
+  Table table{{"QUEUE", "PLACE", "JOB", "USER", "SIZE", "STATE", "CLUSTER", "AGE", "REASON", "START"}};
   for (const auto& job : items) table.push_back(cells_of(job, now));
+  if (!has_workers) {
+    for (auto& row : table) row.erase(row.begin() + cluster_column);
+  }
   items.empty() ? fmt::print("No jobs were found.\n") : print_table(table);
 }
 
@@ -200,7 +211,8 @@ void add_queue_command(CLI::App& program, int& code) {
       program, code, "queue", "List the waiting and running jobs, with their places and expected starts",
       "oncue queue\n  oncue queue -n research --state waiting --watch", show_queue);
   command
-      .add_option("words", options.search, "Only jobs with these words in their kind, namespace, name or user")
+      .add_option("words", options.search,
+                  "Only jobs with these words in their kind, namespace, name, user or worker")
       ->type_name("WORD");
   auto* one = command
                   .add_option("-n,--namespace", options.namespace_name,

@@ -12,6 +12,7 @@
 #include "app/io/results.hpp"
 #include "core/common/lookup.hpp"
 #include "core/explain/snapshot.hpp"
+#include "core/explain/workers.hpp"
 #include "core/model/guard_rails.hpp"
 #include "core/simulation/traces/fitting.hpp"
 #include "core/simulation/traces/time_cells.hpp"
@@ -170,6 +171,9 @@ Run run(const SimulateOptions& options, const Trace& trace, const Policy& policy
   auto ready = naming(source, [&] { return fitted(trace, scenario.view, options.queue); });
   std::vector<std::string> warnings;
   for (const auto& note : ready.notes) warn(warnings.emplace_back(fmt::format("{}: {}", source, note)));
+  if (is_manager(scenario.view))
+    warn(warnings.emplace_back(
+        "worker clusters are not seen, so a job is taken to start on one as soon as it has quota here"));
   scenario.jobs = std::move(ready.jobs);
   if (scenario.jobs.empty() && scenario.view.workloads.empty())
     throw BadInput("there are no jobs to play; give --trace with some");

@@ -5,6 +5,7 @@
 #include "app/io/cluster_reader.hpp"
 #include "app/io/manifests.hpp"
 #include "app/io/output.hpp"
+#include "core/model/multikueue.hpp"
 
 namespace oncue {
 namespace {
@@ -19,7 +20,7 @@ int print_snapshot(const SnapshotOptions& options) {
   ClusterReader reader(options.cluster);
   ClusterView view;
   auto kinds = ClusterView::kinds();
-  std::erase(kinds, Pod::kind);
+  for (const auto kind : {Pod::kind, MultiKueueCluster::kind, MultiKueueConfig::kind}) std::erase(kinds, kind);
   for (const auto kind : kinds) {
     for (const auto& object :
          kind == ClusterQueue::kind ? reader.list_whole(kind) : reader.list(kind, reader.home()))

@@ -5,6 +5,7 @@
 #include "app/io/plane_api.hpp"
 #include "core/common/lookup.hpp"
 #include "core/explain/listings_json.hpp"
+#include "core/explain/phrases.hpp"
 
 namespace oncue {
 namespace {
@@ -29,6 +30,11 @@ Json read_directly(ClusterReader& reader, const Viewer& viewer) {
   for (const auto kind : {LocalQueue::kind, ResourceFlavor::kind, Node::kind, Workload::kind}) {
     for (const auto& object : reader.list(kind, home)) view.observe({object});
   }
+  // Without all Workloads the counts would be wrong.
+  if (!viewer.namespaces && reader.saw_all(Workload::kind)) {
+    for (const auto& object : reader.try_list(MultiKueueCluster::kind, "").value_or(std::vector<Object>{}))
+      view.observe({object});
+  }
   auto overview = overview_of(view.catalog);
   // Whether a ClusterQueue is active depends on kinds that were not read, so trust its `Active` condition.
   for (auto& branch : overview) {
@@ -43,7 +49,7 @@ Json read_directly(ClusterReader& reader, const Viewer& viewer) {
                       : std::vector<FlavorCapacity>{};
   restrict_to(viewer, view.catalog, overview, capacity);
   std::ranges::for_each(reader.notes(), warn);
-  return {{"tree", as_json(overview)}, {"flavors", as_json(capacity)}};
+  return {{"tree", as_json(overview)}, {"flavors", as_json(capacity)}, {"workers", as_json(workers_of(view))}};
 }
 
 Json read_status(const StatusOptions& options) {
@@ -52,7 +58,9 @@ Json read_status(const StatusOptions& options) {
   auto answer =
       ask_plane(reader, {"queuesummaries/summary"}, name.empty() ? reader.home() : name, !name.empty());
   if (answer.code == 200 && !answer.body.is_null())
-    return {{"tree", std::move(answer.body["tree"])}, {"flavors", std::move(answer.body["flavors"])}};
+    return {{"tree", std::move(answer.body["tree"])},
+            {"flavors", std::move(answer.body["flavors"])},
+            {"workers", answer.body.value("workers", Json::array())}};
   if (!answer.problem.empty() && answer.code != 403) warn(answer.problem);
   return read_directly(reader, name.empty() ? Viewer{} : Viewer{{{name}}});
 }
@@ -134,6 +142,28 @@ void print_capacity(const Json& flavors) {
   print_table(table);
 }
 
+void print_workers(const Json& workers) {
+  if (workers.empty()) return;
+  Table table{{"WORKER", "STATE", "SINCE", "JOBS", "OFFERED"}};
+  for (const auto& each : workers) {
+    const auto& reason = text_of(each["reason"]);
+    table.push_back({text_of(each["name"]),
+                     text_of(each["state"]) + (reason.empty() ? "" : " (" + reason + ")"),
+                     each["since"].is_null() ? "-" : text_of(each["since"]), to_text(each["jobs"]),
+                     to_text(each["offered"])});
+  }
+  fmt::print("\n");
+  print_table(table);
+  for (const auto& each : workers) {
+    if (each["state"] != "unreachable" || each["jobs"] == 0) continue;
+    fmt::print(
+        "{0} still holds {1}. Once sure that no job runs there: kubectl annotate multikueuecluster {0} "
+        "{2}=true\n",
+        printable(text_of(each["name"])), counted(each["jobs"].get<std::size_t>(), "job"),
+        names::gone_annotation);
+  }
+}
+
 /// Prints the cohort trees. Throws BadInput.
 int show_status(const StatusOptions& options) {
   auto status = read_status(options);
@@ -144,6 +174,7 @@ int show_status(const StatusOptions& options) {
   } else {
     print_tree(status["tree"], had_any);
     print_capacity(status["flavors"]);
+    print_workers(status["workers"]);
   }
   return 0;
 }

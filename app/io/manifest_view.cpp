@@ -82,13 +82,13 @@ std::vector<Key> suppose(const std::vector<Manifest>& manifests, const std::stri
     if (!object) continue;
     const bool is_queued_by_pods =
         has_pods(*manifest.kind) && is_queued(metadata_of(*object), view.configuration);
-    if (kind_of(*object) == Workload::kind || !(is_work(*manifest.kind) || is_queued_by_pods)) {
+    if (!is_work(*manifest.kind) && !is_queued_by_pods) {
       view.observe({*object});
-      if (kind_of(*object) == Workload::kind) keys.push_back(metadata_of(*object).key());
       continue;
     }
     try {
-      keys.push_back(add_job(*object, view));
+      const auto workload = Change{*object}.as<Workload>();
+      keys.push_back(workload ? add_workload(*workload, view) : add_job(*object, view));
     } catch (const BadInput& error) {
       remarks(index, {.problem = {"", error.what()}});
     }

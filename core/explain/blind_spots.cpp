@@ -1,6 +1,7 @@
 #include "core/explain/blind_spots.hpp"
 
 #include "core/common/lookup.hpp"
+#include "core/explain/workers.hpp"
 #include "core/scheduling/queues/queue_totals.hpp"
 
 namespace oncue {
@@ -50,6 +51,7 @@ bool bears_on_decisions(std::string_view kind, const ClusterView& view) {
   };
   if (kind == Topology::kind || kind == Node::kind || kind == Pod::kind) return is_named(Topology::kind);
   if (kind == AdmissionCheck::kind || kind == Cohort::kind) return is_named(kind);
+  if (kind == MultiKueueConfig::kind || kind == MultiKueueCluster::kind) return is_manager(view);
   if (kind == ResourceClaimTemplate::kind || kind == ResourceSlice::kind)
     return !view.configuration.resources.device_class_mappings.empty();
   return true;

@@ -4,6 +4,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/explain/phase.hpp"
+#include "core/explain/workers.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/transition.hpp"
 
@@ -70,6 +71,12 @@ std::string_view brief_reason_in(std::string_view message) {
 
 std::string_view brief_reason(const ClusterView& view, const Workload& workload) {
   const auto& status = workload.status;
+  if (is_never_dispatched(view, workload)) return "NoMultiKueueCheck";
+  if (const auto place = whereabouts_of(view, workload)) {
+    if (place->is_worker_lost()) return "WorkerUnreachable";
+    if (place->stage == Whereabouts::Stage::Offered) return "Workers";
+    if (place->stage == Whereabouts::Stage::Starting) return "Starting";
+  }
   switch (phase_of(workload)) {
     case Phase::Waiting: return while_waiting(view, workload);
     case Phase::Reserved: return status.checks_passed() ? "Nodes" : "AdmissionCheck";

@@ -37,6 +37,8 @@ std::vector<std::string_view> ClusterView::kinds() {
           ResourceFlavor::kind,
           Topology::kind,
           AdmissionCheck::kind,
+          MultiKueueConfig::kind,
+          MultiKueueCluster::kind,
           Budget::kind,
           WorkloadPriorityClass::kind,
           PriorityClass::kind,

@@ -161,6 +161,8 @@ void explain_waiting(const ClusterView& view, Explanation& explanation, Time now
       (reserving ? view.catalog.requirements_while_reserving(pending->local_queue, reserving->admission)
                  : view.catalog.requirements_while_pending(pending->local_queue))
           .checks;
+  explanation.needs_worker =
+      std::ranges::any_of(explanation.checks, [&](const auto& name) { return dispatches(view, name); });
   explanation.victims = as_it_stands.victims_of(explanation.workload->metadata.uid);
   explanation.shrunk = as_it_stands.shrunk_by(explanation.workload->metadata.uid);
   auto& lacks = explanation.lacks;
@@ -195,6 +197,8 @@ PodHealth pod_health_of(const ClusterView& view, const Workload& workload) {
                    .failed_nodes = failed_nodes_of(view, workload),
                    .is_suspended = job && job->spec.suspend};
   health.are_unready = health.are_unready || health.timeout;
+  // This cluster's Nodes and Job tell nothing of Pods on a worker.
+  if (!workload.status.cluster_name.empty()) return {health.timeout, health.are_unready, health.were_ready};
   if (!health.are_unready || health.were_ready) return health;
   for (const auto& assignment : workload.status.admission->pod_set_assignments) {
     const auto* pod_set = named(workload.spec.pod_sets, assignment.name);
@@ -209,10 +213,12 @@ PodHealth pod_health_of(const ClusterView& view, const Workload& workload) {
 }  // namespace
 
 bool Explanation::may_start_by_itself() const {
-  return phase == Phase::Waiting && visibility == Visibility::Whole && (fits_now || idle.fits);
+  return phase == Phase::Waiting && visibility == Visibility::Whole && !is_never_dispatched &&
+         (fits_now || idle.fits);
 }
 
 Prognosis prognosis_of(const Explanation& explanation, Time now) {
+  if (explanation.is_never_dispatched) return Prognosis::NeverFits;
   if (explanation.phase == Phase::Running || explanation.phase == Phase::Finished) return Prognosis::Starts;
   if (!explanation.never_fits.empty()) return Prognosis::NeverFits;
   if (!explanation.is_supposed) return Prognosis::Waits;
@@ -228,6 +234,8 @@ Explanation explain(const ClusterView& view, const Key& workload, Time now, Visi
   explanation.eviction = last_eviction_of(view, *object);
   explanation.promise = promise_of(*object);
   explanation.times = running_times_of(view, *object, now);
+  explanation.whereabouts = whereabouts_of(view, *object);
+  explanation.is_never_dispatched = is_never_dispatched(view, *object);
   if (const auto earlier = view.grows_from(*object))
     explanation.grows_from = pod_count(current_charge(*earlier));
   if (explanation.phase == Phase::Running) explanation.pods = pod_health_of(view, *object);

@@ -5,6 +5,7 @@
 #include "core/explain/remedies.hpp"
 #include "core/explain/target.hpp"
 #include "core/explain/time_facts.hpp"
+#include "core/explain/workers.hpp"
 #include "core/lifecycle/time_limits.hpp"
 
 namespace oncue {
@@ -81,6 +82,10 @@ struct Explanation {
   std::optional<reason::StartPromise> promise;
   RunningTimes times;
   PodHealth pods;
+  /// One of `checks` is MultiKueue's.
+  bool needs_worker = false;
+  std::optional<Whereabouts> whereabouts;
+  bool is_never_dispatched = false;
   // The caller fills these in.
   std::optional<Forecast> forecast;
   /// What was asked about, if it leads to this Workload.

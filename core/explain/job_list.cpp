@@ -69,8 +69,9 @@ class Filter {
         (!query_.phases.empty() && (row.workload || !is_search()) && !query_.phases.contains(row.phase)) ||
         (query_.is_for_strays && view_.catalog.cluster_queues.contains({.name = row.cluster_queue})))
       return false;
-    const auto text =
-        is_search() ? boost::to_lower_copy(fmt::format("{} {} {}", row.title, row.key.text(), row.user)) : "";
+    if (!is_search()) return true;
+    const auto text = boost::to_lower_copy(fmt::format("{} {} {} {}", row.title, row.key.text(), row.user,
+                                                       row.workload ? row.workload->status.cluster_name : ""));
     return std::ranges::all_of(words_, [&](const auto& word) { return text.find(word) != std::string::npos; });
   }
 

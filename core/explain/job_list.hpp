@@ -14,8 +14,8 @@ struct JobQuery {
   /// The name of a LocalQueue, a ClusterQueue or a cohort.
   std::string queue;
   std::string user;
-  /// Words that must all be in the job's kind, namespace, name or user, in any letter case. A search also finds
-  /// Jobs that are in no queue.
+  /// Words that must all be in the job's kind, namespace, name, user or worker, in any letter case. A search
+  /// also finds Jobs that are in no queue.
   std::string search;
   std::set<Phase> phases;
   /// Only those whose LocalQueue or ClusterQueue does not exist.

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/common/lookup.hpp"
+
 namespace oncue {
 namespace {
 
@@ -67,6 +69,37 @@ Json eviction_json(const std::optional<Eviction>& eviction, const Naming& naming
           {"count", eviction->count}};
 }
 
+Json dispatch_json(const Explanation& explanation, const Naming& naming) {
+  static constexpr std::array stages{"offered", "starting", "running", "stopping", "finished"};
+  const auto& place = explanation.whereabouts;
+  if (!place) return nullptr;
+  const auto note_json = [&](const WorkerNote& note) {
+    return Json{{"clusters", note.clusters}, {"why", naming.censored(note.why)}};
+  };
+  return {
+      {"stage", stages.at(static_cast<std::size_t>(place->stage))},
+      {"cluster", place->worker.name},
+      {"nominated", explanation.workload->status.nominated_cluster_names},
+      {"notes", each_of(place->notes, note_json)},
+      {"fenced", place->is_fenced ? Json(*place->is_fenced) : Json()},
+      {"unreachableSince", time_or_null(place->is_worker_lost() ? place->worker.since : std::nullopt)},
+      {"givenUpAt", time_or_null(explanation.is_configuration_guessed ? std::nullopt : place->given_up_at)}};
+}
+
+Json copy_json(const Workload& workload) {
+  if (!is_copy(workload.metadata)) return nullptr;
+  return {{"origin", value_of(workload.metadata.labels, names::origin_label)},
+          {"leaseEnds", time_or_null(lease_expiry(workload))}};
+}
+
+/// Whether its LocalQueue or ClusterQueue is missing, stopped or inactive, and so keeps it waiting.
+Json queue_closed_json(const Explanation& explanation, const Catalog& catalog) {
+  if (explanation.phase != Phase::Waiting || explanation.visibility == Visibility::Status) return nullptr;
+  const auto queue = value_of(catalog.cluster_queues, Key{.name = explanation.cluster_queue});
+  return !queue || catalog.inactivity(*queue) ||
+         catalog.closed({explanation.key().namespace_, explanation.workload->spec.queue_name});
+}
+
 }  // namespace
 
 Json as_json(const Explanation& explanation, const Naming& naming, Time now) {
@@ -105,6 +138,8 @@ Json as_json(const Explanation& explanation, const Naming& naming, Time now) {
       {"flavors", each_of(explanation.lacks.flavors, flavor_json)},
       {"budgets", each_of(explanation.lacks.budgets, budget_json)},
       {"fitsNow", is_known ? Json(explanation.fits_now) : Json()},
+      {"queueClosed", queue_closed_json(explanation, naming.view.catalog)},
+      {"preempts", !explanation.victims.empty() || !explanation.shrunk.empty()},
       {"wouldPreempt", shown_keys(explanation.victims, naming)},
       {"wouldShrink", shown_keys(explanation.shrunk, naming)},
       {"stopping", shown_keys(explanation.stopping, naming)},
@@ -118,6 +153,8 @@ Json as_json(const Explanation& explanation, const Naming& naming, Time now) {
       {"preemptionTime", time_or_null(explanation.times.stops_at)},
       {"readyBy", timeout && !explanation.is_configuration_guessed ? time_or_null(timeout->deadline) : Json()},
       {"eviction", eviction_json(explanation.eviction, naming)},
+      {"dispatch", dispatch_json(explanation, naming)},
+      {"copy", copy_json(*explanation.workload)},
       {"text", each_of(in_words(explanation, naming, now), paragraph_json)}};
 }
 

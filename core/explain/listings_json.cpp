@@ -5,6 +5,7 @@
 #include "core/common/lookup.hpp"
 #include "core/explain/brief_reason.hpp"
 #include "core/explain/json_output.hpp"
+#include "core/explain/worker_words.hpp"
 
 namespace oncue {
 namespace {
@@ -16,7 +17,7 @@ Json reference_to(const Key& workload, const Naming& naming) {
   return json;
 }
 
-Json job_json(const JobRow& row, const Naming& naming) {
+Json job_json(const JobRow& row, const Naming& naming, bool has_workers) {
   Json json{{"title", row.title},
             {"namespace", row.key.namespace_},
             {"workload", row.workload ? Json(row.key.name) : Json()},
@@ -31,6 +32,7 @@ Json job_json(const JobRow& row, const Naming& naming) {
             {"amount", row.amount.text()},
             {"expectedStart", time_or_null(row.expected_start)},
             {"neverFits", row.never_fits}};
+  if (has_workers) json["cluster"] = "";
   if (!row.workload) {
     json.update({{"kind", row.kind},
                  {"job", row.key.name},
@@ -50,6 +52,11 @@ Json job_json(const JobRow& row, const Naming& naming) {
                {"promisedStart", promise && promise->kind == reason::StartPromise::Kind::Assured
                                      ? time_or_null(promise->start)
                                      : Json()}});
+  if (const auto place = whereabouts_of(naming.view, *row.workload))
+    json.update({{"cluster", place->worker.name}, {"message", joined(worker_lines(*place, naming), "\n")}});
+  if (is_never_dispatched(naming.view, *row.workload))
+    json.update(
+        {{"neverFits", true}, {"started", nullptr}, {"expectedStart", nullptr}, {"promisedStart", nullptr}});
   return json;
 }
 
@@ -79,7 +86,19 @@ Json placed_json(const Rack& rack, const Naming& naming) {
 }  // namespace
 
 Json as_json(std::span<const JobRow> jobs, const Naming& naming) {
-  return each_of(jobs, [&](const JobRow& row) { return job_json(row, naming); });
+  const bool has_workers = is_manager(naming.view);
+  return each_of(jobs, [&](const JobRow& row) { return job_json(row, naming, has_workers); });
+}
+
+Json as_json(const std::vector<WorkerHealth>& workers) {
+  return each_of(workers, [](const WorkerHealth& worker) {
+    return Json{{"name", worker.name},
+                {"state", name_of(worker.link)},
+                {"since", time_or_null(worker.since)},
+                {"reason", worker.link == WorkerHealth::Link::Unreachable ? worker.reason : ""},
+                {"offered", worker.offered},
+                {"jobs", worker.held}};
+  });
 }
 
 Json as_json(const std::vector<OverviewRow>& overview) {
@@ -169,7 +188,9 @@ Json queues_summary(const ClusterView& view, const Viewer& viewer) {
   count_waiting(overview, view);
   auto capacity = capacity_of(overview, view);
   restrict_to(viewer, view.catalog, overview, capacity);
-  return {{"tree", as_json(overview)}, {"flavors", as_json(capacity)}};
+  return {{"tree", as_json(overview)},
+          {"flavors", as_json(capacity)},
+          {"workers", viewer.namespaces ? Json::array() : as_json(workers_of(view))}};
 }
 
 }  // namespace oncue

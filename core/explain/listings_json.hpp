@@ -7,6 +7,7 @@
 #include "core/explain/racks.hpp"
 #include "core/explain/timeline.hpp"
 #include "core/explain/use_history.hpp"
+#include "core/explain/workers.hpp"
 #include "core/schema/json.hpp"
 
 // What `oncue queue` and `oncue status` print with `-o json`, and the dashboard reads.
@@ -17,9 +18,11 @@ Json as_json(const std::vector<OverviewRow>& overview);
 Json as_json(const std::vector<FlavorCapacity>& capacity);
 Json as_json(const std::vector<Rack>& racks, const Naming& naming);
 Json as_json(const std::vector<TimelineRow>& timeline, const Naming& naming);
+Json as_json(const std::vector<WorkerHealth>& workers);
 Json as_json(const UseSeries& series);
 
-/// The `tree` and the `flavors` that the viewer may see. The view must have all Workloads and Nodes.
+/// The `tree`, the `flavors` and the `workers` that the viewer may see. The view must have all Workloads and
+/// Nodes.
 Json queues_summary(const ClusterView& view, const Viewer& viewer);
 
 }  // namespace oncue

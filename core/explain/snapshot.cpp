@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/explain/workers.hpp"
 #include "core/model/names.hpp"
 #include "core/schema/codec.hpp"
 #include "core/schema/patches.hpp"
@@ -45,6 +46,8 @@ Json workload_document(Workload workload, const ClusterView& view, Time now) {
   }
   workload.spec.pod_sets = std::move(pod_sets);
   for (auto& check : workload.status.admission_checks) {
+    // It may quote a worker's address.
+    if (dispatches(view, check.name)) check.message.clear();
     for (auto& update : check.pod_set_updates) keep_known(update.annotations);
   }
   auto document = document_of(workload);
@@ -57,8 +60,11 @@ Json workload_document(Workload workload, const ClusterView& view, Time now) {
 
 std::vector<Json> snapshot_of(const ClusterView& view, Time now) {
   std::vector<Json> documents;
-  for (const auto& [subject, object] : view.surroundings)
+  for (const auto& [subject, object] : view.surroundings) {
+    // No simulation reads these, and they lead to the workers' kubeconfigs.
+    if (subject.kind == MultiKueueCluster::kind || subject.kind == MultiKueueConfig::kind) continue;
     std::visit([&](const auto& typed) { documents.push_back(document_of(*typed)); }, object);
+  }
   for (const auto& [key, listed] : view.workloads) {
     if (!listed.workload->status.finished())
       documents.push_back(workload_document(*listed.workload, view, now));

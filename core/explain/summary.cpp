@@ -5,6 +5,7 @@
 #include "core/common/lookup.hpp"
 #include "core/explain/phrases.hpp"
 #include "core/explain/plain_reason.hpp"
+#include "core/explain/worker_words.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/transition.hpp"
 #include "core/lifecycle/variant_family.hpp"
@@ -24,12 +25,12 @@ std::string stored_reason(const Explanation& explanation, const Naming& naming) 
   return told ? naming.censored(told->message) : "";
 }
 
-std::vector<std::string> awaited_while_reserved(const WorkloadStatus& status) {
+std::vector<std::string> awaited_while_reserved(const WorkloadStatus& status, const Naming& naming) {
   std::vector<std::string> awaited;
   for (const auto& check : status.admission_checks) {
     if (check.state == CheckState::Ready) continue;
     awaited.push_back(fmt::format("it waits for admission check {}{}{}", check.name,
-                                  check.message.empty() ? "" : ": ", check.message));
+                                  check.message.empty() ? "" : ": ", naming.censored(check.message)));
   }
   if (status.admission->awaits_placement()) {
     const auto* admitted = find_condition(status.conditions, names::admitted);
@@ -76,6 +77,8 @@ class WaitingSummary {
     if (has_time && !it_.checks.empty())
       text += fmt::format(". It gets its quota then, and starts once admission check {} has passed",
                           listed_with_and(it_.checks));
+    if (has_time && it_.needs_worker)
+      text += ". That needs room on a worker cluster, which is not seen from here";
     if (it_.is_configuration_guessed && (has_time || !it_.never_fits.empty()))
       text += ". That assumes Kueue's default Configuration";
     return text;
@@ -243,7 +246,7 @@ Summary phase_summary(const Explanation& explanation, const Naming& naming, Time
     case Phase::Running: return running_summary(explanation, naming, now);
     case Phase::Stopping: return stopping_summary(explanation, naming, now);
     case Phase::Reserved: {
-      const auto awaited = awaited_while_reserved(status);
+      const auto awaited = awaited_while_reserved(status, naming);
       return {"has its quota, but may not start yet",
               awaited.empty() ? "it is being admitted" : joined(awaited, "; "),
               "unknown: nothing tells how long that will take"};
@@ -288,6 +291,8 @@ std::string relation_to(const ExplainTarget& target, const std::string& title) {
 
 Summary summary_of(const Explanation& explanation, const Naming& naming, Time now) {
   auto summary = phase_summary(explanation, naming, now);
+  if (explanation.whereabouts) summary = dispatched_summary(std::move(summary), explanation, now);
+  if (explanation.is_never_dispatched) summary = undispatched_summary(explanation);
   const auto title = naming.view.title_of(explanation.key());
   const auto& workload = *explanation.workload;
   if (explanation.grows_from) summary.what = state_of_growth(explanation, summary.what);
@@ -314,7 +319,7 @@ std::string preemptor_of(const Eviction& eviction, const Naming& naming) {
 }
 
 std::string why_no_start(const Explanation& explanation, const Naming& naming) {
-  if (!explanation.never_fits.empty()) return "never, as things are";
+  if (!explanation.never_fits.empty() || explanation.is_never_dispatched) return "never, as things are";
   const auto& forecast = explanation.forecast;
   if (forecast && forecast->was_cut_short) return "unknown: the forecast took too long, and was given up";
   if (forecast && !forecast->endless.empty())
@@ -331,7 +336,9 @@ std::string why_no_start(const Explanation& explanation, const Naming& naming) {
 }
 
 std::vector<std::string> reasons_of(const Explanation& explanation, const Naming& naming) {
-  if (explanation.phase == Phase::Reserved) return awaited_while_reserved(explanation.workload->status);
+  if (const auto& place = explanation.whereabouts; place && !place->notes.empty())
+    return worker_lines(*place, naming);
+  if (explanation.phase == Phase::Reserved) return awaited_while_reserved(explanation.workload->status, naming);
   if (explanation.fits_now || explanation.workload->status.reserved() || explanation.phase == Phase::Finished)
     return {};
   const bool has_stored_promise = promise_of(*explanation.workload).has_value();

@@ -8,6 +8,7 @@
 #include "core/job_kinds/described_job.hpp"
 #include "core/jobs/group_steps.hpp"
 #include "core/jobs/pod_facts.hpp"
+#include "core/model/multikueue.hpp"
 
 namespace oncue {
 namespace {
@@ -65,6 +66,21 @@ void make_slice(Workload& workload, ClusterView& view) {
 }
 
 }  // namespace
+
+Key add_workload(Workload workload, ClusterView& view) {
+  auto key = workload.metadata.key();
+  if (is_copy(workload.metadata)) {
+    if (const auto stored = value_of(view.workloads, key).workload) {
+      const auto phase = phase_of(*stored);
+      const bool is_taken = is_copy(stored->metadata) && (phase == Phase::Reserved || phase == Phase::Running);
+      if (phase == Phase::Waiting || is_taken) workload = *stored;
+    }
+    std::erase_if(workload.spec.preemption_gates,
+                  [](const auto& gate) { return gate.name == names::multikueue_controller; });
+  }
+  view.observe({share(std::move(workload))});
+  return key;
+}
 
 Key add_job(const Object& object, ClusterView& view) {
   const auto name = subject_of(object).text();

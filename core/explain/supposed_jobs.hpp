@@ -8,4 +8,8 @@ namespace oncue {
 /// Workload's key. Throws BadInput if it would get none.
 Key add_job(const Object& object, ClusterView& view);
 
+/// Adds a Workload to `view`, in place of any of that name. A manager's copy that is there already keeps its
+/// place in line instead. A copy is judged as if the manager had opened its preemption gate.
+Key add_workload(Workload workload, ClusterView& view);
+
 }  // namespace oncue

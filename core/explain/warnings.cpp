@@ -8,6 +8,7 @@
 #include "core/explain/blind_spots.hpp"
 #include "core/explain/overview.hpp"
 #include "core/explain/plain_reason.hpp"
+#include "core/explain/workers.hpp"
 
 namespace oncue {
 namespace {
@@ -61,6 +62,29 @@ void warn_about_queues(const ClusterView& view, std::vector<Warning>& warnings) 
     if (queue && !queue->spec.namespace_selector)
       warnings.push_back(
           {subject, "spec.namespaceSelector", "without it no namespace may use the queue; write {} for all"});
+  }
+}
+
+void warn_about_workers(const ClusterView& view, std::vector<Warning>& warnings) {
+  const auto require = [&](const Subject& referrer, const char* field, const Subject& named) {
+    if (!view.surroundings.contains(named))
+      warnings.push_back({referrer, field, absence_of(named, view), named});
+  };
+  for (const auto& [key, check] : view.catalog.checks) {
+    if (!is_multikueue_check(*check)) continue;
+    if (const auto name = config_name_of(*check); !name.empty()) {
+      require({AdmissionCheck::kind, key}, "spec.parameters", {MultiKueueConfig::kind, {.name = name}});
+    } else {
+      warnings.push_back(
+          {{AdmissionCheck::kind, key},
+           "spec.parameters",
+           "without a MultiKueueConfig the check is never active; name one, with apiGroup kueue.x-k8s.io"});
+    }
+  }
+  for (const auto& config : view.all<MultiKueueConfig>()) {
+    for (const auto& name : config->spec.clusters)
+      require({MultiKueueConfig::kind, config->metadata.key()}, "spec.clusters",
+              {MultiKueueCluster::kind, {.name = name}});
   }
 }
 
@@ -162,6 +186,11 @@ void warn_about_work(const ClusterView& view, Time now, std::vector<Warning>& wa
     const auto* pending = std::get_if<PendingWorkload>(&state);
     if (!view.surroundings.contains(queue)) {
       warnings.push_back({{Workload::kind, key}, "", absence_of(queue, view), queue});
+    } else if (is_never_dispatched(view, *listed.workload)) {
+      warnings.push_back({{Workload::kind, key},
+                          "spec.managedBy",
+                          "it would never run, because its ClusterQueue has no MultiKueue admission check; "
+                          "remove this field"});
     } else if (pending && !lacks_nodes) {
       const auto [verdict, is_new] =
           verdicts.try_emplace({queue.key, pending->footprint, pending->limit.named});
@@ -179,6 +208,7 @@ std::vector<Warning> warnings_about(const ClusterView& view, Time now) {
   std::vector<Warning> warnings;
   warn_about_queues(view, warnings);
   warn_about_cohort_names(view, warnings);
+  warn_about_workers(view, warnings);
   if (!view.all<Node>().empty()) warn_about_nodes(view, warnings);
   if (!view.catalog.local_queues.empty()) warn_about_work(view, now, warnings);
   return warnings;

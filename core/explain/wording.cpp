@@ -4,6 +4,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/explain/phrases.hpp"
+#include "core/explain/worker_words.hpp"
 
 namespace oncue {
 namespace {
@@ -190,6 +191,8 @@ std::vector<std::string> assumptions_of(const Explanation& explanation) {
   std::vector<std::string> assumptions{"nothing new arrives and no queue changes",
                                        "each job runs until its time limit",
                                        "pods start and stop, and checks pass, at once"};
+  if (explanation.needs_worker)
+    assumptions.emplace_back("the worker clusters, which are not seen, always have room");
   if (!explanation.stopping.empty())
     assumptions.emplace_back("pods that are terminating already take their whole grace period");
   if (const auto endless = explanation.forecast->endless.size(); endless > 0)
@@ -199,6 +202,8 @@ std::vector<std::string> assumptions_of(const Explanation& explanation) {
 
 std::vector<Paragraph> in_words(const Explanation& explanation, const Naming& naming, Time now) {
   std::vector<Paragraph> paragraphs{opening_of(explanation, naming, now)};
+  if (explanation.is_never_dispatched) return paragraphs;
+  std::ranges::move(worker_paragraphs(explanation, naming, now), std::back_inserter(paragraphs));
   for (const auto& each : explanation.lacks.budgets)
     paragraphs.push_back({"Budget " + each.budget->metadata.name, {describe(each)}});
   for (const auto& outlook : explanation.lacks.flavors) {

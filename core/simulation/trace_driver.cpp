@@ -8,6 +8,7 @@
 #include "core/common/lookup.hpp"
 #include "core/explain/overview.hpp"
 #include "core/explain/plain_reason.hpp"
+#include "core/explain/workers.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
 #include "core/lifecycle/time_limits.hpp"
 #include "core/lifecycle/transition.hpp"
@@ -52,13 +53,18 @@ Workload workload_of(const Scenario& scenario, std::size_t number, const Key& ke
 }
 
 /// Writes the Workload's status, as the controller of any check may.
-void pass_checks(const Workload& workload, TraceDriver::DriverOutput& moves) {
+void pass_checks(const Workload& workload, const ClusterView& view, TraceDriver::DriverOutput& moves) {
   auto passed = workload;
   for (auto& check : passed.status.admission_checks) {
     if (check.state == CheckState::Pending) check.state = CheckState::Ready;
   }
-  if (passed.status.admission_checks != workload.status.admission_checks)
-    moves.edits.push_back({share(std::move(passed))});
+  if (dispatch_check_of(view, workload)) {
+    // A worker places the Pods, on Nodes that this cluster does not have.
+    for (auto& assignment : passed.status.admission->pod_set_assignments) {
+      if (assignment.awaits_placement()) assignment.delayed_topology_request = DelayedTopology::Ready;
+    }
+  }
+  if (passed.status != workload.status) moves.edits.push_back({share(std::move(passed))});
 }
 
 /// As the job controller leaves it once a preemptor's surplus Pods have gone. Null if it has none.
@@ -83,6 +89,16 @@ void append_slice(JobHistory slice, JobHistory& job) {
   job.finish = slice.finish;
   job.reason = std::move(slice.reason);
   job.timed_out = slice.timed_out;
+}
+
+/// No dispatcher runs in a simulation. Nobody would clear `clusterName` after an eviction, which keeps the
+/// quota, or renew a copy's lease.
+Ref<Workload> without_dispatch(const Ref<Workload>& workload) {
+  if (workload->status.cluster_name.empty() && !lease_expiry(*workload)) return workload;
+  auto local = *workload;
+  local.status.cluster_name.clear();
+  local.metadata.annotations.erase(names::lease_annotation);
+  return share(std::move(local));
 }
 
 std::vector<Ref<Workload>> unfinished_in(const ClusterView& view) {
@@ -151,7 +167,7 @@ std::vector<Change> TraceDriver::opening() const {
   std::vector<Change> all;
   all.reserve(scenario_.view.surroundings.size());
   for (const auto& [subject, object] : scenario_.view.surroundings) all.push_back({object});
-  for (const auto& workload : unfinished_in(scenario_.view)) all.push_back({workload});
+  for (const auto& workload : unfinished_in(scenario_.view)) all.push_back({without_dispatch(workload)});
   return all;
 }
 
@@ -207,7 +223,8 @@ TraceDriver::DriverOutput TraceDriver::take_moves(Time now) {
   while (!events_.empty() && events_.begin()->first <= now)
     changed_.insert(events_.extract(events_.begin()).value().second);
   DriverOutput moves;
-  for (const auto& [key, variant] : std::exchange(unchecked_variants_, {})) pass_checks(*variant, moves);
+  for (const auto& [key, variant] : std::exchange(unchecked_variants_, {}))
+    pass_checks(*variant, scenario_.view, moves);
   for (const auto& key : std::exchange(changed_, {})) {
     if (auto* part = lookup(parts_, key)) play(key, *part, moves);
   }
@@ -242,7 +259,7 @@ void TraceDriver::play(const Key& key, SimulatedWorkload& part, DriverOutput& mo
     part.due = play_admitted(part, moves);
     over_ = over_ || (awaited_.erase(key) > 0 && awaited_.empty());
   } else if (status.reserved()) {
-    pass_checks(*part.workload, moves);
+    pass_checks(*part.workload, scenario_.view, moves);
   }
   if (history.finish) {
     parts_.erase(key);

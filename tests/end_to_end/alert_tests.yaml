@@ -60,6 +60,22 @@ tests:
         exp_samples:
           - labels: 'ALERTS{alertname="OncueClusterQueueInactive", alertstate="firing", severity="warning", cluster_queue="stuck"}'
             value: 1
+  - name: a lost worker matters only while it holds jobs
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'oncue_worker_active{job="oncue", cluster="idle"}', values: 0x40}
+      - {series: 'oncue_worker_workloads{job="oncue", cluster="idle"}', values: 0x40}
+      - {series: 'oncue_worker_active{job="oncue", cluster="busy"}', values: 1x40}
+      - {series: 'oncue_worker_workloads{job="oncue", cluster="busy"}', values: 3x40}
+      - {series: 'oncue_worker_active{job="oncue", cluster="lost"}', values: 1x9 0x30}
+      - {series: 'oncue_worker_workloads{job="oncue", cluster="lost"}', values: 3x24 0x15}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 9m}
+      - expr: ALERTS
+        eval_time: 20m
+        exp_samples: [{labels: 'ALERTS{alertname="OncueWorkerLost", alertstate="firing", severity="warning", cluster="lost"}', value: 1}]
+      - {expr: ALERTS, eval_time: 30m}
   - name: a budget passes 80% and 100%, and renews
     interval: 1m
     input_series:

@@ -5,6 +5,7 @@ import subprocess
 import browser
 from cluster import TOOLS, ClusterTest, free_port, job, queues
 from plane import ONCUE, counts, is_true, main, oncue, path
+from spread import workload
 
 API = "/apis/visibility.oncue/v1"
 KINDS = {"integrations": {"frameworks": ["batch/job", "pod", "deployment"]}}
@@ -67,6 +68,11 @@ class Tenants(ClusterTest):
         small, large = (self.manifests(name, job(name, cores)) for name, cores in [("small", 1), ("large", 2)])
         self.assertIn("would be admitted now", oncue("explain", "--exit-code", "-f", small, *member))
         self.assertIn("would wait", oncue("explain", "--exit-code", "-f", large, *member, code=3))
+        # As a manager asks a worker about a Workload.
+        copy = workload("copy")
+        copy["metadata"]["labels"] = {"kueue.x-k8s.io/multikueue-origin": "multikueue"}
+        told = self.cluster.until_accepted("POST", API + "/namespaces/default/explanations", {"items": [copy]})
+        self.assertEqual([each["outlook"] for each in told["items"]], ["starts"])
 
         def raw(verb, route, *options):
             return subprocess.run(["kubectl", *member, verb, "--raw", f"{API}/namespaces/default/{route}", *options],

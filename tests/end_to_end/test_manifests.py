@@ -277,7 +277,9 @@ class Monitoring(Rendering):
 
         budget = {"apiVersion": "accounting.oncue/v1", "kind": "Budget", "metadata": {"name": "team"},
                   "spec": {"clusterQueues": ["main"], "period": "Day", "hours": {"cpu": 1}}}
-        server = self.serve("--play", "-f", self.manifests("all", *queues(1), budget, job("one")))
+        worker = {"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": "MultiKueueCluster", "metadata": {"name": "east"},
+                  "spec": {"clusterSource": {"kubeConfig": {"location": "east"}}}}
+        server = self.serve("--play", "-f", self.manifests("all", *queues(1), budget, worker, job("one")))
         server.until("ClusterQueue", counts(admitted=1))
         server.kubectl("patch", "cq/main", "--type=merge", "-p", '{"spec": {"stopPolicy": "HoldAndDrain"}}')
         server.until("ClusterQueue", counts(admitted=0))

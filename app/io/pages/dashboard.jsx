@@ -10,6 +10,7 @@ import {client, useStatus} from "./dashboard/server.jsx";
 import {Shadow} from "./dashboard/shadow.jsx";
 import {Usage} from "./dashboard/usage.jsx";
 import {Capacity, UseOverTime} from "./dashboard/use.jsx";
+import {Workers} from "./dashboard/workers.jsx";
 
 const views = {"": "Queues", racks: "Racks", promises: "Promises", usage: "Usage"};
 
@@ -49,10 +50,10 @@ function Dashboard() {
       <Header view={view} {...connection} />
       <main class={`${view || "queues"} ${connection.isStale ? "stale" : ""} ${explanation ? "explains" : ""} ${address.queue || explanation ? "narrowed" : ""}`}>
         {connection.status?.role === "shadow" && connection.status.seesAll && <Shadow />}
-        {view === "" && <><div class="side"><Queues />{address.queue ? <UseOverTime /> : <Capacity />}</div><Jobs /></>}
+        {view === "" && <><div class="side"><Queues /><Workers />{address.queue ? <UseOverTime /> : <Capacity />}</div><Jobs /></>}
         {view === "racks" && <Racks />}
         {view === "promises" && <Promises />}
-        {view === "usage" && <Usage />}
+        {view === "usage" && <Usage hasWorkers={connection.status?.hasWorkers} />}
         {explanation}
       </main>
     </>

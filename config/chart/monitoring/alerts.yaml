@@ -35,6 +35,15 @@ groups:
         annotations:
           summary: Workloads wait in the ClusterQueue {{ $labels.cluster_queue }}, which is not active.
           description: It is stopped, or lacks a flavor or an AdmissionCheck. Its condition Active says which.
+      - alert: OncueWorkerLost
+        expr: |
+          max by (cluster) (oncue_worker_workloads{job="oncue"}) > 0
+          and max by (cluster) (oncue_worker_active{job="oncue"}) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The worker cluster {{ $labels.cluster }} is not active, and still holds jobs.
+          description: They keep their quota. Repair its connection or, once sure that no job runs there, annotate its MultiKueueCluster with oncue/gone=true.
       - alert: OncueTakeoverUnsafe
         expr: min(oncue_shadow_takeover_safe{job="oncue"}) == 0
         for: 15m

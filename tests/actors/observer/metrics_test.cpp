@@ -5,13 +5,14 @@
 
 #include "actors/observer/observer.hpp"
 #include "core/common/lookup.hpp"
+#include "core/model/multikueue.hpp"
 #include "core/validation/configuration_file.hpp"
 #include "tests/support/kinds_test.hpp"
 
 namespace oncue::test {
 namespace {
 
-/// The sum of the series of "kueue_" and `name` that have these labels. Empty if there is none.
+/// The sum of the series of `name`, or of "kueue_" and `name`, that have these labels. Empty if there is none.
 std::optional<double> scrape(Dialogue& test, const ObserverHandle& observer, const std::string& name,
                              const Labels& labels) {
   const auto answer = std::make_shared<Recording>();
@@ -22,7 +23,8 @@ std::optional<double> scrape(Dialogue& test, const ObserverHandle& observer, con
     const auto has = [&](const auto& label) {
       return line.find(fmt::format("{}=\"{}\"", label.first, label.second)) != std::string::npos;
     };
-    if (line.starts_with("kueue_" + name + "{") && std::ranges::all_of(labels, has))
+    if ((line.starts_with("kueue_" + name + "{") || line.starts_with(name + "{")) &&
+        std::ranges::all_of(labels, has))
       sum = sum.value_or(0) + std::stod(line.substr(line.rfind(' ')));
   }
   return sum;
@@ -109,6 +111,43 @@ TEST_F(ObservedObjects, AParentAndItsVariantsCountAsOneJob) {
   store.show(with(parent, names::finished), with(spot, names::finished), with(reserved, names::finished));
   EXPECT_EQ(value("finished_workloads_total"), 1);
   EXPECT_EQ(value("finished_workloads"), 1);
+}
+
+TEST_F(ObservedObjects, EachOfferToAWorkerAndEachStartThereCountsOnce) {
+  start("\nfeatureGates: {CustomMetricLabels: true}\nmetrics: {customLabels: [{name: team}]}");
+  MultiKueueCluster east{{.name = "east"}};
+  set_condition(east.status.conditions, names::active, {true}, {}, 1);
+  store.show(east, make<AdmissionCheck>("workers", yaml("spec: {controllerName: kueue.x-k8s.io/multikueue}")));
+  auto job = with(admit(waiting("job")), names::admitted, false);
+  auto& status = job.status;
+  status.admission_checks = {{.name = "workers"}};
+  for (const auto* name : {"east", "west"}) {
+    status.nominated_cluster_names.emplace_back(name);
+    store.show(job);
+  }
+  status.nominated_cluster_names.clear();
+  status.cluster_name = "east";
+  store.show(job);
+  const Labels on_east{{"cluster_queue", "main"}, {"cluster", "east"}, {"replica_role", "leader"}};
+  EXPECT_EQ(value("multikueue_workloads_dispatched_total"), 2);
+  EXPECT_EQ(value("multikueue_workloads_dispatched_total", on_east), 1);
+  EXPECT_EQ(value("multikueue_workloads_dispatched_total", {{"custom_team", ""}}), std::nullopt);
+  EXPECT_EQ(value("multikueue_workloads_admitted_total"), std::nullopt);
+
+  status.admission_checks.front().state = CheckState::Ready;
+  store.show(job);
+  store.show(with(job, names::admitted));
+  EXPECT_EQ(value("multikueue_workloads_admitted_total", on_east), 1);
+  EXPECT_EQ(value("oncue_worker_active"), 1);
+  set_condition(east.status.conditions, names::active, {false}, {}, 1);
+  store.show(east);
+  EXPECT_EQ(value("oncue_worker_active", {{"cluster", "east"}}), 0);
+  EXPECT_EQ(value("oncue_worker_workloads", {{"cluster", "east"}}), 1);
+
+  // The watch has skipped this one's nomination.
+  job.metadata.name = job.metadata.uid = "quick";
+  store.show(job);
+  EXPECT_EQ(value("multikueue_workloads_dispatched_total", on_east), 2);
 }
 
 TEST_F(ObservedObjects, AnElasticJobCountsOnceWhileItsSliceIsReplaced) {

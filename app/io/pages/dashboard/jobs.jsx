@@ -34,13 +34,16 @@ const columns = [
   column("state", "State", null, {cell: (job) => <State job={job} />}),
 ];
 
+const withCluster = columns.toSpliced(-1, 0, column("cluster", "Worker", null, {cell: (job) => job.cluster, class: "tight"}));
+
 const idOf = (job) => `${job.namespace}/${job.workload ?? `${job.kind}/${job.job}`}`;
 
 function JobTable({summary}) {
   const {namespace, name} = useAddress();
   const data = useMemo(() => summary.items.map((job) => ({...job, age: secondsOf(summary.time) - secondsOf(job.created)})), [summary]);
   return (
-    <Table name="" label="Jobs" {...{data, columns, pageSize}} served={summary} getRowId={idOf} empty="No job was found."
+    <Table name="" label="Jobs" {...{data, pageSize}} columns={data.some((job) => "cluster" in job) ? withCluster : columns} served={summary}
+           getRowId={idOf} empty="No job was found."
            isChosen={(job) => job.namespace === namespace && (job.workload ?? job.job) === name} />
   );
 }

@@ -5,7 +5,9 @@ import {Field, useAddress} from "./address.jsx";
 import {Answer, useAnswer} from "./server.jsx";
 import {column, Table} from "./table.jsx";
 
-const keys = {queue: "ClusterQueue", namespace: "namespace", localQueue: "LocalQueue", user: "user", flavor: "flavor"};
+const keys = {queue: "ClusterQueue", namespace: "namespace", localQueue: "LocalQueue", user: "user", flavor: "flavor", cluster: "worker cluster"};
+// Only the worker can be missing, for what ran here or waited for one.
+const keyOf = (row, by) => row[by] || "(none)";
 const scaled = (resource, value) => (inBytes(resource) ? value / 2 ** 30 : value);
 const hours = (resource, value) => number(scaled(resource, value)) + (inBytes(resource) ? "Gi" : "");
 const slowly = {every: 60_000};
@@ -25,7 +27,7 @@ function Days({daily, totals, by, resource}) {
     const datasets = [...named.map((label, index) => ({label, backgroundColor: palette[index]})), {label: "all others", backgroundColor: grey}]
       .slice(0, totals.length).map((each) => ({...each, data: labels.map(() => 0), maxBarThickness: 60}));
     for (const row of totals.length ? daily.rows.filter((each) => each.resource === resource) : [])
-      datasets.at(named.indexOf(row[by])).data[labels.indexOf(row.day)] += scaled(resource, row.hours);
+      datasets.at(named.indexOf(keyOf(row, by))).data[labels.indexOf(row.day)] += scaled(resource, row.hours);
     const title = titled(`${inBytes(resource) ? "GiB-" : ""}hours of ${resource}`);
     return {data: {labels, datasets}, options: {scales: {x: {stacked: true}, y: {stacked: true, min: 0, title}}}};
   }, [daily, totals, by, resource]);
@@ -51,15 +53,16 @@ const budgetColumns = [
   column("until", "Until", (each) => each.until, {class: "name"}),
 ];
 
-export function Usage() {
+export function Usage({hasWorkers}) {
   const {from, to, by = "queue", resource: wanted} = useAddress();
   const whole = useAnswer("usage", {from, to, by}, slowly);
   const daily = useAnswer("usage", {from, to, by: `${by},day`}, slowly);
   const rows = whole.data?.rows;
   const resources = [...new Set([...(rows ?? []).map((row) => row.resource), ...(wanted ? [wanted] : [])])].sort();
   const resource = wanted ?? resources.find((name) => name.includes("/")) ?? resources[0] ?? "";
-  const totals = useMemo(() => (rows ?? []).filter((row) => row.resource === resource).map((row) => ({...row, key: row[by]}))
+  const totals = useMemo(() => (rows ?? []).filter((row) => row.resource === resource).map((row) => ({...row, key: keyOf(row, by)}))
     .sort((one, other) => other.hours - one.hours), [rows, resource, by]);
+  const choices = Object.entries(keys).filter(([key]) => key !== "cluster" || hasWorkers || by === key);
   return (
     <>
       <section class="across">
@@ -68,7 +71,7 @@ export function Usage() {
           <Field label="From" name="from" type="date" fallback={whole.data?.from} />
           <Field label="through" name="to" type="date" fallback={whole.data?.to} />
           <Field label="of" name="resource" fallback={resource}>{resources.map((name) => <option key={name} value={name}>{name}</option>)}</Field>
-          <Field label="by" name="by" fallback="queue">{Object.entries(keys).map(([key, label]) => <option key={key} value={key}>{label}</option>)}</Field>
+          <Field label="by" name="by" fallback="queue">{choices.map(([key, label]) => <option key={key} value={key}>{label}</option>)}</Field>
         </div>
         <Answer of={daily}>{(days) => <Days daily={days} {...{totals, by, resource}} />}</Answer>
       </section>
