@@ -79,7 +79,7 @@ class Manager(PlaneTest):
         self.assertRegex(ask("status"), r"east +active +\S+ +1 +1\nwest +unreachable \(BadKubeConfig\)")
 
         east.stop()
-        manager.until("MultiKueueCluster", lambda found: not is_true(found["east"], "Active"))
+        manager.kubectl("wait", "multikueuecluster/east", "--for=condition=Active=false", "--timeout=60s")
         self.assertIn("was last seen on worker east", ask("explain", "job/train"))
         self.assertIn("kubectl annotate multikueuecluster east oncue/gone=true", ask("status"))
         self.assertRegex(ask("usage"), r"QUEUE +CLUSTER +RESOURCE(.*\n)+main +east +cpu")
