@@ -47,6 +47,7 @@ class Observer {
     for (const auto& change : news.changes) {
       if (change.as<UsageRecord>()) continue;
       if (settings_.replica_role) kueue_metrics_.observe(change, view_, now, counts);
+      if (view_.follow_managed_by(change)) copy_.reset();
       if (change.as<OtherObject>()) continue;
       history_.observe(change, view_, now);
       use_.observe(change, now);

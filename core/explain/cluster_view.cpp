@@ -74,6 +74,16 @@ void ClusterView::observe(const Change& change) {
   }
 }
 
+bool ClusterView::follow_managed_by(const Change& change) {
+  static const auto quoted = '"' + std::string(names::multikueue_controller) + '"';
+  const auto job = change.as<OtherObject>();
+  if (!job) return false;
+  if (change.deleted || job->content.find(quoted) == std::string::npos)
+    return left_to_multikueue.erase(job->metadata.uid) > 0;
+  // The field cannot be changed, so any version will do.
+  return left_to_multikueue.emplace(job->metadata.uid, job).second;
+}
+
 Relatives ClusterView::relatives_of(const Workload& workload) const {
   auto found = relatives.relatives_of(
       workload, [&](const Key& key) { return value_of(workloads, key).workload; }, configuration);

@@ -16,6 +16,8 @@ struct ClusterView {
 
   static std::vector<std::string_view> kinds();
   void observe(const Change& change);
+  /// For a job of a described kind, in place of `observe`. Returns whether `left_to_multikueue` has changed.
+  bool follow_managed_by(const Change& change);
 
   Relatives relatives_of(const Workload& workload) const;
   /// Of a slice that is not admitted: the admitted one that its job runs on meanwhile. Otherwise null.
@@ -67,6 +69,8 @@ struct ClusterView {
   Catalog catalog;
   FootprintInputs inputs;
   Objects<Job> jobs;
+  /// By UID: the jobs of described kinds whose text names MultiKueue's controller, as `managedBy` does.
+  std::map<std::string, Ref<OtherObject>> left_to_multikueue;
   std::map<Key, Listed> workloads;
   RelativesIndex relatives;
   /// Makes a parent that waits stand in line in place of its variants, as one workload that may use any of

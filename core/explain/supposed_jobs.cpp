@@ -106,6 +106,7 @@ Key add_job(const Object& object, ClusterView& view) {
     workload.metadata.annotations[names::run_time_annotation] = *span;
   if (job.elastic) make_slice(workload, view);
   Change{object}.apply_to(view.jobs);
+  view.follow_managed_by({object});
   for (std::int32_t group = 0; group < job.groups; ++group) {
     const auto suffix = job.group_label.empty() && job.groups == 1 ? "" : fmt::format("-{}", group);
     workload.metadata.name = workload_name(job, suffix);

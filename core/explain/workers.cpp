@@ -4,6 +4,7 @@
 
 #include "core/common/lookup.hpp"
 #include "core/explain/phase.hpp"
+#include "core/job_kinds/job_kinds.hpp"
 #include "core/model/variants.hpp"
 #include "core/multicluster/leases.hpp"
 
@@ -56,6 +57,26 @@ std::optional<Whereabouts> while_offered(const ClusterView& view, const Workload
   const auto stored = worker_notes_in(*check);
   return Whereabouts{
       .notes = with_outages(view, stored.empty() ? notes_by_nomination(view, workload, check->name) : stored)};
+}
+
+bool lacks_dispatch_check(const ClusterView& view, const Workload& workload) {
+  const auto& catalog = view.catalog;
+  if (!catalog.cluster_queues.contains({.name = view.cluster_queue_of(workload)})) return false;
+  const Key local_queue{workload.metadata.namespace_, workload.spec.queue_name};
+  const auto requirements = workload.status.reserved()
+                                ? catalog.requirements_while_reserving(local_queue, *workload.status.admission)
+                                : catalog.requirements_while_pending(local_queue);
+  // A check that is not in the view may be MultiKueue's.
+  return std::ranges::all_of(requirements.checks, [&](const std::string& name) {
+    return catalog.checks.contains({.name = name}) && !dispatches(view, name);
+  });
+}
+
+bool names_multikueue(const OtherObject& job, const Configuration& configuration) {
+  const JobKinds kinds(configuration);
+  const auto* kind = kinds.named(job.own_kind);
+  return kind && kind->managed_by &&
+         at_pointer(parse_stored(job.content), kind->managed_by->field) == names::multikueue_controller;
 }
 
 }  // namespace
@@ -131,21 +152,13 @@ std::optional<Whereabouts> whereabouts_of(const ClusterView& view, const Workloa
 }
 
 bool is_never_dispatched(const ClusterView& view, const Workload& workload) {
-  const auto job = value_of(view.jobs, job_of(workload).value_or(Key{}));
   const auto& status = workload.status;
-  if (!job || job->spec.managed_by != names::multikueue_controller || status.finished() ||
-      !status.cluster_name.empty())
-    return false;
-  const Key local_queue{workload.metadata.namespace_, workload.spec.queue_name};
-  const auto& catalog = view.catalog;
-  if (!catalog.cluster_queues.contains({.name = view.cluster_queue_of(workload)})) return false;
-  const auto requirements = status.reserved()
-                                ? catalog.requirements_while_reserving(local_queue, *status.admission)
-                                : catalog.requirements_while_pending(local_queue);
-  // A check that is not in the view may be MultiKueue's.
-  return std::ranges::all_of(requirements.checks, [&](const std::string& name) {
-    return catalog.checks.contains({.name = name}) && !dispatches(view, name);
-  });
+  const auto* owner = workload.metadata.controller();
+  if (!owner || status.finished() || !status.cluster_name.empty()) return false;
+  if (const auto other = value_of(view.left_to_multikueue, owner->uid))
+    return lacks_dispatch_check(view, workload) && names_multikueue(*other, view.configuration);
+  const auto job = value_of(view.jobs, job_of(workload).value_or(Key{}));
+  return job && job->spec.managed_by == names::multikueue_controller && lacks_dispatch_check(view, workload);
 }
 
 }  // namespace oncue

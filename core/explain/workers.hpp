@@ -54,8 +54,7 @@ struct Whereabouts {
 /// Empty if no worker has it, and it does not wait for one yet.
 std::optional<Whereabouts> whereabouts_of(const ClusterView& view, const Workload& workload);
 
-/// Whether its Job's `managedBy` leaves the Job to MultiKueue, but its ClusterQueue has no such check. The view
-/// has no jobs of other kinds.
+/// Whether its job's `managedBy` leaves the job to MultiKueue, but its ClusterQueue has no such check.
 bool is_never_dispatched(const ClusterView& view, const Workload& workload);
 
 }  // namespace oncue

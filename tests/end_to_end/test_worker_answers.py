@@ -3,7 +3,7 @@ import json
 
 import browser
 from cluster import job, kueue_object, queues
-from plane import PlaneTest, counts, is_true, main, oncue, path
+from plane import ROOT, PlaneTest, counts, is_true, main, oncue, path
 from spread import workload
 
 EXPLANATIONS = "/apis/visibility.oncue/v1/namespaces/default/explanations"
@@ -13,9 +13,9 @@ CHECK = kueue_object("AdmissionCheck", "workers", {
 MANAGER = [*queues(8, admissionChecksStrategy={"admissionChecks": [{"name": "workers"}]}), CHECK]
 
 
-def hour_long(name, cores):
+def lasting(name, cores, seconds=3600):
     manifest = job(name, cores)
-    manifest["metadata"]["labels"]["kueue.x-k8s.io/max-exec-time-seconds"] = "3600"
+    manifest["metadata"]["labels"]["kueue.x-k8s.io/max-exec-time-seconds"] = str(seconds)
     return manifest
 
 
@@ -38,11 +38,11 @@ class Worker(PlaneTest):
             return answer["items"][0]
 
         self.assertEqual(ask(copy_of("copy"))["outlook"], "starts")
-        server.client.call("POST", path("Job", "default"), hour_long("first", 1))
+        server.client.call("POST", path("Job", "default"), lasting("first", 1))
         server.until("ClusterQueue", counts(admitted=1))
         self.assertTrue(ask(copy_of("copy", priority=5))["preempts"])
         server.client.call("POST", path("Workload", "default"), copy_of("copy"))
-        server.client.call("POST", path("Job", "default"), hour_long("behind", 1))
+        server.client.call("POST", path("Job", "default"), lasting("behind", 1))
         server.until("ClusterQueue", counts(pending=2))
         there, new = ask(copy_of("copy")), ask(copy_of("new"))
         self.assertEqual((there["position"], there["lineLength"], new["position"]), (1, 2, 3))
@@ -50,25 +50,55 @@ class Worker(PlaneTest):
 
 
 class Manager(PlaneTest):
+    def manager(self, *options):
+        clusters = [kueue_object("MultiKueueCluster", name, {"clusterSource": {"kubeConfig": {
+            "locationType": "Path", "location": str(self.folder / name / "kubeconfig")}}}) for name in ("east", "west")]
+        return self.serve(*options, "-f", self.manifests(
+            "manager", *MANAGER, *clusters, kueue_object("MultiKueueConfig", "all", {"clusters": ["east", "west"]})))
+
     def test_check_and_simulate_need_no_workers(self):
-        files = self.manifests("manager", *MANAGER, hour_long("train", 1))
+        files = self.manifests("manager", *MANAGER, lasting("train", 1))
         self.assertIn("spec.parameters: MultiKueueConfig all is not in these files", oncue("check", "-f", files))
         told = json.loads(oncue("simulate", "-f", files, "-o", "json"))
         self.assertIn("worker clusters are not seen", json.dumps(told))
 
+    def test_a_job_of_any_kind_that_is_left_to_multikueue_needs_its_check(self):
+        settings = ROOT / "config/configuration.yaml"
+        server = self.serve("--config", settings, "-f", self.manifests("queues", *queues(8)))
+        jobset = {"apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet", "metadata": job("set")["metadata"],
+                  "spec": {"managedBy": "kueue.x-k8s.io/multikueue",
+                           "replicatedJobs": [{"name": "main", "template": {"spec": job("set")["spec"]}}]}}
+        file = self.manifests("set", jobset)
+        self.assertIn("would never run", oncue("explain", "-f", file, "--kubeconfig", server.kubeconfig))
+        server.kubectl("create", "-f", file)
+        server.until("ClusterQueue", counts(admitted=1))
+        self.assertIn("will never run", oncue("explain", "jobset/set", "--kubeconfig", server.kubeconfig))
+
+    def test_it_offers_a_job_where_it_would_start_first(self):
+        for name, seconds in ("east", 3600), ("west", 600):
+            worker = self.serve("--play", "-f", self.manifests(name, *queues(1), lasting("busy", 1, seconds)),
+                                data=self.folder / name)
+            worker.until("ClusterQueue", counts(admitted=1))
+        manager = self.manager("--config", self.manifests("settings", {
+            "apiVersion": "config.kueue.x-k8s.io/v1beta2", "kind": "Configuration",
+            "integrations": {"frameworks": ["batch/job"]}, "multiKueue": {"dispatcherName": "oncue/earliest-start"}}))
+        manager.kubectl("wait", "multikueuecluster", "--all", "--for=condition=Active", "--timeout=60s")
+        manager.client.call("POST", path("Job", "default"), job("train"))
+        manager.until("Workload", lambda found: "no sooner" in json.dumps(found))
+        told = oncue("explain", "job/train", "--kubeconfig", manager.kubeconfig)
+        self.assertIn("it is offered to west,", told)
+        self.assertIn("east: it would start no sooner there. it needs 1 cpu in flavor standard", told)
+
     def test_it_says_where_each_job_is(self):
         east = self.serve("--play", "-f", self.manifests("east", *queues(2)), data=self.folder / "east")
-        clusters = [kueue_object("MultiKueueCluster", name, {"clusterSource": {"kubeConfig": {
-            "locationType": "Path", "location": str(self.folder / name / "kubeconfig")}}}) for name in ("east", "west")]
-        manager = self.serve("-f", self.manifests(
-            "manager", *MANAGER, *clusters, kueue_object("MultiKueueConfig", "all", {"clusters": ["east", "west"]})))
+        manager = self.manager()
 
         def ask(*arguments):
             return oncue(*arguments, "--kubeconfig", manager.kubeconfig)
 
-        manager.client.call("POST", path("Job", "default"), hour_long("train", 2))
+        manager.client.call("POST", path("Job", "default"), lasting("train", 2))
         manager.until("Workload", lambda found: any(is_true(each, "Admitted") for each in found.values()))
-        manager.client.call("POST", path("Job", "default"), hour_long("next", 2))
+        manager.client.call("POST", path("Job", "default"), lasting("next", 2))
         manager.until("Workload", lambda found: "insufficient unused quota" in json.dumps(found))
         self.assertRegex(ask("explain", "job/train"), r"^Job default/train is \w+ on worker east")
         self.assertRegex(ask("explain", "job/next"), r"taken it\n(.*\n)?  east: .*insufficient unused quota")
