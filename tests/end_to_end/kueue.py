@@ -1,11 +1,16 @@
-"""Installs Kueue on a NodeCluster: the real one if it is given, and otherwise its objects without its program.
+"""Installs Kueue on a test's cluster: the real one if it is given, and otherwise its objects without its program.
 
 ONCUE_KUEUE_PROGRAM names a static build of Kueue's manager, and ONCUE_KUEUE_MANIFESTS the manifests of that release.
 """
+import base64
+import json
 import os
 import shutil
 from pathlib import Path
 
+import yaml
+
+from cluster import free_port
 from containers import Image
 from plane import ROOT
 
@@ -54,3 +59,44 @@ def install(cluster, pods):
                     "--timeout=5m")
     cluster.kubectl("delete", "pods", "-n", NAMESPACE, "--all")
     cluster.kubectl("wait", "-n", NAMESPACE, DEPLOYMENT, "--for=jsonpath={.status.readyReplicas}=1", "--timeout=5m")
+
+
+def install_on_loopback(cluster, settings, program, manifests):
+    """For a cluster without Nodes. Returns the command that runs Kueue."""
+    port, authority = free_port(), base64.b64encode(cluster.certificate.read_bytes()).decode()
+    settings = {"apiVersion": "config.kueue.x-k8s.io/v1beta2", "kind": "Configuration"} | settings
+    objects = [each for each in yaml.load_all(Path(manifests).read_text(), yaml.CSafeLoader)
+               if each and each["kind"] != "APIService"]
+
+    def redirect(hook):
+        route = hook["clientConfig"]["service"]["path"]
+        hook["clientConfig"] = {"url": f"https://127.0.0.1:{port}{route}", "caBundle": authority}
+    for each in objects:
+        if each["kind"] == "ConfigMap":
+            settings = yaml.safe_load(each["data"]["controller_manager_config.yaml"]) | settings
+            each["data"]["controller_manager_config.yaml"] = json.dumps(settings)
+        for hook in each.get("webhooks", []):
+            redirect(hook)
+        if conversion := each.get("spec", {}).get("conversion", {}).get("webhook"):
+            redirect(conversion)
+    cluster.apply(*objects)
+    cluster.kubectl("wait", "--for=condition=Established", "crd", "--all")
+    file = cluster.folder / "kueue.json"
+    file.write_text(json.dumps(settings | {
+        "health": {"healthProbeBindAddress": "0"}, "metrics": {"bindAddress": "0"},
+        "webhook": {"host": "127.0.0.1", "port": port, "certDir": str(cluster.folder)},
+        "internalCertManagement": {"enable": False}, "featureGates": {"VisibilityOnDemand": False},
+        "leaderElection": settings["leaderElection"] | {"resourceNamespace": NAMESPACE}}))
+    token = cluster.kubectl("create", "token", "-n", NAMESPACE, "kueue-controller-manager", "--duration=8h").strip()
+    return [*with_its_own_etc(cluster), program, f"--kubeconfig={cluster.kubeconfig_for('kueue', token)}",
+            f"--config={file}"]
+
+
+def with_its_own_etc(cluster):
+    """Kueue reads a certificate from a fixed place in /etc, even with metrics off."""
+    certificates = cluster.folder / "etc" / "kueue" / "metrics" / "certs"
+    certificates.mkdir(parents=True)
+    for file in cluster.certificate, cluster.key:
+        shutil.copy(file, certificates)
+    return ["unshare", "--map-root-user", "--mount", "sh", "-c", 'mount --bind "$0" /etc && exec "$@"',
+            cluster.folder / "etc"]
