@@ -101,6 +101,9 @@ class Seen:
     def __getitem__(self, kind):
         return self.latest[kind]
 
+    def close(self):
+        self.over = True
+
     def versions(self, kind, name):
         with self.news:
             return [item for _, item in self.history[kind] if item["metadata"]["name"] == name]

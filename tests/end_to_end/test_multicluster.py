@@ -123,7 +123,7 @@ class Clusters(unittest.TestCase):
             member.start_controllers()
             member.seen = Seen(member.client, ["Job", "JobSet", "Pod", "Workload", "ClusterQueue", "MultiKueueCluster"],
                                cls.news)
-            cls.addClassCleanup(setattr, member.seen, "over", True)
+            cls.addClassCleanup(member.seen.close)
         for worker in cls.workers:
             worker.apply(*queues(100))
             worker.link = Link(worker.port)
@@ -380,7 +380,7 @@ class TakeOver(Clusters):
 
     def take_over(self):
         manager = self.manager
-        rights = manager.apply_manifests("--take-over", "--multikueue", "--config", manager.file)
+        rights = manager.apply_manifests("--take-over", "--multikueue", "--no-definitions", "--config", manager.file)
         kueues, manager.plane, manager.runs = manager.plane, Process(
             ONCUE, "attach", "--kubeconfig", rights, "--take-over"), "oncue"
         try:
