@@ -103,5 +103,9 @@ foreach(script ${scripts})
                        ENVIRONMENT "ONCUE=$<TARGET_FILE:oncue>;ONCUE_SANITIZE=${ONCUE_SANITIZE}"
                        TIMEOUT 3600 RUN_SERIAL ON)
 endforeach()
-# These mostly wait, and measure nothing.
-set_tests_properties(end_to_end.test_chart end_to_end.test_switch PROPERTIES RUN_SERIAL OFF COST 300)
+# These spend much of their time waiting, measure nothing, and hold no Lease that a busy machine could let expire. The
+# cost starts them before the short tests, which then fill the gaps.
+foreach(name attach attach_insight attach_kinds attach_tenants chart conformance dispatch elastic hangs manual
+             multicluster pages spread_conformance switch)
+  set_tests_properties(end_to_end.test_${name} PROPERTIES RUN_SERIAL OFF COST 300)
+endforeach()

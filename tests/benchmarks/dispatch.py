@@ -15,8 +15,8 @@ from through_the_api import load, resident_bytes, serving, until_quiet
 
 Found = dict[str, float]
 WARM_UP = 3
-# How many workers each dispatcher nominates at first, of so many.
-DISPATCHERS = {"all-at-once": lambda workers: workers, "incremental": lambda workers: min(workers, 3)}
+# The most workers that each dispatcher nominates at first.
+DISPATCHERS = {"all-at-once": 20, "incremental": 3}
 
 
 def percentiles(name: str, seconds: list[float]) -> Found:
@@ -112,7 +112,7 @@ def managers_cost(folder: Path, dispatcher: str, workers: int, waiting: int) -> 
         empty, cpu, began = resident_bytes(pid), load.cpu_seconds(pid), time.monotonic()
         load.in_parallel(submit, waiting)
         copies, progress = 0, time.monotonic()
-        while copies < waiting * DISPATCHERS[dispatcher](workers):
+        while copies < waiting * min(workers, DISPATCHERS[dispatcher]):
             time.sleep(1)
             if copies != (copies := sum(map(pending_on, clients))):
                 progress = time.monotonic()
@@ -125,10 +125,11 @@ def managers_cost(folder: Path, dispatcher: str, workers: int, waiting: int) -> 
             time.sleep(10)
         busy = load.cpu_seconds(pid)
         time.sleep(20)
-        return {"copies": sum(map(pending_on, clients)), "until all the copies wait, s": took,
-                "CPU until it is idle, s": busy - cpu, "CPU in 20 idle seconds, s": load.cpu_seconds(pid) - busy,
-                "memory before the jobs, MiB": empty / 2**20, "memory when idle, MiB": resident_bytes(pid) / 2**20,
-                "peak memory, MiB": load.peak_mib(pid)}
+        found = {"copies": sum(map(pending_on, clients)), "until all the copies wait, s": took,
+                 "CPU until it is idle, s": busy - cpu, "CPU in 20 idle seconds, s": load.cpu_seconds(pid) - busy,
+                 "memory before the jobs, MiB": empty / 2**20, "memory when idle, MiB": resident_bytes(pid) / 2**20,
+                 "peak memory, MiB": load.peak_mib(pid)}
+    return found
 
 
 def scale(folder: Path, workers: int, waiting: int) -> Found:

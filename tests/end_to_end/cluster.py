@@ -11,6 +11,7 @@ from plane import ONCUE, Client, PlaneTest, Process, kubectl, until
 
 TOOLS = ["etcd", "kube-apiserver", "kubectl", "openssl"]
 SHORT_LEASE = {"leaderElection": {"leaseDuration": "4s", "renewDeadline": "3s", "retryPeriod": "300ms"}}
+PORTS_GIVEN = set()
 
 
 def definition(api_version, kind, schema=None):
@@ -30,9 +31,14 @@ REQUEST_DEFINITION = definition("autoscaling.x-k8s.io/v1", "ProvisioningRequest"
 
 
 def free_port():
+    """Never the same one twice, since its first user may not be listening yet."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+        port = probe.getsockname()[1]
+        if port in PORTS_GIVEN:
+            return free_port()
+    PORTS_GIVEN.add(port)
+    return port
 
 
 def make_certificate(folder, *more_addresses):

@@ -170,7 +170,8 @@ class Member(Cluster):
                    "--leader-elect=false", "--controllers=job,garbagecollector")
 
     def add_account(self):
-        self.kubectl("apply", "--server-side", "-f", "-", text=oncue("manifests", "--worker-access", "--config", self.file))
+        manifests = oncue("manifests", "--worker-access", "--config", self.file)
+        self.kubectl("apply", "--server-side", "-f", "-", text=manifests)
 
     def kubeconfig_for_manager(self, port, user=None):
         """Unless `user` says otherwise, each has a new token of the account that `add_account` made."""

@@ -178,6 +178,9 @@ class PlaneTest(unittest.TestCase):
     def scenario_names(self, files):
         return [json.loads(line)["name"] for file in files for line in gzip.decompress(file.read_bytes()).splitlines()]
 
+    def all_but_one_in(self, sampling, files):
+        return [name for index, name in enumerate(self.scenario_names(files)) if index % sampling]
+
     def start_replay(self, server, files, *options, skipping=()):
         replay = subprocess.Popen(
             [sys.executable, "-B", CONFORMANCE / "replay", "--reasons", "--kubeconfig", server.kubeconfig, *files,

@@ -26,7 +26,7 @@ class WithTheGeneratedRights(ClusterTest):
 
     def replay(self, configuration):
         files = self.scenario_files(configuration)
-        skipped = [name for index, name in enumerate(self.scenario_names(files)) if index % SAMPLING]
+        skipped = self.all_but_one_in(SAMPLING, files)
         self.finish_replay(self.start_replay(self.cluster, files, "--parallel", "16", skipping=skipped))
 
     def test_a_missing_right_is_named_and_a_late_definition_is_picked_up(self):

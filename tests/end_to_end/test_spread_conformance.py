@@ -1,8 +1,12 @@
 """The recorded scenarios, with the roles in processes of their own, split, and killed part-way."""
+import os
 import signal
 
 from plane import CONFORMANCE, main, states
 from spread import ROLES, SpreadTest, all_held, holders
+
+# test_conformance.py replays them all, in one process. Set it to 1 to do that here too.
+SAMPLING = int(os.environ.get("ONCUE_SAMPLING", "4"))
 
 
 class Conformance(SpreadTest):
@@ -12,6 +16,9 @@ class Conformance(SpreadTest):
         all_held(server.client)
         return server
 
+    def start_sample(self, server, files):
+        return self.start_replay(server, files, skipping=self.all_but_one_in(SAMPLING, files))
+
     def test_each_role_in_its_own_process_and_two_of_each_that_splits(self):
         replays = []
         for configuration in "default", "fair", "resources", "timers":
@@ -19,8 +26,8 @@ class Conformance(SpreadTest):
             server = self.spread(configuration, "--split", "scheduler=2,workloads=2,jobs=2")
             self.join("other", "scheduler", "workloads", "jobs")
             holders(server.client, lambda roles: roles["scheduler/0"]["node"] != roles["scheduler/1"]["node"])
-            replays.append(self.start_replay(server, self.scenario_files(configuration)))
-            if configuration == "default":
+            replays.append(self.start_sample(server, self.scenario_files(configuration)))
+            if configuration == "default" and SAMPLING == 1:
                 self.finish_replay(replays.pop())
         for replay in replays:
             self.finish_replay(replay)
@@ -32,8 +39,8 @@ class Conformance(SpreadTest):
             server = self.spread("default")
             self.join("standby", role)
             holders(server.client, lambda roles: roles[role]["standbys"])
-            replay = self.start_replay(server, files)
-            next(found for count, found in enumerate(states(server.client, "Workload")) if count == 1500)
+            replay = self.start_sample(server, files)
+            next(found for count, found in enumerate(states(server.client, "Workload")) if count == 1500 // SAMPLING)
             self.processes[role].stop(signal.SIGKILL)
             self.assertIsNone(replay.poll(), "the scenarios ended before the kill")
             self.finish_replay(replay)
