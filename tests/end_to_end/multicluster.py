@@ -31,7 +31,8 @@ def worker_objects(name, kubeconfig):
 def dispatch_objects(kubeconfigs):
     """All that a manager needs but queues. Takes the text of each worker's kubeconfig, by its name."""
     parameters = {"apiGroup": "kueue.x-k8s.io", "kind": "MultiKueueConfig", "name": CHECK}
-    return [*(each for name, text in kubeconfigs.items() for each in worker_objects(name, text)),
+    return [{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "kueue-system"}},
+            *(each for name, text in kubeconfigs.items() for each in worker_objects(name, text)),
             kueue_object("MultiKueueConfig", CHECK, {"clusters": list(kubeconfigs)}),
             kueue_object("AdmissionCheck", CHECK,
                          {"controllerName": "kueue.x-k8s.io/multikueue", "parameters": parameters})]

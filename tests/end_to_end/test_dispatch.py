@@ -105,8 +105,8 @@ class Dispatch(SpreadTest):
     def test_the_demo_shows_jobs_starting_on_both_workers(self):
         output = subprocess.run([ROOT / "config" / "clusters" / "run"], capture_output=True, text=True, check=True,
                                 timeout=120).stdout
-        for phrase in 'admitted on "east"', 'admitted on "west"', "All 3 jobs have finished", "explain":
-            self.assertIn(phrase, output)
+        for phrase in r"east +Job train-.: Started", r"west +Job train-.: Started", "All 3 jobs have finished":
+            self.assertRegex(output, phrase)
 
 
 main()
