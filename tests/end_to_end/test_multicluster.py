@@ -221,9 +221,10 @@ class Clusters(unittest.TestCase):
         self.until_finished(kind, name)
 
     def runs_of(self, kind, name):
-        """How many copies of the job each worker has ever had."""
-        return {worker.name: len(made) for worker in self.workers
-                if (made := {each["metadata"]["uid"] for each in worker.seen.versions(kind.kind, name)})}
+        """How many copies of the job each worker has ever resumed."""
+        runs = {worker.name: {each["metadata"]["uid"] for each in worker.seen.versions(kind.kind, name)
+                              if is_resumed(each)} for worker in self.workers}
+        return {worker: len(copies) for worker, copies in runs.items() if copies}
 
     def dispatch_another(self, worker):
         """By the time that a later job has been dispatched, the manager has had its chance to act."""
