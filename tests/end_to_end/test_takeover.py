@@ -209,6 +209,15 @@ class Installed(ClusterTest):
         oncue(*options, "--delete-queues")
         self.cluster.kubectl("wait", "--for=delete", "crd", "--all", "--timeout=60s")
 
+    def test_it_runs_on_the_definitions_and_rights_of_a_release_without_multikueue(self):
+        rights = self.cluster.apply_manifests()
+        role = self.cluster.kubectl("get", "clusterrole/oncue", "-o", "json")
+        self.cluster.kubectl("replace", "-f", "-", text=role.replace("multikueue", "nothing"))
+        self.cluster.kubectl("delete", "crd", "multikueueclusters.kueue.x-k8s.io", "multikueueconfigs.kueue.x-k8s.io")
+        self.lead(rights)
+        self.cluster.apply(*queues(1), job("first"))
+        self.cluster.until("Job", lambda jobs: not jobs["first"]["spec"]["suspend"])
+
     def test_a_failed_read_of_the_front_proxy_changes_nothing(self):
         rights = self.cluster.apply_manifests()
         first = self.lead(self.cluster.kubeconfig)

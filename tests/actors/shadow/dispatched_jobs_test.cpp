@@ -30,7 +30,7 @@ TEST_P(DryRunInMidDispatch, StopsNothingOnTheManagerOrTheWorker) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, DryRunInMidDispatch,
-                         testing::Values("job", "jobset", "rayjob", "pod", "pod-group", "statefulset",
+                         testing::Values("job", "jobset", "raycluster", "pod", "pod-group", "statefulset",
                                          "leaderworkerset"));
 
 }  // namespace
