@@ -2,7 +2,7 @@
 import json
 
 import browser
-from cluster import job, kueue_object, queues
+from cluster import definition, job, kueue_object, queues
 from plane import ROOT, PlaneTest, counts, is_true, main, oncue, path
 from spread import workload
 
@@ -63,14 +63,15 @@ class Manager(PlaneTest):
         self.assertIn("worker clusters are not seen", json.dumps(told))
 
     def test_a_job_of_any_kind_that_is_left_to_multikueue_needs_its_check(self):
-        settings = ROOT / "config/configuration.yaml"
+        settings = ROOT / "config/all-kinds.yaml"
         server = self.serve("--config", settings, "-f", self.manifests("queues", *queues(8)))
+        server.kubectl("create", "-f", "-", text=json.dumps(definition("jobset.x-k8s.io/v1alpha2", "JobSet")))
         jobset = {"apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet", "metadata": job("set")["metadata"],
                   "spec": {"managedBy": "kueue.x-k8s.io/multikueue",
                            "replicatedJobs": [{"name": "main", "template": {"spec": job("set")["spec"]}}]}}
         file = self.manifests("set", jobset)
         self.assertIn("would never run", oncue("explain", "-f", file, "--kubeconfig", server.kubeconfig))
-        server.kubectl("create", "-f", file)
+        server.kubectl("create", "-f", "-", text=json.dumps(jobset))
         server.until("ClusterQueue", counts(admitted=1))
         self.assertIn("will never run", oncue("explain", "jobset/set", "--kubeconfig", server.kubeconfig))
 
