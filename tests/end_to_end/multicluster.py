@@ -170,9 +170,14 @@ class Member(Cluster):
         self.start("kube-controller-manager", f"--kubeconfig={self.kubeconfig}", "--secure-port=0",
                    "--leader-elect=false", "--controllers=job,garbagecollector")
 
-    def add_account(self):
+    def add_account(self, manager_runs):
         manifests = oncue("manifests", "--worker-access", "--config", self.file)
         self.kubectl("apply", "--server-side", "-f", "-", text=manifests)
+        if manager_runs != "oncue":
+            self.kubectl("create", "clusterrole", "kueue-as-manager", "--verb=update,patch",
+                         "--resource=workloads.kueue.x-k8s.io,workloads.kueue.x-k8s.io/status")
+            self.kubectl("create", "clusterrolebinding", "kueue-as-manager", "--clusterrole=kueue-as-manager",
+                         "--serviceaccount=kueue-system:oncue-manager")
 
     def kubeconfig_for_manager(self, port, user=None):
         """Unless `user` says otherwise, each has a new token of the account that `add_account` made."""
@@ -205,5 +210,5 @@ def members(folder, manager_runs, workers_run, settings=None):
             stack.callback(started[-1].stop)
         with ThreadPoolExecutor() as pool:
             list(pool.map(Member.install, started, [True, False, False]))
-            list(pool.map(Member.add_account, started[1:]))
+            list(pool.map(Member.add_account, started[1:], 2 * [manager_runs]))
         yield started
