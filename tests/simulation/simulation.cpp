@@ -5,10 +5,7 @@
 #include <set>
 #include <utility>
 
-#include <spdlog/sinks/base_sink.h>
-
 #include "actors/runtime/plane.hpp"
-#include "actors/runtime/systems.hpp"
 #include "actors/simulation/stand_ins.hpp"
 #include "core/common/lookup.hpp"
 #include "core/sharding/partitioning.hpp"
@@ -20,6 +17,7 @@
 #include "tests/simulation/shadow_auditor.hpp"
 #include "tests/simulation/site.hpp"
 #include "tests/simulation/time_auditor.hpp"
+#include "tests/simulation/timeline.hpp"
 #include "tests/simulation/usage_auditor.hpp"
 #include "tests/simulation/users.hpp"
 #include "tests/simulation/world.hpp"
@@ -28,26 +26,6 @@
 
 namespace oncue::test {
 namespace {
-
-constexpr std::int64_t most_steps = 300'000;
-
-class LineSink : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
- public:
-  explicit LineSink(std::function<void(const std::string&)> take) : take_(std::move(take)) {}
-
- protected:
-  void sink_it_(const spdlog::details::log_msg& entry) override {
-    if (entry.level >= spdlog::level::err) ++errors;
-    take_({entry.payload.begin(), entry.payload.end()});
-  }
-  void flush_() override {}
-
- public:
-  int errors = 0;
-
- private:
-  std::function<void(const std::string&)> take_;
-};
 
 World with_services(World world, Dice& dice) {
   world.configuration.integrations.frameworks.emplace_back(Services::framework);
@@ -61,42 +39,41 @@ class Simulation {
       : result_(result),
         dice_(seed),
         world_(with_services(draw_world(dice_), dice_)),
-        environment_(
-            system_.environment(world_.configuration, std::make_shared<spdlog::logger>("simulation", sink_))),
+        environment_(timeline_.system.environment(world_.configuration, timeline_.log())),
         server_(start_api_server(environment_, database_, seed)),
         store_(start_write_auditor(environment_, *server_, database_,
                                    [this](const std::string& what) { trespass_ = what; })),
-        network_(environment_, dice_, planner(), world_.nodes),
+        network_(environment_, dice_, timeline_.planner(), world_.nodes),
         stand_ins_(start_stand_ins(environment_, *server_)),
         client_(*server_),
-        users_(world_, dice_, client_, auditor_, system_, planner(),
-               [this](const std::string& line) { note(line); }) {}
+        users_(world_, dice_, client_, auditor_, timeline_.system, timeline_.planner(),
+               [this](const std::string& line) { timeline_.note(line); }) {}
 
   /// Quota is cut or moved only while the controllers are idle, when the auditor knows which quota the
   /// scheduler has seen.
   void run() {
     start_hub();
     for (const auto& object : world_.objects) {
-      note("user: creates " + to_text(object));
+      timeline_.note("user: creates " + to_text(object));
       send(client_.create(object));
     }
     send(client_.patch("AdmissionCheck", outside_check,
-                       {{"status", {{"conditions", Json::array({true_condition("Active", system_.now())})}}}},
+                       {{"status", {{"conditions", Json::array({true_condition("Active", timeline_.now())})}}}},
                        "/status"));
     begin();
     for (int phase = 0; phase < 2; ++phase) {
-      post(*server_, draw_faults());
-      Time last = system_.now();
+      post(*server_, draw_faults(dice_));
+      Time last = timeline_.now();
       for (auto count = 6 + dice_.below(14) + (world_.is_orderly ? 10 : 0); count > 0; --count) {
         last += Duration(dice_.chance(0.4) ? 0 : dice_.below(4000) * world_.pace());
         plan_acts(last);
       }
-      plans_.emplace(last + Seconds(30), [this] { post(*server_, Faults{}); });
+      timeline_.plan(last + Seconds(30), [this] { post(*server_, Faults{}); });
       settle();
       const auto index = dice_.below(world_.queue_count);
       const auto queue = queue_name(index);
       const auto spec = draw_queue_spec(world_, index, dice_);
-      note(fmt::format("user: reshapes {} to {}", queue, to_text(spec)));
+      timeline_.note(fmt::format("user: reshapes {} to {}", queue, to_text(spec)));
       send(client_.patch("ClusterQueue", queue, {{"spec", spec}}));
       settle();
     }
@@ -110,32 +87,23 @@ class Simulation {
  private:
   /// Runs until the objects are in place. Coming to rest would let the Nodes' maintenance pass before any job.
   void begin() {
-    run_until(system_.now() + Seconds(5));
+    timeline_.run_until(timeline_.now() + Seconds(5));
     if (world_.has_site)
       users_.edit("ClusterQueue", declared_queue, {{"metadata", draw_time_policy(world_, dice_)}});
-    run_until(system_.now() + Seconds(5));
-  }
-
-  Planner planner() {
-    return [this](Duration delay, auto plan) { plans_.emplace(system_.now() + delay, std::move(plan)); };
+    timeline_.run_until(timeline_.now() + Seconds(5));
   }
 
   void plan_acts(Time time) {
     const auto maybe = [&](double chance, std::int64_t within, std::function<void()> plan) {
-      if (dice_.chance(chance)) plans_.emplace(time + Duration(dice_.below(within)), std::move(plan));
+      if (dice_.chance(chance)) timeline_.plan(time + Duration(dice_.below(within)), std::move(plan));
     };
-    plans_.emplace(time, [this] { act(); });
+    timeline_.plan(time, [this] { act(); });
     if (!world_.nodes.empty()) maybe(0.5, 300, [this] { act_on_roles(); });
     if (world_.has_elastic_jobs) maybe(0.9, 3000 * world_.pace(), [this] { users_.resize_job(); });
     if (world_.is_orderly) return;
     maybe(0.4, 300, [this] { users_.edit_job(); });
-    maybe(0.25, 300, [this] { note(services_.act(client_, dice_)); });
+    maybe(0.25, 300, [this] { timeline_.note(services_.act(client_, dice_)); });
     if (world_.has_site) maybe(0.5, 500, [this] { users_.act_on_site(); });
-  }
-
-  void note(const std::string& line) {
-    const auto elapsed = (system_.now() - world_.begin).count();
-    result_.trace += fmt::format("{:6}.{:03} {}\n", elapsed / 1000, elapsed % 1000, line);
   }
 
   void start_hub() {
@@ -144,17 +112,17 @@ class Simulation {
   }
 
   void restart_hub() {
-    note("the hub restarts");
+    timeline_.note("the hub restarts");
     ++result_.counters["HubRestarted"];
     plane_.reset();
     // A real crash would end all the hub's actors at once, so let them finish before the new hub starts.
-    while (system_.ready() > 0) step();
+    timeline_.deliver_all();
     start_hub();
   }
 
   void act_on_roles() {
     const auto draw = dice_.below(10);
-    if (draw < 5) return note(network_.strike());
+    if (draw < 5) return timeline_.note(network_.strike());
     if (draw == 5) return restart_hub();
     const Json label{{"metadata", {{"labels", {{scheduler_label, std::to_string(dice_.below(3))}}}}}};
     if (draw < 9) return users_.edit("Cohort", cohort_name(dice_.below(world_.cohort_count)), label);
@@ -164,19 +132,12 @@ class Simulation {
   /// For calls that must succeed.
   void send(Answer answer) { awaited_.push_back(std::move(answer)); }
 
-  Faults draw_faults() {
-    const auto rate = [&](double most) {
-      return dice_.chance(0.6) ? most * static_cast<double>(dice_.below(100)) / 100 : 0;
-    };
-    return {rate(0.3), rate(0.15), rate(0.1), rate(0.2), rate(0.01)};
-  }
-
   void act() {
     const auto draw = dice_.below(world_.is_orderly ? 65 : 100);
     if (draw < 58 || auditor_.workloads().empty()) {
       send(users_.create_job());
     } else if (draw < 65) {
-      note("controllers crash");
+      timeline_.note("controllers crash");
       plane_->crash(dice_.chance(0.5) ? all_roles()
                                       : Roles{static_cast<Role>(dice_.below(std::ssize(all_roles())))});
     } else if (draw < 74) {
@@ -194,51 +155,36 @@ class Simulation {
         !judging_.insert(name).second)
       return;
     Json verdict{
-        {"name", outside_check}, {"state", "Ready"}, {"lastTransitionTime", format_time(system_.now())}};
+        {"name", outside_check}, {"state", "Ready"}, {"lastTransitionTime", format_time(timeline_.now())}};
     if (dice_.chance(0.3))
       verdict.update(
           {{"state", dice_.chance(0.2) ? "Rejected" : "Retry"}, {"requeueAfterSeconds", dice_.below(8)}});
     const auto answer = [this, name, verdict] {
-      note(fmt::format("the outside check: says {} of {}", text_of(verdict["state"]), name));
+      timeline_.note(fmt::format("the outside check: says {} of {}", text_of(verdict["state"]), name));
       judging_.erase(name);
       client_.apply(document("Workload", name, {{"status", {{"admissionChecks", Json::array({verdict})}}}}),
                     "/status?fieldManager=budget&force=true");
     };
-    const auto due = system_.now() + Duration(dice_.below(3000));
-    plans_.emplace(due, answer);
-    if (dice_.chance(0.15)) plans_.emplace(due + Duration(dice_.below(3000)), answer);
+    const auto due = timeline_.now() + Duration(dice_.below(3000));
+    timeline_.plan(due, answer);
+    if (dice_.chance(0.15)) timeline_.plan(due + Duration(dice_.below(3000)), answer);
   }
 
   void audit() {
-    if (sink_->errors > 0) throw Violation("an actor logged an error");
     if (trespass_) throw Violation(*trespass_);
-    if (database_->version() == audited_ || database_->has_uncommitted()) return;
-    std::vector<Revision> revisions;
-    for (const auto* kind : database_->kinds()) {
-      if (kind->name != Event::kind)
-        std::ranges::copy(database_->history(*kind, audited_).value(), std::back_inserter(revisions));
-    }
-    std::ranges::sort(revisions, {}, &Revision::version);
-    audited_ = database_->version();
-    for (const auto& revision : revisions) {
-      note(fmt::format("  stored {} {} v{}{}", revision.after->kind->name, revision.after->metadata().name,
-                       version_text(revision.version()), revision.deleted ? ", deleted" : ""));
-      shadow_.observe({revision.after->object, revision.deleted}, system_.now());
-      explanations_.check({revision.after->object, revision.deleted}, system_.now());
-      usage_.check({revision.after->object, revision.deleted}, system_.now());
-      if (revision.after->kind->group != accounting_group) last_change_ = system_.now();
+    for (const auto& revision : take_revisions(*database_, audited_)) {
+      timeline_.note(fmt::format("  stored {} {} v{}{}", revision.after->kind->name,
+                                 revision.after->metadata().name, version_text(revision.version()),
+                                 revision.deleted ? ", deleted" : ""));
+      shadow_.observe({revision.after->object, revision.deleted}, timeline_.now());
+      explanations_.check({revision.after->object, revision.deleted}, timeline_.now());
+      usage_.check({revision.after->object, revision.deleted}, timeline_.now());
+      if (revision.after->kind->group != accounting_group) last_change_ = timeline_.now();
       if (services_.check(revision)) continue;
-      times_.check({revision.after->object, revision.deleted}, system_.now());
-      auditor_.check(revision, system_.now());
+      times_.check({revision.after->object, revision.deleted}, timeline_.now());
+      auditor_.check(revision, timeline_.now());
       if (const auto workload = Change{revision.after->object}.as<Workload>()) play_outside_check(*workload);
     }
-  }
-
-  void step() {
-    system_.step(static_cast<std::size_t>(dice_.below(static_cast<std::int64_t>(system_.ready()))));
-    // Timers race with work.
-    if (dice_.chance(0.03)) system_.move_clock_to(system_.now() + Duration(dice_.below(200)));
-    audit();
   }
 
   /// Shadow mode says what a new scheduler would do, which may lawfully be more than the running one has done:
@@ -247,12 +193,12 @@ class Simulation {
   /// refuse a further one as a loop, which a new scheduler cannot know.
   void settle() {
     come_to_rest();
-    if (!shadow_.finding(system_.now())) return;
+    if (!shadow_.finding(timeline_.now())) return;
     const auto before = evictions();
     restart_hub();
-    shadow_.relist(auditor_.workloads(), system_.now());
+    shadow_.relist(auditor_.workloads(), timeline_.now());
     come_to_rest();
-    if (const auto finding = shadow_.finding(system_.now()); finding && evictions() == before)
+    if (const auto finding = shadow_.finding(timeline_.now()); finding && evictions() == before)
       throw Violation(*finding);
   }
 
@@ -262,56 +208,37 @@ class Simulation {
     return count;
   }
 
-  /// Runs until no message is left, and no timer or plan up to `end`.
-  void run_until(Time end) {
-    for (std::int64_t steps = 0;; ++steps) {
-      if (steps > most_steps) throw Violation("the messages do not stop");
-      if (!plans_.empty() && plans_.begin()->first <= system_.now()) {
-        plans_.extract(plans_.begin()).mapped()();
-      } else if (system_.ready() > 0) {
-        step();
-      } else {
-        auto next = system_.next_timer();
-        if (!plans_.empty()) no_later_than(next, plans_.begin()->first);
-        if (!next || *next > end) return;
-        system_.move_clock_to(*next);
-      }
-    }
-  }
-
   /// Accounting never rests. So this waits until nothing else has been stored for longer than any other timer
   /// runs.
   void come_to_rest() {
     const auto lull = std::chrono::minutes(11) + Seconds(60 * world_.pace());
     const auto maintenance_end = world_.begin + Seconds(110 * world_.pace());
-    last_change_ = system_.now();
-    for (int rounds = 0; !plans_.empty() || system_.now() < std::max(last_change_ + lull, maintenance_end);
-         ++rounds) {
+    last_change_ = timeline_.now();
+    for (int rounds = 0;
+         timeline_.last_plan() || timeline_.now() < std::max(last_change_ + lull, maintenance_end); ++rounds) {
       if (rounds > 100) throw Violation("the writes do not stop");
-      const auto end =
-          std::max({last_change_ + lull, maintenance_end, plans_.empty() ? Time{} : plans_.rbegin()->first});
-      run_until(end);
-      system_.move_clock_to(std::max(end, system_.now()));
+      const auto end = std::max({last_change_ + lull, maintenance_end, timeline_.last_plan().value_or(Time{})});
+      timeline_.run_until(end);
+      timeline_.system.move_clock_to(std::max(end, timeline_.now()));
     }
     for (const auto& answer : std::exchange(awaited_, {})) {
       if (answer->code() >= 300) throw Violation("a valid call was refused: " + answer->message());
     }
-    note("at rest");
+    timeline_.note("at rest");
     for (const auto& [key, stored] : database_->table(ClusterQueue::kind))
-      note(fmt::format("  {} has reserved {}", key.name,
-                       to_text(at_path(stored->document(), "status.flavorsReservation"))));
+      timeline_.note(fmt::format("  {} has reserved {}", key.name,
+                                 to_text(at_path(stored->document(), "status.flavorsReservation"))));
     auditor_.check_at_rest();
     services_.check_at_rest();
     times_.check_at_rest();
-    usage_.check_at_rest(system_.now());
-    explanations_.check_at_rest(system_.now());
+    usage_.check_at_rest(timeline_.now());
+    explanations_.check_at_rest(timeline_.now());
   }
 
   SimulationResult& result_;
   Dice dice_;
   World world_;
-  std::shared_ptr<LineSink> sink_ = std::make_shared<LineSink>([this](const std::string& line) { note(line); });
-  VirtualSystem system_{world_.begin};
+  Timeline timeline_{world_.begin, Duration(200), dice_, result_.trace, [this] { audit(); }};
   Environment environment_;
   /// On one thread it is safe to read between two steps.
   std::shared_ptr<Database> database_ = std::make_shared<Database>(std::make_shared<MemoryStorage>());
@@ -331,7 +258,6 @@ class Simulation {
   ShadowAuditor shadow_{world_.configuration};
   ExplainAuditor explanations_{world_.configuration};
   Version audited_{};
-  std::multimap<Time, std::function<void()>> plans_;
   std::vector<Answer> awaited_;
   std::set<std::string> judging_;
 };
