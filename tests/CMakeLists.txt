@@ -15,7 +15,7 @@ target_precompile_headers(oncue_test_support PRIVATE
   <caf/all.hpp> <gmock/gmock.h> <nlohmann/json.hpp> <spdlog/spdlog.h>)
 set_source_files_properties(support/kinds_test.cpp PROPERTIES COMPILE_DEFINITIONS SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
-file(GLOB sources CONFIGURE_DEPENDS simulation/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS simulation/*.cpp simulation/clusters/*.cpp)
 add_library(oncue_fault_simulation STATIC)
 oncue_sources(oncue_fault_simulation ${sources})
 oncue_expose(oncue_fault_simulation PUBLIC tests/simulation)
@@ -57,6 +57,7 @@ endfunction()
 
 oncue_test_program(oncue_seeds simulation/seeds/main.cpp)
 add_test(NAME simulation COMMAND oncue_seeds --count 300 --require-coverage)
+add_test(NAME simulation.clusters COMMAND oncue_seeds --clusters --count 150 --require-coverage)
 
 if(NOT ONCUE_SANITIZE)
   oncue_test_program(oncue_benchmarks benchmarks/*.cpp)
