@@ -1,19 +1,9 @@
 #include "tests/support/clusters_test.hpp"
 
-#include <unistd.h>
-
 #include "core/common/lookup.hpp"
-#include "net/files.hpp"
 #include "tests/support/kinds_test.hpp"
 
 namespace oncue::test {
-
-ClustersTest::ClustersTest()
-    : folder_(std::filesystem::temp_directory_path() / fmt::format("oncue-kubeconfigs-{}", getpid())) {
-  std::filesystem::create_directory(folder_);
-}
-
-ClustersTest::~ClustersTest() { std::filesystem::remove_all(folder_); }
 
 VirtualCluster& ClustersTest::start_cluster(const std::string& name, int cores, const std::string& more) {
   auto own = environment;
@@ -36,6 +26,7 @@ VirtualCluster& ClustersTest::start_cluster(const std::string& name, int cores, 
 
 void ClustersTest::start_manager(int cores, const std::string& more) {
   const auto& cluster = start_cluster("manager", cores, more);
+  create(cluster, "Namespace", cluster.environment.configuration.namespace_);
   create(cluster, "AdmissionCheck", "multikueue",
          yaml("spec: {controllerName: kueue.x-k8s.io/multikueue, parameters: {apiGroup: kueue.x-k8s.io, kind: "
               "MultiKueueConfig, name: workers}}"));
@@ -55,14 +46,13 @@ void ClustersTest::start_clusters(const std::vector<int>& cores, const std::stri
 }
 
 void ClustersTest::set_kubeconfig(const std::string& cluster, const std::string& text) {
-  write_private_file(folder_ / cluster, text);
+  must(manager().set_kubeconfig(cluster, text));
 }
 
 void ClustersTest::connect(const std::string& worker) {
   set_kubeconfig(worker, worker);
   create(manager(), "MultiKueueCluster", worker,
-         yaml(fmt::format("spec: {{clusterSource: {{kubeConfig: {{locationType: Path, location: {}}}}}}}",
-                          (folder_ / worker).string())));
+         yaml("spec: {clusterSource: {kubeConfig: {location: " + worker + "}}}"));
   const auto config = manager().get<MultiKueueConfig>("workers");
   auto listed = config ? config->spec.clusters : std::vector<std::string>{};
   if (!contains(listed, worker)) listed.push_back(worker);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "testing/dialogue.hpp"
 #include "tests/support/virtual_cluster.hpp"
 
@@ -13,11 +11,6 @@ namespace oncue::test {
 /// fail the test if a call is refused.
 class ClustersTest : public Dialogue {
  public:
-  ClustersTest();
-  ClustersTest(const ClustersTest&) = delete;
-  ClustersTest& operator=(const ClustersTest&) = delete;
-  ~ClustersTest() override;
-
   /// A manager with 100 cores, and the workers "worker1" and so on with these numbers of cores, all connected.
   /// `more` is merged into the manager's Configuration.
   void start_clusters(const std::vector<int>& cores = {4, 4}, const std::string& more = "{}");
@@ -26,7 +19,8 @@ class ClustersTest : public Dialogue {
   VirtualCluster& start_worker(const std::string& name, int cores = 4, const std::string& more = "{}");
   /// Creates the worker's MultiKueueCluster and kubeconfig, and adds it to the MultiKueueConfig.
   void connect(const std::string& worker);
-  /// A kubeconfig's first word names the worker that it leads to. Any other kubeconfig is refused.
+  /// Writes the cluster's Secret. A kubeconfig's first word names the worker that it leads to, or it is
+  /// refused.
   void set_kubeconfig(const std::string& cluster, const std::string& text);
 
   VirtualCluster& manager() { return clusters_.at("manager"); }
@@ -61,7 +55,6 @@ class ClustersTest : public Dialogue {
  private:
   VirtualCluster& start_cluster(const std::string& name, int cores, const std::string& more);
 
-  std::filesystem::path folder_;
   std::map<std::string, VirtualCluster> clusters_;
 };
 

@@ -1,5 +1,6 @@
 #include "tests/support/virtual_cluster.hpp"
 
+#include "core/common/base64.hpp"
 #include "core/common/lookup.hpp"
 #include "core/job_kinds/job_kinds.hpp"
 #include "core/schema/paths.hpp"
@@ -42,6 +43,17 @@ Answer VirtualCluster::patch(std::string_view kind, const std::string& object, c
 Answer VirtualCluster::remove(std::string_view kind, const std::string& object,
                               const std::string& policy) const {
   return client.call({"DELETE", path_of(served(kind), {"default", object}) + "?propagationPolicy=" + policy});
+}
+
+Answer VirtualCluster::set_kubeconfig(const std::string& secret, const std::string& text) const {
+  const Json document{{"apiVersion", "v1"},
+                      {"kind", "Secret"},
+                      {"metadata", {{"name", secret}}},
+                      {"data", {{"kubeconfig", to_base64(text)}}}};
+  return client.call(
+      {"PATCH",
+       path_of(served("Secret"), {environment.configuration.namespace_, secret}) + "?fieldManager=operator",
+       to_text(document), "application/apply-patch+yaml"});
 }
 
 Ref<Stored> VirtualCluster::find(std::string_view kind, const std::string& object) const {

@@ -25,6 +25,8 @@ class VirtualCluster {
                const std::string& suffix = "") const;
   Answer remove(std::string_view kind, const std::string& object,
                 const std::string& policy = "Background") const;
+  /// Creates or replaces a Secret in oncue's namespace.
+  Answer set_kubeconfig(const std::string& secret, const std::string& text) const;
 
   /// Null if there is no such object.
   Ref<Stored> find(std::string_view kind, const std::string& object) const;
