@@ -232,7 +232,9 @@ class RunningWorkload {
   const std::string& cluster_ = workload_.status.cluster_name;
   const Workload* copy_ = original_.copy_on(cluster_);
   bool predecessor_runs_ = std::ranges::any_of(view_.originals, [this](const Original& each) {
-    return each.workload->status.admitted() && predecessor_of(workload_) == each.workload->metadata.key();
+    const auto& status = each.workload->status;
+    return status.admitted() && !status.finished() &&
+           predecessor_of(workload_) == each.workload->metadata.key();
   });
   const AdmissionCheckState* check_ = view_.workers.check_of(workload_);
   std::optional<Duration> timeout_ = view_.configuration.multi_kueue.worker_lost_timeout;

@@ -152,6 +152,18 @@ TEST_F(DispatchedKindsTest, AnElasticJobThatIsEvictedWhileItWaitsToGrowMovesWhol
   EXPECT_EQ(count_ungated(worker(2)), 6);
 }
 
+TEST_F(DispatchedKindsTest, AnElasticJobThatHasGrownRunsAgainAfterAnEviction) {
+  start_clusters({4, 4});
+  submit("a", 1,
+         "{metadata: {annotations: {kueue.x-k8s.io/elastic-job: 'true'}}, spec: {parallelism: 2, completions: "
+         "100}}");
+  patch(manager(), "Job", "a", "spec: {parallelism: 3}");
+  wait(Seconds(5));
+  patch(worker(1), "ClusterQueue", "main", "spec: {stopPolicy: HoldAndDrain}");
+  wait(minutes(1));
+  EXPECT_EQ(count_ungated(worker(2)), 3);
+}
+
 TEST_F(DispatchedKindsTest, AnElasticRayClusterGrowsOnItsWorker) {
   start_clusters({100});
   create_example(manager(), "raycluster", "metadata: {annotations: {kueue.x-k8s.io/elastic-job: 'true'}}");
