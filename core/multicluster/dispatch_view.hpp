@@ -55,6 +55,8 @@ struct WorkerWrite {
 struct Survey {
   bool is_open = false;
   ByCluster<StartEstimate> answers;
+  /// Each worker's latest reason. It outlasts `answers`, or the check's message would change in each round.
+  ByCluster<std::string> reasons;
   std::set<std::string> awaited;
   /// When those that have not answered are passed over.
   std::optional<Time> closes_at;
@@ -82,6 +84,9 @@ struct AttemptMemory {
   /// The copies of its job that have been read again since its own copy was seen to finish.
   std::set<Key> read_after_end;
 };
+
+/// How long other workers are preferred to one that could not take a job.
+inline constexpr std::chrono::minutes avoided_for{10};
 
 /// None of this has to survive a restart.
 struct DispatchMemory {

@@ -14,14 +14,21 @@ constexpr Seconds survey_patience{3};
 /// Forecasts are rough, and moving costs a workload its place in the worker's queue.
 constexpr std::chrono::minutes least_gain{1};
 
-/// The workers that can take the job now. One that has lately failed to start it counts only if no other does.
-Names candidates_among(const Names& clusters, DispatchPlan& plan) {
+/// The workers that can take the job now. One that has lately failed to start it, or refused its Workload,
+/// counts only if no other does.
+Names candidates_among(const Names& clusters, const Workload& workload, DispatchPlan& plan) {
   Names usable;
   Names avoided;
   for (const auto& cluster : clusters) {
     if (!plan.worker(cluster).takes_jobs()) continue;
     const auto* failure = lookup(plan.memory.avoided, cluster);
-    (failure && !plan.is_due(failure->second) ? avoided : usable).push_back(cluster);
+    const auto* refusal = plan.refusal(cluster, {Workload::kind, workload.metadata.key()});
+    const bool has_failed = failure && !plan.is_due(failure->second);
+    // Each further try costs the workload its place on another worker, so the pauses grow.
+    const bool refuses =
+        refusal && refusal->is_lasting() &&
+        !plan.is_due(refusal->latest + std::max<Duration>(avoided_for, refusal->latest - refusal->first));
+    (has_failed || refuses ? avoided : usable).push_back(cluster);
   }
   return usable.empty() ? avoided : usable;
 }
@@ -125,7 +132,7 @@ std::optional<std::vector<std::string>> nominees_of(const Original& original,
   const auto& workload = *original.workload;
   const auto& dispatcher = plan.view.configuration.multi_kueue.dispatcher_name;
   const auto nominated = still_nominated(workload, clusters, plan);
-  const auto candidates = candidates_among(clusters, plan);
+  const auto candidates = candidates_among(clusters, workload, plan);
   if (dispatcher == names::all_at_once_dispatcher) return with_more(nominated, candidates, candidates.size());
   if (dispatcher == names::incremental_dispatcher) return incrementally(workload, nominated, candidates, plan);
   if (dispatcher == names::earliest_start_dispatcher)
@@ -137,6 +144,7 @@ void take_estimate(Survey& survey, const std::string& cluster, StartEstimate est
   if (survey.awaited.erase(cluster) == 0) return;
   // A worker that runs Kueue refuses at once, which says nothing about how long a forecast takes.
   if (estimate.outlook != Outlook::Unanswered) no_later_than(survey.closes_at, now + survey_patience);
+  survey.reasons[cluster] = estimate.why;
   survey.answers[cluster] = std::move(estimate);
 }
 

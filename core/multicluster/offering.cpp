@@ -113,8 +113,8 @@ std::string why_not_taken(const Original& original, const std::string& cluster, 
     return failure->first;
   if (contains(workload.status.nominated_cluster_names, cluster)) return "it has not looked at it yet";
   const auto& survey = plan.attempt(workload).survey;
-  const auto* estimate = survey ? lookup(survey->answers, cluster) : nullptr;
-  if (estimate && !estimate->why.empty()) return "it would start no sooner there. " + estimate->why;
+  if (const auto why = survey ? value_of(survey->reasons, cluster) : ""; !why.empty())
+    return "it would start no sooner there. " + why;
   return "it is not nominated";
 }
 

@@ -15,7 +15,6 @@ namespace {
 
 /// How long a worker has to acknowledge a lease.
 constexpr Seconds fence_patience{5};
-constexpr std::chrono::minutes avoided_for{10};
 
 class RunningWorkload {
  public:

@@ -95,6 +95,28 @@ TEST_F(Dispatchers, ByEarliestStartAWaitingJobMovesToAWorkerThatHasFreedUp) {
   EXPECT_EQ(copies_on(worker(1)), "");
 }
 
+TEST_F(Dispatchers, ByEarliestStartAWaitingWorkloadIsNotRewrittenInEachRound) {
+  start_clusters({1, 1}, "multiKueue: {dispatcherName: oncue/earliest-start}");
+  for (const int number : {1, 2}) answer_with(number, minutes(60 * number));
+  submit("a", 4);
+  wait(minutes(2));
+  const auto before = workload_of("a");
+  wait(minutes(3));
+  EXPECT_EQ(workload_of("a"), before);
+  EXPECT_THAT(notes_of("a"), HasSubstr("worker2: it would start no sooner there. it is full"));
+}
+
+TEST_F(Dispatchers, ByEarliestStartAWorkerThatRefusesTheCopyIsPassedOver) {
+  start_clusters({4, 4}, "multiKueue: {dispatcherName: oncue/earliest-start}");
+  for (const int number : {1, 2}) answer_with(number, {});
+  patch(manager(), "ClusterQueue", "main", "spec: {stopPolicy: Hold}");
+  submit("a");
+  create(worker(1), "Workload", workload_of("a")->metadata.name, cpu_workload("main", 1));
+  patch(manager(), "ClusterQueue", "main", "spec: {stopPolicy: None}");
+  wait(minutes(1));
+  EXPECT_EQ(running(), "worker2: a");
+}
+
 TEST_F(Dispatchers, ByEarliestStartWorkersThatCannotAnswerTakeTurns) {
   start_clusters({1, 1, 4}, "multiKueue: {dispatcherName: oncue/earliest-start}");
   submit("a", 2);
