@@ -46,7 +46,10 @@ class RunningWorkload {
   void retry(const std::string& why, std::optional<std::int32_t> after_seconds = {}) {
     if (!check_) return give_up();
     plan_.set_check(workload_, CheckState::Retry, why);
-    plan_.report(workload_).check->requeue_after_seconds = after_seconds;
+    auto& verdict = plan_.report(workload_).check;
+    if (!verdict) return;
+    verdict->requeue_after_seconds = after_seconds;
+    verdict->retry_count = check_->retry_count.value_or(0) + 1;
   }
 
   /// The check has been taken off the queue, so there is none to say Retry.

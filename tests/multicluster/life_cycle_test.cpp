@@ -127,6 +127,15 @@ TEST_F(Dispatching, AnObjectOfTheSameNameOnTheWorkerIsLeftAlone) {
   EXPECT_EQ(worker(1).get<Job>("a")->metadata.uid, own);
 }
 
+TEST_F(Dispatching, AJobThatItsOnlyWorkerRefusesIsRetriedEverMoreSlowly) {
+  start_clusters({4});
+  create(worker(1), "Job", "a", cpu_job("main", 1));
+  submit("a");
+  wait(minutes(5));
+  EXPECT_EQ(check_of("a").retry_count, status_of("a").eviction_count());
+  EXPECT_GE(check_of("a").requeue_after_seconds, 32);
+}
+
 TEST_F(Dispatching, ACopyThatKeepsBeingDeletedIsRecreatedEverMoreSlowly) {
   start_clusters({1});
   submit("a", 2);
