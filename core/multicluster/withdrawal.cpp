@@ -42,7 +42,13 @@ bool remove_job(const Workload& original, const std::string& cluster, DispatchPl
   const auto is_deleted = [](const auto& entry) {
     return entry.second->metadata.deletion_timestamp.has_value();
   };
-  return jobs.empty() || (std::ranges::all_of(jobs, is_deleted) && has_had_time_to_stop(original, plan));
+  // The worker keeps a finalizer on a group's stopped Pods until their Workload is deleted.
+  const auto is_stopped_pod = [&](const auto& entry) {
+    return plan.view.kind->is_pod() && (entry.second->metadata.deletion_grace_period_seconds.value_or(0) == 0 ||
+                                        plan.view.kind->activity_of(*entry.second).ended);
+  };
+  return std::ranges::all_of(jobs, is_deleted) &&
+         (std::ranges::all_of(jobs, is_stopped_pod) || has_had_time_to_stop(original, plan));
 }
 
 /// Returns whether the job on the manager no longer shows Pods that were on the worker.

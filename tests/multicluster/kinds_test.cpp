@@ -87,6 +87,17 @@ TEST_F(DispatchedKindsTest, AJobSetAndAPodGroupRunToTheirEnd) {
   EXPECT_EQ(copies_on(worker(1)), "");
 }
 
+TEST_F(DispatchedKindsTest, AnEvictedGroupsQuotaIsFreedAsSoonAsItsPodsHaveStopped) {
+  start_clusters({100});
+  create_example(manager(), "pod-group");
+  ASSERT_EQ(count_ungated(worker(1)), 3);
+  patch(manager(), "Workload", "sample", "spec: {active: false}");
+  wait(Seconds(2));
+  EXPECT_EQ(manager().get<ClusterQueue>("main")->status.flavors_reservation.at(0).resources.at(0).total.text(),
+            "0");
+  EXPECT_EQ(copies_on(worker(1)), "");
+}
+
 TEST_F(DispatchedKindsTest, APodOnTheManagerNeverLooksUnschedulable) {
   start_clusters({100});
   worker(1).stand_ins.reset();
