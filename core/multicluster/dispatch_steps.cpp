@@ -81,7 +81,9 @@ class DispatchRules {
 
   bool is_ready_to_offer(const Workload& workload) const {
     const auto* own = view_.workers.check_of(workload);
-    return own && !workload.status.finished() && !must_leave(workload) && !is_about_to_leave(workload) &&
+    // One that was admitted before its queue got the check runs on this cluster, and is left to.
+    return own && !workload.status.admitted() && !workload.status.finished() && !must_leave(workload) &&
+           !is_about_to_leave(workload) &&
            std::ranges::all_of(workload.status.admission_checks, [&](const auto& check) {
              return &check == own || check.state == CheckState::Ready;
            });

@@ -73,7 +73,8 @@ class RunningWorkload {
     if (!predecessor_runs_ || was_started() || (copy_ && copy_->status.admitted())) return false;
     if (copy_ && copy_->status.finished()) return false;
     if (!copy_) {
-      auto copy = plan_.new_copy(workload_);
+      // The job moves to this copy as soon as it is admitted, so it needs its lease from the start.
+      auto copy = with_lease(plan_.new_copy(workload_));
       copy.spec.preemption_gates.clear();
       plan_.write(cluster_, Create<Workload>{std::move(copy)});
     } else if (can_be_chosen(*copy_, workload_)) {

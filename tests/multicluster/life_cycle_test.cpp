@@ -208,6 +208,31 @@ TEST_F(Dispatching, AJobGoesOnWhenItsQueueLosesTheCheck) {
   EXPECT_TRUE(status_of("a").finished());
 }
 
+TEST_F(Dispatching, AJobThatRunsOnTheManagerGoesOnWhenItsQueueGetsTheCheck) {
+  start_clusters();
+  patch(manager(), "ClusterQueue", "main", "spec: {admissionChecksStrategy: null}");
+  submit("a");
+  patch(manager(), "ClusterQueue", "main",
+        "spec: {admissionChecksStrategy: {admissionChecks: [{name: multikueue}]}}");
+  wait(minutes(1));
+  EXPECT_EQ(manager().running(), "a");
+  EXPECT_EQ(copies_on(worker(1)), "");
+}
+
+TEST_F(Dispatching, ACopyDoesNotFinishWhenItsJobIsRemovedFromTheWorker) {
+  start_clusters({4});
+  submit("a");
+  const auto name = workload_of("a")->metadata.name;
+  worker(1).route.cut();
+  must(worker(1).patch("Workload", name,
+                       yaml("metadata: {finalizers: [kueue.x-k8s.io/resource-in-use, example.com/kept]}")));
+  must(worker(1).remove("Job", "a", "Orphan"));
+  for (const auto& pod : worker(1).all<Pod>()) erase(worker(1), "Pod", pod->metadata.name);
+  wait(minutes(2));
+  EXPECT_TRUE(copy_on(1, "a")->metadata.deletion_timestamp);
+  EXPECT_FALSE(copy_on(1, "a")->status.finished());
+}
+
 TEST_F(Dispatching, RestartsOfEitherSideDisturbNothing) {
   start_clusters();
   submit("a", 3);

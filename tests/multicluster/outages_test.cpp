@@ -132,6 +132,19 @@ TEST_F(Outages, AFencedJobStopsBeforeItIsDispatchedAgainThoughTheManagerRestarts
   EXPECT_EQ(running(), "worker2: a");
 }
 
+TEST_F(Outages, AJobIsFencedInTheMomentInWhichItGrows) {
+  start_clusters({4}, "multiKueue: {workerLostTimeout: 10m}");
+  submit("a", 1, "{metadata: {annotations: {kueue.x-k8s.io/elastic-job: 'true'}}, spec: {completions: 9}}");
+  worker(1).route.inject([](const HttpRequest& request) {
+    return RequestFault{.answer = request.method == "PATCH" ? std::optional(HttpResponse{503}) : std::nullopt};
+  });
+  patch(manager(), "Job", "a", "spec: {parallelism: 2}");
+  worker(1).route.cut();
+  EXPECT_EQ(worker(1).all<Workload>().size(), 2);
+  wait(minutes(10));
+  EXPECT_EQ(running(), "");
+}
+
 TEST_F(Outages, AWorkerThatDoesNotEnforceTheLeaseIsNamed) {
   start_clusters({4}, "multiKueue: {workerLostTimeout: 10m}");
   worker(1).route.inject([](const HttpRequest& request) {
