@@ -130,7 +130,8 @@ class JobController {
     const auto workload = accountant_ ? WorkloadEndings::released_by(step) : nullptr;
     if (!workload || endings_.may_release(job, *workload, now)) return;
     if (workload->status.reserved() && !workload->status.finished()) {
-      step = {.reports = std::move(step.if_refused)};
+      // A manager that runs Kueue would take that for the end of its job. The accountant sees the deletion.
+      if (!is_copy(workload->metadata)) step = {.reports = std::move(step.if_refused)};
       return;
     }
     post(accountant_,
