@@ -3,12 +3,14 @@ import json
 import subprocess
 import threading
 
-from cluster import job, kueue_object, queues
+from cluster import job, queues
 from multicluster import SETTINGS, Link, Seen, dispatch_objects, manager_queues
 from plane import ROOT, is_true, main, path
 from spread import SpreadTest, all_held
 
 LEASE = "oncue/lease-expires"
+HIGH = {"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": "WorkloadPriorityClass", "metadata": {"name": "high"},
+        "value": 100}
 
 
 def runs(name):
@@ -24,10 +26,8 @@ class Dispatch(SpreadTest):
     def start(self, settings, **queue):
         """Each worker has one CPU."""
         self.links, self.seen, kubeconfigs, workers = {}, {}, {}, []
-        priority = kueue_object("WorkloadPriorityClass", "high", None) | {"value": 100}
-        del priority["spec"]
         for name in "east", "west":
-            workers.append(worker := self.serve("--play", "-f", self.manifests(name, *queues(1, **queue), priority),
+            workers.append(worker := self.serve("--play", "-f", self.manifests(name, *queues(1, **queue), HIGH),
                                                 data=self.folder / name))
             port = int(worker.url.rpartition(":")[2])
             self.links[name] = link = Link(port)
@@ -39,7 +39,7 @@ class Dispatch(SpreadTest):
         (self.folder / "settings.json").write_text(json.dumps(SETTINGS | {"multiKueue": settings}))
         self.manager = self.hub(
             "--play", "--config", self.folder / "settings.json", "-f",
-            self.manifests("manager", *manager_queues(2), *dispatch_objects(kubeconfigs), priority),
+            self.manifests("manager", *manager_queues(2), *dispatch_objects(kubeconfigs), HIGH),
             remote=["dispatcher"])
         self.dispatcher = self.join("first", "dispatcher")
         all_held(self.manager.client)
