@@ -133,6 +133,8 @@ void offer(const Original& original, const std::string& home, DispatchPlan& plan
       continue;
     }
     for (const auto& [key, job] : jobs) plan.remove(cluster, *job);
+    // The Pods of a group keep the worker's finalizer for as long as their Workload is there.
+    if (const auto* copy = original.copy_on(cluster)) plan.remove(cluster, *copy);
     has_leftovers = has_leftovers || plan.worker(cluster).is_connected;
   }
   // A job from an earlier attempt would take a new copy for its own Workload.

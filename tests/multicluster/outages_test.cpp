@@ -145,6 +145,19 @@ TEST_F(Outages, AJobIsFencedInTheMomentInWhichItGrows) {
   EXPECT_EQ(running(), "");
 }
 
+TEST_F(Outages, AGroupThatWasFencedBeforeItStartedRunsWhenItsWorkerIsBack) {
+  start_clusters({4, 1}, "multiKueue: {workerLostTimeout: 1m}");
+  worker(1).stand_ins.reset();
+  create_example(manager(), "pod-group");
+  worker(1).route.cut();
+  wait(minutes(2));
+  ASSERT_THAT(manager().get<Workload>("sample")->status.nominated_cluster_names, ElementsAre("worker2"));
+  worker(1).start_stand_ins();
+  worker(1).route.heal();
+  wait(Seconds(30));
+  EXPECT_EQ(manager().get<Pod>("driver")->status.phase, "Running");
+}
+
 TEST_F(Outages, AWorkerThatDoesNotEnforceTheLeaseIsNamed) {
   start_clusters({4}, "multiKueue: {workerLostTimeout: 10m}");
   worker(1).route.inject([](const HttpRequest& request) {
