@@ -137,8 +137,12 @@ void DispatchAuditor::check_on_manager(Submission& submission, const Revision& r
   if (const auto workload = change.as<Workload>())
     return check_original(submission, workload_before(revision), *workload, revision.deleted);
   const bool is_going = revision.deleted || revision.after->metadata().deletion_timestamp;
-  if (revision.after->kind->name == submission.kind && is_going)
+  if (revision.after->kind->name == submission.kind && is_going) {
+    submission.require(
+        submission.is_disturbed || history.has_ended_on_worker || fleet_.settings().worker_lost_timeout,
+        "it was deleted on the manager for nothing");
     submission.is_withdrawn = submission.is_disturbed = true;
+  }
   if (submission.has_ended_on(fleet_.manager())) {
     submission.require(history.has_ended_on_worker || submission.is_withdrawn || submission.is_tampered_with,
                        "it has ended, but no copy has");
@@ -208,7 +212,7 @@ void DispatchAuditor::check_original(Submission& submission, const Ref<Workload>
 
 void DispatchAuditor::check_release(Submission& submission, const std::string& what) {
   auto& history = histories_[submission.id];
-  if (submission.is_withdrawn || history.is_finished) return;
+  if (submission.is_deleted_by_user || history.has_ended_on_worker) return;
   const auto others = submission.workloads_on(fleet_.manager());
   for (const auto* worker : fleet_.workers) {
     const auto takes_over = [&](const Ref<Workload>& slice) {

@@ -123,7 +123,7 @@ void FleetUsers::resize() {
 }
 
 void FleetUsers::withdraw(Submission& submission) {
-  submission.is_withdrawn = submission.is_disturbed = true;
+  submission.is_deleted_by_user = submission.is_withdrawn = submission.is_disturbed = true;
   for (const auto& manifest : submission.manifests)
     fleet_.remove(fleet_.manager(), submission.kind, key_in(manifest).name);
   if (submission.kind != "Job" || dice_.chance(0.5)) return;

@@ -32,7 +32,8 @@ struct Submission {
 
   /// By the cluster's name.
   std::map<std::string, std::map<Subject, Part>> objects;
-  /// Its user has deleted it, or it was made of Pods and one of those has gone from the manager.
+  bool is_deleted_by_user = false;
+  /// Or else its TTL is over, or it was made of Pods and one of those has gone from the manager.
   bool is_withdrawn = false;
   /// Someone has deleted or edited a part of it on a worker.
   bool is_tampered_with = false;
