@@ -86,6 +86,11 @@ class RestAuditor {
           holds(manager_.get<AdmissionCheck>(multikueue_check)->status.conditions, names::active);
       submission.require(status.cluster_name.empty(), "it has a worker, but no quota");
       if (status.requeue_state.requeue_at && !submission.spoilt_workers.empty()) return;
+      // Free quota is kept for a preemptor whose victims are on a lost worker.
+      if (std::ranges::any_of(manager_.all<Workload>(), [](const Ref<Workload>& each) {
+            return each->status.reserved() && each->status.evicted() && !each->status.finished();
+          }))
+        return;
       return submission.require(!original.spec.active || !is_open || !submission.fits(original, manager_),
                                 "it fits on the manager, but is pending");
     }
