@@ -144,7 +144,11 @@ void FleetUsers::act_on_manager(Submission& submission) {
   if (draw < 5 && submission.kind == "Job")
     return fleet_.patch(manager, "Job", submission.name, with_priority(draw_priority(dice_)));
   submission.is_disturbed = true;
-  if (draw == 5) return fleet_.remove(manager, "Workload", name);
+  if (draw == 5) {
+    // Pods are deleted with their Workload.
+    submission.is_deleted_by_user = submission.kind == "Pod";
+    return fleet_.remove(manager, "Workload", name);
+  }
   if (draw == 6 && submission.kind == "Job")
     return fleet_.patch(manager, "Job", submission.name, {{"spec", {{"parallelism", 1 + dice_.below(3)}}}});
   if (draw == 6 && submission.kind == "StatefulSet")
