@@ -71,6 +71,7 @@ class FleetSimulation {
       job.require(std::ranges::any_of(fleet_.workers, [&](const Member* each) { return job.runs_on(*each); }),
                   "a lost worker has delayed it");
     }
+    if (dice_.chance(0.25)) outages_.stop_plane(worker, Seconds(120));
     for (auto count = dice_.below(3); count > 0; --count)
       timeline_.after(Duration(dice_.below(60'000)), [this] { outages_.restart_manager(); });
     come_to_rest(std::max(plan_acts(dice_.below(8), 0), timeline_.now() + Seconds(60)));

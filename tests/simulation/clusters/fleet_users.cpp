@@ -42,13 +42,27 @@ Json with_priority(const char* name) {
 void FleetUsers::act() {
   const auto draw = dice_.below(100);
   if (draw < 40 || submissions_.empty()) return submit();
-  auto& submission = submissions_.at(any_of(submissions_, dice_).first);
-  if (draw < 52) return resize();
+  auto& submission = *pick(false);
+  if (draw < 54) return resize();
   if (draw < 68) return act_on_manager(submission);
-  if (draw < 78) return act_on_worker(submission);
+  if (draw < 80) return act_on_worker(submission);
   if (draw < 88) return create_local_job(fleet_.any_worker(), fmt::format("local{}", ++local_jobs_));
   if (draw < 96) return take_name(submission);
   delete_foreign_object();
+}
+
+Submission* FleetUsers::pick(bool only_elastic) {
+  std::vector<Submission*> all;
+  std::vector<Submission*> running;
+  for (auto& entry : submissions_) {
+    auto* each = &entry.second;
+    if (only_elastic && (!each->is_elastic || each->is_withdrawn)) continue;
+    all.push_back(each);
+    if (std::ranges::any_of(fleet_.workers, [&](const Member* worker) { return each->runs_on(*worker); }))
+      running.push_back(each);
+  }
+  if (all.empty()) return nullptr;
+  return any_of(!running.empty() && dice_.chance(0.7) ? running : all, dice_);
 }
 
 Submission& FleetUsers::add_submission(const std::string& kind, const std::string& name) {
@@ -85,7 +99,7 @@ void FleetUsers::draw_manifests(Submission& submission) {
   auto pod = template_of(submission.id, dice_.chance(0.8) ? 1 : 2);
   auto& spec = object["spec"];
   if (kind == "Job") {
-    submission.is_elastic = dice_.chance(0.35);
+    submission.is_elastic = dice_.chance(0.45);
     if (submission.is_elastic) annotations[names::elastic_annotation] = "true";
     spec = {{"parallelism", pods}, {"completions", largest_elastic_job}, {"template", pod}};
     if (dice_.chance(0.4)) spec["ttlSecondsAfterFinished"] = dice_.below(3);
@@ -110,12 +124,9 @@ void FleetUsers::draw_manifests(Submission& submission) {
 }
 
 void FleetUsers::resize() {
-  std::vector<const Submission*> elastic;
-  for (const auto& [id, each] : submissions_) {
-    if (each.is_elastic && !each.is_withdrawn) elastic.push_back(&each);
-  }
-  if (elastic.empty()) return;
-  const auto& name = any_of(elastic, dice_)->name;
+  const auto* submission = pick(true);
+  if (!submission) return;
+  const auto& name = submission->name;
   do {
     fleet_.patch(fleet_.manager(), "Job", name,
                  {{"spec", {{"parallelism", dice_.below(largest_elastic_job + 1)}}}});
@@ -169,7 +180,7 @@ void FleetUsers::act_on_worker(Submission& submission) {
   if (copies.empty()) return;
   const auto& name = any_of(copies, dice_)->metadata.name;
   submission.is_disturbed = true;
-  const auto draw = dice_.below(5);
+  const auto draw = dice_.below(7);
   if (draw < 2) return fleet_.patch(worker, "Workload", name, {{"spec", {{"active", false}}}});
   submission.is_tampered_with = true;
   submission.spoilt_workers.insert(worker.name);

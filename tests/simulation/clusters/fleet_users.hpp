@@ -23,6 +23,8 @@ class FleetUsers {
  private:
   Submission& add_submission(const std::string& kind, const std::string& name);
   void submit();
+  /// Mostly one that runs. Null if none is wanted.
+  Submission* pick(bool only_elastic);
   void draw_manifests(Submission& submission);
   void act_on_manager(Submission& submission);
   void act_on_worker(Submission& submission);
