@@ -182,7 +182,8 @@ void DispatchAuditor::check_original(Submission& submission, const Ref<Workload>
   const auto& was_chosen = before->status.cluster_name;
   if (!chosen.empty() && chosen != was_chosen) {
     submission.require(was_chosen.empty(), "it went from one worker straight to another");
-    submission.require(holds_quota(after) && !after.status.evicted() && other_checks_passed(after),
+    // An eviction that came after the choice may be stored in the same write.
+    submission.require(holds_quota(*before) && !before->status.evicted() && other_checks_passed(*before),
                        "a worker was chosen before the other checks passed, or during an eviction");
     submission.require(submission.is_elastic || history.admissions.contains({chosen, after.metadata.name}),
                        chosen + " was chosen, but has not admitted it");
