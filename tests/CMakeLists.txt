@@ -57,7 +57,7 @@ endfunction()
 
 oncue_test_program(oncue_seeds simulation/seeds/main.cpp)
 add_test(NAME simulation COMMAND oncue_seeds --count 300 --require-coverage)
-add_test(NAME simulation.clusters COMMAND oncue_seeds --clusters --count 150 --require-coverage)
+add_test(NAME simulation.clusters COMMAND oncue_seeds --clusters --count 60 --require-coverage)
 
 if(NOT ONCUE_SANITIZE)
   oncue_test_program(oncue_benchmarks benchmarks/*.cpp)

@@ -22,6 +22,13 @@ struct Item {
 
 Item item_of_cluster(const std::string& name) { return {.object = {MultiKueueCluster::kind, {.name = name}}}; }
 
+/// A worker that answers with Kubernetes' "Unauthorized" is not down, and must not be given up for that.
+ConditionState link_failure(const std::string& problem) {
+  if (!problem.ends_with("Unauthorized")) return {false, "ClientConnectionFailed", problem};
+  return {false, "BadKubeConfig",
+          "The worker answers Unauthorized; put a valid token or certificate in the kubeconfig"};
+}
+
 class Dispatcher {
  public:
   Dispatcher(const DispatcherHandle& self, Environment environment, const Store<DispatcherEdit>& store,
@@ -97,10 +104,10 @@ class Dispatcher {
     } else {
       worker.connect_at =
           environment_.now() + backoff(Duration(500), longest_reconnection_delay, ++worker.failures);
+      const auto why = link_failure(std::get<Failure>(payload).what);
       // Each attempt may fail in other words, which are not worth a write.
-      const auto problem = worker.failures == 1 ? std::get<Failure>(payload).what : worker.problem;
-      worker.problem = problem;
-      disconnect(name, ConditionState{false, "ClientConnectionFailed", problem});
+      if (worker.failures == 1 || why.reason != worker.problem.reason) worker.problem = why;
+      disconnect(name, worker.problem);
     }
   }
 
@@ -120,7 +127,7 @@ class Dispatcher {
     std::unique_ptr<Connection> connection;
     Time connect_at;
     std::int64_t failures = 0;
-    std::string problem;
+    ConditionState problem;
     /// What the jobs were last reconciled with.
     WorkerState state;
   };

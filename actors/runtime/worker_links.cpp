@@ -36,7 +36,8 @@ Kubeconfig from_file(const KubeconfigSource& source) try {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(source.location, ignored) ||
       std::filesystem::file_size(source.location, ignored) > largest_kubeconfig)
-    return {source, "", fmt::format("there is no file {} of at most 1 MiB", source.location)};
+    return {source, "",
+            fmt::format("{} is missing, is no plain file, or is larger than 1 MiB", source.location)};
   return {source, read_file(source.location)};
 } catch (const BadInput& error) {
   return {source, "", error.what()};
@@ -54,7 +55,8 @@ Kubeconfig from_secret(const KubeconfigSource& source, const std::string& namesp
   const auto text =
       from_base64(text_of(at_path(Json::parse(response.body, nullptr, false), "data.kubeconfig")));
   if (text && !text->empty()) return {source, *text};
-  return {source, "", title + " has no key kubeconfig; create it with --from-file=kubeconfig=FILE"};
+  return {source, "",
+          title + " has nothing under the key kubeconfig; create it with --from-file=kubeconfig=FILE"};
 }
 
 }  // namespace

@@ -156,6 +156,12 @@ void print_workers(const Json& workers) {
   print_table(table);
   for (const auto& each : workers) {
     if (each["state"] != "unreachable" || each["jobs"] == 0) continue;
+    if (each["reason"] == "BadKubeConfig") {
+      fmt::print(
+          "{0} may be healthy, but its kubeconfig is of no use: kubectl describe multikueuecluster {0}\n",
+          printable(text_of(each["name"])));
+      continue;
+    }
     fmt::print(
         "{0} still holds {1}. Once sure that no job runs there: kubectl annotate multikueuecluster {0} "
         "{2}=true\n",

@@ -327,7 +327,8 @@ Remedy unblocking(const ClusterView& view, const Key& key) {
   Remedy remedy;
   std::vector<std::string> steps;
   auto freed = workload;
-  if (!std::exchange(freed.spec.active, true))
+  // A copy is deactivated by its manager or by its lease, and its job may by now run elsewhere.
+  if (!is_copy(workload.metadata) && !std::exchange(freed.spec.active, true))
     steps.push_back("set spec.active to true in its Workload" +
                     (view.grows_from(workload) ? " " + key.name : ""));
   if (freed.metadata.annotations.erase(names::gated_by_annotation) > 0)

@@ -292,6 +292,8 @@ std::string relation_to(const ExplainTarget& target, const std::string& title) {
 Summary summary_of(const Explanation& explanation, const Naming& naming, Time now) {
   auto summary = phase_summary(explanation, naming, now);
   if (explanation.whereabouts) summary = dispatched_summary(std::move(summary), explanation, now);
+  if (is_copy(explanation.workload->metadata) && !explanation.workload->spec.active)
+    summary.when = "not on this Workload: its manager deletes it, and dispatches the job again";
   if (explanation.is_never_dispatched) summary = undispatched_summary(explanation);
   const auto title = naming.view.title_of(explanation.key());
   const auto& workload = *explanation.workload;

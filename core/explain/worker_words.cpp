@@ -34,7 +34,8 @@ Summary summary_on_worker(Summary local, const Explanation& explanation) {
   const auto& name = place.worker.name;
   switch (place.stage) {
     case Stage::Starting:
-      return {"is being started on worker " + name, name + " has admitted it first",
+      return {"is being started on worker " + name,
+              name + (place.notes.empty() ? " has admitted it first" : " is chosen, but has not taken its job"),
               "once its job is created there"};
     case Stage::Stopping:
       return {"is being stopped on worker " + name, std::move(local.why),
@@ -50,7 +51,12 @@ Paragraph advice_on(const Explanation& explanation) {
   const auto& place = *explanation.whereabouts;
   const auto& name = place.worker.name;
   Paragraph advice{"What to do"};
-  if (place.is_worker_lost()) {
+  if (place.is_worker_lost() && place.worker.reason == "BadKubeConfig") {
+    advice.lines = {
+        fmt::format("The job may well be running. An operator must mend the worker's kubeconfig: kubectl "
+                    "describe multikueuecluster {}",
+                    name)};
+  } else if (place.is_worker_lost()) {
     advice.lines = {
         fmt::format("An operator can see what fails with: kubectl describe multikueuecluster {}", name),
         fmt::format("Once sure that no job runs there: kubectl annotate multikueuecluster {} {}=true", name,

@@ -148,6 +148,9 @@ std::optional<Whereabouts> whereabouts_of(const ClusterView& view, const Workloa
   if (const auto timeout = view.configuration.multi_kueue.worker_lost_timeout;
       timeout && place.is_worker_lost())
     place.given_up_at = redispatch_time(workload, *place.worker.since, *timeout);
+  if (const auto* check =
+          place.stage == Whereabouts::Stage::Starting ? dispatch_check_of(view, workload) : nullptr)
+    place.notes = worker_notes_in(*check);
   return place;
 }
 

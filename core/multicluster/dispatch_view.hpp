@@ -79,6 +79,8 @@ struct AttemptMemory {
   std::optional<Time> notes_due;
   /// When its job was first seen on the worker without an acknowledged lease.
   std::optional<Time> leased_at;
+  /// Since when its job has been on the worker without owning the copy.
+  std::optional<Time> unowned_since;
   /// Since when its job has been waited for, to stop.
   std::optional<Time> stopping_since;
   /// The copies of its job that have been read again since its own copy was seen to finish.

@@ -106,15 +106,20 @@ std::string why_not_taken(const Original& original, const std::string& cluster, 
   const auto worker = plan.worker(cluster);
   if (!plan.view.workers.clusters().contains({.name = cluster})) return "there is no such MultiKueueCluster";
   if (!worker.takes_jobs()) return worker.is_gone ? "it is declared gone" : "it is not connected";
+  for (const auto& [key, job] : plan.view.jobs) {
+    if (const auto* refusal = plan.refusal(cluster, {job->own_kind, key});
+        refusal && workload.status.cluster_name == cluster)
+      return fmt::format("the {} is refused: {}", job->own_kind, refusal->message);
+  }
   if (const auto* copy = original.copy_on(cluster)) return why_not_admitted(*copy);
   if (const auto* refusal = plan.refusal(cluster, {Workload::kind, workload.metadata.key()}))
-    return "it refuses the Workload: " + refusal->message;
+    return "the Workload is refused: " + refusal->message;
   if (const auto* failure = lookup(plan.memory.avoided, cluster); failure && failure->second > plan.view.now)
     return failure->first;
   if (contains(workload.status.nominated_cluster_names, cluster)) return "it has not looked at it yet";
   const auto& survey = plan.attempt(workload).survey;
   if (const auto why = survey ? value_of(survey->reasons, cluster) : ""; !why.empty())
-    return "it would start no sooner there. " + why;
+    return "it would start no sooner there: " + why;
   return "it is not nominated";
 }
 
@@ -145,6 +150,7 @@ void offer(const Original& original, const std::string& home, DispatchPlan& plan
   if (winner.empty()) winner = winner_among(targets, original, plan);
   if (contains(stored, winner)) {
     plan.report(workload).cluster = winner;
+    plan.set_check(workload, CheckState::Pending, "Its job is being created on " + winner);
     return;
   }
   const auto& only = winner.empty() ? home : winner;

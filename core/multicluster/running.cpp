@@ -15,6 +15,7 @@ namespace {
 
 /// How long a worker has to acknowledge a lease.
 constexpr Seconds fence_patience{5};
+constexpr Seconds adoption_patience{60};
 
 class RunningWorkload {
  public:
@@ -34,7 +35,7 @@ class RunningWorkload {
     if (view_.jobs.empty() || awaits_slice() || is_replaced() || has_failed()) return;
     const bool is_leased = follow_copy();
     const bool has_started = is_leased && keep_jobs();
-    if (!has_started) return;
+    if (!has_started || is_ignored()) return;
     plan_.set_check(workload_, CheckState::Ready, fmt::format("The workload was admitted on \"{}\"", cluster_));
     report_fence();
     report_readiness();
@@ -148,8 +149,30 @@ class RunningWorkload {
 
   void fail_if_refused(const Subject& subject) {
     const auto* refusal = plan_.refusal(cluster_, subject);
-    if (refusal && refusal->is_lasting() && !was_started())
-      retry_elsewhere(fmt::format("the {} was refused: {}", subject.kind, refusal->message));
+    if (!refusal || was_started()) return;
+    if (!refusal->is_lasting()) return explain_waiting(original_, {cluster_}, plan_);
+    retry_elsewhere(fmt::format("the {} was refused: {}", subject.kind, refusal->message));
+  }
+
+  /// A worker makes the job the owner of the copy before it starts it. One that does not queue this kind never
+  /// will.
+  bool is_ignored() {
+    auto& since = plan_.attempt(workload_).unowned_since;
+    const auto is_held = [this](const auto& entry) {
+      const auto activity = kind_.activity_of(*entry.second);
+      return kind_.is_pod() ? !activity.active && !activity.ended : activity.suspended;
+    };
+    const auto& jobs = plan_.jobs_on(cluster_);
+    if (!copy_->metadata.owner_references.empty() || jobs.empty() || !std::ranges::all_of(jobs, is_held)) {
+      since.reset();
+      return false;
+    }
+    if (!since) since = view_.now;
+    if (!plan_.is_due(*since + adoption_patience)) return false;
+    retry_elsewhere(
+        fmt::format("no controller has taken up the {}; add its kind to integrations.frameworks there",
+                    kind_.resource.name));
+    return true;
   }
 
   /// Returns whether the job is on the worker, and names this Workload.

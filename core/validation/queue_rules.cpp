@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/common/lookup.hpp"
+#include "core/common/spelling.hpp"
 #include "core/quota/catalog.hpp"
 #include "core/schema/formats.hpp"
 #include "core/validation/rules.hpp"
@@ -180,6 +181,11 @@ void check_rules(const Cohort& cohort, const Cohort* /*before*/, Findings& findi
 
 void check_rules(const AdmissionCheck& check, const AdmissionCheck* /*before*/, Findings& findings) {
   if (check.spec.controller_name.empty()) findings.refuse("spec.controllerName", "Required value");
+  const auto& name = check.spec.controller_name;
+  if (const auto meant = likely_meant(name, {names::multikueue_controller, names::provisioning_controller});
+      !meant.empty() && meant != name)
+    findings.warnings.push_back(
+        fmt::format("spec.controllerName: oncue does not act on \"{}\"; did you mean \"{}\"?", name, meant));
 }
 
 }  // namespace oncue

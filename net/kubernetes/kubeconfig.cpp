@@ -286,7 +286,10 @@ void require_self_contained(const Entry& entry) {
   for (const auto& [field, advice] : refused) {
     const auto& value = member(entry.fields, field);
     if (!value.is_null() && value != false && value != Json(""))
-      throw BadInput(fmt::format("{} is not allowed in a worker's kubeconfig; {}", field, advice));
+      throw BadInput(
+          fmt::format("{} is not allowed in a worker's kubeconfig; {}. If the current context does not use it, "
+                      "remove it with kubectl config view --minify --flatten",
+                      field, advice));
   }
 }
 

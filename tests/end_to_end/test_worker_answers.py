@@ -88,7 +88,7 @@ class Manager(PlaneTest):
         manager.until("Workload", lambda found: "no sooner" in json.dumps(found))
         told = oncue("explain", "job/train", "--kubeconfig", manager.kubeconfig)
         self.assertIn("it is offered to west,", told)
-        self.assertIn("east: it would start no sooner there. it needs 1 cpu in flavor standard", told)
+        self.assertIn("east: it would start no sooner there: it needs 1 cpu in flavor standard", told)
 
     def test_it_says_where_each_job_is(self):
         east = self.serve("--play", "-f", self.manifests("east", *queues(2)), data=self.folder / "east")

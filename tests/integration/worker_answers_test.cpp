@@ -315,7 +315,8 @@ TEST_F(WorkerAnswers, ALeaseIsShownAndNoForecastCountsOnItsEnd) {
                                      HasSubstr("Its lease ends at " + end + ", in 1m")));
   EXPECT_EQ(explanation_of("next").forecast.value().start, system.now() + Seconds(599));
   wait(Seconds(70));
-  EXPECT_THAT(words_on_copy(), HasSubstr("Its lease expired at " + end));
+  EXPECT_THAT(words_on_copy(),
+              AllOf(HasSubstr("Its lease expired at " + end), Not(HasSubstr("set spec.active"))));
 }
 
 using UsageByWorker = ClustersTest;

@@ -73,7 +73,7 @@ TEST_F(Dispatchers, ByEarliestStartOnlyTheChosenWorkerPreempts) {
   answer_with(3, minutes(2));
   submit("a", 4, urgent);
   wait(Seconds(5));
-  EXPECT_THAT(notes_of("a"), HasSubstr("worker1, worker3: it would start no sooner there. it is full"));
+  EXPECT_THAT(notes_of("a"), HasSubstr("worker1, worker3: it would start no sooner there: it is full"));
   answer_with(3, {});
   wait(minutes(1));
   EXPECT_EQ(running(), "worker1: local, worker2: a, worker3: local");
@@ -103,7 +103,7 @@ TEST_F(Dispatchers, ByEarliestStartAWaitingWorkloadIsNotRewrittenInEachRound) {
   const auto before = workload_of("a");
   wait(minutes(3));
   EXPECT_EQ(workload_of("a"), before);
-  EXPECT_THAT(notes_of("a"), HasSubstr("worker2: it would start no sooner there. it is full"));
+  EXPECT_THAT(notes_of("a"), HasSubstr("worker2: it would start no sooner there: it is full"));
 }
 
 TEST_F(Dispatchers, ByEarliestStartAWorkerThatRefusesTheCopyIsPassedOver) {

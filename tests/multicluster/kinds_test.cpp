@@ -185,7 +185,7 @@ TEST_F(DispatchedKindsTest, AnElasticRayClusterGrowsOnItsWorker) {
   groups[0]["replicas"] = groups[0]["replicas"].get<int>() + 2;
   must(manager().patch("RayCluster", "sample", {{"spec", {{"workerGroupSpecs", groups}}}}));
   wait(Seconds(20));
-  EXPECT_EQ(count_ungated(worker(1)), before + 2);
+  EXPECT_EQ(count_ungated(worker(1)), before + 2 * groups[0]["numOfHosts"].get<int>());
   EXPECT_EQ(worker(1).stored("RayCluster", "sample")["metadata"]["uid"], uid);
 }
 
@@ -197,6 +197,18 @@ TEST_F(DispatchedKindsTest, ARayServicesApplicationsArePassedOn) {
   wait(Seconds(5));
   EXPECT_EQ(worker(1).stored("RayService", "sample")["spec"]["serveConfigV2"], "changed");
   EXPECT_EQ(workload_of("sample", "RayService")->status.eviction_count(), 0);
+}
+
+TEST_F(DispatchedKindsTest, AWorkerThatDoesNotQueueTheKindIsPassedOver) {
+  start_clusters();
+  worker(1).environment.configuration.integrations.frameworks = {"batch/job"};
+  restart_plane(worker(1));
+  create_example(manager(), "pod");
+  wait(Seconds(61));
+  EXPECT_THAT(message_of(workload_of("sample", "Pod")->status.conditions, names::evicted),
+              HasSubstr("integrations.frameworks"));
+  wait(minutes(2));
+  EXPECT_EQ(count_ungated(worker(2)), 1);
 }
 
 TEST_F(DispatchedKindsTest, ASparkApplicationIsRejected) {

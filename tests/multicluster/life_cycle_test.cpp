@@ -118,6 +118,8 @@ TEST_F(Dispatching, AnObjectOfTheSameNameOnTheWorkerIsLeftAlone) {
   create(worker(1), "Job", "a", cpu_job("main", 1));
   const auto own = worker(1).get<Job>("a")->metadata.uid;
   submit("a");
+  wait(Seconds(3));
+  EXPECT_THAT(notes_of("a"), HasSubstr("worker1: the Job is refused: an object of that name is there already"));
   wait(minutes(1));
   EXPECT_EQ(running(), "worker1: a, worker2: a");
   EXPECT_EQ(status_of("a").cluster_name, "worker2");

@@ -100,6 +100,16 @@ TEST_F(Outages, AHungWorkerDelaysNoOther) {
   EXPECT_EQ(copies_on(worker(1)), "");
 }
 
+TEST_F(Outages, RefusedCredentialsAreNotTakenForAnOutage) {
+  start_clusters({4});
+  worker(1).route.inject([](const HttpRequest&) { return RequestFault{.answer = unauthorized("/api")}; });
+  wait(Seconds(20));
+  EXPECT_EQ(activity_of("worker1"), "False BadKubeConfig");
+  worker(1).route.inject({});
+  wait(Seconds(20));
+  EXPECT_EQ(activity_of("worker1"), "True Active");
+}
+
 TEST_F(Outages, AChangedKubeconfigIsReadAgain) {
   start_clusters({4});
   submit("a");

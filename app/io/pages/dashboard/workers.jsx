@@ -8,7 +8,7 @@ function State({worker: {name, state, reason, since, jobs}}) {
     <>
       <span class={state === "active" ? "" : "warm"}>{state}</span> <span class="faint">{reason}</span>
       {state === "unreachable" && <div class="faint small">since {since}</div>}
-      {state === "unreachable" && jobs > 0 && (
+      {state === "unreachable" && jobs > 0 && reason !== "BadKubeConfig" && (
         <div class="small">Once sure that no job runs there: <code>kubectl annotate multikueuecluster {name} oncue/gone=true</code></div>
       )}
     </>
