@@ -140,13 +140,19 @@ void offer(const Original& original, const std::string& home, DispatchPlan& plan
     for (const auto& [key, job] : jobs) plan.remove(cluster, *job);
     // The Pods of a group keep the worker's finalizer for as long as their Workload is there.
     if (const auto* copy = original.copy_on(cluster)) plan.remove(cluster, *copy);
-    has_leftovers = has_leftovers || plan.worker(cluster).is_connected;
+    // One that has stopped and only waits for a finalizer is in the way on its own worker alone.
+    const auto may_run = [&](const auto& entry) {
+      return !entry.second->metadata.deletion_timestamp || plan.view.kind->activity_of(*entry.second).active;
+    };
+    has_leftovers = has_leftovers || (plan.worker(cluster).is_connected && std::ranges::any_of(jobs, may_run));
   }
   // A job from an earlier attempt would take a new copy for its own Workload.
   if (has_leftovers && winner.empty()) return;
 
   auto targets = home.empty() ? stored : std::vector{home};
-  std::erase_if(targets, [&](const auto& each) { return each != home && !contains(clusters, each); });
+  std::erase_if(targets, [&](const auto& each) {
+    return each != home && (!contains(clusters, each) || !plan.jobs_on(each).empty());
+  });
   if (winner.empty()) winner = winner_among(targets, original, plan);
   if (contains(stored, winner)) {
     plan.report(workload).cluster = winner;

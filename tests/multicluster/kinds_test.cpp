@@ -203,7 +203,7 @@ TEST_F(DispatchedKindsTest, AWorkerThatDoesNotQueueTheKindIsPassedOver) {
   start_clusters();
   worker(1).environment.configuration.integrations.frameworks = {"batch/job"};
   restart_plane(worker(1));
-  create_example(manager(), "pod");
+  create_example(manager(), "pod", "metadata: {annotations: {play.oncue/run-time: 1h}}");
   wait(Seconds(61));
   EXPECT_THAT(message_of(workload_of("sample", "Pod")->status.conditions, names::evicted),
               HasSubstr("integrations.frameworks"));
