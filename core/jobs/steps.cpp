@@ -86,7 +86,8 @@ JobStep end(const Workload& workload, std::string reason, std::string message) {
 
 JobStep retire_orphan(const Workload& workload) {
   if (workload.status.finished() || workload.metadata.deletion_timestamp) return remove_finalizer(workload);
-  // A manager that runs Kueue takes any finished copy for the end of its job, also one that it is just removing.
+  // A manager that runs Kueue takes any finished copy for the end of its job, also one that it is just
+  // removing.
   if (is_copy(workload.metadata)) return {Delete<Workload>{workload}};
   return end(workload, "OwnerNotFound", "The workload's job no longer exists");
 }

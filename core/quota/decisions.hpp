@@ -100,8 +100,8 @@ const Ticket& ticket_of(const Decision& decision);
 bool only_move_pods(const std::vector<Decision>& decisions);
 
 /// Changes `state` to what it will be once the decision is stored. Returns false if the decision changes
-/// nothing that scheduling reads. The scheduler, the hub's `WorkloadRouter` and the `Trial` of `oncue explain` all
-/// run ahead of the store, and would disagree about who holds quota if each had its own rule.
+/// nothing that scheduling reads. The scheduler, the hub's `WorkloadRouter` and the `Trial` of `oncue explain`
+/// all run ahead of the store, and would disagree about who holds quota if each had its own rule.
 bool apply_decision(const Decision& decision, WorkloadState& state);
 
 /// The state of a pending workload that is given `admission` at `now`, before any admission check has passed.

@@ -72,7 +72,8 @@ void WorkloadRouter::route_anew() {
   }
 }
 
-std::vector<Change> WorkloadRouter::changes_for(std::uint32_t scheduler, const std::vector<Change>& changes) const {
+std::vector<Change> WorkloadRouter::changes_for(std::uint32_t scheduler,
+                                                const std::vector<Change>& changes) const {
   std::vector<Change> heard;
   for (const auto& change : changes) {
     if (scheduler > 0 && (change.as<Node>() || change.as<Pod>())) continue;

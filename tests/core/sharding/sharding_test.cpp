@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "core/common/lookup.hpp"
-#include "core/sharding/workload_router.hpp"
 #include "core/sharding/shard_assignments.hpp"
+#include "core/sharding/workload_router.hpp"
 #include "testing/objects.hpp"
 #include "tests/core/support/workload_states.hpp"
 
@@ -102,8 +102,7 @@ TEST_F(Dispatching, ADecisionOfTheOldOwnerIsRefusedEvenIfTheTreeHasComeBack) {
   give_main_to("1");
   EXPECT_FALSE(router.forward_decision(1, late));
   EXPECT_TRUE(deciding[0] && deciding[1]);
-  EXPECT_EQ(std::get<Reserve>(router.forward_decision(1, reservation_by(1)).value()).ticket,
-            waiting(2).ticket);
+  EXPECT_EQ(std::get<Reserve>(router.forward_decision(1, reservation_by(1)).value()).ticket, waiting(2).ticket);
 }
 
 TEST_F(Dispatching, ALateReservationIsRefusedThoughItsLocalQueueHasGone) {
