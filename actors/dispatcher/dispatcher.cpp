@@ -73,7 +73,7 @@ class Dispatcher {
     }
   }
 
-  void on(Kubeconfig read) {
+  void on(const Kubeconfig& read) {
     for (auto& [name, worker] : links_) {
       if (worker.source != read.source || (worker.kubeconfig == read.text && read.problem.empty())) continue;
       worker.kubeconfig = read.text;

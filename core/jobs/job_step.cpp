@@ -251,6 +251,15 @@ const Workload* main_workload(const JobOutline& job, const Workloads& owned) {
   return owned.size() == 1 ? owned.front().get() : std::ranges::max(owned, {}, claim).get();
 }
 
+/// For a Workload that the job does not own: whether it is an earlier job's, and not one to adopt or wait for.
+bool is_left_behind(const Workload& workload, const JobOutline& job) {
+  const bool is_named = workload.metadata.name == prebuilt_workload_name(job.metadata());
+  if (!is_copy(workload.metadata)) return !is_named;
+  // A manager may create a job again while the copy that the earlier one owned is still there.
+  const auto* owner = workload.metadata.controller();
+  return owner && (!is_named || owner->name == job.metadata().name);
+}
+
 void retire_orphans(const Workloads& orphans, const ChildPods& children, const JobMemory& memory,
                     const JobContext& context, PodPlan& plan) {
   for (const auto& orphan : orphans) {
@@ -353,14 +362,13 @@ std::vector<JobStep> next_job_steps(const JobOutline* job, const Workloads& work
                                     const ChildPods& children, JobMemory& memory, const JobContext& context) {
   if (job && job->metadata().deletion_timestamp) job = nullptr;
   const auto uid = job ? job->metadata().uid : "";
-  const auto prebuilt = job ? prebuilt_workload_name(job->metadata()) : "";
   Workloads owned;
   Workloads orphans;
   for (const auto& workload : workloads) {
     const auto* owner = workload->metadata.controller();
     if (job && owner && owner->uid == uid) {
       owned.push_back(workload);
-    } else if (workload->metadata.name != prebuilt && (owner || !job || !is_copy(workload->metadata))) {
+    } else if (!job || is_left_behind(*workload, *job)) {
       orphans.push_back(workload);
     } else if (!owner) {
       return {adopt(*workload, *job)};

@@ -143,7 +143,8 @@ void Resizing::follow_waiting(const Workload& slice) const {
 void Resizing::grow(const Workloads& known) const {
   const bool is_larger = std::ranges::any_of(sizes_, [](const Size& size) { return size.wanted > size.held; });
   if (const auto* slice = slices_.waiting) {
-    if (is_larger && can_replace(*slice, current_)) return follow_waiting(*slice);
+    // A worker may have moved the job to the slice already, so that is made smaller instead of dropped.
+    if ((is_larger || is_on_worker(*slice)) && can_replace(*slice, current_)) return follow_waiting(*slice);
     return plan_.add(drop_slice(*slice, "It no longer needs the larger Workload " + slice->metadata.name));
   }
   if (!is_larger || !current_.status.admitted() || !current_.spec.active || !slices_.has_only_current() ||

@@ -29,6 +29,16 @@ bool stop_copy(const Original& original, const std::string& cluster, DispatchPla
   return is_abandoned && has_had_time_to_stop(*original.workload, plan);
 }
 
+/// Whether the job has moved on to a slice that the manager has since dropped, and so no longer follows.
+bool runs_on_dropped_slice(const Original& slice, const std::string& cluster, const DispatchPlan& plan) {
+  const auto* copy = slice.copy_on(cluster);
+  const auto* ending = copy ? if_true(copy->status.conditions, names::finished) : nullptr;
+  return ending && ending->reason == names::slice_replaced && !plan.jobs_on(cluster).empty() &&
+         std::ranges::none_of(plan.view.originals, [&](const Original& each) {
+           return predecessor_of(*each.workload) == slice.workload->metadata.key() && each.copy_on(cluster);
+         });
+}
+
 /// Returns whether the job has gone from the worker.
 bool remove_job(const Workload& original, const std::string& cluster, DispatchPlan& plan) {
   const auto& jobs = plan.jobs_on(cluster);
@@ -72,7 +82,10 @@ bool clear_worker(const std::vector<const Original*>& leaving, bool goes_on, con
   bool have_stopped = true;
   for (const auto* each : leaving) {
     if (!goes_on && follow_ending(*each, plan)) return false;
-    have_stopped = stop_copy(*each, cluster, plan) && have_stopped;
+    const bool has_stopped = runs_on_dropped_slice(*each, cluster, plan)
+                                 ? has_had_time_to_stop(*each->workload, plan)
+                                 : stop_copy(*each, cluster, plan);
+    have_stopped = have_stopped && has_stopped;
   }
   if (!have_stopped) {
     if (!goes_on) plan.copy_status_from(cluster);

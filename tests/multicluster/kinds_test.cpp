@@ -150,6 +150,20 @@ TEST_F(DispatchedKindsTest, AnElasticJobGrowsAndShrinksOnItsWorkerWithoutStoppin
   EXPECT_EQ(copies_on(worker(1)), "");
 }
 
+TEST_F(DispatchedKindsTest, AnElasticJobThatShrinksBackWhileItsWorkerAdmitsItsGrowthGoesOn) {
+  start_clusters({4});
+  submit("a", 1, "{metadata: {annotations: {kueue.x-k8s.io/elastic-job: 'true'}}, spec: {completions: 100}}");
+  const auto uid = worker(1).get<Job>("a")->metadata.uid;
+  worker(1).route.hang();
+  patch(manager(), "Job", "a", "spec: {parallelism: 3}");
+  patch(manager(), "Job", "a", "spec: {parallelism: 1}");
+  worker(1).route.heal();
+  wait(minutes(3));
+  EXPECT_EQ(worker(1).get<Job>("a")->metadata.uid, uid);
+  EXPECT_EQ(count_ungated(worker(1)), 1);
+  EXPECT_EQ(count_admitted(manager()), 1);
+}
+
 TEST_F(DispatchedKindsTest, AnElasticJobThatIsEvictedWhileItWaitsToGrowMovesWhole) {
   start_clusters({4, 100});
   submit("a", 1,

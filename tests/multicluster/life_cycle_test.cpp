@@ -235,6 +235,20 @@ TEST_F(Dispatching, ACopyDoesNotFinishWhenItsJobIsRemovedFromTheWorker) {
   EXPECT_FALSE(copy_on(1, "a")->status.finished());
 }
 
+TEST_F(Dispatching, ACopyThatAnEarlierJobOfTheSameNameOwnedIsReleased) {
+  start_clusters({4});
+  submit("a");
+  const auto name = workload_of("a")->metadata.name;
+  worker(1).route.cut();
+  stop_plane(worker(1));
+  erase(worker(1), "Job", "a");
+  create(worker(1), "Job", "a",
+         cpu_job("main", 1, "metadata: {labels: {kueue.x-k8s.io/prebuilt-workload-name: " + name + "}}"));
+  restart_plane(worker(1));
+  wait(minutes(2));
+  EXPECT_FALSE(worker(1).get<Workload>(name));
+}
+
 TEST_F(Dispatching, RestartsOfEitherSideDisturbNothing) {
   start_clusters();
   submit("a", 3);
