@@ -118,25 +118,27 @@ std::vector<std::string> Installer::shared_addresses(const std::string& namespac
 }
 
 void Installer::ensure_definitions(const WebhookRoute& route) {
-  for (const auto& ours : definitions(route)) {
-    const auto& name = text_of(at_path(ours, "metadata.name"));
-    const bool is_kueues = at_path(ours, "spec.group") == names::kueue_group;
-    // The manifests of an older release have neither these definitions nor the right to read them.
-    const bool is_optional = name.starts_with("multikueue");
-    const auto revise = [&](Json stored) {
-      if (stored.is_null() && !install_ && is_kueues && !is_optional) refuse_missing(ours);
-      if (stored.is_null()) return install_ ? ours : stored;
-      if (install_) add_what_it_lacks(stored, ours);
-      const bool converts = is_kueues && at_path(stored, "spec.conversion.strategy") == "Webhook";
-      if (converts || ours["spec"].contains("conversion")) take_conversion(stored, route);
-      return stored;
-    };
-    try {
-      const auto result = editor_.amend(definitions_path, name, revise);
-      if (!result.is_null() && !is_established(result)) await_established(name);
-    } catch (const Forbidden&) {
-      if (!is_optional || install_) throw;
-    }
+  for (const auto& ours : definitions(route)) ensure_definition(ours, route);
+}
+
+void Installer::ensure_definition(const Json& ours, const WebhookRoute& route) {
+  const auto& name = text_of(at_path(ours, "metadata.name"));
+  const bool is_kueues = at_path(ours, "spec.group") == names::kueue_group;
+  // The manifests of an older release have neither these definitions nor the right to read them.
+  const bool is_optional = name.starts_with("multikueue");
+  const auto revise = [&](Json stored) {
+    if (stored.is_null() && !install_ && is_kueues && !is_optional) refuse_missing(ours);
+    if (stored.is_null()) return install_ ? ours : stored;
+    if (install_) add_what_it_lacks(stored, ours);
+    const bool converts = is_kueues && at_path(stored, "spec.conversion.strategy") == "Webhook";
+    if (converts || ours["spec"].contains("conversion")) take_conversion(stored, route);
+    return stored;
+  };
+  try {
+    const auto result = editor_.amend(definitions_path, name, revise);
+    if (!result.is_null() && !is_established(result)) await_established(name);
+  } catch (const Forbidden&) {
+    if (!is_optional || install_) throw;
   }
 }
 

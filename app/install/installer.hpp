@@ -38,6 +38,7 @@ class Installer {
   void register_visibility(const VisibilityApi& api, const WebhookRoute& route);
   void withdraw_visibility(const VisibilityApi& api, const std::string& why);
   void ensure_spec(const std::string& collection, const Json& object);
+  void ensure_definition(const Json& ours, const WebhookRoute& route);
   void await_established(const std::string& definition);
 
   ClusterEditor& editor_;

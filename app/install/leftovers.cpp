@@ -51,8 +51,9 @@ QueuedJobs find_queued_jobs(ApiClient& client) {
     if (!status.cluster_name.empty()) {
       dispatched.insert(title);
       if (holds(status.conditions, names::fenced)) leased.insert(title);
-    } else if (is_elastic(metadata) || (runs && !gates_pods && status.admission->has_topology()))
+    } else if (is_elastic(metadata) || (runs && !gates_pods && status.admission->has_topology())) {
       with_gated_template.insert(title);
+    }
   });
   // An elastic job runs while its larger slice waits.
   for (const auto& title : running) suspended.erase(title);

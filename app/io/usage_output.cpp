@@ -33,7 +33,8 @@ Table usage_table(const Json& report) {
   if (has_costs(report)) table[0].emplace_back("COST");
   for (const auto& row : member(report, "rows")) {
     auto& cells = table.emplace_back();
-    for (const auto& key : keys) cells.push_back(member(row, key) == "" ? "-" : text_of(member(row, key)));
+    for (const auto& key : keys)
+      cells.push_back(text_of(member(row, key)).empty() ? "-" : text_of(member(row, key)));
     for (const auto* column : hour_columns)
       cells.push_back(format_hours(text_of(member(row, "resource")), row.value(column, 0.0)));
     if (row.contains("cost")) cells.push_back(fmt::format("{:.2f}", row.value("cost", 0.0)));

@@ -306,6 +306,14 @@ std::vector<JobStep> JobIndex::steps_for(const JobKey& key, const JobOutline* jo
   return steps;
 }
 
+std::vector<JobStep> JobIndex::steps_for_set(const JobKey& key, const SetOutline* set,
+                                             const JobContext& context) const {
+  const auto older = set ? older_workload_name(*set, configuration_) : "";
+  auto steps = next_set_steps(set, pods_of(key), workloads_of(key, older), context);
+  if (set) std::ranges::move(adopt_copies(*set), std::back_inserter(steps));
+  return steps;
+}
+
 JobIndex::Reconciliation JobIndex::reconcile_job(const JobKey& key, const JobContext& context) {
   const auto* kind = kinds_.of_type(key.type);
   const auto other = kind ? value_of(others_, Subject{kind->resource.name, key.key}) : nullptr;
@@ -329,9 +337,7 @@ JobIndex::Reconciliation JobIndex::reconcile_job(const JobKey& key, const JobCon
     reconcile.steps.push_back(present && !is_set ? await_owner(*present, context)
                                                  : JobStep{.lacks_input = true});
   } else if (is_set) {
-    const auto older = present ? older_workload_name(*present, configuration_) : "";
-    reconcile.steps = next_set_steps(present, pods_of(key), workloads_of(key, older), context);
-    if (present) std::ranges::move(adopt_copies(*present), std::back_inserter(reconcile.steps));
+    reconcile.steps = steps_for_set(key, present, context);
   } else {
     reconcile.steps = steps_for(key, present, workloads, context);
   }

@@ -56,6 +56,7 @@ class JobIndex {
   Parent parent_of(const Metadata& child) const;
   /// The job's own Workloads, and the one named `claimed`, whoever owns that.
   std::vector<Key> admitted_copies_after(const Workload& slice) const;
+  std::vector<JobStep> steps_for_set(const JobKey& key, const SetOutline* set, const JobContext& context) const;
   std::vector<JobStep> adopt_copies(const SetOutline& set) const;
   Workloads workloads_of(const JobKey& job, const std::string& claimed) const;
   std::vector<Ref<Pod>> pods_of(const JobKey& job) const;

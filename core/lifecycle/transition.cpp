@@ -50,10 +50,7 @@ class StateMachine {
     } else {
       draft_.deactivate();
     }
-    const bool is_off_worker =
-        status_.cluster_name.empty() || (intent_.dispatch && intent_.dispatch->cluster == "");
-    if (status_.reserved() && status_.evicted() && is_off_worker && variants_.may_release(intent_.stopped))
-      draft_.release();
+    if (status_.reserved() && status_.evicted() && has_stopped()) draft_.release();
     if (!status_.reserved()) wait(workload_.status.reserved() ? std::nullopt : measurement);
     draft_.follow_requirements(lacks_queue() ? nullptr : variants_.requirements(intent_.requirements));
     if (variants_.may_be_admitted() && !is_held_by_predecessor(relatives_))
@@ -66,6 +63,13 @@ class StateMachine {
   }
 
  private:
+  /// A dispatched job must have stopped on its worker too.
+  bool has_stopped() const {
+    const bool is_off_worker =
+        status_.cluster_name.empty() || (intent_.dispatch && intent_.dispatch->cluster == "");
+    return is_off_worker && variants_.may_release(intent_.stopped);
+  }
+
   std::optional<End> ending_by_relatives() const {
     if (const auto& slice = relatives_.successor) {
       // The slice has been charged in full since then, and the same Pods must not be charged twice.

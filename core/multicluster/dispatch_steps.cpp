@@ -70,12 +70,14 @@ class DispatchRules {
       (leaves ? leaving_[cluster] : staying_).push_back(each);
       if (!leaves) home_ = cluster;
     }
-    // A worker that runs Kueue finds an elastic job's Pods through its first slice, so that stays while they
-    // do.
+    if (placed.empty()) remove_replaced_slices();
+  }
+
+  /// A worker that runs Kueue finds an elastic job's Pods through its first slice, so that stays while they do.
+  void remove_replaced_slices() {
     for (const auto& each : view_.originals) {
       const auto& cluster = each.workload->status.cluster_name;
-      const auto* copy = each.workload->status.finished() && placed.empty() ? each.copy_on(cluster) : nullptr;
-      if (copy) plan_.remove(cluster, *copy);
+      if (const auto* copy = each.copy_on(cluster)) plan_.remove(cluster, *copy);
     }
   }
 

@@ -29,6 +29,33 @@ bool runs_already(const Original& original, const std::string& cluster, const Di
          std::ranges::any_of(plan.jobs_on(cluster), is_its_job);
 }
 
+struct JobsFound {
+  /// The worker on which the job runs under the Workload's present copy.
+  std::string running_on;
+  bool has_leftovers = false;
+};
+
+/// For a Workload that has no worker yet. Deletes the copies of its job that an earlier attempt has left.
+JobsFound sort_out_jobs(const Original& original, DispatchPlan& plan) {
+  std::string winner;
+  bool has_leftovers = false;
+  for (const auto& [cluster, jobs] : plan.view.job_copies) {
+    if (winner.empty() && plan.worker(cluster).takes_jobs() && runs_already(original, cluster, plan)) {
+      winner = cluster;
+      continue;
+    }
+    for (const auto& [key, job] : jobs) plan.remove(cluster, *job);
+    // The Pods of a group keep the worker's finalizer for as long as their Workload is there.
+    if (const auto* copy = original.copy_on(cluster)) plan.remove(cluster, *copy);
+    // One that has stopped and only waits for a finalizer is in the way on its own worker alone.
+    const auto may_run = [&](const auto& entry) {
+      return !entry.second->metadata.deletion_timestamp || plan.view.kind->activity_of(*entry.second).active;
+    };
+    has_leftovers = has_leftovers || (plan.worker(cluster).is_connected && std::ranges::any_of(jobs, may_run));
+  }
+  return {winner, has_leftovers};
+}
+
 /// Empty if no worker has admitted it. Of several, the one that was first.
 std::string winner_among(const std::vector<std::string>& clusters, const Original& original,
                          const DispatchPlan& plan) {
@@ -129,23 +156,7 @@ void offer(const Original& original, const std::string& home, DispatchPlan& plan
   const auto& workload = *original.workload;
   const auto& stored = workload.status.nominated_cluster_names;
   const auto& clusters = plan.view.workers.clusters_of(plan.view.workers.check_of(workload)->name);
-  std::string winner;
-  bool has_leftovers = false;
-  for (const auto& [cluster, jobs] : plan.view.job_copies) {
-    if (!home.empty()) break;
-    if (winner.empty() && plan.worker(cluster).takes_jobs() && runs_already(original, cluster, plan)) {
-      winner = cluster;
-      continue;
-    }
-    for (const auto& [key, job] : jobs) plan.remove(cluster, *job);
-    // The Pods of a group keep the worker's finalizer for as long as their Workload is there.
-    if (const auto* copy = original.copy_on(cluster)) plan.remove(cluster, *copy);
-    // One that has stopped and only waits for a finalizer is in the way on its own worker alone.
-    const auto may_run = [&](const auto& entry) {
-      return !entry.second->metadata.deletion_timestamp || plan.view.kind->activity_of(*entry.second).active;
-    };
-    has_leftovers = has_leftovers || (plan.worker(cluster).is_connected && std::ranges::any_of(jobs, may_run));
-  }
+  auto [winner, has_leftovers] = home.empty() ? sort_out_jobs(original, plan) : JobsFound{};
   // A job from an earlier attempt would take a new copy for its own Workload.
   if (has_leftovers && winner.empty()) return;
 

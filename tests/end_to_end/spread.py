@@ -4,7 +4,7 @@ import time
 
 from plane import ONCUE, PlaneTest, Process, is_true, path, until
 
-ROLES = ["scheduler", "workloads", "jobs", "provisioning", "flavors", "accounting"]
+ROLES = ["scheduler", "workloads", "jobs", "provisioning", "flavors", "accounting", "dispatcher"]
 
 
 def assignments(leases):

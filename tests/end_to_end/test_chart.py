@@ -116,7 +116,7 @@ class ByHelm(Installed):
         kueues = definition("kueue.x-k8s.io/v1beta2", "Workload")
         kueues["metadata"]["annotations"] = {"api-approved.kubernetes.io": "unapproved"}
         self.cluster.kubectl("apply", "--server-side", "--field-manager=helm", "-f", "-", text=json.dumps(kueues))
-        for mode, definitions in ("shadow", 1), ("takeover", 3), ("install", 13), ("takeover", 13), ("shadow", 13):
+        for mode, definitions in ("shadow", 1), ("takeover", 3), ("install", 15), ("takeover", 15), ("shadow", 15):
             self.cluster.helm("upgrade", "--install", *RELEASE, "--create-namespace", "--set", f"mode={mode}")
             stored = json.loads(self.cluster.kubectl("get", "crd", "-o", "json"))["items"]
             self.assertEqual(len(stored), definitions)
