@@ -78,8 +78,7 @@ int roll_back(const RollbackOptions& options) {
   if (const auto leased = find_queued_jobs(client).leased; !leased.empty()) {
     log->warn(
         "Kueue does not renew the leases that multiKueue.workerLostTimeout put on {}, such as {}. Their "
-        "workers "
-        "will stop them, unless you remove the annotation {} from their Workloads there",
+        "workers will stop them, unless you remove the annotation {} from their Workloads there",
         counted(leased.size(), "job"), leased.front(), names::lease_annotation);
   }
   // Until Kueue is ready, one side's webhooks always refuse new jobs. Otherwise those would start without

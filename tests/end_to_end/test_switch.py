@@ -234,7 +234,7 @@ class FromKueueAndBack(Journey):
             self.submit_every_kind(namespace)
         if not kueue.PROGRAM:
             first.stop()
-            for kind in "workloads", "clusterqueues", "localqueues", "cohorts":
+            for kind in "workloads", "clusterqueues", "localqueues", "cohorts", "multikueueclusters":
                 self.cluster.kubectl("patch", f"crd/{kind}.kueue.x-k8s.io", "--type=merge", "-p",
                                      '{"spec": {"conversion": {"strategy": "None", "webhook": null}}}')
             self.cluster.apply(*kueue.idle_objects())

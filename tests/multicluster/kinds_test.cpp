@@ -199,7 +199,7 @@ TEST_F(DispatchedKindsTest, AnElasticRayClusterGrowsOnItsWorker) {
   groups[0]["replicas"] = groups[0]["replicas"].get<int>() + 2;
   must(manager().patch("RayCluster", "sample", {{"spec", {{"workerGroupSpecs", groups}}}}));
   wait(Seconds(20));
-  EXPECT_EQ(count_ungated(worker(1)), before + 2 * groups[0]["numOfHosts"].get<int>());
+  EXPECT_EQ(count_ungated(worker(1)), before + 2 * groups[0]["numOfHosts"].get<std::ptrdiff_t>());
   EXPECT_EQ(worker(1).stored("RayCluster", "sample")["metadata"]["uid"], uid);
 }
 

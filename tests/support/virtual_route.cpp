@@ -7,11 +7,13 @@
 #include "actors/support/spawn.hpp"
 
 namespace oncue::test {
+namespace {
 
 struct RouteWork {
   std::function<void()> run;
 };
 
+}  // namespace
 }  // namespace oncue::test
 
 ONCUE_MESSAGE(test::RouteWork)

@@ -38,7 +38,7 @@ class Fleet {
 
   /// Starts the clusters, and creates their queues. At least two workers are then connected.
   void start();
-  void start_plane(Member& member);
+  static void start_plane(Member& member);
 
   Member& manager() { return members.front(); }
   const Member& manager() const { return members.front(); }

@@ -12,7 +12,7 @@ constexpr Seconds longest_delay{35};
 }  // namespace
 
 Outages::Outages(Fleet& fleet, Submissions& submissions, Timeline& timeline, Dice& dice,
-                 std::function<void(const Member&, const HttpRequest&)> inspect)
+                 const std::function<void(const Member&, const HttpRequest&)>& inspect)
     : fleet_(fleet), submissions_(submissions), timeline_(timeline), dice_(dice) {
   for (auto* worker : fleet.workers) {
     worker->route.inject([this, worker, inspect](const HttpRequest& request) {
@@ -140,7 +140,7 @@ void Outages::stop_plane(Member& member, Duration length) {
   // A real crash would end all the hub's actors at once, so let them finish before the new hub starts.
   timeline_.deliver_all();
   plan_end(length, [this, &member, is_manager] {
-    fleet_.start_plane(member);
+    Fleet::start_plane(member);
     if (is_manager && network_) network_->route_to(member.plane->hub());
   });
 }

@@ -11,7 +11,7 @@ class Outages {
  public:
   /// `inspect` sees each request that the manager sends to a worker.
   Outages(Fleet& fleet, Submissions& submissions, Timeline& timeline, Dice& dice,
-          std::function<void(const Member&, const HttpRequest&)> inspect);
+          const std::function<void(const Member&, const HttpRequest&)>& inspect);
 
   /// Call it once the planes run.
   void start();
