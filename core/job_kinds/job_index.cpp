@@ -228,7 +228,8 @@ std::vector<JobStep> JobIndex::adopt_copies(const SetOutline& set) const {
   constexpr std::int64_t most_waiting_groups = 1000;
   for (const auto& name : copied_workload_names(set, std::ssize(workloads_) + most_waiting_groups)) {
     const auto workload = value_of(workloads_, Key{set.metadata().namespace_, name});
-    if (auto step = workload && is_copy(workload->metadata) ? adopt_for_set(*workload, set) : std::nullopt)
+    if (auto step =
+            workload && may_adopt(set.metadata(), *workload) ? adopt_for_set(*workload, set) : std::nullopt)
       steps.push_back(std::move(*step));
   }
   return steps;

@@ -62,7 +62,8 @@ class GroupRules {
   /// unowned, and otherwise reports the name conflict.
   void handle_name_conflict(const Workload& workload) {
     const bool is_free = prebuilt_workload_name(first_->metadata) == workload.metadata.name &&
-                         !job_key_of(workload) && !workload.metadata.deletion_timestamp;
+                         !job_key_of(workload) && !workload.metadata.deletion_timestamp &&
+                         may_adopt(first_->metadata, workload);
     if (is_free && group_.empty()) return plan_.add(adopt(workload, outline_));
     if (is_free) return plan_.add({Patch{workload, owners_edit(pods_)}});
     for (const auto& pod : pods_) {

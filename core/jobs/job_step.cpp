@@ -370,7 +370,7 @@ std::vector<JobStep> next_job_steps(const JobOutline* job, const Workloads& work
       owned.push_back(workload);
     } else if (!job || is_left_behind(*workload, *job)) {
       orphans.push_back(workload);
-    } else if (!owner) {
+    } else if (!owner && may_adopt(job->metadata(), *workload)) {
       return {adopt(*workload, *job)};
     }
   }

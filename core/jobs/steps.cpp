@@ -50,6 +50,11 @@ JobStep create_workload(const JobOutline& job, const JobContext& context,
   return {.edit = Create<Workload>{std::move(workload)}, .notice = notice};
 }
 
+bool may_adopt(const Metadata& job, const Workload& workload) {
+  return !is_copy(job) ||
+         value_of(job.labels, names::origin_label) == value_of(workload.metadata.labels, names::origin_label);
+}
+
 JobStep adopt(const Workload& workload, const JobOutline& job) {
   auto owners = workload.metadata.owner_references;
   owners.push_back(controlled_by(job.api_version, job.kind(), job.metadata()));

@@ -45,6 +45,8 @@ JobStep create_workload(const JobOutline& job, const JobContext& context,
 bool has_in_use_finalizer(const Workload& workload);
 /// Whether its job may be running on a worker cluster.
 bool is_on_worker(const Workload& workload);
+/// A manager's copy of a job takes only that manager's copy of a Workload, whatever else has the name.
+bool may_adopt(const Metadata& job, const Workload& workload);
 /// Makes the job the controller of a prebuilt Workload.
 JobStep adopt(const Workload& workload, const JobOutline& job);
 /// Removes the Workload's finalizer. Call it only once the Pods are gone, or their quota could be reused early.

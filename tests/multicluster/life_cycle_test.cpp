@@ -249,6 +249,18 @@ TEST_F(Dispatching, ACopyThatAnEarlierJobOfTheSameNameOwnedIsReleased) {
   EXPECT_FALSE(worker(1).get<Workload>(name));
 }
 
+TEST_F(Dispatching, AJobThatAManagerHasLeftDoesNotTakeAnotherWorkloadOfTheSameName) {
+  start_clusters({4});
+  worker(1).route.cut();
+  create(worker(1), "Workload", "w", cpu_workload("main", 1));
+  create(worker(1), "Job", "a",
+         cpu_job("main", 1,
+                 "metadata: {labels: {kueue.x-k8s.io/prebuilt-workload-name: w, "
+                 "kueue.x-k8s.io/multikueue-origin: multikueue}}"));
+  wait(Seconds(5));
+  EXPECT_THAT(worker(1).get<Workload>("w")->metadata.owner_references, IsEmpty());
+}
+
 TEST_F(Dispatching, RestartsOfEitherSideDisturbNothing) {
   start_clusters();
   submit("a", 3);

@@ -95,7 +95,10 @@ void DispatchAuditor::check(const Member& cluster, const Revision& revision) {
   check_on_worker(cluster, *submission, revision);
   const bool runs = submission->runs_on(cluster);
   if (runs && !ran) check_start(cluster, *submission);
-  if (ran && !runs && !histories_[submission->id].has_ended_on_worker)
+  // One Pod of a group can succeed before the next has started.
+  const auto pod = Change{stored.object}.as<Pod>();
+  const bool has_succeeded = pod && pod->status.phase == "Succeeded" && !pod->metadata.deletion_timestamp;
+  if (ran && !runs && !has_succeeded && !histories_[submission->id].has_ended_on_worker)
     submission->require(submission->is_disturbed, "it was stopped for nothing on " + cluster.name);
 }
 
