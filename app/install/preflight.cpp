@@ -70,6 +70,8 @@ std::vector<Disruption> find_disruptions(ApiClient& client, const Configuration&
   const JobKinds described(configuration);
   const auto watched = described.watched();
   auto kinds = cluster.kinds();
+  // They decide no admission, and the RBAC rules of an older release do not cover them.
+  for (const auto kind : {MultiKueueCluster::kind, MultiKueueConfig::kind}) std::erase(kinds, kind);
   std::ranges::stable_partition(kinds, [](std::string_view kind) { return kind == Pod::kind; });
   for (const auto name : kinds) {
     const auto own = std::ranges::find(watched, name, &Kind::name);

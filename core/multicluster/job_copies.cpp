@@ -34,10 +34,14 @@ void drop_generated_selector(Json& spec) {
     erase_at(spec, pointer_to("template.metadata.labels") / label);
 }
 
+std::int32_t pods_asked_by(const Json& spec) {
+  return std::min(spec.value("parallelism", 1), spec.value("completions", INT32_MAX));
+}
+
 /// Returns whether the Job is now smaller than it asked to be.
 bool limit_parallelism(Json& spec, const Workload& workload) {
   const auto granted = granted_counts(workload).begin()->second;
-  const auto wanted = std::min(spec.value("parallelism", 1), spec.value("completions", INT32_MAX));
+  const auto wanted = pods_asked_by(spec);
   if (wanted > granted) spec["parallelism"] = granted;
   return wanted > granted;
 }
@@ -151,16 +155,25 @@ bool is_copy_of(const OtherObject& copy, const OtherObject& job) {
 }
 
 bool can_follow_size(const DispatchedKind& kind, const OtherObject& job, const Workload& workload) {
-  if (!kind.description || !is_elastic(job.metadata)) return true;
+  if (!is_elastic(job.metadata)) return true;
   const auto granted = granted_counts(workload);
-  return std::ranges::all_of(
-      find_sites(kind.description->pod_sets, parse_stored(job.content)),
-      [&](const PodSetSite& site) { return site.count <= value_of(granted, site.name); });
+  // The job may be raised again before its Workload is lowered, and the worker's copy could not follow that.
+  const auto is_lowered_to = [&](const std::string& name, std::int32_t count) {
+    const auto* pod_set = named(workload.spec.pod_sets, name);
+    return !pod_set || std::min(workload.pods_needed(*pod_set), granted.at(name)) <= count;
+  };
+  const auto content = parse_stored(job.content);
+  if (kind.is_job()) return is_lowered_to(main_pod_set, pods_asked_by(content["spec"]));
+  return !kind.description ||
+         std::ranges::all_of(find_sites(kind.description->pod_sets, content), [&](const PodSetSite& site) {
+           return site.count <= value_of(granted, site.name) && is_lowered_to(site.name, site.count);
+         });
 }
 
 std::optional<OtherObject> revised_job_copy(const DispatchedKind& kind, const OtherObject& copy,
                                             const OtherObject& job, const Workload& workload) {
-  const bool resizes = is_elastic(workload.metadata);
+  const bool follows_size = can_follow_size(kind, job, workload);
+  const bool resizes = is_elastic(workload.metadata) && follows_size;
   auto metadata = copy.metadata;
   // The worker keeps its Workload's class like this label.
   if (const auto* wanted = lookup(job.metadata.labels, names::priority_class_label))
@@ -176,7 +189,7 @@ std::optional<OtherObject> revised_job_copy(const DispatchedKind& kind, const Ot
     if (!limit_parallelism(wanted, workload) && wanted.contains("completions"))
       content["spec"]["completions"] = wanted["completions"];
     content["spec"]["parallelism"] = wanted["parallelism"];
-  } else if (passes_on_spec(kind, job) && can_follow_size(kind, job, workload)) {
+  } else if (passes_on_spec(kind, job) && follows_size) {
     pass_on_spec(kind, job, metadata, content);
   }
   if (content == stored && !is_relabelled && metadata.annotations == copy.metadata.annotations)
