@@ -4413,6 +4413,9 @@ spec:
                       consumer:
                         description: "Whom it is charged to."
                         properties:
+                          cluster:
+                            description: "The worker cluster that had them, if they were dispatched to one."
+                            type: "string"
                           clusterQueue:
                             description: "The ClusterQueue in which they held quota."
                             type: "string"
