@@ -38,8 +38,8 @@ struct WorkerLink {
   std::shared_ptr<void> owner;
 };
 
-/// Takes the reason, on any thread. The link is of no more use.
-using LinkLoss = std::function<void(std::string)>;
+/// Takes the reason, and the HTTP status if there was an answer, on any thread. The link is of no more use.
+using LinkLoss = std::function<void(std::string, int)>;
 /// Throws BadInput if the kubeconfig is refused.
 using ConnectWorker =
     std::function<WorkerLink(const std::string& kubeconfig, const std::vector<Kind>& kinds, LinkLoss)>;

@@ -130,7 +130,7 @@ void Database::replace(const Ref<Stored>& before, const Ref<Stored>& after) {
   const auto subject = (after ? after : before)->subject();
   if (before) {
     for (const auto& owner : before->metadata().owner_references) {
-      if (dependents_[owner.uid].erase(subject); dependents_[owner.uid].empty()) dependents_.erase(owner.uid);
+      erase_in(dependents_, owner.uid, subject);
     }
   }
   if (subject.kind == definition_kind) define(after ? *after : *before, after != nullptr);

@@ -107,13 +107,13 @@ void Reflector::take_page(const HttpResponse& response) {
     return resume_after(absence_poll);
   }
   if (response.code != 200)
-    return retry(fmt::format("cannot list {}: {}", kind_.resource(), problem_in(response)));
+    return retry(fmt::format("cannot list {}: {}", kind_.resource(), problem_in(response)), response.code);
   const auto& page = response.body;
   const auto items = items_at(page, "/items");
   const auto version = string_at(page, "/metadata/resourceVersion");
   const auto token = string_at(page, "/metadata/continue");
   if (!items || version.empty())
-    return retry(fmt::format("cannot list {}: the answer is not a list", kind_.resource()));
+    return retry(fmt::format("cannot list {}: the answer is not a list", kind_.resource()), response.code);
   for (const auto item : *items) {
     if (auto object = read(item)) pages_.push_back(std::move(*object));
   }
@@ -166,13 +166,13 @@ void Reflector::take_events(const std::vector<std::string>& lines) {
 void Reflector::end_watch(const HttpResponse& response) {
   // 504 says that the server's own history has not reached that version.
   if (response.code == 404 || response.code == 410 || response.code == 504) version_.clear();
-  if (response.code == 200 || response.code == 404 || response.code == 410) return retry("");
-  retry(fmt::format("cannot watch {}: {}", kind_.resource(), problem_in(response)));
+  if (response.code == 200 || response.code == 404 || response.code == 410) return retry("", response.code);
+  retry(fmt::format("cannot watch {}: {}", kind_.resource(), problem_in(response)), response.code);
 }
 
-void Reflector::retry(const std::string& problem) {
+void Reflector::retry(const std::string& problem, int code) {
   if (!problem.empty() && listener_.on_problem) {
-    if (!was_listed_ || failures_ >= failures_before_report) listener_.on_problem(problem);
+    if (!was_listed_ || failures_ >= failures_before_report) listener_.on_problem(problem, code);
   } else if (!problem.empty() && std::exchange(last_problem_, problem) != problem) {
     log_->warn("{}; trying again", problem);
   }

@@ -38,8 +38,8 @@ class Reflector : public std::enable_shared_from_this<Reflector> {
   struct Listener {
     std::function<void(Listed)> on_list;
     std::function<void(Watched)> on_watch;
-    /// If set, it takes the problems that do not pass at once, and none is logged.
-    std::function<void(std::string)> on_problem;
+    /// If set, it takes the problems that do not pass at once, each with its HTTP status, and none is logged.
+    std::function<void(std::string, int)> on_problem;
   };
 
   /// With an `origin` it reads only the copies that this manager has made on a worker.
@@ -66,7 +66,7 @@ class Reflector : public std::enable_shared_from_this<Reflector> {
   void watch();
   void take_events(const std::vector<std::string>& lines);
   void end_watch(const HttpResponse& response);
-  void retry(const std::string& problem);
+  void retry(const std::string& problem, int code);
   void resume_after(Duration delay);
   /// Wraps a callback, which is dropped if there was a restart meanwhile.
   template <class Work>

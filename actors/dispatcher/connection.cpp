@@ -13,11 +13,15 @@ constexpr int most_open_questions = 2;
 bool is_offer(const Edit& edit) { return edit.verb == Verb::Create && kind_of(edit.object) == Workload::kind; }
 
 /// Empty if the write has taken effect, or has met a newer object, to which the rules then react.
-std::optional<std::string> problem_of(const Edit& edit, const Written& written) {
+std::optional<std::string> problem_of(const Edit& edit, const Written& written, const std::string& cluster,
+                                      const Workers& workers) {
   if (written.outcome == Outcome::Refused) return written.message;
   const auto& [object, deleted] = *written.current;
   if (edit.verb == Verb::Create && deleted && written.outcome == Outcome::Conflict)
     return "an object of that name is there already, and this manager has not made it";
+  if (edit.verb == Verb::Create && workers.is_for_another(metadata_of(object), cluster))
+    return "its kubeconfig leads to the same cluster as that of " +
+           metadata_of(object).annotations.at(names::worker_annotation);
   if (edit.verb == Verb::Create || edit.verb == Verb::Read || deleted ||
       metadata_of(object).resource_version != metadata_of(edit.object).resource_version)
     return std::nullopt;
@@ -26,9 +30,10 @@ std::optional<std::string> problem_of(const Edit& edit, const Written& written) 
 
 }  // namespace
 
-Connection::Connection(const Environment& environment, const Handle<FromWorker, Estimated>& dispatcher,
-                       Epoch number, std::string cluster, const ConnectWorker& connect,
-                       const std::string& kubeconfig, DispatchIndex& index)
+Connection::Connection(const Environment& environment,
+                       const Handle<FromWorker, LinkLost, Estimated>& dispatcher, Epoch number,
+                       std::string cluster, const ConnectWorker& connect, const std::string& kubeconfig,
+                       DispatchIndex& index)
     : environment_(environment),
       dispatcher_(dispatcher),
       number_(number),
@@ -36,7 +41,9 @@ Connection::Connection(const Environment& environment, const Handle<FromWorker, 
       index_(index) {
   const auto forward = [dispatcher](Envelope envelope) { post(dispatcher, FromWorker{std::move(envelope)}); };
   const auto kinds = index.worker_kinds();
-  link_ = connect(kubeconfig, kinds, [=](std::string why) { forward({number, Failure{std::move(why)}}); });
+  link_ = connect(kubeconfig, kinds, [=](std::string why, int code) {
+    post(dispatcher, LinkLost{number, std::move(why), code});
+  });
   watcher_ = Forwarder<Watcher>::make(*environment.system, number, forward);
   Subscribe subscription{"dispatcher", watcher_};
   for (const auto& kind : kinds) subscription.kinds.push_back(lasting_name(kind.name));
@@ -87,7 +94,7 @@ DispatchIndex::Jobs Connection::take(const Written& written) {
     return {};
   }
   const auto& edit = request.edit.edit();
-  const auto problem = request.doubt ? request.doubt : problem_of(edit, written);
+  const auto problem = request.doubt ? request.doubt : problem_of(edit, written, cluster_, index_.workers());
   index_.settle(request.job, cluster_, subject_of(edit.object), problem, environment_.now());
   return {std::move(request.job)};
 }

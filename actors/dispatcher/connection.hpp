@@ -21,8 +21,8 @@ class Connection {
   };
 
   /// Throws BadInput if the kubeconfig is refused. `number` marks the link's messages to `dispatcher`.
-  Connection(const Environment& environment, const Handle<FromWorker, Estimated>& dispatcher, Epoch number,
-             std::string cluster, const ConnectWorker& connect, const std::string& kubeconfig,
+  Connection(const Environment& environment, const Handle<FromWorker, LinkLost, Estimated>& dispatcher,
+             Epoch number, std::string cluster, const ConnectWorker& connect, const std::string& kubeconfig,
              DispatchIndex& index);
 
   Epoch number() const { return number_; }

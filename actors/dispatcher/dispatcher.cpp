@@ -22,9 +22,9 @@ struct Item {
 
 Item item_of_cluster(const std::string& name) { return {.object = {MultiKueueCluster::kind, {.name = name}}}; }
 
-/// A worker that answers with Kubernetes' "Unauthorized" is not down, and must not be given up for that.
-ConditionState link_failure(const std::string& problem) {
-  if (!problem.ends_with("Unauthorized")) return {false, "ClientConnectionFailed", problem};
+/// A worker that refuses the credentials is not down, and nobody should be advised to give it up.
+ConditionState link_failure(const LinkLost& loss) {
+  if (loss.code != 401) return {false, "ClientConnectionFailed", loss.problem};
   return {false, "BadKubeConfig",
           "The worker answers Unauthorized; put a valid token or certificate in the kubeconfig"};
 }
@@ -86,10 +86,7 @@ class Dispatcher {
   }
 
   void on(FromWorker message) {
-    const auto is_its = [&](const auto& entry) {
-      return entry.second.connection && entry.second.connection->number() == message.envelope.epoch;
-    };
-    const auto at = std::ranges::find_if(links_, is_its);
+    const auto at = find_link(message.envelope.epoch);
     if (at == links_.end()) return;
     auto& [name, worker] = *at;
     auto& connection = *worker.connection;
@@ -98,17 +95,22 @@ class Dispatcher {
       if (!connection.is_listed()) set_link(name, ConditionState{true, "Active", "Connected"});
       worker.failures = 0;
       touch(connection.take(*news));
-    } else if (const auto* written = std::get_if<Written>(&payload)) {
-      touch(connection.take(*written));
-      touch(connection.send(confirmed_));
     } else {
-      worker.connect_at =
-          environment_.now() + backoff(Duration(500), longest_reconnection_delay, ++worker.failures);
-      const auto why = link_failure(std::get<Failure>(payload).what);
-      // Each attempt may fail in other words, which are not worth a write.
-      if (worker.failures == 1 || why.reason != worker.problem.reason) worker.problem = why;
-      disconnect(name, worker.problem);
+      touch(connection.take(std::get<Written>(payload)));
+      touch(connection.send(confirmed_));
     }
+  }
+
+  void on(const LinkLost& loss) {
+    const auto at = find_link(loss.link);
+    if (at == links_.end()) return;
+    auto& [name, worker] = *at;
+    worker.connect_at =
+        environment_.now() + backoff(Duration(500), longest_reconnection_delay, ++worker.failures);
+    const auto why = link_failure(loss);
+    // Each attempt may fail in other words, which are not worth a write.
+    if (worker.failures == 1 || why.reason != worker.problem.reason) worker.problem = why;
+    disconnect(name, worker.problem);
   }
 
   void on(Estimated answer) {
@@ -131,6 +133,12 @@ class Dispatcher {
     /// What the jobs were last reconciled with.
     WorkerState state;
   };
+
+  std::map<std::string, Worker>::iterator find_link(Epoch number) {
+    return std::ranges::find_if(links_, [&](const auto& entry) {
+      return entry.second.connection && entry.second.connection->number() == number;
+    });
+  }
 
   void touch(const DispatchIndex::Jobs& jobs) {
     for (const auto& job : jobs) agenda_.touch({job});
@@ -257,7 +265,7 @@ class Dispatcher {
     agenda_.touch_at({job}, steps.reconcile_at);
   }
 
-  Handle<FromWorker, Estimated> self_;
+  Handle<FromWorker, LinkLost, Estimated> self_;
   Environment environment_;
   DispatchInbox inbox_;
   HubServices hub_;

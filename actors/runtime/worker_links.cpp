@@ -21,7 +21,7 @@ void probe(ApiTransport& client, const LinkLoss& on_loss, int failures = 0) {
   const auto take = [&client, on_loss, failures, sent = client.now()](const HttpResponse& response) {
     const auto failed = response.code == 404 || response.code == 200 ? 0 : failures + 1;
     if (failed == most_failed_probes || (failed > 0 && client.now() - sent >= probe_patience))
-      return on_loss(problem_in(response));
+      return on_loss(problem_in(response), response.code);
     client.after(failed > 0 ? Seconds(1) : probe_interval,
                  [&client, on_loss, failed] { probe(client, on_loss, failed); });
   };
@@ -66,7 +66,7 @@ ConnectWorker worker_connector(const Environment& environment) {
   return [environment](const std::string& kubeconfig, const std::vector<Kind>& kinds, const LinkLoss& on_loss) {
     const auto client = environment.dial_worker(kubeconfig);
     auto own = environment;
-    own.on_failure = [on_loss](const std::exception& error) { on_loss(error.what()); };
+    own.on_failure = [on_loss](const std::exception& error) { on_loss(error.what(), no_answer); };
     const auto store =
         std::make_shared<Owned<ClusterStoreHandle>>(start_worker_store(own, client, kinds, on_loss));
     client->after({}, [&transport = *client, on_loss] { probe(transport, on_loss); });

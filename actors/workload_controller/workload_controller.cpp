@@ -5,6 +5,7 @@
 #include "actors/support/agenda.hpp"
 #include "actors/support/spawn.hpp"
 #include "actors/workload_controller/reason_writes.hpp"
+#include "core/common/lookup.hpp"
 #include "core/lifecycle/clock_jumps.hpp"
 #include "core/lifecycle/milestones.hpp"
 #include "core/lifecycle/preempted_condition.hpp"
@@ -143,7 +144,7 @@ class WorkloadController {
     touch_family(*workload);
     if (synced_ && is_variant(*workload)) announce_variant(tracker, *workload, deleted);
     if (const auto name = tracker ? class_of(tracker->workload()) : ""; !name.empty()) {
-      if (class_members_[name].erase(key); class_members_[name].empty()) class_members_.erase(name);
+      erase_in(class_members_, name, key);
     }
     if (tracker && (deleted || tracker->workload().metadata.uid != workload->metadata.uid)) {
       trackers_.erase(key);

@@ -75,7 +75,7 @@ void UsageLedger::remove(const TrackedAttempt& attempt) {
   if (!known) return;
   const auto& consumer = known.mapped()->consumer;
   auto& part = parts_.at(usage_part_of(consumer));
-  if (part[consumer].erase(name); part[consumer].empty()) part.erase(consumer);
+  erase_in(part, consumer, name);
 }
 
 AttemptProgress UsageLedger::counted(const RecordId& id, const std::string& attempt_name,

@@ -23,6 +23,14 @@ typename Map::mapped_type value_of(const Map& map, const Key& key) {
   return value ? *value : typename Map::mapped_type{};
 }
 
+/// Removes a member of the container under `key`, and the container too if that leaves it empty.
+template <class Map, class Member>
+void erase_in(Map& map, const typename Map::key_type& key, const Member& member) {
+  const auto at = map.find(key);
+  if (at == map.end()) return;
+  if (at->second.erase(member); at->second.empty()) map.erase(at);
+}
+
 /// The element whose `name` is `name`, or null.
 template <class List>
 auto* named(List& list, std::string_view name) {

@@ -92,10 +92,11 @@ Json as_json(std::span<const JobRow> jobs, const Naming& naming) {
 
 Json as_json(const std::vector<WorkerHealth>& workers) {
   return each_of(workers, [](const WorkerHealth& worker) {
+    const bool is_plain = worker.link == WorkerHealth::Link::Active || worker.link == WorkerHealth::Link::Gone;
     return Json{{"name", worker.name},
                 {"state", name_of(worker.link)},
                 {"since", time_or_null(worker.since)},
-                {"reason", worker.link == WorkerHealth::Link::Unreachable ? worker.reason : ""},
+                {"reason", is_plain ? "" : worker.reason},
                 {"offered", worker.offered},
                 {"jobs", worker.held}};
   });

@@ -39,8 +39,7 @@ std::vector<WorkerNote> with_outages(const ClusterView& view, const std::vector<
       if (worker.link == WorkerHealth::Link::Gone) why = "it is declared gone";
       if (worker.link == WorkerHealth::Link::Unreachable)
         why = "it is unreachable since " + format_time(*worker.since);
-      const auto same = std::ranges::find(notes, why, &WorkerNote::why);
-      (same == notes.end() ? notes.emplace_back(WorkerNote{.why = why}) : *same).clusters.push_back(name);
+      add_note(notes, name, why);
     }
   }
   return notes;
@@ -99,6 +98,11 @@ std::vector<WorkerHealth> workers_of(const ClusterView& view) {
   std::vector<WorkerHealth> workers;
   for (const auto& cluster : view.all<MultiKueueCluster>())
     workers.push_back(worker_named(view, cluster->metadata.name));
+  for (const auto& config : view.all<MultiKueueConfig>()) {
+    for (const auto& name : config->spec.clusters) {
+      if (!named(workers, name)) workers.push_back({.name = name, .reason = "NoMultiKueueCluster"});
+    }
+  }
   if (workers.empty()) return workers;
   for (const auto& [key, listed] : view.workloads) {
     const auto& status = listed.workload->status;

@@ -23,6 +23,7 @@ struct WorkerHealth {
 
 std::string_view name_of(WorkerHealth::Link link);
 WorkerHealth worker_named(const ClusterView& view, const std::string& name);
+/// With the names in MultiKueueConfigs that lead to no MultiKueueCluster.
 std::vector<WorkerHealth> workers_of(const ClusterView& view);
 
 /// Whether `check` names an AdmissionCheck of MultiKueue.

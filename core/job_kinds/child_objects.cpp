@@ -15,11 +15,6 @@ std::optional<Key> overlooked_under(const Ref<Job>& job) {
   return name ? std::optional(Key{job->metadata.namespace_, *name}) : std::nullopt;
 }
 
-template <class Index>
-void take_out(Index& index, const typename Index::key_type& heading, const Key& key) {
-  if (index[heading].erase(key); index[heading].empty()) index.erase(heading);
-}
-
 }  // namespace
 
 const OwnerReference* ChildObjects::maker_of(const Ref<OtherObject>& object) const {
@@ -34,7 +29,7 @@ const OwnerReference* ChildObjects::maker_of(const Ref<OtherObject>& object) con
 std::vector<JobKey> ChildObjects::observe(const Ref<OtherObject>& before, const Ref<OtherObject>& after) {
   std::vector<JobKey> touched;
   if (const auto* owner = maker_of(before)) {
-    take_out(made_, owner->uid, before->metadata.key());
+    erase_in(made_, owner->uid, before->metadata.key());
     touched.push_back(key_of(*owner, before->metadata.namespace_));
   }
   if (const auto* owner = maker_of(after)) {
@@ -47,7 +42,7 @@ std::vector<JobKey> ChildObjects::observe(const Ref<OtherObject>& before, const 
 std::vector<Key> ChildObjects::observe(const Ref<Job>& before, const Ref<Job>& after) {
   std::vector<Key> touched;
   if (const auto workload = overlooked_under(before)) {
-    take_out(with_failed_indexes_, *workload, before->metadata.key());
+    erase_in(with_failed_indexes_, *workload, before->metadata.key());
     touched.push_back(*workload);
   }
   if (const auto workload = overlooked_under(after)) {

@@ -36,7 +36,7 @@ bool may_be_child(const Pod& pod) {
 void refile(std::map<JobKey, std::set<Key>>& lists, const Key& key, const std::optional<JobKey>& from,
             const std::optional<JobKey>& to, std::vector<JobKey>& touched) {
   if (from && from != to) {
-    if (lists[*from].erase(key); lists[*from].empty()) lists.erase(*from);
+    erase_in(lists, *from, key);
     touched.push_back(*from);
   }
   if (!to) return;
@@ -126,7 +126,7 @@ void JobIndex::file_slice(const Workload& slice, bool present) {
   if (!is_elastic(slice.metadata) || slice.status.finished()) return;
   const Key chain{slice.metadata.namespace_, chain_name(slice)};
   if (present) return (void)chains_[chain].insert(slice.metadata.key());
-  if (chains_[chain].erase(slice.metadata.key()); chains_[chain].empty()) chains_.erase(chain);
+  erase_in(chains_, chain, slice.metadata.key());
 }
 
 void JobIndex::observe(const Change& change, const Ref<Pod>& pod, std::vector<JobKey>& touched) {
@@ -237,9 +237,11 @@ std::vector<JobStep> JobIndex::adopt_copies(const SetOutline& set) const {
 
 Workloads JobIndex::workloads_of(const JobKey& job, const std::string& claimed) const {
   auto keys = value_of(owned_, job);
+  std::set<Key> successors;
+  for (const auto& each : keys)
+    std::ranges::move(admitted_copies_after(*workloads_.at(each)), std::inserter(successors, successors.end()));
+  keys.merge(successors);
   if (!claimed.empty()) keys.insert({job.key.namespace_, claimed});
-  for (const auto& each : value_of(owned_, job))
-    std::ranges::move(admitted_copies_after(*workloads_.at(each)), std::inserter(keys, keys.end()));
   Workloads found;
   for (const auto& each : keys) {
     if (auto workload = value_of(workloads_, each)) found.push_back(std::move(workload));

@@ -54,10 +54,10 @@ class JobIndex {
   void file_member(const Key& pod, const std::optional<JobKey>& job_key, std::vector<JobKey>& touched);
   void file_slice(const Workload& slice, bool present);
   Parent parent_of(const Metadata& child) const;
-  /// The job's own Workloads, and the one named `claimed`, whoever owns that.
   std::vector<Key> admitted_copies_after(const Workload& slice) const;
   std::vector<JobStep> steps_for_set(const JobKey& key, const SetOutline* set, const JobContext& context) const;
   std::vector<JobStep> adopt_copies(const SetOutline& set) const;
+  /// The job's own Workloads, and the one named `claimed`, whoever owns that.
   Workloads workloads_of(const JobKey& job, const std::string& claimed) const;
   std::vector<Ref<Pod>> pods_of(const JobKey& job) const;
   /// The job's outline, with `active` and `ready` taken from its child objects where those show more than its

@@ -13,7 +13,7 @@ constexpr int deepest_child = 4;
 template <class Index, class Name, class Member>
 void set_member(Index& index, const Name& name, const Member& member, bool present) {
   if (present) return (void)index[name].insert(member);
-  if (index[name].erase(member); index[name].empty()) index.erase(name);
+  erase_in(index, name, member);
 }
 
 /// For a Pod that names no Workload. An AppWrapper can hold kinds that oncue does not watch, such as a

@@ -13,10 +13,6 @@
 namespace oncue {
 namespace {
 
-/// The API server adds these to a Job's template, and its selector relies on them.
-constexpr std::array job_labels{"controller-uid", "batch.kubernetes.io/controller-uid", "job-name"};
-constexpr auto job_name_label = "batch.kubernetes.io/job-name";
-
 std::optional<std::string> merge(Labels& into, const Labels& more, std::string_view field) {
   for (const auto& [key, value] : more) {
     if (const auto& present = into.emplace(key, value).first->second; present != value) {
@@ -131,7 +127,7 @@ void omit_optional_marks(PodTemplateSpec& injected, const PodTemplateSpec& prese
 void restore(PodTemplateSpec& pods, const PodTemplateSpec& recorded) {
   auto metadata = as_recorded(recorded).metadata;
   for (const auto& [label, value] : pods.metadata.labels) {
-    if (contains(job_labels, label) || label == job_name_label) metadata.labels[label] = value;
+    if (contains(generated_job_labels, label)) metadata.labels[label] = value;
   }
   pods.metadata = std::move(metadata);
   pods.spec.node_selector = recorded.spec.node_selector;
@@ -154,7 +150,9 @@ void subtract_injection(PodTemplateSpec& pods, const PodTemplateSpec& recorded,
 }
 
 PodTemplateSpec as_recorded(PodTemplateSpec pods) {
-  for (const auto* label : job_labels) pods.metadata.labels.erase(label);
+  for (const auto* label : generated_job_labels) {
+    if (std::string_view(label) != job_name_label) pods.metadata.labels.erase(label);
+  }
   for (const auto* label :
        {names::pod_set_label, names::local_queue_label, names::cluster_queue_label, names::worker_pod_label}) {
     pods.metadata.labels.erase(label);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/model/object.hpp"
 #include "core/model/queues.hpp"
 #include "core/model/workload.hpp"
@@ -8,6 +10,10 @@
 namespace oncue {
 
 inline constexpr std::size_t longest_label_value = 63;
+inline constexpr auto job_name_label = "batch.kubernetes.io/job-name";
+/// The API server adds these to a Job's template, and its selector relies on them.
+inline constexpr std::array generated_job_labels{"controller-uid", "batch.kubernetes.io/controller-uid",
+                                                 "job-name", job_name_label};
 
 /// Adds `update` to `pods`. Returns an error message if a key already has another value.
 std::optional<std::string> merge(PodTemplateSpec& pods, const PodSetUpdate& update);

@@ -32,10 +32,8 @@ bool is_owned_by(const Workload& variant, const Workload& parent) {
 }  // namespace
 
 void RelativesIndex::follow(const Workload* before, const Workload* after) {
-  if (const auto named = before ? named_relative(*before) : std::nullopt) {
-    if (dependents_[*named].erase(before->metadata.key()); dependents_[*named].empty())
-      dependents_.erase(*named);
-  }
+  if (const auto named = before ? named_relative(*before) : std::nullopt)
+    erase_in(dependents_, *named, before->metadata.key());
   if (const auto named = after ? named_relative(*after) : std::nullopt)
     dependents_[*named].insert(after->metadata.key());
 }

@@ -206,9 +206,7 @@ void StatusDraft::apply(const Dispatch& dispatch) {
     cluster = chosen;
     nominated.clear();
     // The worker has placed the Pods, on Nodes that this cluster does not have.
-    for (auto& assignment : status.admission->pod_set_assignments) {
-      if (assignment.awaits_placement()) assignment.delayed_topology_request = DelayedTopology::Ready;
-    }
+    status.admission->mark_placed();
   }
   if (cluster.empty() && dispatch.nominated) nominated = *dispatch.nominated;
 }

@@ -112,7 +112,7 @@ using AccountantEdit =
     OwnedEdit<Create<UsageRecord>, Update<UsageRecord>, Delete<UsageRecord>, SetStatus<Budget>>;
 
 /// On the manager. A job of any kind is written as an `OtherObject`, so that its status arrives whole.
-using DispatcherEdit = OwnedEdit<SetStatus<MultiKueueCluster>, SetStatus<AdmissionCheck>,
+using DispatcherEdit = OwnedEdit<SetStatus<MultiKueueCluster>, SetStatus<AdmissionCheck>, Read<OtherObject>,
                                  SetStatus<OtherObject>, Delete<OtherObject>>;
 
 /// What the dispatcher may do to its copies on a worker.

@@ -34,6 +34,11 @@ std::optional<Time> lease_expiry(const Workload& copy) {
   return text ? parse_time(*text) : std::nullopt;
 }
 
+void add_note(std::vector<WorkerNote>& notes, const std::string& cluster, const std::string& why) {
+  const auto same = std::ranges::find(notes, why, &WorkerNote::why);
+  (same == notes.end() ? notes.emplace_back(WorkerNote{.why = why}) : *same).clusters.push_back(cluster);
+}
+
 std::string as_check_message(const std::vector<WorkerNote>& notes) {
   std::string message(notes_heading);
   for (auto [clusters, why] : notes) {

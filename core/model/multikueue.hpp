@@ -67,6 +67,8 @@ struct WorkerNote {
   bool operator==(const WorkerNote&) const = default;
 };
 
+/// Workers with the same reason share a note.
+void add_note(std::vector<WorkerNote>& notes, const std::string& cluster, const std::string& why);
 /// The message of a Pending MultiKueue check, with a line for each note.
 std::string as_check_message(const std::vector<WorkerNote>& notes);
 /// Empty for any other message.

@@ -69,7 +69,10 @@ inline constexpr auto gone_annotation = "oncue/gone";
 inline constexpr auto lease_annotation = "oncue/lease-expires";
 /// On a Workload's copy: the UID of the original, and how often that had been evicted.
 inline constexpr auto attempt_annotation = "oncue/attempt";
-/// On a job's copy: a digest of the part of the original's spec that was last passed on.
+/// On a copy: the MultiKueueCluster that it was made for.
+inline constexpr auto worker_annotation = "oncue/worker";
+/// What was last passed on from the original. On a job's copy it is a digest of that part of the spec, and on a
+/// Workload's copy the priority and its class.
 inline constexpr auto synced_spec_annotation = "oncue/synced-spec";
 
 /// Both a label and a finalizer, on Pods that are queued directly and not through a suspended job.

@@ -25,6 +25,12 @@ bool Admission::awaits_placement() const {
   return std::ranges::any_of(pod_set_assignments, &PodSetAssignment::awaits_placement);
 }
 
+void Admission::mark_placed() {
+  for (auto& assignment : pod_set_assignments) {
+    if (assignment.awaits_placement()) assignment.delayed_topology_request = DelayedTopology::Ready;
+  }
+}
+
 bool Admission::has_topology() const {
   return std::ranges::any_of(pod_set_assignments, [](const PodSetAssignment& each) {
     return each.topology_assignment || each.delayed_topology_request;

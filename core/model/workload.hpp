@@ -109,6 +109,8 @@ struct Admission {
   std::vector<PodSetAssignment> pod_set_assignments;
 
   bool awaits_placement() const;
+  /// Sets each Pending `delayedTopologyRequest` to Ready.
+  void mark_placed();
   /// Whether any pod set has a `topologyAssignment`, or will get one after provisioning.
   bool has_topology() const;
   /// Copies `topologyAssignment` and `delayedTopologyRequest` from another admission of the same pod sets.

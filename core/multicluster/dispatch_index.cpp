@@ -23,14 +23,6 @@ JobKey key_for(const Workload& workload) {
   return job_key_of(workload).value_or(JobKey{std::string(Workload::kind), workload.metadata.key()});
 }
 
-/// Removes an entry of a map of containers, and the container too if that leaves it empty.
-template <class Map, class Outer, class Inner>
-void erase_in(Map& map, const Outer& outer, const Inner& inner) {
-  const auto at = map.find(outer);
-  if (at == map.end()) return;
-  if (at->second.erase(inner); at->second.empty()) map.erase(at);
-}
-
 }  // namespace
 
 DispatchIndex::DispatchIndex(const Configuration& configuration, Time now)
@@ -167,8 +159,26 @@ DispatchIndex::Jobs DispatchIndex::all_jobs() const {
   return all;
 }
 
+ByCluster<Ref<Workload>> DispatchIndex::copies_of(const Key& workload) const {
+  auto copies = value_of(copies_, workload);
+  std::erase_if(copies, [this](const auto& entry) {
+    return workers_.is_for_another(entry.second->metadata, entry.first);
+  });
+  return copies;
+}
+
+ByCluster<Objects<OtherObject>> DispatchIndex::copies_of(const JobKey& job) const {
+  auto copies = value_of(job_copies_, job);
+  for (auto& held : copies)
+    std::erase_if(held.second, [&](const auto& entry) {
+      return workers_.is_for_another(entry.second->metadata, held.first);
+    });
+  std::erase_if(copies, [](const auto& entry) { return entry.second.empty(); });
+  return copies;
+}
+
 bool DispatchIndex::has_copies_on(const std::string& cluster) const {
-  const auto is_there = [&](const auto& entry) { return entry.second.contains(cluster); };
+  const auto is_there = [&](const auto& entry) { return copies_of(entry.first).contains(cluster); };
   return std::ranges::any_of(copies_, is_there) || std::ranges::any_of(job_copies_, is_there) ||
          std::ranges::any_of(workloads_, [&](const auto& entry) {
            return entry.second->status.cluster_name == cluster && !entry.second->status.finished();
@@ -179,24 +189,18 @@ DispatchSteps DispatchIndex::reconcile(const JobKey& job, Time now,
                                        std::function<bool(const Subject&)> is_status_refused) {
   DispatchView view{.key = job,
                     .kind = kinds_.of(job),
-                    .job_copies = value_of(job_copies_, job),
+                    .job_copies = copies_of(job),
                     .workers = workers_,
                     .runtimes = runtimes_,
                     .configuration = configuration_,
                     .now = now,
                     .is_status_refused = std::move(is_status_refused)};
-  for (const auto& key : value_of(owned_, job))
-    view.originals.push_back({workloads_.at(key), value_of(copies_, key)});
+  for (const auto& key : value_of(owned_, job)) view.originals.push_back({workloads_.at(key), copies_of(key)});
   if (const auto* objects = view.originals.empty() ? nullptr : lookup(jobs_, job)) {
     for (const auto& [key, object] : *objects) view.jobs.emplace(key, as_other(object));
   }
-  auto& memory = memories_[job];
-  auto steps = next_dispatch_steps(view, memory);
-  if (job.type == Workload::kind && !workloads_.contains(job.key)) {
-    DispatchPlan plan(view, memory);
-    for (const auto& [cluster, copy] : value_of(copies_, job.key)) plan.remove(cluster, *copy);
-    steps = std::move(plan.steps);
-  }
+  if (job.type == Workload::kind && !workloads_.contains(job.key)) view.orphans = copies_of(job.key);
+  auto steps = next_dispatch_steps(view, memories_[job]);
   tidy(job, view);
   return steps;
 }

@@ -41,6 +41,9 @@ class DispatchIndex {
   JobKey job_of(const Key& workload) const;
   static JobKey job_of(const DispatchedKind& kind, const Metadata& object);
   Jobs observe_workload(const Ref<Workload>& workload, bool deleted);
+  /// These leave out what was made for another worker.
+  ByCluster<Ref<Workload>> copies_of(const Key& workload) const;
+  ByCluster<Objects<OtherObject>> copies_of(const JobKey& job) const;
   Survey* survey_of(const Key& workload);
   void hold_back(const JobKey& job, const std::string& cluster, const Subject& subject, Time now);
   void tidy(const JobKey& job, const DispatchView& view);

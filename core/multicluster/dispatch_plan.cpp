@@ -28,6 +28,11 @@ bool DispatchPlan::is_due(Time time) {
   return time <= view.now;
 }
 
+bool DispatchPlan::has_waited(std::optional<Time>& deadline, Duration delay) {
+  if (!deadline) deadline = view.now + delay;
+  return is_due(*deadline);
+}
+
 const Objects<OtherObject>& DispatchPlan::jobs_on(const std::string& cluster) const {
   static const Objects<OtherObject> none;
   const auto* jobs = lookup(view.job_copies, cluster);
@@ -52,12 +57,13 @@ void DispatchPlan::set_check(const Workload& original, CheckState state, const s
   report(original).check = {check->name, state, message, as_stored(view.now)};
 }
 
-void DispatchPlan::write(const std::string& cluster, WorkerEdit edit) {
-  if (!worker(cluster).is_connected) return;
+bool DispatchPlan::write(const std::string& cluster, WorkerEdit edit) {
+  if (!worker(cluster).is_connected) return false;
   auto& state = memory.writes[{cluster, subject_of(edit.edit().object)}];
-  if (state.is_in_flight || !is_due(state.not_before)) return;
+  if (state.is_in_flight || !is_due(state.not_before)) return false;
   state.is_in_flight = true;
   steps.worker_edits.emplace_back(cluster, std::move(edit));
+  return true;
 }
 
 void DispatchPlan::update(const std::string& cluster, const Workload& stored, Workload wanted) {

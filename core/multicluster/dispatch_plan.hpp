@@ -29,6 +29,8 @@ class DispatchPlan {
 
   /// If not, it plans a reconcile for then.
   bool is_due(Time time);
+  /// Like `is_due`. An empty `deadline` is first set to `delay` from now.
+  bool has_waited(std::optional<Time>& deadline, Duration delay);
   WorkerState worker(const std::string& cluster) const { return view.workers.state_of(cluster, view.now); }
   const Objects<OtherObject>& jobs_on(const std::string& cluster) const;
   AttemptMemory& attempt(const Workload& original);
@@ -38,7 +40,13 @@ class DispatchPlan {
   void set_check(const Workload& original, CheckState state, const std::string& message);
 
   /// Does nothing while the worker is not connected, or the object has a write in flight or backs off.
-  void write(const std::string& cluster, WorkerEdit edit);
+  /// Returns whether the write is planned.
+  bool write(const std::string& cluster, WorkerEdit edit);
+  template <class T>
+  void create(const std::string& cluster, T copy) {
+    copy.metadata.annotations[names::worker_annotation] = cluster;
+    write(cluster, Create<T>{std::move(copy)});
+  }
   /// Writes `wanted` if it differs from `stored`.
   void update(const std::string& cluster, const Workload& stored, Workload wanted);
   void remove(const std::string& cluster, const Workload& copy);

@@ -28,6 +28,7 @@ class DispatchRules {
   explicit DispatchRules(DispatchPlan& plan) : plan_(plan) {}
 
   void run() {
+    for (const auto& [cluster, copy] : view_.orphans) plan_.remove(cluster, *copy);
     sort_originals();
     if (!view_.kind) return reject_kind();
     for (const auto& [cluster, leaving] : leaving_) withdraw(leaving, cluster == home_, plan_);
@@ -123,12 +124,10 @@ class DispatchRules {
     const auto& manager = plan_.memory.foreign_manager;
     if (!view_.kind->managed_by) return;
     if (!manager) {
-      const DispatcherEdit edit = SetStatus<OtherObject>{
-          {{view_.key.key.name, view_.key.key.namespace_}, lasting_name(view_.kind->resource.name), "{}"}};
-      if (plan_.is_due(plan_.memory.next_read)) {
-        plan_.steps.edits.push_back(edit.as_read());
-        plan_.memory.next_read = view_.now + Seconds(5);
-      }
+      if (!plan_.is_due(plan_.memory.next_read)) return;
+      plan_.steps.edits.emplace_back(Read<OtherObject>{
+          {{view_.key.key.name, view_.key.key.namespace_}, lasting_name(view_.kind->resource.name), "{}"}});
+      plan_.memory.next_read = view_.now + Seconds(5);
       return;
     }
     for (const auto* each : waiting_) {

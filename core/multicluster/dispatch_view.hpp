@@ -29,6 +29,8 @@ struct DispatchView {
   const DispatchedKind* kind = nullptr;
   /// Those that hold quota. There are several for the groups of a set, and for an elastic job that grows.
   std::vector<Original> originals;
+  /// The copies of a Workload that holds no quota here, or has gone.
+  ByCluster<Ref<Workload>> orphans;
   /// The job, or the Pods of the group. Empty if it has gone, has not been seen yet, or is not MultiKueue's.
   Objects<OtherObject> jobs;
   ByCluster<Objects<OtherObject>> job_copies;
@@ -77,12 +79,10 @@ struct AttemptMemory {
   std::unique_ptr<Survey> survey;
   /// When the check's message may next be written.
   std::optional<Time> notes_due;
-  /// When its job was first seen on the worker without an acknowledged lease.
-  std::optional<Time> leased_at;
-  /// Since when its job has been on the worker without owning the copy.
-  std::optional<Time> unowned_since;
-  /// Since when its job has been waited for, to stop.
-  std::optional<Time> stopping_since;
+  /// By when the worker should have acknowledged the lease, made the job the copy's owner, and stopped the job.
+  std::optional<Time> fence_due;
+  std::optional<Time> adoption_due;
+  std::optional<Time> stop_due;
   /// The copies of its job that have been read again since its own copy was seen to finish.
   std::set<Key> read_after_end;
 };

@@ -29,9 +29,7 @@ Json runnable_content(const DispatchedKind& kind, const OtherObject& job) {
 void drop_generated_selector(Json& spec) {
   if (member(spec, "manualSelector") == true) return;
   spec.erase("selector");
-  for (const auto* label :
-       {"controller-uid", "batch.kubernetes.io/controller-uid", "job-name", "batch.kubernetes.io/job-name"})
-    erase_at(spec, pointer_to("template.metadata.labels") / label);
+  for (const auto* label : generated_job_labels) erase_at(spec, pointer_to("template.metadata.labels") / label);
 }
 
 std::int32_t pods_asked_by(const Json& spec) {

@@ -88,11 +88,11 @@ void keep_copies(const Original& original, const std::vector<std::string>& targe
   if (is_offered_elsewhere &&
       plan.view.configuration.multi_kueue.dispatcher_name == names::earliest_start_dispatcher)
     return;
-  std::optional<WorkerEdit> creation;
+  std::optional<Workload> copy;
   for (const auto& cluster : targets) {
     if (original.copy_on(cluster) || !plan.worker(cluster).takes_jobs()) continue;
-    if (!creation) creation = Create<Workload>{plan.new_copy(workload)};
-    plan.write(cluster, *creation);
+    if (!copy) copy = plan.new_copy(workload);
+    plan.create(cluster, *copy);
   }
 }
 
@@ -183,15 +183,10 @@ void explain_waiting(const Original& original, const std::vector<std::string>& c
   constexpr std::size_t longest_note = 400;
   const auto& workload = *original.workload;
   auto& due = plan.attempt(workload).notes_due;
-  if (!due) due = plan.view.now + first_notes_delay;
-  if (!plan.is_due(*due)) return;
+  if (!plan.has_waited(due, first_notes_delay)) return;
   std::vector<WorkerNote> notes;
-  for (const auto& cluster : clusters) {
-    auto why = fmt::format("{:.{}}", why_not_taken(original, cluster, plan), longest_note);
-    auto alike = std::ranges::find(notes, why, &WorkerNote::why);
-    if (alike == notes.end()) alike = notes.insert(alike, {.why = std::move(why)});
-    alike->clusters.push_back(cluster);
-  }
+  for (const auto& cluster : clusters)
+    add_note(notes, cluster, fmt::format("{:.{}}", why_not_taken(original, cluster, plan), longest_note));
   plan.set_check(workload, CheckState::Pending, as_check_message(notes));
   const auto* report = lookup(plan.steps.reports, workload.metadata.name);
   if (!report || !report->check) return;

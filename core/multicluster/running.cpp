@@ -77,7 +77,7 @@ class RunningWorkload {
       // The job moves to this copy as soon as it is admitted, so it needs its lease from the start.
       auto copy = with_lease(plan_.new_copy(workload_));
       copy.spec.preemption_gates.clear();
-      plan_.write(cluster_, Create<Workload>{std::move(copy)});
+      plan_.create(cluster_, std::move(copy));
     } else if (can_be_chosen(*copy_, workload_)) {
       plan_.update(cluster_, *copy_, with_lease(following(*copy_, workload_)));
     } else {
@@ -157,18 +157,17 @@ class RunningWorkload {
   /// A worker makes the job the owner of the copy before it starts it. One that does not queue this kind never
   /// will.
   bool is_ignored() {
-    auto& since = plan_.attempt(workload_).unowned_since;
+    auto& due = plan_.attempt(workload_).adoption_due;
     const auto is_held = [this](const auto& entry) {
       const auto activity = kind_.activity_of(*entry.second);
       return kind_.is_pod() ? !activity.active && !activity.ended : activity.suspended;
     };
     const auto& jobs = plan_.jobs_on(cluster_);
     if (!copy_->metadata.owner_references.empty() || jobs.empty() || !std::ranges::all_of(jobs, is_held)) {
-      since.reset();
+      due.reset();
       return false;
     }
-    if (!since) since = view_.now;
-    if (!plan_.is_due(*since + adoption_patience)) return false;
+    if (!plan_.has_waited(due, adoption_patience)) return false;
     retry_elsewhere(
         fmt::format("no controller has taken up the {}; add its kind to integrations.frameworks there",
                     kind_.resource.name));
@@ -212,8 +211,7 @@ class RunningWorkload {
     if (!kind_.is_pod() && (was_started() || predecessor_runs_)) {
       retry(fmt::format("Its {} on the worker {} was deleted", job.own_kind, cluster_), 1);
     } else if (!is_name_taken) {
-      plan_.write(cluster_, Create<OtherObject>{
-                                job_copy_of(kind_, job, workload_, view_.configuration.multi_kueue.origin)});
+      plan_.create(cluster_, job_copy_of(kind_, job, workload_, view_.configuration.multi_kueue.origin));
       fail_if_refused({job.own_kind, job.metadata.key()});
     }
     return false;
@@ -227,9 +225,7 @@ class RunningWorkload {
       fence = {true, "LeaseEnforced",
                fmt::format("If {} is cut off, it stops the job before that is dispatched again", cluster_)};
     } else if (timeout_) {
-      auto& since = plan_.attempt(workload_).leased_at;
-      if (!since) since = view_.now;
-      if (!plan_.is_due(*since + fence_patience)) return;
+      if (!plan_.has_waited(plan_.attempt(workload_).fence_due, fence_patience)) return;
       fence = {false, "WorkerCannotFence",
                fmt::format("{} does not enforce leases, as only oncue does. If it is cut off for longer than "
                            "workerLostTimeout, the job may run twice",
@@ -300,9 +296,8 @@ bool follow_ending(const Original& original, DispatchPlan& plan) {
   // The watch of the job may lag behind that of its Workload.
   auto& read = plan.attempt(workload).read_after_end;
   for (const auto& [key, job] : jobs) {
-    const auto sent = plan.steps.worker_edits.size();
-    if (!read.contains(key) && !kind.activity_of(*job).ended) plan.write(cluster, Read<OtherObject>{*job});
-    if (plan.steps.worker_edits.size() > sent || kind.activity_of(*job).ended) read.insert(key);
+    if (!read.contains(key) && (kind.activity_of(*job).ended || plan.write(cluster, Read<OtherObject>{*job})))
+      read.insert(key);
   }
   const auto is_read = [&](const auto& entry) { return read.contains(entry.first); };
   if (std::ranges::all_of(jobs, is_read) && !plan.memory.is_writing_to(cluster) &&

@@ -10,9 +10,8 @@ namespace {
 
 /// For the signs of running Pods that can last for ever, such as a job's status after its Node has died.
 bool has_had_time_to_stop(const Workload& original, DispatchPlan& plan) {
-  auto& since = plan.attempt(original).stopping_since;
-  if (!since) since = plan.view.now;
-  return plan.is_due(*since + longest_grace(original.spec.pod_sets) + termination_margin);
+  return plan.has_waited(plan.attempt(original).stop_due,
+                         longest_grace(original.spec.pod_sets) + termination_margin);
 }
 
 /// A worker releases a copy's quota only once its Pods have gone. Returns whether it has.

@@ -62,6 +62,11 @@ const std::vector<std::string>& Workers::clusters_of(const std::string& check) c
   return config ? (*config)->spec.clusters : none;
 }
 
+bool Workers::is_for_another(const Metadata& copy, const std::string& cluster) const {
+  const auto* made_for = lookup(copy.annotations, names::worker_annotation);
+  return made_for && *made_for != cluster && clusters_.contains({.name = *made_for});
+}
+
 std::optional<MultiKueueCluster> Workers::updated_cluster(const Key& key, Time now) const {
   const auto cluster = value_of(clusters_, key);
   const auto* link = lookup(links_, key.name);

@@ -43,6 +43,10 @@ class Workers {
   /// The workers of a check, in order of preference.
   const std::vector<std::string>& clusters_of(const std::string& check) const;
 
+  /// Whether a copy that is seen on `cluster` was made for another MultiKueueCluster, which must then lead to
+  /// the same API server. Taking it for a leftover would delete a running job.
+  bool is_for_another(const Metadata& copy, const std::string& cluster) const;
+
   /// These are empty if the object has its `Active` condition.
   std::optional<MultiKueueCluster> updated_cluster(const Key& key, Time now) const;
   std::optional<AdmissionCheck> updated_check(const Key& key, Time now) const;

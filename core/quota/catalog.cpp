@@ -44,7 +44,7 @@ bool note(const Change& change, Objects<T>& objects, std::map<Subject, std::set<
     return false;
   const Subject subject{T::kind, after->metadata.key()};
   for (const auto& named : before ? references(before) : std::vector<Subject>{}) {
-    if (referrers[named].erase(subject); referrers[named].empty()) referrers.erase(named);
+    erase_in(referrers, named, subject);
   }
   for (const auto& named : change.deleted ? std::vector<Subject>{} : references(after))
     referrers[named].insert(subject);

@@ -135,9 +135,7 @@ std::optional<Decision> PlacementRepair::place_provisioned(WorkloadCache::Entry&
   const auto& workload = *entry.reserving();
   if (!workload.checks_passed) return std::nullopt;
   auto admission = workload.admission;
-  for (auto& assignment : admission.pod_set_assignments) {
-    if (assignment.awaits_placement()) assignment.delayed_topology_request = DelayedTopology::Ready;
-  }
+  admission.mark_placed();
   // The worker has placed the Pods. Whoever passed its check has not said so, as Kueue does only later.
   if (entry.reservation().queue->dispatches) return Place{workload.ticket, std::move(admission)};
   const auto shortage = place(node_cache_, admission, workload.needs, View::Now, Existing::Keep);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/common/lookup.hpp"
 #include "core/quota/partial_charges.hpp"
 
 namespace oncue {
@@ -19,7 +20,7 @@ void Replacements::update(const Key& workload, WorkloadState state) {
   reduced_.erase(workload);
   if (const auto known = successors_.extract(workload)) {
     const auto& predecessor = known.mapped().predecessor;
-    if (claimants_[predecessor].erase(workload); claimants_[predecessor].empty()) claimants_.erase(predecessor);
+    erase_in(claimants_, predecessor, workload);
   }
   if (!std::holds_alternative<std::monostate>(state) && !identity_of(state).replaces.empty()) {
     const auto* pending = std::get_if<PendingWorkload>(&state);

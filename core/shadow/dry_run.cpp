@@ -112,7 +112,7 @@ void DryRun::observe(const Change& change) {
     const auto key = workload->metadata.key();
     const auto* before = lookup(view_.workloads, key);
     if (const auto job = before ? job_key_of(*before->workload) : std::nullopt) {
-      if (workloads_of_[*job].erase(key); workloads_of_[*job].empty()) workloads_of_.erase(*job);
+      erase_in(workloads_of_, *job, key);
     }
     const auto family = view_.relatives.family_of(*workload);
     view_.observe(change);

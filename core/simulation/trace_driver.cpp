@@ -58,12 +58,8 @@ void pass_checks(const Workload& workload, const ClusterView& view, TraceDriver:
   for (auto& check : passed.status.admission_checks) {
     if (check.state == CheckState::Pending) check.state = CheckState::Ready;
   }
-  if (dispatch_check_of(view, workload)) {
-    // A worker places the Pods, on Nodes that this cluster does not have.
-    for (auto& assignment : passed.status.admission->pod_set_assignments) {
-      if (assignment.awaits_placement()) assignment.delayed_topology_request = DelayedTopology::Ready;
-    }
-  }
+  // A worker places the Pods, on Nodes that this cluster does not have.
+  if (dispatch_check_of(view, workload)) passed.status.admission->mark_placed();
   if (passed.status != workload.status) moves.edits.push_back({share(std::move(passed))});
 }
 

@@ -141,6 +141,15 @@ TEST_F(ManagerAnswers, AJobIsFollowedFromItsStartToItsEnd) {
   EXPECT_EQ(workers_of(view()).front().held, 0U);
 }
 
+TEST_F(ManagerAnswers, AMisspeltWorkerIsListed) {
+  start_manager();
+  must(client->patch("MultiKueueConfig", "all", yaml("spec: {clusters: [east, wets]}")));
+  const auto workers = as_json(workers_of(view()));
+  EXPECT_EQ(workers.front()["reason"], "");
+  EXPECT_EQ(workers.back()["name"], "wets");
+  EXPECT_EQ(workers.back()["reason"], "NoMultiKueueCluster");
+}
+
 TEST_F(ManagerAnswers, ALostWorkerKeepsItsJobUntilItIsDeclaredGone) {
   start_manager();
   run_on_east();

@@ -1,6 +1,8 @@
 #include <boost/algorithm/string/erase.hpp>
 
 #include "core/jobs/pod_facts.hpp"
+#include "core/multicluster/job_copies.hpp"
+#include "core/schema/codec.hpp"
 #include "tests/support/dispatch_test.hpp"
 
 namespace oncue::test {
@@ -162,6 +164,23 @@ TEST_F(DispatchedKindsTest, AnElasticJobThatShrinksBackWhileItsWorkerAdmitsItsGr
   EXPECT_EQ(worker(1).get<Job>("a")->metadata.uid, uid);
   EXPECT_EQ(count_ungated(worker(1)), 1);
   EXPECT_EQ(count_admitted(manager()), 1);
+}
+
+TEST_F(DispatchedKindsTest, ASmallerSizeIsPassedOnOnlyOnceTheWorkloadHasIt) {
+  start_clusters({4});
+  submit("a", 1,
+         "{metadata: {annotations: {kueue.x-k8s.io/elastic-job: 'true'}}, spec: {parallelism: 3, completions: "
+         "100}}");
+  const DispatchedKinds kinds(manager().environment.configuration);
+  const auto& kind = *kinds.named(Job::kind);
+  const auto before = workload_of("a");
+  const auto copy = job_copy_of(kind, *as_other(manager().get<Job>("a")), *before, "multikueue");
+  patch(manager(), "Job", "a", "spec: {parallelism: 1}");
+  const auto revised = [&](const Workload& workload) {
+    return revised_job_copy(kind, copy, *as_other(manager().get<Job>("a")), workload);
+  };
+  EXPECT_FALSE(revised(*before));
+  EXPECT_THAT(revised(*workload_of("a")).value().content, HasSubstr(R"("parallelism":1)"));
 }
 
 TEST_F(DispatchedKindsTest, AnElasticJobThatIsEvictedWhileItWaitsToGrowMovesWhole) {

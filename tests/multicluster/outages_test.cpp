@@ -56,6 +56,42 @@ TEST_F(Outages, AJobThatEndedOrWasDeletedMeanwhileIsNotRunAgain) {
   EXPECT_EQ(copies_on(worker(1)) + copies_on(worker(2)), "");
 }
 
+TEST_F(Outages, ASecondNameForOneClusterDisturbsNoJob) {
+  start_clusters({4});
+  submit("a");
+  const auto uid = worker(1).get<Job>("a")->metadata.uid;
+  set_kubeconfig("twin", "worker1");
+  create(manager(), "MultiKueueCluster", "twin", yaml("spec: {clusterSource: {kubeConfig: {location: twin}}}"));
+  patch(manager(), "MultiKueueConfig", "workers", "spec: {clusters: [worker1, twin]}");
+  wait(Seconds(10));
+  submit("b", 2);
+  submit("c", 2);
+  wait(minutes(1));
+  restart_dispatcher();
+  wait(minutes(1));
+  EXPECT_EQ(running(), "worker1: a b");
+  EXPECT_EQ(worker(1).get<Job>("a")->metadata.uid, uid);
+  EXPECT_EQ(status_of("b").eviction_count(), 0);
+  EXPECT_THAT(notes_of("c"), HasSubstr("its kubeconfig leads to the same cluster as that of"));
+}
+
+TEST_F(Outages, ARenamedClusterLosesTheCopiesOfItsOldName) {
+  start_clusters({4});
+  submit("a");
+  set_kubeconfig("worker1", "nonsense");
+  set_kubeconfig("renamed", "worker1");
+  create(manager(), "MultiKueueCluster", "renamed",
+         yaml("spec: {clusterSource: {kubeConfig: {location: renamed}}}"));
+  patch(manager(), "MultiKueueConfig", "workers", "spec: {clusters: [renamed]}");
+  wait(minutes(1));
+  EXPECT_EQ(status_of("a").eviction_count(), 0);
+  erase(manager(), "MultiKueueCluster", "worker1");
+  wait(minutes(2));
+  EXPECT_EQ(status_of("a").cluster_name, "renamed");
+  EXPECT_EQ(running(), "worker1: a");
+  EXPECT_EQ(worker(1).get<Job>("a")->metadata.annotations.at(names::worker_annotation), "renamed");
+}
+
 TEST_F(Outages, AnOperatorCanSayThatAWorkerIsGone) {
   start_clusters({4, 4, 4});
   submit("a");
