@@ -72,8 +72,8 @@ void StatusDraft::admit_if_ready(const Workload* predecessor) {
   if (!knows_checks_ || !status.reserved() || status.evicted() || !status.checks_passed() ||
       status.admission->awaits_placement() || holds(status.conditions, names::deactivation_target))
     return;
-  // It would take the place of a running slice, and then stop the job.
-  if (predecessor && workload_.metadata.deletion_timestamp) return;
+  // Its job is being stopped. A slice would also take the place of a running one.
+  if (workload_.metadata.deletion_timestamp && !status.admitted()) return;
   const ConditionState admitted{true, "Admitted", "The workload is admitted"};
   if (status.admitted() || !predecessor || !predecessor->status.admitted())
     return set(names::admitted, admitted);

@@ -101,6 +101,19 @@ TEST_F(WorkloadController, DeactivatesInThreeWritesWhenACheckRejects) {
   EXPECT_EQ(scheduler.all<Release>().size(), 1);
 }
 
+TEST_F(WorkloadController, DoesNotAdmitAWorkloadThatIsBeingDeleted) {
+  tell(controller,
+       Reserve{queued(provisioning_check("budget")).ticket, cpu_admission("main", 2), {.checks = {"budget"}}});
+  auto deleted = settle();
+  deleted.metadata.deletion_timestamp = system.now();
+  deleted.metadata.finalizers = {"example.com/hold"};
+  store.show(deleted);
+  tell(controller, Verdict{Basis::of(deleted), {"budget", CheckState::Ready, "paid", system.now()}});
+  const auto status = settle().status;
+  EXPECT_TRUE(status.checks_passed());
+  EXPECT_FALSE(status.admitted());
+}
+
 TEST_F(WorkloadController, QueuesAWorkloadOnceItsMissingInputArrives) {
   start();
   store.show(with_devices());

@@ -195,6 +195,9 @@ void DispatchAuditor::check_original(Submission& submission, const Ref<Workload>
     submission.require(!chosen.empty(), "it is admitted without a worker");
   if (const auto reason = new_reason(before, after, names::evicted); !reason.empty() && !was_chosen.empty()) {
     fleet_.count(reason == "AdmissionCheck" ? "RetriedByManager" : reason + "OnManager");
+    if (!submission.spoilt_workers.contains(was_chosen) &&
+        if_true(after.status.conditions, names::evicted)->message.find("was refused") != std::string::npos)
+      passed_over_until_ = timeline_.now() + std::chrono::minutes(10);
     submission.is_disturbed = submission.is_disturbed || reason == "Preempted" ||
                               std::ranges::any_of(fleet_.workers, [&](const Member* each) {
                                 return each->name == was_chosen && has_timed_out(*each);
@@ -257,7 +260,7 @@ void DispatchAuditor::check_copy(const Member& worker, Submission& submission, c
     fleet_.count("PreemptedOnWorker");
     submission.is_disturbed = true;
   }
-  if (before && before->spec.active && !after.spec.active && lease && *lease <= now &&
+  if (!new_reason(before, after, names::deactivation_target).empty() && lease && *lease <= now &&
       !submission.is_disturbed) {
     submission.require(!is_calm(worker, aftermath) || worker.unwell_until + aftermath > now,
                        "its lease has expired, though nothing is wrong");

@@ -17,6 +17,8 @@ class DispatchAuditor {
   void check(const Member& worker, const HttpRequest& request);
   /// Checks that a loss is noticed, and acted on, in time. Call it every few seconds.
   void check_deadlines();
+  /// Until then the manager may prefer other workers to one whose faults have kept a job from being created.
+  Time passed_over_until() const { return passed_over_until_; }
 
  private:
   /// The manager's view of a worker.
@@ -73,6 +75,7 @@ class DispatchAuditor {
   const std::set<std::string>& deleted_;
   std::map<std::string, Standing> standings_;
   std::map<std::string, History> histories_;
+  Time passed_over_until_;
 };
 
 }  // namespace oncue::test

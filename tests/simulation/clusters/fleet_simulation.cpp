@@ -167,9 +167,12 @@ class FleetSimulation {
   }
 
   void come_to_rest(Time last_act) {
-    const auto rest = [&] { return std::max({last_act, outages_.over_at, last_write_.first}) + lull(); };
+    const auto rest = [&] {
+      return std::max({last_act, outages_.over_at, last_write_.first, auditor_.passed_over_until()}) + lull();
+    };
     while (timeline_.now() < rest()) {
-      if (timeline_.now() > last_act + std::chrono::minutes(45))
+      // A job that every worker refuses is tried again until its pauses have grown longer than the lull.
+      if (timeline_.now() > last_act + std::chrono::minutes(90))
         throw Violation("the writes do not stop; the last was " + last_write_.second);
       pass(rest() - timeline_.now());
     }
