@@ -85,7 +85,7 @@ class Dispatcher {
     }
   }
 
-  void on(FromWorker message) {
+  void on(const FromWorker& message) {
     const auto at = find_link(message.envelope.epoch);
     if (at == links_.end()) return;
     auto& [name, worker] = *at;
