@@ -354,6 +354,9 @@ class SchedulingCycle {
       return nominate_in(queue, pending, Horizon::Now);
     }();
     if (claim.mode != Mode::Preempt || must_yield(entry) || delays_a_promise(entry)) return false;
+    // `reconcile_preemptor` would dismiss it, and it would take the same room again in each round.
+    const auto rejection = filter(queue, pending, admission, false);
+    if (rejection && !rejection->blocks_queue) return false;
     note_in_promises(queue, pending, admission);
     promises_ = PromiseState::Stale;
     std::erase_if(claim.victims,

@@ -72,6 +72,22 @@ TEST_F(FiltersTest, ARejectedWorkloadEvictsNobodyBlocksNobodyAndIsRetried) {
   EXPECT_THAT(spelled(scheduler->decide(*output.next_run).decisions), testing::StartsWith("Preempt low"));
 }
 
+TEST_F(FiltersTest, RoomThatIsComingIsNotHeldForARejectedWorkload) {
+  filters.admission.emplace_back([](const CycleState& cycle, const Admission&, bool) {
+    return cycle.pending.ticket.key.name == "rejected" ? std::optional(Rejection{reason::AwaitingPredecessor{}})
+                                                       : std::nullopt;
+  });
+  begin();
+  submit("victim", 3, 0);
+  EXPECT_EQ(spelled(scheduler->decide(start).decisions), "Reserve victim");
+  submit("withdrawn", 4, 9);
+  EXPECT_EQ(spelled(scheduler->decide(start).decisions), "Preempt victim, Unfit withdrawn");
+  scheduler->update({"default", "withdrawn"}, {});
+  submit("rejected", 4, 9);
+  submit("small", 1, 0);
+  EXPECT_THAT(spelled(scheduler->decide(start).decisions), testing::HasSubstr("Reserve small"));
+}
+
 TEST_F(FiltersTest, BlockAdmissionLetsOneWorkloadInAtATime) {
   configuration.wait_for_pods_ready = {.block_admission = true};
   begin();
