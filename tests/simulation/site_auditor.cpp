@@ -139,7 +139,11 @@ void SiteAuditor::check_placement(const Workload& workload) const {
     domains.insert(value_of(nodes.front()->metadata.labels, required_level(workload)));
     total += pods;
   }
-  require(total == assignment_of(workload).count, workload.metadata, "the pods placed are not those charged");
+  // A repair leaves out the Pods that have succeeded.
+  const auto count = assignment_of(workload).count.value();
+  const auto& reclaimable = workload.status.reclaimable_pods;
+  const auto needed = count - (reclaimable.empty() ? 0 : reclaimable.front().count);
+  require(needed <= total && total <= count, workload.metadata, "the pods placed are not those charged");
   require(domains.size() == 1, workload.metadata, "it is not as close as it required");
 }
 

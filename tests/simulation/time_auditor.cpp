@@ -48,8 +48,11 @@ void TimeAuditor::check_preemption(const Workload& before, const Workload& after
   const auto notice = preemption_notice_in(before.status);
   const auto* preempted =
       before.status.evicted() ? nullptr : if_true(after.status.conditions, names::preempted);
-  if (notice && !after.status.evicted() && !holds(after.status.conditions, names::preemption_notice))
+  if (notice && !after.status.evicted() && !holds(after.status.conditions, names::preemption_notice)) {
     ++counters_["NoticeWithdrawn"];
+    // A promise may have counted on its room.
+    promises_.clear();
+  }
   if (!preempted) return;
   require(notice ? notice->stop <= now : policy.preemption_notice == Duration{}, after.metadata,
           "it was stopped without its notice");
