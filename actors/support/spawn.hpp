@@ -29,20 +29,26 @@ Handle<Messages...> spawn_as(const caf::typed_actor<caf::typed_mpi<caf::detail::
                                                                    caf::output_tuple<void>>...>* /*interface*/,
                              const Environment& environment, const Arguments&... arguments) {
   using Interface = Handle<Messages...>;
-  const auto start =
-      [arguments...](typename Interface::pointer self,
-                     const std::shared_ptr<const Environment>& around) -> typename Interface::behavior_type {
-    std::shared_ptr<Actor> actor;
-    const auto activity = around->watchdog ? around->watchdog->watch(name_of_actor(typeid(Actor))) : nullptr;
-    guarded(self, *around, activity.get(),
-            [&] { actor = std::make_shared<Actor>(Interface(self), *around, arguments...); });
-    const auto meter = std::make_shared<Meter>(around->meters, typeid(Actor));
-    return {[actor, self, around, meter, activity](Messages& message) {
-      const auto began = meter->start();
-      guarded(self, *around, activity.get(), [&] { actor->on(std::move(message)); });
-      if (meter->is_on()) meter->handled(began, self->mailbox().size());
-    }...};
-  };
+  const auto start = [arguments...](typename Interface::pointer self,
+                                    const std::shared_ptr<const Environment>& around) ->
+      typename Interface::behavior_type {
+        std::shared_ptr<Actor> actor;
+        // CAF marks a mailbox as blocked, atomically, while its actor has nothing to do.
+        const auto is_busy = [self, address = self->address()] {
+          const auto alive = caf::actor_cast<caf::strong_actor_ptr>(address);
+          return alive && !self->mailbox().closed() && !self->mailbox().blocked();
+        };
+        const auto activity =
+            around->watchdog ? around->watchdog->watch(name_of_actor(typeid(Actor)), is_busy) : nullptr;
+        guarded(self, *around, activity.get(),
+                [&] { actor = std::make_shared<Actor>(Interface(self), *around, arguments...); });
+        const auto meter = std::make_shared<Meter>(around->meters, typeid(Actor));
+        return {[actor, self, around, meter, activity](Messages& message) {
+          const auto began = meter->start();
+          guarded(self, *around, activity.get(), [&] { actor->on(std::move(message)); });
+          if (meter->is_on()) meter->handled(began, self->mailbox().size());
+        }...};
+      };
   // CAF dereferences a null pointer when it starts a function that is given no argument.
   return environment.system->spawn(start, std::make_shared<const Environment>(environment));
 }

@@ -6,14 +6,16 @@
 
 namespace oncue {
 
-bool stop_writes(const Handle<StopWrites>& store, Duration limit) {
+bool stop_writes(const Handle<StopWrites>& store, Watchdog& controllers, Duration limit) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
   const auto finished = std::make_shared<std::promise<void>>();
   const auto done = finished->get_future();
   post(store, StopWrites{[finished] { finished->set_value(); }});
-  if (done.wait_for(limit) != std::future_status::ready) return false;
-  // The outcomes have yet to reach the controllers, which may be in other processes and do not acknowledge
-  // them.
+  if (done.wait_until(deadline) != std::future_status::ready) return false;
+  // Controllers in other processes do not acknowledge the outcomes.
   std::this_thread::sleep_for(Duration(100));
+  while (!controllers.are_all_idle() && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(Duration(10));
   return true;
 }
 

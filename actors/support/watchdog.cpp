@@ -1,5 +1,6 @@
 #include "actors/support/watchdog.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
@@ -14,17 +15,34 @@ void Watchdog::Activity::begin() {
   ++turn_;
 }
 
-std::shared_ptr<Watchdog::Activity> Watchdog::watch(std::string actor) {
+std::shared_ptr<Watchdog::Activity> Watchdog::watch(std::string actor, std::function<bool()> is_busy) {
   auto activity = std::make_shared<Activity>();
   const std::scoped_lock lock(mutex_);
-  watched_.push_back({std::move(actor), activity});
+  watched_.push_back({std::move(actor), activity, std::move(is_busy)});
   return activity;
+}
+
+bool Watchdog::are_all_idle() {
+  const std::scoped_lock lock(mutex_);
+  const auto turns = [this] {
+    std::uint64_t sum = 0;
+    for (const auto& each : watched_) {
+      if (const auto activity = each.activity.lock()) sum += activity->turn_;
+    }
+    return sum;
+  };
+  // An actor that is asked late may have sent a message to one that was asked early, and finished.
+  const auto before = turns();
+  const auto is_any_busy = [this] {
+    return std::ranges::any_of(watched_, [](const Watched& each) { return each.is_busy(); });
+  };
+  return !is_any_busy() && turns() == before;
 }
 
 std::optional<std::string> Watchdog::check(Duration interval) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(watched_, [](const Watched& each) { return each.activity.expired(); });
-  for (auto& [actor, weak, progress] : watched_) {
+  for (auto& [actor, weak, is_busy, progress] : watched_) {
     const auto activity = weak.lock();
     if (const auto how = activity ? check(*activity, progress, interval) : std::nullopt)
       return fmt::format("the actor {} hangs: one message has {}", actor, *how);

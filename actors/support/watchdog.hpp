@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <ctime>
+#include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -40,8 +41,12 @@ class Watchdog {
 
   explicit Watchdog(Limits limits) : limits_(limits) {}
 
-  /// The actor is watched for as long as the result is kept.
-  std::shared_ptr<Activity> watch(std::string actor);
+  /// The actor is watched for as long as the result is kept. `is_busy` says, on any thread, whether it is
+  /// handling a message or has one waiting.
+  std::shared_ptr<Activity> watch(
+      std::string actor, std::function<bool()> is_busy = [] { return false; });
+  /// Whether there was a moment during the call at which no actor was busy.
+  bool are_all_idle();
   /// Says which actor hangs and how, if one does. Each call counts as `interval`, whatever the clock says, so a
   /// process that was frozen as a whole is not taken for hung.
   std::optional<std::string> check(Duration interval);
@@ -59,6 +64,7 @@ class Watchdog {
   struct Watched {
     std::string actor;
     std::weak_ptr<Activity> activity;
+    std::function<bool()> is_busy;
     Progress progress;
   };
 

@@ -234,7 +234,7 @@ class Replica {
   /// leader's initial list. If they take too long, the Lease is left to expire.
   void hand_over() {
     if (!plane_) return;
-    const bool finished = stop_writes(**store_, write_limit);
+    const bool finished = stop_writes(**store_, *environment_.watchdog, write_limit);
     *stopping_ = true;
     stop_leading();
     if (finished) election_.resign();

@@ -94,7 +94,7 @@ int serve(const ServeOptions& options) {
   while (!signals.wait(Seconds(10), "the API server or the hub failed; all that was acknowledged is stored"))
     clock.save();
   log->info("stopping");
-  stop_writes(*server, Seconds(10));
+  stop_writes(*server, *environment.watchdog, Seconds(10));
   write_events(*server, *log);
   return 0;
 }

@@ -42,6 +42,16 @@ TEST_F(Hangs, AnActorThatIsBlockedIsFound) {
   EXPECT_EQ(found, "the actor worker hangs: one message has been blocked for 30s");
 }
 
+TEST_F(Hangs, AnActorIsIdleOnlyOnceItHasHandledAllItsMessages) {
+  std::optional<bool> idle_within;
+  const auto worker = watched({}, [&] { idle_within = environment.watchdog->are_all_idle(); });
+  post(worker, Wake{});
+  EXPECT_FALSE(environment.watchdog->are_all_idle());
+  system.run_until_idle();
+  EXPECT_EQ(idle_within, false);
+  EXPECT_TRUE(environment.watchdog->are_all_idle());
+}
+
 TEST_F(Hangs, AnActorThatLoopsIsFoundByItsCpuOrElseByTheTime) {
   std::string found;
   tell(watched({.computing = Duration(5)}, [&] { found = until_found({}); }), Wake{});
